@@ -1,0 +1,3 @@
+"""The terminal console where operators review what their AI agents remember."""
+
+__version__ = "0.1.0"

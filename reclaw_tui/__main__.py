@@ -1,0 +1,3 @@
+from reclaw_tui.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Turning what happened into drafts."""

@@ -1,0 +1,177 @@
+"""The commands that decide. They run on the same code as the console's keys."""
+
+from collections.abc import Sequence
+
+import click
+
+from reclaw_tui.cli.invocation import Invocation, pass_invocation
+from reclaw_tui.cli.items import ids_argument
+from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
+from reclaw_tui.model.clock import parse_until
+from reclaw_tui.model.errors import NeedsForce, Refused, UsageError
+from reclaw_tui.model.items import Item
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.lookup import find
+from reclaw_tui.review.outcome import Failed, Job, Outcome
+
+reason_option = click.option("--reason", default="", help="Why, for the log.")
+force_option = click.option(
+    "--force", is_flag=True, help="Also what is flagged secret, injection, risky or conflict."
+)
+_ENTRY = click.IntRange(min=1, max=2**62)
+
+
+def report(outcome: Outcome, as_json: bool) -> None:
+    """Print what was done and name what failed. Exits 1 if anything did."""
+    if as_json:
+        print_json(
+            {
+                "action": outcome.action,
+                "entry": outcome.step,
+                "done": [
+                    {
+                        "id": done.id,
+                        "action": done.action,
+                        "title": done.title,
+                        "made": done.made or None,
+                        "note": done.note,
+                    }
+                    for done in outcome.done
+                ],
+                "failed": [{"id": failed.id, "error": str(failed.error)} for failed in outcome.failed],
+            }
+        )
+    else:
+        for done in outcome.done:
+            stored = f" Stored as {done.made}." if done.made and done.made not in done.note else ""
+            say(f"{done.id}: {outcome.sentence(done)}{stored if done.action == 'accept' else ''}")
+    for failed in outcome.failed:
+        advice = " Add --force to insist." if isinstance(failed.error, NeedsForce) else ""
+        tell(f"reclaw: {failed.id}: {failed.error}{advice}")
+    if outcome.failed:
+        raise click.exceptions.Exit(1)
+
+
+def finish(job: Job, as_json: bool) -> None:
+    with_progress(job.steps)
+    report(job.outcome, as_json)
+
+
+def decide(invocation: Invocation, action: str, ids: Sequence[str], options: Options, as_json: bool) -> None:
+    desk = invocation.desk
+    items: dict[str, Item] = {}
+    unknown = []
+    for name in ids:
+        try:
+            item = find(desk, name)
+            items[item.key] = item
+        except Refused as error:
+            unknown.append(Failed(name, name, error))
+    if options.without:
+        linked = {record.id for item in items.values() for record in desk.linked_records(item)}
+        if strangers := options.without - linked:
+            valid = ", ".join(sorted(linked)) or "none"
+            raise UsageError(f"--without {min(strangers)} is not a linked record; there are: {valid}.")
+    job = desk.decisions.decide(action, list(items.values()), options)
+    with_progress(job.steps)
+    job.outcome.failed += unknown
+    report(job.outcome, as_json)
+
+
+@click.command()
+@ids_argument
+@click.option("--without", multiple=True, metavar="RECORD", help="Leave out a session's linked record.")
+@force_option
+@reason_option
+@json_option
+@pass_invocation
+def accept(
+    invocation: Invocation,
+    ids: Sequence[str],
+    without: Sequence[str],
+    force: bool,
+    reason: str,
+    as_json: bool,
+) -> None:
+    """Accept drafts into the agent's memory. A procedure is promoted, and an open session closed first."""
+    decide(invocation, "accept", ids, Options(reason, force, without=frozenset(without)), as_json)
+
+
+@click.command()
+@ids_argument
+@reason_option
+@json_option
+@pass_invocation
+def reject(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool) -> None:
+    """Reject drafts or procedures. Their files stay, so that they are not made again."""
+    decide(invocation, "reject", ids, Options(reason), as_json)
+
+
+@click.command()
+@ids_argument
+@click.option(
+    "--until", metavar="WHEN", help="4h, 3d, tomorrow, monday, 17:30 or 2027-01-15. Default: a day."
+)
+@reason_option
+@json_option
+@pass_invocation
+def defer(invocation: Invocation, ids: Sequence[str], until: str | None, reason: str, as_json: bool) -> None:
+    """Hide items until they are due. They stay pending on disk."""
+    due = invocation.desk.default_deferral() if until is None else parse_until(until)
+    decide(invocation, "defer", ids, Options(reason, until=due), as_json)
+
+
+@click.command()
+@ids_argument
+@force_option
+@reason_option
+@json_option
+@pass_invocation
+def promote(invocation: Invocation, ids: Sequence[str], force: bool, reason: str, as_json: bool) -> None:
+    """Make pending procedures active, so that the agent follows them."""
+    decide(invocation, "promote", ids, Options(reason, force), as_json)
+
+
+@click.command()
+@ids_argument
+@reason_option
+@json_option
+@pass_invocation
+def reopen(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool) -> None:
+    """Put decided or deferred items back in their queue. What was accepted leaves the agent's memory."""
+    decide(invocation, "reopen", ids, Options(reason), as_json)
+
+
+@click.command()
+@ids_argument
+@reason_option
+@json_option
+@pass_invocation
+def merge(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool) -> None:
+    """Make one pending draft of two or more drafts, records or procedures, or of one conflict.
+
+    Accepting that draft retires its sources.
+    """
+    desk = invocation.desk
+    items = [find(desk, name) for name in ids]
+    if len(items) == 1 and items[0].pane != "conflicts":
+        raise UsageError("merge needs two ids or more, or the id of one conflict.")
+    report(desk.decisions.merge(items, None, Options(reason)), as_json)
+
+
+@click.command()
+@click.argument("entry", type=_ENTRY, required=False)
+@json_option
+@pass_invocation
+def undo(invocation: Invocation, entry: int | None, as_json: bool) -> None:
+    """Take back your last decision, or an ENTRY of the log, whoever made it."""
+    finish(invocation.desk.decisions.undo(entry), as_json)
+
+
+@click.command()
+@click.argument("entry", type=_ENTRY, required=False)
+@json_option
+@pass_invocation
+def redo(invocation: Invocation, entry: int | None, as_json: bool) -> None:
+    """Bring back what you last undid, or an undone ENTRY of the log."""
+    finish(invocation.desk.decisions.redo(entry), as_json)

@@ -1,0 +1,55 @@
+"""What the flags before the command say, and the stores that they lead to."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from reclaw_tui.cli.output import tell, with_progress
+from reclaw_tui.stores.discovery.places import Places
+from reclaw_tui.stores.discovery.search import discover
+from reclaw_tui.stores.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from reclaw_tui.review.desk import Desk
+
+
+@dataclass
+class Invocation:
+    state_dir: Path | None = None
+    store: Path | None = None
+    memory_dir: Path | None = None
+    read_only: bool = False
+    _desks: list["Desk"] = field(default_factory=list)
+
+    @cached_property
+    def places(self) -> Places:
+        return discover(self.state_dir, self.store, self.memory_dir)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return load_settings()
+
+    def unopened_desk(self) -> "Desk":
+        from reclaw_tui.review.desk import Desk
+
+        self._desks.append(Desk(self.places, self.settings, read_only=self.read_only))
+        return self._desks[-1]
+
+    @cached_property
+    def desk(self) -> "Desk":
+        """Recovered, and up to date with the stores."""
+        desk = self.unopened_desk()
+        for notice in desk.open():
+            tell(notice)
+        with_progress(desk.refresh())
+        return desk
+
+    def close(self) -> None:
+        for desk in self._desks:
+            desk.close()
+
+
+pass_invocation = click.make_pass_decorator(Invocation)

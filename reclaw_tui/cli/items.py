@@ -1,0 +1,80 @@
+"""Items on the command line: completing their ids, and printing them."""
+
+import shutil
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from reclaw_tui.cli.invocation import Invocation
+from reclaw_tui.cli.output import say
+from reclaw_tui.model.clock import iso
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.model.items import QUEUES, Item
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.query import Query
+
+F = TypeVar("F", bound=Callable[..., Any])
+_UNWRAPPED = 100_000
+
+
+def _complete(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
+    flags = ctx.find_root().params
+    invocation = Invocation(
+        flags.get("state_dir"), flags.get("store"), flags.get("memory_dir"), read_only=True
+    )
+    try:
+        ids = [item.id for pane in QUEUES for item in invocation.desk.items(pane, Query())]
+    except ReclawError:
+        return []
+    finally:
+        invocation.close()
+    # A shell is about to insert these into a command line.
+    plain = (name for name in ids if all(letter.isalnum() or letter in "_-.:/" for letter in name))
+    return [name for name in plain if name.startswith(start)]
+
+
+def ids_argument(command: F) -> F:
+    return click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=_complete)(command)
+
+
+def id_argument(command: F) -> F:
+    return click.argument("name", metavar="ID", shell_complete=_complete)(command)
+
+
+def item_json(desk: Desk, item: Item) -> dict[str, object]:
+    due = desk.queues.board.due(item.key)
+    return {
+        "id": desk.queues.public_id(item),
+        "pane": item.pane,
+        "title": item.title,
+        "status": item.status,
+        "flags": item.flags,
+        "suggestion": None,
+        "group": None,
+        "members": item.members,
+        "kind": item.kind,
+        "category": item.category,
+        "source": item.source,
+        "created_at": iso(item.created) if item.created else None,
+        "deferred_until": iso(due) if due else None,
+    }
+
+
+def full_json(desk: Desk, item: Item) -> dict[str, object]:
+    return {**item_json(desk, item), **desk.kinds[item.kind].facts(item)}
+
+
+def print_detail(desk: Desk, item: Item) -> None:
+    from rich.console import Console
+
+    from reclaw_tui.ui.layout import lay_out
+
+    if not sys.stdout.isatty():
+        say("\n".join(line.plain.rstrip() for line in lay_out(desk.detail(item, Options()), _UNWRAPPED)))
+        return
+    console = Console(highlight=False, soft_wrap=True)
+    for line in lay_out(desk.detail(item, Options()), shutil.get_terminal_size().columns):
+        console.print(line, end="\n")

@@ -1,0 +1,89 @@
+"""The commands that look: queue, show and log."""
+
+import click
+
+from reclaw_tui.cli.invocation import Invocation, pass_invocation
+from reclaw_tui.cli.items import full_json, id_argument, item_json, print_detail
+from reclaw_tui.cli.output import json_option, print_json, print_table, tell
+from reclaw_tui.model.clock import local, now
+from reclaw_tui.model.items import QUEUES
+from reclaw_tui.review.kinds.log import step_item
+from reclaw_tui.review.lookup import find
+from reclaw_tui.review.query import parse_query
+from reclaw_tui.text.phrases import brief_span
+from reclaw_tui.text.safe import shorten
+
+
+@click.command()
+@click.argument("pane", type=click.Choice(QUEUES), required=False)
+@click.option(
+    "--filter", "filter_text", default="", metavar="Q", help="Words, status: category: flag: source: age:"
+)
+@json_option
+@pass_invocation
+def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: bool) -> None:
+    """List what is waiting, newest first, in one pane or in all."""
+    query = parse_query(filter_text)
+    desk = invocation.desk
+    items = [item for name in ([pane] if pane else QUEUES) for item in desk.items(name, query)]
+    if as_json:
+        print_json([item_json(desk, item) for item in items])
+        return
+    print_table(
+        (
+            desk.queues.public_id(item),
+            "" if pane else item.pane,
+            brief_span(now() - item.created) if item.created else "-",
+            ",".join(item.flags if item.status == "pending" else (item.status, *item.flags)),
+            item.title if item.kind == "unreadable" else shorten(item.title, 80),
+        )
+        for item in items
+    )
+    if not items and (looked := desk.looked_in):
+        tell(f"No store was found. Looked for {', '.join(looked)}. Try --state-dir DIR, or: reclaw demo")
+    elif not items:
+        tell("Nothing matches the filter." if filter_text else "Nothing is waiting.")
+
+
+@click.command()
+@id_argument
+@json_option
+@pass_invocation
+def show(invocation: Invocation, name: str, as_json: bool) -> None:
+    """Show a draft, open session, conflict, procedure or record in full."""
+    desk = invocation.desk
+    item = find(desk, name)
+    if as_json:
+        print_json(full_json(desk, item))
+    else:
+        print_detail(desk, item)
+
+
+@click.command()
+@click.option(
+    "--limit", type=click.IntRange(min=1, max=2**62), metavar="N", help="Only the latest N entries."
+)
+@click.option("--filter", "filter_text", default="", metavar="Q", help="Words, status: source: age:")
+@json_option
+@pass_invocation
+def log(invocation: Invocation, limit: int | None, filter_text: str, as_json: bool) -> None:
+    """List who decided what, when and why, newest first. The number is what `undo` takes."""
+    query = parse_query(filter_text)
+    desk = invocation.desk
+    steps = {str(step.id): step for step in desk.journal.history.steps(-1 if filter_text else limit or -1)}
+    items = query.apply(map(step_item, steps.values()))[:limit]
+    if as_json:
+        print_json([desk.kinds[item.kind].facts(item) for item in items])
+        return
+    print_table(
+        (
+            item.id,
+            local(item.created),
+            item.source,
+            "" if item.status == "done" else item.status,
+            item.title + (f": {reason}" if (reason := steps[item.id].reason) else ""),
+        )
+        for item in items
+    )
+    if not items:
+        tell("Nothing matches the filter." if filter_text else "Nothing has been decided yet.")

@@ -1,0 +1,90 @@
+"""The commands for setting up: doctor, config and completion."""
+
+from dataclasses import asdict
+
+import click
+from click.shell_completion import get_completion_class
+
+from reclaw_tui.cli.console import keymap_of
+from reclaw_tui.cli.invocation import Invocation, pass_invocation
+from reclaw_tui.cli.output import json_option, print_json, print_table, say
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.review.doctor import Checkup, examine
+from reclaw_tui.stores.settings import SETTINGS, as_toml, settings_path
+from reclaw_tui.ui.actions import ACTIONS
+
+
+@click.command()
+@json_option
+@pass_invocation
+def doctor(invocation: Invocation, as_json: bool) -> None:
+    """Show which stores were found and why, what they hold, and what is wrong. Exits 1 on a problem."""
+    try:
+        checkup = examine(invocation.unopened_desk())
+        keymap_of(invocation.settings)
+    except ReclawError as error:
+        checkup = Checkup([], [], problems=[str(error)])
+    if as_json:
+        print_json({"ok": not checkup.problems, **asdict(checkup)})
+    else:
+        _print_checkup(checkup)
+    if checkup.problems:
+        raise click.exceptions.Exit(1)
+
+
+def _print_checkup(checkup: Checkup) -> None:
+    for report in checkup.paths:
+        access = f"{report.owner} {report.mode}, {'writable' if report.writable else 'not writable'}"
+        say(f"{report.name:<16}{report.path}")
+        say(f"{'':<16}{report.why}; {access if report.exists else 'not there'}")
+    sections: dict[str, list[tuple[str, ...]]] = {
+        "Looked for, and not found": [(path,) for path in checkup.looked],
+        "Counts": [(name, f"{count:,}") for name, count in checkup.counts.items()],
+        "Unreadable": [(f"{entry['path']}: {entry['cause']}",) for entry in checkup.unreadable],
+        "Warnings": [(warning,) for warning in checkup.warnings],
+        "Problems": [(problem,) for problem in checkup.problems],
+    }
+    for title, rows in sections.items():
+        if rows:
+            say(f"\n{title}")
+            print_table(rows)
+    if not checkup.problems:
+        say("\nNo problems.")
+
+
+@click.command()
+@click.option("--path", "only_path", is_flag=True, help="Print only where the file is.")
+@json_option
+@pass_invocation
+def config(invocation: Invocation, only_path: bool, as_json: bool) -> None:
+    """Print every setting and key as TOML. Copy the lines that you want into the settings file."""
+    if only_path:
+        say(str(settings_path()))
+        return
+    settings = invocation.settings
+    keymap = keymap_of(settings)
+    if as_json:
+        print_json(
+            {
+                "path": str(settings.path),
+                "exists": settings.path.exists(),
+                "settings": {setting.name: settings[setting.name] for setting in SETTINGS},
+                "keys": {name: keymap.keys(name) for name in ACTIONS},
+            }
+        )
+    else:
+        state = "" if settings.path.exists() else " (not there yet)"
+        say(f"# {settings.path}{state}\n\n{as_toml(settings)}\n\n{keymap.as_toml()}")
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(("bash", "zsh", "fish")))
+@click.pass_context
+def completion(ctx: click.Context, shell: str) -> None:
+    """Print the script that completes commands, flags and ids.
+
+    For bash or zsh, add to your start-up file: eval "$(reclaw completion bash)"
+    """
+    completer = get_completion_class(shell)
+    assert completer is not None
+    click.echo(completer(ctx.find_root().command, {}, "reclaw", "_RECLAW_COMPLETE").source())

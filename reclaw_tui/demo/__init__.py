@@ -1,0 +1,1 @@
+"""A throwaway store holding a week of an ops host."""

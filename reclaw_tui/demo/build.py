@@ -1,0 +1,114 @@
+"""Writing the demo's week into a folder, in the plugins' own formats."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from reclaw_tui.capture.summarise import summarise
+from reclaw_tui.demo import week
+from reclaw_tui.model.changes import FileChange
+from reclaw_tui.model.clock import DAY, iso, now
+from reclaw_tui.model.items import QUEUES
+from reclaw_tui.model.memories import Memory, Trajectory
+from reclaw_tui.model.records import Buffer, Draft
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.query import Query
+from reclaw_tui.stores import files
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.discovery.search import discover
+from reclaw_tui.stores.folder import version_of
+from reclaw_tui.stores.remnic.procedure_body import write_procedure
+from reclaw_tui.stores.settings import Settings
+
+HOST = "demo"
+_OPERATOR = "on-call"
+
+
+def _ago(hours: float) -> str:
+    return iso(now() - hours * 3600)
+
+
+def _draft_id(seed: str) -> str:
+    return "draft_" + version_of(seed.encode())[:12]
+
+
+def demo_desk(folder: Path, settings: Settings, *, read_only: bool = False) -> Desk:
+    """Everything, the cache included, stays inside `folder`."""
+    places = discover(state_dir=folder)
+    cache = folder / "cache"
+    earlier = Desk(places, settings, actor=_OPERATOR, cache_folder=cache)
+    try:
+        _write_records(earlier.stores)
+        for change in (*_drafts(earlier.stores), *_sessions(earlier.stores), *_procedures(earlier.stores)):
+            files.create(earlier.stores.folders[change.folder].locate(change.path), change.after or b"")
+        earlier.catch_up()
+        waiting = {item.title: item for pane in QUEUES for item in earlier.items(pane, Query())}
+        for action, title, reason in week.DECIDED:
+            earlier.decisions.decide(action, [waiting[title]], Options(reason, until=now() + 3 * DAY)).run()
+    finally:
+        earlier.close()
+    return Desk(
+        replace(places, home=Path("throwaway store")), settings, read_only=read_only, cache_folder=cache
+    )
+
+
+def _write_records(stores: Stores) -> None:
+    with stores.database.transaction() as db:
+        for hours, record in week.ACCEPTED:
+            at = _ago(hours)
+            stored = replace(record, id=stores.records.new_id(record, at), created_at=at, validated_at=at)
+            stores.database.apply(db, stores.records.insertion(stored))
+
+
+def _drafts(stores: Stores) -> Iterator[FileChange]:
+    for hours, record in week.DRAFTS:
+        yield stores.drafts.creation(Draft(_draft_id(record.text), record, created_at=_ago(hours)))
+
+
+def _sessions(stores: Stores) -> Iterator[FileChange]:
+    for hours, key, said, commands in week.SESSIONS:
+        buffer = Buffer(
+            session_id=key,
+            session_key=key,
+            goal=said[0],
+            texts=tuple(f"{'assistant' if turn % 2 else 'user'}\n{text}" for turn, text in enumerate(said)),
+            commands=commands,
+            surface="openclaw",
+            source=f"session:{key}",
+            started_at=_ago(hours + 0.3),
+            updated_at=_ago(hours),
+        )
+        still_open = hours < 1
+        closed = replace(summarise(buffer), id=_draft_id(said[0]))
+        yield stores.buffers.creation(buffer) if still_open else stores.drafts.creation(closed)
+
+
+def _procedures(stores: Stores) -> Iterator[FileChange]:
+    for number, (hours, procedure, status, outcomes) in enumerate(week.PROCEDURES):
+        action = ". ".join(step.intent for step in procedure.steps)
+        runs = [
+            Trajectory(
+                f"run-{number}-{n}",
+                _ago(hours + n * 25),
+                "agent:main:main",
+                procedure.title,
+                action,
+                said,
+                kind,
+                said,
+            )
+            for n, (kind, said) in enumerate(outcomes, 1)
+        ]
+        for run in runs:
+            stores.trajectories.write(run)
+        memory = Memory(
+            id=f"procedure-{int(now() - hours * 3600)}000-demo",
+            category="procedure",
+            body=write_procedure(procedure),
+            status=status,
+            source="procedure-miner" if runs else "extraction",
+            created_at=_ago(hours),
+            attributes={"trajectory_ids": ",".join(run.id for run in runs)} if runs else {},
+        )
+        yield stores.memories.creation(memory)

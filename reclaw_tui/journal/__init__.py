@@ -1,0 +1,1 @@
+"""The only way to change memory: apply, undo, recover."""

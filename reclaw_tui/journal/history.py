@@ -1,0 +1,86 @@
+"""Reading the journal.
+
+A step is one action of an operator; it has an entry for each decision. An entry's `state` is
+`pending` until its files are written, then `done` or `undone`, or `stuck` once an undo has been
+refused. Its `last_step` is the step that last did, undid or redid it.
+"""
+
+import sqlite3
+from collections.abc import Sequence
+
+from reclaw_tui.journal.encoding import decode
+from reclaw_tui.model.changes import Change, Value
+from reclaw_tui.model.log import LogEntry, LogStep
+from reclaw_tui.stores.database import Database
+
+_STEPS = """
+    SELECT s.id, s.at, s.actor, s.action, s.reason, s.reverts,
+        (SELECT title FROM reclaw_entries WHERE step = s.id ORDER BY id LIMIT 1),
+        (SELECT count(*) FROM reclaw_entries WHERE step = s.id),
+        (SELECT count(*) FROM reclaw_entries WHERE step = s.id AND +state = 'undone')
+    FROM reclaw_steps s
+"""
+_ENTRIES = """
+    SELECT e.id, e.step, e.action, e.title, e.state = 'undone',
+        (SELECT group_concat(item, char(0x1f)) FROM
+            (SELECT item FROM reclaw_subjects WHERE entry = e.id ORDER BY rowid))
+    FROM reclaw_entries e
+"""
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def _select(self, sql: str, parameters: Sequence[Value] = ()) -> list[sqlite3.Row]:
+        return self._database.select("reclaw_entries", sql, parameters)
+
+    def _entries(self, condition: str, *parameters: Value) -> list[LogEntry]:
+        return [
+            LogEntry(number, step, action, title, bool(undone), tuple(items.split("\x1f")) if items else ())
+            for number, step, action, title, undone, items in self._select(
+                f"{_ENTRIES} {condition}", parameters
+            )
+        ]
+
+    def steps(self, limit: int = -1) -> list[LogStep]:
+        """Newest first."""
+        return [LogStep(*row) for row in self._select(f"{_STEPS} ORDER BY s.id DESC LIMIT ?", [limit])]
+
+    def step(self, number: int) -> LogStep | None:
+        return next((LogStep(*row) for row in self._select(f"{_STEPS} WHERE s.id = ?", [number])), None)
+
+    def entries(self, step: int, limit: int = -1) -> list[LogEntry]:
+        return self._entries("WHERE e.step = ? ORDER BY e.id LIMIT ?", step, limit)
+
+    def changes(self, entry: int) -> list[Change]:
+        return decode(self._select("SELECT changes FROM reclaw_entries WHERE id = ?", [entry])[0][0])
+
+    def about(self, item: str) -> list[LogEntry]:
+        """The decisions about an item that still stand, newest first."""
+        return self._entries(
+            "JOIN reclaw_subjects t ON t.entry = e.id "
+            "WHERE t.item = ? AND e.reverts IS NULL AND e.state != 'undone' ORDER BY e.last_step DESC",
+            item,
+        )
+
+    def unfinished(self) -> list[LogEntry]:
+        return self._entries("WHERE e.state = 'pending' ORDER BY e.id")
+
+    def last_done_by(self, actor: str) -> list[LogEntry]:
+        """What a plain undo takes back."""
+        return self._latest(actor, "done", after=0)
+
+    def last_undone_by(self, actor: str) -> list[LogEntry]:
+        """What a plain redo brings back. A new decision ends the chance, as in an editor."""
+        sql = "SELECT id FROM reclaw_steps WHERE actor = ? AND reverts IS NULL ORDER BY id DESC LIMIT 1"
+        return self._latest(actor, "undone", after=sum(row[0] for row in self._select(sql, [actor])))
+
+    def _latest(self, actor: str, state: str, after: int) -> list[LogEntry]:
+        latest = """
+            SELECT s.id FROM reclaw_steps s WHERE s.actor = ? AND s.id > ?
+            AND EXISTS (SELECT 1 FROM reclaw_entries WHERE last_step = s.id AND +state = ?)
+            ORDER BY s.id DESC LIMIT 1
+        """
+        condition = f"WHERE e.last_step = ({latest}) AND +e.state = ? ORDER BY e.id"
+        return self._entries(condition, actor, after, state, state)

@@ -1,0 +1,207 @@
+"""Applying a decision so that, whatever happens, it ends up whole or absent.
+
+1. The new files are staged, so a full disk or a read-only folder fails before anything changes.
+2. One short transaction checks and changes the rows, and records the entry as pending.
+3. The files are renamed into place, and the agent is told.
+4. The entry is marked done.
+
+All of it runs under a lock that dies with the process. An entry found pending by whoever
+holds that lock was therefore cut short, and is finished from step 3.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from reclaw_tui.journal.encoding import encode
+from reclaw_tui.journal.file_writes import FileWrite, file_writes
+from reclaw_tui.journal.history import History
+from reclaw_tui.model.changes import Change, Decision, RowChange
+from reclaw_tui.model.clock import iso, now
+from reclaw_tui.model.errors import Refused, Stale, StoreError
+from reclaw_tui.model.log import LogEntry, past_tense
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.text.phrases import quoted
+from reclaw_tui.text.safe import shorten, well_formed
+
+
+@dataclass
+class Step:
+    """One undo step. It is written with its first decision, so an empty one leaves no trace."""
+
+    actor: str
+    action: str
+    reason: str = ""
+    reverts: int | None = None
+    id: int | None = None
+
+
+class Journal:
+    def __init__(self, stores: Stores) -> None:
+        self._stores = stores
+        self._database = stores.database
+        self.history = History(stores.database)
+
+    def apply(self, decision: Decision, step: Step) -> Decision:
+        """Raises Refused or StoreError, and then nothing has changed."""
+        with self._database.exclusive():
+            self._recover()
+            writes = file_writes(self._stores.folders, decision.changes)
+            for write in writes:
+                write.check()
+            return self._write(decision, writes, step, reverts=None)
+
+    def revert(self, entry: LogEntry, step: Step) -> Decision:
+        """Undo an entry, or redo an undone one. Only the fields that it changed must be intact."""
+        with self._database.exclusive():
+            self._recover()
+            sql = "SELECT state = 'undone' FROM reclaw_entries WHERE id = ?"
+            if bool(self._database.select("reclaw_entries", sql, [entry.id])[0][0]) != entry.undone:
+                raise Refused("someone else just did.")
+            return self._replay(entry, entry.action, step, backwards=not entry.undone, reverts=entry.id)
+
+    def reverse_as(self, entry: LogEntry, action: str, step: Step) -> Decision:
+        """Reverse an entry by a new decision, which can itself be undone."""
+        with self._database.exclusive():
+            self._recover()
+            return self._replay(entry, action, step, backwards=True, reverts=None)
+
+    def _replay(
+        self, entry: LogEntry, action: str, step: Step, *, backwards: bool, reverts: int | None
+    ) -> Decision:
+        changes = self.history.changes(entry.id)
+        if backwards:
+            changes = [change.reversed() for change in reversed(changes)]
+        writes = file_writes(self._stores.folders, changes)
+        for write in writes:
+            write.rebase()
+        rebased: tuple[Change, ...] = (*_rows(changes), *(write.change for write in writes))
+        return self._write(Decision(action, entry.title, entry.subjects, rebased), writes, step, reverts)
+
+    def pass_over(self, entry: LogEntry) -> None:
+        """Keep an entry that cannot be undone from standing in the way of older ones."""
+        with self._database.exclusive(), self._database.transaction(durable=False) as db:
+            db.execute(
+                "UPDATE reclaw_entries SET state = 'stuck' WHERE id = ? AND state = 'done'", [entry.id]
+            )
+
+    def recover(self) -> list[str]:
+        """Finish or take back what a crash left half done, and say which."""
+        if self._database.read_only or not self.history.unfinished():
+            return []
+        with self._database.exclusive():
+            return self._recover()
+
+    def _write(
+        self, decision: Decision, writes: list[FileWrite], step: Step, reverts: int | None
+    ) -> Decision:
+        try:
+            for write in writes:
+                write.stage()
+            entry, step_id = self._record(decision, step, reverts)
+            try:
+                for write in writes:
+                    write.commit()
+            except Refused:
+                self._take_back(entry, decision.changes, writes)
+                raise
+        finally:
+            for write in writes:
+                write.discard()
+        step.id = step_id
+        warnings = {write.announce(step.actor, step.reason) for write in writes}
+        # The decision has taken effect. If the lock cannot be had now, recovery marks it later.
+        with suppress(StoreError):
+            self._finish(entry)
+        return replace(decision, note=" ".join(filter(None, (decision.note, *warnings))))
+
+    def _record(self, decision: Decision, step: Step, reverts: int | None) -> tuple[int, int]:
+        encoded = encode(decision.changes)
+        with self._database.transaction() as db:
+            for change in _rows(decision.changes):
+                self._database.apply(db, change)
+            step_id = step.id
+            if step_id is None:
+                step_id = db.execute(
+                    "INSERT INTO reclaw_steps (at, actor, action, reason, reverts) VALUES (?, ?, ?, ?, ?)",
+                    [iso(now()), step.actor, step.action, well_formed(step.reason), step.reverts],
+                ).lastrowid
+            entry = db.execute(
+                "INSERT INTO reclaw_entries (step, action, title, state, last_step, reverts, changes) "
+                "VALUES (?, ?, ?, 'pending', ?, ?, ?)",
+                [
+                    step_id,
+                    decision.action,
+                    shorten(decision.title, 200),
+                    None if reverts else step_id,
+                    reverts,
+                    encoded,
+                ],
+            ).lastrowid
+            for item in dict.fromkeys(decision.subjects):
+                db.execute("INSERT INTO reclaw_subjects (entry, item) VALUES (?, ?)", [entry, item])
+        assert entry is not None and step_id is not None
+        return entry, step_id
+
+    def _finish(self, entry: int) -> None:
+        with self._database.transaction(durable=False) as db:
+            step, reverts = db.execute(
+                "SELECT step, reverts FROM reclaw_entries WHERE id = ?", [entry]
+            ).fetchone()
+            db.execute("UPDATE reclaw_entries SET state = 'done' WHERE id = ?", [entry])
+            db.execute(
+                "UPDATE reclaw_entries SET last_step = ?, "
+                "state = CASE state WHEN 'undone' THEN 'done' ELSE 'undone' END WHERE id = ?",
+                [step, reverts],
+            )
+
+    def _take_back(self, entry: int, changes: Sequence[Change], writes: list[FileWrite]) -> None:
+        for write in reversed(writes):
+            write.take_back()
+        with self._database.transaction() as db:
+            for change in reversed(_rows(changes)):
+                with suppress(Stale):
+                    self._database.apply(db, change.reversed())
+            (step,) = db.execute("SELECT step FROM reclaw_entries WHERE id = ?", [entry]).fetchone()
+            db.execute("DELETE FROM reclaw_subjects WHERE entry = ?", [entry])
+            db.execute("DELETE FROM reclaw_entries WHERE id = ?", [entry])
+            if not db.execute("SELECT 1 FROM reclaw_entries WHERE step = ?", [step]).fetchone():
+                db.execute("DELETE FROM reclaw_steps WHERE id = ?", [step])
+
+    def _recover(self) -> list[str]:
+        return list(filter(None, map(self._resume, self.history.unfinished())))
+
+    def _resume(self, entry: LogEntry) -> str:
+        changes, step = self.history.changes(entry.id), self.history.step(entry.step)
+        assert step is not None
+        writes = file_writes(self._stores.folders, changes)
+        if not all(write.folder.root.is_dir() for write in writes):
+            # It belongs to a store that this run was not pointed at.
+            return ""
+        what = f"{past_tense(step.action).lower()} {quoted(entry.title)}"
+        try:
+            for write in writes:
+                _complete(write)
+        except Refused as error:
+            self._take_back(entry.id, changes, writes)
+            return f"Took back an interrupted decision ({what}): {error}"
+        finally:
+            for write in writes:
+                write.discard()
+        for write in writes:
+            write.announce(step.actor, step.reason)
+        self._finish(entry.id)
+        return f"Finished an interrupted decision: {what}."
+
+
+def _rows(changes: Sequence[Change]) -> list[RowChange]:
+    return [change for change in changes if isinstance(change, RowChange)]
+
+
+def _complete(write: FileWrite) -> None:
+    # A file that was to be removed and now holds something else is the agent's new one.
+    replaced = write.change.after is None and write.current() != write.change.before
+    if not replaced and not write.is_applied():
+        write.rebase()
+        write.stage()
+        write.commit()

@@ -1,0 +1,33 @@
+"""Failures that reach the operator as one sentence."""
+
+
+class ReclawError(Exception):
+    """Its message names the cause, and is shown without a traceback."""
+
+
+class UsageError(ReclawError):
+    """A value that the operator typed is not valid; the message lists those that are."""
+
+
+class StoreError(ReclawError):
+    """A store cannot be read or written, so that no other decision would work either."""
+
+
+class Unreadable(ReclawError):
+    """One file cannot be understood. The message is the cause alone, without the path."""
+
+
+class Refused(ReclawError):
+    """One decision does not apply to its item."""
+
+
+class Stale(Refused):
+    """What a decision was computed from has changed since."""
+
+
+class NeedsForce(Refused):
+    """The item is flagged, and the operator has to insist."""
+
+    def __init__(self, title: str, reasons: dict[str, str]) -> None:
+        super().__init__(f"{title} is flagged {', '.join(reasons)}.")
+        self.reasons = reasons

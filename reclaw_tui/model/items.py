@@ -1,0 +1,42 @@
+"""The rows of the panes."""
+
+from typing import NamedTuple
+
+QUEUES = ("drafts", "sessions", "conflicts", "procedures")
+LOG = "log"
+
+# An item in one of these is counted in its tab and listed without a filter.
+WAITING = frozenset({"pending", "open", "unreadable", "locked"})
+DEFERRED = "deferred"
+
+
+class Item(NamedTuple):
+    """Enough to list, filter and act on one thing. A tuple, since there can be 100,000 of them."""
+
+    # `<folder>:<path>` for a file. Unlike the id, it is unique whatever the file holds.
+    key: str
+    id: str
+    kind: str
+    pane: str
+    title: str
+    status: str
+    created: float
+    # Changes whenever what the item was made from does.
+    version: str = ""
+    category: str = ""
+    source: str = ""
+    flags: tuple[str, ...] = ()
+    # A conflict's two records, or the sources of a merge draft.
+    members: tuple[str, ...] = ()
+    # In lower case, for the filter.
+    text: str = ""
+
+    @property
+    def path(self) -> str:
+        return self.key.partition(":")[2]
+
+
+class Progress(NamedTuple):
+    what: str
+    done: int
+    total: int = 0

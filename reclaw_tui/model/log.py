@@ -1,0 +1,58 @@
+"""The log of decisions."""
+
+from dataclasses import dataclass
+
+_PAST = {
+    "accept": "Accepted",
+    "reject": "Rejected",
+    "defer": "Deferred",
+    "merge": "Merged",
+    "promote": "Promoted",
+    "edit": "Edited",
+    "reopen": "Reopened",
+    "keep-newer": "Kept the newer of",
+    "keep-older": "Kept the older of",
+    "keep-both": "Kept both of",
+    "set-aside": "Set aside",
+    "undo": "Undid",
+    "redo": "Redid",
+}
+
+
+def past_tense(action: str) -> str:
+    return _PAST.get(action, action.capitalize())
+
+
+@dataclass(frozen=True, slots=True)
+class LogStep:
+    """One action of an operator, on one item or many. Undo takes back a whole step."""
+
+    id: int
+    at: str
+    actor: str
+    action: str
+    reason: str
+    # For an undo or a redo, the step that it applies to.
+    reverts: int | None
+    # Of its first item.
+    title: str
+    count: int
+    undone: int
+
+    @property
+    def status(self) -> str:
+        if not self.undone:
+            return "done"
+        return "undone" if self.undone == self.count else "partly-undone"
+
+
+@dataclass(frozen=True, slots=True)
+class LogEntry:
+    """One decision within a step."""
+
+    id: int
+    step: int
+    action: str
+    title: str
+    undone: bool
+    subjects: tuple[str, ...]

@@ -1,0 +1,122 @@
+"""Records, session summaries, and the drafts and buffers that they come from."""
+
+from dataclasses import dataclass
+
+from reclaw_tui.model.clock import parse_time
+
+CATEGORIES = ("failure_fix", "decision", "environment_state", "procedure", "blocker", "outcome")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """An accepted memory. In a draft, its id and times may be blank."""
+
+    category: str
+    summary: str
+    details: str
+    id: str = ""
+    commands: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    source: str = ""
+    session_id: str = ""
+    channel_id: str = ""
+    trust: str = "manual"
+    confidence: float = 0.5
+    created_at: str = ""
+    validated_at: str = ""
+    supersedes: tuple[str, ...] = ()
+    conflicts_with: tuple[str, ...] = ()
+    resolution_note: str = ""
+
+    @property
+    def text(self) -> str:
+        return "\n".join((self.summary, self.details, *self.commands, *self.files, *self.tools))
+
+    @property
+    def last_seen(self) -> float:
+        """When it was last known to be true; this decides which of two records is the newer."""
+        return parse_time(self.validated_at) or parse_time(self.created_at) or 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """What one session was about."""
+
+    session_id: str
+    session_key: str
+    goal: str
+    outcome: str = ""
+    decisions: tuple[str, ...] = ()
+    blockers: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    linked_ids: tuple[str, ...] = ()
+    summary_text: str = ""
+    channel_id: str = ""
+    surface: str = ""
+    source: str = ""
+    started_at: str = ""
+    ended_at: str = ""
+    confidence: float = 0.5
+
+    @property
+    def text(self) -> str:
+        parts = (self.goal, self.outcome, *self.decisions, *self.blockers, self.summary_text)
+        return "\n".join((*parts, *self.commands, *self.files, *self.tools))
+
+    def composed_text(self) -> str:
+        """The summary text that the other fields imply."""
+        lines = {
+            "Goal": self.goal,
+            "Outcome": self.outcome,
+            "Decisions": "; ".join(self.decisions),
+            "Blockers": "; ".join(self.blockers),
+            "Commands": ", ".join(self.commands),
+        }
+        return "\n".join(f"{label}: {value}" for label, value in lines.items() if value)
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A record, or a summary with its linked records, awaiting or past a decision."""
+
+    id: str
+    content: Record | Summary
+    linked: tuple[Record, ...] = ()
+    status: str = "pending"
+    created_at: str = ""
+    excerpt: str = ""
+    notes: tuple[str, ...] = ()
+    merged_from: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        content = self.content
+        if isinstance(content, Record):
+            return content.summary or content.details
+        return content.goal or content.outcome or content.session_key
+
+    @property
+    def text(self) -> str:
+        """Everything that accepting it would store."""
+        return "\n".join(part.text for part in (self.content, *self.linked))
+
+
+@dataclass(frozen=True, slots=True)
+class Buffer:
+    """What has been said so far in a session that is still open."""
+
+    session_id: str
+    session_key: str
+    goal: str = ""
+    texts: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    channel_id: str = ""
+    surface: str = ""
+    source: str = ""
+    started_at: str = ""
+    updated_at: str = ""

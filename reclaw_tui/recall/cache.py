@@ -1,0 +1,144 @@
+"""The per-store cache database. Everything in it can be rebuilt, so any doubt ends in rebuilding it."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from reclaw_tui import __version__
+from reclaw_tui.model.errors import StoreError
+from reclaw_tui.stores import files
+
+# Raise this whenever the tables, or the rules that fill them, change.
+_FORMAT = 1
+_TABLES = (
+    "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    """CREATE TABLE files (
+        key TEXT PRIMARY KEY, id TEXT, kind TEXT, pane TEXT, title TEXT, status TEXT, created REAL,
+        version TEXT, category TEXT, source TEXT, flags TEXT, members TEXT, text TEXT,
+        folder TEXT NOT NULL, stamp TEXT NOT NULL, waiting INTEGER NOT NULL)""",
+    "CREATE INDEX files_by_folder ON files (folder, key, stamp)",
+    "CREATE INDEX files_waiting ON files (waiting, pane)",
+    "CREATE INDEX files_by_id ON files (id)",
+    "CREATE INDEX files_outdated ON files (key) WHERE stamp = ''",
+    "CREATE TABLE file_keys (key INTEGER, file TEXT, PRIMARY KEY (key, file)) WITHOUT ROWID",
+    "CREATE INDEX file_keys_by_file ON file_keys (file)",
+    "CREATE TABLE records (doc INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fingerprint INTEGER, keys BLOB)",
+    "CREATE TABLE record_keys (key INTEGER, doc INTEGER, PRIMARY KEY (key, doc)) WITHOUT ROWID",
+    """CREATE TABLE links (
+        holder TEXT, other TEXT, kind TEXT, PRIMARY KEY (holder, other, kind)) WITHOUT ROWID""",
+    "CREATE INDEX links_by_other ON links (other)",
+)
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class Cache:
+    """One thread uses it at a time. Without a usable folder it lives in memory."""
+
+    def __init__(self, folder: Path | None, rules: str = "") -> None:
+        """`rules` names the settings that the content depends on."""
+        self.path = folder / "index.sqlite" if folder else None
+        self._signature = f"{_FORMAT} {__version__} {rules}"
+        try:
+            try:
+                self._connection = self._open()
+            except _Outdated:
+                self._remove()
+                self._connection = self._open()
+        except (OSError, sqlite3.Error, _Outdated):
+            self.path = None
+            self._connection = self._open()
+        self._seen = self._data_version()
+
+    def _open(self) -> sqlite3.Connection:
+        if self.path:
+            with suppress(FileExistsError):
+                files.create(self.path)
+        connection = sqlite3.connect(
+            self.path or ":memory:", timeout=10, isolation_level=None, check_same_thread=False
+        )
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA synchronous = NORMAL")
+            self._prepare(connection)
+            if connection.execute("SELECT value FROM meta WHERE key = 'signature'").fetchone() != (
+                self._signature,
+            ):
+                raise _Outdated
+        except (sqlite3.Error, _Outdated) as error:
+            connection.close()
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in (*_DAMAGED, sqlite3.SQLITE_ERROR):
+                raise _Outdated from None
+            raise
+        return connection
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        anything = "SELECT 1 FROM sqlite_master"
+        if connection.execute(anything).fetchone():
+            return
+        connection.execute("BEGIN IMMEDIATE")
+        if not connection.execute(anything).fetchone():
+            for statement in _TABLES:
+                connection.execute(statement)
+            connection.execute("INSERT INTO meta VALUES ('signature', ?)", [self._signature])
+        connection.execute("COMMIT")
+
+    def _remove(self) -> None:
+        for suffix in ("", "-wal", "-shm") if self.path else ():
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+                self._remove()
+                raise StoreError(
+                    f"The cache {self.path} was damaged and is now removed; start again."
+                ) from None
+            raise StoreError(f"The cache {self.path} failed ({error}); deleting it loses nothing.") from None
+
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self._explained():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        with self._explained():
+            self._connection.executemany(sql, rows)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Read the store inside this too, so that two processes never overwrite new with old."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("COMMIT")
+        except BaseException:
+            self._connection.rollback()
+            raise
+
+    def get(self, key: str) -> str | None:
+        return next((value for (value,) in self.run("SELECT value FROM meta WHERE key = ?", [key])), None)
+
+    def set(self, key: str, value: str) -> None:
+        self.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])
+
+    def changed_by_others(self) -> bool:
+        """Whether another process has written since the last call."""
+        seen, self._seen = self._seen, self._data_version()
+        return seen != self._seen
+
+    def _data_version(self) -> int:
+        return int(self.run("PRAGMA data_version")[0][0])
+
+
+class _Outdated(Exception):
+    """The file is damaged, or was filled by other rules."""

@@ -1,0 +1,221 @@
+"""Carrying decisions out. The console's keys and the commands both end here."""
+
+import time
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from threading import RLock
+
+from reclaw_tui.journal.writer import Journal, Step
+from reclaw_tui.model.changes import Decision
+from reclaw_tui.model.clock import local
+from reclaw_tui.model.errors import Refused, Stale, StoreError
+from reclaw_tui.model.forms import Form, Values
+from reclaw_tui.model.items import DEFERRED, Item, Progress
+from reclaw_tui.model.log import LogEntry, past_tense
+from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
+from reclaw_tui.review.outcome import Done, Failed, Job, Outcome
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.text.phrases import quoted
+
+# Between the decisions of a bulk action, for the plugin, which does not wait for the write lock.
+_PAUSE = 0.001
+# Decisions that leave an item undecided.
+_INTERIM = ("edit", "defer", "reopen", "close")
+
+
+@dataclass(frozen=True)
+class _Task:
+    id: str
+    title: str
+    # The items to read again if it turns out that they have changed.
+    keys: Sequence[str]
+    perform: Callable[[Step], Decision]
+
+
+class Decisions:
+    def __init__(
+        self,
+        stores: Stores,
+        queues: Queues,
+        journal: Journal,
+        kinds: Mapping[str, Kind],
+        actor: str,
+        lock: RLock,
+    ) -> None:
+        self._stores = stores
+        self._queues = queues
+        self._journal = journal
+        self._kinds = kinds
+        self._actor = actor
+        self._lock = lock
+
+    def decide(self, action: str, items: Sequence[Item], options: Options) -> Job:
+        """Apply one action to each item, all as one undo step."""
+        if action == "accept" and all(item.kind == "procedure" for item in items):
+            action = "promote"
+        perform = self._reopen if action == "reopen" else partial(self._decide, action, options)
+        tasks = [self._task(item, [item], partial(perform, item)) for item in items]
+        return self._job(Step(self._actor, action, options.reason), tasks)
+
+    def form(self, item: Item) -> Form:
+        with self._lock:
+            self._require_undecided(item)
+            return self._kinds[item.kind].form(item)
+
+    def edit(self, item: Item, values: Values) -> Outcome:
+        def perform(step: Step) -> Decision:
+            self._require_undecided(item)
+            return self._journal.apply(self._kinds[item.kind].edit(item, values), step)
+
+        return self._job(Step(self._actor, "edit"), [self._task(item, [item], perform)]).run()
+
+    def partners(self, items: Sequence[Item]) -> list[Item]:
+        """What to merge: the items themselves, or a lone one with its nearest match."""
+        with self._lock:
+            if len(items) > 1:
+                return list(items)
+            self._require_undecided(items[0])
+            return self._kinds[items[0].kind].partners(items[0])
+
+    def merge_form(self, items: Sequence[Item]) -> Form:
+        with self._lock:
+            return self._merger(items).merge_form(items)
+
+    def merge(self, items: Sequence[Item], values: Values | None, options: Options) -> Outcome:
+        """Accept the merged values; or without any, leave the plain union as a pending draft."""
+
+        def perform(step: Step) -> Decision:
+            return self._settle(self._merger(items).merge(items, values, options), step)
+
+        return self._job(
+            Step(self._actor, "merge", options.reason), [self._task(items[0], items, perform)]
+        ).run()
+
+    def undo(self, step: int | None = None) -> Job:
+        """Take back a step of the log, whoever made it; by default, this operator's last."""
+        with self._lock:
+            self._journal.recover()
+            history = self._journal.history
+            entries = history.last_done_by(self._actor) if step is None else self._entries(step, undone=False)
+            if not entries:
+                raise Refused(f"There is nothing of {self._actor}'s to undo.")
+            return self._reverting("undo", entries[::-1], pass_over=step is None)
+
+    def redo(self, step: int | None = None) -> Job:
+        with self._lock:
+            self._journal.recover()
+            history = self._journal.history
+            entries = (
+                history.last_undone_by(self._actor) if step is None else self._entries(step, undone=True)
+            )
+            if not entries:
+                raise Refused("There is nothing to redo.")
+            return self._reverting("redo", entries, pass_over=False)
+
+    def _entries(self, number: int, undone: bool) -> list[LogEntry]:
+        history = self._journal.history
+        if (step := history.step(number)) is None:
+            raise Refused(f"The log has no entry {number}.")
+        if step.reverts:
+            raise Refused(f"Entry {number} only reverses entry {step.reverts}; undo or redo that one.")
+        if not (entries := [entry for entry in history.entries(number) if entry.undone == undone]):
+            raise Refused(f"Entry {number} is {'not' if undone else 'already'} undone.")
+        return entries
+
+    def _reverting(self, action: str, entries: Sequence[LogEntry], pass_over: bool) -> Job:
+        def perform(entry: LogEntry, step: Step) -> Decision:
+            try:
+                return self._journal.revert(entry, step)
+            except Refused as error:
+                onward = ""
+                if pass_over and isinstance(error, Stale):
+                    self._journal.pass_over(entry)
+                    onward = " The next undo goes on to the decision before it."
+                what = f"{past_tense(entry.action).lower()} {quoted(entry.title)}"
+                raise Refused(f"Cannot {action} ({what}): {error}{onward}") from None
+
+        tasks = [_Task(self._queues.id_of(e.subjects[0]), e.title, (), partial(perform, e)) for e in entries]
+        return self._job(Step(self._actor, action, reverts=entries[0].step), tasks)
+
+    def _decide(self, action: str, options: Options, item: Item, step: Step) -> Decision:
+        kind = self._kinds[item.kind]
+        if action not in kind.after_decision:
+            self._require_undecided(item)
+        if action != "defer":
+            return self._settle(kind.decide(action, item, options), step)
+        changes = (*kind.defer(item, options), *self._stores.sidecar.defer(item.key, options.until))
+        note = f"It returns on {local(options.until)}. {kind.expiry_warning(item, options.until)}".strip()
+        return self._journal.apply(Decision(action, item.title, (item.key,), changes, note), step)
+
+    def _settle(self, decision: Decision, step: Step) -> Decision:
+        """What is decided is no longer deferred."""
+        ended = (change for key in decision.subjects for change in self._stores.sidecar.defer(key, None))
+        return self._journal.apply(replace(decision, changes=(*decision.changes, *ended)), step)
+
+    def _reopen(self, item: Item, step: Step) -> Decision:
+        if item.status == DEFERRED:
+            return self._settle(Decision("reopen", item.title, (item.key,), ()), step)
+        if is_undecided(item):
+            raise Refused(f"{quoted(item.title)} is waiting already.")
+        # What one of our decisions did may reach other items, so all of it is reversed.
+        history = self._journal.history
+        last = next(iter(history.about(item.key)), None)
+        if last and last.action not in _INTERIM and last.action != "reject":
+            try:
+                return self._journal.reverse_as(last, "reopen", step)
+            except Stale:
+                if item.kind == "pair":
+                    raise
+        return self._settle(self._kinds[item.kind].reopen(item), step)
+
+    def _merger(self, items: Sequence[Item]) -> Kind:
+        kinds = {"draft" if item.kind == "record" else item.kind for item in items}
+        if len(kinds) > 1 or len({item.key for item in items}) < len(items):
+            raise Refused("Only different items of one kind can be merged.")
+        for item in items:
+            if (item.kind, item.status) not in (("record", "accepted"), ("procedure", "active")):
+                self._require_undecided(item)
+        return self._kinds[kinds.pop()]
+
+    @staticmethod
+    def _require_undecided(item: Item) -> None:
+        if not is_undecided(item):
+            raise Refused(f"{quoted(item.title)} is {item.status} already.")
+
+    def _task(self, item: Item, involved: Sequence[Item], perform: Callable[[Step], Decision]) -> _Task:
+        with self._lock:
+            return _Task(self._queues.public_id(item), item.title, [other.key for other in involved], perform)
+
+    def _job(self, step: Step, tasks: Sequence[_Task]) -> Job:
+        outcome = Outcome(step.action)
+        return Job(outcome, len(tasks), self._run(step, tasks, outcome))
+
+    def _run(self, step: Step, tasks: Sequence[_Task], outcome: Outcome) -> Generator[Progress, None, None]:
+        for done, task in enumerate(tasks):
+            if done:
+                yield Progress(step.action, done, len(tasks))
+                time.sleep(_PAUSE)
+            try:
+                with self._lock:
+                    self._perform(task, step, outcome)
+            except StoreError as error:
+                # The rest would fail the same way, each after its own wait.
+                finished = len(outcome.done) + len(outcome.failed)
+                outcome.failed += [Failed(left.id, left.title, error) for left in tasks[finished:]]
+                return
+
+    def _perform(self, task: _Task, step: Step, outcome: Outcome) -> None:
+        try:
+            decision = task.perform(step)
+        except Refused as error:
+            outcome.failed.append(Failed(task.id, task.title, error))
+            if task.keys:
+                self._queues.reread(task.keys)
+            return
+        outcome.step = step.id
+        outcome.done.append(
+            Done(task.id, decision.action, decision.title, decision.subjects, decision.note, decision.made)
+        )
+        self._queues.absorb(decision)

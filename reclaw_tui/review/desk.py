@@ -1,0 +1,185 @@
+"""Everything that the console and the commands need, over the stores of one host."""
+
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from threading import RLock
+
+from reclaw_tui.journal.actor import current_actor
+from reclaw_tui.journal.writer import Journal
+from reclaw_tui.model.clock import local, now, parse_span
+from reclaw_tui.model.detail import Alert, Block, Heading
+from reclaw_tui.model.errors import Refused, Stale, StoreError
+from reclaw_tui.model.items import DEFERRED, LOG, QUEUES, WAITING, Item, Progress
+from reclaw_tui.model.log import past_tense
+from reclaw_tui.model.records import Record
+from reclaw_tui.recall.cache import Cache
+from reclaw_tui.review.board import newest_first
+from reclaw_tui.review.decisions import Decisions
+from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
+from reclaw_tui.review.kinds.blocks import ago, muted
+from reclaw_tui.review.kinds.buffers import BufferKind
+from reclaw_tui.review.kinds.conflicts import PairKind
+from reclaw_tui.review.kinds.drafts import DraftKind
+from reclaw_tui.review.kinds.log import StepKind, step_item
+from reclaw_tui.review.kinds.procedures import ProcedureKind
+from reclaw_tui.review.kinds.records import RecordKind, record_item
+from reclaw_tui.review.kinds.sessions import SessionKind
+from reclaw_tui.review.kinds.unreadable import UnreadableKind
+from reclaw_tui.review.query import Query
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.discovery.places import Places, abbreviated
+from reclaw_tui.stores.settings import Settings
+
+_KINDS: dict[str, type[Kind]] = {
+    "draft": DraftKind,
+    "session": SessionKind,
+    "buffer": BufferKind,
+    "pair": PairKind,
+    "procedure": ProcedureKind,
+    "record": RecordKind,
+    "unreadable": UnreadableKind,
+    "step": StepKind,
+}
+_LOG_SHOWN = 2000
+
+
+class Desk:
+    """Safe to use from the console's thread and a background one: long jobs give way between steps."""
+
+    def __init__(
+        self,
+        places: Places,
+        settings: Settings,
+        *,
+        read_only: bool = False,
+        actor: str = "",
+        cache_folder: Path | None = None,
+    ) -> None:
+        self.places = places
+        self.settings = settings
+        self.read_only = read_only
+        self.actor = actor or current_actor()
+        self.lock = RLock()
+        self.stores = Stores(places, read_only=read_only)
+        self.journal = Journal(self.stores)
+        # Where there is no store yet, nothing is created until the first write.
+        self.cache = Cache(cache_folder or (places.cache if places.any_store else None))
+        self.queues = Queues(self.stores, self.cache)
+        self.kinds = {
+            name: kind(self.stores, self.queues, self.journal.history) for name, kind in _KINDS.items()
+        }
+        self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
+
+    def open(self) -> list[str]:
+        """Recover, and load what the cache holds. Returns what the operator should be told."""
+        with self.lock:
+            self.stores.database.revision()
+            try:
+                recovered = self.journal.recover()
+            except (StoreError, Refused) as error:
+                recovered = [f"An interrupted decision is still to be finished. {error}"]
+            self.queues.load()
+        return [*self.places.warnings, *recovered]
+
+    def close(self) -> None:
+        with self.lock:
+            self.stores.close()
+            self.cache.close()
+
+    def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
+        """Catch up with the stores: wholly, or with the database and the given files."""
+        steps = self.queues.refresh(paths)
+        while True:
+            with self.lock:
+                progress = next(steps, None)
+            if progress is None:
+                return
+            yield progress
+            # Python's locks are not fair; this lets a waiting key in.
+            time.sleep(0.0002)
+
+    def catch_up(self) -> None:
+        for _ in self.refresh():
+            pass
+
+    @property
+    def revision(self) -> int:
+        """Changes whenever anything that is shown may have."""
+        return self.queues.revision + self.queues.board.revision
+
+    @property
+    def location(self) -> str:
+        return abbreviated(self.places.home)
+
+    @property
+    def looked_in(self) -> list[str]:
+        """Where stores were sought, if none was found."""
+        places = self.places
+        sought = places.looked or [place.path for place in places.stores.values()]
+        return [] if places.any_store else [abbreviated(path) for path in sought]
+
+    def default_deferral(self) -> float:
+        if not (span := parse_span(self.settings["review.defer_for"])):
+            raise self.settings.error("review.defer_for must be a span such as 4h, 1d or 2w")
+        return now() + span
+
+    def counts(self) -> dict[str, int]:
+        return {pane: len(self.queues.board.waiting(pane)) for pane in QUEUES}
+
+    def deferred_count(self, pane: str) -> int:
+        with self.lock:
+            return len(self.queues.board.deferred(pane))
+
+    def items(self, pane: str, query: Query) -> list[Item]:
+        with self.lock:
+            if pane == LOG:
+                return query.apply(map(step_item, self.journal.history.steps(_LOG_SHOWN)))
+            board = self.queues.board
+            others = (query.statuses or WAITING) - WAITING
+            if not others:
+                return query.apply(board.waiting(pane))
+            decided = self.queues.decided(pane) if others - {DEFERRED} else []
+            return sorted(
+                query.apply((*board.waiting(pane), *board.deferred(pane), *decided)), key=newest_first
+            )
+
+    def current(self, key: str) -> Item | None:
+        """An item as it is now."""
+        with self.lock:
+            if key.startswith("record:"):
+                record = self.stores.records.get(key.removeprefix("record:"))
+                return record_item(record) if record else None
+            return self.queues.get(key)
+
+    def detail(self, item: Item, options: Options) -> list[Block]:
+        with self.lock:
+            try:
+                heading, *rest = self.kinds[item.kind].detail(item, options)
+            except Stale:
+                return [Heading(item.title), Alert("It is changing on disk.")]
+            return [heading, *self._standing(item), *rest]
+
+    def _standing(self, item: Item) -> list[Block]:
+        """For what is not waiting: who decided it, when and why."""
+        if item.pane not in QUEUES or item.status in WAITING:
+            return []
+        due = self.queues.board.due(item.key) if is_undecided(item) else None
+        state = f"Deferred until {local(due)}." if due else f"It is {item.status}."
+        history = self.journal.history
+        entry = next(iter(history.about(item.key)), None)
+        if entry is None or (step := history.step(entry.step)) is None:
+            return [Alert(state, tone="muted")]
+        why = f": {step.reason}" if step.reason else "."
+        said = f"{past_tense(entry.action).removesuffix(' of')} by {step.actor} {ago(step.at)}{why}"
+        return [Alert(state, (muted(said),), tone="muted")]
+
+    def plain_text(self, item: Item) -> str:
+        with self.lock:
+            return self.kinds[item.kind].plain_text(item)
+
+    def linked_records(self, item: Item) -> tuple[Record, ...]:
+        with self.lock:
+            kind = self.kinds[item.kind]
+            return kind.draft(item).linked if isinstance(kind, SessionKind) else ()

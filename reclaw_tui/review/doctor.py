@@ -1,0 +1,109 @@
+"""A check of the stores: where they are and why, what they hold, and what stands in the way."""
+
+import os
+import pwd
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.model.items import QUEUES
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.query import parse_query
+from reclaw_tui.stores.discovery.places import Place, exists
+from reclaw_tui.text.phrases import counted
+
+
+@dataclass(frozen=True)
+class PathReport:
+    name: str
+    path: str
+    why: str
+    exists: bool
+    owner: str = ""
+    mode: str = ""
+    writable: bool = False
+
+
+@dataclass
+class Checkup:
+    paths: list[PathReport]
+    looked: list[str]
+    counts: dict[str, int] = field(default_factory=dict)
+    unreadable: list[dict[str, object]] = field(default_factory=list)
+    # Problems stand in the way of review; warnings do not.
+    problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def examine(desk: Desk) -> Checkup:
+    places = desk.places
+    named = {
+        "state folder": places.state_dir,
+        "OpenClaw config": Place(places.openclaw_config, "found") if places.openclaw_config else None,
+        **places.stores,
+        "settings": Place(desk.settings.path, "ours"),
+        "cache": Place(places.cache, "ours; deleting it loses nothing"),
+    }
+    reports = [_report(name, place) for name, place in named.items() if place]
+    checkup = Checkup(reports, [str(path) for path in places.looked])
+    checkup.problems += _permission_problems([report for report in reports if report.name in places.stores])
+    try:
+        checkup.warnings += desk.open()
+        if damage := desk.stores.database.check():
+            checkup.problems.append(
+                f"The database {places.database.path} is damaged: {' '.join(damage.split())}."
+            )
+        desk.catch_up()
+        _count(desk, checkup)
+    except ReclawError as error:
+        checkup.problems.append(str(error))
+    return checkup
+
+
+def _count(desk: Desk, checkup: Checkup) -> None:
+    bad = [
+        item
+        for pane in QUEUES
+        for item in desk.items(pane, parse_query("status:all"))
+        if item.kind == "unreadable"
+    ]
+    checkup.unreadable = [desk.kinds[item.kind].facts(item) for item in bad if item.status != "locked"]
+    checkup.counts = {
+        **desk.counts(),
+        "deferred": sum(map(desk.deferred_count, QUEUES)),
+        "locked": len(bad) - len(checkup.unreadable),
+        "records": desk.stores.records.count(),
+        "summaries": desk.stores.summaries.count(),
+    }
+    if checkup.unreadable:
+        checkup.problems.append(f"{counted(len(checkup.unreadable), 'file')} cannot be read.")
+    if unfinished := desk.journal.history.unfinished():
+        checkup.warnings.append(
+            f"{counted(len(unfinished), 'interrupted decision')} will be finished at the next write."
+        )
+
+
+def _report(name: str, place: Place) -> PathReport:
+    if not exists(place.path):
+        return PathReport(name, str(place.path), place.why, exists=False)
+    status = place.path.stat()
+    try:
+        owner = pwd.getpwuid(status.st_uid).pw_name
+    except KeyError:
+        owner = str(status.st_uid)
+    mode = f"{stat.S_IMODE(status.st_mode):04o}"
+    return PathReport(name, str(place.path), place.why, True, owner, mode, os.access(place.path, os.W_OK))
+
+
+def _permission_problems(reports: list[PathReport]) -> Iterator[str]:
+    for report in reports:
+        path = Path(report.path)
+        nearest = next(folder for folder in path.parents if exists(folder))
+        if report.exists and not report.writable:
+            yield f"You cannot write {path}, which belongs to {report.owner}; run reclaw as that user."
+        elif not os.access(nearest, os.X_OK):
+            yield f"You cannot look inside {nearest}; run reclaw as its owner."
+        elif report.name == "database" and not os.access(nearest, os.W_OK):
+            yield f"You cannot write in {nearest}, where the database keeps its side files."

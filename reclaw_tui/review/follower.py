@@ -1,0 +1,120 @@
+"""Keeping a desk in step with the running agent, on a background thread."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.model.items import Progress
+from reclaw_tui.review.desk import Desk
+
+_TICK_MS = 500
+
+
+class Follower:
+    """Files are watched, so an idle console reads nothing. The database is asked at every tick."""
+
+    def __init__(self, desk: Desk, report: Callable[[], None]) -> None:
+        """`report` is called, on our thread, whenever there is something new to show."""
+        self._desk = desk
+        self._report = report
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="follower", daemon=True)
+        self._shown: object = None
+        # Until the stores have been read through once.
+        self.loading = True
+        self.progress: Progress | None = None
+        self.problem = ""
+        self.crash: Exception | None = None
+
+    def head_start(self) -> None:
+        """Read for a moment on the caller's thread, so that a small store is whole on the first frame."""
+        deadline = time.monotonic() + (0.03 if any(self._desk.counts().values()) else 0.4)
+        self.loading = any(time.monotonic() > deadline for _ in self._desk.refresh())
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            for changed in self._changes():
+                self._catch_up(changed)
+        except Exception as error:
+            self.crash = error
+            self._report()
+
+    def _catch_up(self, changed: set[Path] | None) -> None:
+        try:
+            # After a failure, changes may have been missed.
+            for progress in self._desk.refresh(None if self.problem else changed):
+                if self._stop.is_set():
+                    return
+                self.progress = progress if progress.total > 500 else None
+                self._tell()
+            self.problem = ""
+        except ReclawError as error:
+            self.problem = str(error)
+        self.progress, self.loading = None, False
+        self._tell()
+
+    def _tell(self) -> None:
+        state = (self._desk.revision, self.progress, self.problem, self.loading)
+        if state != self._shown:
+            self._shown = state
+            self._report()
+
+    def _roots(self) -> dict[Path, int]:
+        """The folders that exist, each with its inode: a replaced folder needs a new watch."""
+        roots = {}
+        for folder in self._desk.stores.folders.values():
+            try:
+                roots[folder.root] = folder.root.stat().st_ino
+            except OSError:
+                continue
+        return roots
+
+    def _changes(self) -> Iterator[set[Path] | None]:
+        """At every tick, the files that changed; or None when any may have."""
+        yield None
+        polling = None
+        while not self._stop.is_set():
+            try:
+                yield from self._watch(self._roots(), polling)
+            except (OSError, RuntimeError):
+                # The system is out of watches, or a folder vanished as we began.
+                polling = True
+                self._stop.wait(_TICK_MS / 1000)
+                yield None
+
+    def _watch(self, roots: dict[Path, int], polling: bool | None) -> Iterator[set[Path] | None]:
+        if not roots:
+            while not self._stop.wait(_TICK_MS / 1000) and not self._roots():
+                yield set()
+            return
+        import watchfiles
+
+        logging.getLogger("watchfiles").disabled = True
+        ticks = watchfiles.watch(
+            *roots,
+            watch_filter=None,
+            debounce=_TICK_MS,
+            step=100,
+            stop_event=self._stop,
+            rust_timeout=_TICK_MS,
+            yield_on_timeout=True,
+            force_polling=polling,
+            poll_delay_ms=1000,
+            ignore_permission_denied=True,
+        )
+        for number, changes in enumerate(ticks):
+            # What changed before the watch began is found by one more full pass.
+            yield {Path(path) for _, path in changes} if number else None
+            if self._roots() != roots:
+                return

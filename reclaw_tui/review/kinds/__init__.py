@@ -1,0 +1,1 @@
+"""What each decision means for each kind of item. These rules compute changes and write nothing."""

@@ -1,0 +1,133 @@
+"""What every kind of item can be asked, and what the rules may read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from reclaw_tui.journal.history import History
+from reclaw_tui.model.changes import Change, Decision
+from reclaw_tui.model.detail import Block
+from reclaw_tui.model.errors import NeedsForce, Refused, Stale, Unreadable
+from reclaw_tui.model.forms import Form, Values
+from reclaw_tui.model.items import DEFERRED, WAITING, Item
+from reclaw_tui.review.flagging import Concern, guarded
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.folder import Folder, Stored, version_of
+from reclaw_tui.text.phrases import quoted
+from reclaw_tui.text.words import overlap, stems
+
+T = TypeVar("T")
+
+_NEAR_ENOUGH = 0.2
+_MOST_COMPARED = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    reason: str = ""
+    # Accept or promote whatever the flags say.
+    force: bool = False
+    until: float = 0.0
+    # The ids of a session's linked records that are not to be stored.
+    without: frozenset[str] = frozenset()
+
+
+def is_undecided(item: Item) -> bool:
+    return item.status in WAITING or item.status == DEFERRED
+
+
+def insist(title: str, concerns: Sequence[Concern], options: Options) -> None:
+    if not options.force and (reasons := guarded(concerns)):
+        raise NeedsForce(quoted(title), reasons)
+
+
+def changed_on_disk(item: Item) -> Stale:
+    return Stale(f"{quoted(item.title)} has changed since it was shown.")
+
+
+def most_alike(item: Item, candidates: Sequence[Item]) -> Item | None:
+    own = frozenset(stems(item.text))
+    # Stemming every candidate would take seconds, so they are first sifted by the title's words.
+    clues = list(dict.fromkeys(stems(item.title)))[:8]
+    others = [other for other in candidates if other.key != item.key and other.id not in item.members]
+    others.sort(key=lambda other: -sum(clue in other.text for clue in clues))
+    scored = [(overlap(own, frozenset(stems(other.text))), other) for other in others[:_MOST_COMPARED]]
+    score, best = max(scored, key=lambda pair: pair[0], default=(0.0, None))
+    return best if score >= _NEAR_ENOUGH else None
+
+
+class Kind:
+    """The rules for one kind of item. What a kind does not define, it refuses."""
+
+    # With its article, for messages.
+    noun = "this item"
+    # The actions that apply to an item that is no longer waiting.
+    after_decision: tuple[str, ...] = ()
+
+    def __init__(self, stores: Stores, queues: Queues, history: History) -> None:
+        self.stores = stores
+        self.queues = queues
+        self.history = history
+
+    def detail(self, item: Item, options: Options) -> list[Block]:
+        raise NotImplementedError
+
+    def facts(self, item: Item) -> dict[str, object]:
+        """What `show --json` adds to the row."""
+        return {}
+
+    def plain_text(self, item: Item) -> str:
+        """What is copied to the clipboard."""
+        return "\n".join(field.value for field in self.form(item).fields if field.value)
+
+    def decide(self, action: str, item: Item, options: Options) -> Decision:
+        raise self.cannot(action)
+
+    def defer(self, item: Item, options: Options) -> list[Change]:
+        """What deferring changes besides our own note of it. For a file, nothing."""
+        self.load(self.stores.folders[item.key.partition(":")[0]], item)
+        return []
+
+    def expiry_warning(self, item: Item, until: float) -> str:
+        """What to say if the item would not last until a deferral ends."""
+        return ""
+
+    def reopen(self, item: Item) -> Decision:
+        """For what was decided outside our journal. What is in it is reopened by undoing it."""
+        raise self.cannot("reopen")
+
+    def form(self, item: Item) -> Form:
+        raise self.cannot("edit")
+
+    def edit(self, item: Item, values: Values) -> Decision:
+        raise self.cannot("edit")
+
+    def partners(self, item: Item) -> list[Item]:
+        """What a merge that starts from this row alone would merge."""
+        raise self.cannot("merge")
+
+    def merge_form(self, items: Sequence[Item]) -> Form:
+        raise self.cannot("merge")
+
+    def merge(self, items: Sequence[Item], values: Values | None, options: Options) -> Decision:
+        """Accept the edited values; or without any, leave the plain union pending."""
+        raise self.cannot("merge")
+
+    def cannot(self, action: str) -> Refused:
+        return Refused(f"Cannot {action} {self.noun}.")
+
+    def load(self, folder: Folder[T], item: Item) -> Stored[T]:
+        """The item's file, if it still is what was shown."""
+        try:
+            stored = folder.load(item.path)
+        except Unreadable:
+            stored = None
+        if stored is None or version_of(stored.content) != item.version:
+            raise changed_on_disk(item)
+        return stored
+
+    def nearest(self, item: Item, candidates: Sequence[Item]) -> list[Item]:
+        if (best := most_alike(item, candidates)) is None:
+            raise Refused(f"Nothing is close to {quoted(item.title)}. Mark the rows to merge.")
+        return [item, best]

@@ -1,0 +1,67 @@
+"""Pieces of detail that several kinds share."""
+
+from collections.abc import Iterable, Sequence
+
+from reclaw_tui.model.clock import now, parse_time
+from reclaw_tui.model.detail import Alert, Block, Line, section
+from reclaw_tui.model.records import Record
+from reclaw_tui.review.flagging import Concern
+from reclaw_tui.signals.flags import GUARDED
+from reclaw_tui.text.diff import differing_spans
+from reclaw_tui.text.echoes import without_repeated_note
+from reclaw_tui.text.phrases import relative
+
+
+def ago(stamp: str) -> str:
+    moment = parse_time(stamp)
+    return "at an unknown time" if moment is None else relative(now() - moment)
+
+
+def muted(text: str, lead: str = "", indent: int = 0) -> Line:
+    return Line(text, lead, "muted", indent=indent)
+
+
+def bullets(texts: Iterable[str]) -> list[Line]:
+    return [Line(text, "-") for text in texts]
+
+
+def command_lines(commands: Iterable[str], indent: int = 0) -> list[Line]:
+    return [Line(command, "$", "command", indent=indent) for command in commands]
+
+
+def readable(record: Record) -> str:
+    return without_repeated_note(record.details)
+
+
+def involved(commands: Sequence[str], files: Sequence[str], tools: Sequence[str]) -> list[Block]:
+    named = (
+        muted(", ".join(values), lead) for lead, values in (("files", files), ("tools", tools)) if values
+    )
+    return section("", *command_lines(commands), *named)
+
+
+def record_facts(record: Record) -> tuple[str, ...]:
+    source = f"from {record.source}" if record.source else ""
+    return record.category, record.trust, f"confidence {record.confidence:.2g}", source
+
+
+def record_body(record: Record) -> list[Block]:
+    details = readable(record)
+    shown = "" if details.strip() == record.summary.strip() else details
+    return [*section("", shown), *involved(record.commands, record.files, record.tools)]
+
+
+def alerts(concerns: Iterable[Concern], text: str = "") -> list[Block]:
+    """`text` is what a conflicting record is compared with."""
+    blocks: list[Block] = []
+    for concern in concerns:
+        lines = [Line(concern.quote, marks=concern.marks)] if concern.quote else []
+        if other := concern.record:
+            theirs = readable(other) or other.summary
+            lines = [
+                Line(theirs, marks=tuple(differing_spans(text, theirs)[1])),
+                muted(f"{other.id}, from {relative(now() - other.last_seen)}"),
+            ]
+        tone = "danger" if concern.flag in GUARDED else "warning"
+        blocks.append(Alert(f"{concern.flag}: {concern.reason}", tuple(lines), tone))
+    return blocks

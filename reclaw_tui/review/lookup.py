@@ -1,0 +1,71 @@
+"""From what an operator types on the command line to an item."""
+
+from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.items import Item
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.kinds.records import record_item
+from reclaw_tui.review.pairs import Pair
+from reclaw_tui.review.query import parse_query
+from reclaw_tui.text.phrases import listed
+from reclaw_tui.text.safe import well_formed
+from reclaw_tui.text.words import stems
+
+_PREFIXES = ("", "draft_", "conflict_", "trc_", "procedure-")
+_EVERY_STATUS = parse_query("status:all")
+
+
+def find(desk: Desk, typed: str) -> Item:
+    """By id, a unique start of one, or a file's path within its store."""
+    name = well_formed(typed).strip()
+    by_path = (desk.queues.get(folder.key(name)) for folder in desk.stores.folders.values())
+    if item := next(filter(None, by_path), None):
+        return item
+    found = {item.key: item for prefix in _PREFIXES if name for item in _starting_with(desk, prefix + name)}
+    matches = [item for item in found.values() if item.id == name] or list(found.values())
+    if not matches:
+        raise Refused(f"Nothing has the id {name}.")
+    if len(matches) > 1:
+        names = sorted(map(desk.queues.public_id, matches))
+        raise Refused(f"{name} could be {listed(names[:6] + ['others'] * (len(names) > 6), 'or')}.")
+    return desk.queues.board.get(matches[0].key) or matches[0]
+
+
+def _starting_with(desk: Desk, start: str) -> list[Item]:
+    could_be_pair = "conflict_".startswith(start[:9])
+    pairs = desk.items("conflicts", _EVERY_STATUS) if could_be_pair else []
+    live = desk.stores.records.starting_with(start)
+    archived = None if live else desk.stores.records.archived(start)
+    return [
+        *desk.queues.shelf.starting_with(start),
+        *(item for item in pairs if item.id.startswith(start)),
+        *map(record_item, live),
+        *([record_item(archived, "archived")] if archived else []),
+    ]
+
+
+def find_pair(desk: Desk, left: str, right: str) -> Item:
+    """Any two accepted records, whether or not they are listed as a conflict."""
+    first, second = (desk.stores.records.get(find(desk, name).id) for name in (left, right))
+    if first is None or second is None:
+        raise Refused(f"{left if first is None else right} is not an accepted record.")
+    if first.id == second.id:
+        raise Refused("--left and --right name the same record.")
+    return Pair.of(first, second).item()
+
+
+def find_conflicts(desk: Desk, query: str) -> list[Item]:
+    """The undecided conflicts that a query names: by id, or those that share most of its words."""
+    conflicts = desk.items("conflicts", parse_query("status:waiting,deferred"))
+    name = query.strip()
+    if not name:
+        return [item for item in conflicts if item.status == "pending"]
+    if named := [item for item in conflicts if any(own.startswith(name) for own in (item.id, *item.members))]:
+        return named
+    wanted = set(stems(query))
+    scores = [len(wanted.intersection(stems(item.text))) for item in conflicts]
+    best = max(scores, default=0)
+    return [
+        item
+        for item, score in zip(conflicts, scores, strict=True)
+        if score == best and best * 2 > len(wanted)
+    ]

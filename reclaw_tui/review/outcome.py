@@ -1,0 +1,63 @@
+"""What came of one action, on one item or many."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.model.items import Progress
+from reclaw_tui.model.log import past_tense
+from reclaw_tui.text.phrases import counted, quoted
+
+
+class Done(NamedTuple):
+    id: str
+    action: str
+    title: str
+    # The keys of the items that it settled or brought back.
+    subjects: tuple[str, ...]
+    note: str = ""
+    made: str = ""
+
+
+class Failed(NamedTuple):
+    id: str
+    title: str
+    error: ReclawError
+
+
+@dataclass
+class Outcome:
+    action: str
+    done: list[Done] = field(default_factory=list)
+    failed: list[Failed] = field(default_factory=list)
+    # The entry of the log, once anything is done.
+    step: int | None = None
+
+    def sentence(self, done: Done) -> str:
+        said = f"{past_tense(done.action)} {quoted(done.title)}"
+        if self.action in ("undo", "redo"):
+            return f"{past_tense(self.action)}: {said[0].lower()}{said[1:]}."
+        return f"{said}. {done.note}".strip()
+
+    @property
+    def summary(self) -> str:
+        if len(self.done) + len(self.failed) == 1:
+            return self.sentence(self.done[0]) if self.done else str(self.failed[0].error)
+        noun = "decision" if self.action in ("undo", "redo") else "item"
+        skipped = f", skipped {len(self.failed):,}" if self.failed else ""
+        return f"{past_tense(self.action)} {counted(len(self.done), noun)}{skipped}."
+
+
+@dataclass(frozen=True)
+class Job:
+    """An action that is carried out a decision at a time. Stopping early leaves a true outcome."""
+
+    outcome: Outcome
+    total: int
+    steps: Generator[Progress, None, None]
+
+    def run(self) -> Outcome:
+        for _ in self.steps:
+            pass
+        return self.outcome

@@ -1,0 +1,93 @@
+"""Two accepted records that cannot both stand as they are."""
+
+import hashlib
+from dataclasses import dataclass
+
+from reclaw_tui.model.clock import parse_time
+from reclaw_tui.model.items import Item
+from reclaw_tui.model.records import Record
+from reclaw_tui.review.rows import searchable
+from reclaw_tui.stores.sidecar import SettledPair
+from reclaw_tui.text.safe import shorten
+
+BOTH_VALID = "both-valid"
+_APART = "\x1e"
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def pair_key(first: str, second: str) -> str:
+    return f"pair:{min(first, second)}{_APART}{max(first, second)}"
+
+
+def members_of(key: str) -> tuple[str, str]:
+    first, _, second = key.removeprefix("pair:").partition(_APART)
+    return first, second
+
+
+def pair_id(key: str) -> str:
+    return "conflict_" + hashlib.sha256(key.encode()).hexdigest()[:12]
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    older: Record
+    newer: Record
+
+    @classmethod
+    def of(cls, first: Record, second: Record) -> "Pair":
+        return cls(*sorted((first, second), key=lambda r: (r.last_seen, parse_time(r.created_at) or 0, r.id)))
+
+    @property
+    def key(self) -> str:
+        return pair_key(self.older.id, self.newer.id)
+
+    @property
+    def title(self) -> str:
+        return shorten(self.newer.summary or self.newer.details, 200)
+
+    @property
+    def version(self) -> str:
+        return _digest(self.older, self.newer)
+
+    @property
+    def contents(self) -> str:
+        """What the two say, apart from their marks and times. It is stored, so it must not change."""
+        texts = sorted(
+            (r.id, r.category, r.summary, r.details, *r.commands) for r in (self.older, self.newer)
+        )
+        return hashlib.sha256("\0".join(part for text in texts for part in text).encode()).hexdigest()[:16]
+
+    def item(self, status: str = "pending") -> Item:
+        older, newer = self.older, self.newer
+        return Item(
+            key=self.key,
+            id=pair_id(self.key),
+            kind="pair",
+            pane="conflicts",
+            title=self.title,
+            status=status,
+            created=newer.last_seen,
+            version=self.version,
+            category=newer.category,
+            source=newer.source,
+            members=(older.id, newer.id),
+            text=searchable(pair_id(self.key), older.id, newer.id, newer.text, older.text),
+        )
+
+
+def settled_item(settled: SettledPair) -> Item:
+    members = members_of(settled.item)
+    return Item(
+        key=settled.item,
+        id=pair_id(settled.item),
+        kind="pair",
+        pane="conflicts",
+        title=settled.title,
+        status=settled.outcome,
+        created=parse_time(settled.at) or 0.0,
+        members=members,
+        text=searchable(pair_id(settled.item), *members, settled.title),
+    )

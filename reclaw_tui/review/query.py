@@ -1,0 +1,113 @@
+"""The filter: words, and `status:` `category:` `flag:` `source:` `age:`."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from reclaw_tui.model.clock import now, parse_span
+from reclaw_tui.model.errors import UsageError
+from reclaw_tui.model.items import DEFERRED, WAITING, Item
+from reclaw_tui.signals.flags import FLAGS
+from reclaw_tui.text.phrases import listed
+
+_DECIDED = ("accepted", "rejected", "superseded", "active", "quarantined", "archived", "forgotten")
+_SETTLED = ("resolved", "merged", "both-valid")
+_LOGGED = ("done", "undone", "partly-undone")
+_STATUSES = {
+    **{status: {status} for status in (*sorted(WAITING), DEFERRED, *_DECIDED, *_SETTLED, *_LOGGED)},
+    "pending_review": {"pending"},
+    "waiting": set(WAITING),
+    "decided": {*_DECIDED, *_SETTLED},
+    "all": {*WAITING, DEFERRED, *_DECIDED, *_SETTLED, *_LOGGED},
+}
+# What the list's narrow column shows can be typed too.
+CATEGORY_LABELS = {
+    "failure_fix": "fix",
+    "decision": "dec",
+    "environment_state": "env",
+    "procedure": "proc",
+    "blocker": "blk",
+    "outcome": "out",
+    "summary": "sum",
+    "buffer": "buf",
+}
+_TERM = re.compile(
+    r'(-(?=(?:category|flag|source|age):))?(?:(status|category|flag|source|age):)?(?:"([^"]*)"?|(\S*))'
+)
+
+Test = Callable[[Item], bool]
+
+
+@dataclass(frozen=True)
+class Query:
+    """Every term must hold. Within one, commas part alternatives."""
+
+    # None is what a pane shows unfiltered.
+    statuses: frozenset[str] | None = None
+    words: tuple[str, ...] = ()
+    tests: tuple[Test, ...] = field(default=(), compare=False)
+
+    def apply(self, items: Iterable[Item]) -> list[Item]:
+        found = list(items)
+        if self.statuses is not None:
+            found = [item for item in found if item.status in self.statuses]
+        for word in self.words:
+            found = [item for item in found if word in item.text]
+        for test in self.tests:
+            found = list(filter(test, found))
+        return found
+
+
+def parse_query(text: str) -> Query:
+    statuses: set[str] | None = None
+    words, tests = [], []
+    for negated, name, phrase, bare in _TERM.findall(text.casefold()):
+        value = phrase or bare
+        values = [part for part in value.split(",") if part]
+        if not name:
+            words += [value] if value else []
+        elif name == "status" and values:
+            named = (status for part in values for status in _named(name, part, _STATUSES))
+            statuses = (statuses or set()).union(*(_STATUSES[status] for status in named))
+        elif values:
+            tests.append(_any_of([_TESTS[name](part) for part in values], bool(negated)))
+    return Query(None if statuses is None else frozenset(statuses), tuple(words), tuple(tests))
+
+
+def _any_of(tests: list[Test], negated: bool) -> Test:
+    return lambda item: any(test(item) for test in tests) != negated
+
+
+def _named(name: str, start: str, valid: Iterable[str]) -> list[str]:
+    """A start is enough, so that the list narrows while the value is typed."""
+    valid = list(valid)
+    if found := [start] if start in valid else [value for value in valid if value.startswith(start)]:
+        return found
+    raise UsageError(f"There is no {name}:{start}. Use {listed(valid, 'or')}.")
+
+
+def _category(value: str) -> Test:
+    return lambda item: (
+        item.category.casefold().startswith(value) or CATEGORY_LABELS.get(item.category) == value
+    )
+
+
+def _flag(value: str) -> Test:
+    flags = set(_named("flag", value, (*FLAGS, "any", "none")))
+    return lambda item: not flags.isdisjoint((*item.flags, "any" if item.flags else "none"))
+
+
+def _source(value: str) -> Test:
+    return lambda item: value in item.source.casefold()
+
+
+def _age(value: str) -> Test:
+    if (span := parse_span(value.lstrip("<>="))) is None:
+        raise UsageError(f"Cannot read age:{value}. Use age:<2d or age:>1w, in m, h, d, w, mo or y.")
+    edge = now() - span
+    return (
+        (lambda item: item.created < edge) if value.startswith(">") else (lambda item: item.created >= edge)
+    )
+
+
+_TESTS = {"category": _category, "flag": _flag, "source": _source, "age": _age}

@@ -1,0 +1,182 @@
+"""The four queues, kept true to the stores."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from reclaw_tui.model.changes import Decision, FileChange
+from reclaw_tui.model.items import WAITING, Item, Progress
+from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.review.board import Board
+from reclaw_tui.review.flagging import Flagger
+from reclaw_tui.review.pairs import BOTH_VALID, Pair, members_of, pair_id, pair_key, settled_item
+from reclaw_tui.review.rows import Rows
+from reclaw_tui.review.shelf import Shelf
+from reclaw_tui.stores.bundle import Stores
+
+_PAIRS_AT_ONCE = 100
+
+
+class Queues:
+    """Long jobs are generators: between their steps, a decision can be made."""
+
+    def __init__(self, stores: Stores, cache: Cache) -> None:
+        self._stores = stores
+        self._cache = cache
+        self.board = Board()
+        self.index = RecordIndex(cache, stores)
+        self.flagger = Flagger(self.index.relatives, stores.records)
+        self.shelf = Shelf(cache, stores.folders, Rows(self.flagger).describe, self._place)
+        # Goes up whenever anything may have changed, decided items and the log included.
+        self.revision = 0
+        self._database_seen: tuple[int, int] | None = None
+        # Pending drafts that merge two things. Those of two records are shown with that pair.
+        self._merges: dict[str, Item] = {}
+        self._pairs: dict[str, set[str]] = {}
+
+    def load(self) -> None:
+        """Show what the cache holds, before anything is checked."""
+        self.board.set_deferrals(self._stores.sidecar.deferrals())
+        waiting = self.shelf.waiting()
+        present = {item.key for item in waiting}
+        for key in (*self.board.keys(), *self._merges):
+            if key not in present and not key.startswith("pair:"):
+                self._place(key, None)
+        self.board.put_all(item for item in waiting if not item.members)
+        for item in waiting:
+            if item.members:
+                self._place(item.key, item)
+        self.revision += 1
+
+    def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
+        """Catch up with the stores: with every file, or with those that a watcher saw change."""
+        if paths is None:
+            for folder in self._stores.folders.values():
+                yield from self.shelf.scan(folder)
+        else:
+            yield from self._read_paths(paths)
+        revision = self._stores.database.revision()
+        if moved := revision != self._database_seen:
+            yield from self.index.follow()
+        if self._cache.changed_by_others() or moved:
+            self.load()
+            yield from self._find_pairs()
+        self._database_seen = revision
+        yield from self.shelf.read_in_steps(self.shelf.outdated(), "Checking drafts against memory")
+        self.board.wake()
+
+    def _read_paths(self, paths: Iterable[Path]) -> Iterator[Progress]:
+        paths = list(paths)
+        for folder in self._stores.folders.values():
+            roots = {folder.root, folder.root.resolve()} if paths else ()
+            inside = {str(p.relative_to(root)) for p in paths for root in roots if p.is_relative_to(root)}
+            if any(path == "." or (folder.descends(path) and not Path(path).suffix) for path in inside):
+                yield from self.shelf.scan(folder)
+            else:
+                changed = [folder.key(path) for path in inside if folder.holds(path)]
+                yield from self.shelf.read_in_steps(changed, f"Reading {folder.name}")
+
+    def absorb(self, decision: Decision) -> None:
+        """Show the effect of one of our own decisions at once, without looking at anything else."""
+        files = [change for change in decision.changes if isinstance(change, FileChange)]
+        keys = [
+            self._stores.folders[change.folder].key(change.path)
+            for change in files
+            if self._stores.folders[change.folder].holds(change.path)
+        ]
+        for key in decision.subjects:
+            self.board.set_deferral(key, self._stores.sidecar.deferred_until(key))
+        self.reread([*keys, *decision.subjects], self._stores.records.touched_by(decision.changes))
+
+    def reread(self, keys: Sequence[str], record_ids: Iterable[str] = ()) -> None:
+        """Bring these items and records up to date."""
+        paired = {name for key in keys if key.startswith("pair:") for name in members_of(key)}
+        with self._cache.writing():
+            ids = self.index.update(sorted({*record_ids, *paired}))
+            files = [key for key in keys if key.partition(":")[0] in self._stores.folders]
+            self.shelf.read(dict.fromkeys([*files, *(self.shelf.outdated()[:50] if ids else ())]))
+        for item in list(self._merges.values()):
+            if ids.intersection(item.members):
+                self._place(item.key, item)
+        known = {key for name in ids for key in self._pairs.get(name, ())}
+        for key in known | {pair_key(*pair) for pair in self.index.relatives.linked(ids)}:
+            self._place_pair(key)
+        self.revision += 1
+
+    def get(self, key: str) -> Item | None:
+        if item := self.board.get(key):
+            return item
+        if key.startswith("pair:"):
+            settled = self._stores.sidecar.settled_pair(key)
+            return settled_item(settled) if settled else None
+        return self.shelf.get(key)
+
+    def public_id(self, item: Item) -> str:
+        """Remnic's ids can repeat. Where one does, the path stands for it."""
+        shared = item.key.startswith("remnic:") and len(self.shelf.with_id(item.id)) > 1
+        return item.path if shared else item.id
+
+    def id_of(self, key: str) -> str:
+        """The id of an item that may no longer exist."""
+        if key.startswith("pair:"):
+            return pair_id(key)
+        item = self.shelf.get(key)
+        return self.public_id(item) if item else key.partition(":")[2]
+
+    def decided(self, pane: str) -> list[Item]:
+        if pane != "conflicts":
+            return self.shelf.decided(pane)
+        settled = self._stores.sidecar.settled_pairs()
+        return [settled_item(pair) for pair in settled if not self.board.get(pair.item)]
+
+    def merge_drafts(self, key: str) -> list[Item]:
+        """The pending merge drafts of a pair, newest first."""
+        drafts = (item for item in self._merges.values() if pair_key(*item.members) == key)
+        return sorted(drafts, key=lambda item: (-item.created, item.key))
+
+    def pair(self, key: str) -> Pair | None:
+        first, second = map(self._stores.records.get, members_of(key))
+        return Pair.of(first, second) if first and second else None
+
+    def _place(self, key: str, item: Item | None) -> None:
+        self.revision += 1
+        affected = [old] if (old := self._merges.pop(key, None)) else []
+        if item is None or item.status not in WAITING:
+            self.board.drop(key)
+        elif item.kind == "draft" and len(set(item.members)) == len(item.members) == 2:
+            self._merges[key] = item
+            affected.append(item)
+            if self.pair(pair_key(*item.members)):
+                self.board.drop(key)
+            else:
+                self.board.put(item)
+        else:
+            self.board.put(item)
+        for merge in affected:
+            self._place_pair(pair_key(*merge.members))
+
+    def _find_pairs(self) -> Iterator[Progress]:
+        known = {key for keys in self._pairs.values() for key in keys}
+        keys = sorted(known | {pair_key(*pair) for pair in self.index.relatives.linked()})
+        for done, key in enumerate(keys, 1):
+            self._place_pair(key)
+            if done % _PAIRS_AT_ONCE == 0:
+                yield Progress("Finding conflicts", done, len(keys))
+
+    def _place_pair(self, key: str) -> None:
+        members = members_of(key)
+        pair = self.pair(key)
+        if pair and (self.merge_drafts(key) or self._is_open(pair, members)):
+            self.board.put(pair.item())
+            for name in members:
+                self._pairs.setdefault(name, set()).add(key)
+        else:
+            self.board.drop(key)
+            for name in members:
+                self._pairs.get(name, set()).discard(key)
+
+    def _is_open(self, pair: Pair, members: tuple[str, str]) -> bool:
+        settled = self._stores.sidecar.settled_pair(pair.key)
+        if settled and settled.outcome == BOTH_VALID and settled.contents == pair.contents:
+            return False
+        return members in self.index.relatives.linked(members[:1])

@@ -1,0 +1,137 @@
+"""From a file to the row that stands for it."""
+
+from typing import Any
+
+from reclaw_tui.model.clock import parse_time
+from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.items import Item
+from reclaw_tui.model.memories import Memory
+from reclaw_tui.model.records import Buffer, Draft, Record
+from reclaw_tui.review.flagging import Flagger, flags_of
+from reclaw_tui.review.shelf import Described
+from reclaw_tui.stores.folder import Folder, version_of
+from reclaw_tui.stores.remnic.frontmatter import Locked
+from reclaw_tui.stores.remnic.memories import PENDING, Memories, NotAMemory, unknown_status
+from reclaw_tui.stores.remnic.procedure_body import parse_procedure
+from reclaw_tui.stores.totalreclaw.buffers import Buffers
+from reclaw_tui.stores.totalreclaw.drafts import Drafts
+from reclaw_tui.text.safe import shorten, well_formed
+
+_TITLE = 200
+_MINED_TITLE = "When you work on goals like: "
+# The filter reads this much of an item; all waiting items are held in memory.
+_SEARCHED = 4000
+
+
+def searchable(*parts: str) -> str:
+    return well_formed("\n".join(dict.fromkeys(parts))[:_SEARCHED].casefold())
+
+
+def procedure_title(memory: Memory) -> str:
+    title = parse_procedure(memory.body).title.removeprefix(_MINED_TITLE)
+    return shorten(title, _TITLE) or "(untitled)"
+
+
+class Rows:
+    def __init__(self, flagger: Flagger) -> None:
+        self._flagger = flagger
+
+    def describe(self, folder: Folder[Any], path: str) -> Described | None:
+        """None for a file that belongs in no pane."""
+        key, content = folder.key(path), None
+        try:
+            if (content := folder.read(path)) is None:
+                return None
+            value = folder.parse(path, content)
+            if isinstance(value, Draft):
+                return self._draft(key, value, version_of(content))
+            if isinstance(value, Buffer):
+                return Described(self._buffer(key, value, version_of(content)))
+            return self._memory(key, path, value, version_of(content))
+        except NotAMemory:
+            return None
+        except Unreadable as error:
+            return _unreadable(folder, path, error, version_of(content or b""))
+
+    def _draft(self, key: str, draft: Draft, version: str) -> Described:
+        pending, content = draft.status == "pending", draft.content
+        is_record = isinstance(content, Record)
+        item = Item(
+            key=key,
+            id=draft.id,
+            kind="draft" if is_record else "session",
+            pane="drafts" if is_record else "sessions",
+            title=shorten(draft.title, _TITLE),
+            status=draft.status,
+            created=parse_time(draft.created_at) or 0.0,
+            version=version,
+            category=content.category if isinstance(content, Record) else "summary",
+            source=content.source,
+            flags=flags_of(self._flagger.of_draft(draft)) if pending else (),
+            members=draft.merged_from,
+            text=searchable(draft.id, content.session_id, *draft.text.split("\n")),
+        )
+        return Described(item, self._flagger.subjects(draft) if pending else ())
+
+    def _buffer(self, key: str, buffer: Buffer, version: str) -> Item:
+        text = "\n".join((buffer.goal, *buffer.texts, *buffer.commands))
+        return Item(
+            key=key,
+            id=buffer.session_key,
+            kind="buffer",
+            pane="sessions",
+            title=shorten(buffer.goal or buffer.session_key, _TITLE),
+            status="open",
+            created=parse_time(buffer.updated_at) or 0.0,
+            version=version,
+            category="buffer",
+            source=buffer.source,
+            flags=flags_of(self._flagger.of_text(text)),
+            text=searchable(buffer.session_key, text),
+        )
+
+    def _memory(self, key: str, path: str, memory: Memory, version: str) -> Described | None:
+        if memory.category != "procedure":
+            return None
+        if cause := unknown_status(memory):
+            raise Unreadable(cause)
+        pending = memory.status == PENDING
+        item = Item(
+            key=key,
+            id=memory.id or well_formed(path),
+            kind="procedure",
+            pane="procedures",
+            title=procedure_title(memory),
+            status="pending" if pending else memory.status,
+            created=parse_time(memory.created_at) or 0.0,
+            version=version,
+            category=memory.category,
+            source=memory.source,
+            flags=flags_of(self._flagger.of_text(memory.body)) if pending else (),
+            members=memory.merged_from,
+            text=searchable(memory.id, memory.namespace, *memory.tags, memory.body),
+        )
+        return Described(item)
+
+
+def _unreadable(folder: Folder[Any], path: str, error: Unreadable, version: str) -> Described | None:
+    if isinstance(folder, Memories):
+        # Whether an encrypted fact is pending cannot be known, so only procedures are listed.
+        if isinstance(error, Locked) and not folder.among_procedures(path):
+            return None
+        pane = "procedures" if folder.among_procedures(path) else "drafts"
+    else:
+        pane = "sessions" if isinstance(folder, Buffers) else "drafts"
+    name = well_formed(path)
+    item = Item(
+        key=folder.key(path),
+        id=folder.id_of(path) if isinstance(folder, Drafts) else name,
+        kind="unreadable",
+        pane=pane,
+        title=f"{name.rpartition('/')[2]}: {error}",
+        status="locked" if isinstance(error, Locked) else "unreadable",
+        created=0.0,
+        version=version,
+        text=searchable(name, str(error)),
+    )
+    return Described(item)

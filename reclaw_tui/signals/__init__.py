@@ -1,0 +1,1 @@
+"""Pure rules about what a text is, and how two texts relate."""

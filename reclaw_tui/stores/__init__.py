@@ -1,0 +1,1 @@
+"""One module or package per format. Nothing above this layer knows a column or a file name."""

@@ -1,0 +1,34 @@
+"""The stores of one host, opened together."""
+
+from typing import Any
+
+from reclaw_tui.stores.database import Database
+from reclaw_tui.stores.discovery.places import Places
+from reclaw_tui.stores.folder import Folder
+from reclaw_tui.stores.remnic.memories import Memories
+from reclaw_tui.stores.remnic.trajectories import Trajectories
+from reclaw_tui.stores.sidecar import Sidecar
+from reclaw_tui.stores.totalreclaw.buffers import Buffers
+from reclaw_tui.stores.totalreclaw.drafts import Drafts
+from reclaw_tui.stores.totalreclaw.tables import Records, Summaries
+
+
+class Stores:
+    """Opening them reads and creates nothing."""
+
+    def __init__(self, places: Places, *, read_only: bool = False) -> None:
+        self.places = places
+        self.database = Database(places.database.path, read_only=read_only)
+        self.records = Records(self.database)
+        self.summaries = Summaries(self.database)
+        self.sidecar = Sidecar(self.database)
+        self.drafts = Drafts(places.drafts.path)
+        self.buffers = Buffers(places.buffers.path)
+        self.memories = Memories(places.memory.path)
+        self.trajectories = Trajectories(places.memory.path, places.trajectories)
+        self.folders: dict[str, Folder[Any]] = {
+            folder.name: folder for folder in (self.drafts, self.buffers, self.memories)
+        }
+
+    def close(self) -> None:
+        self.database.close()

@@ -1,0 +1,267 @@
+"""The SQLite file that we share with a running agent."""
+
+import fcntl
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reclaw_tui.model.changes import Row, RowChange, Value
+from reclaw_tui.model.errors import Refused, Stale, StoreError
+from reclaw_tui.stores import files, schema
+
+if TYPE_CHECKING:
+    import sqlite_utils
+
+PATIENCE = 3.0
+_PROBLEMS = {
+    sqlite3.SQLITE_BUSY: "is locked by another program; try again when it has finished",
+    sqlite3.SQLITE_LOCKED: "is locked by another program; try again when it has finished",
+    sqlite3.SQLITE_READONLY: "is read-only; run reclaw as the user who owns it",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check the permissions of the file and its folder",
+    sqlite3.SQLITE_CORRUPT: "is corrupt; restore it from a backup",
+    sqlite3.SQLITE_NOTADB: "is corrupt, or not an SQLite database",
+    sqlite3.SQLITE_FULL: "cannot grow, because the disk is full",
+}
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors into a sentence that names the file."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        raise StoreError(f"The database {path} {_PROBLEMS.get(code, f'failed: {error}')}.") from None
+
+
+class Database:
+    """Opened on first use, and created only by the first write. One thread uses it at a time."""
+
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        self.path = path
+        self.read_only = read_only
+        self._connection: sqlite3.Connection | None = None
+        self._identity: tuple[int, int] | None = None
+        self._tables: set[str] = set()
+        self._schema_seen = -1
+        self._version = 0
+        self._openings = 0
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection, self._identity, self._tables, self._schema_seen = None, None, set(), -1
+
+    def select(self, table: str, sql: str, parameters: Sequence[Value] = ()) -> list[sqlite3.Row]:
+        """Run a query that needs `table`; there are no rows while that does not exist."""
+        with explained(self.path):
+            if table not in self._tables or self._connection is None:
+                self._open()
+            if table not in self._tables or self._connection is None:
+                return []
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def row(self, table: str, key: str) -> dict[str, Value] | None:
+        """A whole row, with the rowid that gives it its place in the table."""
+        sql = f"SELECT rowid AS rowid, * FROM {table} WHERE {schema.KEYS[table]} = ?"
+        return next(map(dict, self.select(table, sql, [key])), None)
+
+    def revision(self) -> tuple[int, int]:
+        """Changes when anyone else commits, or the file is replaced."""
+        with explained(self.path):
+            connection = self._open()
+            return self._openings, connection.execute("PRAGMA data_version").fetchone()[
+                0
+            ] if connection else 0
+
+    def stamp(self) -> str:
+        """Like `revision`, but it holds between processes, and changes on our own commits too."""
+        parts = []
+        for suffix in ("", "-wal"):
+            with suppress(OSError):
+                if (status := Path(f"{self.path}{suffix}").stat()).st_size:
+                    parts.append(f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}")
+        return " ".join(parts)
+
+    def check(self) -> str:
+        """What SQLite's own check finds wrong, if anything."""
+        found = self.select(schema.RECORDS, "PRAGMA quick_check(1)")
+        return "" if not found or found[0][0] == "ok" else str(found[0][0])
+
+    def _open(self) -> sqlite3.Connection | None:
+        try:
+            status = self.path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            self.close()
+            return None
+        except OSError as error:
+            raise StoreError(f"Cannot open the database {self.path}: {files.cause_of(error)}.") from None
+        if self._connection is None or self._identity != (status.st_dev, status.st_ino):
+            self.close()
+            self._connection, self._identity = self._connect(), (status.st_dev, status.st_ino)
+            self._openings += 1
+        self._inspect(self._connection)
+        return self._connection
+
+    def _connect(self) -> sqlite3.Connection:
+        # A read-only connection cannot remove the side files that it makes, nor make them in a
+        # read-only folder. Where there are none, nobody is writing.
+        in_use = Path(f"{self.path}-wal").exists()
+        if not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)):
+            mode = "mode=ro" if in_use else "immutable=1"
+        else:
+            mode = "mode=ro" if self.read_only and in_use else "mode=rw"
+        connection = sqlite3.connect(
+            f"{self.path.absolute().as_uri()}?{mode}",
+            uri=True,
+            timeout=PATIENCE,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        connection.row_factory = sqlite3.Row
+        connection.text_factory = lambda data: data.decode("utf-8", "replace")
+        connection.execute(f"PRAGMA query_only = {int(self.read_only)}")
+        return connection
+
+    def _inspect(self, connection: sqlite3.Connection) -> None:
+        seen = connection.execute("PRAGMA schema_version").fetchone()[0]
+        if seen != self._schema_seen:
+            tables = {
+                row[0] for row in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            }
+            for table in tables & schema.PLUGIN_TABLES.keys():
+                present = {row["name"] for row in connection.execute(f"PRAGMA table_info({table})")}
+                if missing := [name for name in schema.PLUGIN_TABLES[table] if name not in present]:
+                    raise StoreError(
+                        f"The database {self.path} has a schema that this reclaw does not know "
+                        f"({table} has no {missing[0]}); upgrade reclaw."
+                    )
+            if tables and not tables & {*schema.PLUGIN_TABLES, "reclaw_meta"}:
+                raise StoreError(f"The database {self.path} is not a TotalReClaw store.")
+            self._tables, self._schema_seen = tables, seen
+        self._version = self._our_version(connection)
+
+    def _our_version(self, connection: sqlite3.Connection) -> int:
+        if "reclaw_meta" not in self._tables:
+            return 0
+        row = connection.execute("SELECT value FROM reclaw_meta WHERE key = 'schema_version'").fetchone()
+        found = str(row[0]) if row else "none"
+        if not found.isdecimal() or int(found) > schema.VERSION:
+            raise StoreError(
+                f"The database {self.path} was written by a newer reclaw (schema {found}; this one "
+                f"knows up to {schema.VERSION}), so upgrade reclaw."
+            )
+        return int(found)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keep other reclaw processes from deciding. The agent is not held up.
+
+        The lock is on the folder: it leaves no file, and ends with the process however that dies.
+        """
+        if self.read_only:
+            raise StoreError("Nothing can be changed with --read-only.")
+        try:
+            files.make_folder(self.path.parent)
+            descriptor = os.open(self.path.parent, os.O_RDONLY)
+        except OSError as error:
+            raise StoreError(f"Cannot write in {self.path.parent}: {files.cause_of(error)}.") from None
+        try:
+            deadline = time.monotonic() + PATIENCE
+            while not _try_lock(descriptor):
+                if time.monotonic() > deadline:
+                    raise StoreError(f"Another reclaw is writing to {self.path}; try again.")
+                time.sleep(0.001)
+            yield
+        finally:
+            os.close(descriptor)
+
+    @contextmanager
+    def transaction(self, *, durable: bool = True) -> Iterator["sqlite_utils.Database"]:
+        """Hold the write lock. The plugin does not wait for it, so do nothing slow inside."""
+        import sqlite_utils
+
+        with explained(self.path):
+            connection = self._open() or self._create()
+            db = sqlite_utils.Database(connection, execute_plugins=False, recursive_triggers=False)
+            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            connection.execute("BEGIN IMMEDIATE")
+            try:
+                self._migrate(db)
+                yield db
+                connection.execute("COMMIT")
+            except BaseException:
+                connection.rollback()
+                self._tables, self._schema_seen = set(), -1
+                raise
+
+    def _create(self) -> sqlite3.Connection:
+        try:
+            with suppress(FileExistsError):
+                files.create(self.path)
+        except OSError as error:
+            raise StoreError(f"Cannot create the database {self.path}: {files.cause_of(error)}.") from None
+        connection = self._open()
+        assert connection is not None
+        connection.execute("PRAGMA journal_mode = WAL")
+        return connection
+
+    def _migrate(self, db: "sqlite_utils.Database") -> None:
+        self._inspect(db.conn)
+        for table in sorted(schema.PLUGIN_TABLES.keys() - self._tables):
+            schema.create_plugin_table(db, table)
+        for version, migration in enumerate(schema.MIGRATIONS[self._version :], self._version + 1):
+            migration(db)
+            db.execute("INSERT OR REPLACE INTO reclaw_meta VALUES ('schema_version', ?)", [str(version)])
+        self._inspect(db.conn)
+
+    def apply(self, db: "sqlite_utils.Database", change: RowChange) -> None:
+        """Inside a transaction, change a row if it still is what the change expects."""
+        if change.table not in schema.KEYS:
+            raise Refused(f"{change.table} is not a table that a decision can change.")
+        self._expect(change)
+        where = f"WHERE {schema.KEYS[change.table]} = ?"
+        values = dict(change.after or {})
+        taken = f"SELECT 1 FROM {change.table} WHERE rowid = ?"
+        if "rowid" in values and db.execute(taken, [values["rowid"]]).fetchone():
+            del values["rowid"]
+        names = ['"{}"'.format(name.replace('"', '""')) for name in values]
+        parameters: list[Any] = [*values.values(), change.key]
+        if change.after is None:
+            sql = f"DELETE FROM {change.table} {where}"
+        elif change.before is None:
+            sql = f"INSERT INTO {change.table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
+            parameters.pop()
+        else:
+            sql = f"UPDATE {change.table} SET {', '.join(f'{name} = ?' for name in names)} {where}"
+        try:
+            db.execute(sql, parameters)
+        except sqlite3.IntegrityError as error:
+            raise Stale(f"the database refuses {change.key} ({error}).") from None
+
+    def _expect(self, change: RowChange) -> None:
+        current = self.row(change.table, change.key)
+        name = change.key if change.table in schema.PLUGIN_TABLES else "what was decided about it"
+        if change.before is None:
+            if current is not None:
+                raise Stale(f"{name} has been written since.")
+        elif current is None:
+            raise Stale(f"{name} has been removed since.")
+        elif moved := _differing(change.before, current):
+            raise Stale(f"the {', '.join(moved)} of {name} has changed since.")
+
+
+def _differing(expected: Row, current: Row) -> list[str]:
+    return [name for name, value in expected.items() if name != "rowid" and current.get(name) != value]
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

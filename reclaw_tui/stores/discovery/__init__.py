@@ -1,0 +1,1 @@
+"""Finding the stores on a host."""

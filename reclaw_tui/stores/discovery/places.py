@@ -1,0 +1,85 @@
+"""Where the stores are, and why we think so."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+APP = "reclaw"
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path(APP)
+
+
+def key_of(*paths: Path) -> str:
+    """A name for what we keep elsewhere on behalf of these paths."""
+    return hashlib.sha256(b"\0".join(os.fsencode(path.resolve()) for path in paths)).hexdigest()[:16]
+
+
+def expand(value: str, home: Path) -> Path:
+    """A configured path: `~` is the given home, and a relative one hangs from the working directory."""
+    value = value.strip()
+    return home / value[2:] if value == "~" or value.startswith("~/") else Path(value).absolute()
+
+
+def abbreviated(path: Path) -> str:
+    home = Path.home()
+    return (
+        str(Path("~", path.relative_to(home)))
+        if path.is_relative_to(home) and home != home.parent
+        else str(path)
+    )
+
+
+def exists(path: Path) -> bool:
+    """False too where we may not look."""
+    return os.access(path, os.F_OK)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    path: Path
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class Places:
+    # What the console names in its header.
+    home: Path
+    database: Place
+    drafts: Place
+    buffers: Place
+    lessons: Place
+    memory: Place
+    state_dir: Place | None = None
+    openclaw_config: Path | None = None
+    trajectories: Path | None = None
+    # The whole OpenClaw config, and each plugin's own settings, as written.
+    openclaw: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    plugin_settings: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    remnic_settings: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    # Where we looked and found nothing.
+    looked: tuple[Path, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def stores(self) -> dict[str, Place]:
+        return {
+            "database": self.database,
+            "drafts": self.drafts,
+            "buffers": self.buffers,
+            "remnic": self.memory,
+        }
+
+    @property
+    def any_store(self) -> bool:
+        return any(exists(place.path) for place in self.stores.values())
+
+    @property
+    def cache(self) -> Path:
+        return platformdirs.user_cache_path(APP) / key_of(*(place.path for place in self.stores.values()))

@@ -1,0 +1,1 @@
+"""Remnic's memory files, trajectories and ledger."""

@@ -1,0 +1,107 @@
+"""Our own settings: a TOML file in the user's config folder."""
+
+import json
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from reclaw_tui.model.errors import ReclawError, Unreadable
+from reclaw_tui.stores import files
+from reclaw_tui.stores.discovery.places import APP
+from reclaw_tui.text.decoding import decode
+from reclaw_tui.text.phrases import listed
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    # `table.key`
+    name: str
+    default: bool | int | float | str | list[str]
+    help: str
+    choices: tuple[str, ...] = ()
+
+
+SETTINGS = (
+    Setting("console.ascii", False, "Draw with ASCII alone. Also on in a locale that is not UTF-8."),
+    Setting("console.mouse", False, "Click and scroll. Off leaves selecting text to the terminal."),
+    Setting("review.defer_for", "1d", "How long `d` and `reclaw defer` hide an item."),
+)
+_KNOWN = {setting.name: setting for setting in SETTINGS}
+# Tables whose keys the operator chooses, and whose values are a text or a list of texts.
+_OPEN_TABLES = ("keys",)
+_TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "a text", list: "a list"}
+
+
+def settings_path() -> Path:
+    named = os.environ.get("RECLAW_CONFIG")
+    return Path(named).expanduser() if named else platformdirs.user_config_path(APP) / "config.toml"
+
+
+@dataclass(frozen=True)
+class Settings:
+    path: Path = field(default_factory=settings_path)
+    # Only what the file sets.
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.given.get(name, _KNOWN[name].default)
+
+    def table(self, name: str) -> dict[str, list[str]]:
+        prefix = f"{name}."
+        pairs = (
+            (key.removeprefix(prefix), value) for key, value in self.given.items() if key.startswith(prefix)
+        )
+        return {key: [value] if isinstance(value, str) else value for key, value in pairs}
+
+    def error(self, problem: object) -> ReclawError:
+        return ReclawError(f"Cannot use the settings in {self.path}: {problem}.")
+
+
+def load_settings() -> Settings:
+    blank = Settings()
+    try:
+        tables = tomllib.loads(decode(files.read(blank.path, follow_links=True) or b""))
+    except (Unreadable, ValueError, RecursionError) as error:
+        raise blank.error(error) from None
+    given = {}
+    for table, values in tables.items():
+        pairs = values.items() if isinstance(values, dict) else [("", values)]
+        for key, value in pairs:
+            name = f"{table}.{key}".rstrip(".")
+            if problem := _problem(name, value):
+                raise blank.error(problem)
+            given[name] = value
+    return Settings(blank.path, given)
+
+
+def _problem(name: str, value: object) -> str:
+    texts = isinstance(value, list) and all(isinstance(element, str) for element in value)
+    table, _, key = name.partition(".")
+    if table in _OPEN_TABLES and key:
+        return "" if texts or isinstance(value, str) else f"{name} must be a text or a list of texts"
+    if not (setting := _KNOWN.get(name)):
+        tables = (f"[{table}]" for table in _OPEN_TABLES)
+        return f"there is no setting {name}; there are {listed([*_KNOWN, *tables])}"
+    expected = type(setting.default)
+    fits = type(value) is expected or (expected is float and type(value) is int)
+    if not fits or (expected is list and not texts):
+        return f"{name} must be {_TYPE_NAMES[expected]}"
+    if setting.choices and value not in setting.choices:
+        return f"{name} must be {listed(setting.choices, 'or')}"
+    return ""
+
+
+def as_toml(settings: Settings) -> str:
+    """Every setting with its meaning. Those left at their default are commented out."""
+    tables: dict[str, list[str]] = {}
+    for setting in SETTINGS:
+        table, _, key = setting.name.partition(".")
+        mark = "" if setting.name in settings.given else "# "
+        value = json.dumps(settings[setting.name], ensure_ascii=False)
+        tables.setdefault(table, []).append(f"# {setting.help}\n{mark}{key} = {value}")
+    return "\n\n".join(f"[{table}]\n" + "\n".join(lines) for table, lines in tables.items())

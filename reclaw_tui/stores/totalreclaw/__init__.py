@@ -1,0 +1,1 @@
+"""TotalReClaw's database, drafts and session buffers."""

@@ -1,0 +1,142 @@
+"""The folder of drafts. Decided ones stay in it: the plugin's import skips sessions that have one."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from reclaw_tui.model.changes import FileChange
+from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.records import Draft, Record, Summary
+from reclaw_tui.stores.folder import Stored
+from reclaw_tui.stores.json_files import JsonFolder, JsonObject, dump_object, parse_object, text_of, texts_of
+from reclaw_tui.stores.totalreclaw import shapes
+from reclaw_tui.text.phrases import listed, quoted
+
+STATUSES = ("pending", "accepted", "rejected", "superseded")
+_TYPES = ("manual_record", "session_summary")
+_MERGE_NOTE = re.compile(r"Merged from (\S+(?:, \S+)*) and (\S+)\.")
+
+
+def new_draft_id() -> str:
+    return "draft_" + os.urandom(6).hex()
+
+
+def merge_note(sources: Sequence[str]) -> str:
+    return f"Merged from {listed(sources)}."
+
+
+def _choice(data: JsonObject, key: str, valid: Sequence[str]) -> str:
+    value = text_of(data.get(key)).strip().lower()
+    if value not in valid:
+        found = f"its {key} is {quoted(value)}" if value else f"it has no {key}"
+        raise Unreadable(f"{found}; expected {listed(valid, 'or')}")
+    return value
+
+
+def _draft_type(data: JsonObject) -> str:
+    present = [name for name in _TYPES if data.get(name)]
+    return (
+        present[0] if len(present) == 1 and "draft_type" not in data else _choice(data, "draft_type", _TYPES)
+    )
+
+
+def _content(data: JsonObject) -> Record | Summary:
+    draft_type = _draft_type(data)
+    payload = data.get(draft_type)
+    if not isinstance(payload, dict):
+        raise Unreadable(f"it has no {draft_type}")
+    if draft_type == "manual_record":
+        record = shapes.PAYLOAD.read(payload)
+        if not (record.summary.strip() or record.details.strip()):
+            raise Unreadable("its record has neither a summary nor details")
+        return record
+    summary = shapes.SUMMARY.read(payload)
+    if not (name := summary.session_id or summary.session_key):
+        raise Unreadable("its summary has neither a session_id nor a session_key")
+    return replace(summary, session_id=name, session_key=summary.session_key or name)
+
+
+def _linked(data: JsonObject) -> list[JsonObject]:
+    linked = data.get("linked_records") or []
+    if not isinstance(linked, list) or not all(isinstance(record, dict) for record in linked):
+        raise Unreadable("its linked_records is not a list of records")
+    return linked
+
+
+def _linked_json(record: Record) -> dict[str, Any]:
+    fields = shapes.RECORD.write(record)
+    if not record.resolution_note:
+        del fields["resolution_note"]
+    return fields
+
+
+class Drafts(JsonFolder[Draft]):
+    name = "drafts"
+
+    def holds(self, path: str) -> bool:
+        return path.endswith(".json") and "/" not in path and not path.startswith("._")
+
+    @staticmethod
+    def path_of(draft_id: str) -> str:
+        return f"{draft_id}.json"
+
+    @staticmethod
+    def id_of(path: str) -> str:
+        """A draft goes by its file's name. The id inside is stored text, and never makes a path."""
+        return text_of(path.removesuffix(".json"))
+
+    def parse(self, path: str, content: bytes) -> Draft:
+        data = parse_object(content)
+        notes = texts_of(data.get("notes"))
+        merge = next(filter(None, map(_MERGE_NOTE.fullmatch, notes)), None)
+        return Draft(
+            id=self.id_of(path),
+            status=_choice(data, "status", STATUSES),
+            content=_content(data),
+            linked=tuple(map(shapes.RECORD.read, _linked(data))),
+            created_at=text_of(data.get("created_at")),
+            excerpt=text_of(data.get("raw_excerpt")),
+            notes=notes,
+            merged_from=(*merge[1].split(", "), merge[2]) if merge else (),
+        )
+
+    def creation(self, draft: Draft, accepted_at: str = "") -> FileChange:
+        content = draft.content
+        if isinstance(content, Record):
+            draft_type, payload = "manual_record", shapes.PAYLOAD.write(content)
+        else:
+            draft_type, payload = "session_summary", shapes.SUMMARY.write(content)
+        data = {
+            "draft_id": draft.id,
+            "draft_type": draft_type,
+            "status": draft.status,
+            "created_at": draft.created_at,
+            "raw_excerpt": draft.excerpt,
+            "notes": [*draft.notes, *([merge_note(draft.merged_from)] if draft.merged_from else [])],
+            "needs_llm_generation": False,
+            draft_type: payload,
+            "linked_records": [_linked_json(record) for record in draft.linked],
+            **({"accepted_at": accepted_at} if accepted_at else {}),
+        }
+        return FileChange(self.name, self.path_of(draft.id), None, dump_object(data))
+
+    def revision(self, stored: Stored[Draft], draft: Draft, accepted_at: str = "") -> FileChange:
+        """Write only what differs, so that keys we do not know stay where they are."""
+        data, old = parse_object(stored.content), stored.value
+        data["status"] = draft.status
+        if accepted_at:
+            data["accepted_at"] = accepted_at
+        elif old.status == "accepted" != draft.status:
+            data.pop("accepted_at", None)
+        if isinstance(old.content, Record) and isinstance(draft.content, Record):
+            data["manual_record"].update(shapes.PAYLOAD.changed(old.content, draft.content))
+        elif isinstance(old.content, Summary) and isinstance(draft.content, Summary):
+            data["session_summary"].update(shapes.SUMMARY.changed(old.content, draft.content))
+        for fields, before, after in zip(_linked(data), old.linked, draft.linked, strict=True):
+            fields.update(shapes.RECORD.changed(before, after))
+        return self.change(stored, dump_object(data))
+
+    def with_status(self, stored: Stored[Draft], status: str, accepted_at: str = "") -> FileChange:
+        return self.revision(stored, replace(stored.value, status=status), accepted_at)

@@ -1,0 +1,44 @@
+"""Small pieces of English for messages."""
+
+from collections.abc import Iterable
+
+from reclaw_tui.text.safe import shorten
+
+_UNITS = (
+    (365 * 86400, "y", "year"),
+    (30 * 86400, "mo", "month"),
+    (86400, "d", "day"),
+    (3600, "h", "hour"),
+    (60, "m", "minute"),
+)
+
+
+def counted(count: int, noun: str) -> str:
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun[:-1]}ies" if noun.endswith("ry") else f"{count:,} {noun}s"
+
+
+def listed(values: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = values
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def quoted(title: str) -> str:
+    return f'"{shorten(title, 48)}"'
+
+
+def brief_span(seconds: float) -> str:
+    """`3d`, for a narrow column."""
+    return next((f"{int(seconds // size)}{unit}" for size, unit, _ in _UNITS if seconds >= size), "now")
+
+
+def relative(seconds_ago: float) -> str:
+    """`3 days ago`, or `in 3 days` for a negative span."""
+    # Half a minute of slack, so that a day from now does not read as 23 hours a moment later.
+    seconds = abs(seconds_ago) + (30 if seconds_ago < 0 else 0)
+    for size, _, noun in _UNITS:
+        if seconds >= size:
+            span = counted(int(seconds // size), noun)
+            return f"{span} ago" if seconds_ago > 0 else f"in {span}"
+    return "just now"

@@ -1,0 +1,116 @@
+"""The lines around the panes: header, footer, and what an empty pane says."""
+
+from collections.abc import Mapping
+
+from rich.text import Text
+
+from reclaw_tui.model.detail import Block, Heading, Line, section
+from reclaw_tui.model.items import DEFERRED, LOG, QUEUES, WAITING
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.text.phrases import counted
+from reclaw_tui.ui.actions import ACTIONS, PANES, Action
+from reclaw_tui.ui.keymap import Keymap
+from reclaw_tui.ui.pane import Pane
+from reclaw_tui.ui.styled import joined, spread, styled
+
+_SOURCES = {
+    "drafts": "A draft appears here when the agent captures a note.",
+    "sessions": "A session appears here while it is open, and as a summary when it ends.",
+    "conflicts": "Two accepted records appear here when they disagree about one thing.",
+    "procedures": "A procedure appears here when it is mined or extracted, until you promote it.",
+}
+
+
+def tabs(keymap: Keymap, counts: Mapping[str, int], active: str, width: int) -> dict[str, Text]:
+    """The names are shortened, all but the active one, until they fit."""
+    for letters in (None, 4, 1):
+        drawn = {}
+        for pane in PANES:
+            name = pane.capitalize()[: None if pane == active else letters]
+            key = "".join(key for key in keymap.keys(f"pane_{pane}")[:1])
+            count = f" {counts[pane]:,}" if pane in counts else ""
+            if pane == active:
+                drawn[pane] = styled(f"[{key} {name}{count}]", "selected")
+            else:
+                drawn[pane] = joined(styled(f" {key} ", "muted"), name, styled(f"{count} ", "strong"))
+        if sum(tab.cell_len for tab in drawn.values()) <= width:
+            break
+    return drawn
+
+
+def header(drawn_tabs: Mapping[str, Text], host: str, location: str, width: int) -> Text:
+    right = joined(*drawn_tabs.values())
+    for parts in (("reclaw", host, location), ("reclaw", host), ("reclaw",), ("",)):
+        name, *rest = parts
+        left = joined(" ", styled(name, "accent"), *(styled(f"  {part}", "muted") for part in rest), " ")
+        if left.cell_len + right.cell_len <= width:
+            break
+    return spread(left, right, width) if right.cell_len < width else right
+
+
+def rule(width: int, junction: str = "", at: int = 0, left: str = "", right: str = "") -> Text:
+    """A horizontal line, with a note on either side of where the columns meet."""
+    split = at if junction else width
+    first = f"─ {left} " if left else ""
+    last = f" {right} ─" if right else ""
+    line = (first[:split].ljust(split, "─") + junction).ljust(width, "─")
+    return styled(line[: width - len(last)] + last, "muted")
+
+
+def key_hints(*pairs: tuple[str, str]) -> Text:
+    return joined(*(joined(" ", styled(key, "accent"), f" {label} ") for key, label in pairs))
+
+
+def footer(keymap: Keymap, pane: Pane, read_only: bool, width: int) -> Text:
+    item = pane.current
+    decided = item is not None and pane.name in QUEUES and item.status not in WAITING
+
+    def label(action: Action) -> str:
+        if pane.name not in action.panes or (action.writes and read_only) or not keymap.keys(action.name):
+            return ""
+        if decided and action.name == "reopen":
+            return "reopen"
+        if decided and action.writes and item and item.status != DEFERRED:
+            return ""
+        return "" if pane.name in action.unlisted else action.label
+
+    pairs = [(keymap.key(name), text) for name, action in ACTIONS.items() if (text := label(action))]
+    while len(pairs) > 1 and sum(len(key) + len(text) + 3 for key, text in pairs) > width + 1:
+        del pairs[-2]
+    return key_hints(*pairs)
+
+
+def emptiness(desk: Desk, pane: Pane, keymap: Keymap, loading: bool) -> list[Block]:
+    """Why a pane is empty, and what to do next."""
+    if loading:
+        return [Heading("Reading the stores…")]
+    if pane.filter_text:
+        advice = f"{keymap.key('filter')} changes the filter, and {keymap.key('clear')} clears it."
+        return [Heading("Nothing matches the filter"), *section("", advice)]
+    if looked := desk.looked_in:
+        advice = "Point reclaw at a store with --state-dir DIR, or look around with: reclaw demo"
+        places = (Line(place, "-", "muted") for place in looked)
+        return [Heading("No store was found"), *section("", advice), *section("Looked for", *places)]
+    if pane.name == LOG:
+        return [
+            Heading("Nothing has been decided yet"),
+            *section("", "Every decision is listed here, and can be undone."),
+        ]
+    filter_key = keymap.key("filter")
+    deferred = desk.deferred_count(pane.name)
+    waiting = ((name, count) for name, count in desk.counts().items() if count)
+    return [
+        Heading(f"No {pane.name} are waiting"),
+        *section("", _SOURCES[pane.name]),
+        *section(
+            "",
+            *(
+                Line(f"{count:,} waiting in {name.capitalize()}", keymap.key(f"pane_{name}"))
+                for name, count in waiting
+            ),
+            Line(f"status:deferred shows {counted(deferred, 'deferred item')}", filter_key)
+            if deferred
+            else "",
+            Line("status:decided shows what was decided", filter_key),
+        ),
+    ]

@@ -1,0 +1,73 @@
+"""What every dialog is: a frame above the panes that gets all keys until it closes."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Protocol
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from reclaw_tui.text.safe import one_line
+from reclaw_tui.ui import fields
+from reclaw_tui.ui.lines import Lines
+from reclaw_tui.ui.styled import styled
+
+CANCEL_KEYS = ("escape", "ctrl+c")
+
+
+class Host(Protocol):
+    async def close_dialog(self) -> None: ...
+
+
+Then = Callable[[], Awaitable[None]]
+
+
+class Dialog(Vertical):
+    """Subclasses put their widgets in `content`, and their lines in `draw`."""
+
+    def __init__(self, title: str, classes: str = "") -> None:
+        super().__init__(classes=classes)
+        self.border_title = styled(one_line(title), "strong")
+        self.hints = Lines()
+        self.host: Host
+
+    def compose(self) -> ComposeResult:
+        yield from self.content()
+        yield self.hints
+
+    def content(self) -> ComposeResult:
+        yield from ()
+
+    def on_mount(self) -> None:
+        self.hints.styles.height = 1
+
+    def on_lines_resized(self, message: Lines.Resized) -> None:
+        message.stop()
+        self.draw()
+
+    @property
+    def width(self) -> int:
+        return self.hints.size.width or 60
+
+    @property
+    def field(self) -> fields.TextField | None:
+        """Where typed and pasted text goes."""
+        return None
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    async def press(self, key: str) -> None:
+        if key in CANCEL_KEYS:
+            await self.close()
+        elif field := self.field:
+            await fields.press(field, key)
+
+    async def close(self) -> None:
+        await self.host.close_dialog()
+
+    def scrolled(self, lines: Sequence[Text], top: int, spare: int) -> tuple[Sequence[Text], int]:
+        """As many lines as fit, from as near to `top` as they can start."""
+        height = max(self.app.size.height - spare, 3)
+        top = max(0, min(top, len(lines) - height))
+        return lines[top : top + height], top

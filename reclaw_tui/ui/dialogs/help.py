@@ -1,0 +1,26 @@
+"""The help screen, made from the table of actions."""
+
+from reclaw_tui.model.detail import Block, Line, section
+from reclaw_tui.ui.actions import GROUPS
+from reclaw_tui.ui.dialogs.reading import Reading
+from reclaw_tui.ui.keymap import Keymap
+
+_LEAD = 15
+_FILTERS = {
+    'disk "on db-1"': "words and phrases, anywhere in the item",
+    "status:": "deferred, decided, all, or one such as rejected",
+    "category:fix": "by the start of its name, or its short form",
+    "flag:secret": "or any, or none; -flag:secret is the opposite",
+    "source:stdin": "part of where it came from; in the Log, who",
+    "age:>2d": "older than; age:<4h is newer than",
+}
+
+
+def help_dialog(keymap: Keymap, pane: str) -> Reading:
+    blocks: list[Block] = []
+    for group, actions in GROUPS.items():
+        here = (action for action in actions if pane in action.panes)
+        blocks += section(group, *(Line(a.help, f"{' '.join(keymap.keys(a.name)):<{_LEAD}}") for a in here))
+    blocks += section("Filters", *(Line(meaning, f"{term:<{_LEAD}}") for term, meaning in _FILTERS.items()))
+    blocks += section("", Line("Remap keys in the settings file; see: reclaw config", tone="muted"))
+    return Reading(f"Keys in {pane.capitalize()}", blocks, classes="wide")

@@ -1,0 +1,72 @@
+"""Dialogs that are read: help, reports and confirmations."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+
+from reclaw_tui.model.detail import Block
+from reclaw_tui.ui.chrome import key_hints
+from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
+from reclaw_tui.ui.layout import lay_out
+from reclaw_tui.ui.lines import Lines
+
+_SCROLL = {
+    "j": 1,
+    "down": 1,
+    "k": -1,
+    "up": -1,
+    "space": 10,
+    "pagedown": 10,
+    "pageup": -10,
+    "G": 9999,
+    "g": -9999,
+}
+_SPARE_LINES = 6
+
+
+class Reading(Dialog):
+    choices: tuple[tuple[str, str], ...] = (("q", "close"),)
+
+    def __init__(self, title: str, blocks: Sequence[Block], classes: str = "") -> None:
+        super().__init__(title, classes)
+        self._blocks = blocks
+        self._body = Lines(classes="spaced")
+        self._top = 0
+
+    def content(self) -> ComposeResult:
+        yield self._body
+
+    def draw(self) -> None:
+        lines = lay_out(self._blocks, self.width, longest=2000)
+        shown, self._top = self.scrolled(lines, self._top, _SPARE_LINES)
+        below = len(lines) - self._top - len(shown)
+        scrolling = (
+            [("j k", f"scroll, {below} more" if below else "scroll")] if len(shown) < len(lines) else []
+        )
+        self._body.fit(shown)
+        self.hints.show([key_hints(*self.choices, *scrolling)[1:]])
+
+    async def press(self, key: str) -> None:
+        if key in _SCROLL:
+            self._top += _SCROLL[key]
+        else:
+            await self.choose(key)
+
+    async def choose(self, key: str) -> None:
+        if key in ("q", "?", "enter", *CANCEL_KEYS):
+            await self.close()
+
+
+class Confirmation(Reading):
+    """Only `y` confirms, so that a repeated or stray key never does."""
+
+    def __init__(self, title: str, blocks: Sequence[Block], verb: str, then: Then) -> None:
+        super().__init__(title, blocks)
+        self.choices = (("y", verb), ("n", "cancel"))
+        self._then = then
+
+    async def choose(self, key: str) -> None:
+        if key in ("y", "n", "q", *CANCEL_KEYS):
+            await self.close()
+        if key == "y":
+            await self._then()

@@ -1,0 +1,61 @@
+"""Styled text. Everything drawn passes through `styled`, so stored text never reaches a terminal raw."""
+
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.text import Text
+
+from reclaw_tui.text.diff import Span
+from reclaw_tui.text.safe import one_line, visible
+
+# The terminal's own colours, so that light and dark backgrounds both work. Yellow fails on light ones.
+TONES = {
+    "": "",
+    "muted": "dim",
+    "strong": "bold",
+    "accent": "bold blue",
+    "command": "cyan",
+    "good": "green",
+    "warning": "magenta",
+    "danger": "bold red",
+    "marked": "bold underline",
+    "selected": "reverse",
+}
+CONSOLE = Console(color_system="standard", force_terminal=True, width=80)
+
+
+def styled(text: str, tone: str = "", marks: Iterable[Span] = ()) -> Text:
+    result = Text(style=TONES[tone], end="")
+    position = 0
+    for start, end in marks:
+        result.append(visible(text[position:start]))
+        result.append(visible(text[start:end]), TONES["marked"])
+        position = end
+    result.append(visible(text[position:]))
+    return result
+
+
+def joined(*parts: Text | str) -> Text:
+    return Text.assemble(*(styled(part) if isinstance(part, str) else part for part in parts), end="")
+
+
+def fitted(text: Text, width: int) -> Text:
+    """Cut or padded to exactly this width."""
+    text = text.copy()
+    text.truncate(max(width, 1), overflow="ellipsis", pad=True)
+    return text
+
+
+def cell(text: str, width: int, tone: str = "") -> Text:
+    return fitted(styled(one_line(text), tone), width)
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """One text at each end of a line. The left one gives way."""
+    return joined(fitted(left, width - right.cell_len), right)
+
+
+def wrapped(text: Text, width: int) -> list[Text]:
+    if "\n" not in text.plain and "\t" not in text.plain and text.cell_len <= width:
+        return [text]
+    return list(text.wrap(CONSOLE, max(width, 4), overflow="fold", tab_size=4))

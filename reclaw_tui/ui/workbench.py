@@ -1,0 +1,107 @@
+"""What the operator is looking at: the panes, the chosen one, and the last message."""
+
+from reclaw_tui.model.detail import Alert, Block, Heading
+from reclaw_tui.model.errors import ReclawError, UsageError
+from reclaw_tui.model.items import LOG, QUEUES, Item, Progress
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.outcome import Outcome
+from reclaw_tui.review.query import parse_query
+from reclaw_tui.ui.actions import PANES
+from reclaw_tui.ui.keymap import Keymap
+from reclaw_tui.ui.pane import GONE, Pane
+
+# After these, the item is still the one being worked on.
+_STAYING = ("edit", "undo", "redo")
+_NOT_COUNTED = ("edit", "reopen")
+
+
+class Workbench:
+    def __init__(self, desk: Desk, keymap: Keymap) -> None:
+        self.desk = desk
+        self.keymap = keymap
+        self.panes = {name: Pane(name) for name in PANES}
+        self.pane = self.panes[PANES[0]]
+        self.message = ("", "")
+        # Whether the message is about something that undo would take back.
+        self.undoable = False
+        self.decided = 0
+        self.filtering = False
+        # Of a bulk action, while it runs.
+        self.progress: Progress | None = None
+        # Until the first key, the cursor keeps to the top while rows arrive.
+        self.touched = False
+        # For each session draft, the linked records that are not to be stored.
+        self.unticked: dict[str, set[str]] = {}
+
+    def say(self, text: str, tone: str = "", *, undoable: bool = False) -> None:
+        self.message, self.undoable = (text, tone), undoable
+
+    def _rows(self) -> list[Item]:
+        self.pane.revision = self.desk.revision
+        try:
+            return self.desk.items(self.pane.name, self.pane.query)
+        except ReclawError as error:
+            self.say(str(error), "danger")
+            return [row for row in self.pane.rows if row.status != GONE]
+
+    def follow(self) -> None:
+        """Take in what others have changed."""
+        if self.pane.revision != self.desk.revision:
+            (self.pane.follow if self.touched else self.pane.restart)(self._rows())
+
+    def go_to(self, name: str) -> None:
+        self.pane = self.panes[name]
+        (self.pane.restart if name == LOG else self.pane.advance)(self._rows())
+
+    def set_filter(self, text: str) -> bool:
+        """Whether it could be read. If not, the rows stay as they are."""
+        try:
+            query = parse_query(text)
+        except UsageError as error:
+            self.say(str(error), "warning")
+            return False
+        if text.strip() != self.pane.filter_text:
+            self.pane.filter_text, self.pane.query = text.strip(), query
+            (self.pane.restart if text.strip() else self.pane.advance)(self._rows())
+        return True
+
+    def options(
+        self, items: list[Item], reason: str = "", force: bool = False, until: float = 0.0
+    ) -> Options:
+        without = frozenset(name for item in items for name in self.unticked.get(item.key, ()))
+        return Options(reason, force, until, without)
+
+    def detail(self, item: Item) -> list[Block]:
+        if item.status == GONE:
+            return [Heading(item.title), Alert("It was decided or removed elsewhere.")]
+        try:
+            return self.desk.detail(item, self.options([item]))
+        except ReclawError as error:
+            return [Heading(item.title), Alert(str(error), tone="danger")]
+
+    def conclude(self, outcome: Outcome) -> None:
+        """Show what came of an action, and move on from what it settled."""
+        settled = [key for done in outcome.done for key in done.subjects]
+        counted = sum(done.action not in _NOT_COUNTED for done in outcome.done)
+        self.decided = max(0, self.decided + (-counted if outcome.action == "undo" else counted))
+        if outcome.action not in _STAYING:
+            # What was skipped stays marked, as it is now, for the operator to look at.
+            left = (self.desk.current(key) for key in self.pane.marks.keys() - set(settled))
+            self.pane.marks = {item.key: item for item in left if item}
+        self.pane.advance(self._rows(), () if outcome.action in _STAYING else settled)
+        if outcome.action == "undo" and self.pane.name != LOG:
+            self.reveal(settled)
+        tone = "warning" if outcome.failed else "good"
+        self.say(outcome.summary, tone, undoable=bool(outcome.done) and outcome.action != "undo")
+
+    def reveal(self, keys: list[str]) -> None:
+        """Put the cursor on the first of these items that is waiting, in whichever pane."""
+        for item in filter(None, map(self.desk.current, keys[-8:][::-1] if len(keys) > 8 else keys)):
+            if item.pane in QUEUES and item.status in ("pending", "open", "unreadable"):
+                origin = self.pane.name
+                self.go_to(item.pane)
+                if (index := self.pane.index_of(item.key)) is not None:
+                    self.pane.move_to(index)
+                    return
+                self.go_to(origin)
