@@ -10,6 +10,7 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, print_table, say
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.review.doctor import Checkup, examine
+from reclaw_tui.stores.discovery.places import exists
 from reclaw_tui.stores.settings import SETTINGS, as_toml, settings_path
 from reclaw_tui.ui.actions import ACTIONS
 
@@ -67,13 +68,13 @@ def config(invocation: Invocation, only_path: bool, as_json: bool) -> None:
         print_json(
             {
                 "path": str(settings.path),
-                "exists": settings.path.exists(),
+                "exists": exists(settings.path),
                 "settings": {setting.name: settings[setting.name] for setting in SETTINGS},
                 "keys": {name: keymap.keys(name) for name in ACTIONS},
             }
         )
     else:
-        state = "" if settings.path.exists() else " (not there yet)"
+        state = "" if exists(settings.path) else " (not there yet)"
         say(f"# {settings.path}{state}\n\n{as_toml(settings)}\n\n{keymap.as_toml()}")
 
 

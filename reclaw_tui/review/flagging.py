@@ -62,7 +62,7 @@ class Flagger:
             (other, verdict) for other, verdict in self._relatives.of(record) if other.id not in retiring
         ]
         concerns = [
-            Concern("conflict", f"Conflicts with an accepted record: {verdict.reason}", record=other)
+            Concern("conflict", f"Contradicts an accepted record; {verdict.reason}", record=other)
             for other, verdict in related
             if verdict.relation is Relation.CONFLICT
         ]

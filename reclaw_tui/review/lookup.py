@@ -62,6 +62,9 @@ def find_conflicts(desk: Desk, query: str) -> list[Item]:
     if named := [item for item in conflicts if any(own.startswith(name) for own in (item.id, *item.members))]:
         return named
     wanted = set(stems(query))
+    # A host, port or ticket in the query must be there: db-2 does not name the conflict about db-1.
+    for exact in (word for word in wanted if any(map(str.isdigit, word))):
+        conflicts = [item for item in conflicts if exact in stems(item.text)]
     scores = [len(wanted.intersection(stems(item.text))) for item in conflicts]
     best = max(scores, default=0)
     return [

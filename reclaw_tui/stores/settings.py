@@ -12,7 +12,7 @@ import platformdirs
 
 from reclaw_tui.model.errors import ReclawError, Unreadable
 from reclaw_tui.stores import files
-from reclaw_tui.stores.discovery.places import APP
+from reclaw_tui.stores.discovery.places import APP, exists
 from reclaw_tui.text.decoding import decode
 from reclaw_tui.text.phrases import listed
 
@@ -64,6 +64,9 @@ class Settings:
 
 def load_settings() -> Settings:
     blank = Settings()
+    # `sudo -u` can leave HOME pointing where we may not look.
+    if not exists(blank.path):
+        return blank
     try:
         tables = tomllib.loads(decode(files.read(blank.path, follow_links=True) or b""))
     except (Unreadable, ValueError, RecursionError) as error:

@@ -170,11 +170,13 @@ class Console(App[None], inherit_bindings=False):
 
     async def open_dialog(self, dialog: Dialog) -> None:
         self.dialog, dialog.host = dialog, self
+        self.view.add_class("behind")
         await self.screen.mount(dialog)
 
     async def close_dialog(self) -> None:
         if dialog := self.dialog:
             self.dialog = None
+            self.view.remove_class("behind")
             await dialog.remove()
 
     async def carry_out(self, job: Job, then: Callable[[Outcome], Awaitable[None]]) -> None:

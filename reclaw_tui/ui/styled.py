@@ -18,7 +18,7 @@ TONES = {
     "good": "green",
     "warning": "magenta",
     "danger": "bold red",
-    "marked": "bold underline",
+    "marked": "bold underline magenta",
     "selected": "reverse",
 }
 CONSOLE = Console(color_system="standard", force_terminal=True, width=80)

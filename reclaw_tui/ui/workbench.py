@@ -2,7 +2,7 @@
 
 from reclaw_tui.model.detail import Alert, Block, Heading
 from reclaw_tui.model.errors import ReclawError, UsageError
-from reclaw_tui.model.items import LOG, QUEUES, Item, Progress
+from reclaw_tui.model.items import LOG, QUEUES, WAITING, Item, Progress
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
@@ -14,6 +14,7 @@ from reclaw_tui.ui.pane import GONE, Pane
 # After these, the item is still the one being worked on.
 _STAYING = ("edit", "undo", "redo")
 _NOT_COUNTED = ("edit", "reopen")
+_REVEALED_AMONG = 8
 
 
 class Workbench:
@@ -33,6 +34,7 @@ class Workbench:
         self.touched = False
         # For each session draft, the linked records that are not to be stored.
         self.unticked: dict[str, set[str]] = {}
+        self._edited = ""
 
     def say(self, text: str, tone: str = "", *, undoable: bool = False) -> None:
         self.message, self.undoable = (text, tone), undoable
@@ -40,10 +42,19 @@ class Workbench:
     def _rows(self) -> list[Item]:
         self.pane.revision = self.desk.revision
         try:
-            return self.desk.items(self.pane.name, self.pane.query)
+            return self._with_edited(self.desk.items(self.pane.name, self.pane.query))
         except ReclawError as error:
             self.say(str(error), "danger")
             return [row for row in self.pane.rows if row.status != GONE]
+
+    def _with_edited(self, rows: list[Item]) -> list[Item]:
+        """The row just edited stays under the cursor even if it no longer matches the filter."""
+        pane = self.pane
+        if pane.current and pane.current.key == self._edited and pane.index_of(self._edited, rows) is None:
+            item = self.desk.current(self._edited)
+            if item and item.status in WAITING:
+                rows.insert(min(pane.cursor, len(rows)), item)
+        return rows
 
     def follow(self) -> None:
         """Take in what others have changed."""
@@ -62,7 +73,7 @@ class Workbench:
             self.say(str(error), "warning")
             return False
         if text.strip() != self.pane.filter_text:
-            self.pane.filter_text, self.pane.query = text.strip(), query
+            self.pane.filter_text, self.pane.query, self._edited = text.strip(), query, ""
             (self.pane.restart if text.strip() else self.pane.advance)(self._rows())
         return True
 
@@ -85,20 +96,21 @@ class Workbench:
         settled = [key for done in outcome.done for key in done.subjects]
         counted = sum(done.action not in _NOT_COUNTED for done in outcome.done)
         self.decided = max(0, self.decided + (-counted if outcome.action == "undo" else counted))
+        self._edited = settled[0] if settled and outcome.action == "edit" else ""
         if outcome.action not in _STAYING:
             # What was skipped stays marked, as it is now, for the operator to look at.
             left = (self.desk.current(key) for key in self.pane.marks.keys() - set(settled))
             self.pane.marks = {item.key: item for item in left if item}
         self.pane.advance(self._rows(), () if outcome.action in _STAYING else settled)
-        if outcome.action == "undo" and self.pane.name != LOG:
-            self.reveal(settled)
+        if outcome.action in ("undo", "edit") and self.pane.name != LOG:
+            self.reveal(list(outcome.done[-1].subjects) if outcome.done else [])
         tone = "warning" if outcome.failed else "good"
         self.say(outcome.summary, tone, undoable=bool(outcome.done) and outcome.action != "undo")
 
     def reveal(self, keys: list[str]) -> None:
         """Put the cursor on the first of these items that is waiting, in whichever pane."""
-        for item in filter(None, map(self.desk.current, keys[-8:][::-1] if len(keys) > 8 else keys)):
-            if item.pane in QUEUES and item.status in ("pending", "open", "unreadable"):
+        for item in filter(None, map(self.desk.current, keys[:_REVEALED_AMONG])):
+            if item.pane in QUEUES and item.status in WAITING:
                 origin = self.pane.name
                 self.go_to(item.pane)
                 if (index := self.pane.index_of(item.key)) is not None:

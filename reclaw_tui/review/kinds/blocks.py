@@ -48,7 +48,9 @@ def record_facts(record: Record) -> tuple[str, ...]:
 def record_body(record: Record) -> list[Block]:
     details = readable(record)
     shown = "" if details.strip() == record.summary.strip() else details
-    return [*section("", shown), *involved(record.commands, record.files, record.tools)]
+    # It adds little, but the agent is given it, so it must be there to be read.
+    repeated = [muted(line) for line in record.details.split("\n") if line not in details]
+    return [*section("", shown, *repeated), *involved(record.commands, record.files, record.tools)]
 
 
 def alerts(concerns: Iterable[Concern], text: str = "") -> list[Block]:

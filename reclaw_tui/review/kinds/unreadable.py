@@ -11,6 +11,7 @@ from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.review.kinds.blocks import muted
+from reclaw_tui.stores.discovery.places import abbreviated
 from reclaw_tui.stores.folder import version_of
 from reclaw_tui.stores.remnic.frontmatter import ENCRYPTED
 
@@ -41,7 +42,7 @@ class UnreadableKind(Kind):
 
     def detail(self, item: Item, options: Options) -> list[Block]:
         path, content = self._path(item), self._content(item) or b""
-        heading = Heading(path.name, (str(path),))
+        heading = Heading(path.name, (abbreviated(path),))
         if content.startswith(ENCRYPTED):
             advice = (
                 "Only Remnic has the key, so reclaw neither reads nor writes it. Review it through Remnic."

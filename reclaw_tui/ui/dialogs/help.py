@@ -23,4 +23,4 @@ def help_dialog(keymap: Keymap, pane: str) -> Reading:
         blocks += section(group, *(Line(a.help, f"{' '.join(keymap.keys(a.name)):<{_LEAD}}") for a in here))
     blocks += section("Filters", *(Line(meaning, f"{term:<{_LEAD}}") for term, meaning in _FILTERS.items()))
     blocks += section("", Line("Remap keys in the settings file; see: reclaw config", tone="muted"))
-    return Reading(f"Keys in {pane.capitalize()}", blocks, classes="wide")
+    return Reading(f"Keys in {pane.capitalize()}", blocks)

@@ -20,7 +20,7 @@ _PREVIEW_LINES = 8
 class LinkedRecords(Dialog):
     def __init__(self, records: Sequence[Record], unticked: set[str], keymap: Keymap, accept: Then) -> None:
         """Changes `unticked` in place, so that the choice outlasts the dialog."""
-        super().__init__("Linked records", "wide")
+        super().__init__("Linked records")
         self._records = records
         self._unticked = unticked
         self._keymap = keymap

@@ -27,8 +27,8 @@ _SPARE_LINES = 6
 class Reading(Dialog):
     choices: tuple[tuple[str, str], ...] = (("q", "close"),)
 
-    def __init__(self, title: str, blocks: Sequence[Block], classes: str = "") -> None:
-        super().__init__(title, classes)
+    def __init__(self, title: str, blocks: Sequence[Block]) -> None:
+        super().__init__(title)
         self._blocks = blocks
         self._body = Lines(classes="spaced")
         self._top = 0

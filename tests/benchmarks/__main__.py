@@ -1,0 +1,31 @@
+"""Run the benchmarks: uv run python -m tests.benchmarks [NAME [ARGUMENT...]]
+
+Each `bench_NAME.py` has a `run(folder, *arguments)` that prints its figures. `folder` is a scratch
+folder that serves as the home folder too.
+"""
+
+import importlib
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+NAMES = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
+
+
+def main():
+    name, *arguments = sys.argv[1:] or [None]
+    if name and name not in NAMES:
+        sys.exit(f"There is no benchmark {name}. There are: {', '.join(NAMES)}.")
+    for variable in [
+        key for key in os.environ if key.startswith(("XDG_", "OPENCLAW_", "REMNIC_", "RECLAW_"))
+    ]:
+        del os.environ[variable]
+    for chosen in [name] if name else NAMES:
+        print(f"\n## {chosen}\n", flush=True)
+        with tempfile.TemporaryDirectory(prefix="reclaw-bench-") as folder:
+            os.environ.update(HOME=folder, LANG="C.UTF-8")
+            importlib.import_module(f"tests.benchmarks.bench_{chosen}").run(Path(folder), *arguments)
+
+
+main()

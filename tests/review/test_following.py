@@ -1,0 +1,46 @@
+from reclaw_tui.recall import relatives
+from reclaw_tui.review.query import Query
+from reclaw_tui.review.rows import Rows
+from tests.support import host as sample
+
+
+def flags(desk, name):
+    return next(item.flags for item in desk.items("drafts", Query()) if item.id == name)
+
+
+def test_a_drafts_flags_follow_the_records(host, desk):
+    assert flags(desk, sample.FRIDAYS) == ("conflict",)
+    host.sql("DELETE FROM memory_records WHERE summary = 'Deploy freeze on Fridays'")
+    desk.catch_up()
+    assert flags(desk, sample.FRIDAYS) == ()
+
+
+def test_a_second_desk_on_the_same_cache_misses_nothing(host, open_desk):
+    first, second = open_desk(), open_desk()
+    host.add_draft("draft_new", "A new note")
+    host.add_record("trc_new", "Postgres port on db-2", "Postgres on db-2 listens on port 7000.")
+    first.catch_up()
+    second.catch_up()
+    assert second.counts() == first.counts()
+    assert second.items("drafts", Query())[0].id == "draft_new"
+
+
+def test_a_warm_start_reads_only_what_changed(host, desk, open_desk, monkeypatch):
+    read, describe = [], Rows.describe
+    monkeypatch.setattr(Rows, "describe", lambda *given: read.append(given[-1]) or describe(*given))
+    host.change_draft(sample.DRAIN, status="accepted")
+    assert open_desk().counts()["drafts"] == desk.counts()["drafts"] - 1
+    assert read == [f"{sample.DRAIN}.json"]
+
+
+def test_conflicts_are_found_without_comparing_all_pairs(host, open_desk, monkeypatch):
+    host.sql(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 600) "
+        "INSERT INTO memory_records SELECT 'trc_' || i, 'environment_state', "
+        "'Cache size on node-' || (i % 590), 'The cache holds ' || i || ' GB.', "
+        "'[]', '[]', '[]', '', '', '', 'manual', 0.5, '', '', '[]', '[]', NULL FROM n"
+    )
+    compared, compare = [], relatives.compare
+    monkeypatch.setattr(relatives, "compare", lambda *pair: compared.append(1) or compare(*pair))
+    assert len([item for item in open_desk().items("conflicts", Query()) if "Cache size" in item.title]) == 10
+    assert len(compared) < 600

@@ -1,0 +1,172 @@
+import errno
+import os
+import random
+from pathlib import Path
+
+import pytest
+
+from reclaw_tui.journal.file_writes import FileWrite
+from reclaw_tui.journal.writer import Journal
+from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.items import QUEUES
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.lookup import find
+from reclaw_tui.review.query import Query, parse_query
+from tests.support import host as sample
+
+
+class Killed(BaseException):
+    pass
+
+
+def fail_at(monkeypatch, owner, method, call, error):
+    original, calls = getattr(owner, method), iter(range(1, 1000))
+
+    def failing(*arguments):
+        if next(calls) == call:
+            raise error
+        return original(*arguments)
+
+    monkeypatch.setattr(owner, method, failing)
+
+
+def merge_two_drafts(desk):
+    return desk.decisions.merge([find(desk, sample.DRAIN), find(desk, sample.VENDOR)], {}, Options())
+
+
+@pytest.mark.parametrize(
+    ("owner", "method", "call", "whole"),
+    [
+        (FileWrite, "stage", 2, False),
+        (Journal, "_record", 1, False),
+        (FileWrite, "commit", 1, True),
+        (FileWrite, "commit", 3, True),
+        (FileWrite, "announce", 1, True),
+        (Journal, "_finish", 1, True),
+    ],
+)
+def test_after_a_crash_a_decision_is_whole_or_absent(
+    host, desk, reclaw, monkeypatch, owner, method, call, whole
+):
+    before = host.state()
+    fail_at(monkeypatch, owner, method, call, Killed)
+    with pytest.raises(Killed):
+        merge_two_drafts(desk)
+    assert ("Finished an interrupted decision" in reclaw("queue").err) == whole
+    if whole:
+        assert host.draft(sample.DRAIN)["status"] == host.draft(sample.VENDOR)["status"] == "superseded"
+        assert reclaw("undo").code == 0
+    assert host.state() == before
+
+
+def test_an_interrupted_undo_is_finished(host, desk, reclaw, monkeypatch):
+    before = host.state()
+    merge_two_drafts(desk)
+    fail_at(monkeypatch, FileWrite, "commit", 2, Killed)
+    with pytest.raises(Killed):
+        desk.decisions.undo().run()
+    assert [step["status"] for step in reclaw("log", "--json").json] == ["done", "undone"]
+    assert host.state() == before
+
+
+def test_a_decision_that_can_no_longer_be_finished_is_taken_back(host, desk, reclaw, monkeypatch):
+    fail_at(monkeypatch, FileWrite, "commit", 1, Killed)
+    with pytest.raises(Killed):
+        desk.decisions.decide("accept", [find(desk, sample.DRAIN)], Options()).run()
+    host.change_draft(sample.DRAIN, status="rejected")
+    assert "Took back an interrupted decision" in reclaw("queue").err
+    assert host.records_titled("Drain the node, patch it, uncordon it.") == []
+
+
+def test_recovery_spares_a_buffer_that_the_agent_has_begun_again(host, desk, reclaw, monkeypatch):
+    (path,) = (host.root / "totalreclaw/state/sessions").iterdir()
+    fresh = path.read_text().replace("port 5671", "a new topic")
+    fail_at(monkeypatch, Journal, "_finish", 1, Killed)
+    with pytest.raises(Killed):
+        desk.decisions.decide("accept", [find(desk, sample.BUFFER)], Options()).run()
+    path.write_text(fresh)
+    assert "Finished" in reclaw("queue").err
+    assert path.read_text() == fresh
+    assert host.sql("SELECT 1 FROM session_summaries WHERE summary_text LIKE '%port 5671%'")
+
+
+@pytest.mark.parametrize(("owner", "method", "call"), [(os, "fsync", 2), (Path, "replace", 3)])
+def test_a_failed_write_leaves_everything_as_it_was(host, desk, monkeypatch, owner, method, call):
+    before = host.state()
+    fail_at(monkeypatch, owner, method, call, OSError(errno.ENOSPC, "No space left on device"))
+    assert "no space left on device" in merge_two_drafts(desk).summary
+    assert host.state() == before
+    assert desk.journal.history.steps() == []
+
+
+def test_a_bulk_action_names_what_changed_and_is_one_undo_step(host, desk):
+    items = [find(desk, name) for name in (sample.DRAIN, sample.VENDOR, sample.PIN)]
+    host.change_draft(sample.VENDOR, notes=["changed by the agent"])
+    before = host.state()
+    outcome = desk.decisions.decide("accept", items, Options()).run()
+    assert [done.id for done in outcome.done] == [sample.DRAIN, sample.PIN]
+    assert [failed.id for failed in outcome.failed] == [sample.VENDOR]
+    assert find(desk, sample.VENDOR).version != items[1].version
+    desk.decisions.undo().run()
+    assert host.state() == before
+
+
+def test_two_operators_neither_decide_twice_nor_undo_each_other(host, open_desk):
+    day, night = open_desk(actor="day"), open_desk(actor="night")
+    seen_by_night = find(night, sample.DRAIN)
+    day.decisions.decide("accept", [find(day, sample.DRAIN)], Options()).run()
+    assert night.decisions.decide("accept", [seen_by_night], Options()).run().failed
+    night.decisions.decide("reject", [find(night, sample.PIN)], Options()).run()
+    day.decisions.undo().run()
+    assert (host.draft(sample.DRAIN)["status"], host.draft(sample.PIN)["status"]) == ("pending", "rejected")
+
+
+def test_redo_retraces_undo_until_something_new_is_decided(host, reclaw):
+    states = [host.state()]
+    for command in (["accept", sample.DRAIN], ["resolve", "docker", "--action", "keep-older"]):
+        reclaw(*command)
+        states.append(host.state())
+    for command, expected in (("undo", 1), ("undo", 0), ("redo", 1), ("redo", 2), ("undo", 1)):
+        assert reclaw(command).code == 0
+        assert host.state() == states[expected]
+    reclaw("reject", sample.PIN)
+    assert "nothing to redo" in reclaw("redo").err
+    assert reclaw("redo", 2).code == 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_sequence_of_decisions_undone_restores_the_store(host, desk, open_desk, tmp_path, seed):
+    chance, before = random.Random(seed), host.state()
+    everything = parse_query("status:all")
+    actions = (
+        "accept",
+        "reject",
+        "defer",
+        "reopen",
+        "keep-newer",
+        "keep-older",
+        "keep-both",
+        "merge",
+        "undo",
+        "redo",
+    )
+    for _ in range(70):
+        items = desk.items(chance.choice(QUEUES), chance.choice((Query(), Query(), everything)))
+        items = chance.sample(items, min(len(items), chance.choice((1, 1, 2))))
+        action, options = chance.choice(actions), Options(force=True, until=desk.default_deferral())
+        try:
+            if action in ("undo", "redo"):
+                getattr(desk.decisions, action)().run()
+            elif action == "merge" and items:
+                desk.decisions.merge(desk.decisions.partners(items), chance.choice(({}, None)), options)
+            elif items:
+                desk.decisions.decide(action, items, options).run()
+        except Refused:
+            continue
+    assert host.state() != before
+    fresh = open_desk(cache_folder=tmp_path / "another cache")
+    for pane in QUEUES:
+        assert desk.items(pane, everything) == fresh.items(pane, everything)
+    while desk.journal.history.last_done_by("ops"):
+        assert not desk.decisions.undo().run().failed
+    assert host.state() == before

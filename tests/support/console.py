@@ -1,0 +1,74 @@
+"""Driving the console in this process, headless."""
+
+import asyncio
+import functools
+import time
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from reclaw_tui.cli.console import keymap_of
+from reclaw_tui.ui.app import Console
+
+_PATIENCE = 60
+
+
+def in_event_loop(test):
+    @functools.wraps(test)
+    def run(*arguments, **fixtures):
+        asyncio.run(test(*arguments, **fixtures))
+
+    return run
+
+
+def console_on(desk):
+    return Console(desk, keymap_of(desk.settings), host="ops-1")
+
+
+class Operator:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+        self.bench = pilot.app.bench
+
+    async def press(self, *keys):
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        # A dialog's first frame takes several turns of the loop: mount, layout, draw.
+        for _ in range(3):
+            done = asyncio.Event()
+            self.app.call_later(done.set)
+            await asyncio.wait_for(done.wait(), _PATIENCE)
+            await self.pilot.pause(0)
+        await self.until(lambda: not self.bench.progress)
+
+    async def type(self, text):
+        await self.press(*text)
+
+    async def until(self, condition):
+        deadline = time.monotonic() + _PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, self.screen
+            await self.pilot.pause(0.02)
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.screen)
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def current(self):
+        return self.bench.pane.current.id
+
+    @property
+    def message(self):
+        return self.bench.message[0]
+
+
+@asynccontextmanager
+async def operating(desk, size=(120, 40)):
+    async with console_on(desk).run_test(size=size) as pilot:
+        await pilot.pause()
+        yield Operator(pilot)

@@ -1,0 +1,83 @@
+"""The real program on a real pty, with an emulator to read its screen."""
+
+import fcntl
+import os
+import pty
+import select
+import struct
+import subprocess
+import sys
+import termios
+import time
+
+import pyte
+
+RECLAW = (sys.executable, "-m", "reclaw_tui")
+# Generous, since it only bounds a failure. Speed is for the benchmarks.
+_PATIENCE = 60
+
+
+class Terminal:
+    def __init__(self, *arguments, command=RECLAW, size=(120, 40), env=None, cwd=None):
+        self.screen = pyte.Screen(*size)
+        self._stream = pyte.ByteStream(self.screen)
+        self.raw = b""
+        self._descriptor, child = pty.openpty()
+        fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
+        self.process = subprocess.Popen(
+            [*command, *map(str, arguments)],
+            stdin=child,
+            stdout=child,
+            stderr=child,
+            cwd=cwd,
+            env={**os.environ, "TERM": "xterm-256color", **(env or {})},
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
+        os.close(child)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self.hang_up()
+
+    @property
+    def text(self):
+        return "\n".join(self.screen.display)
+
+    def send(self, keys):
+        """In one write, as a stalled link delivers them."""
+        os.write(self._descriptor, keys.encode())
+
+    def read(self, timeout=0.05, emulate=True):
+        """Take in what arrives within the timeout. Returns it, or None once the program has left."""
+        if not select.select([self._descriptor], [], [], timeout)[0]:
+            return b""
+        try:
+            data = os.read(self._descriptor, 1 << 16)
+        except OSError:
+            return None
+        self.raw += data
+        self._stream.feed(data if emulate else b"")
+        return data or None
+
+    def wait_for(self, wanted, present=True):
+        deadline = time.monotonic() + _PATIENCE
+        while (wanted in self.text) != present:
+            assert self.read() is not None and time.monotonic() < deadline, (
+                f"Waiting for {wanted!r}:\n{self.text}"
+            )
+
+    def wait_for_exit(self):
+        deadline = time.monotonic() + _PATIENCE
+        while self.read() is not None:
+            assert time.monotonic() < deadline, self.text
+        return self.process.wait(_PATIENCE)
+
+    def hang_up(self):
+        if self._descriptor >= 0:
+            os.close(self._descriptor)
+            self._descriptor = -1

@@ -1,0 +1,125 @@
+import shlex
+import signal
+import sys
+
+import pytest
+
+from tests.support import host as sample
+from tests.support.terminal import Terminal
+
+
+def editor(script):
+    program = f"import sys, pathlib; path = pathlib.Path(sys.argv[1]); {script}"
+    return {"VISUAL": shlex.join([sys.executable, "-c", program]), "EDITOR": "false"}
+
+
+def test_a_filter_sent_in_one_write_decides_nothing(host):
+    host.add_draft("draft_rare", "A rare word", created_at="2026-01-01T00:00:00Z")
+    before = host.state()
+    with Terminal() as terminal:
+        terminal.wait_for("? help")
+        terminal.send("/rare\r")
+        terminal.wait_for("filter: rare")
+        terminal.wait_for("1 of 1")
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+    assert host.state() == before
+
+
+def test_three_accepts_in_one_write_take_three_rows(host):
+    with Terminal() as terminal:
+        terminal.wait_for("? help")
+        terminal.send("aaa\x03")
+        assert terminal.wait_for_exit() == 0
+    assert [host.draft(name)["status"] for name in (sample.DRAIN, sample.VENDOR, sample.PIN)] == [
+        "accepted"
+    ] * 3
+
+
+def test_a_paste_fires_no_action_and_a_burst_edits_in_order(host):
+    with Terminal() as terminal:
+        terminal.wait_for("? help")
+        terminal.send("\x1b[200~aaa\x1b[201~e\x15abx\x7fc \x1b[200~pasted\x1b[201~\x13q")
+        assert terminal.wait_for_exit() == 0
+    draft = host.draft(sample.DRAIN)
+    assert (draft["status"], draft["manual_record"]["summary"]) == ("pending", "abc pasted")
+
+
+def test_stored_escapes_and_markup_never_reach_the_terminal(host):
+    hostile = "[/bold] [@click=app.quit]x[/] \x1b]0;pwned\x07 \x1b[31;5m \x9b \u202e"
+    host.add_draft("draft_a", hostile, hostile + " rm -rf /srv", category=hostile)
+    host.add_draft("draft_b", hostile + " too", hostile)
+    with Terminal() as terminal:
+        terminal.wait_for("[/bold] [@click")
+        for keys, shown in (
+            ("e", "Edit the draft"),
+            ("\x03R", "The log keeps"),
+            ("\x03a", "anyway"),
+            ("n  r", "Reject 2 items?"),
+            ("nm", "Merge and accept"),
+            ("\x03y", "clipboard"),
+            ("ryu", "Undid 2"),
+            ("d6", "Changes"),
+        ):
+            terminal.send(keys)
+            terminal.wait_for(shown)
+        assert "\\x1b]0;pwned" in terminal.text
+    assert not any(
+        code in terminal.raw for code in (b"\x1b]0;pwned", b"[31;5m\x20\xc2", b"\xc2\x9b", "\u202e".encode())
+    )
+
+
+def test_editing_in_the_operators_editor(host, tmp_path):
+    script = "path.write_text(path.read_text().replace('Drain', 'Empty'))"
+    (tmp_path / "scratch").mkdir()
+    with Terminal(env={**editor(script), "TMPDIR": str(tmp_path / "scratch")}) as terminal:
+        terminal.wait_for("? help")
+        terminal.send("E")
+        terminal.wait_for("Edited")
+    assert host.draft(sample.DRAIN)["manual_record"]["summary"] == "Empty the node, patch it, uncordon it."
+    assert not list((tmp_path / "scratch").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("env", "said"),
+    [
+        ({"EDITOR": "no-such-editor"}, "Cannot run the editor no-such-editor"),
+        (editor("sys.exit(1)"), "cancelled"),
+    ],
+)
+def test_the_console_outlives_a_failing_editor(host, env, said):
+    with Terminal(env=env) as terminal:
+        terminal.wait_for("? help")
+        terminal.send("E")
+        terminal.wait_for(said)
+
+
+def test_in_the_c_locale_without_colour_it_sends_plain_ascii(host):
+    with Terminal(size=(80, 24), env={"LANG": "C", "NO_COLOR": "1", "TERM": "linux"}) as terminal:
+        terminal.wait_for("? help")
+        terminal.send("3m")
+        terminal.wait_for("Merge and accept")
+        assert {cell.fg for row in terminal.screen.buffer.values() for cell in row.values()} == {"default"}
+    assert terminal.raw.isascii()
+
+
+def test_sigterm_gives_the_terminal_back(host):
+    with Terminal() as terminal:
+        terminal.wait_for("? help")
+        terminal.process.send_signal(signal.SIGTERM)
+        assert terminal.wait_for_exit() == 128 + signal.SIGTERM
+    assert b"\x1b[?1049l" in terminal.raw
+
+
+@pytest.mark.parametrize("leave", [lambda terminal: terminal.send("q"), Terminal.hang_up])
+def test_the_demo_fills_every_pane_and_touches_nothing(host, home, tmp_path, leave):
+    before = {path: path.stat().st_mtime_ns for path in home.rglob("*")}
+    (tmp_path / "scratch").mkdir()
+    with Terminal("demo", env={"TMPDIR": str(tmp_path / "scratch")}) as terminal:
+        terminal.wait_for("Drafts 12] 2 Sessions 4  3 Conflicts 4  4 Procedures 4")
+        terminal.send("a6")
+        terminal.wait_for("1 of 5")
+        leave(terminal)
+        terminal.process.wait(60)
+    assert not list((tmp_path / "scratch").iterdir())
+    assert {path: path.stat().st_mtime_ns for path in home.rglob("*")} == before

@@ -1,0 +1,244 @@
+import pytest
+
+from reclaw_tui.model.items import QUEUES
+from reclaw_tui.ui import pane as pane_module
+from reclaw_tui.ui.actions import ACTIONS
+from reclaw_tui.ui.handlers import Handlers
+from tests.support import host as sample
+from tests.support.console import console_on, in_event_loop, operating
+from tests.support.host import write_settings
+
+
+def test_every_action_has_a_handler(desk):
+    assert Handlers(console_on(desk)).table.keys() == ACTIONS.keys()
+
+
+@in_event_loop
+async def test_every_item_can_be_decided_by_key_and_all_of_it_undone(host, desk):
+    before = host.state()
+    async with operating(desk) as operator:
+        for number, pane in enumerate(QUEUES, 1):
+            await operator.press(str(number))
+            turns = ["n", "o", "m ctrl+s", "b", "d"] if pane == "conflicts" else ["a", "r", "d"]
+            for turn in range(desk.counts()[pane]):
+                assert len(operator.bench.pane.rows) == desk.counts()[pane]
+                duplicate = "duplicate" in operator.bench.pane.current.flags
+                await operator.press(*("r" if duplicate else turns[turn % len(turns)]).split())
+                while operator.app.dialog:
+                    await operator.press("y")
+        assert sum(desk.counts().values()) == 0
+        await operator.sees("0 to go")
+        await operator.press(*"u" * len(desk.journal.history.steps()))
+    assert host.state() == before
+
+
+@in_event_loop
+async def test_a_decision_moves_on_and_undo_comes_back(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("j", "r")
+        assert operator.current == sample.PIN
+        await operator.sees('Rejected "Waiting on the vendor for a licence file."')
+        await operator.press("3", "u")
+        assert operator.current == sample.VENDOR
+        await operator.press("U")
+    assert host.draft(sample.VENDOR)["status"] == "rejected"
+
+
+@in_event_loop
+async def test_a_flagged_row_needs_another_key(host, desk):
+    async with operating(desk) as operator:
+        await operator.press(*"/flag:risky", "enter", "a", "a", "enter")
+        await operator.sees("Accept it anyway?")
+        assert host.draft(sample.RISKY)["status"] == "pending"
+        await operator.press("y")
+    assert host.draft(sample.RISKY)["status"] == "accepted"
+
+
+@in_event_loop
+async def test_a_bulk_accept_confirms_and_names_what_it_skips(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("*", "a")
+        await operator.sees("Accept 12 items?")
+        await operator.press("y")
+        await operator.sees("Accepted 7 items, skipped 5.")
+        await operator.sees('"Billing database DSN" is flagged secret.')
+        await operator.press("q", "escape", "u")
+        assert desk.counts()["drafts"] == 12
+
+
+@in_event_loop
+async def test_a_large_bulk_action_runs_in_the_background(host, open_desk):
+    for number in range(60):
+        host.add_draft(f"draft_{number:03}", f"Chatter about ticket {number}")
+    async with operating(open_desk()) as operator:
+        await operator.press(*"/chatter", "enter", "*", "R", *"noise", "enter")
+        await operator.sees("Rejected 60 items.")
+        await operator.press("u")
+        await operator.sees("Undid 60 decisions.")
+
+
+@in_event_loop
+async def test_decided_and_deferred_items_can_be_seen_and_reopened(host, desk):
+    async with operating(desk) as operator:
+        await operator.press(
+            "R", *"too vague", "enter", "z", *"friday", "enter", *"/status:rejected", "enter"
+        )
+        await operator.sees("Rejected by ops just now: too vague")
+        await operator.press("x", "escape", *"/status:deferred", "enter")
+        await operator.sees("Deferred until 2026-12-04 09:00")
+        await operator.press("x", "escape")
+        assert [item.id for item in operator.bench.pane.rows[:2]] == [sample.DRAIN, sample.VENDOR]
+
+
+@in_event_loop
+async def test_in_the_log_undo_takes_back_anyones_decision(host, reclaw, open_desk):
+    reclaw("reject", sample.DRAIN)
+    reclaw("reject", sample.PIN)
+    async with operating(open_desk(actor="night")) as operator:
+        await operator.press("6", "j")
+        await operator.sees("status: pending → rejected")
+        await operator.press("u")
+    assert (host.draft(sample.DRAIN)["status"], host.draft(sample.PIN)["status"]) == ("pending", "rejected")
+
+
+@in_event_loop
+async def test_in_conflicts_accept_only_points_to_the_right_keys(host, desk):
+    before = host.state()
+    async with operating(desk) as operator:
+        await operator.press("3", "a", "r")
+        assert "n keeps the newer" in operator.message
+    assert host.state() == before
+
+
+@in_event_loop
+async def test_linked_records_can_be_unticked(host, desk):
+    first, second, _ = host.draft(sample.GRAFANA)["session_summary"]["linked_record_ids"]
+    async with operating(desk) as operator:
+        await operator.press("2", "G", "enter", "space", "enter")
+        await operator.sees("The summary and 2 records join")
+        await operator.press("a")
+    assert host.record(first) is None
+    assert host.record(second)
+
+
+@in_event_loop
+async def test_editing_changes_only_the_fields_that_were_touched(host, desk):
+    details = host.draft(sample.MARKUP)["manual_record"]["details"]
+    async with operating(desk) as operator:
+        await operator.press(*"/tags", "enter", "e", "ctrl+u", *"Log formax", "backspace", "t", "ctrl+s", "a")
+    (record,) = host.records_titled("Log format")
+    assert record["details"] == details
+
+
+@in_event_loop
+async def test_a_stray_escape_loses_no_text(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("e", *" Mine.", "escape", "e")
+        await operator.sees("uncordon it. Mine.")
+        await operator.press("ctrl+s")
+    assert host.draft(sample.DRAIN)["manual_record"]["summary"].endswith(" Mine.")
+
+
+@in_event_loop
+async def test_a_bad_value_or_a_change_on_disk_brings_the_form_back(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("e", *" Mine.", *["shift+tab"] * 4, "x", "ctrl+s")
+        await operator.sees("The confidence must be a number from 0 to 1.")
+        record = {**host.draft(sample.DRAIN)["manual_record"], "details": "The agent's words."}
+        host.change_draft(sample.DRAIN, manual_record=record)
+        await operator.press(*["shift+tab"] * 4, "backspace", "ctrl+s")
+        await operator.sees("has changed since it was shown")
+        await operator.press("ctrl+s")
+    assert host.draft(sample.DRAIN)["manual_record"] == {**record, "summary": record["summary"] + " Mine."}
+
+
+@in_event_loop
+async def test_merging_a_lone_row_finds_its_nearest_match(host, desk):
+    async with operating(desk) as operator:
+        await operator.press(*"/fridays", "enter", "m")
+        await operator.sees("No production deploys after 14:00 on Fridays.")
+        await operator.press("shift+tab", "left", "left", "enter")
+    (merged,) = host.records_titled("Deploy freeze on Fridays")
+    assert merged["details"].count("on Fridays") == 2
+    assert host.draft(sample.FRIDAYS)["status"] == "superseded"
+
+
+@in_event_loop
+async def test_the_palette_runs_an_action(host, desk):
+    async with operating(desk) as operator:
+        await operator.press(":", *"reject", "enter")
+    assert host.draft(sample.DRAIN)["status"] == "rejected"
+
+
+@in_event_loop
+async def test_keys_can_be_remapped(host, open_desk):
+    write_settings('[keys]\naccept = ["y", "ctrl+a"]')
+    async with operating(open_desk()) as operator:
+        await operator.sees("y accept")
+        await operator.press("a", "y", "ctrl+a")
+        assert operator.current == sample.PIN
+
+
+@in_event_loop
+async def test_read_only_offers_no_decision(host, open_desk):
+    async with operating(open_desk(read_only=True)) as operator:
+        await operator.press("e")
+        assert "--read-only" in operator.message
+        assert "a accept" not in operator.screen
+
+
+@in_event_loop
+async def test_the_agents_changes_appear_without_moving_the_cursor(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("j")
+        counts = desk.counts()
+        host.add_draft("draft_new", "Fresh from the agent")
+        host.add_record("trc_new", "Postgres port on db-2", "Postgres on db-2 listens on port 7000.")
+        host.add_memory(
+            "procedures/2026-12-01/p.md", "---\ncategory: procedure\nstatus: pending_review\n---\nNew"
+        )
+        for wanted in ("Fresh from the agent", f"Conflicts {counts['conflicts'] + 1}", "Procedures 6"):
+            await operator.sees(wanted)
+        await operator.press("r")
+    assert host.draft(sample.VENDOR)["status"] == "rejected"
+
+
+@in_event_loop
+async def test_a_key_never_lands_on_the_row_that_slid_under_it(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("j")
+        host.change_draft(sample.VENDOR, status="accepted")
+        await operator.sees("decided or removed elsewhere")
+        await operator.press("r")
+        assert operator.current == sample.PIN
+    assert host.draft(sample.PIN)["status"] == "pending"
+
+
+@pytest.mark.parametrize("noticed", [False, True])
+@in_event_loop
+async def test_a_decision_on_a_changed_item_is_refused_and_it_is_redrawn(host, desk, monkeypatch, noticed):
+    monkeypatch.setattr(pane_module, "_REACTION_SECONDS", 600)
+    async with operating(desk) as operator:
+        await operator.press("j")
+        if not noticed:
+            operator.app.follower.stop()
+        host.add_draft(
+            sample.VENDOR, "Swapped for something else", created_at=host.draft(sample.VENDOR)["created_at"]
+        )
+        if noticed:
+            await operator.sees("Swapped for something else")
+        await operator.press("a")
+        await operator.sees("Swapped for something else")
+        assert "changed" in operator.message
+        assert host.draft(sample.VENDOR)["status"] == "pending"
+        await operator.press("a")
+    assert host.draft(sample.VENDOR)["status"] == "accepted"
+
+
+@in_event_loop
+async def test_a_store_that_appears_later_is_picked_up(open_desk):
+    desk = open_desk()
+    async with operating(desk) as operator:
+        await operator.sees("No store was found")
+        sample.Host(desk.places.database.path.parent.parent).add_draft("draft_first", "The first note")
+        await operator.sees("The first note")

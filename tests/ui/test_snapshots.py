@@ -1,0 +1,39 @@
+import pytest
+
+from tests.support import host as sample
+from tests.support.console import Operator, console_on
+
+SCENES = {
+    "drafts": [*"/fridays", "escape"],
+    "markup": [*"/tags", "enter"],
+    "sessions": ["2", "j"],
+    "open-session": ["2"],
+    "conflicts": ["3", "j", "j"],
+    "procedures": ["4", *"/billing", "enter"],
+    "log": ["a", "R", *"too vague", "enter", "3", "n", "6"],
+    "empty": ["6"],
+    "unreadable": ["G"],
+    "filter": [*"/status:nonsense"],
+    "help": ["?"],
+    "palette": [":", *"def"],
+    "edit": [*"/journald", "enter", "e"],
+    "merge": ["4", *"/billing", "enter", "m", "tab"],
+    "linked-records": ["2", "G", "enter", "space"],
+    "reason": ["R", *"too vague"],
+    "defer-until": ["z", *"monday"],
+    "confirm-flagged": [*"/flag:risky", "enter", "a"],
+    "confirm-bulk": ["*", "a"],
+    "skipped": ["*", "a", "y"],
+}
+
+
+@pytest.mark.parametrize("size", [(120, 40), (80, 24)], ids=["120x40", "80x24"])
+@pytest.mark.parametrize("scene", SCENES)
+def test_scene(host, open_desk, snap_compare, monkeypatch, scene, size):
+    if scene == "unreadable":
+        host.draft_path(sample.PIN).write_text('{\n  "draft_id": "dra')
+
+    async def play(pilot):
+        await Operator(pilot).press(*SCENES[scene])
+
+    assert snap_compare(console_on(open_desk()), terminal_size=size, run_before=play)
