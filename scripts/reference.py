@@ -18,7 +18,8 @@ def keys():
         yield f"\n## {group}\n\n| Keys | Name | Action | Panes |\n|---|---|---|---|"
         for action in actions:
             panes = "all" if action.panes == PANES else ", ".join(action.panes)
-            yield f"| {' '.join(f'`{key}`' for key in action.keys)} | `{action.name}` | {action.help} | {panes} |"
+            bound = " ".join(f"`{key}`" for key in action.keys)
+            yield f"| {bound} | `{action.name}` | {action.help} | {panes} |"
 
 
 def settings():
@@ -28,7 +29,7 @@ def settings():
 
 
 def commands(command=cli, name="reclaw", parent=None):
-    context = click.Context(command, parent, name, terminal_width=100, max_content_width=100)
+    context = click.Context(command, parent, name, terminal_width=100, **command.context_settings)
     yield f"\n## {context.command_path}\n\n```\n{command.get_help(context)}\n```"
     for inner in command.list_commands(context) if isinstance(command, click.Group) else ():
         yield from commands(command.get_command(context, inner), inner, context)

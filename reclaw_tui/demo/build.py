@@ -14,7 +14,6 @@ from reclaw_tui.model.records import Buffer, Draft
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
-from reclaw_tui.stores import files
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.discovery.search import discover
 from reclaw_tui.stores.folder import version_of
@@ -41,7 +40,7 @@ def demo_desk(folder: Path, settings: Settings, *, read_only: bool = False) -> D
     try:
         _write_records(earlier.stores)
         for change in (*_drafts(earlier.stores), *_sessions(earlier.stores), *_procedures(earlier.stores)):
-            files.create(earlier.stores.folders[change.folder].locate(change.path), change.after or b"")
+            earlier.stores.write(change)
         earlier.catch_up()
         waiting = {item.title: item for pane in QUEUES for item in earlier.items(pane, Query())}
         for action, title, reason in week.DECIDED:

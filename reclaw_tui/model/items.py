@@ -2,12 +2,23 @@
 
 from typing import NamedTuple
 
+from reclaw_tui.text.safe import well_formed
+
 QUEUES = ("drafts", "sessions", "conflicts", "procedures")
+MEMORY = "memory"
 LOG = "log"
 
 # An item in one of these is counted in its tab and listed without a filter.
 WAITING = frozenset({"pending", "open", "unreadable", "locked"})
 DEFERRED = "deferred"
+
+LONGEST_TITLE = 200
+# The filter reads this much of an item; all waiting items are held in memory.
+_SEARCHED = 4000
+
+
+def searchable(*parts: str) -> str:
+    return well_formed("\n".join(dict.fromkeys(parts))[:_SEARCHED].casefold())
 
 
 class Item(NamedTuple):

@@ -26,6 +26,14 @@ _INTERIM = ("edit", "defer", "reopen", "close")
 
 
 @dataclass(frozen=True)
+class Plan:
+    id: str
+    title: str
+    # Called when its turn comes, so that it sees what the earlier ones did. It may raise Refused.
+    decide: Callable[[], Decision]
+
+
+@dataclass(frozen=True)
 class _Task:
     id: str
     title: str
@@ -58,6 +66,15 @@ class Decisions:
         perform = self._reopen if action == "reopen" else partial(self._decide, action, options)
         tasks = [self._task(item, [item], partial(perform, item)) for item in items]
         return self._job(Step(self._actor, action, options.reason), tasks)
+
+    def apply(self, action: str, plans: Sequence[Plan], reason: str = "", actor: str = "") -> Job:
+        """Decisions that no one row stands for, such as an import, as one undo step."""
+
+        def perform(plan: Plan, step: Step) -> Decision:
+            return self._settle(plan.decide(), step)
+
+        tasks = [_Task(plan.id, plan.title, (), partial(perform, plan)) for plan in plans]
+        return self._job(Step(actor or self._actor, action, reason), tasks)
 
     def form(self, item: Item) -> Form:
         with self._lock:
@@ -136,7 +153,7 @@ class Decisions:
                 what = f"{past_tense(entry.action).lower()} {quoted(entry.title)}"
                 raise Refused(f"Cannot {action} ({what}): {error}{onward}") from None
 
-        tasks = [_Task(self._queues.id_of(e.subjects[0]), e.title, (), partial(perform, e)) for e in entries]
+        tasks = [_Task(self._queues.id_of(e.subjects), e.title, (), partial(perform, e)) for e in entries]
         return self._job(Step(self._actor, action, reverts=entries[0].step), tasks)
 
     def _decide(self, action: str, options: Options, item: Item, step: Step) -> Decision:

@@ -12,8 +12,9 @@ from reclaw_tui.model.detail import Alert, Block, Heading
 from reclaw_tui.model.errors import Refused, Stale, StoreError
 from reclaw_tui.model.items import DEFERRED, LOG, QUEUES, WAITING, Item, Progress
 from reclaw_tui.model.log import past_tense
-from reclaw_tui.model.records import Record
+from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.recall.cache import Cache
+from reclaw_tui.review import channels, remnic
 from reclaw_tui.review.board import newest_first
 from reclaw_tui.review.decisions import Decisions
 from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
@@ -22,7 +23,6 @@ from reclaw_tui.review.kinds.buffers import BufferKind
 from reclaw_tui.review.kinds.conflicts import PairKind
 from reclaw_tui.review.kinds.drafts import DraftKind
 from reclaw_tui.review.kinds.log import StepKind, step_item
-from reclaw_tui.review.kinds.procedures import ProcedureKind
 from reclaw_tui.review.kinds.records import RecordKind, record_item
 from reclaw_tui.review.kinds.sessions import SessionKind
 from reclaw_tui.review.kinds.unreadable import UnreadableKind
@@ -30,6 +30,7 @@ from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.discovery.places import Places, abbreviated
+from reclaw_tui.stores.flag_settings import load_rules, signature_of
 from reclaw_tui.stores.settings import Settings
 
 _KINDS: dict[str, type[Kind]] = {
@@ -37,10 +38,11 @@ _KINDS: dict[str, type[Kind]] = {
     "session": SessionKind,
     "buffer": BufferKind,
     "pair": PairKind,
-    "procedure": ProcedureKind,
     "record": RecordKind,
     "unreadable": UnreadableKind,
     "step": StepKind,
+    **remnic.KINDS,
+    **channels.KINDS,
 }
 _LOG_SHOWN = 2000
 
@@ -61,16 +63,21 @@ class Desk:
         self.settings = settings
         self.read_only = read_only
         self.actor = actor or current_actor()
+        self.rules = load_rules(settings, places)
         self.lock = RLock()
         self.stores = Stores(places, read_only=read_only)
         self.journal = Journal(self.stores)
         # Where there is no store yet, nothing is created until the first write.
-        self.cache = Cache(cache_folder or (places.cache if places.any_store else None))
-        self.queues = Queues(self.stores, self.cache)
+        self.cache = Cache(
+            cache_folder or (places.cache if places.any_store else None), signature_of(self.rules)
+        )
+        self.queues = Queues(self.stores, self.cache, self.rules)
         self.kinds = {
             name: kind(self.stores, self.queues, self.journal.history) for name, kind in _KINDS.items()
         }
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
+        sources = (*remnic.SOURCES, *channels.SOURCES)
+        self.sources = {source.name: source(self.stores, self.queues, settings) for source in sources}
 
     def open(self) -> list[str]:
         """Recover, and load what the cache holds. Returns what the operator should be told."""
@@ -85,6 +92,8 @@ class Desk:
 
     def close(self) -> None:
         with self.lock:
+            for source in self.sources.values():
+                source.close()
             self.stores.close()
             self.cache.close()
 
@@ -151,7 +160,8 @@ class Desk:
             if key.startswith("record:"):
                 record = self.stores.records.get(key.removeprefix("record:"))
                 return record_item(record) if record else None
-            return self.queues.get(key)
+            found = (source.get(key) for source in self.sources.values())
+            return self.queues.get(key) or next(filter(None, found), None)
 
     def detail(self, item: Item, options: Options) -> list[Block]:
         with self.lock:
@@ -174,6 +184,16 @@ class Desk:
         why = f": {step.reason}" if step.reason else "."
         said = f"{past_tense(entry.action).removesuffix(' of')} by {step.actor} {ago(step.at)}{why}"
         return [Alert(state, (muted(said),), tone="muted")]
+
+    def add_draft(self, draft: Draft) -> Item:
+        """Put a new draft in its queue. That is not a decision, so it is not in the log."""
+        with self.lock:
+            self.stores.write(self.stores.drafts.creation(draft))
+            key = self.stores.drafts.key(self.stores.drafts.path_of(draft.id))
+            self.queues.reread([key])
+            if (item := self.queues.get(key)) is None:
+                raise StoreError(f"The new draft {draft.id} was removed at once.")
+            return item
 
     def plain_text(self, item: Item) -> str:
         with self.lock:

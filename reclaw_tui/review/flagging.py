@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.recall.relatives import Relatives
-from reclaw_tui.signals.flags import FLAGS, GUARDED, inspect
+from reclaw_tui.signals.flags import FLAGS, GUARDED, Finding, inspect, inspect_draft
 from reclaw_tui.signals.relation import Relation
+from reclaw_tui.signals.rules import Rules
 from reclaw_tui.stores.totalreclaw.tables import Records
 from reclaw_tui.text.diff import Span
 
@@ -35,13 +36,18 @@ def guarded(concerns: Iterable[Concern]) -> dict[str, str]:
 
 
 class Flagger:
-    def __init__(self, relatives: Relatives, records: Records) -> None:
+    def __init__(self, relatives: Relatives, records: Records, rules: Rules) -> None:
+        self.rules = rules
         self._relatives = relatives
         self._records = records
 
     def of_text(self, text: str) -> list[Concern]:
+        return self._concerns(text, inspect(text, self.rules))
+
+    @staticmethod
+    def _concerns(text: str, findings: Iterable[Finding]) -> list[Concern]:
         concerns = []
-        for finding in inspect(text):
+        for finding in findings:
             start, end = finding.span
             first = max(text.rfind("\n", 0, start) + 1, start - _CONTEXT)
             quote = text[first:end] + text[end : end + _CONTEXT].partition("\n")[0]
@@ -49,7 +55,7 @@ class Flagger:
         return concerns
 
     def of_draft(self, draft: Draft) -> list[Concern]:
-        concerns = self.of_text(draft.text)
+        concerns = self._concerns(draft.text, inspect_draft(draft, self.rules))
         if isinstance(draft.content, Record):
             concerns += self._against_memory(draft.content, draft.merged_from)
         return concerns

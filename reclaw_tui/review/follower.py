@@ -73,7 +73,7 @@ class Follower:
     def _roots(self) -> dict[Path, int]:
         """The folders that exist, each with its inode: a replaced folder needs a new watch."""
         roots = {}
-        for folder in self._desk.stores.folders.values():
+        for folder in self._desk.stores.queued.values():
             try:
                 roots[folder.root] = folder.root.stat().st_ino
             except OSError:

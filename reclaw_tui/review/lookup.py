@@ -17,7 +17,7 @@ _EVERY_STATUS = parse_query("status:all")
 def find(desk: Desk, typed: str) -> Item:
     """By id, a unique start of one, or a file's path within its store."""
     name = well_formed(typed).strip()
-    by_path = (desk.queues.get(folder.key(name)) for folder in desk.stores.folders.values())
+    by_path = (desk.queues.get(folder.key(name)) for folder in desk.stores.queued.values())
     if item := next(filter(None, by_path), None):
         return item
     found = {item.key: item for prefix in _PREFIXES if name for item in _starting_with(desk, prefix + name)}
@@ -39,6 +39,7 @@ def _starting_with(desk: Desk, start: str) -> list[Item]:
         *desk.queues.shelf.starting_with(start),
         *(item for item in pairs if item.id.startswith(start)),
         *map(record_item, live),
+        *(item for source in desk.sources.values() for item in source.starting_with(start)),
         *([record_item(archived, "archived")] if archived else []),
     ]
 

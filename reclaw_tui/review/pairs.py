@@ -4,9 +4,8 @@ import hashlib
 from dataclasses import dataclass
 
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.model.items import Item
+from reclaw_tui.model.items import Item, searchable
 from reclaw_tui.model.records import Record
-from reclaw_tui.review.rows import searchable
 from reclaw_tui.stores.sidecar import SettledPair
 from reclaw_tui.text.safe import shorten
 

@@ -12,6 +12,7 @@ from reclaw_tui.review.flagging import Flagger
 from reclaw_tui.review.pairs import BOTH_VALID, Pair, members_of, pair_id, pair_key, settled_item
 from reclaw_tui.review.rows import Rows
 from reclaw_tui.review.shelf import Shelf
+from reclaw_tui.signals.rules import Rules
 from reclaw_tui.stores.bundle import Stores
 
 _PAIRS_AT_ONCE = 100
@@ -20,13 +21,13 @@ _PAIRS_AT_ONCE = 100
 class Queues:
     """Long jobs are generators: between their steps, a decision can be made."""
 
-    def __init__(self, stores: Stores, cache: Cache) -> None:
+    def __init__(self, stores: Stores, cache: Cache, rules: Rules) -> None:
         self._stores = stores
-        self._cache = cache
+        self.cache = cache
         self.board = Board()
         self.index = RecordIndex(cache, stores)
-        self.flagger = Flagger(self.index.relatives, stores.records)
-        self.shelf = Shelf(cache, stores.folders, Rows(self.flagger).describe, self._place)
+        self.flagger = Flagger(self.index.relatives, stores.records, rules)
+        self.shelf = Shelf(cache, stores.queued, Rows(self.flagger, stores).describe, self._place)
         # Goes up whenever anything may have changed, decided items and the log included.
         self.revision = 0
         self._database_seen: tuple[int, int] | None = None
@@ -51,14 +52,14 @@ class Queues:
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: with every file, or with those that a watcher saw change."""
         if paths is None:
-            for folder in self._stores.folders.values():
+            for folder in self._stores.queued.values():
                 yield from self.shelf.scan(folder)
         else:
             yield from self._read_paths(paths)
         revision = self._stores.database.revision()
         if moved := revision != self._database_seen:
             yield from self.index.follow()
-        if self._cache.changed_by_others() or moved:
+        if self.cache.changed_by_others() or moved:
             self.load()
             yield from self._find_pairs()
         self._database_seen = revision
@@ -67,7 +68,7 @@ class Queues:
 
     def _read_paths(self, paths: Iterable[Path]) -> Iterator[Progress]:
         paths = list(paths)
-        for folder in self._stores.folders.values():
+        for folder in self._stores.queued.values():
             roots = {folder.root, folder.root.resolve()} if paths else ()
             inside = {str(p.relative_to(root)) for p in paths for root in roots if p.is_relative_to(root)}
             if any(path == "." or (folder.descends(path) and not Path(path).suffix) for path in inside):
@@ -80,9 +81,9 @@ class Queues:
         """Show the effect of one of our own decisions at once, without looking at anything else."""
         files = [change for change in decision.changes if isinstance(change, FileChange)]
         keys = [
-            self._stores.folders[change.folder].key(change.path)
+            self._stores.queued[change.folder].key(change.path)
             for change in files
-            if self._stores.folders[change.folder].holds(change.path)
+            if change.folder in self._stores.queued and self._stores.queued[change.folder].holds(change.path)
         ]
         for key in decision.subjects:
             self.board.set_deferral(key, self._stores.sidecar.deferred_until(key))
@@ -91,9 +92,9 @@ class Queues:
     def reread(self, keys: Sequence[str], record_ids: Iterable[str] = ()) -> None:
         """Bring these items and records up to date."""
         paired = {name for key in keys if key.startswith("pair:") for name in members_of(key)}
-        with self._cache.writing():
+        with self.cache.writing():
             ids = self.index.update(sorted({*record_ids, *paired}))
-            files = [key for key in keys if key.partition(":")[0] in self._stores.folders]
+            files = [key for key in keys if key.partition(":")[0] in self._stores.queued]
             self.shelf.read(dict.fromkeys([*files, *(self.shelf.outdated()[:50] if ids else ())]))
         for item in list(self._merges.values()):
             if ids.intersection(item.members):
@@ -116,8 +117,9 @@ class Queues:
         shared = item.key.startswith("remnic:") and len(self.shelf.with_id(item.id)) > 1
         return item.path if shared else item.id
 
-    def id_of(self, key: str) -> str:
-        """The id of an item that may no longer exist."""
+    def id_of(self, subjects: Sequence[str]) -> str:
+        """The id of what a decision was about, which may no longer exist."""
+        key = subjects[0] if subjects else ""
         if key.startswith("pair:"):
             return pair_id(key)
         item = self.shelf.get(key)

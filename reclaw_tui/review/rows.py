@@ -4,37 +4,25 @@ from typing import Any
 
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.items import Item
-from reclaw_tui.model.memories import Memory
+from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
 from reclaw_tui.model.records import Buffer, Draft, Record
 from reclaw_tui.review.flagging import Flagger, flags_of
+from reclaw_tui.review.remnic_rows import RemnicRows
 from reclaw_tui.review.shelf import Described
+from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.folder import Folder, version_of
+from reclaw_tui.stores.remnic.contradictions import Contradictions
 from reclaw_tui.stores.remnic.frontmatter import Locked
-from reclaw_tui.stores.remnic.memories import PENDING, Memories, NotAMemory, unknown_status
-from reclaw_tui.stores.remnic.procedure_body import parse_procedure
+from reclaw_tui.stores.remnic.memories import Memories, NotAMemory
 from reclaw_tui.stores.totalreclaw.buffers import Buffers
 from reclaw_tui.stores.totalreclaw.drafts import Drafts
 from reclaw_tui.text.safe import shorten, well_formed
 
-_TITLE = 200
-_MINED_TITLE = "When you work on goals like: "
-# The filter reads this much of an item; all waiting items are held in memory.
-_SEARCHED = 4000
-
-
-def searchable(*parts: str) -> str:
-    return well_formed("\n".join(dict.fromkeys(parts))[:_SEARCHED].casefold())
-
-
-def procedure_title(memory: Memory) -> str:
-    title = parse_procedure(memory.body).title.removeprefix(_MINED_TITLE)
-    return shorten(title, _TITLE) or "(untitled)"
-
 
 class Rows:
-    def __init__(self, flagger: Flagger) -> None:
+    def __init__(self, flagger: Flagger, stores: Stores) -> None:
         self._flagger = flagger
+        self._remnic = RemnicRows(flagger, stores)
 
     def describe(self, folder: Folder[Any], path: str) -> Described | None:
         """None for a file that belongs in no pane."""
@@ -47,7 +35,7 @@ class Rows:
                 return self._draft(key, value, version_of(content))
             if isinstance(value, Buffer):
                 return Described(self._buffer(key, value, version_of(content)))
-            return self._memory(key, path, value, version_of(content))
+            return self._remnic.describe(key, path, value, version_of(content))
         except NotAMemory:
             return None
         except Unreadable as error:
@@ -61,7 +49,7 @@ class Rows:
             id=draft.id,
             kind="draft" if is_record else "session",
             pane="drafts" if is_record else "sessions",
-            title=shorten(draft.title, _TITLE),
+            title=shorten(draft.title, LONGEST_TITLE),
             status=draft.status,
             created=parse_time(draft.created_at) or 0.0,
             version=version,
@@ -80,7 +68,7 @@ class Rows:
             id=buffer.session_key,
             kind="buffer",
             pane="sessions",
-            title=shorten(buffer.goal or buffer.session_key, _TITLE),
+            title=shorten(buffer.goal or buffer.session_key, LONGEST_TITLE),
             status="open",
             created=parse_time(buffer.updated_at) or 0.0,
             version=version,
@@ -90,29 +78,6 @@ class Rows:
             text=searchable(buffer.session_key, text),
         )
 
-    def _memory(self, key: str, path: str, memory: Memory, version: str) -> Described | None:
-        if memory.category != "procedure":
-            return None
-        if cause := unknown_status(memory):
-            raise Unreadable(cause)
-        pending = memory.status == PENDING
-        item = Item(
-            key=key,
-            id=memory.id or well_formed(path),
-            kind="procedure",
-            pane="procedures",
-            title=procedure_title(memory),
-            status="pending" if pending else memory.status,
-            created=parse_time(memory.created_at) or 0.0,
-            version=version,
-            category=memory.category,
-            source=memory.source,
-            flags=flags_of(self._flagger.of_text(memory.body)) if pending else (),
-            members=memory.merged_from,
-            text=searchable(memory.id, memory.namespace, *memory.tags, memory.body),
-        )
-        return Described(item)
-
 
 def _unreadable(folder: Folder[Any], path: str, error: Unreadable, version: str) -> Described | None:
     if isinstance(folder, Memories):
@@ -121,7 +86,7 @@ def _unreadable(folder: Folder[Any], path: str, error: Unreadable, version: str)
             return None
         pane = "procedures" if folder.among_procedures(path) else "drafts"
     else:
-        pane = "sessions" if isinstance(folder, Buffers) else "drafts"
+        pane = {Buffers.name: "sessions", Contradictions.name: "conflicts"}.get(folder.name, "drafts")
     name = well_formed(path)
     item = Item(
         key=folder.key(path),

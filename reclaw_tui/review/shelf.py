@@ -51,6 +51,9 @@ class Shelf:
     def decided(self, pane: str) -> list[Item]:
         return self._items("waiting = 0 AND pane = ?", pane)
 
+    def of_kind(self, kind: str) -> list[Item]:
+        return self._items("kind = ?", kind)
+
     def get(self, key: str) -> Item | None:
         return next(iter(self._items("key = ? AND kind IS NOT NULL", key)), None)
 

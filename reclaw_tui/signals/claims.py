@@ -51,6 +51,11 @@ class Claim:
     # The summary is the assertion itself, not a title for it.
     untitled: bool
 
+    @property
+    def fingerprint(self) -> str:
+        """Two claims with the same one are duplicates, so copies are grouped without comparing them."""
+        return f"{self.category}|{sorted(self.subject)}|{sorted(self.qualifiers)}|{self.terms}"
+
     def keys(self) -> tuple[list[str], list[str]]:
         """The keys that it is filed under, and those under which its relatives are filed.
 

@@ -3,10 +3,23 @@
 import re
 from dataclasses import dataclass
 
+from reclaw_tui.model.records import Draft
+from reclaw_tui.signals.rules import Rules
 from reclaw_tui.text.diff import Span
 
 # In order of gravity, which is also the order in which they are shown.
-FLAGS = ("secret", "injection", "risky", "conflict", "duplicate")
+FLAGS = (
+    "secret",
+    "injection",
+    "risky",
+    "conflict",
+    "rejected-before",
+    "duplicate",
+    "echo",
+    "noise",
+    "wrapper",
+    "stale",
+)
 # Accepting a row with one of these needs a confirmation.
 GUARDED = frozenset({"secret", "injection", "risky", "conflict"})
 
@@ -17,6 +30,8 @@ class Finding:
     reason: str
     # The offending part of the text.
     span: Span
+    # The name by which the settings can switch off the pattern that found it.
+    pattern: str = ""
 
 
 _PATTERNS = tuple(
@@ -40,7 +55,14 @@ _PATTERNS = tuple(
 )
 
 
-def inspect(text: str) -> list[Finding]:
+def inspect(text: str, rules: Rules) -> list[Finding]:
     """What is wrong with a text in itself, whatever else is stored."""
-    matches = ((flag, reason, pattern.search(text)) for flag, reason, pattern in _PATTERNS)
+    matches = (
+        (flag, reason, pattern.search(text)) for flag, reason, pattern in _PATTERNS if flag not in rules.off
+    )
     return [Finding(flag, reason, match.span()) for flag, reason, match in matches if match]
+
+
+def inspect_draft(draft: Draft, rules: Rules) -> list[Finding]:
+    """The same for a whole draft, with spans in `draft.text`."""
+    return inspect(draft.text, rules)

@@ -2,9 +2,13 @@
 
 from typing import Any
 
+from reclaw_tui.model.changes import FileChange
+from reclaw_tui.model.errors import StoreError
+from reclaw_tui.stores import files
 from reclaw_tui.stores.database import Database
 from reclaw_tui.stores.discovery.places import Places
 from reclaw_tui.stores.folder import Folder
+from reclaw_tui.stores.remnic.contradictions import Contradictions
 from reclaw_tui.stores.remnic.memories import Memories
 from reclaw_tui.stores.remnic.trajectories import Trajectories
 from reclaw_tui.stores.sidecar import Sidecar
@@ -26,9 +30,22 @@ class Stores:
         self.buffers = Buffers(places.buffers.path)
         self.memories = Memories(places.memory.path)
         self.trajectories = Trajectories(places.memory.path, places.trajectories)
-        self.folders: dict[str, Folder[Any]] = {
-            folder.name: folder for folder in (self.drafts, self.buffers, self.memories)
+        self.contradictions = Contradictions(places.memory.path)
+        # The folders whose files are rows of the panes; then all that a decision may change.
+        self.queued: dict[str, Folder[Any]] = {
+            folder.name: folder for folder in (self.drafts, self.buffers, self.memories, self.contradictions)
         }
+        self.folders = dict(self.queued)
+
+    def write(self, file: FileChange) -> None:
+        """Write a file that is not a decision, such as a new draft."""
+        if self.database.read_only:
+            raise StoreError("Nothing can be changed with --read-only.")
+        path = self.folders[file.folder].locate(file.path)
+        try:
+            files.write_atomically(path, file.after or b"")
+        except OSError as error:
+            raise StoreError(f"Cannot write {path}: {files.cause_of(error)}.") from None
 
     def close(self) -> None:
         self.database.close()

@@ -24,12 +24,41 @@ class Setting:
     default: bool | int | float | str | list[str]
     help: str
     choices: tuple[str, ...] = ()
+    # A plugin's own setting: any single value passes here, and is read by that plugin's rules.
+    borrowed: bool = False
+
+
+def _borrowed(name: str, default: bool | float | str, help: str) -> Setting:
+    return Setting(name, default, help, borrowed=True)
 
 
 SETTINGS = (
     Setting("console.ascii", False, "Draw with ASCII alone. Also on in a locale that is not UTF-8."),
     Setting("console.mouse", False, "Click and scroll. Off leaves selecting text to the terminal."),
     Setting("review.defer_for", "1d", "How long `d` and `reclaw defer` hide an item."),
+    Setting("recall.ranking", "reclaw", "`plugin` gives the plugins' exact answers.", ("reclaw", "plugin")),
+    Setting("flags.off", [], "Flags, or single built-in patterns, to switch off."),
+    Setting("flags.secret", [], "More regular expressions for secrets. They are redacted too."),
+    Setting("flags.injection", [], "More regular expressions for text that instructs the agent."),
+    Setting("flags.risky", [], "More regular expressions for destructive commands."),
+    Setting("flags.noise", [], "More regular expressions for text that is not worth keeping."),
+    Setting("flags.stale_after", "180d", "How long an accepted record may go unvalidated."),
+    Setting("sync.since", "4h", "How far back `sync` reads."),
+    Setting("sync.limit", 20, "How many sessions `sync` reads."),
+    _borrowed("totalreclaw.priorFixThreshold", 0.65, "The score from which a fix is `prior_fix_found`."),
+    _borrowed("totalreclaw.noMatchThreshold", 0.4, "The score under which the verdict is `no_match`."),
+    _borrowed("totalreclaw.conflictWindow", 0.1, "How near in score two records must be to conflict."),
+    _borrowed("totalreclaw.maxRecordsInjected", 3, "How many items the agent's block holds."),
+    _borrowed("totalreclaw.maxTokensInjected", 500, "How many words the agent's block holds."),
+    _borrowed("procedural.enabled", True, "Off means no mining, extraction or recall. Review still works."),
+    _borrowed("procedural.minOccurrences", 3, "How many runs make a candidate; 0 turns mining off."),
+    _borrowed("procedural.successFloor", 0.75, "The share of those runs that must have succeeded."),
+    _borrowed("procedural.lookbackDays", 14, "How far back the miner reads."),
+    _borrowed(
+        "procedural.autoPromoteEnabled", False, "Promote well-supported, unflagged candidates unasked."
+    ),
+    _borrowed("procedural.autoPromoteOccurrences", 8, "How many runs that takes."),
+    _borrowed("procedural.recallMaxProcedures", 2, "How many procedures the agent is given at once."),
 )
 _KNOWN = {setting.name: setting for setting in SETTINGS}
 # Tables whose keys the operator chooses, and whose values are a text or a list of texts.
@@ -90,6 +119,8 @@ def _problem(name: str, value: object) -> str:
     if not (setting := _KNOWN.get(name)):
         tables = (f"[{table}]" for table in _OPEN_TABLES)
         return f"there is no setting {name}; there are {listed([*_KNOWN, *tables])}"
+    if setting.borrowed:
+        return "" if isinstance(value, str | int | float) else f"{name} must be a single value"
     expected = type(setting.default)
     fits = type(value) is expected or (expected is float and type(value) is int)
     if not fits or (expected is list and not texts):

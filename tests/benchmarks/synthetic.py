@@ -15,18 +15,29 @@ def _choices(text):
     return [choice.strip() for choice in text.split(",")]
 
 
-SERVICES = _choices("""nginx, haproxy, postgres, redis, kafka, rabbitmq, grafana, prometheus, vault, consul, etcd,
-    docker, containerd, postfix, dovecot, bind, chrony, wireguard, minio, gitea, jenkins, keycloak, mysql,
-    opensearch, clickhouse, varnish, traefik, loki, vector, restic, ceph, zookeeper, airflow, celery""")
+SERVICES = _choices("""
+    nginx, haproxy, postgres, redis, kafka, rabbitmq, grafana, prometheus, vault, consul, etcd, docker,
+    containerd, postfix, dovecot, bind, chrony, wireguard, minio, gitea, jenkins, keycloak, mysql,
+    opensearch, clickhouse, varnish, traefik, loki, vector, restic, ceph, zookeeper, airflow, celery
+""")
 ROLES = _choices("app, db, web, edge, ci, mail, mon, cache, queue, build, vpn, log, auth, batch")
-PARTS = _choices("""worker, exporter, health check, backup job, certificate, log shipper, replica, cache, index,
-    scheduler, listener, admin socket, cron task, upgrade, snapshot, connection pool, dashboard, webhook""")
-SYMPTOMS = _choices("""times out, crashes at start, leaks memory, drops connections, fills the disk, returns errors,
-    falls behind, hangs after a reboot, rejects logins, runs twice, burns a core, loses messages""")
-CAUSES = _choices("""a stale lock file, an expired token, a full inode table, a wrong resolver, a low file limit,
-    clock drift, a missing migration, a noisy neighbour, a renamed unit, an old kernel, a slow volume""")
-REMEDIES = _choices("""Raise the limit, Remove the lock, Rotate the token, Pin the version, Move the data,
-    Shorten the retention, Rebuild the index, Add a readiness probe, Split the queue, Lower the batch size""")
+PARTS = _choices("""
+    worker, exporter, health check, backup job, certificate, log shipper, replica, cache, index,
+    scheduler, listener, admin socket, cron task, upgrade, snapshot, connection pool, dashboard, webhook
+""")
+SYMPTOMS = _choices("""
+    times out, crashes at start, leaks memory, drops connections, fills the disk, returns errors,
+    falls behind, hangs after a reboot, rejects logins, runs twice, burns a core, loses messages
+""")
+CAUSES = _choices("""
+    a stale lock file, an expired token, a full inode table, a wrong resolver, a low file limit,
+    clock drift, a missing migration, a noisy neighbour, a renamed unit, an old kernel, a slow volume
+""")
+REMEDIES = _choices("""
+    Raise the limit, Remove the lock, Rotate the token, Pin the version, Move the data,
+    Shorten the retention, Rebuild the index, Add a readiness probe, Split the queue,
+    Lower the batch size
+""")
 SETTINGS = _choices(
     "port, timeout, memory limit, pool size, retention, replica count, batch size, rate limit"
 )

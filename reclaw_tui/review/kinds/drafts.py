@@ -9,6 +9,7 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import CATEGORIES, Draft, Record
+from reclaw_tui.review import synced
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Options, changed_on_disk, is_undecided
 from reclaw_tui.review.kinds.draft_files import DraftFileKind
@@ -42,6 +43,7 @@ class DraftKind(DraftFileKind):
         draft = self.stored(item).value
         record = record_of(draft)
         shown: list[Block] = [Heading(draft.title, blocks.record_facts(record)), *blocks.record_body(record)]
+        shown += synced.origin_blocks(self.stores, draft)
         if is_undecided(item):
             shown += blocks.alerts(self.queues.flagger.of_draft(draft), blocks.readable(record))
             if record.category not in CATEGORIES:
@@ -70,7 +72,8 @@ class DraftKind(DraftFileKind):
         while records.get(name):
             name = records.new_id(payload, name)
         record = replace(payload, id=name, created_at=at, validated_at=at)
-        return Decision("accept", draft.title, (), (records.insertion(record),), made=name)
+        notes, said = synced.note_changes(self.stores, draft)
+        return Decision("accept", draft.title, (), (records.insertion(record), *notes), said, made=name)
 
     def unstoring(self, draft: Draft) -> list[Change]:
         content = draft.content

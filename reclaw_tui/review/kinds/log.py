@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from reclaw_tui.model.changes import Change, FileChange
 from reclaw_tui.model.clock import local, parse_time
 from reclaw_tui.model.detail import Block, Heading, Line, section
-from reclaw_tui.model.items import LOG, Item
+from reclaw_tui.model.items import LOG, Item, searchable
 from reclaw_tui.model.log import LogStep, past_tense
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
-from reclaw_tui.review.rows import searchable
 from reclaw_tui.stores.summary import describe_change
 from reclaw_tui.text.phrases import counted
 
@@ -49,7 +48,7 @@ class StepKind(Kind):
         step = self._step(item)
         items = [
             {
-                "id": self.queues.id_of(entry.subjects[0]),
+                "id": self.queues.id_of(entry.subjects),
                 "action": entry.action,
                 "title": entry.title,
                 "undone": entry.undone,

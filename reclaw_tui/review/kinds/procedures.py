@@ -14,7 +14,7 @@ from reclaw_tui.review.kinds.base import Kind, Options, insist, is_undecided
 from reclaw_tui.review.kinds.procedure_detail import procedure_detail
 from reclaw_tui.review.kinds.step_text import HINT, steps_as_text, steps_from_text
 from reclaw_tui.review.kinds.unions import union_of_procedures
-from reclaw_tui.review.rows import procedure_title
+from reclaw_tui.review.remnic_rows import procedure_title
 from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.remnic.layout import namespace_of
 from reclaw_tui.stores.remnic.memories import PENDING

@@ -3,11 +3,10 @@
 from dataclasses import asdict
 
 from reclaw_tui.model.detail import Block, Heading, section
-from reclaw_tui.model.items import Item
+from reclaw_tui.model.items import Item, searchable
 from reclaw_tui.model.records import Record
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
-from reclaw_tui.review.rows import searchable
 from reclaw_tui.stores.folder import version_of
 from reclaw_tui.text.safe import shorten
 

@@ -2,10 +2,10 @@
 
 import click
 
-from reclaw_tui.cli.deciding import finish, reason_option, report
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import full_json, print_detail
 from reclaw_tui.cli.output import json_option, print_json, say, tell
+from reclaw_tui.cli.review.deciding import finish, reason_option, report
 from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find_conflicts, find_pair

@@ -1,0 +1,3 @@
+"""The commands over OpenClaw's channels."""
+
+COMMANDS: dict[str, tuple[str, str]] = {}

@@ -1,0 +1,3 @@
+"""The commands for procedures and patterns."""
+
+COMMANDS: dict[str, tuple[str, str]] = {}

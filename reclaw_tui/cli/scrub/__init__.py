@@ -1,0 +1,3 @@
+"""Removing a secret for good."""
+
+COMMANDS: dict[str, tuple[str, str]] = {}

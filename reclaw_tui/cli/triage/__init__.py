@@ -1,0 +1,3 @@
+"""The commands for clearing a backlog."""
+
+COMMANDS: dict[str, tuple[str, str]] = {}

@@ -1,0 +1,1 @@
+"""Procedural memory: the judge, the miner, recall and patterns."""

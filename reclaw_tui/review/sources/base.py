@@ -1,0 +1,58 @@
+"""What a source of memory must do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    item: Item
+    # From 0 to 1: the share of the query that it answers, so that sources can be interleaved.
+    score: float
+    excerpt: str
+
+
+class Source(ABC):
+    """Its items are in the `memory` pane, and each one's `kind` names the rules that show and change it.
+
+    It is called with the desk's lock held, and must be cheap to construct.
+    """
+
+    # What `--source` and `in:` call it.
+    name: str
+    # Whether the agent is given it as memory. If not, it is searched only when named, and never audited.
+    is_memory = True
+
+    def __init__(self, stores: Stores, queues: Queues, settings: Settings) -> None:
+        self.stores = stores
+        self.queues = queues
+        self.settings = settings
+
+    def refresh(self) -> Iterator[Progress]:
+        """Catch up with the disk, in short steps. It must be quick when nothing has changed."""
+        yield from ()
+
+    @abstractmethod
+    def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
+        """The best matches first. The query is text, never syntax. A blank one gives the latest items."""
+
+    @abstractmethod
+    def everything(self) -> Iterator[tuple[Item, str]]:
+        """Every item that the agent can be given, with its whole text, for an audit."""
+
+    @abstractmethod
+    def get(self, key: str) -> Item | None:
+        """An item as it is now, if the key is one of this source's."""
+
+    def starting_with(self, prefix: str) -> list[Item]:
+        """The items whose id starts so, unless the queues know them already."""
+        return []
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of whatever it opened."""
