@@ -1,18 +1,38 @@
-"""The body of a procedure: a title, then `## Step N` sections."""
+"""The body of a procedure: a title, then `## Step N` sections or a numbered list."""
 
 import re
 
 from reclaw_tui.model.memories import Procedure, Step
 
-_HEADING = re.compile(r"^##[ \t]+step[ \t]+\d+[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_HEADING = re.compile(r"^##[ \t]+step[ \t]+\d+(?:[ \t]*$|[ \t]*[:.—-])", re.IGNORECASE | re.MULTILINE)
+_NUMBERED = re.compile(r"^ {0,3}(?:step )?\d{1,3}[.):][ \t]+", re.IGNORECASE | re.MULTILINE)
+_INLINE = re.compile(r"(?<!\S)\(?(\d{1,2})[.)] +")
 _TOOL = re.compile(r"-\s*Tool:\s*`([^`]+)`\s*[—-]\s*(.*)", re.IGNORECASE)
 _EXPECTED = re.compile(r"-\s*Expected:\s*(.*)", re.IGNORECASE)
 _OPTIONAL = re.compile(r"-\s*Optional:\s*true", re.IGNORECASE)
 
 
 def parse_procedure(body: str) -> Procedure:
-    title, *sections = _HEADING.split(body)
+    title, *sections = _sections(body.replace("\r\n", "\n"))
     return Procedure(title.strip(), tuple(map(_step, sections)))
+
+
+def _sections(body: str) -> list[str]:
+    if len(parts := _HEADING.split(body)) > 1:
+        return parts
+    listed = _NUMBERED.split(body)
+    return listed if len(listed) > 2 else max(listed, _inline_sections(body), key=len)
+
+
+def _inline_sections(body: str) -> list[str]:
+    """`1. Build 2. Ship` within a line. Only a count from one is a list: "port 22. Then" is not."""
+    parts: list[str] = []
+    start = 0
+    for number in _INLINE.finditer(body):
+        if int(number[1]) == len(parts) + 1:
+            parts.append(body[start : number.start()])
+            start = number.end()
+    return [*parts, body[start:]] if len(parts) > 1 else [body]
 
 
 def _step(section: str) -> Step:
