@@ -1,5 +1,6 @@
 """The per-store cache database. Everything in it can be rebuilt, so any doubt ends in rebuilding it."""
 
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -79,14 +80,29 @@ class Cache:
             return
         connection.execute("BEGIN IMMEDIATE")
         if not connection.execute(anything).fetchone():
-            for statement in _TABLES:
-                connection.execute(statement)
-            connection.execute("INSERT INTO meta VALUES ('signature', ?)", [self._signature])
+            self._create_tables(connection)
         connection.execute("COMMIT")
+
+    def _create_tables(self, connection: sqlite3.Connection) -> None:
+        for statement in _TABLES:
+            connection.execute(statement)
+        connection.execute("INSERT INTO meta VALUES ('signature', ?)", [self._signature])
 
     def _remove(self) -> None:
         for suffix in ("", "-wal", "-shm") if self.path else ():
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def empty(self) -> None:
+        """Forget everything, leaving no trace of it in the file. Other processes can keep it open."""
+        self.run("PRAGMA secure_delete = ON")
+        with self.writing():
+            for statement in reversed(_TABLES):
+                if table := re.match(r"CREATE (?:VIRTUAL )?TABLE (\w+)", statement):
+                    self.run(f"DROP TABLE {table[1]}")
+            self._create_tables(self._connection)
+        self.run("VACUUM")
+        self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+        self.run("PRAGMA secure_delete = OFF")
 
     def close(self) -> None:
         self._connection.close()

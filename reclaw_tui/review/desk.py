@@ -109,6 +109,14 @@ class Desk:
             # Python's locks are not fair; this lets a waiting key in.
             time.sleep(0.0002)
 
+    def rebuild_cache(self) -> None:
+        """Empty the cache for good. The next `refresh` fills it again."""
+        with self.lock:
+            for source in self.sources.values():
+                source.close()
+            self.cache.empty()
+            self.queues.load()
+
     def catch_up(self) -> None:
         for _ in self.refresh():
             pass

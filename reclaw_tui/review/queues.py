@@ -16,6 +16,7 @@ from reclaw_tui.signals.rules import Rules
 from reclaw_tui.stores.bundle import Stores
 
 _PAIRS_AT_ONCE = 100
+_SCANNED = "scanned"
 
 
 class Queues:
@@ -51,9 +52,13 @@ class Queues:
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: with every file, or with those that a watcher saw change."""
-        if paths is None:
+        # The cache may have been emptied, here or by another process.
+        if paths is None or self.cache.get(_SCANNED) is None:
             for folder in self._stores.queued.values():
                 yield from self.shelf.scan(folder)
+            if self.cache.get(_SCANNED) is None:
+                self._database_seen = None
+                self.cache.set(_SCANNED, "yes")
         else:
             yield from self._read_paths(paths)
         revision = self._stores.database.revision()
