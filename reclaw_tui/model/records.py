@@ -79,6 +79,22 @@ class Summary:
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a synced draft was said. The messages around it are the draft's excerpt."""
+
+    agent: str
+    channel: str
+    speaker: str = ""
+    # The name of the group, if it was said in one.
+    chat: str = ""
+    said_at: str = ""
+    # decision, task, preference, personal, blocker, progress, fix or context.
+    topic: str = ""
+    # Whether it belongs in the agent's long-term notes too.
+    lasting: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Draft:
     """A record, or a summary with its linked records, awaiting or past a decision."""
 
@@ -90,6 +106,7 @@ class Draft:
     excerpt: str = ""
     notes: tuple[str, ...] = ()
     merged_from: tuple[str, ...] = ()
+    origin: Origin | None = None
 
     @property
     def title(self) -> str:

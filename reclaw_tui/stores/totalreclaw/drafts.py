@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.records import Draft, Record, Summary
+from reclaw_tui.model.records import Draft, Origin, Record, Summary
 from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.json_files import JsonFolder, JsonObject, dump_object, parse_object, text_of, texts_of
 from reclaw_tui.stores.totalreclaw import shapes
@@ -16,6 +16,8 @@ from reclaw_tui.text.phrases import listed, quoted
 
 STATUSES = ("pending", "accepted", "rejected", "superseded")
 _TYPES = ("manual_record", "session_summary")
+# The one key that we add to the plugin's format.
+_ORIGIN = "reclaw_origin"
 _MERGE_NOTE = re.compile(r"Merged from (\S+(?:, \S+)*) and (\S+)\.")
 
 
@@ -72,6 +74,13 @@ def _linked_json(record: Record) -> dict[str, Any]:
     return fields
 
 
+def _origin(value: object) -> Origin | None:
+    if not isinstance(value, dict):
+        return None
+    names = ("agent", "channel", "speaker", "chat", "said_at", "topic")
+    return Origin(**{name: text_of(value.get(name)) for name in names}, lasting=value.get("lasting") is True)
+
+
 class Drafts(JsonFolder[Draft]):
     name = "drafts"
 
@@ -100,6 +109,7 @@ class Drafts(JsonFolder[Draft]):
             excerpt=text_of(data.get("raw_excerpt")),
             notes=notes,
             merged_from=(*merge[1].split(", "), merge[2]) if merge else (),
+            origin=_origin(data.get(_ORIGIN)),
         )
 
     def creation(self, draft: Draft, accepted_at: str = "") -> FileChange:
@@ -119,6 +129,7 @@ class Drafts(JsonFolder[Draft]):
             draft_type: payload,
             "linked_records": [_linked_json(record) for record in draft.linked],
             **({"accepted_at": accepted_at} if accepted_at else {}),
+            **({_ORIGIN: asdict(draft.origin)} if draft.origin else {}),
         }
         return FileChange(self.name, self.path_of(draft.id), None, dump_object(data))
 
@@ -130,6 +141,10 @@ class Drafts(JsonFolder[Draft]):
             data["accepted_at"] = accepted_at
         elif old.status == "accepted" != draft.status:
             data.pop("accepted_at", None)
+        if draft.excerpt != old.excerpt:
+            data["raw_excerpt"] = draft.excerpt
+        if draft.notes != old.notes:
+            data["notes"] = list(draft.notes)
         if isinstance(old.content, Record) and isinstance(draft.content, Record):
             data["manual_record"].update(shapes.PAYLOAD.changed(old.content, draft.content))
         elif isinstance(old.content, Summary) and isinstance(draft.content, Summary):

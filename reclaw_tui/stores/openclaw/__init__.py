@@ -1,0 +1,1 @@
+"""OpenClaw's own files: its agents, their transcripts and their notes."""

@@ -1,0 +1,100 @@
+"""From the events of a branch to messages."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from reclaw_tui.model.clock import parse_time
+from reclaw_tui.model.transcripts import Message, Session, ToolCall, ToolResult
+from reclaw_tui.stores.discovery.openclaw_config import lookup, table
+from reclaw_tui.stores.openclaw.branches import Event, Report, Sender, sender_in, text_in
+from reclaw_tui.stores.openclaw.session_keys import channel_in, seconds, word
+from reclaw_tui.text.safe import well_formed
+from reclaw_tui.text.wrappers import is_automated, unwrap
+
+_VERSIONS = (None, 1, 2, 3, 4)
+_WITHOUT_WORDS = frozenset(
+    {"model_change", "thinking_level_change", "custom", "custom_message", "compaction", "branch_summary"}
+    | {"leaf", "label", "session_info"}
+)
+_NOT_PEOPLE = ("inter_session", "internal_system")
+_SILENT_REPLIES = ("HEARTBEAT_OK", "NO_REPLY")
+
+
+def messages_of(
+    events: Iterable[tuple[Event, Sender]], session: Session, heartbeat_prompt: str, report: Report
+) -> Iterator[Message]:
+    turn = Message("user", "", 0.0, session.channel, automated=session.kind != "person")
+    time = 0.0
+    for event, sender in events:
+        kind, body = word(event.get("type")), table(event, "message")
+        time = seconds(body.get("timestamp")) or parse_time(word(event.get("timestamp"))) or time
+        role = body.get("role") if kind == "message" else None
+        if role == "user":
+            turn = _said(body, time, sender, session, heartbeat_prompt)
+            yield turn
+        elif role == "assistant":
+            if reply := _reply(body, time, turn):
+                yield reply
+        elif role == "toolResult":
+            yield _result(body, time, turn)
+        elif kind == "reset":
+            yield Message("reset", "", time, turn.channel)
+        elif kind == "session":
+            if event.get("version") not in _VERSIONS:
+                report(f"its format, version {event['version']!s:.20}, is not known")
+                return
+        elif kind != "message" and kind not in _WITHOUT_WORDS:
+            report(f"it has events of the unknown type {kind[:40]!r}")
+
+
+def _said(body: Event, time: float, sender: Sender, session: Session, heartbeat_prompt: str) -> Message:
+    raw = well_formed(text_in(body.get("content")))
+    text, facts = unwrap(raw), table(body, "__openclaw")
+    sender = sender if any(sender) else sender_in(raw)
+    automated = (
+        session.kind != "person"
+        or lookup(body, "provenance", "kind") in _NOT_PEOPLE
+        or is_automated(raw)
+        or bool(heartbeat_prompt and text.startswith(heartbeat_prompt))
+    )
+    channel = (
+        word(lookup(facts, "transport", "channel")).lower()
+        or channel_in(session.key)
+        or sender.channel
+        or _without_channel(facts)
+        or session.channel
+    )
+    speaker = word(facts.get("senderName")) or word(facts.get("senderUsername")) or word(sender.name)
+    return Message("user", text, time, channel, speaker, bool(text) and not automated, automated)
+
+
+def _without_channel(facts: dict[str, Any]) -> str:
+    """The session's route would name whichever channel spoke last, though these came by none."""
+    if lookup(facts, "transport", "clients"):
+        return "webchat"
+    return "local" if facts == {"senderIsOwner": True} else ""
+
+
+def _reply(body: Event, time: float, turn: Message) -> Message | None:
+    if body.get("model") == "delivery-mirror":
+        return None
+    content = body.get("content")
+    text = unwrap(well_formed(text_in(content)))
+    text = "" if text in _SILENT_REPLIES else text
+    calls = tuple(
+        ToolCall(word(block.get("id")), word(block.get("name")), table(block, "arguments"))
+        for block in (content if isinstance(content, list) else ())
+        if lookup(block, "type") == "toolCall"
+    )
+    if not text and not calls:
+        return None
+    return Message("assistant", text, time, turn.channel, automated=turn.automated, calls=calls)
+
+
+def _result(body: Event, time: float, turn: Message) -> Message:
+    details = table(body, "details")
+    code = details["exitCode"] if isinstance(details.get("exitCode"), int) else None
+    failed = body.get("isError") is True or bool(code) or details.get("status") in ("error", "failed")
+    result = ToolResult(word(body.get("toolCallId")), word(body.get("toolName")), code, failed)
+    text = well_formed(text_in(body.get("content")))
+    return Message("tool", text, time, turn.channel, automated=turn.automated, result=result)
