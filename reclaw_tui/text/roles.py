@@ -1,0 +1,61 @@
+"""The words `user` and `assistant`, where they mark a turn and are not part of a sentence."""
+
+from collections.abc import Iterator
+
+from reclaw_tui.text.diff import Span
+from reclaw_tui.text.patterns import Pattern
+
+_OPENING = (
+    r"(?:[A-Z\[<#`*⟦]|[^\x00-\x7f]|(?:hi|hey|hello|thanks|thank|ok|okay|yes|please|pls|fix|what|why|how|i"
+    r"|we|the|my"
+    r"|our|let's|good|(?:can|could|are|do) you)\b)"
+)
+
+
+def _lazy(source: str) -> Pattern:
+    return Pattern("role-word", "", (), source)
+
+
+# On a line of its own; before a turn's first word; or as a label, though not as in `user: postgres`.
+_CERTAIN = _lazy(
+    r"^(?:user|assistant)\r?$"
+    r"|(?:^|(?<=[.!?…`] )|(?<=^Goal: )|(?<=^Outcome: )|(?<=^Decisions: )|(?<=^Blockers: ))(?:user"
+    rf"|assistant)(?= {_OPENING}|\r?$)"
+    r"|^(?:- )?(?:[Aa]ssistant:(?=\s)|user:(?= \S{1,40} \S{1,40} \S))"
+)
+# Once a text is known to be a transcript, less evidence will do.
+_LIKELY = _lazy(
+    rf"^(?:- )?[Uu]ser:(?=\s)|(?<!\S)(?:assistant:?(?=\s)|user:?(?= {_OPENING}))"
+    rf"|\Auser(?= [^\n]{{1,600}} assistant )"
+)
+_BEFORE_A_NOUN = tuple(
+    f" {word} "
+    for word in (
+        "the",
+        "a",
+        "an",
+        "our",
+        "my",
+        "your",
+        "this",
+        "as",
+        "for",
+        "of",
+        "ai",
+        "home",
+        "new",
+        "each",
+    )
+) + tuple(f" {verb} " for verb in ("create", "created", "add", "added", "drop", "alter", "delete", "remove"))
+
+
+def role_words(text: str) -> Iterator[Span]:
+    if "user" not in text and "ssistant" not in text:
+        return
+    certain = [match.span() for match in _CERTAIN.regex.finditer(text)]
+    yield from certain
+    if certain or (text.startswith("user ") and " assistant " in text):
+        for match in _LIKELY.regex.finditer(text):
+            before = " " + text[max(match.start() - 10, 0) : match.start()].lower()
+            if not before.endswith(_BEFORE_A_NOUN):
+                yield match.span()

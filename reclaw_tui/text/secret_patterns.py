@@ -1,0 +1,273 @@
+"""The shapes of secrets, and of the places where people put them. A pattern's last group is the value."""
+
+import re
+from collections.abc import Callable
+
+from reclaw_tui.text.patterns import Pattern, Patterns
+from reclaw_tui.text.secret_values import could_be_a_password, is_literal, is_random, is_unlike_a_word
+
+# Quoted (in JSON inside a string too), or up to a space, less the punctuation of the sentence around it.
+_QUOTED = r"""\\?"([^"\n]{1,512}?)\\?"|'([^'\n]{1,512})'|`([^`\s]{1,512})`|“([^”\n]{1,512})”"""
+_BARE = (
+    r"""["']?((?:[^\s"'`,;&.)}\\]++|[,;&](?![\w-]{1,40}=)(?=[^\s"'`,;&.)}])"""
+    r"""|[.)}\\]{1,8}+(?=[^\s"'`,;&]))++)"""
+)
+_VALUE = rf"(?:{_QUOTED}|{_BARE})"
+_ASSIGNS = r"""(?:\\?["']\]?|\*\*|`)?[ \t]{0,16}(?:=>|:=|=(?!=)|[:：](?!:))(?:\*\*(?= ))?[ \t]{0,16}"""
+_PASSWORD = r"(?:pass(?:word|wd|phrase|code|wort)?|pwd?|psk|пароль|密码)"
+_TOKEN = (
+    r"(?:secret|token|credentials?|(?:api|access|secret|private|auth|account|license|licence|master"
+    r"|encryption|signing|shared|client|app|admin)[-_ ]?key(?:[-_](?:base|data))?|_auth)"
+)
+_SAME_COMMAND = r"(?:[^\n|;&]{0,200}? )?"
+_RANDOM_ON_PURPOSE = re.compile(r"PUB|SHA|HASH|SUM|DIGEST|FINGERPRINT|COMMIT|(?:^|_)(?:U?U?ID|REV|TAG|REF)$")
+_ABOUT_A_SECRET = re.compile(
+    r"_(?:FILE|PATH|DIR|URL|URI|NAME|ID|ARN|TTL|TYPE|MODE|LEN|LENGTH|SIZE|LIMIT|AGE|DAYS|TIMEOUT|EXPIRY"
+    r"|HEADER"
+    r"|COMMAND|CMD|STORE|BACKEND|ENDPOINT|POLICY|METHOD|ENV|VAR|PREFIX|USER|HOST|VERSION|ALGORITHM)$|PUB"
+)
+
+_Check = Callable[[re.Match[str], str], bool]
+
+
+def _value(match: re.Match[str], text: str) -> str:
+    return text[slice(*match.span(match.lastindex or 0))]
+
+
+def _is(test: Callable[[str], bool]) -> _Check:
+    return lambda match, text: test(_value(match, text))
+
+
+def _lead(match: re.Match[str]) -> str:
+    return match.string[match.start() : match.start(match.lastindex or 0)]
+
+
+def _is_quoted(match: re.Match[str]) -> bool:
+    return _lead(match).endswith(('"', "'", "`", "“"))
+
+
+def _ends_line(match: re.Match[str]) -> bool:
+    return match.string[match.end() : match.end() + 3].lstrip(" .\r")[:1] in ("", "\n")
+
+
+def _assigned_password(match: re.Match[str], text: str) -> bool:
+    value, lead = _value(match, text), _lead(match)
+    before = match.string[max(match.start() - 8, 0) : match.start()]
+    if lead.startswith("passwd") and before.endswith(("no", "/")):
+        return False
+    # "bypass", "proxy_pass" and "second pass: ..." end as DB_PASS does.
+    if re.match(r"pass\b", lead):
+        if before.endswith(("by", "com", "proxy_", "cgi_", "ask")):
+            return False
+        if "=" not in lead and not before.endswith(("_", '"')):
+            return is_unlike_a_word(value)
+    if lead.endswith("=") or _is_quoted(match):
+        return is_literal(value)
+    return is_unlike_a_word(value) or (_ends_line(match) and could_be_a_password(value))
+
+
+def _assigned_token(match: re.Match[str], text: str) -> bool:
+    value, lead = _value(match, text), _lead(match)
+    if lead.endswith("=") or (_is_quoted(match) and "`" not in lead and " " not in value):
+        return is_literal(value) and not (value.isdigit() and len(value) < 8)
+    return is_unlike_a_word(value) or (len(value) >= 16 and value.isalpha() and _ends_line(match))
+
+
+def _told_password(match: re.Match[str], text: str) -> bool:
+    value = _value(match, text)
+    if _is_quoted(match) and " " not in value:
+        return could_be_a_password(value)
+    phrase = value.count("-") >= 2 and _ends_line(match) and could_be_a_password(value)
+    return phrase or is_unlike_a_word(value)
+
+
+def _variable(match: re.Match[str], text: str) -> bool:
+    name, value = _lead(match).partition("=")[0], _value(match, text)
+    if _ABOUT_A_SECRET.search(name):
+        return False
+    if re.search(r"(?:^|_)(?:KEY|SECRET|TOKEN|PASS|PASSWORD|SALT|AUTH|PAT|PIN|COOKIE|CREDS)(?:_|$)", name):
+        return is_unlike_a_word(value)
+    return is_random(value) and not _RANDOM_ON_PURPOSE.search(name)
+
+
+def _is_issued(value: str) -> bool:
+    """Not `ghp_xxxx…` in a manual, nor a name that happens to start with `sk-`."""
+    return is_literal(value) and not re.fullmatch(r"[a-z]{1,12}(?:[-_][a-z]{1,12}){3,}(?:-\d{1,3})?", value)
+
+
+def _token(name: str, what: str, hints: str, source: str) -> Pattern:
+    return Pattern(
+        name, f"Holds {what}", tuple(hints.split()), rf"(?<![\w-])(?:{source})", True, _is(_is_issued)
+    )
+
+
+_KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+_KEYS = (
+    Pattern(
+        "private-key",
+        "Holds a private key",
+        ("private key",),
+        # Whole, or cut off after some of its body.
+        rf"-----BEGIN {_KEY_LABEL}(?:[^-]*+(?:-(?!----)[^-]*+)*+-----END {_KEY_LABEL}"
+        r"|(?:(?:\s|\\n){0,16}+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): \S++))++)",
+        cased=True,
+    ),
+)
+_TOKENS = (
+    _token("api-key", "an API key", "sk-", r"sk-(?:ant-[\w-]{8,}|[\w-]{16,})"),
+    _token(
+        "github-token",
+        "a GitHub token",
+        "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_",
+        r"(?:gh[pousr]|github_pat)_\w{16,}",
+    ),
+    _token("gitlab-token", "a GitLab token", "glpat- glrt- gldt- glptt-", r"gl(?:pat|rt|dt|ptt)-[\w-]{16,}"),
+    _token("aws-key", "an AWS access key", "akia asia", r"A[KS]IA[A-Z0-9]{16}\b"),
+    _token("google-key", "a Google credential", "aiza ya29. gocspx-", r"(?:AIza|ya29\.|GOCSPX-)[\w-]{24,}"),
+    _token("slack-token", "a Slack token", "xox xapp-", r"(?:xox[a-z]|xapp)-[\w-]{10,}"),
+    _token("stripe-key", "a Stripe key", "k_live_ k_test_ whsec_", r"(?:[sr]k_(?:live|test)|whsec)_\w{16,}"),
+    _token("jwt", "a JSON web token", "eyj", r"eyJ[\w-]{8,}+\.[\w-]{2,}+(?:\.[\w-]++){0,3}"),
+    _token(
+        "service-token",
+        "an access token",
+        "npm_ pypi- hf_ sg. _v1_ dckr_pat_ hvs. hvb. tskey- shpat_ glsa_ glc_ gsk_ xai- pplx- lin_api_"
+        " ntn_ sntry"
+        " dapi age-secret-key- atatt dp.st. sbp_",
+        r"(?:npm|hf|do[por]_v1|shpat|gsk|lin_api|ntn|sbp)_[A-Za-z0-9]{30,}|(?:xai|pplx)-[A-Za-z0-9]{30,}"
+        r"|(?:pypi-Ag|dckr_pat_|hv[sb]\.|tskey-|gl(?:sa|c)_|sntry[su]_|AGE-SECRET-KEY-|ATATT)[\w=-]{20,}"
+        r"|(?:SG\.[\w-]{16,64}|dp\.st\.\w{1,40})\.[\w-]{16,}|dapi[0-9a-f]{32}",
+    ),
+    Pattern(
+        "telegram-token",
+        "Holds a Telegram bot token",
+        (":",),
+        r"\d(?<!\d\d)\d{7,11}:[\w-]{30,48}(?![\w-])",
+        True,
+        _is(lambda value: not re.fullmatch(r"[\d:a-f-]+", value)),
+    ),
+    Pattern(
+        "discord-token",
+        "Holds a Discord bot token",
+        (".",),
+        r"[MNO](?<![\w-].)[\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}",
+        True,
+    ),
+    Pattern(
+        "webhook-url",
+        "Holds the secret part of a webhook's address",
+        ("hooks.slack.com", "/api/webhooks/"),
+        r"(?:hooks\.slack\.com/[a-z]{1,12}/(?:\w{1,24}/){2,3}|/api/webhooks/\d{1,24}/)([\w-]{16,})",
+        confirm=_is(is_literal),
+    ),
+    Pattern(
+        "authorization",
+        "Holds the credentials of an HTTP request",
+        ("bearer", "authorization"),
+        r"""(?:bearer|authorization["']?: ?["']?(?:bearer|basic|token|bot"""
+        r"""|apikey))[ \t]{1,8}([\w~+/=-]++(?:\.[\w~+/=-]++)*+)""",
+        confirm=lambda match, text: (
+            is_unlike_a_word(value := _value(match, text))
+            or (is_literal(value) and len(value) >= (12 if match[0][0] == "a" else 20))
+        ),
+    ),
+)
+_NAMED_TOKENS = (
+    Pattern(
+        "named-token",
+        "Holds the value of a token or key",
+        ("secret", "token", "credential", "key", "_auth"),
+        rf"{_TOKEN}{_ASSIGNS}{_VALUE}",
+        confirm=_assigned_token,
+    ),
+    Pattern(
+        "token-in-prose",
+        "Tells a token or key",
+        ("secret", "token", "key"),
+        rf"{_TOKEN}(?: (?:for|of|on) [^\n.]{{1,40}}?(?= is ))?(?: (?:is|was|to))?(?: now)?:? {_VALUE}",
+        confirm=lambda match, text: (
+            is_random(value := _value(match, text))
+            or (len(value) >= 16 and value.count("-") + value.count("_") < 2 and is_unlike_a_word(value))
+        ),
+    ),
+    Pattern(
+        "signed-url",
+        "Holds the signature of a link",
+        ("sig=", "signature=", "key="),
+        r"[?&](?:sig|key|(?:x-amz-|x-goog-)?signature)=([\w%+/=-]{20,})",
+        confirm=_is(is_unlike_a_word),
+    ),
+    Pattern(
+        "variable",
+        "Holds a secret in a variable",
+        ("=",),
+        rf"[A-Z](?<!\w.)[A-Z0-9_]{{1,64}}+={_VALUE}",
+        True,
+        _variable,
+    ),
+)
+_PASSWORDS = (
+    Pattern(
+        "url-password",
+        "Holds a password inside a URL",
+        ("://",),
+        r"://(?:[^\s:/]{0,64}:(?!\d{1,5}/)([^\s/]{1,256}|[^\s@]{1,128})|(\w{32,256}))@(?=[\w\[$<{])",
+        confirm=lambda match, text: is_literal(value := _value(match, text)) or value == "secret",
+    ),
+    Pattern(
+        "named-password",
+        "Holds a password",
+        ("pass", "pw", "psk", "пароль", "密码"),
+        rf"{_PASSWORD}{_ASSIGNS}{_VALUE}",
+        confirm=_assigned_password,
+    ),
+    Pattern(
+        "password-option",
+        "Holds a password on a command line",
+        ("pass", "-token", "-secret", "-key", "mysql", "maria", "redis-cli", "curl", "login", "mongo"),
+        r"(?:--(?:[a-z]{1,12}-)?(?:password|passwd|passphrase|pass|token|api-key) (?![a-z]{1,8} [a-z])(?!-)"
+        r"|--(?:client-secret|secret-key) |-(?:store|key)pass |-pass(?:in|out)? pass:"
+        rf"|(?:mysql|mariadb)[a-z-]{{0,8}} {_SAME_COMMAND}-p(?![\s-])|sshpass -p ?"
+        rf"|redis-cli {_SAME_COMMAND}-a |(?:(?:docker|podman|az|oc|registry) login"
+        rf"|mongo[a-z]{{0,8}}) {_SAME_COMMAND}-p (?!\d{{1,5}}\b)"
+        rf"""|curl {_SAME_COMMAND}(?:-u|--user)[ =]?["']?[^\s:"']{{1,64}}:){_VALUE}""",
+        # MySQL's -P is the port.
+        confirm=lambda match, text: (
+            is_literal(_value(match, text)) and not text.endswith("-P", 0, match.start(match.lastindex or 0))
+        ),
+    ),
+    Pattern(
+        "password-statement",
+        "Holds a password in a statement",
+        ("identified ", "password", "requirepass", "masterauth", "chpasswd"),
+        r"(?:identified (?:with \w{1,40} )?by|(?:with|encrypted|login) password) '([^'\n]{1,256})'"
+        r"""|(?:requirepass|masterauth) "?([^\s"]{0,128}\d[^\s"]{0,128})"""
+        r"""|<password>([^<\s]{1,256})</password>"""
+        r"""|echo ["']?\w{1,32}:([^\s"']{1,128})["']? ?\| ?(?:sudo )?chpasswd""",
+        confirm=_is(is_literal),
+    ),
+    Pattern(
+        "login-pair",
+        "Holds a user name and its password",
+        ("login", "cred", "user/pass", "username/pass", "log in", "sign in"),
+        r"(?:(?:login|creds|credentials|user(?:name)?/pass(?:word)?)(?: for [^\n:]{1,40}?)?(?::| is| are)"
+        rf"|(?:log|sign) ?in (?:with|as)) [\w.@-]{{1,64}}(?: / |/|:){_VALUE}",
+        confirm=lambda match, text: (
+            is_unlike_a_word(value := _value(match, text))
+            or (" / " in match[0] and could_be_a_password(value))
+        ),
+    ),
+    Pattern(
+        "password-in-prose",
+        "Tells a password",
+        ("password", "passphrase", "passcode", "pw "),
+        r"(?:pass(?:word|phrase|code)|\bpw)(?:(?: (?:for|of|on|to) [^\n,;]{1,48}?)?"
+        r"(?: (?:is|was|(?:(?:is|was|has been) )?(?:set|changed|reset) to|to)(?: now| still)?:?"
+        rf"|:))? {_VALUE}",
+        confirm=_told_password,
+    ),
+)
+
+# Where two find one value, the earlier names it.
+_BY_KIND = {"private_key": _KEYS, "token": _TOKENS, "password": _PASSWORDS, "secret": _NAMED_TOKENS}
+KINDS = {pattern.name: kind for kind, patterns in _BY_KIND.items() for pattern in patterns}
+SECRETS = Patterns(*(pattern for patterns in _BY_KIND.values() for pattern in patterns))

@@ -1,0 +1,95 @@
+"""Whether what stands where a secret could stand is one, or a placeholder, a path or a word."""
+
+import re
+
+from reclaw_tui.text.patterns import Pattern
+
+_PLACEHOLDER = Pattern(
+    "placeholder",
+    "",
+    (),
+    r"""(?x)
+    \\?\$(?:[{(].*|[A-Z_][A-Z0-9_]*(?:[/.:-].*)?|[a-z_]+|\d|env:.*) | [<{].* | \[[\w ,.'"-]*\]?
+    | %[\w(]+[%)]?s? | `.* | !\w+
+    | .*(?:\[REDACTED|\*\*\*|•••|\$\{|\{\{|<[\w -]+>).* | [\W_]+ | .{0,12}(?:\.\.\.|…)
+    | (?i: (?:.{0,16}[-_])?x{3,}[-_x]* | (?:your|insert|enter|replace)[-_a-z]* | [-_a-z]*[-_]here
+         | (?:(?:my|the|new|old|some|db|root|api|access|bot|example)[-_]?)*
+           (?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|value) )
+    | (?:[A-Z]+_)+(?:PASS(?:WORD)?|SECRET|TOKEN|KEY|PW|PWD|PAT)
+    """,
+)
+_REFERENCE = Pattern(
+    "reference",
+    "",
+    (),
+    r"""(?x)
+    (?:~|\.{1,2}|@)/.* | /[a-z._-][a-z0-9._-]*(?:/[\w.@-]*)* | /(?:Users|Library|Volumes)/.* | [A-Z]:\\.*
+    | [a-z0-9+]+://.*
+    | (?:env|file|vault|arn|ref|secret|keychain):.* | [a-z_.-]+(?:/[a-z0-9_.-]+)+/?
+    | [\w.-]+\.(?:txt|json|ya?ml|env|pem|key|pub|crt|conf|cfg|ini|toml|gpg|md|sh|py|kdbx)
+    | [A-Za-z_][\w.]*(?:\(|\[["']).*
+    | (?:os|process|self|env|config|settings|var|vars|secrets|args|data)\.[\w.]+
+    | --?[a-z][a-z-]* | \d{1,4}(?:\.\d+)*[a-z]{0,3} | \d+(?:ms|[smhd]) | \d{4}-\d\d-\d\d\S*
+    | [\w.-]+@[a-z-]+\.[a-z.]+
+    """,
+)
+_SETTINGS = """true false yes no on off none null nil empty unset required optional enabled disabled default auto
+    prompt ask str string int bool bytes text hidden redacted masked removed omitted unknown n/a todo tbd
+    undefined read write always never ok stdin env file include"""
+_STATES = """wrong weak strong correct invalid valid set same blank mandatory reset sent lost gone bad good fine
+    vault keychain bitwarden lastpass keepass above below see here there it this that mine yours stale new old
+    current incorrect random unique temporary private public unavailable available"""
+_NOT_VALUES = frozenset(_SETTINGS.split())
+_NOT_PASSWORDS = frozenset(_STATES.split())
+# What prose says about a secret, though it has digits in it.
+_TERM = Pattern(
+    "term",
+    "",
+    (),
+    r"""(?xi)
+    (?:base\d\d|sha-?\d+|md5|aes-?\d+|argon2\w*|pbkdf2|utf-?8|[her]s\d{3}|ed25519|x\.?509|rsa-?\d+|oauth2|[2m]fa|1password
+       |scram-sha-\d+|k8s|s3|ec2|v\d[\d.]*|pkcs\#?\d+|\d+-(?:char\w*|bits?|bytes?|digits?|days?|hours?))(?:-[a-z]+)*
+    | [a-z]+(?:-[a-z]+)*-\d{1,2}(?:'s)? | (?-i:[A-Z]{2,8}-\d+)
+    """,
+)
+_INNER_SYMBOL = re.compile(r"[!@#$%^&*+?~]\w|\w[@#$%^&*+]")
+_LONGEST_LOOK = 200
+
+
+def is_literal(value: str) -> bool:
+    """Where only a secret can stand: anything but a placeholder, a reference or a switch."""
+    value = value[:_LONGEST_LOOK]
+    return (
+        len(value) >= 3
+        and value.lower() not in _NOT_VALUES
+        and not _PLACEHOLDER.regex.fullmatch(value)
+        and not _REFERENCE.regex.fullmatch(value)
+    )
+
+
+def is_unlike_a_word(value: str) -> bool:
+    """Where an ordinary word can stand too."""
+    value = value[:_LONGEST_LOOK]
+    mixed = any(map(str.isdigit, value)) or bool(_INNER_SYMBOL.search(value)) or is_random(value)
+    return len(value) >= 6 and mixed and is_literal(value) and not _TERM.regex.fullmatch(value)
+
+
+def could_be_a_password(word: str) -> bool:
+    """For a word that ends its line: not one that tells the state of a password, or where it is kept."""
+    lower = word.lower()
+    return (
+        len(word) >= 4
+        and is_literal(word)
+        and lower not in _NOT_PASSWORDS
+        and not lower.endswith(("ed", "ing", "ly", "sensitive"))
+        and not _TERM.regex.fullmatch(word)
+    )
+
+
+def is_random(value: str) -> bool:
+    """Long, and changing between the cases and digits more often than names do. Hashes have one case."""
+    value = value[:_LONGEST_LOOK]
+    if len(value) < 20 or value.islower() or value.isupper():
+        return False
+    runs = len(re.findall(r"[A-Z][a-z]*|[a-z]+|\d+", value))
+    return runs * 3 > len(value) and is_literal(value)
