@@ -2,9 +2,10 @@
 
 A step is one action of an operator; it has an entry for each decision. An entry's `state` is
 `pending` until its files are written, then `done` or `undone`, or `stuck` once an undo has been
-refused. Its `last_step` is the step that last did, undid or redid it.
+refused. A scrub's is `final`. Its `last_step` is the step that last did, undid or redid it.
 """
 
+import json
 import sqlite3
 from collections.abc import Sequence
 
@@ -60,9 +61,15 @@ class History:
         """The decisions about an item that still stand, newest first."""
         return self._entries(
             "JOIN reclaw_subjects t ON t.entry = e.id "
-            "WHERE t.item = ? AND e.reverts IS NULL AND e.state != 'undone' ORDER BY e.last_step DESC",
+            "WHERE t.item = ? AND e.reverts IS NULL AND e.state NOT IN ('undone', 'final') "
+            "ORDER BY e.last_step DESC",
             item,
         )
+
+    def mentioning(self, name: str) -> list[int]:
+        """The entries whose changes hold an id or a path, whether or not they still stand."""
+        sql = "SELECT id FROM reclaw_entries WHERE instr(changes, ?) ORDER BY id"
+        return [entry for (entry,) in self._select(sql, [json.dumps(name)])]
 
     def unfinished(self) -> list[LogEntry]:
         return self._entries("WHERE e.state = 'pending' ORDER BY e.id")
@@ -73,7 +80,10 @@ class History:
 
     def last_undone_by(self, actor: str) -> list[LogEntry]:
         """What a plain redo brings back. A new decision ends the chance, as in an editor."""
-        sql = "SELECT id FROM reclaw_steps WHERE actor = ? AND reverts IS NULL ORDER BY id DESC LIMIT 1"
+        sql = (
+            "SELECT id FROM reclaw_steps WHERE actor = ? AND reverts IS NULL AND action != 'scrub' "
+            "ORDER BY id DESC LIMIT 1"
+        )
         return self._latest(actor, "undone", after=sum(row[0] for row in self._select(sql, [actor])))
 
     def _latest(self, actor: str, state: str, after: int) -> list[LogEntry]:

@@ -53,6 +53,8 @@ class Journal:
 
     def revert(self, entry: LogEntry, step: Step) -> Decision:
         """Undo an entry, or redo an undone one. Only the fields that it changed must be intact."""
+        if entry.action == "scrub":
+            raise Refused("a scrub is final, since the secret is kept nowhere.")
         with self._database.exclusive():
             self._recover()
             sql = "SELECT state = 'undone' FROM reclaw_entries WHERE id = ?"
@@ -77,6 +79,12 @@ class Journal:
             write.rebase()
         rebased: tuple[Change, ...] = (*_rows(changes), *(write.change for write in writes))
         return self._write(Decision(action, entry.title, entry.subjects, rebased), writes, step, reverts)
+
+    def record_final(self, decision: Decision, step: Step) -> None:
+        """Log what is done outside the journal, and so can be neither undone nor recovered."""
+        with self._database.exclusive():
+            self._recover()
+            _, step.id = self._record(decision, step, reverts=None, state="final")
 
     def pass_over(self, entry: LogEntry) -> None:
         """Keep an entry that cannot be undone from standing in the way of older ones."""
@@ -115,7 +123,9 @@ class Journal:
             self._finish(entry)
         return replace(decision, note=" ".join(filter(None, (decision.note, *warnings))))
 
-    def _record(self, decision: Decision, step: Step, reverts: int | None) -> tuple[int, int]:
+    def _record(
+        self, decision: Decision, step: Step, reverts: int | None, state: str = "pending"
+    ) -> tuple[int, int]:
         encoded = encode(decision.changes)
         with self._database.transaction() as db:
             for change in _rows(decision.changes):
@@ -128,11 +138,12 @@ class Journal:
                 ).lastrowid
             entry = db.execute(
                 "INSERT INTO reclaw_entries (step, action, title, state, last_step, reverts, changes) "
-                "VALUES (?, ?, ?, 'pending', ?, ?, ?)",
+                "VALUES (?, ?, ?, ?, ?, ?, ?)",
                 [
                     step_id,
                     decision.action,
                     shorten(decision.title, 200),
+                    state,
                     None if reverts else step_id,
                     reverts,
                     encoded,

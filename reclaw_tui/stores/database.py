@@ -92,6 +92,24 @@ class Database:
         found = self.select(schema.RECORDS, "PRAGMA quick_check(1)")
         return "" if not found or found[0][0] == "ok" else str(found[0][0])
 
+    def tables(self) -> set[str]:
+        with explained(self.path):
+            self._open()
+        return set(self._tables)
+
+    def compact(self) -> None:
+        """Leave nothing of what was changed or deleted, in free pages or in the WAL."""
+        with explained(self.path):
+            if (connection := self._open()) is None:
+                return
+            connection.execute("VACUUM")
+            blocked = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        if blocked:
+            raise StoreError(
+                "Another program is in the middle of reading it, so its WAL keeps the old pages; "
+                "let that finish, or stop the agent."
+            )
+
     def _open(self) -> sqlite3.Connection | None:
         try:
             status = self.path.stat()

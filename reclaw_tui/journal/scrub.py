@@ -1,0 +1,139 @@
+"""Erasing a secret from every table.
+
+The journal's copy of a row or a file is cleaned by the same function as the row or file itself.
+So what matched before still matches, and undo and redo go on working.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from reclaw_tui.journal.encoding import decode, encode
+from reclaw_tui.model.changes import Change, RowChange, Value
+from reclaw_tui.model.errors import Refused
+from reclaw_tui.stores import schema
+from reclaw_tui.stores.database import Database
+from reclaw_tui.stores.scrub.documents import Cleaner
+
+ENTRIES = "reclaw_entries"
+_META = "reclaw_meta"
+_AT_ONCE = 500
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Cell:
+    table: str
+    rowid: int
+    column: str
+    before: bytes
+    after: bytes
+    is_text: bool
+
+
+def _quoted(name: str) -> str:
+    return '"{}"'.format(name.replace('"', '""'))
+
+
+class RowSweep:
+    def __init__(self, database: Database, cleaner: Cleaner) -> None:
+        self._database = database
+        self._cleaner = cleaner
+
+    def search(self) -> Iterator[list[Cell]]:
+        """The cells that hold the secret, a few hundred rows at a time."""
+        for table in self._tables():
+            info = self._database.select(table, f"PRAGMA table_info({_quoted(table)})")
+            columns = [row["name"] for row in info]
+            wanted = ", ".join(f"typeof({name}), CAST({name} AS BLOB)" for name in map(_quoted, columns))
+            sql = f"SELECT rowid, {wanted} FROM {_quoted(table)} WHERE rowid > ? ORDER BY rowid LIMIT ?"
+            last = -(2**63)
+            while rows := self._database.select(table, sql, [last, _AT_ONCE]):
+                last = rows[-1][0]
+                yield [cell for row in rows for cell in self._cells(table, columns, tuple(row))]
+
+    def _tables(self) -> list[str]:
+        """Another program's index is not ours to edit. The search of the bytes finds what is in one."""
+        names = self._database.tables()
+        listing = "SELECT name, upper(sql) FROM sqlite_master WHERE type = 'table'"
+        made = dict(map(tuple, self._database.select(min(names, default=""), listing)))
+        virtual = tuple(name for name, sql in made.items() if sql.startswith("CREATE VIRTUAL"))
+        return [
+            name
+            for name, sql in made.items()
+            if name not in (_META, *virtual)
+            and not name.startswith(("sqlite_", *(f"{owner}_" for owner in virtual)))
+            and "WITHOUT ROWID" not in sql
+        ]
+
+    def _cells(self, table: str, columns: Sequence[str], row: Sequence[Value]) -> Iterator[Cell]:
+        editable = ("text", "blob") if table in schema.KEYS else ("text",)
+        cells = [
+            (column, kind == "text", content)
+            for column, kind, content in zip(columns, row[1::2], row[2::2], strict=True)
+            if kind in editable and isinstance(content, bytes)
+        ]
+        if not self._cleaner.suspects(b"\n".join(cell[2] for cell in cells).decode("utf-8", "replace")):
+            return
+        for column, is_text, content in cells:
+            before = content.decode("utf-8", "replace") if is_text else content
+            is_journal = (table, column) == (ENTRIES, "changes")
+            after = self._changes(str(before)) if is_journal else self._cleaner.cell(column, before)
+            if after != before:
+                written = after if isinstance(after, bytes) else str(after).encode("utf-8", "replace")
+                yield Cell(table, int(str(row[0])), column, content, written, is_text)
+
+    def _changes(self, stored: str) -> str:
+        try:
+            changes = decode(stored)
+        except Refused:
+            return self._cleaner.text(stored)
+        cleaned = list(map(self._change, changes))
+        return stored if cleaned == changes else encode(cleaned)
+
+    def _change(self, change: Change) -> Change:
+        if isinstance(change, RowChange):
+            rows = [row and self._cleaner.row(row) for row in (change.before, change.after)]
+            return replace(change, before=rows[0], after=rows[1])
+        before, after = (side and self._cleaner.file(side) for side in (change.before, change.after))
+        return replace(change, before=before, after=after)
+
+    def clean(self, cells: Sequence[Cell]) -> None:
+        """All or none. A cell that the agent has written since is left for the next search."""
+        if not cells:
+            return
+        with self._database.transaction() as db:
+            for cell in cells:
+                column, kind = _quoted(cell.column), "TEXT" if cell.is_text else "BLOB"
+                db.execute(
+                    f"UPDATE {_quoted(cell.table)} SET {column} = CAST(? AS {kind}) "
+                    f"WHERE rowid = ? AND CAST({column} AS BLOB) = ?",
+                    [cell.after, cell.rowid, cell.before],
+                )
+
+
+@dataclass(frozen=True, slots=True)
+class Unfinished:
+    """How a scrub that stopped finds its secrets again, without keeping them."""
+
+    # The files that could not be cleaned, and the masked forms of the secrets to take from them.
+    files: tuple[str, ...] = ()
+    masks: tuple[str, ...] = ()
+
+
+def unfinished(database: Database, item: str) -> Unfinished | None:
+    rows = database.select(_META, f"SELECT value FROM {_META} WHERE key = ?", [_key(item)])
+    return Unfinished(*map(tuple, json.loads(rows[0][0]))) if rows else None
+
+
+def set_unfinished(database: Database, items: Sequence[str], state: Unfinished | None) -> None:
+    with database.transaction() as db:
+        for key in map(_key, items):
+            db.execute(f"DELETE FROM {_META} WHERE key = ?", [key])
+            if state:
+                db.execute(
+                    f"INSERT INTO {_META} VALUES (?, ?)", [key, json.dumps([state.files, state.masks])]
+                )
+
+
+def _key(item: str) -> str:
+    return f"scrub:{json.dumps(item)}"

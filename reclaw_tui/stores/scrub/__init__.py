@@ -1,0 +1,1 @@
+"""Finding a secret wherever the stores hold it, and rewriting those places."""
