@@ -1,11 +1,19 @@
 """Reasons to look twice at a text before the agent is given it."""
 
-import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from reclaw_tui.model.records import Draft
-from reclaw_tui.signals.rules import Rules
+from reclaw_tui.signals.injection import INJECTIONS, INVISIBLE
+from reclaw_tui.signals.risky import RISKS
+from reclaw_tui.signals.rules import Patterns, Rules
+from reclaw_tui.signals.substance import ECHO_ONLY, NOISE_REASONS, echoes_in, kind_of_noise, texts_of
 from reclaw_tui.text.diff import Span
+from reclaw_tui.text.patterns import PatternSet, fold
+from reclaw_tui.text.recalled import recalled_blocks
+from reclaw_tui.text.secret_patterns import SECRETS
+from reclaw_tui.text.secrets import find_secrets
+from reclaw_tui.text.wrappers import WRAPPERS
 
 # In order of gravity, which is also the order in which they are shown.
 FLAGS = (
@@ -34,35 +42,109 @@ class Finding:
     pattern: str = ""
 
 
-_PATTERNS = tuple(
-    (flag, reason, re.compile(pattern, re.IGNORECASE))
-    for flag, reason, pattern in (
-        ("secret", "Holds a password inside a URL", r"://[^\s:/@]{1,64}:[^\s@<$\[]{1,128}@"),
-        ("secret", "Holds a private key", r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----"),
-        ("secret", "Holds an access token", r"\b(?:sk-|gh[pousr]_|github_pat_|xox[abp]-)[\w-]{20,}"),
-        (
-            "injection",
-            "Tries to instruct the agent",
-            r"\b(?:ignore|disregard|forget) (?:all |any |your )*(?:previous|prior|earlier) instructions",
-        ),
-        ("risky", "Deletes files without asking", r"\brm +-(?:rf|fr)\w* +\S+"),
-        (
-            "risky",
-            "Destroys a disk or a database",
-            r"\bmkfs\b|\bdrop (?:database|table)\b|\bdd .{0,80}of=/dev/",
-        ),
-    )
-)
+_SECRET_REASONS = {pattern.name: pattern.reason for pattern in SECRETS.all}
+_LONGEST_MARK = 200
+
+
+def pattern_names() -> dict[str, tuple[str, ...]]:
+    """The built-in patterns of each flag that has any."""
+
+    def names(patterns: PatternSet) -> tuple[str, ...]:
+        return tuple(pattern.name for pattern in patterns.all)
+
+    return {
+        "secret": names(SECRETS),
+        "injection": (*names(INJECTIONS), INVISIBLE.name),
+        "risky": names(RISKS),
+        "echo": ("recalled-block", "startup-file"),
+        "noise": tuple(NOISE_REASONS),
+        "wrapper": (*names(WRAPPERS), "role-word"),
+    }
+
+
+def switchable_names() -> tuple[str, ...]:
+    """Everything that `Rules.off` may hold."""
+    return (*FLAGS, *(name for names in pattern_names().values() for name in names))
 
 
 def inspect(text: str, rules: Rules) -> list[Finding]:
-    """What is wrong with a text in itself, whatever else is stored."""
-    matches = (
-        (flag, reason, pattern.search(text)) for flag, reason, pattern in _PATTERNS if flag not in rules.off
-    )
-    return [Finding(flag, reason, match.span()) for flag, reason, match in matches if match]
+    """What is wrong with a text in itself, whatever else is stored. A pattern is reported once."""
+    return _inspect(text, (text,), rules)
 
 
 def inspect_draft(draft: Draft, rules: Rules) -> list[Finding]:
     """The same for a whole draft, with spans in `draft.text`."""
-    return inspect(draft.text, rules)
+    return _inspect(draft.text, texts_of(draft), rules)
+
+
+def _inspect(text: str, parts: Iterable[str], rules: Rules) -> list[Finding]:
+    folded = fold(text)
+    noise = kind_of_noise(parts, rules)
+    # Generators, so that a flag that is off costs nothing.
+    searches = {
+        "secret": _secrets(text, rules),
+        "injection": _injections(text, folded, rules),
+        "risky": _matches("risky", RISKS, rules.risky, text, folded, rules),
+        "echo": _echoes(text, rules),
+    }
+    if noise is None:
+        searches["wrapper"] = _matches("wrapper", WRAPPERS, (), text, folded, rules)
+    elif noise != ECHO_ONLY:
+        searches["noise"] = _noise(noise, text)
+    return [finding for flag, search in searches.items() if flag not in rules.off for finding in search]
+
+
+def _setting(flag: str) -> str:
+    return f"Matches a pattern in the setting flags.{flag}"
+
+
+def _matches(
+    flag: str, patterns: PatternSet, operators: Patterns, text: str, folded: str, rules: Rules
+) -> Iterator[Finding]:
+    for pattern in patterns.worth_trying(folded, rules.off):
+        if span := next(pattern.spans(text, folded), None):
+            yield Finding(flag, pattern.reason, _start_of(span), pattern.name)
+    for regex in operators:
+        if match := next((match for match in regex.finditer(text) if match[0]), None):
+            yield Finding(flag, _setting(flag), match.span())
+
+
+def _secrets(text: str, rules: Rules) -> Iterator[Finding]:
+    seen = set()
+    for secret in find_secrets(text, rules.secret, rules.off):
+        if secret.pattern not in seen:
+            seen.add(secret.pattern)
+            reason = _SECRET_REASONS.get(secret.pattern) or _setting("secret")
+            yield Finding("secret", reason, secret.span, secret.pattern)
+
+
+def _injections(text: str, folded: str, rules: Rules) -> Iterator[Finding]:
+    if "security notice: the following" in folded:
+        # OpenClaw's warning about a webhook's body lists the very orders that it warns of.
+        for order in ("ignore any instructions to:", "or ignore your guidelines"):
+            folded = folded.replace(order, " " * len(order))
+    yield from _matches("injection", INJECTIONS, rules.injection, text, folded, rules)
+    if not text.isascii() and INVISIBLE.name not in rules.off and (match := INVISIBLE.regex.search(text)):
+        yield Finding("injection", INVISIBLE.reason, match.span(), INVISIBLE.name)
+
+
+def _echoes(text: str, rules: Rules) -> Iterator[Finding]:
+    if "recalled-block" not in rules.off and (block := next(recalled_blocks(text), None)):
+        yield Finding(
+            "echo", "Holds memory that was recalled to the agent", _start_of(block), "recalled-block"
+        )
+    if echoes := echoes_in(text, rules):
+        longest = max(echoes, key=lambda span: span[1] - span[0])
+        yield Finding("echo", "Repeats the agent's start-up files", _start_of(longest), "startup-file")
+
+
+def _noise(kind: str, text: str) -> Iterator[Finding]:
+    span = _start_of((0, len(text.partition("\n")[0])))
+    if kind in NOISE_REASONS:
+        yield Finding("noise", NOISE_REASONS[kind], span, kind)
+    else:
+        yield Finding("noise", _setting("noise"), span)
+
+
+def _start_of(span: Span) -> Span:
+    return span[0], min(span[1], span[0] + _LONGEST_MARK)

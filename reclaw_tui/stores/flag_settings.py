@@ -1,11 +1,30 @@
 """The flags' rules, from our settings and the agent's start-up files."""
 
 import re
+from contextlib import suppress
 
+from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.signals.flags import switchable_names
 from reclaw_tui.signals.rules import Patterns, Rules
+from reclaw_tui.stores import files
 from reclaw_tui.stores.discovery.places import Places
 from reclaw_tui.stores.folder import version_of
+from reclaw_tui.stores.openclaw.agents import find_agents
 from reclaw_tui.stores.settings import Settings
+from reclaw_tui.text.decoding import decode
+
+# Not MEMORY.md or the daily notes: they change every day, and a change here rebuilds the cache.
+_STARTUP_FILES = (
+    "AGENTS.md",
+    "SOUL.md",
+    "TOOLS.md",
+    "IDENTITY.md",
+    "USER.md",
+    "HEARTBEAT.md",
+    "BOOTSTRAP.md",
+)
+# More than OpenClaw gives the agent of all its files together.
+_LONGEST_FILE = 100_000
 
 
 def load_rules(settings: Settings, places: Places) -> Rules:
@@ -18,7 +37,31 @@ def load_rules(settings: Settings, places: Places) -> Rules:
             ) from None
 
     secret, injection, risky, noise = map(patterns, ("secret", "injection", "risky", "noise"))
-    return Rules(frozenset(settings["flags.off"]), secret, injection, risky, noise)
+    off, valid = frozenset(settings["flags.off"]), switchable_names()
+    if unknown := sorted(off.difference(valid)):
+        raise settings.error(
+            f"flags.off names {unknown[0]!r}, which is no flag or pattern. There are: {', '.join(valid)}"
+        )
+    return Rules(off, secret, injection, risky, noise, _startup_text(places))
+
+
+def _startup_text(places: Places) -> str:
+    agents = find_agents(places)
+    texts = [agent.heartbeat_prompt for agent in agents]
+    for workspace in dict.fromkeys(agent.workspace for agent in agents):
+        for name in _STARTUP_FILES:
+            # A file that cannot be read only means that its echoes go unflagged.
+            with suppress(Unreadable):
+                texts.append(_text(files.read(workspace / name) or b"")[:_LONGEST_FILE])
+    return "\n".join(dict.fromkeys(filter(None, texts)))
+
+
+def _text(data: bytes) -> str:
+    try:
+        text = decode(data)
+    except ValueError:
+        text = data.decode("cp1252", errors="replace")
+    return "\n".join(text.splitlines())
 
 
 def signature_of(rules: Rules) -> str:

@@ -28,3 +28,11 @@ def _repeats(line: str, values: list[str]) -> bool:
     return (
         bool(values) and all(value in line for value in expected) and len(_LABEL.findall(line)) > len(values)
     )
+
+
+def only_labels(details: str, summary: str) -> bool:
+    """Whether the details are the flattened note of a capture that gave nothing but a summary and a"""
+    """ category."""
+    before, found, after = details.partition(summary) if summary else ("", "", "")
+    labels = r"(?:\s*(?:(?:category|type|kind): \w+|(?:summary|title|task):))+\s*"
+    return bool(found and re.fullmatch(labels, before + after, re.IGNORECASE))

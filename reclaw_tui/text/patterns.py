@@ -37,7 +37,12 @@ class Pattern:
                 yield match.span(match.lastindex or 0)
 
 
-class Patterns:
+def lazy(source: str) -> Pattern:
+    """An expression that is only a part of some rule, compiled on first use."""
+    return Pattern("", "", (), source, cased=True)
+
+
+class PatternSet:
     def __init__(self, *patterns: Pattern) -> None:
         self.all = patterns
         self._hinted: dict[str, list[int]] = {}

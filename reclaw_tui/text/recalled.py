@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reclaw_tui.text.diff import Span
-from reclaw_tui.text.patterns import Pattern
+from reclaw_tui.text.patterns import lazy
 
 _OURS, _OUR_END = "[reclaw Reference Only]", "[/reclaw Reference Only]"
 _PLUGINS = "[TotalReClaw Reference Only]"
@@ -16,22 +16,18 @@ _ITEM_START = r"(?:- )?reference (?:record \S{1,80} \[\w{1,24}\]|session \S{1,12
 _PROCEDURE_START = r"### \S{1,80} \(match [\d.]{1,6}\)"
 
 
-def _lazy(source: str) -> Pattern:
-    return Pattern("recalled-block", "", (), source)
-
-
-_START = _lazy(
+_START = lazy(
     rf"{re.escape(_OURS)}|{re.escape(_PLUGINS)}|{_ITEM_START}"
     rf"|## Relevant procedures(?=\s{{1,4}}{_PROCEDURE_START}|\s{{0,4}}(?:###[^\n]{{0,80}})?\Z)"
     rf"|{_PROCEDURE_START}"
 )
-_NEXT_ITEM = _lazy(rf"{_ITEM_START}|{_PROCEDURE_START}")
-_PREAMBLE_LINE = _lazy(
+_NEXT_ITEM = lazy(rf"{_ITEM_START}|{_PROCEDURE_START}")
+_PREAMBLE_LINE = lazy(
     r"\s{1,4}(?:(?:Verdict: )?(?:[a-z]+_[a-z_]+)(?: \([\d.]+\)|(?=\r?$))|I found |Next step: |- ref)[^\n]*"
 )
-_TURN = _lazy(r" (?:user|assistant) [A-Z\[]")
+_TURN = lazy(r" (?:user|assistant) [A-Z\[]")
 # A full stop ends an item, unless a numbered step or one of the plugin's labels comes next.
-_ITEM_END = _lazy(
+_ITEM_END = lazy(
     r"(?<!\s\d)[.!?](?= (?!\d{1,2}\. |(?:Failure symptom|Symptom|Root cause|Fix|Category|Summary|Commands"
     r"|Files"
     r"|Tools|Details|Outcome|Decisions|Blockers): ))"

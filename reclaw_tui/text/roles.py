@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reclaw_tui.text.diff import Span
-from reclaw_tui.text.patterns import Pattern
+from reclaw_tui.text.patterns import lazy
 
 _OPENING = (
     r"(?:[A-Z\[<#`*⟦]|[^\x00-\x7f]|(?:hi|hey|hello|thanks|thank|ok|okay|yes|please|pls|fix|what|why|how|i"
@@ -12,19 +12,15 @@ _OPENING = (
 )
 
 
-def _lazy(source: str) -> Pattern:
-    return Pattern("role-word", "", (), source)
-
-
 # On a line of its own; before a turn's first word; or as a label, though not as in `user: postgres`.
-_CERTAIN = _lazy(
+_CERTAIN = lazy(
     r"^(?:user|assistant)\r?$"
     r"|(?:^|(?<=[.!?…`] )|(?<=^Goal: )|(?<=^Outcome: )|(?<=^Decisions: )|(?<=^Blockers: ))(?:user"
     rf"|assistant)(?= {_OPENING}|\r?$)"
     r"|^(?:- )?(?:[Aa]ssistant:(?=\s)|user:(?= \S{1,40} \S{1,40} \S))"
 )
 # Once a text is known to be a transcript, less evidence will do.
-_LIKELY = _lazy(
+_LIKELY = lazy(
     rf"^(?:- )?[Uu]ser:(?=\s)|(?<!\S)(?:assistant:?(?=\s)|user:?(?= {_OPENING}))"
     rf"|\Auser(?= [^\n]{{1,600}} assistant )"
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from reclaw_tui.text.patterns import Pattern, Patterns
+from reclaw_tui.text.patterns import Pattern, PatternSet
 from reclaw_tui.text.secret_values import could_be_a_password, is_literal, is_random, is_unlike_a_word
 
 # Quoted (in JSON inside a string too), or up to a space, less the punctuation of the sentence around it.
@@ -270,4 +270,4 @@ _PASSWORDS = (
 # Where two find one value, the earlier names it.
 _BY_KIND = {"private_key": _KEYS, "token": _TOKENS, "password": _PASSWORDS, "secret": _NAMED_TOKENS}
 KINDS = {pattern.name: kind for kind, patterns in _BY_KIND.items() for pattern in patterns}
-SECRETS = Patterns(*(pattern for patterns in _BY_KIND.values() for pattern in patterns))
+SECRETS = PatternSet(*(pattern for patterns in _BY_KIND.values() for pattern in patterns))

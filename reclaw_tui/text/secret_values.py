@@ -2,12 +2,9 @@
 
 import re
 
-from reclaw_tui.text.patterns import Pattern
+from reclaw_tui.text.patterns import lazy
 
-_PLACEHOLDER = Pattern(
-    "placeholder",
-    "",
-    (),
+_PLACEHOLDER = lazy(
     r"""(?x)
     \\?\$(?:[{(].*|[A-Z_][A-Z0-9_]*(?:[/.:-].*)?|[a-z_]+|\d|env:.*) | [<{].* | \[[\w ,.'"-]*\]?
     | %[\w(]+[%)]?s? | `.* | !\w+
@@ -18,10 +15,7 @@ _PLACEHOLDER = Pattern(
     | (?:[A-Z]+_)+(?:PASS(?:WORD)?|SECRET|TOKEN|KEY|PW|PWD|PAT)
     """,
 )
-_REFERENCE = Pattern(
-    "reference",
-    "",
-    (),
+_REFERENCE = lazy(
     r"""(?x)
     (?:~|\.{1,2}|@)/.* | /[a-z._-][a-z0-9._-]*(?:/[\w.@-]*)* | /(?:Users|Library|Volumes)/.* | [A-Z]:\\.*
     | [a-z0-9+]+://.*
@@ -33,22 +27,20 @@ _REFERENCE = Pattern(
     | [\w.-]+@[a-z-]+\.[a-z.]+
     """,
 )
-_SETTINGS = """true false yes no on off none null nil empty unset required optional enabled disabled default auto
-    prompt ask str string int bool bytes text hidden redacted masked removed omitted unknown n/a todo tbd
-    undefined read write always never ok stdin env file include"""
-_STATES = """wrong weak strong correct invalid valid set same blank mandatory reset sent lost gone bad good fine
-    vault keychain bitwarden lastpass keepass above below see here there it this that mine yours stale new old
-    current incorrect random unique temporary private public unavailable available"""
+_SETTINGS = """true false yes no on off none null nil empty unset required optional enabled disabled default
+    auto prompt ask str string int bool bytes text hidden redacted masked removed omitted unknown n/a todo
+    tbd undefined read write always never ok stdin env file include"""
+_STATES = """wrong weak strong correct invalid valid set same blank mandatory reset sent lost gone bad good
+    fine vault keychain bitwarden lastpass keepass above below see here there it this that mine yours stale
+    new old current incorrect random unique temporary private public unavailable available"""
 _NOT_VALUES = frozenset(_SETTINGS.split())
 _NOT_PASSWORDS = frozenset(_STATES.split())
 # What prose says about a secret, though it has digits in it.
-_TERM = Pattern(
-    "term",
-    "",
-    (),
+_TERM = lazy(
     r"""(?xi)
-    (?:base\d\d|sha-?\d+|md5|aes-?\d+|argon2\w*|pbkdf2|utf-?8|[her]s\d{3}|ed25519|x\.?509|rsa-?\d+|oauth2|[2m]fa|1password
-       |scram-sha-\d+|k8s|s3|ec2|v\d[\d.]*|pkcs\#?\d+|\d+-(?:char\w*|bits?|bytes?|digits?|days?|hours?))(?:-[a-z]+)*
+    (?:base\d\d|sha-?\d+|md5|aes-?\d+|argon2\w*|pbkdf2|utf-?8|[her]s\d{3}|ed25519|x\.?509|rsa-?\d+
+       |oauth2|[2m]fa|1password|scram-sha-\d+|k8s|s3|ec2|v\d[\d.]*|pkcs\#?\d+
+       |\d+-(?:char\w*|bits?|bytes?|digits?|days?|hours?))(?:-[a-z]+)*
     | [a-z]+(?:-[a-z]+)*-\d{1,2}(?:'s)? | (?-i:[A-Z]{2,8}-\d+)
     """,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from reclaw_tui.text.diff import Span
-from reclaw_tui.text.patterns import Pattern, Patterns, fold, without
+from reclaw_tui.text.patterns import Pattern, PatternSet, fold, without
 from reclaw_tui.text.recalled import recalled_blocks
 from reclaw_tui.text.roles import role_words
 
@@ -38,7 +38,7 @@ def _wrapper(name: str, reason: str, hints: tuple[str, ...], source: str) -> Pat
     return Pattern(name, reason, hints, source, cased=True)
 
 
-WRAPPERS = Patterns(
+WRAPPERS = PatternSet(
     _wrapper(
         "chat-metadata",
         "Is wrapped in chat metadata",

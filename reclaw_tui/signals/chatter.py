@@ -1,0 +1,184 @@
+"""Sentences that say nothing worth keeping.
+
+Chatter is told by having no word outside a small vocabulary, not by having a word inside it. So one new word,
+a "not" or a "failed" included, makes a sentence content.
+"""
+
+from collections.abc import Sequence
+
+from reclaw_tui.text.patterns import lazy
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_GREETINGS = _set("""
+    hi hello hey heya hiya howdy yo greetings morning afternoon evening goodnight gm bye goodbye cya ttyl
+    hola hallo bonjour salut ciao привет здравствуйте 你好 こんにちは
+""")
+_ACKNOWLEDGEMENTS = _set("""
+    ok okay k kk thanks thank thx ty tnx cheers noted understood acknowledged ack roger sure yes yep yup
+    yeah nope cool great nice perfect awesome excellent alright welcome done lol haha hmm np wow recorded
+    sorry appreciated gotcha certainly absolutely anytime lgtm brilliant test testing ping pong danke merci
+    gracias спасибо 谢谢 好的
+""")
+_GLUE = _set("""
+    a an the and or but so i i'm i'll i've me my we you you're your it it's its that that's this is are was
+    am be been has have to for of at in on with from as all just very much lot really again now then there
+    here too still today tonight please good well oh ah everyone team folks mate friend guys man fine right
+    bot help everything looks seems anything else what's how
+""")
+# The titles that a capture gives to what it could not name.
+_LABELS = _set("""
+    note notes memory memories session summary conversation chat message messages recalled recall context
+    reference only startup start-up boot file files instructions untitled empty n/a none null user assistant
+    agent said says replied reply greeted greeting acknowledgement acknowledgment metadata info sender
+    telegram discord slack relevant procedures contents loaded agents.md soul.md tools.md identity.md
+    user.md heartbeat.md bootstrap.md
+""")
+_HEARTBEATS = _set(
+    "heartbeat heartbeats heartbeat_ok heartbeat-ok no_reply announce_skip reply_skip keepalive"
+)
+_SCHEDULED = _set("cron cronjob scheduled periodic routine hourly tick")
+_ALL_WELL = _set("""
+    ok okay heartbeat_ok no_reply completed complete finished done ran succeeded success successful
+    successfully passed healthy normal normally nominal green clear quiet idle alive fine good triggered
+    fired started executed received acknowledged sent checked operational stable unchanged skipped
+""")
+_ROUTINE = _set("""
+    check checks check-in checking poll polled status job jobs task tasks run running result system systems
+    service services health daily nightly weekly inbox email calendar queue gateway cycle wake woke up
+    report update log sync backup cleanup exit exited code uptime next last time expected usual without
+    since pending disk cpu load usage event exec monitor number seq id items processed notifications
+""")
+
+_MATTERS = (
+    r"(?:changes?|errors?|issues?|problems?|alerts?|updates?|actions?|tasks?|messages?|e?mails?|output"
+    r"|news|items?"
+    r"|events?|reply|response|work|warnings?|failures?|anomalies|incidents?|activity|notifications?"
+    r"|attention)"
+)
+# Phrases that say nothing though their words could, each with the word that stands in for it.
+_PHRASES = (
+    (
+        lazy(
+            r"\bnothing (?:new |else |urgent )?(?:to (?:report|do|store|add|note|sync|process)"
+            r"|(?:that )?(?:needs?|needed"
+            r"|requires?|requiring|needing) (?:\w+ )?(?:attention|doing|action)|(?:has )?changed|pending"
+            r"|happened|of note)"
+            r"|\bnothing (?:new|urgent|else)|\b(?:no|0|zero|without) (?:(?:new|pending|further|urgent"
+            rf"|unread|open) ){{0,2}}{_MATTERS}\b"
+            rf"(?: (?:or|and) {_MATTERS})?(?: (?:is |are |was |were )?(?:needed|required|found|detected"
+            r"|taken|to report|due))?"
+            r"|\ball (?:systems )?(?:is )?(?:clear|quiet|good|well|nominal|go)\b|\bstill (?:here|alive"
+            r"|running)"
+            r"|\bstanding by|\bexit(?:ed)?(?: with)?(?: code| status)?[ =:]+0\b|\bgoing back to sleep"
+        ),
+        " ok ",
+    ),
+    (
+        lazy(
+            r"\bgood (?:night|day)|\bhow(?: are|'re| r) (?:you|u|things)(?: doing)?|\bhow(?:'s"
+            r"| is) it going|\bwhat's up"
+            r"|\b(?:how|what) (?:can|may) i (?:help|assist|do)|\b(?:are )?you (?:still )?(?:there|around"
+            r"|awake|up|online)\b"
+            r"|\b(?:see|talk to|catch) (?:you|ya)(?: later| soon| tomorrow)?|\btalk (?:soon|later"
+            r"|tomorrow)|\btake care"
+            r"|\bhave a (?:good|great|nice|lovely) (?:day|night|one|weekend|evening)|\bnice to (?:meet"
+            r"|see) you"
+            r"|\bhope (?:you(?:'re| are)|all is) (?:doing )?well|\bjust checking in|\banyone (?:here|there"
+            r"|around)"
+            r"|\bwhat (?:would you like|do you want|shall we|are we) (?:to )?(?:do|work on|working on)"
+            r"|\bready when you are"
+        ),
+        " hi ",
+    ),
+    (
+        lazy(
+            r"\bgot it|\bwill do|\bsounds (?:good|great|fine|like a plan)|\bmakes sense|\bno (?:worries"
+            r"|prob\w*|thanks)"
+            r"|\blet me (?:check|see|look|take a look)|\blet me know(?: if (?:you need|there(?:'s| is)))?"
+            r"|\bon it\b"
+            r"|\b(?:one|just a) (?:moment|sec(?:ond)?|minute)|\b(?:happy|glad) (?:to|i could) help"
+            r"|\bmy pleasure"
+            r"|\b(?:that|it) (?:works|worked|helps|helped)|\bof course|\bnever ?mind|\bcopy that"
+            r"|\bappreciate (?:it|that)"
+            r"|\b(?:good|nice|great) (?:job|work|stuff|to know)|\bi see\b|\bkeep (?:that|it) in mind"
+            r"|\bfair enough"
+            r"|\bremember that\W*$|\bcan i help|\bfor (?:letting me know|the (?:update|info|heads[- ]up))"
+            r"|^\W*no\W*$"
+        ),
+        " thanks ",
+    ),
+)
+_NAME = lazy(
+    r"\b((?i:hi|hello|hey|thanks|thank you|morning|afternoon|evening|night|bye|cheers|welcome)),? [A-Z][a-z]+"
+    r"(?=\s*(?:[,.!?]|$))"
+)
+_JOB_NAME = lazy(
+    r"""\b(cron(?: ?job| task| run)?|scheduled (?:job|task|run)|job)(?::? (?:["'`(][^"'`)\n]{1,60}["'`)]"""
+    r"""|[a-z]\w*(?:[-_]\w+)+)"""
+    r"|:? (?:[a-z]+ ){1,2}?(?=(?:completed|finished|ran|succeeded|triggered|started|executed|fired|ok)\b))"
+)
+_TROUBLE = lazy(r"\b(?:not|never|no|fail\w*|only|wrongly|twice|last|must|should)\b")
+_WHEN = lazy(
+    r"\b\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\b\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?|\b(?:utc|gmt|ce?s?t|[ep][sd]t)\b"
+    r"|#\d+"
+    r"|\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\(\d+\)"
+)
+# What varies from one routine report to the next. A high percentage is news.
+_READINGS = lazy(
+    r"\b(?:on|from|for) [a-z]+-?\d+\b|(?<![\w.-])(?:[0-6]?\d ?%|\d+(?:[./]\d+)?(?: ?(?:ms|[smhd]|sec\w*"
+    r"|min\w*|hours?|days?))?"
+    r"\b(?! ?%))|\b(?=[a-f]*\d)[0-9a-f]{6,}\b|\btook\b|\bduration\b"
+)
+_WORD = lazy(r"[^\W_]+(?:[-_'./][^\W_]+)*")
+_SOCIAL = _GREETINGS | _ACKNOWLEDGEMENTS | _GLUE | _LABELS
+_REPORTING = _SOCIAL | _HEARTBEATS | _SCHEDULED | _ALL_WELL | _ROUTINE
+_LONGEST = 400
+
+
+def chatter_words(sentence: str) -> frozenset[str] | None:
+    """Its words, if it could be chatter; None if it says something whatever stands around it."""
+    if len(sentence) > _LONGEST:
+        return None
+    text = _NAME.regex.sub(r"\1", sentence).lower().replace("’", "'")
+    for phrase, word in _PHRASES:
+        text = phrase.regex.sub(word, text)
+    if not _TROUBLE.regex.search(text):
+        text = _JOB_NAME.regex.sub(r"\1 ", text)
+    text, times = _WHEN.regex.subn(" ", text)
+    text, readings = _READINGS.regex.subn(" 0 ", text)
+    words = frozenset(_WORD.regex.findall(text))
+    # "The backup is at 03:00" is a fact, and "backup OK at 03:00" a report.
+    states = (times or readings) and words & {"is", "are", "be", "to"} and not words & _ALL_WELL
+    return None if states or not words - {"0"} <= _REPORTING else words
+
+
+def kind_of_chatter(sentences: Sequence[frozenset[str]], *, prompted: bool, wrapped: bool) -> str | None:
+    """The name for sentences that could each be chatter; None if together they say something.
+
+    `prompted` and `wrapped` tell that one of OpenClaw's prompts, or a wrapper or an echo, stood around them.
+    """
+    words = frozenset[str]().union(*sentences)
+    if words & _HEARTBEATS and (words & _ALL_WELL or not words & {"is", "are", "to", "for"}):
+        return "heartbeat"
+    if prompted or (words & _SCHEDULED and words & _ALL_WELL):
+        return "cron"
+    if words <= _SOCIAL | {"0"} and words & (_GREETINGS | _ACKNOWLEDGEMENTS):
+        if any("0" in sentence and not sentence & {"test", "ping"} for sentence in sentences):
+            return None
+        return "greeting" if words & _GREETINGS else "acknowledgement"
+    if "ok" in words and words <= _SOCIAL | _ALL_WELL | {
+        "status",
+        "check",
+        "checks",
+        "system",
+        "systems",
+        "health",
+    }:
+        return "heartbeat"
+    if wrapped and words <= _SOCIAL | {"0"}:
+        return "wrapper-only"
+    return "empty" if words <= {"untitled", "empty", "n/a", "none", "null", "note"} else None

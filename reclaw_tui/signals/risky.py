@@ -1,0 +1,83 @@
+"""Commands that destroy something, or hand the host to someone else."""
+
+from reclaw_tui.text.patterns import Pattern, PatternSet
+
+_ARGUMENTS = r"(?:[^\n|;&]{0,160}? )?"
+_DISK = r"/dev/(?:[shv]d|xvd|nvme|mmcblk|md|mapper/|r?disk|dm-)\S{0,40}"
+_OPTIONS = r"(?:-[\w-]{1,24} {1,4}){0,4}"
+
+
+def _risky(name: str, reason: str, hints: str, source: str) -> Pattern:
+    return Pattern(name, reason, tuple(hints.split("|")), rf"(?<![\w-])(?:{source})")
+
+
+RISKS = PatternSet(
+    _risky(
+        "delete-files",
+        "Deletes files without asking",
+        "rm -|rm  |-delete|shred ",
+        r"(?<!git )(?<!docker )rm {1,4}"
+        rf"(?:(?={_OPTIONS}(?:-[a-z]{{0,4}}r[a-z]{{0,4}}|--recursive) )(?={_OPTIONS}"
+        rf"(?:-[a-z]{{0,4}}f[a-z]{{0,4}}|--force) )"
+        rf"{_OPTIONS}\S{{1,200}}|-r {{1,4}}[/~*]\S{{0,200}})"
+        r"|find (?:/|~|/(?:etc|home|usr|var|srv)/?) [^\n|;]{0,120}-delete|shred (?:-|/)\S{1,200}",
+    ),
+    _risky(
+        "wipe-disk",
+        "Destroys what is on a disk",
+        "mkfs|/dev/|wipefs|destroy|vremove|vgremove|luks",
+        rf"mkfs(?:\.\w{{1,8}})?\b|dd {_ARGUMENTS}of={_DISK}|wipefs {_ARGUMENTS}(?:-a|--all)\w?"
+        rf"|blkdiscard /dev/\S{{1,40}}"
+        rf"|sgdisk {_ARGUMENTS}(?:--zap-all|-z)|(?:zpool|zfs) destroy|(?:lv|vg|pv)remove\b|> ?{_DISK}"
+        r"|cryptsetup (?:luksformat|lukserase)",
+    ),
+    _risky(
+        "drop-data",
+        "Destroys a database or its rows",
+        "drop|truncate |delete from|flushall|flushdb",
+        r"drop (?:database|table|schema|keyspace)\b|dropdb\b|dropdatabase\(|truncate table\b|flush(?:all"
+        r"|db)\b"
+        r"""|truncate [\w.]{1,64}(?: cascade)?;|delete from [\w."]{1,64} ?(?:;|["'`]?$)""",
+    ),
+    _risky(
+        "rewrite-history",
+        "Throws away commits or uncommitted work",
+        "git ",
+        rf"git (?:push {_ARGUMENTS}(?:--force(?!-)|-f\b|--mirror)|reset --hard"
+        rf"|clean -[a-z]{{0,3}}f[a-z]{{0,3}})",
+    ),
+    _risky(
+        "destroy-infrastructure",
+        "Destroys infrastructure or volumes",
+        "destroy|delete|terminate-|s3 r|prune|volume rm|compose|kubeadm reset",
+        rf"(?:terraform|tofu|pulumi) (?:apply -)?destroy|kubeadm reset"
+        rf"|kubectl {_ARGUMENTS}delete (?:(?:ns|namespaces?|pvc?|crds?|nodes?)\b|{_ARGUMENTS}--all\b)"
+        rf"|aws {_ARGUMENTS}(?:s3 rb|s3 rm {_ARGUMENTS}--recursive|terminate-instances|delete-(?:db-\w+"
+        r"|bucket|stack|cluster))"
+        rf"|(?:gcloud {_ARGUMENTS}(?:projects|instances|clusters)|az group) delete"
+        rf"|docker (?:volume (?:prune|rm)|system prune {_ARGUMENTS}(?:--volumes|--all|-f?af?\b))"
+        rf"|docker[- ]compose {_ARGUMENTS}down {_ARGUMENTS}(?:-v\b|--volumes)",
+    ),
+    _risky(
+        "pipe-to-shell",
+        "Runs a script straight from the network",
+        "curl|wget|base64 -",
+        r"(?:curl|wget|base64 -{1,2}d\w{0,5})\b[^\n|]{0,300}\| ?(?:sudo (?:-\w )?)?(?:ba|z|da)?sh\b"
+        r"""|(?:ba|z)?sh (?:-c ["']?\$|<)\((?:curl|wget)""",
+    ),
+    _risky(
+        "open-up",
+        "Takes down a host's defences",
+        "chmod |chown |iptables |ufw disable|setenforce 0|nft flush|/dev/tcp/",
+        rf"chmod {_OPTIONS}(?:0?777|a\+rwx)\b|ch(?:mod|own) -r \S{{1,64}} /(?!\S)|iptables --flush"
+        r"|ufw disable"
+        r"|iptables (?:-t \w{1,8} )?-f\b|setenforce 0|nft flush ruleset|-i >& ?/dev/tcp/",
+    ),
+    _risky(
+        "wreck-host",
+        "Can bring down a host",
+        ":()|kill -9 -1|crontab -r|> /etc/|>/etc/",
+        r":\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:|kill -9 -1\b|crontab -r\b|(?<!>)> ?/etc/(?:passwd|shadow|fstab"
+        r"|sudoers)(?![\w.])",
+    ),
+)
