@@ -47,6 +47,15 @@ class Invocation:
         with_progress(desk.refresh())
         return desk
 
+    @cached_property
+    def recalling_desk(self) -> "Desk":
+        """Enough to recall from the records and summaries, without reading the queues."""
+        desk = self.unopened_desk()
+        for notice in desk.recover():
+            tell(notice)
+        with_progress(desk.queues.index.follow())
+        return desk
+
     def close(self) -> None:
         for desk in self._desks:
             desk.close()

@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -10,6 +10,7 @@ import click
 from reclaw_tui.cli.invocation import Invocation
 from reclaw_tui.cli.output import say
 from reclaw_tui.model.clock import iso
+from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import QUEUES, Item
 from reclaw_tui.review.desk import Desk
@@ -68,13 +69,17 @@ def full_json(desk: Desk, item: Item) -> dict[str, object]:
 
 
 def print_detail(desk: Desk, item: Item) -> None:
+    print_blocks(desk.detail(item, Options()))
+
+
+def print_blocks(blocks: Sequence[Block]) -> None:
     from rich.console import Console
 
     from reclaw_tui.ui.layout import lay_out
 
     if not sys.stdout.isatty():
-        say("\n".join(line.plain.rstrip() for line in lay_out(desk.detail(item, Options()), _UNWRAPPED)))
+        say("\n".join(line.plain.rstrip() for line in lay_out(blocks, _UNWRAPPED)))
         return
     console = Console(highlight=False, soft_wrap=True)
-    for line in lay_out(desk.detail(item, Options()), shutil.get_terminal_size().columns):
+    for line in lay_out(blocks, shutil.get_terminal_size().columns):
         console.print(line, end="\n")

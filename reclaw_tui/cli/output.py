@@ -22,9 +22,9 @@ def tell(text: str) -> None:
     click.echo(one_line(text), err=True)
 
 
-def print_json(value: object) -> None:
+def print_json(value: object, compact: bool = False) -> None:
     """All in ASCII, so that stored text is inert even when this lands on a terminal."""
-    click.echo(json.dumps(value, indent=2).replace("\x7f", "\\u007f"))
+    click.echo(json.dumps(value, indent=None if compact else 2).replace("\x7f", "\\u007f"))
 
 
 def print_table(rows: Iterable[Sequence[str]]) -> None:

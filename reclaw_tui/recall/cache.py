@@ -9,10 +9,11 @@ from typing import Any
 
 from reclaw_tui import __version__
 from reclaw_tui.model.errors import StoreError
+from reclaw_tui.recall.fts import TOKENIZER
 from reclaw_tui.stores import files
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 1
+_FORMAT = 2
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (
@@ -25,7 +26,16 @@ _TABLES = (
     "CREATE INDEX files_outdated ON files (key) WHERE stamp = ''",
     "CREATE TABLE file_keys (key INTEGER, file TEXT, PRIMARY KEY (key, file)) WITHOUT ROWID",
     "CREATE INDEX file_keys_by_file ON file_keys (file)",
-    "CREATE TABLE records (doc INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fingerprint INTEGER, keys BLOB)",
+    """CREATE TABLE records (
+        doc INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fingerprint INTEGER, seen REAL, flags TEXT,
+        keys BLOB)""",
+    "CREATE INDEX records_by_age ON records (seen)",
+    "CREATE INDEX records_by_flags ON records (flags)",
+    """CREATE TABLE summaries (
+        doc INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fingerprint INTEGER, seen REAL, flags TEXT)""",
+    # A record's text is filed under its doc, and a summary's under the negative of its own.
+    f"CREATE VIRTUAL TABLE texts USING fts5 (title, body, lists, other, {TOKENIZER})",
+    "CREATE VIRTUAL TABLE vocabulary USING fts5vocab (texts, row)",
     "CREATE TABLE record_keys (key INTEGER, doc INTEGER, PRIMARY KEY (key, doc)) WITHOUT ROWID",
     """CREATE TABLE links (
         holder TEXT, other TEXT, kind TEXT, PRIMARY KEY (holder, other, kind)) WITHOUT ROWID""",

@@ -22,13 +22,16 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+(?:[./:@_-]+[a-z0-9]+)*")
 _PARTS = re.compile(f"[{_JOINERS}]+")
 _CONTRACTION = re.compile(r"(?<=\w)['’](?:s|t|d|m|re|ve|ll)\b")
 _LONGEST = 200
-_STOP_WORDS = """a about after again all also am an and any anything are aren as at be because been before being but
-    by can could couldn did didn do does doesn doing don for from get gets got had has have he hello her here hey hi
-    him his how i if in into is isn it its just let me might my need no not of on once or our please same she should
-    so some still than thanks that the their them then there these they this those to too us use used uses using very
-    want was wasn we were what when where which while who why will with won would you your
+_STOP_WORDS = """
+    a about after again all also am an and any anything are aren as at be because been before being but
+    by can could couldn did didn do does doesn doing don for from get gets got had has have he hello her
+    here hey hi him his how i if in into is isn it its just let me might my need no not of on once or
+    our please same she should so some still than thanks that the their them then there these they this
+    those to too us use used uses using very want was wasn we were what when where which while who why
+    will with won would you your
     der die das und ist für von zu le la les de des du et el los las y
-    а в во и из к как ли на не о от по после с что это"""
+    а в во и из к как ли на не о от по после с что это
+"""
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 

@@ -1,14 +1,19 @@
-"""Keeping the cache in step with the accepted records, whoever writes them.
+"""Keeping the cache in step with the accepted records and summaries, whoever writes them.
 
 We may put no trigger on the plugin's tables, so changes are found by checksum.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from reclaw_tui.model.items import Progress
+from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.documents import document_of
 from reclaw_tui.recall.relatives import Relatives
+from reclaw_tui.recall.text_index import TextIndex
 from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.totalreclaw.tables import Table
 
 _SCANNED_AT_ONCE = 2000
 _INDEXED_AT_ONCE = 50
@@ -18,37 +23,41 @@ _STAMP = "records stamp"
 class RecordIndex:
     def __init__(self, cache: Cache, stores: Stores) -> None:
         self._cache = cache
-        self._database = stores.database
-        self._records = stores.records
+        self._stores = stores
         self.relatives = Relatives(cache, stores.records)
+        self.texts = TextIndex(cache)
 
     def follow(self) -> Iterator[Progress]:
         """Catch up in short steps. It can be stopped at any of them and loses no work."""
-        stamp = self._database.stamp()
-        if stamp == self._cache.get(_STAMP):
-            return
+        stamp = self._stores.database.stamp()
+        if stamp != self._cache.get(_STAMP):
+            yield from self._follow("records", self._stores.records, self.update)
+            yield from self._follow("summaries", self._stores.summaries, self.update_summaries)
+            self._cache.set(_STAMP, stamp)
+
+    def _follow(
+        self, name: str, table: Table[Any], update: Callable[[list[str]], object]
+    ) -> Iterator[Progress]:
         known: dict[str, int] = {}
-        while rows := self._cache.run(
-            "SELECT id, fingerprint FROM records WHERE id > ? ORDER BY id LIMIT ?",
-            [next(reversed(known), ""), _SCANNED_AT_ONCE * 5],
-        ):
+        sql = f"SELECT id, fingerprint FROM {name} WHERE id > ? ORDER BY id LIMIT ?"
+        while rows := self._cache.run(sql, [next(reversed(known), ""), _SCANNED_AT_ONCE * 5]):
             known.update(rows)
-            yield Progress("Checking records", 0)
+            yield Progress(f"Checking {name}", 0)
         changed = []
         position = 0
-        while batch := self._records.fingerprints(position, _SCANNED_AT_ONCE):
-            changed += [name for _, name, fingerprint in batch if known.pop(name, None) != fingerprint]
+        while batch := table.fingerprints(position, _SCANNED_AT_ONCE):
+            changed += [key for _, key, fingerprint in batch if known.pop(key, None) != fingerprint]
             position = batch[-1][0]
-            yield Progress("Checking records", 0)
+            yield Progress(f"Checking {name}", 0)
         changed = [*known, *changed]
         for start in range(0, len(changed), _INDEXED_AT_ONCE):
-            self.update(changed[start : start + _INDEXED_AT_ONCE])
-            yield Progress("Indexing records", start, len(changed))
-        self._cache.set(_STAMP, stamp)
+            update(changed[start : start + _INDEXED_AT_ONCE])
+            yield Progress(f"Indexing {name}", start, len(changed))
 
     def update(self, ids: Iterable[str]) -> set[str]:
         """Index these records as they are now. Returns every record whose conflicts may have changed."""
         touched, partners, keys = set(), set(), set()
+        records = self._stores.records
         with self._cache.writing():
             for name in ids:
                 touched.add(name)
@@ -56,13 +65,9 @@ class RecordIndex:
                     old_keys, old_partners = self.relatives.remove(doc, name)
                     keys.update(old_keys)
                     partners |= old_partners
-                    self._cache.run("DELETE FROM records WHERE doc = ?", [doc])
-                # The checksum is taken first: a write in between then shows as a change next time.
-                fingerprint = self._records.fingerprint(name)
-                if record := self._records.get(name):
-                    sql = "INSERT INTO records (id, fingerprint) VALUES (?, ?) RETURNING doc"
-                    keys.update(self.relatives.add(self._cache.run(sql, [name, fingerprint])[0][0], record))
-            for partner in filter(None, map(self._records.get, sorted(partners - touched))):
+                if filed := self._refile("records", 1, records, name):
+                    keys.update(self.relatives.add(*filed))
+            for partner in filter(None, map(records.get, sorted(partners - touched))):
                 self.relatives.pair(partner)
             # Drafts are flagged against accepted records, so those on these subjects are read again.
             self._cache.run_many(
@@ -70,3 +75,38 @@ class RecordIndex:
                 [(key,) for key in keys],
             )
         return touched | partners
+
+    def update_summaries(self, ids: Iterable[str]) -> None:
+        for name in ids:
+            with self._cache.writing():
+                self._refile("summaries", -1, self._stores.summaries, name)
+
+    def _refile(self, listing: str, sign: int, table: Table[Any], name: str) -> tuple[int, Any] | None:
+        for (doc,) in self._cache.run(f"DELETE FROM {listing} WHERE id = ? RETURNING doc", [name]):
+            self.texts.remove(sign * doc)
+        # The checksum is taken first: a write in between then shows as a change next time.
+        fingerprint = table.fingerprint(name)
+        if (value := table.get(name)) is None:
+            return None
+        document = document_of(value)
+        sql = f"INSERT INTO {listing} (id, fingerprint, seen) VALUES (?, ?, ?) RETURNING doc"
+        ((doc,),) = self._cache.run(sql, [name, fingerprint, document.updated or 0.0])
+        self.texts.add(sign * doc, document)
+        return doc, value
+
+    def stored(self, doc: int) -> Record | Summary | None:
+        """What a row of the text index stands for."""
+        listing, table = (
+            ("records", self._stores.records) if doc > 0 else ("summaries", self._stores.summaries)
+        )
+        rows = self._cache.run(f"SELECT id FROM {listing} WHERE doc = ?", [abs(doc)])
+        return table.get(rows[0][0]) if rows else None
+
+    def latest(self, before: float = float("inf")) -> Iterator[Record | Summary]:
+        """Everything last validated before a time, newest first."""
+        sql = """SELECT doc, seen FROM records WHERE seen < ?1 UNION ALL
+            SELECT -doc, seen FROM summaries WHERE seen < ?1 ORDER BY seen DESC LIMIT ?2 OFFSET ?3"""
+        offset, page = 0, 200
+        while rows := self._cache.run(sql, [before, page, offset]):
+            yield from filter(None, (self.stored(doc) for doc, _ in rows))
+            offset, page = offset + page, page * 4

@@ -55,7 +55,7 @@ class Relatives:
 
     def linked(self, ids: Iterable[str] | None = None) -> set[tuple[str, str]]:
         """The pairs of accepted records that conflict, or that the plugin has marked."""
-        sql = "SELECT holder, other FROM links JOIN records ON id = other"
+        sql = "SELECT holder, other FROM links JOIN records ON id = other AND kind != 'repeats'"
         if ids is None:
             rows = self._cache.run(sql)
         else:
@@ -68,8 +68,8 @@ class Relatives:
 
     def add(self, doc: int, record: Record) -> list[int]:
         """File a record. Returns the keys that it is filed under."""
-        marked = {*record.supersedes, *record.conflicts_with} - {record.id}
-        self._link(record, marked, "marked")
+        self._link(record, set(record.supersedes) - {record.id}, "supersedes")
+        self._link(record, set(record.conflicts_with) - {record.id}, "marked")
         self.pair(record)
         keys = hashed(_claim(record).keys()[0])
         self._cache.run_many("INSERT OR IGNORE INTO record_keys VALUES (?, ?)", [(key, doc) for key in keys])
@@ -77,8 +77,33 @@ class Relatives:
         return keys
 
     def pair(self, record: Record) -> None:
-        rivals = [other.id for other, verdict in self.of(record) if verdict.relation is Relation.CONFLICT]
-        self._link(record, rivals, "found")
+        for other, verdict in self.of(record):
+            if verdict.relation is Relation.CONFLICT:
+                self._link(record, [other.id], "found")
+            else:
+                original, copy = sorted((record, other), key=lambda one: (one.created_at, one.id))
+                self._link(copy, [original.id], "repeats")
+
+    def repeats(self) -> dict[str, str]:
+        """Each accepted record that says what an earlier one does, with that one."""
+        return dict(self._cache.run("SELECT holder, other FROM links WHERE kind = 'repeats'"))
+
+    def original_of(self, name: str) -> Record | None:
+        rows = self._cache.run("SELECT other FROM links WHERE holder = ? AND kind = 'repeats'", [name])
+        return next(filter(None, (self._records.get(other) for (other,) in rows)), None)
+
+    def successor_of(self, record: Record) -> Record | None:
+        """The record that superseded this one. If each has superseded the other, the later verdict stands."""
+        rows = self._cache.run(
+            "SELECT holder FROM links WHERE other = ? AND kind = 'supersedes'", [record.id]
+        )
+        for winner in filter(None, (self._records.get(holder) for (holder,) in rows)):
+            if winner.id not in record.supersedes or (winner.last_seen, winner.id) > (
+                record.last_seen,
+                record.id,
+            ):
+                return winner
+        return None
 
     def _link(self, record: Record, others: Iterable[str], kind: str) -> None:
         if rows := [(record.id, other, kind) for other in others]:
@@ -87,9 +112,12 @@ class Relatives:
     def remove(self, doc: int, name: str) -> tuple[list[int], set[str]]:
         """Unfile a record. Returns the keys that it was filed under, and its partners."""
         keys = list(array("q", self._cache.run("SELECT keys FROM records WHERE doc = ?", [doc])[0][0]))
-        partners = {partner for pair in self.linked([name]) for partner in pair} - {name}
+        links = self._cache.run("SELECT holder, other FROM links WHERE holder = ?1 OR other = ?1", [name])
+        partners = {partner for link in links for partner in link} - {name}
         self._cache.run_many(
             "DELETE FROM record_keys WHERE key = ? AND doc = ?", [(key, doc) for key in keys]
         )
-        self._cache.run("DELETE FROM links WHERE holder = ?1 OR (other = ?1 AND kind = 'found')", [name])
+        # What another record's own fields say about this one stays.
+        self._cache.run("DELETE FROM links WHERE holder = ?", [name])
+        self._cache.run("DELETE FROM links WHERE other = ? AND kind IN ('found', 'repeats')", [name])
         return keys, partners

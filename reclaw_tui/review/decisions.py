@@ -11,7 +11,7 @@ from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.errors import Refused, Stale, StoreError
 from reclaw_tui.model.forms import Form, Values
-from reclaw_tui.model.items import DEFERRED, Item, Progress
+from reclaw_tui.model.items import DEFERRED, MEMORY, Item, Progress
 from reclaw_tui.model.log import LogEntry, past_tense
 from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
 from reclaw_tui.review.outcome import Done, Failed, Job, Outcome
@@ -78,12 +78,12 @@ class Decisions:
 
     def form(self, item: Item) -> Form:
         with self._lock:
-            self._require_undecided(item)
+            self._require_open_to("edit", item)
             return self._kinds[item.kind].form(item)
 
     def edit(self, item: Item, values: Values) -> Outcome:
         def perform(step: Step) -> Decision:
-            self._require_undecided(item)
+            self._require_open_to("edit", item)
             return self._journal.apply(self._kinds[item.kind].edit(item, values), step)
 
         return self._job(Step(self._actor, "edit"), [self._task(item, [item], perform)]).run()
@@ -158,8 +158,7 @@ class Decisions:
 
     def _decide(self, action: str, options: Options, item: Item, step: Step) -> Decision:
         kind = self._kinds[item.kind]
-        if action not in kind.after_decision:
-            self._require_undecided(item)
+        self._require_open_to(action, item)
         if action != "defer":
             return self._settle(kind.decide(action, item, options), step)
         changes = (*kind.defer(item, options), *self._stores.sidecar.defer(item.key, options.until))
@@ -172,6 +171,8 @@ class Decisions:
         return self._journal.apply(replace(decision, changes=(*decision.changes, *ended)), step)
 
     def _reopen(self, item: Item, step: Step) -> Decision:
+        if item.pane == MEMORY:
+            return self._decide("restore", Options(), item, step)
         if item.status == DEFERRED:
             return self._settle(Decision("reopen", item.title, (item.key,), ()), step)
         if is_undecided(item):
@@ -195,6 +196,13 @@ class Decisions:
             if (item.kind, item.status) not in (("record", "accepted"), ("procedure", "active")):
                 self._require_undecided(item)
         return self._kinds[kinds.pop()]
+
+    def _require_open_to(self, action: str, item: Item) -> None:
+        kind = self._kinds[item.kind]
+        if action not in kind.after_decision:
+            if item.pane == MEMORY:
+                raise kind.cannot(action)
+            self._require_undecided(item)
 
     @staticmethod
     def _require_undecided(item: Item) -> None:

@@ -7,7 +7,7 @@ from threading import RLock
 
 from reclaw_tui.journal.actor import current_actor
 from reclaw_tui.journal.writer import Journal
-from reclaw_tui.model.clock import local, now, parse_span
+from reclaw_tui.model.clock import local, now
 from reclaw_tui.model.detail import Alert, Block, Heading
 from reclaw_tui.model.errors import Refused, Stale, StoreError
 from reclaw_tui.model.items import DEFERRED, LOG, QUEUES, WAITING, Item, Progress
@@ -15,6 +15,7 @@ from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.review import channels, remnic
+from reclaw_tui.review.answers import Answers
 from reclaw_tui.review.board import newest_first
 from reclaw_tui.review.decisions import Decisions
 from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
@@ -23,11 +24,14 @@ from reclaw_tui.review.kinds.buffers import BufferKind
 from reclaw_tui.review.kinds.conflicts import PairKind
 from reclaw_tui.review.kinds.drafts import DraftKind
 from reclaw_tui.review.kinds.log import StepKind, step_item
-from reclaw_tui.review.kinds.records import RecordKind, record_item
+from reclaw_tui.review.kinds.records import RecordKind, SummaryKind
 from reclaw_tui.review.kinds.sessions import SessionKind
 from reclaw_tui.review.kinds.unreadable import UnreadableKind
+from reclaw_tui.review.memory import Memory
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.sources.base import Source
+from reclaw_tui.review.sources.totalreclaw import Accepted
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.discovery.places import Places, abbreviated
 from reclaw_tui.stores.flag_settings import load_rules, signature_of
@@ -39,6 +43,7 @@ _KINDS: dict[str, type[Kind]] = {
     "buffer": BufferKind,
     "pair": PairKind,
     "record": RecordKind,
+    "summary": SummaryKind,
     "unreadable": UnreadableKind,
     "step": StepKind,
     **remnic.KINDS,
@@ -71,24 +76,32 @@ class Desk:
         self.cache = Cache(
             cache_folder or (places.cache if places.any_store else None), signature_of(self.rules)
         )
-        self.queues = Queues(self.stores, self.cache, self.rules)
+        self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"))
         self.kinds = {
             name: kind(self.stores, self.queues, self.journal.history) for name, kind in _KINDS.items()
         }
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
-        sources = (*remnic.SOURCES, *channels.SOURCES)
+        sources: tuple[type[Source], ...] = (Accepted, *remnic.SOURCES, *channels.SOURCES)
         self.sources = {source.name: source(self.stores, self.queues, settings) for source in sources}
+        self.answers = Answers(self.stores, self.queues, settings)
+        self.memory = Memory(self.queues, self.sources, self.answers)
 
-    def open(self) -> list[str]:
-        """Recover, and load what the cache holds. Returns what the operator should be told."""
+    def recover(self) -> list[str]:
+        """Finish what a crash left half done. Returns what the operator should be told."""
         with self.lock:
             self.stores.database.revision()
             try:
                 recovered = self.journal.recover()
             except (StoreError, Refused) as error:
                 recovered = [f"An interrupted decision is still to be finished. {error}"]
-            self.queues.load()
         return [*self.places.warnings, *recovered]
+
+    def open(self) -> list[str]:
+        """Recover, and load what the cache holds."""
+        with self.lock:
+            notices = self.recover()
+            self.queues.load()
+        return notices
 
     def close(self) -> None:
         with self.lock:
@@ -99,7 +112,10 @@ class Desk:
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: wholly, or with the database and the given files."""
-        steps = self.queues.refresh(paths)
+        return self.in_turns(self.queues.refresh(paths))
+
+    def in_turns(self, steps: Iterator[Progress]) -> Iterator[Progress]:
+        """Take each step of a long job under the lock, and give way between them."""
         while True:
             with self.lock:
                 progress = next(steps, None)
@@ -138,18 +154,16 @@ class Desk:
         return [] if places.any_store else [abbreviated(path) for path in sought]
 
     def default_deferral(self) -> float:
-        if not (span := parse_span(self.settings["review.defer_for"])):
-            raise self.settings.error("review.defer_for must be a span such as 4h, 1d or 2w")
-        return now() + span
+        return now() + self.settings.span("review.defer_for")
 
-    def counts(self) -> dict[str, int]:
+    def counts(self, unfolded: bool = False) -> dict[str, int]:
         return {pane: len(self.queues.board.waiting(pane)) for pane in QUEUES}
 
     def deferred_count(self, pane: str) -> int:
         with self.lock:
             return len(self.queues.board.deferred(pane))
 
-    def items(self, pane: str, query: Query) -> list[Item]:
+    def items(self, pane: str, query: Query, unfolded: bool = False) -> list[Item]:
         with self.lock:
             if pane == LOG:
                 return query.apply(map(step_item, self.journal.history.steps(_LOG_SHOWN)))
@@ -165,9 +179,6 @@ class Desk:
     def current(self, key: str) -> Item | None:
         """An item as it is now."""
         with self.lock:
-            if key.startswith("record:"):
-                record = self.stores.records.get(key.removeprefix("record:"))
-                return record_item(record) if record else None
             found = (source.get(key) for source in self.sources.values())
             return self.queues.get(key) or next(filter(None, found), None)
 

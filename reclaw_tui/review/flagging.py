@@ -1,17 +1,23 @@
 """What is wrong with something that is about to become memory."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from reclaw_tui.model.records import Draft, Record
+from reclaw_tui.model.clock import now
+from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.recall.relatives import Relatives
 from reclaw_tui.signals.flags import FLAGS, GUARDED, Finding, inspect, inspect_draft
 from reclaw_tui.signals.relation import Relation
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.stores.totalreclaw.tables import Records
 from reclaw_tui.text.diff import Span
+from reclaw_tui.text.phrases import relative
 
 _CONTEXT = 60
+# Only a procedure can be too thin to follow.
+OTHER_FLAGS = ("thin",)
+# What happened stays true; these describe how things are.
+_PERISHABLE = ("environment_state", "decision", "procedure", "blocker", "failure_fix")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +32,12 @@ class Concern:
 
 
 def flags_of(concerns: Iterable[Concern]) -> tuple[str, ...]:
-    found = {concern.flag for concern in concerns}
-    return tuple(flag for flag in FLAGS if flag in found)
+    return in_order({concern.flag for concern in concerns})
+
+
+def in_order(flags: Collection[str]) -> tuple[str, ...]:
+    """The gravest first."""
+    return tuple(flag for flag in (*FLAGS, *OTHER_FLAGS) if flag in flags)
 
 
 def guarded(concerns: Iterable[Concern]) -> dict[str, str]:
@@ -36,7 +46,8 @@ def guarded(concerns: Iterable[Concern]) -> dict[str, str]:
 
 
 class Flagger:
-    def __init__(self, relatives: Relatives, records: Records, rules: Rules) -> None:
+    def __init__(self, relatives: Relatives, records: Records, rules: Rules, stale_after: float) -> None:
+        self._stale_after = stale_after
         self.rules = rules
         self._relatives = relatives
         self._records = records
@@ -59,6 +70,29 @@ class Flagger:
         if isinstance(draft.content, Record):
             concerns += self._against_memory(draft.content, draft.merged_from)
         return concerns
+
+    def of_content(self, value: Record | Summary) -> list[Concern]:
+        """What is wrong with an accepted record or summary in itself."""
+        draft = Draft("", value)
+        return self._concerns(draft.text, inspect_draft(draft, self.rules))
+
+    def of_stored(self, value: Record | Summary, rivals: Iterable[Record]) -> list[Concern]:
+        concerns = self.of_content(value)
+        concerns += (
+            Concern("conflict", "Contradicts another accepted record", record=rival) for rival in rivals
+        )
+        if isinstance(value, Record):
+            if original := self._relatives.original_of(value.id):
+                concerns.append(Concern("duplicate", "Repeats an earlier record", record=original))
+            if self.is_stale(value.category, value.last_seen):
+                concerns.append(Concern("stale", f"Last validated {relative(now() - value.last_seen)}"))
+        return [concern for concern in concerns if concern.flag not in self.rules.off]
+
+    def stale_before(self) -> float:
+        return now() - self._stale_after
+
+    def is_stale(self, category: str, validated: float) -> bool:
+        return category in _PERISHABLE and 0 < validated < self.stale_before()
 
     def subjects(self, draft: Draft) -> list[int]:
         return self._relatives.sought_keys(draft.content) if isinstance(draft.content, Record) else []

@@ -4,11 +4,13 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.sources.base import Source
 
 _TICK_MS = 500
 
@@ -26,6 +28,7 @@ class Follower:
         # Until the stores have been read through once.
         self.loading = True
         self.progress: Progress | None = None
+        self.watched_sources: list[Source] = []
         self.problem = ""
         self.crash: Exception | None = None
 
@@ -53,7 +56,7 @@ class Follower:
     def _catch_up(self, changed: set[Path] | None) -> None:
         try:
             # After a failure, changes may have been missed.
-            for progress in self._desk.refresh(None if self.problem else changed):
+            for progress in chain(self._desk.refresh(None if self.problem else changed), self._extras()):
                 if self._stop.is_set():
                     return
                 self.progress = progress if progress.total > 500 else None
@@ -63,6 +66,12 @@ class Follower:
             self.problem = str(error)
         self.progress, self.loading = None, False
         self._tell()
+
+    def _extras(self) -> Iterator[Progress]:
+        """What only the Memory pane needs is kept up only while that is open."""
+        if sources := self.watched_sources:
+            memory = self._desk.memory
+            yield from self._desk.in_turns(chain(memory.refresh(sources), memory.audit.refresh()))
 
     def _tell(self) -> None:
         state = (self._desk.revision, self.progress, self.problem, self.loading)

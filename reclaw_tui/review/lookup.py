@@ -3,7 +3,6 @@
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.desk import Desk
-from reclaw_tui.review.kinds.records import record_item
 from reclaw_tui.review.pairs import Pair
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.text.phrases import listed
@@ -14,14 +13,19 @@ _PREFIXES = ("", "draft_", "conflict_", "trc_", "procedure-")
 _EVERY_STATUS = parse_query("status:all")
 
 
-def find(desk: Desk, typed: str) -> Item:
-    """By id, a unique start of one, or a file's path within its store."""
+def find(desk: Desk, typed: str, accepted: bool = False) -> Item:
+    """By id, a unique start of one, or a file's path within its store.
+
+    An open session can share its id with the summary of an earlier one; `accepted` says which is meant.
+    """
     name = well_formed(typed).strip()
     by_path = (desk.queues.get(folder.key(name)) for folder in desk.stores.queued.values())
     if item := next(filter(None, by_path), None):
         return item
     found = {item.key: item for prefix in _PREFIXES if name for item in _starting_with(desk, prefix + name)}
     matches = [item for item in found.values() if item.id == name] or list(found.values())
+    if {item.kind for item in matches} == {"buffer", "summary"}:
+        matches = [item for item in matches if (item.kind == "summary") == accepted]
     if not matches:
         raise Refused(f"Nothing has the id {name}.")
     if len(matches) > 1:
@@ -33,14 +37,10 @@ def find(desk: Desk, typed: str) -> Item:
 def _starting_with(desk: Desk, start: str) -> list[Item]:
     could_be_pair = "conflict_".startswith(start[:9])
     pairs = desk.items("conflicts", _EVERY_STATUS) if could_be_pair else []
-    live = desk.stores.records.starting_with(start)
-    archived = None if live else desk.stores.records.archived(start)
     return [
         *desk.queues.shelf.starting_with(start),
         *(item for item in pairs if item.id.startswith(start)),
-        *map(record_item, live),
         *(item for source in desk.sources.values() for item in source.starting_with(start)),
-        *([record_item(archived, "archived")] if archived else []),
     ]
 
 

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reclaw_tui.model.clock import now, parse_span
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.items import DEFERRED, WAITING, Item
+from reclaw_tui.review.flagging import OTHER_FLAGS
 from reclaw_tui.signals.flags import FLAGS
 from reclaw_tui.text.phrases import listed
 
 _DECIDED = ("accepted", "rejected", "superseded", "active", "quarantined", "archived", "forgotten")
 _SETTLED = ("resolved", "merged", "both-valid")
+_FLAGS = (*FLAGS, *OTHER_FLAGS, "any", "none")
 _LOGGED = ("done", "undone", "partly-undone")
 _STATUSES = {
     **{status: {status} for status in (*sorted(WAITING), DEFERRED, *_DECIDED, *_SETTLED, *_LOGGED)},
@@ -30,9 +32,11 @@ CATEGORY_LABELS = {
     "outcome": "out",
     "summary": "sum",
     "buffer": "buf",
+    "preference": "pref",
+    "message": "msg",
 }
 _TERM = re.compile(
-    r'(-(?=(?:category|flag|source|age):))?(?:(status|category|flag|source|age):)?(?:"([^"]*)"?|(\S*))'
+    r'(-(?=(?:category|flag|source|age):))?(?:(status|category|flag|source|age|channel|group):)?(?:"([^"]*)"?|(\S*))'
 )
 
 Test = Callable[[Item], bool]
@@ -46,6 +50,18 @@ class Query:
     statuses: frozenset[str] | None = None
     words: tuple[str, ...] = ()
     tests: tuple[Test, ...] = field(default=(), compare=False)
+    # Any of these is part of an item's source.
+    sources: tuple[str, ...] = ()
+    # The flags of which an item must have one, where the filter says so.
+    flags: frozenset[str] = frozenset()
+    channel: str = ""
+    # The group whose members are listed, unfolded.
+    group: str = ""
+
+    @property
+    def narrows(self) -> bool:
+        """Whether it asks for more than words."""
+        return bool(self.tests or self.sources)
 
     def apply(self, items: Iterable[Item]) -> list[Item]:
         found = list(items)
@@ -53,25 +69,40 @@ class Query:
             found = [item for item in found if item.status in self.statuses]
         for word in self.words:
             found = [item for item in found if word in item.text]
+        if self.sources:
+            found = [item for item in found if any(part in item.source.casefold() for part in self.sources)]
         for test in self.tests:
             found = list(filter(test, found))
         return found
 
 
 def parse_query(text: str) -> Query:
-    statuses: set[str] | None = None
-    words, tests = [], []
+    query = Query()
     for negated, name, phrase, bare in _TERM.findall(text.casefold()):
         value = phrase or bare
         values = [part for part in value.split(",") if part]
-        if not name:
-            words += [value] if value else []
-        elif name == "status" and values:
-            named = (status for part in values for status in _named(name, part, _STATUSES))
-            statuses = (statuses or set()).union(*(_STATUSES[status] for status in named))
+        if value and not name:
+            query = replace(query, words=(*query.words, value))
         elif values:
-            tests.append(_any_of([_TESTS[name](part) for part in values], bool(negated)))
-    return Query(None if statuses is None else frozenset(statuses), tuple(words), tuple(tests))
+            query = _with_term(query, name, values, bool(negated))
+    return query
+
+
+def _with_term(query: Query, name: str, values: list[str], negated: bool) -> Query:
+    if name == "status":
+        named = (_STATUSES[status] for part in values for status in _named(name, part, _STATUSES))
+        return replace(query, statuses=(query.statuses or frozenset()).union(*named))
+    if name == "channel":
+        return replace(query, channel=values[0])
+    if name == "group":
+        return replace(query, group=values[0])
+    if name == "source" and not negated:
+        return replace(query, sources=(*query.sources, *values))
+    if name == "flag" and not negated:
+        flags = {flag for part in values for flag in _named(name, part, _FLAGS)}
+        if "none" not in flags:
+            query = replace(query, flags=frozenset(_FLAGS if "any" in flags else flags))
+    return replace(query, tests=(*query.tests, _any_of([_TESTS[name](part) for part in values], negated)))
 
 
 def _any_of(tests: list[Test], negated: bool) -> Test:
@@ -93,7 +124,7 @@ def _category(value: str) -> Test:
 
 
 def _flag(value: str) -> Test:
-    flags = set(_named("flag", value, (*FLAGS, "any", "none")))
+    flags = set(_named("flag", value, _FLAGS))
     return lambda item: not flags.isdisjoint((*item.flags, "any" if item.flags else "none"))
 
 

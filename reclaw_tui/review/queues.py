@@ -5,6 +5,7 @@ from pathlib import Path
 
 from reclaw_tui.model.changes import Decision, FileChange
 from reclaw_tui.model.items import WAITING, Item, Progress
+from reclaw_tui.model.records import Record
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.review.board import Board
@@ -22,12 +23,12 @@ _SCANNED = "scanned"
 class Queues:
     """Long jobs are generators: between their steps, a decision can be made."""
 
-    def __init__(self, stores: Stores, cache: Cache, rules: Rules) -> None:
+    def __init__(self, stores: Stores, cache: Cache, rules: Rules, stale_after: float) -> None:
         self._stores = stores
         self.cache = cache
         self.board = Board()
         self.index = RecordIndex(cache, stores)
-        self.flagger = Flagger(self.index.relatives, stores.records, rules)
+        self.flagger = Flagger(self.index.relatives, stores.records, rules, stale_after)
         self.shelf = Shelf(cache, stores.queued, Rows(self.flagger, stores).describe, self._place)
         # Goes up whenever anything may have changed, decided items and the log included.
         self.revision = 0
@@ -92,6 +93,7 @@ class Queues:
         ]
         for key in decision.subjects:
             self.board.set_deferral(key, self._stores.sidecar.deferred_until(key))
+        self.index.update_summaries(self._stores.summaries.touched_by(decision.changes))
         self.reread([*keys, *decision.subjects], self._stores.records.touched_by(decision.changes))
 
     def reread(self, keys: Sequence[str], record_ids: Iterable[str] = ()) -> None:
@@ -145,6 +147,17 @@ class Queues:
         first, second = map(self._stores.records.get, members_of(key))
         return Pair.of(first, second) if first and second else None
 
+    def is_paired(self, record_id: str) -> bool:
+        return bool(self._pairs.get(record_id))
+
+    def rivals(self, record_id: str) -> list[Record]:
+        """The records that this one is paired with in the Conflicts pane, deferred or not."""
+        pairs = (
+            self.pair(pair_key(*members)) for members in sorted(self.index.relatives.linked([record_id]))
+        )
+        unsettled = (pair for pair in pairs if pair and not self._both_valid(pair))
+        return [pair.older if pair.newer.id == record_id else pair.newer for pair in unsettled]
+
     def _place(self, key: str, item: Item | None) -> None:
         self.revision += 1
         affected = [old] if (old := self._merges.pop(key, None)) else []
@@ -183,7 +196,8 @@ class Queues:
                 self._pairs.get(name, set()).discard(key)
 
     def _is_open(self, pair: Pair, members: tuple[str, str]) -> bool:
+        return not self._both_valid(pair) and members in self.index.relatives.linked(members[:1])
+
+    def _both_valid(self, pair: Pair) -> bool:
         settled = self._stores.sidecar.settled_pair(pair.key)
-        if settled and settled.outcome == BOTH_VALID and settled.contents == pair.contents:
-            return False
-        return members in self.index.relatives.linked(members[:1])
+        return settled is not None and settled.outcome == BOTH_VALID and settled.contents == pair.contents

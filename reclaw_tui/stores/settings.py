@@ -10,6 +10,7 @@ from typing import Any
 
 import platformdirs
 
+from reclaw_tui.model.clock import parse_span
 from reclaw_tui.model.errors import ReclawError, Unreadable
 from reclaw_tui.stores import files
 from reclaw_tui.stores.discovery.places import APP, exists
@@ -45,6 +46,7 @@ SETTINGS = (
     Setting("flags.stale_after", "180d", "How long an accepted record may go unvalidated."),
     Setting("sync.since", "4h", "How far back `sync` reads."),
     Setting("sync.limit", 20, "How many sessions `sync` reads."),
+    _borrowed("totalreclaw.enableAutoRecall", True, "Whether the agent is given a block at all."),
     _borrowed("totalreclaw.priorFixThreshold", 0.65, "The score from which a fix is `prior_fix_found`."),
     _borrowed("totalreclaw.noMatchThreshold", 0.4, "The score under which the verdict is `no_match`."),
     _borrowed("totalreclaw.conflictWindow", 0.1, "How near in score two records must be to conflict."),
@@ -86,6 +88,12 @@ class Settings:
             (key.removeprefix(prefix), value) for key, value in self.given.items() if key.startswith(prefix)
         )
         return {key: [value] if isinstance(value, str) else value for key, value in pairs}
+
+    def span(self, name: str) -> float:
+        """A setting such as `4h`, in seconds."""
+        if not (seconds := parse_span(self[name])):
+            raise self.error(f"{name} must be a span such as 4h, 1d or 2w")
+        return seconds
 
     def error(self, problem: object) -> ReclawError:
         return ReclawError(f"Cannot use the settings in {self.path}: {problem}.")

@@ -63,7 +63,7 @@ def decide(invocation: Invocation, action: str, ids: Sequence[str], options: Opt
     unknown = []
     for name in ids:
         try:
-            item = find(desk, name)
+            item = find(desk, name, accepted=action in ("forget", "restore", "revalidate"))
             items[item.key] = item
         except Refused as error:
             unknown.append(Failed(name, name, error))

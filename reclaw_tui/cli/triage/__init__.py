@@ -1,3 +1,8 @@
-"""The commands for clearing a backlog."""
+"""The commands for clearing a backlog, and for looking after what was accepted."""
 
-COMMANDS: dict[str, tuple[str, str]] = {}
+COMMANDS: dict[str, tuple[str, str]] = {
+    "audit": ("triage.upkeep:audit", "List accepted memory that is flagged."),
+    "forget": ("triage.upkeep:forget", "Take accepted memory out of recall."),
+    "restore": ("triage.upkeep:restore", "Bring back what was forgotten or archived."),
+    "revalidate": ("triage.upkeep:revalidate", "Confirm that records are still true."),
+}

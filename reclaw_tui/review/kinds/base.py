@@ -127,6 +127,11 @@ class Kind:
             raise changed_on_disk(item)
         return stored
 
+    def stored_keys(self, changes: Sequence[Change]) -> list[str]:
+        """The keys of the records and summaries that are touched, for their history."""
+        tables = (("record", self.stores.records), ("summary", self.stores.summaries))
+        return [f"{kind}:{name}" for kind, table in tables for name in sorted(table.touched_by(changes))]
+
     def nearest(self, item: Item, candidates: Sequence[Item]) -> list[Item]:
         if (best := most_alike(item, candidates)) is None:
             raise Refused(f"Nothing is close to {quoted(item.title)}. Mark the rows to merge.")

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from reclaw_tui.model.clock import now, parse_time
 from reclaw_tui.model.detail import Alert, Block, Line, section
-from reclaw_tui.model.records import Record
+from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.flagging import Concern
 from reclaw_tui.signals.flags import GUARDED
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.echoes import without_repeated_note
 from reclaw_tui.text.phrases import relative
+from reclaw_tui.text.safe import collapse
 
 
 def ago(stamp: str) -> str:
@@ -51,6 +52,15 @@ def record_body(record: Record) -> list[Block]:
     # It adds little, but the agent is given it, so it must be there to be read.
     repeated = [muted(line) for line in record.details.split("\n") if line not in details]
     return [*section("", shown, *repeated), *involved(record.commands, record.files, record.tools)]
+
+
+def summary_body(summary: Summary) -> list[Block]:
+    return [
+        *section("Outcome", collapse(summary.outcome)),
+        *section("Decisions", *bullets(map(collapse, summary.decisions))),
+        *section("Blockers", *bullets(map(collapse, summary.blockers))),
+        *involved(summary.commands, summary.files, summary.tools),
+    ]
 
 
 def alerts(concerns: Iterable[Concern], text: str = "") -> list[Block]:

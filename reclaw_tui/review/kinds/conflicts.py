@@ -11,6 +11,7 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Record
+from reclaw_tui.review.agent_block import item_line
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk, is_undecided
 from reclaw_tui.review.kinds.drafts import DraftKind, record_of
@@ -110,8 +111,9 @@ class PairKind(Kind):
             shown += section(
                 f"Pending merge, {draft.id}", blocks.readable(record), *blocks.command_lines(record.commands)
             )
-        effect = "Keeping one moves the other out of recall, into the archive. A merge replaces both."
-        return [shown[0], *_standing(pair), *shown[1:], *section("", blocks.muted(effect))]
+        sides_seen = (Line(item_line(record), f"{name.lower()}:") for name, record in names.items())
+        effect = section("If one is kept, the agent sees only that", *sides_seen)
+        return [shown[0], *_standing(pair), *shown[1:], *effect]
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         if action not in KEEPS:
@@ -132,7 +134,9 @@ class PairKind(Kind):
             pair.key, SettledPair(pair.key, outcome, at, pair.title, pair.contents)
         )
         drafts, retired = self._drafts.supersession(self.queues.merge_drafts(item.key))
-        return Decision(action, pair.title, (item.key, *drafts), (*changes, *retired))
+        return Decision(
+            action, pair.title, (item.key, *drafts, *self.stored_keys(changes)), (*changes, *retired)
+        )
 
     def defer(self, item: Item, options: Options) -> list[Change]:
         pair, table = self._pair(item), self.stores.records

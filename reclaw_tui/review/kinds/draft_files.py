@@ -60,7 +60,9 @@ class DraftFileKind(Kind):
         retired, retirement = self._retirement(draft, key, stored.made, at)
         # The sources leave first, so that the result may take the place of one of them.
         changes = (*retirement, *stored.changes, file)
-        return replace(stored, action=action, subjects=(key, *retired), changes=changes)
+        return replace(
+            stored, action=action, subjects=(key, *retired, *self.stored_keys(changes)), changes=changes
+        )
 
     def new_merge(self, draft: Draft, accept: bool, options: Options) -> Decision:
         at = iso(now())

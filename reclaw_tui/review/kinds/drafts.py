@@ -10,6 +10,7 @@ from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import CATEGORIES, Draft, Record
 from reclaw_tui.review import synced
+from reclaw_tui.review.agent_block import item_line
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Options, changed_on_disk, is_undecided
 from reclaw_tui.review.kinds.draft_files import DraftFileKind
@@ -53,16 +54,16 @@ class DraftKind(DraftFileKind):
                     else "It has no category"
                 )
                 shown.append(Alert(f"{found} of the plugin's: {', '.join(CATEGORIES)}."))
-            shown += section("If accepted", self._effect(draft))
+            shown += section("If accepted, the agent sees", *self._effect(draft))
         origin = f"{draft.id}, drafted {blocks.ago(draft.created_at)}"
         session = record.session_id and f"in the session {record.session_id}"
         return shown + section("", *map(blocks.muted, filter(None, (origin, session, *draft.notes))))
 
-    def _effect(self, draft: Draft) -> str:
+    def _effect(self, draft: Draft) -> list[str]:
         if (twin := self.stores.records.identical_to(record_of(draft))) and twin.id not in draft.merged_from:
-            return "Nothing: the same record is stored already, so it can only be rejected."
-        retired = f", in place of {listed(draft.merged_from)}" if draft.merged_from else ""
-        return f"It joins the agent's memory as a new record{retired}."
+            return ["Nothing new: the same record is stored already, so this can only be rejected."]
+        retired = f"It takes the place of {listed(draft.merged_from)}." if draft.merged_from else ""
+        return [item_line(_complete(record_of(draft))), retired]
 
     def storing(self, draft: Draft, at: str, options: Options) -> Decision:
         records, payload = self.stores.records, _complete(record_of(draft))

@@ -9,6 +9,7 @@ from reclaw_tui.model.detail import Block, Heading, Line, section
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft, Record, Summary
+from reclaw_tui.review.agent_block import item_line
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.kinds.draft_files import DraftFileKind
@@ -16,7 +17,7 @@ from reclaw_tui.review.kinds.fields import edited_summary, summary_fields
 from reclaw_tui.review.kinds.unions import union_of_summaries
 from reclaw_tui.stores.totalreclaw.drafts import new_draft_id
 from reclaw_tui.text.phrases import counted
-from reclaw_tui.text.safe import collapse, shorten
+from reclaw_tui.text.safe import shorten
 
 
 def summary_of(draft: Draft) -> Summary:
@@ -67,12 +68,9 @@ class SessionKind(DraftFileKind):
         undecided = is_undecided(item)
         return [
             *(blocks.alerts(self.queues.flagger.of_draft(draft)) if undecided else []),
-            *section("Outcome", collapse(summary.outcome)),
-            *section("Decisions", *blocks.bullets(map(collapse, summary.decisions))),
-            *section("Blockers", *blocks.bullets(map(collapse, summary.blockers))),
-            *blocks.involved(summary.commands, summary.files, summary.tools),
+            *blocks.summary_body(summary),
             *section("Linked records", *linked),
-            *(section("If accepted", *self._effect(draft, options)) if undecided else []),
+            *(section("If accepted, the agent sees", *self._effect(draft, options)) if undecided else []),
         ]
 
     @staticmethod
@@ -80,9 +78,10 @@ class SessionKind(DraftFileKind):
         return ("[ ]", "muted") if record.id in options.without else ("[x]", "")
 
     def _effect(self, draft: Draft, options: Options) -> list[str]:
-        kept = sum(record.id not in options.without for record in draft.linked)
-        what = f"The summary and {counted(kept, 'record')} join" if kept else "The summary joins"
-        return [f"{what} the agent's memory.", self._renaming(summary_of(draft))[1]]
+        kept = [record for record in draft.linked if record.id not in options.without]
+        summary = summary_of(draft)
+        records = f"It can also recall {counted(len(kept), 'linked record')}." if kept else ""
+        return [item_line(summary), records, self._renaming(summary)[1]]
 
     def _renaming(self, summary: Summary) -> tuple[Summary, str]:
         """OpenClaw reuses ids and keys. The plugin would overwrite the earlier summary, or fail."""

@@ -6,6 +6,7 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from reclaw_tui.model.changes import Change, Row, RowChange
@@ -43,6 +44,14 @@ def _pack(fields: Mapping[str, Any]) -> Row:
     return packed
 
 
+@dataclass(frozen=True, slots=True)
+class Archived(Generic[T]):
+    value: T
+    at: str
+    cause: str
+    replaced_by: str
+
+
 class Table(Generic[T]):
     def __init__(self, database: Database, name: str, shape: shapes.Shape[T]) -> None:
         self._database = database
@@ -62,6 +71,12 @@ class Table(Generic[T]):
 
     def get(self, key: str) -> T | None:
         return next(iter(self._where(f"{self._key} = ?", key)), None)
+
+    def all(self) -> list[T]:
+        return self._where("1 ORDER BY rowid")
+
+    def of_session(self, session_id: str) -> list[T]:
+        return self._where("session_id = ?", session_id)
 
     def count(self) -> int:
         return sum(row[0] for row in self._database.select(self._name, f"SELECT count(*) FROM {self._name}"))
@@ -112,13 +127,39 @@ class Table(Generic[T]):
         }
         return [RowChange(self._name, key, row, None), RowChange(schema.ARCHIVE, kept["id"], None, kept)]
 
+    def _archive(self, key: str | None = None) -> list[sqlite3.Row]:
+        """Newest first."""
+        condition, parameters = ("", []) if key is None else ("AND source_id = ?", [key])
+        sql = f"SELECT * FROM {schema.ARCHIVE} WHERE source = ? {condition} ORDER BY rowid DESC"
+        return self._database.select(schema.ARCHIVE, sql, [self._name, *parameters])
+
     def archived(self, key: str) -> T | None:
         """The latest archived row that had this key."""
-        sql = (
-            f"SELECT row FROM {schema.ARCHIVE} WHERE source = ? AND source_id = ? ORDER BY rowid DESC LIMIT 1"
-        )
-        rows = self._database.select(schema.ARCHIVE, sql, [self._name, key])
-        return self._read(row_from_json(json.loads(rows[0][0]))) if rows else None
+        return next((entry.value for entry in self.archive(key)), None)
+
+    def archive(self, key: str | None = None) -> list[Archived[T]]:
+        return [
+            Archived(
+                self._read(row_from_json(json.loads(row["row"]))), row["at"], row["cause"], row["replaced_by"]
+            )
+            for row in self._archive(key)
+        ]
+
+    def archived_keys(self, prefix: str) -> list[str]:
+        condition = "source = ? AND source_id BETWEEN ? AND ?"
+        sql = f"SELECT DISTINCT source_id FROM {schema.ARCHIVE} WHERE {condition} LIMIT 10"
+        return [
+            row[0]
+            for row in self._database.select(schema.ARCHIVE, sql, [self._name, prefix, prefix + "\U0010ffff"])
+        ]
+
+    def restoration(self, key: str) -> list[RowChange]:
+        """Move the latest archived row that had this key back into recall."""
+        kept = next((self._database.row(schema.ARCHIVE, row["id"]) for row in self._archive(key)), None)
+        if kept is None:
+            raise Stale(f"{key} is no longer in the archive.")
+        row = row_from_json(json.loads(str(kept["row"])))
+        return [RowChange(schema.ARCHIVE, str(kept["id"]), kept, None), RowChange(self._name, key, None, row)]
 
     def _as_stored(self, value: T) -> tuple[str, Row]:
         key = self._shape.write(value)[self._key]
@@ -136,6 +177,10 @@ class Records(Table[Record]):
         # The plus signs keep SQLite on the summary's index, the only selective one.
         condition = "summary = ? AND +category = ? AND +details = ? LIMIT 1"
         return next(iter(self._where(condition, record.summary, record.category, record.details)), None)
+
+    def categories(self) -> dict[str, int]:
+        sql = f"SELECT category, count(*) FROM {self._name} GROUP BY category"
+        return {str(category): count for category, count in self._database.select(self._name, sql)}
 
     @staticmethod
     def new_id(record: Record, at: str) -> str:

@@ -1,0 +1,73 @@
+"""The commands that look over the whole store: list and stats."""
+
+import click
+
+from reclaw_tui.cli.invocation import Invocation, pass_invocation
+from reclaw_tui.cli.items import item_json
+from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
+from reclaw_tui.model.clock import now
+from reclaw_tui.model.items import QUEUES
+from reclaw_tui.review.query import parse_query
+from reclaw_tui.text.phrases import brief_span
+from reclaw_tui.text.safe import shorten
+
+
+@click.command("list")
+@click.option(
+    "--filter", "filter_text", default="", metavar="Q", help="Words, status: category: flag: source: age:"
+)
+@click.option("--category", default="", metavar="NAME", help="Short for --filter category:NAME.")
+@click.option("--limit", type=click.IntRange(1, 2**60), metavar="N", help="Only the first N.")
+@json_option
+@pass_invocation
+def list_memory(
+    invocation: Invocation, filter_text: str, category: str, limit: int | None, as_json: bool
+) -> None:
+    """List accepted records and summaries, newest first.
+
+    source:remnic and source:notes list those instead, and status:forgotten what was forgotten.
+    """
+    desk = invocation.desk
+    query = parse_query(f"{filter_text} category:{category}")
+    named = [name for name in query.sources if name in desk.sources]
+    with_progress(desk.memory.refresh(desk.memory.chosen(named, query.channel)))
+    with_progress(desk.memory.audit.refresh())
+    found = desk.memory.browse(query, limit or 2**60, default="totalreclaw")
+    items = [row.hit.item for row in found]
+    if as_json:
+        print_json([item_json(desk, item) for item in items])
+        return
+    print_table(
+        (
+            desk.queues.public_id(item),
+            brief_span(now() - item.created) if item.created else "-",
+            item.category,
+            ",".join(item.flags) if item.status == "accepted" else item.status,
+            shorten(item.title, 80),
+        )
+        for item in items
+    )
+    if not items:
+        tell("Nothing matches the filter." if filter_text or category else "Nothing has been accepted yet.")
+
+
+@click.command()
+@json_option
+@pass_invocation
+def stats(invocation: Invocation, as_json: bool) -> None:
+    """Count what is stored, what has left recall, and what is waiting."""
+    desk = invocation.desk
+    stores = desk.stores
+    counts = {
+        "records": stores.records.count(),
+        "summaries": stores.summaries.count(),
+        "archived": len(stores.records.archive()) + len(stores.summaries.archive()),
+        "deferred": sum(map(desk.deferred_count, QUEUES)),
+    }
+    groups = {"categories": stores.records.categories(), "waiting": desk.counts(unfolded=True)}
+    if as_json:
+        print_json({**counts, **groups})
+        return
+    rows = [(name, f"{count:,}") for name, count in counts.items()]
+    rows += [(f"{name} records", f"{count:,}") for name, count in groups["categories"].items()]
+    print_table([*rows, *((f"{name} waiting", f"{count:,}") for name, count in groups["waiting"].items())])

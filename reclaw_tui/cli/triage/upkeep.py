@@ -1,0 +1,75 @@
+"""The commands that look after accepted memory."""
+
+from collections.abc import Sequence
+
+import click
+
+from reclaw_tui.cli.invocation import Invocation, pass_invocation
+from reclaw_tui.cli.items import ids_argument
+from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
+from reclaw_tui.cli.review.deciding import decide, reason_option
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.query import parse_query
+from reclaw_tui.text.safe import shorten
+
+
+@click.command()
+@click.option("--filter", "filter_text", default="", metavar="Q", help="Words, flag: category: source: age:")
+@json_option
+@pass_invocation
+def audit(invocation: Invocation, filter_text: str, as_json: bool) -> None:
+    """List accepted memory that is flagged, in every source. It changes nothing."""
+    query = parse_query(f"flag:any {filter_text}")
+    desk = invocation.desk
+    with_progress(desk.memory.refresh(desk.memory.chosen()))
+    with_progress(desk.memory.audit.refresh())
+    found = [(row.source, row.hit.item) for row in desk.memory.browse(query, limit=2**62)]
+    if as_json:
+        print_json(
+            [
+                {
+                    "id": desk.queues.public_id(item),
+                    "source": source,
+                    "flags": item.flags,
+                    "title": item.title,
+                }
+                for source, item in found
+            ]
+        )
+        return
+    print_table(
+        (desk.queues.public_id(item), source, ",".join(item.flags), shorten(item.title, 80))
+        for source, item in found
+    )
+    if not found:
+        tell("Nothing is flagged.")
+
+
+@click.command()
+@ids_argument
+@reason_option
+@json_option
+@pass_invocation
+def forget(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool) -> None:
+    """Take records, summaries, Remnic memories or notes out of the agent's recall. It can be undone."""
+    decide(invocation, "forget", ids, Options(reason), as_json)
+
+
+@click.command()
+@ids_argument
+@reason_option
+@json_option
+@pass_invocation
+def restore(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool) -> None:
+    """Bring back what was forgotten, merged or lost a conflict. See: list --filter status:all"""
+    decide(invocation, "restore", ids, Options(reason), as_json)
+
+
+@click.command()
+@ids_argument
+@reason_option
+@json_option
+@pass_invocation
+def revalidate(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool) -> None:
+    """Confirm that records are still true, so that they count as recent and are no longer stale."""
+    decide(invocation, "revalidate", ids, Options(reason), as_json)

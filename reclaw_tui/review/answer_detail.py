@@ -1,0 +1,35 @@
+"""An answer and its scores, as blocks."""
+
+from reclaw_tui.model.detail import Block, Line, section
+from reclaw_tui.recall.scoring import WEIGHTS, Match
+from reclaw_tui.review.agent_block import block_for
+from reclaw_tui.review.answers import Answer
+from reclaw_tui.review.kinds.blocks import muted
+from reclaw_tui.stores.totalreclaw.settings import PluginSettings
+
+_BAR = 20
+_PART_NAMES = ("relevance", "evidence", "recency", "overlap")
+VERDICT_TONES = {
+    "prior_fix_found": "good",
+    "context_found": "good",
+    "conflicting_memory": "danger",
+    "no_match": "muted",
+}
+
+
+def score_blocks(match: Match) -> list[Block]:
+    bars = [
+        Line(f"{'█' * round(part * _BAR):░<{_BAR}} {part:.2f} x {weight:.2f}", f"{name:<9}")
+        for name, part, weight in zip(_PART_NAMES, match.parts, WEIGHTS[match.document.kind], strict=True)
+    ]
+    weak = "" if match.relevant else muted("Too little of the prompt is in it for the agent to be given it.")
+    return section(f"Score {match.score:.3f}", *bars, weak)
+
+
+def block_blocks(answer: Answer, settings: PluginSettings) -> list[Block]:
+    nothing = (
+        "Nothing: recall is switched off in the plugin's settings."
+        if not settings.auto_recall
+        else "Nothing."
+    )
+    return section("For this prompt, the agent receives", muted(block_for(answer, settings) or nothing))

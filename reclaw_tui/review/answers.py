@@ -1,0 +1,123 @@
+"""What memory says to a query: the verdict, and the items behind it."""
+
+import re
+from dataclasses import dataclass
+
+from reclaw_tui.model.clock import now
+from reclaw_tui.model.records import Record, Summary
+from reclaw_tui.recall import plugin_ranking, ranking
+from reclaw_tui.recall.documents import document_of
+from reclaw_tui.recall.scoring import Match, scored
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.settings import Settings
+from reclaw_tui.stores.totalreclaw.settings import plugin_settings
+from reclaw_tui.text.echoes import without_repeated_note
+from reclaw_tui.text.safe import collapse, shorten
+
+RANKINGS = ("reclaw", "plugin")
+_MATCHED = 4
+_EXPLAINED = 6
+_FIX = re.compile(r"^\W{0,4}fix:\W{0,3}?\s*(.+(?:\n(?![A-Z][\w ]{2,20}:).+)*)", re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Answer:
+    query: str
+    ranking: str
+    verdict: str
+    # Those that the verdict rests on.
+    matched: list[Match]
+    # The best of everything, those that fell short included.
+    ranked: list[Match]
+    # Those that may be given to the agent.
+    usable: list[Match]
+
+    @property
+    def confidence(self) -> float:
+        return self.matched[0].score if self.matched else 0.0
+
+    @property
+    def summary(self) -> str:
+        if self.verdict == "no_match":
+            return "Nothing relevant is stored."
+        title = shorten(self.matched[0].document.title, 160)
+        return {
+            "conflicting_memory": f"Two records disagree about: {title}",
+            "prior_fix_found": f"This was fixed before: {title}",
+            "context_found": f"There is context on this: {title}",
+        }[self.verdict]
+
+    @property
+    def next_step(self) -> str:
+        if self.verdict == "no_match":
+            return "Work it out afresh, and capture what you learn."
+        if self.verdict == "conflicting_memory":
+            return "Check which is true now before relying on either."
+        value = self.matched[0].document.value
+        if isinstance(value, Record) and value.category == "failure_fix":
+            fix = _FIX.search(details := without_repeated_note(value.details))
+            return shorten(fix[1] if fix else details or value.summary, 400)
+        return "Check that it still holds, then use it."
+
+
+def excerpt_of(value: Record | Summary, exact: bool = False) -> str:
+    """With `exact`, as the plugin cuts it, its repeated note included."""
+    if isinstance(value, Summary):
+        text = value.summary_text
+    else:
+        text = value.details if exact else without_repeated_note(value.details)
+    text = collapse(text[:10_000])
+    return text if len(text) <= 240 else text[:237] + "..."
+
+
+class Answers:
+    def __init__(self, stores: Stores, queues: Queues, settings: Settings) -> None:
+        self._stores = stores
+        self._queues = queues
+        self.ranking: str = settings["recall.ranking"]
+        self.settings = plugin_settings(stores.places, settings)
+
+    def rank(self, query: str, limit: int, method: str = "", unfinished: bool = False) -> list[Match]:
+        if (method or self.ranking) == "plugin":
+            return plugin_ranking.rank(query, self._stores.records.all(), self._stores.summaries.all())[
+                :limit
+            ]
+        return ranking.rank(self._queues.index, query, limit, unfinished)
+
+    def ask(self, query: str, method: str = "") -> Answer:
+        method, settings = method or self.ranking, self.settings
+        if method == "plugin":
+            ranked = plugin_ranking.rank(query, self._stores.records.all(), self._stores.summaries.all())
+            usable = ranked if ranked and ranked[0].score >= settings.no_match_threshold else []
+            conflict = plugin_ranking.conflict(usable, settings.conflict_window)
+        else:
+            ranked = ranking.rank(self._queues.index, query, _EXPLAINED * 4)
+            usable = [
+                match for match in ranked if match.relevant and match.score >= settings.no_match_threshold
+            ]
+            conflict = self._conflict(usable, ranked)
+        if not usable:
+            # The plugin returns its weak best item even then.
+            verdict, matched = "no_match", ranked[: method == "plugin"]
+        elif conflict:
+            verdict, matched = "conflicting_memory", conflict
+        else:
+            best = usable[0].document.value
+            is_fix = isinstance(best, Record) and best.category == "failure_fix"
+            found = is_fix and usable[0].score >= settings.prior_fix_threshold
+            verdict, matched = "prior_fix_found" if found else "context_found", usable[:_MATCHED]
+        return Answer(query, method, verdict, matched, ranked[:_EXPLAINED], conflict or usable[:_EXPLAINED])
+
+    def _conflict(self, usable: list[Match], ranked: list[Match]) -> list[Match]:
+        """Only a pair of the Conflicts pane, and only if it is what the query is about."""
+        known = {match.document.id: match for match in ranked if match.document.kind == "record"}
+        for match in usable:
+            if match.parts.retrieval_relevance < usable[0].parts.retrieval_relevance:
+                continue
+            if match.score < usable[0].score - self.settings.conflict_window:
+                break
+            for rival in self._queues.rivals(match.document.id) if match.document.kind == "record" else ():
+                if not self._queues.index.relatives.successor_of(rival):
+                    return [match, known.get(rival.id) or scored(document_of(rival), 0, 0, 0, now())]
+        return []
