@@ -1,119 +1,137 @@
 """What a record is about and what it asserts, in a form that can be compared and indexed."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 
 from reclaw_tui.model.records import Record
+from reclaw_tui.signals import lexicon
+from reclaw_tui.signals.reading import Reading, read
+from reclaw_tui.signals.tokens import STOP, Token, exact, tokens
 from reclaw_tui.text.echoes import without_repeated_note
-from reclaw_tui.text.words import STOP_WORDS, stem, words
 
-_LONGEST = 2000
-_LONGEST_SUBJECT = 12
+# Events and obstacles pile up under one title without contradicting each other.
+EPISODIC = frozenset({"outcome", "blocker"})
+# The plugin guesses between these two from single words, so they are compared as one.
+STANDING = frozenset({"decision", "environment_state"})
+
+_LONGEST_SUBJECT = 6
+# The plugin makes a missing summary from the first 180 characters, which may end inside a word.
+_CUT_TITLE = 150
 _FIX = re.compile(r"^fix:(.+)", re.IGNORECASE | re.MULTILINE)
-
-
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(map(stem, text.split()))
-
-
-_NEGATIONS = _stems("not no never cannot can't don't doesn't isn't aren't won't mustn't without не нет 不")
-_OPPOSITES = {
-    stem(negative): stem(positive)
-    for negative, positive in (
-        ("disabled", "enabled"),
-        ("forbidden", "allowed"),
-        ("denied", "allowed"),
-        ("closed", "open"),
-        ("false", "true"),
-        ("optional", "required"),
-        ("private", "public"),
-        ("inactive", "active"),
-    )
-}
-_ENVIRONMENTS = _stems("production prod staging development dev qa sandbox")
-_MONTHS = _stems("january february march april june july august september october november december")
-_NUMBERED = _stems("pr ticket issue incident bug case order invoice node host server rack") | _MONTHS
-_INTRODUCES_VALUE = frozenset({"is", "are", "to", "now", "uses", "use", "chose", "picked"})
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
     category: str
-    # The plain words of the title.
-    subject: frozenset[str]
-    # What tells one subject from its siblings: hosts, tickets, environments, dates.
-    qualifiers: frozenset[str]
-    # The assertion in order; and split into its plain words, its values and its sign.
-    terms: tuple[str, ...]
-    frame: frozenset[str]
-    values: frozenset[str]
-    negated: bool
-    # The summary is the assertion itself, not a title for it.
-    untitled: bool
+    # Two claims with the same one are duplicates, so copies are grouped without comparing them.
+    fingerprint: str
+    # Everything that is written. The title is empty when it only repeats the start of the details.
+    title_tokens: list[Token]
+    tokens: list[Token]
+    commands: tuple[str, ...]
+    attachments: frozenset[str]
+    # The title's reading, and that of the details; of a failure's details, only the fix.
+    title: Reading
+    body: Reading
+    # Whether it has a title of its own: neither its first sentence nor a session's goal.
+    titled: bool
+    # Shared by the records that were derived from one session; empty for any other.
+    session: str
 
     @property
-    def fingerprint(self) -> str:
-        """Two claims with the same one are duplicates, so copies are grouped without comparing them."""
-        return f"{self.category}|{sorted(self.subject)}|{sorted(self.qualifiers)}|{self.terms}"
+    def subject(self) -> set[str]:
+        """The plain words of the title."""
+        return (self.title.frame - lexicon.VAGUE or self.title.frame) if self.titled else set()
 
     def keys(self) -> tuple[list[str], list[str]]:
         """The keys that it is filed under, and those under which its relatives are filed.
 
-        Relatives have the same title, give or take a word, or the same frame. Looking them up
-        by key is what spares us from comparing all pairs.
+        Relatives are copies, or have the same frame, or the same title give or take a word.
+        Looking them up by key is what spares us from comparing all pairs.
         """
-        scope = " ".join(sorted(self.qualifiers))
-        title = sorted(self.subject)
-        whole = [f"{scope}|{' '.join(title)}"] if title else []
+        both = [self.fingerprint]
+        if frame := self.body.frame - lexicon.CLASSIFIERS:
+            scope = sorted(self.title.qualifiers | self.body.qualifiers)
+            both.append(f"frame {' '.join(scope)}|{' '.join(sorted(frame))}")
+        if not (self.titled and (self.subject or self.title.qualifiers)):
+            return both, both
+        subject, scope = self.subject, sorted(self.title.qualifiers)
+        core = sorted(subject - lexicon.ATTRIBUTES or subject)
+        prefix = " ".join(scope) + "|"
+        whole = prefix + " ".join(core)
+        both.append(whole)
+        if len(core) < len(subject):
+            both.append(f"title {prefix}{' '.join(sorted(subject))}")
         shorter = [
-            f"{scope}|{' '.join(title[:index] + title[index + 1 :])}"
-            for index in range(len(title) if 1 < len(title) <= _LONGEST_SUBJECT else 0)
+            prefix + " ".join(core[:index] + core[index + 1 :])
+            for index in range(len(core) if 1 < len(core) <= _LONGEST_SUBJECT else 0)
         ]
-        frame = [f"frame {scope}|{' '.join(sorted(self.frame))}"] if self.frame else []
-        filed = [*whole, *(f"within {key}" for key in shorter), *frame]
-        sought = [*whole, *(f"within {key}" for key in whole), *shorter, *frame]
-        return filed, sought
+        return [*both, *(f"within {key}" for key in shorter)], [*both, f"within {whole}", *shorter]
 
 
 def claim_of(record: Record) -> Claim:
-    summary = record.summary[:_LONGEST]
-    details = without_repeated_note(record.details[:_LONGEST]) or summary
-    untitled = details.startswith(summary.rstrip(".")) and len(summary.split()) > 3
-    fix = _FIX.search(details) if record.category == "failure_fix" else None
-    assertion = _classify(fix[1] if fix else details, as_title=False)
-    title = _classify(summary, as_title=not untitled)
+    title, body = _written(record)
+    derived = record.trust == "session_draft"
+    event = record.category in EPISODIC
+    statement = body
+    if "\n" in record.details:
+        details = without_repeated_note(record.details)
+        if record.category == "failure_fix" and (fix := _FIX.search(details)):
+            details = fix[1]
+        if details and details != record.details:
+            statement = tokens(details)
+    # A short title may well be the first words of the details too.
+    heading = title if title or _is_first_sentence(record) else tokens(record.summary)
     return Claim(
         category=record.category,
-        subject=frozenset(term for term, role in title if role == "plain"),
-        qualifiers=frozenset(term for term, role in title if role == "qualifier"),
-        terms=tuple(term for term, _ in assertion),
-        frame=frozenset(term for term, role in assertion if role == "plain"),
-        values=frozenset(term for term, role in assertion if role in ("value", "qualifier")),
-        negated=sum(role == "negation" for _, role in assertion) % 2 == 1,
-        untitled=untitled,
+        fingerprint=_fingerprint(record, title, body),
+        title_tokens=title,
+        tokens=body,
+        commands=_commands(record),
+        attachments=frozenset((*record.files, *record.tools)),
+        title=read(heading, event=True, naming=derived or record.category not in STANDING),
+        body=read(statement, event=event),
+        titled=bool(heading) and not derived,
+        session=f"{record.session_id}|{record.created_at[:13]}" if derived else "",
     )
 
 
-def _classify(text: str, *, as_title: bool) -> list[tuple[str, str]]:
-    """Each meaningful word's stem and role: plain, value, qualifier or negation."""
-    found = words(text)
-    lowered = ["", *(word.casefold() for word in found), ""]
-    terms = []
-    for word, before, lower, after in zip(found, lowered, lowered[1:], lowered[2:], strict=False):
-        term = stem(lower)
-        if lower in STOP_WORDS:
-            continue
-        if term in _NEGATIONS:
-            terms.append(("not", "negation"))
-        elif term in _OPPOSITES:
-            terms += [("not", "negation"), (_OPPOSITES[term], "plain")]
-        elif term[0].isdigit():
-            names_one = stem(before) in _NUMBERED or stem(after) in _MONTHS or as_title
-            terms.append((term, "qualifier" if names_one else "value"))
-        elif term in _ENVIRONMENTS or term in _MONTHS or any(map(str.isdigit, term)):
-            terms.append((term, "value" if before in _INTRODUCES_VALUE and not as_title else "qualifier"))
-        elif not as_title and ("/" in term or (word[0].isupper() and before in _INTRODUCES_VALUE)):
-            terms.append((term, "value"))
-        else:
-            terms.append((term, "plain"))
-    return terms
+def fingerprint_of(record: Record) -> str:
+    """The same as `claim_of(record).fingerprint`, for less work."""
+    return _fingerprint(record, *_written(record))
+
+
+def _written(record: Record) -> tuple[list[Token], list[Token]]:
+    summary, details = record.summary, record.details.strip() or record.summary
+    body = tokens(details)
+    if summary == details or (
+        len(summary) >= _CUT_TITLE and " ".join(details.split()).startswith(summary.rstrip(".…"))
+    ):
+        return [], body
+    title = tokens(summary)
+    opening = exact(title)
+    repeated = exact([*body[: len(title) * 2 + 4], STOP])[: len(opening)] == opening
+    return [] if repeated else title, body
+
+
+def _is_first_sentence(record: Record) -> bool:
+    summary, details = record.summary.strip(), record.details.strip()
+    return (
+        summary == details
+        or not (summary and details)
+        or len(summary) >= _CUT_TITLE
+        or summary.endswith((".", "!", "。"))
+        or len(summary) > 0.8 * len(details.partition("\n")[0])
+    )
+
+
+def _commands(record: Record) -> tuple[str, ...]:
+    return tuple(command.strip() for command in record.commands)
+
+
+def _fingerprint(record: Record, title: list[Token], body: list[Token]) -> str:
+    # A text of nothing but punctuation or filler has only its spelling to go by.
+    said = " ".join(exact(body)) or (record.details or record.summary).strip().casefold()
+    parts = (" ".join(exact(title)), said, _commands(record), sorted({*record.files, *record.tools}))
+    return hashlib.blake2b(repr(parts).encode(), digest_size=12).hexdigest()

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 # Host names, paths, versions and times stay whole; scripts without spaces go by the character.
 _WORD = re.compile(
-    rf"[{_UNSPACED}]|~?/?[^\W{_UNSPACED}]+(?:[./:@'’-]+[^\W{_UNSPACED}]+)*",
+    rf"[{UNSPACED}]|~?/?[^\W{UNSPACED}]+(?:[./:@'’-]+[^\W{UNSPACED}]+)*",
 )
 _STOP_WORDS = """a an and are as at be been being by did do does for from had has have how i in into is it its
     of on or our so that the their then these this those to was we were will with"""

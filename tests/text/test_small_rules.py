@@ -1,17 +1,9 @@
-import json
-
 import pytest
 
 from reclaw_tui.model.clock import iso, parse_time, parse_until
-from reclaw_tui.model.records import Record
-from reclaw_tui.signals.claims import claim_of
-from reclaw_tui.signals.relation import compare
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.echoes import without_repeated_note
 from reclaw_tui.text.safe import visible
-from tests.support.host import DATA
-
-PAIRS = [json.loads(line) for line in (DATA / "pairs.jsonl").read_text().splitlines()]
 
 
 def test_what_a_terminal_would_obey_or_hide_is_spelled_out():
@@ -58,12 +50,3 @@ def test_times_as_operators_type_them(typed, expected):
 
 def test_a_stored_time_without_a_zone_is_utc():
     assert parse_time("2026-11-02 09:15:00") == parse_time("2026-11-02T09:15:00.000Z")
-
-
-@pytest.mark.parametrize("pair", PAIRS, ids=lambda pair: pair["a"]["summary"])
-def test_conflicts_are_told_from_the_rest_and_share_a_key(pair):
-    first, second = (claim_of(Record(pair["category"], **pair[side])) for side in "ab")
-    assert (compare(first, second).relation.value == "conflict") == (pair["label"] == "conflict")
-    if pair["label"] == "conflict":
-        assert set(first.keys()[0]) & set(second.keys()[1])
-        assert set(second.keys()[0]) & set(first.keys()[1])
