@@ -1,54 +1,127 @@
-"""Closing a session's buffer into a summary draft."""
+"""A session, open or past, as a summary draft."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
+from reclaw_tui.capture import shell
+from reclaw_tui.capture.gist import Gist
+from reclaw_tui.capture.turns import turn_of
+from reclaw_tui.model.conversations import PERSON, RESET, Conversation, Turn
 from reclaw_tui.model.records import Buffer, Draft, Record, Summary
 from reclaw_tui.stores.totalreclaw.drafts import new_draft_id
 from reclaw_tui.stores.totalreclaw.tables import Records
-from reclaw_tui.text.safe import shorten
+from reclaw_tui.text.safe import collapse, shorten
+from reclaw_tui.text.union import distinct
 
-_ROLE = re.compile(r"\A(user|assistant)\s+")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
-_DECISION = re.compile(r"\b(?:decided|we chose|chose to|opted to)\b", re.IGNORECASE)
-_BLOCKER = re.compile(r"\b(?:blocked|waiting on|waiting for|cannot proceed|stuck)\b", re.IGNORECASE)
-_OUTCOME = re.compile(r"\b(?:fixed|resolved|finished|completed|shipped|working|done)\b", re.IGNORECASE)
+NO_REQUEST = "A session with no request from a person"
+_CONFIDENCE = 0.55
+# The plugin flattens and cuts the goal, and what is then left of a wrapper cannot be taken off.
+_WRAPPED = r"\(untrusted|⟦openclaw|```|<<<|\[TotalReClaw"
 
 
-def summarise(buffer: Buffer) -> Draft:
-    texts = [_ROLE.sub("", text) for text in buffer.texts or (buffer.goal,)]
-    sentences = [
-        shorten(sentence, 240) for text in texts for sentence in _SENTENCE_END.split(text) if sentence
-    ]
-    later = sentences[1:]
-    summary = Summary(
+def summarise(buffer: Buffer, extra: Sequence[re.Pattern[str]] = ()) -> Draft:
+    """The same buffer gives the same draft, but for its id. `extra` are the operator's secret patterns."""
+    gist = Gist(extra)
+    for turn in (*_lost_opening(buffer), *map(turn_of, buffer.texts)):
+        gist.hear(turn)
+    gist.note_commands(command for command in buffer.commands if command not in gist.commands)
+    # The plugin also lists what it finds in wrappers and tool output, and takes versions for files.
+    if gist.goal:
+        listed = gist.clean("\n".join(buffer.files))
+        gist.files += (name for name in shell.files_in(listed) if not name.endswith("HEARTBEAT.md"))
+        unsaid = (tool for tool in buffer.tools if not any(tool in text.lower() for text in buffer.texts))
+        gist.tools += map(
+            gist.clean, (*unsaid, *(tool for tool in buffer.tools if tool in gist.excerpt.lower()))
+        )
+    frame = Summary(
         session_id=buffer.session_id,
         session_key=buffer.session_key,
-        goal=shorten(texts[0], 180),
-        outcome=next(filter(_OUTCOME.search, reversed(later)), ""),
-        decisions=tuple(filter(_DECISION.search, sentences))[:3],
-        blockers=tuple(filter(_BLOCKER.search, later))[:3],
-        commands=buffer.commands,
-        files=buffer.files,
-        tools=buffer.tools,
+        goal=gist.goal or NO_REQUEST,
         channel_id=buffer.channel_id,
         surface=buffer.surface,
         source=buffer.source,
         started_at=buffer.started_at,
         ended_at=buffer.updated_at,
-        confidence=0.55,
     )
-    found = (("decision", summary.decisions), ("blocker", summary.blockers), ("outcome", (summary.outcome,)))
-    linked = tuple(_linked(summary, category, "\n".join(lines)) for category, lines in found if any(lines))
+    return _draft(frame, gist, "Session closed into a draft.")
+
+
+def summarise_past(conversation: Conversation, extra: Sequence[re.Pattern[str]] = ()) -> list[Draft]:
+    """A draft for each part of it, between resets, in which a person asked for something."""
+    parts = [Gist(extra)]
+    for turn in conversation.turns():
+        if turn.speaker == RESET:
+            parts.append(Gist(extra))
+        else:
+            parts[-1].hear(turn)
+    return [_past_draft(conversation, gist, part) for part, gist in enumerate(parts, 1) if gist.goal]
+
+
+def _past_draft(conversation: Conversation, gist: Gist, part: int) -> Draft:
+    name = conversation.session_id + (f"/{part}" if part > 1 else "")
+    frame = Summary(
+        session_id=name,
+        session_key=history_key(name),
+        goal=shorten(gist.clean(conversation.title), 180) or gist.goal,
+        surface=conversation.channel or "openclaw",
+        source=conversation.source,
+        started_at=gist.started_at or conversation.started_at,
+        ended_at=gist.ended_at or conversation.ended_at,
+    )
+    origin = "transcripts" if conversation.number is None else f"history conversation {conversation.number}"
+    return _draft(frame, gist, f"Imported from OpenClaw {origin}.")
+
+
+def history_key(session_id: str) -> str:
+    return f"openclaw:history:{session_id}"
+
+
+def _lost_opening(buffer: Buffer) -> list[Turn]:
+    """A buffer keeps only its last texts, so in a long session the request survives only as the goal."""
+    goal = collapse(buffer.goal).removesuffix("...")
+    kept = any(goal[:80] in collapse(text[:2000]) for text in buffer.texts)
+    if kept or re.search(_WRAPPED, goal) or goal.startswith(("assistant ", "toolResult ")):
+        return []
+    return [Turn(PERSON, buffer.goal.removeprefix("user "))]
+
+
+def _draft(frame: Summary, gist: Gist, note: str) -> Draft:
+    summary = replace(
+        frame,
+        outcome=gist.result or gist.answer,
+        decisions=tuple(gist.decisions),
+        blockers=tuple(gist.blockers),
+        commands=tuple(gist.commands),
+        files=distinct(gist.files),
+        tools=distinct(gist.tools),
+        confidence=_CONFIDENCE,
+    )
+    repair = _repair(gist)
+    found = {
+        "failure_fix": repair,
+        "decision": "\n".join(gist.decisions),
+        "blocker": "\n".join(gist.blockers),
+        "outcome": "" if repair else gist.result,
+    }
+    linked = tuple(_linked(summary, category, details) for category, details in found.items() if details)
     summary = replace(summary, summary_text=summary.composed_text(), linked_ids=tuple(r.id for r in linked))
     return Draft(
-        id=new_draft_id(),
-        content=summary,
-        linked=linked,
-        created_at=buffer.updated_at,
-        excerpt=shorten(" ".join(texts), 600),
-        notes=("Session closed into a draft.",),
+        new_draft_id(), summary, linked, created_at=summary.ended_at, excerpt=gist.excerpt, notes=(note,)
     )
+
+
+def _repair(gist: Gist) -> str:
+    """Only a session that ended well, and says why it broke or what mended it, holds a fix."""
+    if not (gist.goal and gist.result and (gist.cause or gist.fix)):
+        return ""
+    lines = {
+        "Failure symptom": gist.goal,
+        "Root cause": gist.cause,
+        "Fix": gist.fix,
+        "Outcome": "" if gist.result == gist.fix else gist.result,
+    }
+    return "\n".join(f"{label}: {value}" for label, value in lines.items() if value)
 
 
 def _linked(summary: Summary, category: str, details: str) -> Record:
@@ -63,7 +136,7 @@ def _linked(summary: Summary, category: str, details: str) -> Record:
         session_id=summary.session_id,
         channel_id=summary.channel_id,
         trust="session_draft",
-        confidence=0.55,
+        confidence=_CONFIDENCE,
         created_at=summary.ended_at,
         validated_at=summary.ended_at,
     )

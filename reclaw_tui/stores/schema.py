@@ -11,15 +11,23 @@ if TYPE_CHECKING:
 
 RECORDS = "memory_records"
 SUMMARIES = "session_summaries"
+META = "schema_meta"
 ARCHIVE = "reclaw_archive"
 DEFERRALS = "reclaw_deferrals"
 PAIRS = "reclaw_pairs"
 
 # The tables that a decision may change, with their keys.
-KEYS = {RECORDS: "record_id", SUMMARIES: "session_id", ARCHIVE: "id", DEFERRALS: "item", PAIRS: "item"}
+KEYS = {
+    RECORDS: "record_id",
+    SUMMARIES: "session_id",
+    ARCHIVE: "id",
+    DEFERRALS: "item",
+    PAIRS: "item",
+    META: "key",
+}
 
 _PLUGIN_COLUMNS = {
-    "schema_meta": "key value updated_at",
+    META: "key value updated_at",
     RECORDS: """record_id category summary details commands_involved files_involved tools_involved
         source_pointer session_id channel_id trust_class confidence created_at last_validated_at
         supersedes conflicts_with resolution_note""",

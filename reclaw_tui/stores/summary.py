@@ -13,6 +13,7 @@ from reclaw_tui.text.safe import shorten
 _ROWS = {
     schema.RECORDS: "the record {key}",
     schema.SUMMARIES: "the summary {key}",
+    schema.META: "the plugin's mark {key}",
     schema.ARCHIVE: "{source_id} in the archive",
     schema.DEFERRALS: "a deferral until {until}",
     schema.PAIRS: "the pair's outcome: {outcome}",

@@ -1,0 +1,141 @@
+"""What is worth keeping of a session, gathered a turn at a time so that its length does not matter."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from reclaw_tui.capture import cues, shell
+from reclaw_tui.model.conversations import AGENT, AUTOMATION, PERSON, TOOL, Turn
+from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.wrappers import is_automated, unwrap
+
+_READ_OF_A_TURN = 6000
+_MOST_LISTED = 24
+_MOST_STATEMENTS = 3
+_EXCERPT = 600
+_SENTENCE_END = r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s+|(?<=[。！？])"
+_PLEASANTRY = (
+    r"(?i)(?:(?:hi|hello|hey|good (?:morning|afternoon|evening)|there|thanks|thank you|ok|okay|yes|no|sure"
+    r"|please|great|good|noted|got it|on it|understood|you['’]re welcome|that is recorded|new session started"
+    r"|are you there|ping)\b\W*)+|/\w+|\W*"
+)
+_INTENTION = r"(?i)(?:let me|i['’]ll|i will|i['’]m going to|checking|looking)\b"
+
+
+@dataclass
+class Gist:
+    extra: Sequence[re.Pattern[str]] = ()
+    goal: str = ""
+    # A statement that the work is done; failing that, the start of the agent's last answer.
+    result: str = ""
+    answer: str = ""
+    cause: str = ""
+    fix: str = ""
+    excerpt: str = ""
+    started_at: str = ""
+    ended_at: str = ""
+    decisions: list[str] = field(default_factory=list)
+    blockers: list[str] = field(default_factory=list)
+    commands: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    tools: list[str] = field(default_factory=list)
+    _answering_automation: bool = False
+    _agent_concluded: bool = False
+
+    def clean(self, text: str) -> str:
+        """Redacted before it is cut, since half a secret is no longer recognised."""
+        return redact(well_formed(text), self.extra)[:_READ_OF_A_TURN]
+
+    def hear(self, turn: Turn) -> None:
+        if turn.speaker == TOOL:
+            # Older histories record the command in place of its output.
+            if not self._answering_automation and "\n" not in turn.text and shell.is_command(turn.text):
+                self.note_commands([shell.without_prompt(turn.text)])
+            return
+        if turn.speaker != AGENT:
+            self._answering_automation = turn.speaker == AUTOMATION or is_automated(turn.text)
+        # The answer to a heartbeat is no part of what a person asked for.
+        if self._answering_automation or (turn.speaker == AGENT and is_automated(turn.text[:200])):
+            return
+        self.started_at, self.ended_at = self.started_at or turn.at, turn.at or self.ended_at
+        text = self.clean(unwrap(turn.text))
+        self.note_commands((*turn.commands, *shell.commands_in(text)))
+        _keep(self.tools, map(self.clean, turn.tools), _MOST_LISTED)
+        _keep(self.files, shell.files_in(text), _MOST_LISTED)
+        sentences = [said for said in _sentences(text) if not re.fullmatch(_PLEASANTRY, said)]
+        if sentences and len(self.excerpt) < _EXCERPT:
+            self.excerpt = shorten(f"{self.excerpt} {text}", _EXCERPT)
+        opening = turn.speaker == PERSON and not self.goal
+        if opening:
+            self.goal = _leading(sentences, 180)
+        self._weigh(sentences, turn.speaker, opening)
+
+    def note_commands(self, commands: Iterable[str]) -> None:
+        for command in (shorten(self.clean(command), 400) for command in commands):
+            _keep(self.commands, [command], _MOST_LISTED)
+            _keep(self.tools, [shell.program_of(command)], _MOST_LISTED)
+            _keep(self.files, shell.files_in(command), _MOST_LISTED)
+
+    def _weigh(self, sentences: list[str], speaker: str, opening: bool) -> None:
+        results, plain = [], []
+        for sentence in sentences:
+            if cues.states_decision(sentence):
+                _keep(self.decisions, [sentence], _MOST_STATEMENTS)
+            elif opening:
+                # "The deploy is stuck" is what the session is about, not what holds it up.
+                continue
+            elif cues.states_blocker(sentence):
+                _keep(self.blockers, [sentence], _MOST_STATEMENTS)
+            elif cues.states_outcome(sentence):
+                results.append(sentence)
+            elif not sentence.endswith(("?", ":")) and not re.match(_INTENTION, sentence):
+                plain.append(sentence)
+            if speaker == AGENT and cues.states_cause(sentence) and not cues.states_decision(sentence):
+                self.cause = sentence
+            if cues.states_fix(sentence):
+                self.fix = sentence
+        if not opening and any(map(cues.states_setback, sentences)) and not results:
+            self.result, self.fix, self.answer, self._agent_concluded = "", "", _leading(plain, 240), False
+        # The agent's account says more than a person's "thanks, resolved".
+        if results and (speaker == AGENT or not self._agent_concluded):
+            bare = len(results[0].split()) < 3
+            self.result = _leading(results + plain * bare, 240)
+            self._agent_concluded = speaker == AGENT
+        if speaker == AGENT and plain:
+            self.answer = _leading(plain[:2], 240)
+            if self.fix in results and not self.cause:
+                self.cause = next(
+                    (said for said in plain if said in sentences[: sentences.index(self.fix)]), ""
+                )
+
+
+def _keep(kept: list[str], values: Iterable[str], most: int) -> None:
+    """The latest distinct values."""
+    for value in values:
+        if value and value not in kept:
+            kept.append(value)
+    del kept[:-most]
+
+
+def _leading(sentences: list[str], limit: int) -> str:
+    """As many whole sentences as fit, and at least the start of one."""
+    text = ""
+    for sentence in sentences:
+        if text and len(text) + len(sentence) >= limit:
+            break
+        text = f"{text} {sentence}"
+    return shorten(text, limit)
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """Of the prose. A command counts only as the end of the sentence that introduces it."""
+    lines: list[str] = []
+    for language, body in shell.blocks(text.split("\n")):
+        line = re.sub(rf"\A(?:{shell.BULLET}|#+ |> )|\*\*", "", body[0]).strip() if body else ""
+        if language is None and not shell.is_command(line):
+            lines += filter(None, [line])
+        elif lines and lines[-1].endswith(":"):
+            lines[-1] += f" {shell.without_prompt(line)}"
+    for line in lines:
+        yield from (shorten(sentence, 240) for sentence in re.split(_SENTENCE_END, line) if sentence)

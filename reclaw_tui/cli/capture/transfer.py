@@ -1,0 +1,147 @@
+"""`reclaw import` and `reclaw export`. Each source or target is a subcommand; a file needs no name for it."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from reclaw_tui.cli.capture.reading import STDIN, read_input, require_writable
+from reclaw_tui.cli.invocation import Invocation, pass_invocation
+from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
+from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.review.transfer import Loading
+from reclaw_tui.review.transfer_lessons import import_lessons
+from reclaw_tui.stores.export_file import write_export
+from reclaw_tui.stores.json_lines import dump_line, lines_of
+from reclaw_tui.stores.totalreclaw.transfer import TYPES, export_entries
+from reclaw_tui.text.phrases import counted, listed
+from reclaw_tui.text.safe import well_formed
+
+_NOUNS = {"archived": "archived row", "pair": "settled pair"}
+
+
+class FileByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        word = next((word for word in args if not word.startswith("-")), "")
+        if word in self.commands:
+            args = [word, *args[: args.index(word)], *args[args.index(word) + 1 :]]
+        elif word or not set(args) & set(ctx.help_option_names):
+            args = ["file", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group("import", cls=FileByDefault, subcommand_metavar="FILE | SOURCE")
+def import_() -> None:
+    """Load a FILE that `reclaw export` wrote, or one of the sources below. Nothing is overwritten."""
+
+
+@import_.command("file")
+@click.argument("name", metavar="FILE")
+@json_option
+@pass_invocation
+def import_file(invocation: Invocation, name: str, as_json: bool) -> None:
+    """Load an export, as one undo step. FILE may be - for standard input."""
+    require_writable(invocation)
+    source = "stdin" if name == STDIN else name
+    try:
+        lines = lines_of(read_input(name))
+    except Unreadable as error:
+        others = listed([other for other in import_.commands if other != "file"], "or")
+        hint = f" A source is a file, or {others}." if name.isalpha() else ""
+        raise Refused(f"Cannot import {source}: {error}.{hint}") from None
+    loading = Loading(invocation.desk, well_formed(Path(source).name))
+    with_progress(loading.load_export(lines))
+    _report(loading, source, as_json)
+
+
+@import_.command()
+@json_option
+@pass_invocation
+def lessons(invocation: Invocation, as_json: bool) -> None:
+    """Load the plugin's old lessons.jsonl, each lesson only ever once."""
+    require_writable(invocation)
+    path = invocation.places.lessons.path
+    # Not the usual desk, which may import them by itself and leave nothing to report.
+    desk = invocation.unopened_desk()
+    for notice in desk.open():
+        tell(notice)
+    with_progress(desk.refresh())
+    loading = Loading(desk, well_formed(path.name))
+    with_progress(import_lessons(loading))
+    _report(loading, str(path), as_json)
+
+
+def _report(loading: Loading, source: str, as_json: bool) -> None:
+    if as_json:
+        print_json(
+            {
+                "source": source,
+                "entry": loading.entry,
+                "added": {kind: loading.added[kind] for kind in TYPES},
+                "present": loading.present,
+                "ignored": loading.ignored,
+                "differing": [{"line": line, "id": name} for line, name in loading.differing.items()],
+                "failed": [
+                    *({"line": line, "error": cause} for line, cause in loading.bad.items()),
+                    *({"line": None, "error": error} for error in loading.errors),
+                ],
+            }
+        )
+    else:
+        present = f" It had {loading.present:,} already." if loading.present else ""
+        say(f"Imported {_amounts(loading.added)} from {source} into the store.{present}")
+    for line, name in loading.differing.items():
+        tell(f"{source}, line {line}: the store has a different {name}, and keeps it.")
+    for line, cause in loading.bad.items():
+        tell(f"reclaw: {source}, line {line}: {cause}.")
+    for error in loading.errors:
+        tell(f"reclaw: {source}, {error}")
+    if loading.bad or loading.errors:
+        raise click.exceptions.Exit(1)
+
+
+def _amounts(counts: Counter[str]) -> str:
+    return listed(
+        [counted(counts[kind], _NOUNS.get(kind, kind)) for kind in TYPES if counts[kind]] or ["nothing"]
+    )
+
+
+@click.group(cls=FileByDefault, subcommand_metavar="[FILE]")
+def export() -> None:
+    """Write the records, summaries, drafts and archive as JSON Lines, to FILE or standard output."""
+
+
+@export.command("file")
+@click.argument("name", metavar="[FILE]", default=STDIN)
+@click.option("--force", is_flag=True, help="Replace a FILE that is not an earlier export.")
+@json_option
+@pass_invocation
+def export_file(invocation: Invocation, name: str, force: bool, as_json: bool) -> None:
+    """Write an export that only its owner can read."""
+    desk = invocation.unopened_desk()
+    for notice in desk.open():
+        tell(notice)
+    counts: Counter[str] = Counter()
+    failed: dict[str, Unreadable] = {}
+
+    def lines() -> Iterator[bytes]:
+        for entry in export_entries(desk.stores, failed.__setitem__):
+            counts[entry["type"]] += 1
+            yield dump_line(entry)
+
+    if name == STDIN:
+        sys.stdout.buffer.writelines(lines())
+        sys.stdout.buffer.flush()
+    else:
+        write_export(Path(name).expanduser(), lines(), force=force)
+        if as_json:
+            left_out = [{"path": path, "error": str(error)} for path, error in failed.items()]
+            print_json({"path": name, "exported": {kind: counts[kind] for kind in TYPES}, "failed": left_out})
+        else:
+            say(f"Exported {_amounts(counts)} to {name}.")
+    for path, error in failed.items():
+        tell(f"reclaw: {path} is left out: {error}.")
+    if failed:
+        raise click.exceptions.Exit(1)
