@@ -6,11 +6,12 @@ So what matched before still matches, and undo and redo go on working.
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from reclaw_tui.journal.encoding import decode, encode
 from reclaw_tui.model.changes import Change, RowChange, Value
 from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.items import Item
 from reclaw_tui.stores import schema
 from reclaw_tui.stores.database import Database
 from reclaw_tui.stores.scrub.documents import Cleaner
@@ -120,20 +121,28 @@ class Unfinished:
     masks: tuple[str, ...] = ()
 
 
-def unfinished(database: Database, item: str) -> Unfinished | None:
-    rows = database.select(_META, f"SELECT value FROM {_META} WHERE key = ?", [_key(item)])
-    return Unfinished(*map(tuple, json.loads(rows[0][0]))) if rows else None
+def _marks(database: Database) -> Iterator[tuple[Item, Unfinished]]:
+    for (value,) in database.select(_META, f"SELECT value FROM {_META} WHERE key GLOB 'scrub:*'"):
+        mark = json.loads(value)
+        key, name, kind, pane = mark["item"]
+        item = Item(key, name, kind, pane, name, "", 0.0, members=tuple(mark["members"]))
+        yield item, Unfinished(tuple(mark["files"]), tuple(mark["masks"]))
 
 
-def set_unfinished(database: Database, items: Sequence[str], state: Unfinished | None) -> None:
+def unfinished(database: Database, key: str) -> Unfinished | None:
+    return next((state for item, state in _marks(database) if item.key == key), None)
+
+
+def unfinished_items(database: Database) -> list[Item]:
+    """Without their text. Scrubbing can end a conflict or give a note a new id, so some are found only here."""
+    return [item for item, _ in _marks(database)]
+
+
+def set_unfinished(database: Database, items: Sequence[Item], state: Unfinished | None) -> None:
     with database.transaction() as db:
-        for key in map(_key, items):
+        for item in items:
+            key = f"scrub:{json.dumps(item.key)}"
             db.execute(f"DELETE FROM {_META} WHERE key = ?", [key])
             if state:
-                db.execute(
-                    f"INSERT INTO {_META} VALUES (?, ?)", [key, json.dumps([state.files, state.masks])]
-                )
-
-
-def _key(item: str) -> str:
-    return f"scrub:{json.dumps(item)}"
+                mark = {"item": [item.key, item.id, item.kind, item.pane], "members": item.members}
+                db.execute(f"INSERT INTO {_META} VALUES (?, ?)", [key, json.dumps(mark | asdict(state))])

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from reclaw_tui.journal.scrub import Cell, RowSweep, unfinished
 from reclaw_tui.journal.versions import Holder, Version, Versions, version_on_disk
-from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.errors import Refused, Stale
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.stores import schema
@@ -45,7 +46,9 @@ class ScrubPlan:
 
     @property
     def secrets(self) -> list[Known]:
-        return list({secret.value: secret for secret in self.sources}.values())
+        """As a person would count them: the start of one is not another."""
+        known = {secret.value: secret for secret in self.sources}.values()
+        return [secret for secret in known if not any(map(secret.is_start_of, known))]
 
     @property
     def places(self) -> list[Place]:
@@ -92,11 +95,11 @@ def make_plan(desk: Desk, items: Sequence[Item]) -> ScrubPlan:
         sources = {**found, **sources}
     for stopped in left:
         # Only among this host's files: a copied store must not reach back to the original.
-        own = FileSweep(desk.stores, Cleaner(Eraser([]))).paths()
+        own = FileSweep(desk.stores, Cleaner(Eraser([], desk.rules))).paths()
         versions = [v for path in own if str(path) in stopped.files for v in version_on_disk(path)]
         found = secrets_of(desk, versions)
         sources |= {secret: holder for secret, holder in found.items() if secret.masked in stopped.masks}
-    eraser = Eraser(list(sources), desk.rules.secret)
+    eraser = Eraser(list(sources), desk.rules)
     cleaner = Cleaner(eraser)
     sweeps = FileSweep(desk.stores, cleaner), RowSweep(desk.stores.database, cleaner)
     return ScrubPlan(planned, refused, sources, eraser, *sweeps)
@@ -108,7 +111,7 @@ def secrets_of(desk: Desk, versions: Sequence[Version]) -> dict[Known, Holder | 
         (secret, cut, version.holder)
         for version in versions
         for text in version.texts
-        for secret, cut in secrets_in(text, desk.rules.secret)
+        for secret, cut in secrets_in(text, desk.rules)
     ]
     holders: dict[str, Holder | None] = {}
     for secret, _, holder in seen:
@@ -125,7 +128,7 @@ def _is_start_of_another(desk: Desk, secret: Known, others: Sequence[Known]) -> 
         other for other in others if other.value != secret.value and other.value.startswith(secret.value)
     ]
     text = secret.lead + secret.value
-    return bool(longer) and Eraser(longer, desk.rules.secret).erase(text) != text
+    return bool(longer) and Eraser(longer, desk.rules).erase(text) != text
 
 
 def _item_secrets(desk: Desk, item: Item) -> dict[Known, Holder | None]:
@@ -142,7 +145,9 @@ def _item_secrets(desk: Desk, item: Item) -> dict[Known, Holder | None]:
         # Remnic's contradiction only names its two memories.
         members = (member for name in item.members for member in desk.queues.shelf.with_id(name))
         versions += [v for m in members for v in history.of_file(m.key.partition(":")[0], m.path)]
-    versions = versions or [Version(None, [desk.plain_text(item)])]
+    if not versions:
+        with suppress(Stale):
+            versions = [Version(None, [desk.plain_text(item)])]
     found = secrets_of(desk, versions)
     if found and not any("[REDACTED" in text for version in versions for text in version.texts):
         return found

@@ -65,7 +65,7 @@ def report_blocks(plan: ScrubPlan, cleaned: Sequence[Place], failed: Sequence[Sp
         message = "Not cleaned. Mend the cause, and scrub the same item again."
         verdict: list[Block] = [Alert(message, tuple(_spots(plan, failed)), tone="danger")]
     elif any(secret.common for secret in plan.secrets):
-        verdict = section("", "A second search found the value only where it is an ordinary word, if at all.")
+        verdict = section("", "A second search found no copy left, except as an ordinary word.")
     elif plan.secrets:
         verdict = section("", "A search of the bytes of the stores and the cache found no copy left.")
     else:

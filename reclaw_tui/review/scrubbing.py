@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reclaw_tui.journal.scrub import Cell, Unfinished, set_unfinished, unfinished
+from reclaw_tui.journal.scrub import Cell, Unfinished, set_unfinished, unfinished, unfinished_items
 from reclaw_tui.journal.versions import version_on_disk
 from reclaw_tui.journal.writer import Step
 from reclaw_tui.model.changes import Decision
@@ -18,13 +18,14 @@ from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.lookup import find
 from reclaw_tui.review.scrub_plan import Place, ScrubPlan, make_plan, places_of, secrets_of
 from reclaw_tui.review.scrub_text import plan_blocks, report_blocks
 from reclaw_tui.stores.scrub.caches import clear_caches
 from reclaw_tui.stores.scrub.file_sweep import NOTE, Spot
 from reclaw_tui.stores.scrub.raw_bytes import any_bytes, database_files
 
-__all__ = ["ScrubPlan", "ScrubReport", "plan_blocks", "plan_scrub", "scrub"]
+__all__ = ["ScrubPlan", "ScrubReport", "find_for_scrub", "plan_blocks", "plan_scrub", "scrub"]
 
 _HELD = "it is cleaned last, so that the next scrub can still find the secret"
 
@@ -45,6 +46,16 @@ class ScrubReport:
     @property
     def blocks(self) -> list[Block]:
         return report_blocks(self.plan, self.cleaned, self.failed)
+
+
+def find_for_scrub(desk: Desk, typed: str) -> Item:
+    try:
+        return find(desk, typed)
+    except Refused:
+        stopped = unfinished_items(desk.stores.database)
+        if typed and len(named := [item for item in stopped if item.id.startswith(typed)]) == 1:
+            return named[0]
+        raise
 
 
 def plan_scrub(desk: Desk, items: Sequence[Item]) -> ScrubPlan:
@@ -83,7 +94,6 @@ class _Scrub:
         self._database = desk.stores.database
         self._report = report
         self._plan = report.plan
-        self._keys = [item.key for item in report.plan.items]
 
     def run(self) -> Generator[Progress, None, None]:
         desk, report = self._desk, self._report
@@ -103,7 +113,7 @@ class _Scrub:
             yield from self._verify()
         if not report.failed:
             with desk.lock, self._database.exclusive():
-                set_unfinished(self._database, self._keys, None)
+                set_unfinished(self._database, self._plan.items, None)
             report.clean = True
 
     @contextmanager
@@ -122,7 +132,7 @@ class _Scrub:
                 title = self._plan.eraser.erase(item.title)
                 desk.journal.record_final(Decision("scrub", title, (item.key,), ()), step)
                 with self._database.exclusive():
-                    set_unfinished(self._database, [item.key], Unfinished())
+                    set_unfinished(self._database, [item], Unfinished())
         self._report.entry = step.id
 
     def _rewrite(self) -> None:
@@ -135,6 +145,7 @@ class _Scrub:
         last_files = [
             path for path in holding if path in sources or (None in sources and holding[path] == NOTE)
         ]
+        last_files.sort(key=lambda path: any(path.name in item.key for item in plan.items))
         self._clean_cells([cell for cell in plan.cells if (cell.table, cell.rowid) not in sources])
         rows_done = not failed
         stuck = [path for path in holding if path not in last_files and not self._clean_file(path)]
@@ -152,8 +163,8 @@ class _Scrub:
         with suppress(Refused, StoreError):
             told = secrets_of(self._desk, [version for path in stuck for version in version_on_disk(path)])
             if {secret.value for secret in told} >= {secret.value for secret in self._plan.secrets}:
-                masks = tuple(secret.masked for secret in self._plan.secrets)
-                set_unfinished(self._database, self._keys, Unfinished(tuple(map(str, stuck)), masks))
+                masks = tuple(secret.masked for secret in self._plan.sources)
+                set_unfinished(self._database, self._plan.items, Unfinished(tuple(map(str, stuck)), masks))
                 return True
         return False
 

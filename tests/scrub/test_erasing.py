@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
+from reclaw_tui.signals.rules import Rules
 from reclaw_tui.stores.scrub.documents import Cleaner
 from reclaw_tui.stores.scrub.eraser import Eraser, Known
 
@@ -18,7 +19,7 @@ AWKWARD = 'p"a\\ß/' + noise("awkward", 6) + "😀!"
 
 
 def cleaner(value, lead="://billing:"):
-    return Cleaner(Eraser([Known("password", value, lead)]))
+    return Cleaner(Eraser([Known("password", value, lead)], Rules()))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 
 from reclaw_tui.review import scrubbing
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find
+from reclaw_tui.review.lookup import find, find_pair
 from reclaw_tui.stores import database, files
 from reclaw_tui.stores.scrub.file_sweep import FileSweep
 from tests.support.host import DRAIN, PORT_NEW, PORT_OLD
@@ -224,3 +224,13 @@ def test_open_consoles_go_on_with_the_scrubbed_text(host, everywhere, open_desk,
         assert find(each, LEAK).title == "Batch DSN postgres://batch:[REDACTED]@db-9"
     assert desk.decisions.decide("reject", [find(desk, LEAK)], Options()).run().done
     assert traces(tmp_path) == []
+
+
+def test_a_conflict_that_the_scrub_ended_can_still_finish_it(host, desk, reclaw, tmp_path):
+    host.sql("UPDATE memory_records SET details = details || ? WHERE record_id = ?", TEXT, PORT_OLD)
+    conflict = find_pair(desk, PORT_OLD, PORT_NEW)
+    for progress in scrubbing.scrub(desk, scrubbing.plan_scrub(desk, [conflict])).steps:
+        if progress.what.startswith("compacting"):
+            break
+    host.sql("DELETE FROM memory_records WHERE record_id = ?", PORT_NEW)
+    assert (reclaw("scrub", conflict.id, "--yes").code, traces(tmp_path)) == (0, [])

@@ -11,7 +11,6 @@ from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progr
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.review import scrubbing
-from reclaw_tui.review.lookup import find
 from reclaw_tui.review.scrub_text import NEVER_REACHED, ROTATE
 from reclaw_tui.stores.scrub.file_sweep import Spot
 from reclaw_tui.text.safe import visible
@@ -70,7 +69,7 @@ def scrub(invocation: Invocation, ids: Sequence[str], yes: bool, as_json: bool) 
     items, failed = {}, {}
     for name in ids:
         try:
-            item = find(desk, name)
+            item = scrubbing.find_for_scrub(desk, name)
             items[item.key] = item
         except Refused as error:
             failed[name] = str(error)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from reclaw_tui.signals.rules import Rules
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.secrets import find_secrets
 
@@ -118,6 +119,11 @@ class Known:
     def _private(self) -> str:
         return self.value[self._public :].lower()
 
+    def is_start_of(self, other: "Known") -> bool:
+        """White space and punctuation aside, since an excerpt changes those."""
+        shorter = (len(self.value), self.value) < (len(other.value), other.value)
+        return shorter and _essence(other.value).startswith(_essence(self.value))
+
     def is_led(self, text: str, start: int) -> bool:
         return (
             len(self.lead) > 3 and text[max(0, start - len(self.lead)) : start].lower() == self.lead.lower()
@@ -168,9 +174,9 @@ class Known:
 class Eraser:
     """The same text always gives the same result, which keeps the journal in step with the stores."""
 
-    def __init__(self, secrets: Sequence[Known], patterns: Sequence[re.Pattern[str]] = ()) -> None:
+    def __init__(self, secrets: Sequence[Known], rules: Rules) -> None:
         self.secrets = secrets
-        self._patterns = patterns
+        self._rules = rules
         self._distinctive = [secret for secret in secrets if not secret.common]
 
     def suspects(self, text: str) -> bool:
@@ -201,7 +207,7 @@ class Eraser:
         parts = [*(span for secret in self.secrets for span in secret.cut_copies(text)), *self._pieces(text)]
         if not copies and not parts:
             return []
-        found = [secret.span for secret in find_secrets(text, self._patterns)]
+        found = [secret.span for secret in find_secrets(text, self._rules.secret, self._rules.off)]
         spans = []
         for secret, span in copies:
             around = next((other for other in found if other[0] <= span[0] and span[1] <= other[1]), None)
@@ -222,12 +228,11 @@ def _overlaps(span: Span, others: Sequence[Span]) -> bool:
     return any(start < span[1] and span[0] < end for start, end in others)
 
 
-def secrets_in(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[tuple[Known, bool]]:
-    """Each secret of a text, and whether it may have been cut short."""
-    for secret in find_secrets(text, patterns):
+def secrets_in(text: str, rules: Rules) -> Iterator[tuple[Known, bool]]:
+    """Each secret of a text, and whether it was cut short."""
+    for secret in find_secrets(text, rules.secret, rules.off):
         start, end = secret.span
         value = text[start:end].strip().removesuffix("...").removesuffix("…")
         if value and not _MARKERS.fullmatch(value):
-            after = start + len(value)
-            cut = after == len(text) or bool(_ELLIPSIS.match(text, after))
+            cut = bool(_ELLIPSIS.match(text, start + len(value)))
             yield Known(secret.kind, value, text[max(0, start - _LEAD) : start]), cut
