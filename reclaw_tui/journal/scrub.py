@@ -134,7 +134,7 @@ def unfinished(database: Database, key: str) -> Unfinished | None:
 
 
 def unfinished_items(database: Database) -> list[Item]:
-    """Without their text. Scrubbing can end a conflict or give a note a new id, so some are found only here."""
+    """Without their text. A scrub can end a conflict or rename a note, which is then found only here."""
     return [item for item, _ in _marks(database)]
 
 

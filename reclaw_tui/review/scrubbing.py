@@ -162,7 +162,7 @@ class _Scrub:
         """If the files that could not be cleaned tell every secret, the item need not keep them."""
         with suppress(Refused, StoreError):
             told = secrets_of(self._desk, [version for path in stuck for version in version_on_disk(path)])
-            if {secret.value for secret in told} >= {secret.value for secret in self._plan.secrets}:
+            if {secret.value for secret in told} >= {secret.value for secret in self._plan.sources}:
                 masks = tuple(secret.masked for secret in self._plan.sources)
                 set_unfinished(self._database, self._plan.items, Unfinished(tuple(map(str, stuck)), masks))
                 return True
