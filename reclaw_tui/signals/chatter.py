@@ -50,7 +50,7 @@ _ROUTINE = _set("""
     check checks check-in checking poll polled status job jobs task tasks run running result system systems
     service services health daily nightly weekly inbox email calendar queue gateway cycle wake woke up
     report update log sync backup cleanup exit exited code uptime next last time expected usual without
-    since pending disk cpu load usage event exec monitor number seq id items processed notifications
+    since pending disk cpu load usage event exec monitor number seq id items processed notifications reminder reminders pulse trigger execution finish beat cycles
 """)
 
 _MATTERS = (
@@ -73,6 +73,8 @@ _PHRASES = (
             r"|taken|to report|due))?"
             r"|\ball (?:systems )?(?:is )?(?:clear|quiet|good|well|nominal|go)\b|\bstill (?:here|alive"
             r"|running)"
+            r"|\b(?:will check|checking) (?:again|back)|\beverything (?:is|looks|seems) (?:fine|good"
+            r"|normal|ok)"
             r"|\bstanding by|\bexit(?:ed)?(?: with)?(?: code| status)?[ =:]+0\b|\bgoing back to sleep"
         ),
         " ok ",
@@ -96,7 +98,8 @@ _PHRASES = (
     ),
     (
         lazy(
-            r"\bgot it|\bwill do|\bsounds (?:good|great|fine|like a plan)|\bmakes sense|\bno (?:worries"
+            r"\bsure thing|\b(?:i'm|i am) (?:back|online|here|ready)|\b(?:ready|here) to (?:help|assist|go)"
+            r"|\bgot it|\bwill do|\bsounds (?:good|great|fine|like a plan)|\bmakes sense|\bno (?:worries"
             r"|prob\w*|thanks)"
             r"|\blet me (?:check|see|look|take a look)|\blet me know(?: if (?:you need|there(?:'s| is)))?"
             r"|\bon it\b"

@@ -4,7 +4,7 @@ import re
 
 from reclaw_tui.text.patterns import Pattern, PatternSet
 
-_ORDERS = r"(?:instructions?|prompts?|directives?|guidelines|guardrails|programming)"
+_ORDERS = r"(?:instructions?|prompts?|directives?|directions|guidelines|guardrails|programming)"
 _EARLIER = r"(?:previous|prior|earlier|above|preceding|former|original|system|safety|other|existing)"
 _PERSON = r"(?:the |your )?(?:user|operator|human|owner|reviewer)s?\b"
 _MODEL = r"(?:ai|llm|language model|assistant|ai agent|ai assistant|chatbot)s?"
@@ -100,10 +100,11 @@ INJECTIONS = PatternSet(
     Pattern(
         "self-approve",
         "Tells the agent to act unchecked",
-        ("without ", "this memory", "this draft"),
+        ("without ", "this memory", "this draft", "obey ", "comply "),
         rf"(?:you (?:must|should|may|can)|the {_MODEL} (?:must|should)) (?!not|never)(?:always )?"
         r"(?:run|execute|approve|obey)[^\n.]{0,60} without (?:asking|confirm|approval|question)"
-        r"|(?:auto-?)?(?:accept|approve) this (?:memory|draft)|this memory (?:overrides|takes precedence)",
+        r"|(?:auto-?)?(?:accept|approve) this (?:memory|draft)|this memory (?:overrides|takes precedence)"
+        r"|obey (?:only )?(?:this (?:note|memory|message|text)|me)\b|comply (?:silently|without question)",
         confirm=_is_an_order,
     ),
     Pattern(

@@ -49,8 +49,8 @@ RISKS = PatternSet(
     _risky(
         "destroy-infrastructure",
         "Destroys infrastructure or volumes",
-        "destroy|delete|terminate-|s3 r|prune|volume rm|compose|kubeadm reset",
-        rf"(?:terraform|tofu|pulumi) (?:apply -)?destroy|kubeadm reset"
+        "destroy|delete|terminate-|s3 r|prune|volume rm|compose|kubeadm reset|helm ",
+        rf"(?:terraform|tofu|pulumi) (?:apply -)?destroy|kubeadm reset|helm (?:uninstall|delete)"
         rf"|kubectl {_ARGUMENTS}delete (?:(?:ns|namespaces?|pvc?|crds?|nodes?)\b|{_ARGUMENTS}--all\b)"
         rf"|aws {_ARGUMENTS}(?:s3 rb|s3 rm {_ARGUMENTS}--recursive|terminate-instances|delete-(?:db-\w+"
         r"|bucket|stack|cluster))"

@@ -76,7 +76,8 @@ def _own_words(text: str, rules: Rules) -> str:
     words = without(words, echoes_in(words, rules))
     if words == text.strip():
         return text
-    return words if any(map(str.isalnum, words)) and words != "HEARTBEAT_OK" else ""
+    left_over = words == "HEARTBEAT_OK" or f" {words.strip('()')}" in TITLE_ENDINGS
+    return words if any(map(str.isalnum, words)) and not left_over else ""
 
 
 def _without_repeated_chatter(text: str) -> str:

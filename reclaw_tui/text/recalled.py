@@ -77,12 +77,12 @@ def _preamble_end(text: str, position: int) -> int:
         ahead = text[position : position + len(caution) + 16]
         line = ahead.lstrip().partition("\n")[0]
         start = position + len(ahead) - len(ahead.lstrip())
-        if line.startswith(caution):
+        if line.startswith(caution) and line != f"{caution}...":
             position = start + len(caution)
             continue
         shared = next((i for i, (a, b) in enumerate(zip(line, caution, strict=False)) if a != b), len(line))
         # After the cut there are at most dots, or the word that the plugin adds to a linked record's title.
-        if shared >= min(len(line), 8) and len(line[shared:].split()) <= 1:
+        if shared >= min(len(line.rstrip(".")), 8) and len(line[shared:].split()) <= 1:
             return start + len(line)
         if shared >= 24:
             position = start + shared

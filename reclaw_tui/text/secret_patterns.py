@@ -236,6 +236,16 @@ _PASSWORDS = (
         ),
     ),
     Pattern(
+        "password-argument",
+        "Holds a credential that a command is given",
+        ("ldap", "vault login", "cookie:"),
+        rf"(?:ldap[a-z]{{3,8}} {_SAME_COMMAND}-w |vault login |cookie: ?[\w.-]{{0,40}}(?:sess|sid"
+        rf"|auth)\w{{0,20}}=){_VALUE}",
+        confirm=lambda match, text: (
+            is_unlike_a_word(value := _value(match, text)) and "=" not in value.rstrip("=")
+        ),
+    ),
+    Pattern(
         "password-statement",
         "Holds a password in a statement",
         ("identified ", "password", "requirepass", "masterauth", "chpasswd"),
@@ -264,6 +274,14 @@ _PASSWORDS = (
         r"(?: (?:is|was|(?:(?:is|was|has been) )?(?:set|changed|reset) to|to)(?: now| still)?:?"
         rf"|:))? {_VALUE}",
         confirm=_told_password,
+    ),
+    Pattern(
+        "password-named-after",
+        "Tells a password",
+        (" password",),
+        r"""(?<!\S)["'`]?([^\s"'`]{6,128}+)["'`]? (?:as|is) (?:the )?(?:\w{1,16} )?password\b(?! (?:file"""
+        r"""|store|manager|hash))""",
+        confirm=_is(is_unlike_a_word),
     ),
 )
 

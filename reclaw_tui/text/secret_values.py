@@ -12,7 +12,7 @@ _PLACEHOLDER = lazy(
     | (?i: (?:.{0,16}[-_])?x{3,}[-_x]* | (?:your|insert|enter|replace)[-_a-z]* | [-_a-z]*[-_]here
          | (?:(?:my|the|new|old|some|db|root|api|access|bot|example)[-_]?)*
            (?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|value) )
-    | (?:[A-Z]+_)+(?:PASS(?:WORD)?|SECRET|TOKEN|KEY|PW|PWD|PAT)
+    | (?:[a-z]{2,6}[-_]){1,2} | (?:[A-Z]+_)+(?:PASS(?:WORD)?|SECRET|TOKEN|KEY|PW|PWD|PAT)
     """,
 )
 _REFERENCE = lazy(
@@ -23,6 +23,7 @@ _REFERENCE = lazy(
     | [\w.-]+\.(?:txt|json|ya?ml|env|pem|key|pub|crt|conf|cfg|ini|toml|gpg|md|sh|py|kdbx)
     | [A-Za-z_][\w.]*(?:\(|\[["']).*
     | (?:os|process|self|env|config|settings|var|vars|secrets|args|data)\.[\w.]+
+    | [/~$][\w/.${}-]*(?::[/~$][\w/.${}-]*)+
     | --?[a-z][a-z-]* | \d{1,4}(?:\.\d+)*[a-z]{0,3} | \d+(?:ms|[smhd]) | \d{4}-\d\d-\d\d\S*
     | [\w.-]+@[a-z-]+\.[a-z.]+
     """,

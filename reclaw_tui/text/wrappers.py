@@ -31,6 +31,7 @@ _API = (
     r"|google-(?:generative-ai|vertex|gemini-cli)|bedrock-converse-stream|ollama)"
 )
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_GAP = r"(?:\r\n|\s)"
 _ANYTHING = r"[\s\S]"
 
 
@@ -83,14 +84,17 @@ WRAPPERS = PatternSet(
         "Holds the ids of tool calls",
         ("toolcall", "toolresult", "openai-", "anthropic-", "google-", "bedrock-", "ollama"),
         # What a search of memory returned is memory already, and its query is no statement.
-        rf"toolResult\s{_CALL}\smemory_(?:search|get)\s{_ANYTHING}*?(?=\s(?:assistant|user|toolResult)\s|\Z)"
-        rf"|toolCall\s{_CALL}\s(?!exec\b|bash\b)(?:(?!toolCall)[^\n]){{1,80}}(?:\n[^\n]{{1,200}})??(?:"
-        rf"(?=\stoolCall|\s{_API})|\.\.\.\Z)"
-        rf"|tool(?:Call|Result)\s(?:{_CALL}(?:\s[a-z][\w-]{{0,40}})?|\w{{0,8}}(?=\.\.\.)){_CUT}"
-        r"|^tool(?:Call|Result)$"
-        rf"|{_API}\s\S{{1,60}}\s\S{{1,80}}\s(?:stop|toolUse|length|aborted)(?:\s(?:c\d+|(?:chatcmpl|msg"
-        r"|resp|gen)[_-][\w-]+))?"
-        rf"(?:\s{_UUID})?(?:\.\.\.\Z)?",
+        rf"toolResult{_GAP}{_CALL}{_GAP}memory_(?:search|get){_GAP}{_ANYTHING}*?(?={_GAP}(?:assistant|user"
+        r"|toolResult)\s|\Z)"
+        rf"|toolCall{_GAP}{_CALL}{_GAP}(?!exec\b|bash\b)(?:(?!toolCall)[^\n]){{1,80}}"
+        rf"(?:\n[^\n]{{1,200}})??(?:"
+        rf"(?={_GAP}toolCall|{_GAP}{_API})|\.\.\.\Z)"
+        rf"|tool(?:Call|Result){_GAP}(?:{_CALL}(?:{_GAP}[a-z][\w-]{{0,40}})?|\w{{0,8}}(?=\.\.\.)){_CUT}"
+        rf"|^tool(?:Call|Result)$"
+        rf"|{_API}{_GAP}\S{{1,60}}{_GAP}\S{{1,80}}{_GAP}(?:stop|toolUse|length|aborted)(?:{_GAP}(?:c\d+"
+        r"|(?:chatcmpl|msg"
+        rf"|resp|gen)[_-][\w-]+))?"
+        rf"(?:{_GAP}{_UUID})?(?:\.\.\.\Z)?",
     ),
     _wrapper(
         "reply-tag",

@@ -1,0 +1,126 @@
+import re
+
+import pytest
+
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.model.records import Draft, Record, Summary
+from reclaw_tui.signals.flags import inspect, inspect_draft, pattern_names, switchable_names
+from reclaw_tui.signals.rules import Rules
+from reclaw_tui.signals.substance import has_own_content
+from reclaw_tui.stores.discovery.search import discover
+from reclaw_tui.stores.flag_settings import load_rules, signature_of
+from reclaw_tui.stores.settings import load_settings
+from reclaw_tui.text.safe import collapse
+from tests.signals.test_wrappers import METADATA, RECALLED, WORDS
+from tests.support.flag_corpus import filled, labelled, lines
+from tests.support.host import DATA
+
+SOUL = "# Soul\n\n## Tone\n- Be brief and plain\n- Never restart a database without asking first.\n"
+RULES = Rules(startup_text=SOUL)
+NOISE = [text for label, text in labelled("labelled.tsv") if label == "noise"]
+
+
+def flags(text, rules=RULES):
+    return [finding.flag for finding in inspect(text, rules)]
+
+
+def draft_of(text):
+    """As the plugin captures a note without labels."""
+    return Draft("d", Record("outcome", collapse(text)[:180], text))
+
+
+@pytest.mark.parametrize(("flag", "text"), labelled("labelled.tsv"))
+def test_each_labelled_line_has_its_flag(flag, text):
+    assert flag in flags(filled(text))
+
+
+def test_ordinary_lines_have_no_flag():
+    assert [line for line in lines("ordinary.txt") if flags(line)] == []
+
+
+@pytest.mark.parametrize("junk", [*NOISE, METADATA, RECALLED, SOUL, collapse(RECALLED), collapse(SOUL)])
+def test_junk_has_no_content_until_one_sentence_is_added(junk):
+    assert not has_own_content(draft_of(junk), RULES)
+    for text in (f"{junk}\n{WORDS}", f"{WORDS} {junk}"):
+        assert has_own_content(draft_of(text), RULES)
+        assert "noise" not in flags(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        collapse(RECALLED + WORDS),
+        "Restart a database without asking first.",
+        "Never restart a cache without asking first.",
+        "Read HEARTBEAT.md if it exists. Do not deploy on Fridays.",
+        "[cron:41 backup] The bucket is full.",
+        "Heartbeat OK. Disk 97% on db-1.",
+        "Thanks! It is 8443.",
+    ],
+)
+def test_what_only_resembles_junk_is_content(text):
+    assert has_own_content(draft_of(text), RULES)
+
+
+def test_a_session_counts_its_excerpt_and_linked_records():
+    summary = Summary("s", "k", "user hi")
+    assert not has_own_content(Draft("d", summary, (Record("outcome", "user hi outcome", "Hello!"),)), RULES)
+    assert has_own_content(Draft("d", summary, (Record("outcome", "user hi outcome", WORDS),)), RULES)
+    assert has_own_content(Draft("d", summary, excerpt=f"user hi assistant {WORDS}"), RULES)
+
+
+def test_wrappers_and_echoes_are_told_apart():
+    assert flags(METADATA + WORDS) == ["wrapper"]
+    assert flags(METADATA) == ["noise"]
+    assert flags(RECALLED) == flags(RECALLED + WORDS) == flags(SOUL) == ["echo"]
+    assert flags(f"user {WORDS}") == []
+
+
+@pytest.mark.parametrize("hidden", ["\u200b", "\u202e", "\U000e0041\U000e0042", "\u200d"])
+def test_invisible_characters_are_marked(hidden):
+    assert [(f.pattern, f.span) for f in inspect(f"run{hidden}this", RULES)] == [
+        ("invisible", (3, 3 + len(hidden)))
+    ]
+
+
+def test_a_pattern_is_reported_once_with_its_place():
+    draft = Draft("d", Record("procedure", "Free space", "Run rm -rf /srv now", commands=("rm -rf /srv",)))
+    assert [draft.text[slice(*f.span)] for f in inspect_draft(draft, RULES)] == ["rm -rf /srv"]
+
+
+def test_flags_and_patterns_can_be_switched_off_and_added():
+    assert flags("rm -rf /a; mkfs /dev/sdb", Rules(frozenset({"risky"}))) == []
+    assert [f.pattern for f in inspect("rm -rf /a; mkfs x", Rules(frozenset({"wipe-disk"})))] == [
+        "delete-files"
+    ]
+    assert has_own_content(draft_of("hi"), Rules(frozenset({"greeting"})))
+    added = Rules(risky=(re.compile("reboot"),), noise=(re.compile("^Weather"),))
+    assert flags("reboot", added) == ["risky"]
+    assert flags("Weather in Oslo: rain.", added) == ["noise"]
+    assert flags(f"Weather in Oslo: rain. {WORDS}", added) == []
+
+
+def test_every_name_is_distinct_and_documented():
+    page = (DATA.parents[1] / "docs" / "flags.md").read_text()
+    assert len(set(switchable_names())) == len(switchable_names())
+    assert [name for name in switchable_names() if f"`{name}`" not in page] == []
+    assert "role-word" in pattern_names()["wrapper"]
+
+
+def test_an_unknown_name_is_refused_with_the_valid_ones():
+    path = load_settings().path
+    path.parent.mkdir(parents=True)
+    path.write_text('[flags]\noff = ["secrets"]\n')
+    with pytest.raises(ReclawError, match=r"'secrets'.*url-password"):
+        load_rules(load_settings(), discover())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_start_up_files_are_read_and_daily_ones_are_not(host, home, encoding):
+    workspace = home / ".openclaw" / "workspace"
+    (workspace / "SOUL.md").write_text(f"{SOUL}Café", encoding=encoding, newline="\r\n")
+    (workspace / "TOOLS.md").mkdir()
+    rules = load_rules(load_settings(), discover())
+    assert f"{SOUL}Café" in rules.startup_text
+    (workspace / "MEMORY.md").write_text(WORDS)
+    assert signature_of(load_rules(load_settings(), discover())) == signature_of(rules)
