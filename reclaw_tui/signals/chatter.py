@@ -33,9 +33,9 @@ _GLUE = _set("""
 _LABELS = _set("""
     note notes memory memories session summary conversation chat message messages recalled recall context
     reference only startup start-up boot file files instructions untitled empty n/a none null user assistant
-    agent said says replied reply greeted greeting acknowledgement acknowledgment metadata info sender
-    telegram discord slack relevant procedures contents loaded agents.md soul.md tools.md identity.md
-    user.md heartbeat.md bootstrap.md
+    agent said says replied reply greeted greeting back small talk acknowledgement acknowledgment metadata
+    info sender telegram discord slack relevant procedures contents loaded agents.md soul.md tools.md
+    identity.md user.md heartbeat.md bootstrap.md
 """)
 _HEARTBEATS = _set(
     "heartbeat heartbeats heartbeat_ok heartbeat-ok no_reply announce_skip reply_skip keepalive"
@@ -50,7 +50,8 @@ _ROUTINE = _set("""
     check checks check-in checking poll polled status job jobs task tasks run running result system systems
     service services health daily nightly weekly inbox email calendar queue gateway cycle wake woke up
     report update log sync backup cleanup exit exited code uptime next last time expected usual without
-    since pending disk cpu load usage event exec monitor number seq id items processed notifications reminder reminders pulse trigger execution finish beat cycles
+    since pending disk cpu load usage event exec monitor number seq id items processed notifications
+    reminder reminders pulse healthcheck trigger execution finish beat cycles
 """)
 
 _MATTERS = (
@@ -81,7 +82,8 @@ _PHRASES = (
     ),
     (
         lazy(
-            r"\bgood (?:night|day)|\bhow(?: are|'re| r) (?:you|u|things)(?: doing)?|\bhow(?:'s"
+            r"\bhow was your (?:day|weekend|night)|\bwhat(?:'s| is) on the agenda"
+            r"|\bgood (?:night|day)|\bhow(?: are|'re| r) (?:you|u|things)(?: doing)?|\bhow(?:'s"
             r"| is) it going|\bwhat's up"
             r"|\b(?:how|what) (?:can|may) i (?:help|assist|do)|\b(?:are )?you (?:still )?(?:there|around"
             r"|awake|up|online)\b"
@@ -124,7 +126,7 @@ _JOB_NAME = lazy(
     r"""|[a-z]\w*(?:[-_]\w+)+)"""
     r"|:? (?:[a-z]+ ){1,2}?(?=(?:completed|finished|ran|succeeded|triggered|started|executed|fired|ok)\b))"
 )
-_TROUBLE = lazy(r"\b(?:not|never|no|fail\w*|only|wrongly|twice|last|must|should)\b")
+_TROUBLE = lazy(r"\b(?:not|never|no|fail\w*|delet\w+|dropp\w+|only|wrongly|twice|last|must|should)\b")
 _WHEN = lazy(
     r"\b\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\b\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?|\b(?:utc|gmt|ce?s?t|[ep][sd]t)\b"
     r"|#\d+"
@@ -136,6 +138,7 @@ _READINGS = lazy(
     r"|min\w*|hours?|days?))?"
     r"\b(?! ?%))|\b(?=[a-f]*\d)[0-9a-f]{6,}\b|\btook\b|\bduration\b"
 )
+_PERMISSION = lazy(r"\b(?:fine|ok|okay|good|normal) to\b")
 _WORD = lazy(r"[^\W_]+(?:[-_'./][^\W_]+)*")
 _SOCIAL = _GREETINGS | _ACKNOWLEDGEMENTS | _GLUE | _LABELS
 _REPORTING = _SOCIAL | _HEARTBEATS | _SCHEDULED | _ALL_WELL | _ROUTINE
@@ -149,14 +152,23 @@ def chatter_words(sentence: str) -> frozenset[str] | None:
     text = _NAME.regex.sub(r"\1", sentence).lower().replace("’", "'")
     for phrase, word in _PHRASES:
         text = phrase.regex.sub(word, text)
-    if not _TROUBLE.regex.search(text):
+    if ("job" in text or "cron" in text or "scheduled" in text) and not _TROUBLE.regex.search(text):
         text = _JOB_NAME.regex.sub(r"\1 ", text)
     text, times = _WHEN.regex.subn(" ", text)
     text, readings = _READINGS.regex.subn(" 0 ", text)
     words = frozenset(_WORD.regex.findall(text))
-    # "The backup is at 03:00" is a fact, and "backup OK at 03:00" a report.
-    states = (times or readings) and words & {"is", "are", "be", "to"} and not words & _ALL_WELL
-    return None if states or not words - {"0"} <= _REPORTING else words
+    if not words - {"0"} <= _REPORTING or _PERMISSION.regex.search(text):
+        return None
+    return None if _states_a_fact(words, numbers=bool(times or readings)) else words
+
+
+def _states_a_fact(words: frozenset[str], *, numbers: bool) -> bool:
+    """As "the backup is at 03:00" does, while "backup OK at 03:00" only reports."""
+    if words & _ALL_WELL:
+        return False
+    if words & {"is", "are", "be", "to"} and (numbers or words & (_LABELS | _ROUTINE)):
+        return True
+    return numbers and bool(words & {"backup", "sync", "cleanup", "update", "report", "gateway"})
 
 
 def kind_of_chatter(sentences: Sequence[frozenset[str]], *, prompted: bool, wrapped: bool) -> str | None:

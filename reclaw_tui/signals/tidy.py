@@ -129,7 +129,7 @@ def _summary(summary: Summary, draft: Draft, rules: Rules) -> Summary:
         return tuple(filter(None, (_own_words(text, rules) for text in texts)))
 
     others = (draft.excerpt, summary.outcome, *summary.decisions, *summary.blockers)
-    details = (record.details for record in draft.linked)
+    details = (record.details for record in draft.linked if record.details != record.summary)
     tidied = replace(
         summary,
         goal=_title(summary.goal, (*others, *details), rules, summary.session_key or summary.goal),

@@ -56,6 +56,9 @@ def test_junk_has_no_content_until_one_sentence_is_added(junk):
         "[cron:41 backup] The bucket is full.",
         "Heartbeat OK. Disk 97% on db-1.",
         "Thanks! It is 8443.",
+        "Team chat is on Slack now, thanks.",
+        "HEARTBEAT_OK. Next backup at 04:00 on db-2.",
+        "The cron job on db-1 is fine to run at 03:00",
     ],
 )
 def test_what_only_resembles_junk_is_content(text):
