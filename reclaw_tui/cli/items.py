@@ -16,6 +16,7 @@ from reclaw_tui.model.items import QUEUES, Item
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
+from reclaw_tui.review.triage import suggestion_for
 
 F = TypeVar("F", bound=Callable[..., Any])
 _UNWRAPPED = 100_000
@@ -27,7 +28,7 @@ def _complete(ctx: click.Context, param: click.Parameter, start: str) -> list[st
         flags.get("state_dir"), flags.get("store"), flags.get("memory_dir"), read_only=True
     )
     try:
-        ids = [item.id for pane in QUEUES for item in invocation.desk.items(pane, Query())]
+        ids = [item.id for pane in QUEUES for item in invocation.desk.items(pane, Query(), unfolded=True)]
     except ReclawError:
         return []
     finally:
@@ -46,15 +47,16 @@ def id_argument(command: F) -> F:
 
 
 def item_json(desk: Desk, item: Item) -> dict[str, object]:
-    due = desk.queues.board.due(item.key)
+    board = desk.queues.board
+    due, suggestion = board.due(item.key), suggestion_for(item, board)
     return {
         "id": desk.queues.public_id(item),
         "pane": item.pane,
         "title": item.title,
         "status": item.status,
         "flags": item.flags,
-        "suggestion": None,
-        "group": None,
+        "suggestion": suggestion.decision if suggestion else None,
+        "group": item.group_key if item.status == "pending" and board.leader(item) else None,
         "members": item.members,
         "kind": item.kind,
         "category": item.category,

@@ -41,6 +41,13 @@ class Item(NamedTuple):
     members: tuple[str, ...] = ()
     # In lower case, for the filter.
     text: str = ""
+    # Shared by drafts that are duplicates of one another, of which the one of most worth is the best.
+    group_key: str = ""
+    worth: float = 0.0
+    # Why it needs no person, going by the draft and accepted memory alone.
+    grounds: str = ""
+    # In a folded row, how many more it stands for.
+    copies: int = 0
 
     @property
     def path(self) -> str:

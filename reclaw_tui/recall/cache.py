@@ -13,15 +13,17 @@ from reclaw_tui.recall.fts import TOKENIZER
 from reclaw_tui.stores import files
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 2
+_FORMAT = 3
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (
         key TEXT PRIMARY KEY, id TEXT, kind TEXT, pane TEXT, title TEXT, status TEXT, created REAL,
         version TEXT, category TEXT, source TEXT, flags TEXT, members TEXT, text TEXT,
+        group_key TEXT, worth REAL, grounds TEXT, copies INTEGER,
         folder TEXT NOT NULL, stamp TEXT NOT NULL, waiting INTEGER NOT NULL)""",
     "CREATE INDEX files_by_folder ON files (folder, key, stamp)",
     "CREATE INDEX files_waiting ON files (waiting, pane)",
+    "CREATE INDEX files_rejected ON files (group_key) WHERE status = 'rejected'",
     "CREATE INDEX files_by_id ON files (id)",
     "CREATE INDEX files_outdated ON files (key) WHERE stamp = ''",
     "CREATE TABLE file_keys (key INTEGER, file TEXT, PRIMARY KEY (key, file)) WITHOUT ROWID",

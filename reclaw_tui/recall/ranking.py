@@ -30,7 +30,9 @@ def rank(index: RecordIndex, query: str, limit: int, unfinished: bool = False) -
         )
         found = sum(bool(word.terms & everything) for word in wanted)
         relevant = cover > 0.5 or (found >= 2 and cover >= 0.35) or (found >= 4 and cover >= 0.2)
-        in_lists, in_text = _share(wanted, candidate.lists), max(_share(wanted, text), by_title)
+        in_lists = _share(wanted, candidate.lists)
+        # What a record is titled after counts for more than what it mentions.
+        in_text = max((_share(wanted, text) + _share(wanted, candidate.title)) / 2, by_title)
         matches.append(scored(document_of(value), cover, in_lists, in_text, moment, relevant))
     matches.sort(
         key=lambda match: (

@@ -1,7 +1,8 @@
 """The undecided items of every pane, kept in order so that one change costs the same at any size."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.items import DEFERRED, QUEUES, Item
@@ -11,17 +12,43 @@ def newest_first(item: Item) -> tuple[float, str]:
     return -item.created, item.key
 
 
+def _best_first(item: Item) -> tuple[float, float, str]:
+    """Among equals the oldest leads, so that a group's row stays put while copies arrive."""
+    return -item.worth, item.created, item.key
+
+
+def _remove(items: list[Item], item: Item, order: Callable[[Item], Any]) -> None:
+    del items[bisect_left(items, order(item), key=order)]
+
+
 class Board:
     def __init__(self) -> None:
         # Goes up whenever a list changes.
         self.revision = 0
         self._items: dict[str, Item] = {}
-        self._waiting: dict[str, list[Item]] = {pane: [] for pane in QUEUES}
+        # A group of copies has one row: its best member, with their count.
+        self._rows: dict[str, list[Item]] = {pane: [] for pane in QUEUES}
+        self._groups: dict[str, list[Item]] = {}
         self._hidden: set[str] = set()
         self._deferrals: dict[str, float] = {}
 
     def waiting(self, pane: str) -> list[Item]:
-        return self._waiting[pane]
+        return self._rows[pane]
+
+    def unfolded(self, pane: str) -> list[Item]:
+        return sorted((member for row in self._rows[pane] for member in self.group_of(row)), key=newest_first)
+
+    def group(self, group_key: str) -> list[Item]:
+        """The best first."""
+        return list(self._groups.get(group_key, ()))
+
+    def group_of(self, row: Item) -> list[Item]:
+        return self.group(row.group_key) if row.copies else [row]
+
+    def leader(self, item: Item) -> Item | None:
+        """The best of the item's group, if it is in one with others."""
+        members = self._groups.get(item.group_key, ())
+        return members[0] if len(members) > 1 and item.key not in self._hidden else None
 
     def deferred(self, pane: str) -> list[Item]:
         hidden = (self._items[key] for key in self._hidden)
@@ -46,23 +73,28 @@ class Board:
         if hidden:
             self._hidden.add(item.key)
         else:
-            insort(self._waiting[item.pane], item, key=newest_first)
+            self._regroup(item, lambda members: insort(members, item, key=_best_first))
         self.revision += 1
 
     def put_all(self, items: Iterable[Item]) -> None:
-        """Like `put`, but sorting the new ones once."""
-        new = []
-        for item in items:
-            if item.key in self._items or item.key in self._deferrals:
+        """Like `put`, but filling an empty board sorts only once."""
+        if self._items:
+            for item in items:
                 self.put(item)
-            else:
-                new.append(item)
-        for item in new:
+            return
+        for item in items:
             self._items[item.key] = item
-            self._waiting[item.pane].append(item)
-        for pane in {item.pane for item in new}:
-            self._waiting[pane].sort(key=newest_first)
-            self.revision += 1
+            if self._is_deferred(item.key):
+                self._hidden.add(item.key)
+            else:
+                self._groups.setdefault(item.group_key or item.key, []).append(item)
+        for members in self._groups.values():
+            if len(members) > 1:
+                members.sort(key=_best_first)
+            self._rows[members[0].pane].append(_row(members))
+        for rows in self._rows.values():
+            rows.sort(key=newest_first)
+        self.revision += 1
 
     def drop(self, key: str) -> None:
         if (item := self._items.pop(key, None)) is None:
@@ -70,9 +102,19 @@ class Board:
         if key in self._hidden:
             self._hidden.remove(key)
         else:
-            rows = self._waiting[item.pane]
-            del rows[bisect_left(rows, newest_first(item), key=newest_first)]
+            self._regroup(item, lambda members: _remove(members, item, _best_first))
         self.revision += 1
+
+    def _regroup(self, item: Item, change: Callable[[list[Item]], None]) -> None:
+        name, rows = item.group_key or item.key, self._rows[item.pane]
+        members = self._groups.setdefault(name, [])
+        if members:
+            _remove(rows, members[0], newest_first)
+        change(members)
+        if members:
+            insort(rows, _row(members), key=newest_first)
+        else:
+            del self._groups[name]
 
     def set_deferrals(self, deferrals: dict[str, float]) -> None:
         old, self._deferrals = self._deferrals, deferrals
@@ -85,7 +127,7 @@ class Board:
     def wake(self) -> None:
         """Bring back what has fallen due."""
         moment = now()
-        self._place_again([key for key in self._hidden if self._deferrals[key] <= moment])
+        self._place_again([key for key in self._hidden if self._deferrals.get(key, 0.0) <= moment])
 
     def _is_deferred(self, key: str) -> bool:
         return key in self._deferrals and self._deferrals[key] > now()
@@ -94,3 +136,7 @@ class Board:
         for key in keys:
             if item := self._items.get(key):
                 self.put(item)
+
+
+def _row(members: list[Item]) -> Item:
+    return members[0]._replace(copies=len(members) - 1) if len(members) > 1 else members[0]

@@ -16,13 +16,14 @@ from reclaw_tui.model.log import LogEntry, past_tense
 from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
 from reclaw_tui.review.outcome import Done, Failed, Job, Outcome
 from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.triage import Triage
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.text.phrases import quoted
 
 # Between the decisions of a bulk action, for the plugin, which does not wait for the write lock.
 _PAUSE = 0.001
 # Decisions that leave an item undecided.
-_INTERIM = ("edit", "defer", "reopen", "close")
+_INTERIM = ("edit", "tidy", "defer", "reopen", "close")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class _Task:
     title: str
     # The items to read again if it turns out that they have changed.
     keys: Sequence[str]
-    perform: Callable[[Step], Decision]
+    perform: Callable[[Step], Decision | None]
 
 
 class Decisions:
@@ -60,12 +61,39 @@ class Decisions:
         self._lock = lock
 
     def decide(self, action: str, items: Sequence[Item], options: Options) -> Job:
-        """Apply one action to each item, all as one undo step."""
+        """Apply one action to each item, all as one undo step. A folded row stands for its whole group."""
         if action == "accept" and all(item.kind == "procedure" for item in items):
             action = "promote"
         perform = self._reopen if action == "reopen" else partial(self._decide, action, options)
-        tasks = [self._task(item, [item], partial(perform, item)) for item in items]
+        tasks = []
+        for item in items:
+            tasks.append(self._task(item, [item], partial(perform, item)))
+            for copy in self._copies(item) if action != "tidy" else ():
+                follow = partial(self._supersede, item) if action == "accept" else perform
+                tasks.append(self._task(copy, [copy], partial(follow, copy)))
         return self._job(Step(self._actor, action, options.reason), tasks)
+
+    def triage(self, plan: Triage) -> Job:
+        """Carry out the suggestions, as one undo step."""
+        tasks = []
+        for suggestion, items in plan.batches.items():
+            action = "supersede" if suggestion.decision == "merge" else suggestion.decision
+            tasks += [
+                self._task(item, [item], partial(self._decide, action, Options(), item)) for item in items
+            ]
+        reason = ", ".join(
+            f"{len(items):,} {suggestion.reason}" for suggestion, items in plan.batches.items()
+        )
+        return self._job(Step(self._actor, "triage", reason), tasks)
+
+    def _copies(self, row: Item) -> list[Item]:
+        with self._lock:
+            return [item for item in self._queues.board.group_of(row) if item.key != row.key]
+
+    def _supersede(self, best: Item, copy: Item, step: Step) -> Decision | None:
+        """Only once the best one is accepted."""
+        accepted = (current := self._queues.get(best.key)) and current.status == "accepted"
+        return self._decide("supersede", Options(), copy, step) if accepted else None
 
     def apply(self, action: str, plans: Sequence[Plan], reason: str = "", actor: str = "") -> Job:
         """Decisions that no one row stands for, such as an import, as one undo step."""
@@ -91,10 +119,11 @@ class Decisions:
     def partners(self, items: Sequence[Item]) -> list[Item]:
         """What to merge: the items themselves, or a lone one with its nearest match."""
         with self._lock:
-            if len(items) > 1:
-                return list(items)
-            self._require_undecided(items[0])
-            return self._kinds[items[0].kind].partners(items[0])
+            if len(items) == 1:
+                if items[0].kind != "record":
+                    self._require_undecided(items[0])
+                items = self._kinds[items[0].kind].partners(items[0])
+            return [*items, *(copy for item in items for copy in self._copies(item))]
 
     def merge_form(self, items: Sequence[Item]) -> Form:
         with self._lock:
@@ -159,6 +188,8 @@ class Decisions:
     def _decide(self, action: str, options: Options, item: Item, step: Step) -> Decision:
         kind = self._kinds[item.kind]
         self._require_open_to(action, item)
+        if action == "tidy":
+            return self._journal.apply(kind.decide(action, item, options), step)
         if action != "defer":
             return self._settle(kind.decide(action, item, options), step)
         changes = (*kind.defer(item, options), *self._stores.sidecar.defer(item.key, options.until))
@@ -209,7 +240,9 @@ class Decisions:
         if not is_undecided(item):
             raise Refused(f"{quoted(item.title)} is {item.status} already.")
 
-    def _task(self, item: Item, involved: Sequence[Item], perform: Callable[[Step], Decision]) -> _Task:
+    def _task(
+        self, item: Item, involved: Sequence[Item], perform: Callable[[Step], Decision | None]
+    ) -> _Task:
         with self._lock:
             return _Task(self._queues.public_id(item), item.title, [other.key for other in involved], perform)
 
@@ -227,7 +260,7 @@ class Decisions:
                     self._perform(task, step, outcome)
             except StoreError as error:
                 # The rest would fail the same way, each after its own wait.
-                finished = len(outcome.done) + len(outcome.failed)
+                finished = done + bool(outcome.done and outcome.done[-1].id == task.id)
                 outcome.failed += [Failed(left.id, left.title, error) for left in tasks[finished:]]
                 return
 
@@ -238,6 +271,8 @@ class Decisions:
             outcome.failed.append(Failed(task.id, task.title, error))
             if task.keys:
                 self._queues.reread(task.keys)
+            return
+        if decision is None:
             return
         outcome.step = step.id
         outcome.done.append(

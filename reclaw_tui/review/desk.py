@@ -32,6 +32,8 @@ from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.sources.base import Source
 from reclaw_tui.review.sources.totalreclaw import Accepted
+from reclaw_tui.review.tidying import diff_blocks
+from reclaw_tui.review.triage import Triage, suggestion_for, triage
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.discovery.places import Places, abbreviated
 from reclaw_tui.stores.flag_settings import load_rules, signature_of
@@ -157,7 +159,12 @@ class Desk:
         return now() + self.settings.span("review.defer_for")
 
     def counts(self, unfolded: bool = False) -> dict[str, int]:
-        return {pane: len(self.queues.board.waiting(pane)) for pane in QUEUES}
+        """Of rows; or `unfolded`, of the items behind them."""
+        rows = {pane: self.queues.board.waiting(pane) for pane in QUEUES}
+        return {
+            pane: len(found) + (sum(row.copies for row in found) if unfolded else 0)
+            for pane, found in rows.items()
+        }
 
     def deferred_count(self, pane: str) -> int:
         with self.lock:
@@ -168,13 +175,13 @@ class Desk:
             if pane == LOG:
                 return query.apply(map(step_item, self.journal.history.steps(_LOG_SHOWN)))
             board = self.queues.board
-            others = (query.statuses or WAITING) - WAITING
-            if not others:
-                return query.apply(board.waiting(pane))
+            if query.group:
+                return query.apply(item for item in board.group(query.group) if item.pane == pane)
+            waiting = board.unfolded(pane) if unfolded else board.waiting(pane)
+            if not (others := (query.statuses or WAITING) - WAITING):
+                return query.apply(waiting)
             decided = self.queues.decided(pane) if others - {DEFERRED} else []
-            return sorted(
-                query.apply((*board.waiting(pane), *board.deferred(pane), *decided)), key=newest_first
-            )
+            return sorted(query.apply((*waiting, *board.deferred(pane), *decided)), key=newest_first)
 
     def current(self, key: str) -> Item | None:
         """An item as it is now."""
@@ -188,7 +195,7 @@ class Desk:
                 heading, *rest = self.kinds[item.kind].detail(item, options)
             except Stale:
                 return [Heading(item.title), Alert("It is changing on disk.")]
-            return [heading, *self._standing(item), *rest]
+            return [heading, *self._standing(item), *self._company(item), *rest]
 
     def _standing(self, item: Item) -> list[Block]:
         """For what is not waiting: who decided it, when and why."""
@@ -203,6 +210,26 @@ class Desk:
         why = f": {step.reason}" if step.reason else "."
         said = f"{past_tense(entry.action).removesuffix(' of')} by {step.actor} {ago(step.at)}{why}"
         return [Alert(state, (muted(said),), tone="muted")]
+
+    def _company(self, item: Item) -> list[Block]:
+        """What a draft has to do with the other drafts, and what is suggested for it."""
+        shown: list[Block] = []
+        if item.copies:
+            said = f"The best of {item.copies + 1:,} drafts that say the same. A decision covers them all."
+            shown.append(Alert(said, tone="muted"))
+        if "rejected-before" in item.flags:
+            shown.append(Alert("rejected-before: A draft that said the same was rejected"))
+        if suggestion := suggestion_for(item, self.queues.board):
+            shown.append(Alert(f"Suggested: {suggestion.decision}, as {suggestion.reason}.", tone="muted"))
+        return shown
+
+    def triage(self, rows: Iterable[Item]) -> Triage:
+        with self.lock:
+            return triage(rows, self.queues.board)
+
+    def tidy_diff(self, item: Item) -> list[Block]:
+        with self.lock:
+            return diff_blocks(*self.kinds[item.kind].tidying(item))
 
     def add_draft(self, draft: Draft) -> Item:
         """Put a new draft in its queue. That is not a decision, so it is not in the log."""

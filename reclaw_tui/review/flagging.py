@@ -1,6 +1,6 @@
 """What is wrong with something that is about to become memory."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from reclaw_tui.model.clock import now
@@ -9,10 +9,13 @@ from reclaw_tui.recall.relatives import Relatives
 from reclaw_tui.signals.flags import FLAGS, GUARDED, Finding, inspect, inspect_draft
 from reclaw_tui.signals.relation import Relation
 from reclaw_tui.signals.rules import Rules
+from reclaw_tui.signals.substance import has_own_content
+from reclaw_tui.signals.tidy import tidy_draft
 from reclaw_tui.stores.totalreclaw.tables import Records
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.phrases import relative
 
+STILL_ON_DISK = "The secret is still on disk, until it is scrubbed."
 _CONTEXT = 60
 # Only a procedure can be too thin to follow.
 OTHER_FLAGS = ("thin",)
@@ -29,6 +32,8 @@ class Concern:
     marks: tuple[Span, ...] = ()
     # The accepted record that it repeats or contradicts.
     record: Record | None = None
+    # That record says everything that this one does.
+    covered: bool = False
 
 
 def flags_of(concerns: Iterable[Concern]) -> tuple[str, ...]:
@@ -106,8 +111,23 @@ class Flagger:
             for other, verdict in related
             if verdict.relation is Relation.CONFLICT
         ]
-        repeats = (other for other, verdict in related if verdict.relation is Relation.DUPLICATE)
-        repeated = self._records.identical_to(record) or next(repeats, None)
-        if repeated and repeated.id not in retiring:
-            concerns.append(Concern("duplicate", "Repeats an accepted record", record=repeated))
-        return concerns
+        repeats = [
+            (other, verdict.covers) for other, verdict in related if verdict.relation is Relation.DUPLICATE
+        ]
+        if (twin := self._records.identical_to(record)) and twin.id not in retiring:
+            repeats.append((twin, set(record.commands) <= set(twin.commands)))
+        if repeats:
+            other, covered = max(repeats, key=lambda repeat: repeat[1])
+            concerns.append(Concern("duplicate", "Repeats an accepted record", record=other, covered=covered))
+        return [concern for concern in concerns if concern.flag not in self.rules.off]
+
+    def grounds(self, draft: Draft, concerns: Sequence[Concern]) -> str:
+        """Why a draft needs no person, if it does not. One with anything new of its own always does."""
+        flags = flags_of(concerns)
+        junk = [flag for flag in ("echo", "noise", "wrapper") if flag in flags]
+        if junk and not has_own_content(draft, self.rules):
+            return "echo" if "echo" in junk else "noise"
+        if any(concern.covered for concern in concerns):
+            return "duplicate"
+        # Tidying also redacts, and a secret should not pass unseen.
+        return "wrapper" if junk and "secret" not in flags and tidy_draft(draft, self.rules) != draft else ""

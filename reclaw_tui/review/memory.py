@@ -47,6 +47,10 @@ class Memory:
         sources = self.sources.values()
         return [s for s in sources if s.name in names or "all" in names or (not names and s.is_memory)]
 
+    def sources_of(self, query: Query, default: str = "") -> list[Source]:
+        names = [name for name in query.sources if name in self.sources]
+        return self.chosen(names or ([default] if default and not query.channel else []), query.channel)
+
     def refresh(self, sources: Iterable[Source]) -> Iterator[Progress]:
         for source in sources:
             for progress in source.refresh():
@@ -76,9 +80,9 @@ class Memory:
 
     def browse(self, query: Query, limit: int, unfinished: bool = False, default: str = "") -> list[Found]:
         """A filter's words are a search, and a `source:` that names a source chooses it."""
-        names = [name for name in query.sources if name in self.sources]
-        narrowing = replace(query, sources=() if names else query.sources, statuses=None)
-        sources = self.chosen(names or ([default] if default and not query.channel else []), query.channel)
+        by_name = any(name in self.sources for name in query.sources)
+        narrowing = replace(query, sources=() if by_name else query.sources, statuses=None)
+        sources = self.sources_of(query, default)
         statuses = query.statuses or {"accepted"}
         found: list[Found] = []
         if "accepted" in statuses:

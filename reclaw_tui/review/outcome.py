@@ -1,5 +1,6 @@
 """What came of one action, on one item or many."""
 
+from collections import Counter
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.log import past_tense
+from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.text.phrases import counted, quoted
 
 
@@ -44,9 +46,15 @@ class Outcome:
     def summary(self) -> str:
         if len(self.done) + len(self.failed) == 1:
             return self.sentence(self.done[0]) if self.done else str(self.failed[0].error)
-        noun = "decision" if self.action in ("undo", "redo") else "item"
-        skipped = f", skipped {len(self.failed):,}" if self.failed else ""
-        return f"{past_tense(self.action)} {counted(len(self.done), noun)}{skipped}."
+        actions = Counter(done.action for done in self.done)
+        if self.action in ("undo", "redo") or not actions:
+            noun = "decision" if self.action in ("undo", "redo") else "item"
+            parts = [f"{past_tense(self.action)} {counted(len(self.done), noun)}"]
+        else:
+            parts = [f"{past_tense(action)} {counted(count, 'item')}" for action, count in actions.items()]
+        skipped = [f"skipped {len(self.failed):,}"] if self.failed else []
+        on_disk = f" {STILL_ON_DISK}" if any(STILL_ON_DISK in done.note for done in self.done) else ""
+        return ", ".join((*parts, *skipped)).capitalize() + f".{on_disk}"
 
 
 @dataclass(frozen=True)

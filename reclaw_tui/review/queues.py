@@ -9,7 +9,7 @@ from reclaw_tui.model.records import Record
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.review.board import Board
-from reclaw_tui.review.flagging import Flagger
+from reclaw_tui.review.flagging import Flagger, in_order
 from reclaw_tui.review.pairs import BOTH_VALID, Pair, members_of, pair_id, pair_key, settled_item
 from reclaw_tui.review.rows import Rows
 from reclaw_tui.review.shelf import Shelf
@@ -36,6 +36,8 @@ class Queues:
         # Pending drafts that merge two things. Those of two records are shown with that pair.
         self._merges: dict[str, Item] = {}
         self._pairs: dict[str, set[str]] = {}
+        # The groups that have a rejected member.
+        self._rejected: set[str] = set()
 
     def load(self) -> None:
         """Show what the cache holds, before anything is checked."""
@@ -45,7 +47,8 @@ class Queues:
         for key in (*self.board.keys(), *self._merges):
             if key not in present and not key.startswith("pair:"):
                 self._place(key, None)
-        self.board.put_all(item for item in waiting if not item.members)
+        self._rejected = self.shelf.rejected_groups()
+        self.board.put_all(self._with_past(item) for item in waiting if not item.members)
         for item in waiting:
             if item.members:
                 self._place(item.key, item)
@@ -161,6 +164,8 @@ class Queues:
     def _place(self, key: str, item: Item | None) -> None:
         self.revision += 1
         affected = [old] if (old := self._merges.pop(key, None)) else []
+        if item and item.group_key:
+            self._note_rejections(item.group_key)
         if item is None or item.status not in WAITING:
             self.board.drop(key)
         elif item.kind == "draft" and len(set(item.members)) == len(item.members) == 2:
@@ -171,9 +176,22 @@ class Queues:
             else:
                 self.board.put(item)
         else:
-            self.board.put(item)
+            self.board.put(self._with_past(item))
         for merge in affected:
             self._place_pair(pair_key(*merge.members))
+
+    def _note_rejections(self, group_key: str) -> None:
+        if self.shelf.is_rejected(group_key) != (group_key in self._rejected):
+            self._rejected ^= {group_key}
+            for member in self.board.group(group_key):
+                self.board.put(self._with_past(member))
+
+    def _with_past(self, item: Item) -> Item:
+        """This flag changes with every rejection, so it is not cached with the others."""
+        flagged = item.group_key in self._rejected and "rejected-before" not in self.flagger.rules.off
+        if flagged == ("rejected-before" in item.flags):
+            return item
+        return item._replace(flags=in_order(set(item.flags) ^ {"rejected-before"}))
 
     def _find_pairs(self) -> Iterator[Progress]:
         known = {key for keys in self._pairs.values() for key in keys}

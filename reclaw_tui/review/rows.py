@@ -6,9 +6,11 @@ from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
 from reclaw_tui.model.records import Buffer, Draft, Record
+from reclaw_tui.recall.documents import document_of
 from reclaw_tui.review.flagging import Flagger, flags_of
 from reclaw_tui.review.remnic_rows import RemnicRows
 from reclaw_tui.review.shelf import Described
+from reclaw_tui.signals.claims import fingerprint_of
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.folder import Folder, version_of
 from reclaw_tui.stores.remnic.contradictions import Contradictions
@@ -44,6 +46,8 @@ class Rows:
     def _draft(self, key: str, draft: Draft, version: str) -> Described:
         pending, content = draft.status == "pending", draft.content
         is_record = isinstance(content, Record)
+        concerns = self._flagger.of_draft(draft) if pending else []
+        flags = flags_of(concerns)
         item = Item(
             key=key,
             id=draft.id,
@@ -55,11 +59,32 @@ class Rows:
             version=version,
             category=content.category if isinstance(content, Record) else "summary",
             source=content.source,
-            flags=flags_of(self._flagger.of_draft(draft)) if pending else (),
+            flags=flags,
             members=draft.merged_from,
             text=searchable(draft.id, content.session_id, *draft.text.split("\n")),
+            group_key=self._group_key(draft) if draft.status in ("pending", "rejected") else "",
+            worth=document_of(content).evidence + content.confidence / 10 - len(flags),
+            grounds=self._flagger.grounds(draft, concerns),
         )
         return Described(item, self._flagger.subjects(draft) if pending else ())
+
+    def _group_key(self, draft: Draft) -> str:
+        if draft.merged_from:
+            return ""
+        content = draft.content
+        if isinstance(content, Record):
+            said = fingerprint_of(content)
+        else:
+            lines = (
+                content.outcome,
+                *content.decisions,
+                *content.blockers,
+                *(r.details for r in draft.linked),
+            )
+            said = "session " + fingerprint_of(
+                Record("", content.goal, "\n".join(lines), commands=content.commands)
+            )
+        return version_of(said.encode())
 
     def _buffer(self, key: str, buffer: Buffer, version: str) -> Item:
         text = "\n".join((buffer.goal, *buffer.texts, *buffer.commands))

@@ -24,7 +24,7 @@ class Described(NamedTuple):
 def _item(row: Sequence[Any]) -> Item:
     flags, members = row[10], row[11]
     lists = (tuple(flags.split(_APART)) if flags else (), tuple(members.split(_APART)) if members else ())
-    return Item._make((*row[:10], *lists, row[12]))
+    return Item._make((*row[:10], *lists, *row[12:]))
 
 
 class Shelf:
@@ -53,6 +53,14 @@ class Shelf:
 
     def of_kind(self, kind: str) -> list[Item]:
         return self._items("kind = ?", kind)
+
+    def rejected_groups(self) -> set[str]:
+        sql = "SELECT DISTINCT group_key FROM files WHERE status = 'rejected' AND group_key != ''"
+        return {group_key for (group_key,) in self._cache.run(sql)}
+
+    def is_rejected(self, group_key: str) -> bool:
+        sql = "SELECT 1 FROM files WHERE status = 'rejected' AND group_key = ? LIMIT 1"
+        return bool(self._cache.run(sql, [group_key]))
 
     def get(self, key: str) -> Item | None:
         return next(iter(self._items("key = ? AND kind IS NOT NULL", key)), None)

@@ -1,12 +1,16 @@
 """The one table of actions. It drives the keys, the footer, the help, the palette and the docs."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from reclaw_tui.model.items import LOG, QUEUES
+from reclaw_tui.model.items import LOG, MEMORY, QUEUES
 
-PANES = (*QUEUES, LOG)
-_DRAFTED = ("drafts", "sessions", "procedures")
+PANES = (*QUEUES, MEMORY, LOG)
+_ITEMS = (*QUEUES, MEMORY)
+_DRAFTS = ("drafts", "sessions")
+_DRAFTED = (*_DRAFTS, "procedures")
 _CONFLICTS = ("conflicts",)
+_PROCEDURES = ("procedures",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,44 +20,69 @@ class Action:
     keys: tuple[str, ...]
     help: str
     panes: tuple[str, ...] = PANES
-    # Its word in the footer, if it has a place there, and the panes where it has not.
+    # Its word in the footer, if it has a place there, and the panes where that differs.
     label: str = ""
-    unlisted: tuple[str, ...] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)
     # It changes the store, so --read-only turns it off.
     writes: bool = False
 
 
 def _writing(
-    name: str, keys: str, help: str, panes: tuple[str, ...], label: str = "", unlisted: tuple[str, ...] = ()
+    name: str, key: str, help: str, panes: tuple[str, ...], label: str = "", **labels: str
 ) -> Action:
-    return Action(name, tuple(keys.split()), help, panes, label, unlisted, writes=True)
+    return Action(name, (key,), help, panes, label, labels, writes=True)
 
 
 GROUPS: dict[str, tuple[Action, ...]] = {
     "Decide": (
-        _writing("accept", "a", "Accept; in Procedures, promote", _DRAFTED, "accept", ("procedures",)),
-        _writing("promote", "p", "Promote the procedure", ("procedures",), "promote"),
-        _writing("reject", "r", "Reject", _DRAFTED, "reject"),
-        _writing("reject_with_reason", "R", "Reject with a reason", _DRAFTED),
+        _writing("accept", "a", "Accept; in Procedures, promote", _DRAFTED, "accept", procedures=""),
+        _writing("promote", "p", "Promote the procedure", _PROCEDURES, "promote"),
+        _writing("reject", "r", "Reject; in Memory, forget", (*_DRAFTED, MEMORY), "reject", memory="forget"),
+        _writing("reject_with_reason", "R", "Reject or forget, with a reason", (*_DRAFTED, MEMORY)),
         _writing("keep_newer", "n", "Keep the newer record and archive the older", _CONFLICTS, "newer"),
         _writing("keep_older", "o", "Keep the older record and archive the newer", _CONFLICTS, "older"),
         _writing("keep_both", "b", "Both are valid: keep them", _CONFLICTS, "both"),
+        _writing("revalidate", "v", "Still true: validate it now", (MEMORY,), "still true"),
         _writing(
-            "merge", "m", "Merge the marks, a conflict, or this with its nearest match", QUEUES, "merge"
+            "merge",
+            "m",
+            "Merge the marks, a conflict, or this with its nearest match",
+            _ITEMS,
+            "merge",
+            memory="",
         ),
         _writing("defer", "d", "Defer for a day", QUEUES, "defer"),
         _writing("defer_until", "z", "Defer until a chosen time", QUEUES),
-        _writing("edit", "e", "Edit in a form", QUEUES, "edit", _CONFLICTS),
-        _writing("edit_in_editor", "E", "Edit in $VISUAL or $EDITOR", QUEUES),
-        _writing("reopen", "x", "Reopen a decided or deferred item", QUEUES),
-        _writing("undo", "u", "Undo my last decision; in the Log, the selected one", PANES, "undo", QUEUES),
-        _writing("redo", "U", "Redo", PANES, "redo", QUEUES),
+        _writing("edit", "e", "Edit in a form", _ITEMS, "edit", conflicts=""),
+        _writing("edit_in_editor", "E", "Edit in $VISUAL or $EDITOR", _ITEMS),
+        _writing("tidy", "t", "Tidy: strip wrappers and redact, showing the diff", (*_DRAFTS, MEMORY)),
+        _writing("triage", "s", "Apply the suggestions for the rows shown", _DRAFTS, "suggest"),
+        _writing("close", "w", "Wrap up an open session into a draft", ("sessions",)),
+        _writing("reopen", "x", "Reopen what was decided or deferred; in Memory, restore", _ITEMS),
+        _writing("scrub", "X", "Scrub its secret from the disk, for good", _ITEMS),
+        _writing("undo", "u", "Undo my last decision; in the Log, the selected one", PANES, log="undo"),
+        _writing("redo", "U", "Redo", PANES, log="redo"),
     ),
+    "Gather": (_writing("capture", "c", "Capture a note as a draft", PANES),),
     "Choose": (
-        Action("open", ("enter",), "Choose a session's linked records", ("sessions",), "records"),
-        Action("mark", ("space",), "Mark; the next action applies to the marks", QUEUES, "mark"),
-        Action("mark_all", ("*",), "Mark all that are shown, or none", QUEUES),
-        Action("filter", ("/",), "Filter: words, status: category: flag: source: age:", label="filter"),
+        Action(
+            "open",
+            ("enter",),
+            "Open a group's members, or a session's linked records",
+            _DRAFTS,
+            "",
+            {"sessions": "records"},
+        ),
+        Action("mark", ("space",), "Mark; the next action applies to the marks", _ITEMS, "mark"),
+        Action("mark_all", ("*",), "Mark all that are shown, or none", _ITEMS),
+        Action(
+            "filter",
+            ("/",),
+            "Filter; in Memory, search as the agent would",
+            PANES,
+            "filter",
+            {MEMORY: "search"},
+        ),
         Action("clear", ("escape",), "Clear the marks, then the filter"),
     ),
     "Move": (
@@ -65,11 +94,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("page_up", ("pageup",), "Previous page"),
         Action("detail_down", ("J",), "Scroll the detail down"),
         Action("detail_up", ("K",), "Scroll the detail up"),
-        Action("pane_drafts", ("1",), "Go to Drafts"),
-        Action("pane_sessions", ("2",), "Go to Sessions"),
-        Action("pane_conflicts", ("3",), "Go to Conflicts"),
-        Action("pane_procedures", ("4",), "Go to Procedures"),
-        Action("pane_log", ("6",), "Go to the Log"),
+        *(Action(f"pane_{pane}", (str(n),), f"Go to {pane.capitalize()}") for n, pane in enumerate(PANES, 1)),
         Action("next_pane", ("tab", "right"), "Next pane"),
         Action("previous_pane", ("shift+tab", "left"), "Previous pane"),
     ),

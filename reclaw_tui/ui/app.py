@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Iterable, Sequence
 from pathlib import Path
 
 from textual import events
@@ -16,17 +16,14 @@ from reclaw_tui.model.items import Progress
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.editor import run_editor
 from reclaw_tui.review.follower import Follower
-from reclaw_tui.review.outcome import Job, Outcome
 from reclaw_tui.ui import fields
 from reclaw_tui.ui.ascii_only import AsciiOnly, locale_lacks_utf8
-from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog
+from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
 from reclaw_tui.ui.handlers import Handlers
 from reclaw_tui.ui.keymap import Keymap, key_name
 from reclaw_tui.ui.view import View
 from reclaw_tui.ui.workbench import Workbench
 
-# Larger jobs run in the background, with progress.
-_AT_ONCE = 25
 _REDRAW_SECONDS = 0.1
 
 
@@ -139,8 +136,11 @@ class Console(App[None], inherit_bindings=False):
         elif self.dialog:
             await self.dialog.press(key)
         else:
+            offer = bench.leaked
             bench.say("")
             await (self._press_in_filter(key) if bench.filtering else self._handlers.press(key))
+            if bench.leaked == offer:
+                bench.leaked = ""
 
     async def _paste(self, text: str) -> None:
         if self.dialog and self.dialog.field:
@@ -179,27 +179,31 @@ class Console(App[None], inherit_bindings=False):
             self.view.remove_class("behind")
             await dialog.remove()
 
-    async def carry_out(self, job: Job, then: Callable[[Outcome], Awaitable[None]]) -> None:
-        if job.total <= _AT_ONCE:
-            await then(job.run())
-            return
-        self.bench.progress = Progress(job.outcome.action, 0, job.total)
+    def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None:
+        """Run a long job on a thread, with progress. Until it ends, the only keys are those that stop it."""
+        self.bench.progress = start
         self._stop_job.clear()
-        self.run_worker(self._in_background(job, then))
+        self.run_worker(self._behind(steps, then))
 
-    async def _in_background(self, job: Job, then: Callable[[Outcome], Awaitable[None]]) -> None:
-        def work() -> None:
-            for self.bench.progress in job.steps:
-                self._stores_changed()
-                if self._stop_job.is_set():
-                    break
+    async def _behind(self, steps: Iterable[Progress], then: Then) -> None:
+        def work() -> ReclawError | None:
+            try:
+                for self.bench.progress in steps:
+                    self._stores_changed()
+                    if self._stop_job.is_set():
+                        break
+            except ReclawError as error:
+                return error
+            return None
 
         async def finish() -> None:
             self.bench.progress = None
-            await self._guarded(then(job.outcome))
+            if failure:
+                raise failure
+            await then()
 
-        await asyncio.to_thread(work)
-        self.call_later(finish)
+        failure = await asyncio.to_thread(work)
+        self.call_later(lambda: self._guarded(finish()))
 
     def edit_outside(self, form: Form, values: Values) -> Values | None:
         edited: Values | ReclawError | None

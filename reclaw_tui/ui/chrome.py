@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rich.text import Text
 
 from reclaw_tui.model.detail import Block, Heading, Line, section
-from reclaw_tui.model.items import DEFERRED, LOG, QUEUES, WAITING
+from reclaw_tui.model.items import DEFERRED, LOG, MEMORY, WAITING, Item
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.ui.actions import ACTIONS, PANES, Action
@@ -23,10 +23,12 @@ _SOURCES = {
 
 def tabs(keymap: Keymap, counts: Mapping[str, int], active: str, width: int) -> dict[str, Text]:
     """The names are shortened, all but the active one, until they fit."""
-    for letters in (None, 4, 1):
+    for letters in (None, 6, 4, 1):
         drawn = {}
         for pane in PANES:
-            name = pane.capitalize()[: None if pane == active else letters]
+            name = pane.capitalize()
+            if letters and pane != active and len(name) > letters:
+                name = name[: min(letters, 4)]
             key = "".join(key for key in keymap.keys(f"pane_{pane}")[:1])
             count = f" {counts[pane]:,}" if pane in counts else ""
             if pane == active:
@@ -61,22 +63,39 @@ def key_hints(*pairs: tuple[str, str]) -> Text:
     return joined(*(joined(" ", styled(key, "accent"), f" {label} ") for key, label in pairs))
 
 
+def _apt_labels(item: Item, decided: bool) -> dict[str, str]:
+    """The actions that have a place in the footer only on a row that calls for them."""
+    apt = {
+        "reopen": ("restore" if item.pane == MEMORY else "reopen", decided),
+        "open": ("members", item.copies > 0),
+        "tidy": ("tidy", item.kind != "buffer" and not {"wrapper", "echo"}.isdisjoint(item.flags)),
+        "close": ("wrap up", item.kind == "buffer"),
+        "scrub": ("scrub", "secret" in item.flags),
+    }
+    return {name: text for name, (text, applies) in apt.items() if applies}
+
+
 def footer(keymap: Keymap, pane: Pane, read_only: bool, width: int) -> Text:
     item = pane.current
-    decided = item is not None and pane.name in QUEUES and item.status not in WAITING
+    usual = {"accepted"} if pane.name == MEMORY else WAITING
+    decided = item is not None and pane.name != LOG and item.status not in usual
 
     def label(action: Action) -> str:
         if pane.name not in action.panes or (action.writes and read_only) or not keymap.keys(action.name):
             return ""
-        if decided and action.name == "reopen":
-            return "reopen"
+        if item and action.name in (apt := _apt_labels(item, decided)):
+            return apt[action.name]
         if decided and action.writes and item and item.status != DEFERRED:
             return ""
-        return "" if pane.name in action.unlisted else action.label
+        return action.labels.get(pane.name, action.label)
 
     pairs = [(keymap.key(name), text) for name, action in ACTIONS.items() if (text := label(action))]
     while len(pairs) > 1 and sum(len(key) + len(text) + 3 for key, text in pairs) > width + 1:
-        del pairs[-2]
+        # What applies everywhere gives way to what applies to this row.
+        general = [
+            pair for text in ("mark", "suggest", "merge", "filter") for pair in pairs if pair[1] == text
+        ]
+        pairs.remove(general[0] if general else pairs[-2])
     return key_hints(*pairs)
 
 
@@ -91,6 +110,11 @@ def emptiness(desk: Desk, pane: Pane, keymap: Keymap, loading: bool) -> list[Blo
         advice = "Point reclaw at a store with --state-dir DIR, or look around with: reclaw demo"
         places = (Line(place, "-", "muted") for place in looked)
         return [Heading("No store was found"), *section("", advice), *section("Looked for", *places)]
+    if pane.name == MEMORY:
+        return [
+            Heading("Nothing has been accepted yet"),
+            *section("", "What you accept can be searched here."),
+        ]
     if pane.name == LOG:
         return [
             Heading("Nothing has been decided yet"),

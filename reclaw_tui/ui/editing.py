@@ -4,12 +4,24 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from reclaw_tui.model.errors import NeedsForce, ReclawError, Refused, Stale, UsageError
-from reclaw_tui.model.forms import Form, Values
+from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import Item
+from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
+from reclaw_tui.text.phrases import quoted
 from reclaw_tui.ui.dialogs.form import FormDialog
-from reclaw_tui.ui.flows import Stage, flag_confirmation
+from reclaw_tui.ui.flows import Stage, flag_confirmation, is_draft
 from reclaw_tui.ui.workbench import Workbench
+
+_CAPTURE = Form(
+    "Capture a note",
+    "capture",
+    (
+        Field(
+            "Note", "", lines=1, hint="Plain words, or lines such as Summary:, Symptom:, Fix: and Commands:"
+        ),
+    ),
+)
 
 
 @dataclass
@@ -46,6 +58,9 @@ class Editing:
         items = self._decisions.partners(items)
         await self._begin(_Edit(items, self._decisions.merge_form(items), merging=True), outside)
 
+    async def capture(self) -> None:
+        await self._begin(_Edit([], _CAPTURE, merging=False), outside=False)
+
     async def _begin(self, edit: _Edit, outside: bool) -> None:
         edit.values = self._unsaved.get(edit.key, {})
         if outside:
@@ -66,18 +81,21 @@ class Editing:
         elif button == "cancel":
             self._bench.say("Not saved. Your text is kept until you quit, and returns with the form.")
         elif button == "save":
-            await self._save(edit)
+            await self._save(edit, Options())
         elif (edited := self._stage.edit_outside(edit.form, values)) is None:
             self._bench.say("The edit was cancelled.")
         else:
             await self._finish(edit, "save", edited)
 
-    async def _save(self, edit: _Edit, force: bool = False) -> None:
+    async def _save(self, edit: _Edit, options: Options) -> None:
         if not edit.values and not edit.merging:
             self._bench.say("Nothing was changed.")
             return
+        if edit.form is _CAPTURE:
+            await self._save_note(edit)
+            return
         try:
-            outcome = self._apply(edit, force)
+            outcome = self._apply(edit, options)
         except UsageError as error:
             await self._retry(edit, error)
             return
@@ -86,16 +104,27 @@ class Editing:
             self._bench.conclude(outcome)
         elif isinstance(cause := outcome.failed[0].error, NeedsForce):
             await self._stage.open_dialog(
-                flag_confirmation(cause, "merge", partial(self._save, edit, force=True))
+                flag_confirmation(cause, "merge", options, partial(self._save, edit), is_draft(edit.items[0]))
             )
         else:
             await self._retry(edit, cause)
 
-    def _apply(self, edit: _Edit, force: bool) -> Outcome:
+    async def _save_note(self, edit: _Edit) -> None:
+        from reclaw_tui.review.capturing import capture_note
+
+        try:
+            item = capture_note(self._bench.desk, edit.values["Note"], "console")
+        except ReclawError as error:
+            await self._retry(edit, error)
+            return
+        del self._unsaved[edit.key]
+        self._bench.catch_up()
+        self._bench.reveal([item.key])
+        self._bench.say(f"Captured {quoted(item.title)} as a draft.", "good")
+
+    def _apply(self, edit: _Edit, options: Options) -> Outcome:
         if edit.merging:
-            return self._decisions.merge(
-                edit.items, edit.values, self._bench.options(edit.items, force=force)
-            )
+            return self._decisions.merge(edit.items, edit.values, self._bench.options(edit.items, options))
         return self._decisions.edit(edit.items[0], edit.values)
 
     async def _retry(self, edit: _Edit, error: ReclawError) -> None:

@@ -1,6 +1,7 @@
 """From a key to a decision: what is asked on the way, and what is shown after."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -8,7 +9,8 @@ from reclaw_tui.model.clock import local, now, parse_until
 from reclaw_tui.model.detail import Alert, Block, Line, section
 from reclaw_tui.model.errors import NeedsForce, Refused, UsageError
 from reclaw_tui.model.forms import Form, Values
-from reclaw_tui.model.items import LOG, Item
+from reclaw_tui.model.items import LOG, MEMORY, Item, Progress
+from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Job, Outcome
 from reclaw_tui.signals.flags import GUARDED
 from reclaw_tui.text.phrases import counted, quoted, relative
@@ -17,8 +19,12 @@ from reclaw_tui.ui.dialogs.base import Dialog, Then
 from reclaw_tui.ui.dialogs.linked import LinkedRecords
 from reclaw_tui.ui.dialogs.prompt import Prompt
 from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
+from reclaw_tui.ui.pane import ANSWER
 from reclaw_tui.ui.workbench import Workbench
 
+# Larger jobs run in the background, with progress.
+_AT_ONCE = 25
+_IN_MEMORY = {"reject": "forget", "reopen": "restore"}
 _EXAMPLES = 5
 _SKIPS_LISTED = 200
 _VERBS = {
@@ -33,18 +39,30 @@ class Stage(Protocol):
 
     async def open_dialog(self, dialog: Dialog) -> None: ...
 
-    async def carry_out(self, job: Job, then: Callable[[Outcome], Awaitable[None]]) -> None: ...
+    def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None: ...
 
     def edit_outside(self, form: Form, values: Values) -> Values | None: ...
 
 
-def flag_confirmation(error: NeedsForce, verb: str, then: Then) -> Confirmation:
+def flag_confirmation(
+    error: NeedsForce, verb: str, options: Options, then: Callable[[Options], Awaitable[None]], is_draft: bool
+) -> Confirmation:
+    """A draft's secret is redacted unless the operator insists, and its rival can be replaced."""
+    forced = replace(options, force=True)
+    redacts = is_draft and "secret" in error.reasons
+    answers = {"y": (f"{verb} redacted" if redacts else f"{verb} anyway", partial(then, forced))}
+    if redacts:
+        answers["K"] = ("keep the secret", partial(then, replace(forced, keep_secret=True)))
+    if is_draft and "conflict" in error.reasons:
+        answers["R"] = ("replace the old record", partial(then, replace(forced, replace=True)))
     alerts: list[Block] = [
         Alert(f"{flag}: {reason}", tone="danger") for flag, reason in error.reasons.items()
     ]
-    return Confirmation(
-        f"{verb.capitalize()} it anyway?", [*section("", str(error)), *alerts], f"{verb} anyway", then
-    )
+    return Confirmation(f"{verb.capitalize()} it anyway?", [*section("", str(error)), *alerts], **answers)
+
+
+def is_draft(item: Item) -> bool:
+    return item.kind in ("draft", "session", "buffer", "pair", "record")
 
 
 class Flows:
@@ -59,50 +77,82 @@ class Flows:
             raise Refused(surprise)
         if not pane.targets:
             raise Refused("There is nothing here to act on.")
+        if pane.targets[0].kind == ANSWER:
+            raise Refused("This row is what the agent receives. Move down to a record first.")
         return pane.targets
+
+    def _in_this_pane(self, action: str) -> str:
+        return _IN_MEMORY.get(action, action) if self._bench.pane.name == MEMORY else action
 
     async def decide(self, action: str) -> None:
         until = self._bench.desk.default_deferral() if action == "defer" else 0.0
-        await self._decide(action, self.targets(), until=until)
+        await self._decide(self._in_this_pane(action), self.targets(), Options(until=until))
 
     async def reject_with_reason(self) -> None:
-        items = self.targets()
+        items, action = self.targets(), self._in_this_pane("reject")
 
         async def reject(reason: str) -> None:
-            await self._run("reject", items, reason=reason)
+            await self._run(action, items, Options(reason))
 
-        await self._stage.open_dialog(Prompt(f"Reject {_named(items)}", "reject", _reason_preview, reject))
+        await self._stage.open_dialog(
+            Prompt(f"{action.capitalize()} {_named(items)}", action, _reason_preview, reject)
+        )
 
     async def defer_until(self) -> None:
         items = self.targets()
 
         async def defer(text: str) -> None:
-            await self._run("defer", items, until=parse_until(text))
+            await self._run("defer", items, Options(until=parse_until(text)))
 
         await self._stage.open_dialog(Prompt(f"Defer {_named(items)} until", "defer", _until_preview, defer))
 
-    async def choose_linked(self) -> None:
+    async def open_row(self) -> None:
         bench, item = self._bench, self._bench.pane.current
-        if item is None or not (records := bench.desk.linked_records(item)):
-            raise Refused("It has no linked records.")
-        unticked = bench.unticked.setdefault(item.key, set())
-        await self._stage.open_dialog(
-            LinkedRecords(records, unticked, bench.keymap, partial(self._run, "accept", [item]))
-        )
+        if item and item.copies:
+            bench.set_filter(f"group:{item.group_key}")
+            bench.say(f"The group's members, the best first. {bench.keymap.key('clear')} goes back.")
+        elif item and (records := bench.desk.linked_records(item)):
+            unticked = bench.unticked.setdefault(item.key, set())
+            accept = partial(self._run, "accept", [item], Options())
+            await self._stage.open_dialog(LinkedRecords(records, unticked, bench.keymap, accept))
+        else:
+            raise Refused("It has neither duplicates nor linked records.")
+
+    async def tidy(self) -> None:
+        items = self.targets()
+        if len(items) > 1:
+            await self._decide("tidy", items, Options())
+        elif diff := self._bench.desk.tidy_diff(items[0]):
+            run = partial(self._run, "tidy", items, Options())
+            await self._stage.open_dialog(Confirmation(f"Tidy {_named(items)}?", diff, y=("tidy", run)))
+        else:
+            raise Refused("It is tidy already.")
+
+    async def triage(self) -> None:
+        pane = self._bench.pane
+        plan = self._bench.desk.triage(pane.marks.values() or pane.rows)
+        if not plan.count:
+            raise Refused("There is nothing to suggest: every row here needs a person.")
+
+        async def apply() -> None:
+            await self._carry_out(self._decisions.triage(plan), self._conclude)
+
+        title = f"Apply {counted(plan.count, 'suggestion')}, as one undo step?"
+        await self._stage.open_dialog(Confirmation(title, plan.blocks(), y=("apply", apply)))
 
     async def undo(self) -> None:
-        await self._stage.carry_out(self._decisions.undo(self._selected_step()), self._conclude)
+        await self._carry_out(self._decisions.undo(self._selected_step()), self._conclude)
 
     async def redo(self) -> None:
         item = self._bench.pane.current
         step = self._selected_step() if item and item.status != "done" else None
-        await self._stage.carry_out(self._decisions.redo(step), self._conclude)
+        await self._carry_out(self._decisions.redo(step), self._conclude)
 
     def _selected_step(self) -> int | None:
         return int(self.targets()[0].id) if self._bench.pane.name == LOG else None
 
-    async def _decide(self, action: str, items: list[Item], until: float) -> None:
-        run = partial(self._run, action, items, until=until)
+    async def _decide(self, action: str, items: list[Item], options: Options) -> None:
+        run = partial(self._run, action, items, options)
         if len(items) == 1:
             await run()
             return
@@ -111,30 +161,38 @@ class Flows:
             if action in ("accept", "promote")
             else 0
         )
-        titles = [Line(shorten(item.title, 56), "-") for item in items[:_EXAMPLES]]
+        titles = [Line(shorten(item.title, 70), "-") for item in items[:_EXAMPLES]]
         more = Line(f"and {len(items) - _EXAMPLES:,} more", tone="muted") if len(items) > _EXAMPLES else ""
         blocks = section("", *titles, more)
         if flagged:
             blocks.append(Alert(f"Skips {counted(flagged, 'flagged item')}, to be accepted one by one."))
         blocks += section("", Line("One undo takes all of it back.", tone="muted"))
         verb = _VERBS.get(action, action)
-        await self._stage.open_dialog(
-            Confirmation(f"{verb.capitalize()} {_named(items)}?", blocks, verb.split()[0], run)
-        )
+        title = f"{verb.capitalize()} {_named(items)}?"
+        await self._stage.open_dialog(Confirmation(title, blocks, y=(verb.split()[0], run)))
 
-    async def _run(
-        self, action: str, items: list[Item], reason: str = "", until: float = 0.0, force: bool = False
-    ) -> None:
+    async def _run(self, action: str, items: list[Item], options: Options) -> None:
         async def conclude(outcome: Outcome) -> None:
             error = outcome.failed[0].error if outcome.failed else None
             if len(items) == 1 and isinstance(error, NeedsForce):
-                insist = partial(self._run, action, items, reason, until, force=True)
-                await self._stage.open_dialog(flag_confirmation(error, outcome.action, insist))
+                insist = partial(self._run, action, items)
+                await self._stage.open_dialog(
+                    flag_confirmation(error, outcome.action, options, insist, is_draft(items[0]))
+                )
             else:
                 await self._conclude(outcome)
 
-        job = self._decisions.decide(action, items, self._bench.options(items, reason, force, until))
-        await self._stage.carry_out(job, conclude)
+        await self._carry_out(
+            self._decisions.decide(action, items, self._bench.options(items, options)), conclude
+        )
+
+    async def _carry_out(self, job: Job, then: Callable[[Outcome], Awaitable[None]]) -> None:
+        if job.total <= _AT_ONCE:
+            await then(job.run())
+        else:
+            self._stage.run_behind(
+                Progress(job.outcome.action, 0, job.total), job.steps, partial(then, job.outcome)
+            )
 
     async def _conclude(self, outcome: Outcome) -> None:
         self._bench.conclude(outcome)
@@ -146,7 +204,8 @@ class Flows:
 
 
 def _named(items: list[Item]) -> str:
-    return quoted(items[0].title) if len(items) == 1 else counted(len(items), "item")
+    count = sum(1 + item.copies for item in items)
+    return quoted(items[0].title) if count == 1 else counted(count, "item")
 
 
 def _reason_preview(text: str) -> str:

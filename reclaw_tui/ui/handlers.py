@@ -11,6 +11,7 @@ from reclaw_tui.ui.actions import ACTIONS, PANES, Action
 from reclaw_tui.ui.dialogs.help import help_dialog
 from reclaw_tui.ui.dialogs.palette import Palette
 from reclaw_tui.ui.editing import Editing
+from reclaw_tui.ui.errands import Errands
 from reclaw_tui.ui.flows import Flows
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class Handlers:
         self._app = app
         self._bench = bench = app.bench
         flows, editing = Flows(bench, app), Editing(bench, app)
+        errands = Errands(bench, app, flows)
         decisions = (
             "accept",
             "promote",
@@ -33,6 +35,8 @@ class Handlers:
             "keep_newer",
             "keep_older",
             "keep_both",
+            "revalidate",
+            "close",
         )
         self.table: dict[str, Handler] = {
             **{name: partial(flows.decide, name.replace("_", "-")) for name in decisions},
@@ -43,7 +47,11 @@ class Handlers:
             "edit_in_editor": lambda: editing.edit(flows.targets(), outside=True),
             "undo": flows.undo,
             "redo": flows.redo,
-            "open": flows.choose_linked,
+            "capture": editing.capture,
+            "scrub": errands.scrub,
+            "tidy": flows.tidy,
+            "triage": flows.triage,
+            "open": flows.open_row,
             "mark": self._mark,
             "mark_all": lambda: bench.pane.toggle_all(),
             "filter": app.start_filter,
@@ -111,7 +119,7 @@ class Handlers:
 
     def _copy(self) -> None:
         if items := self._bench.pane.targets:
-            self._app.copy_to_clipboard(visible("\n\n".join(map(self._bench.desk.plain_text, items))))
+            self._app.copy_to_clipboard(visible("\n\n".join(map(self._bench.plain_text, items))))
             self._bench.say("Sent to the terminal's clipboard. tmux needs: set -g set-clipboard on")
 
     async def _palette(self) -> None:

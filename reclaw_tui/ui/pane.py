@@ -7,6 +7,8 @@ from reclaw_tui.model.items import Item
 from reclaw_tui.review.query import Query
 
 GONE = "gone"
+# The kind of the row that shows the agent's block. No action applies to it.
+ANSWER = "answer"
 # A key that arrives this soon after the row changed was meant for what it said before.
 _REACTION_SECONDS = 0.5
 
@@ -25,7 +27,13 @@ class Pane:
         self.query = Query()
         # The desk's revision when the rows were fetched.
         self.revision = -1
+        # Whether there are more rows than were fetched.
+        self.cut_short = False
         self._changed_at = 0.0
+
+    def note(self, item: Item) -> str:
+        """What a row shows at its very end."""
+        return f"x{item.copies + 1:,}" if item.copies else ""
 
     @property
     def current(self) -> Item | None:
@@ -106,11 +114,16 @@ class Pane:
         return ""
 
     def toggle_mark(self) -> None:
-        if (item := self.current) and not self.marks.pop(item.key, None) and item.status != GONE:
+        if (
+            (item := self.current)
+            and not self.marks.pop(item.key, None)
+            and item.status != GONE
+            and item.kind != ANSWER
+        ):
             self.marks[item.key] = item
 
     def toggle_all(self) -> None:
-        everything = {row.key: row for row in self.rows if row.status != GONE}
+        everything = {row.key: row for row in self.rows if row.status != GONE and row.kind != ANSWER}
         self.marks = {} if len(self.marks) == len(everything) else everything
 
     def window(self, height: int) -> range:

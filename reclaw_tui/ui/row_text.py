@@ -5,7 +5,7 @@ from functools import lru_cache
 from rich.text import Text
 
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.items import LOG, Item
+from reclaw_tui.model.items import LOG, MEMORY, Item
 from reclaw_tui.review.query import CATEGORY_LABELS
 from reclaw_tui.signals.flags import GUARDED
 from reclaw_tui.text.phrases import brief_span
@@ -17,12 +17,13 @@ _STATUS_TONES = {"unreadable": "danger", "locked": "warning", "open": "good"}
 _ACTOR_WIDTH = 8
 
 
-def row_text(item: Item, width: int, *, selected: bool, marked: bool) -> Text:
-    return _row(item, brief_span(now() - item.created) if item.created else "", width, selected, marked)
+def row_text(item: Item, width: int, note: str, *, selected: bool, marked: bool) -> Text:
+    return _row(item, brief_span(now() - item.created) if item.created else "", width, note, selected, marked)
 
 
 def _badge(item: Item) -> tuple[str, str]:
-    if item.status not in _PLAIN_STATUSES and not (item.flags and item.status == "open"):
+    usual = item.status in _PLAIN_STATUSES or (item.pane, item.status) == (MEMORY, "accepted")
+    if not usual and not (item.flags and item.status == "open"):
         return item.status, _STATUS_TONES.get(item.status, "muted")
     if item.flags:
         return item.flags[0] + "+" * (len(item.flags) > 1), "danger" if item.flags[
@@ -32,7 +33,7 @@ def _badge(item: Item) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=512)
-def _row(item: Item, age: str, width: int, selected: bool, marked: bool) -> Text:
+def _row(item: Item, age: str, width: int, note: str, selected: bool, marked: bool) -> Text:
     def tone(name: str) -> str:
         # Colours inside a reversed row would turn into patches of background.
         return "" if selected else name
@@ -44,7 +45,12 @@ def _row(item: Item, age: str, width: int, selected: bool, marked: bool) -> Text
     badge, badge_tone = _badge(item)
     start = joined(">" if selected else " ", styled("*" if marked else " ", tone("accent")))
     start = joined(start, styled(f"{age:>4} ", tone("muted")), kind, " ")
-    end = joined(" ", styled(badge, tone(badge_tone)), " " if badge else "")
+    end = joined(
+        " ",
+        styled(badge, tone(badge_tone)),
+        " " if badge else "",
+        styled(note and f"{note} ", tone("strong")),
+    )
     title_tone = "muted" if item.status in (GONE, "undone") else "strong" if marked else ""
     row = joined(start, cell(item.title, width - start.cell_len - end.cell_len, tone(title_tone)), end)
     if selected:

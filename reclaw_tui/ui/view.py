@@ -8,7 +8,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 
-from reclaw_tui.model.items import Progress
+from reclaw_tui.model.items import MEMORY, Progress
 from reclaw_tui.review.follower import Follower
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import one_line
@@ -23,10 +23,13 @@ from reclaw_tui.ui.workbench import Workbench
 _SIDE_BY_SIDE = 100
 _LONGEST_TEXT = 6000
 _MESSAGE_LINES = 4
+_FILTER_HINT = "words, status: category: flag: source: age:"
+_PROMPT_HINT = "a prompt, or flag:any source:notes channel:NAME status:forgotten"
 
 
 def _progress(progress: Progress) -> str:
-    return f"{progress.what.capitalize()} {progress.done:,} of {progress.total:,}"
+    extent = f"{progress.done:,} of {progress.total:,}" if progress.total else "…"
+    return one_line(f"{progress.what[:1].upper()}{progress.what[1:]} {extent}")
 
 
 class View(Vertical):
@@ -42,7 +45,7 @@ class View(Vertical):
         )
         self.rows, self._divider, self.detail = Lines("rows"), Lines("divider"), Lines("detail")
         self._status, self._footer, self._slash = Lines("status"), Lines("footer"), Lines("slash")
-        self.filter = fields.line_field(placeholder="words, status: category: flag: source: age:")
+        self.filter = fields.line_field()
         self._filter_line = Horizontal(self._slash, self.filter, id="filter")
         self._tabs: dict[str, Text] = {}
         self._laid_out: tuple[object, list[Text]] = (None, [])
@@ -94,6 +97,8 @@ class View(Vertical):
         stacked = width < _SIDE_BY_SIDE
         self.set_class(stacked, "stacked")
         self.set_class(bench.filtering, "filtering")
+        self.filter.placeholder = _PROMPT_HINT if bench.pane.name == MEMORY else _FILTER_HINT
+        self._follower.watched_sources = bench.sources
         self._tabs = chrome.tabs(bench.keymap, bench.desk.counts(), bench.pane.name, width)
         self._header.show([chrome.header(self._tabs, self._host, one_line(bench.desk.location), width)])
         self._draw_rows()
@@ -108,7 +113,13 @@ class View(Vertical):
             rows = ((index, pane.rows[index]) for index in pane.window(size.height))
             self.rows.show(
                 [
-                    row_text(item, size.width, selected=index == pane.cursor, marked=item.key in pane.marks)
+                    row_text(
+                        item,
+                        size.width,
+                        pane.note(item),
+                        selected=index == pane.cursor,
+                        marked=item.key in pane.marks,
+                    )
                     for index, item in rows
                 ]
             )
@@ -119,7 +130,7 @@ class View(Vertical):
             return lay_out(
                 chrome.emptiness(bench.desk, bench.pane, bench.keymap, self._follower.loading), width
             )
-        state = (item, width, bench.desk.revision, bench.options([item]))
+        state = (item, width, bench.desk.revision, bench.pane.filter_text, bench.options([item]))
         if self._laid_out[0] != state:
             self._laid_out = (state, lay_out(bench.detail(item), width, _LONGEST_TEXT))
         return self._laid_out[1]
@@ -137,11 +148,17 @@ class View(Vertical):
     def _draw_rules(self, width: int, stacked: bool, more: int) -> None:
         bench, pane, at = self._bench, self._bench.pane, self.rows.size.width
         notes = (
-            f"{min(pane.cursor + 1, pane.count):,} of {pane.count:,}" if pane.count else "",
+            f"{min(pane.cursor + 1, pane.count):,} of {pane.count:,}{'+' * pane.cut_short}"
+            if pane.count
+            else "",
             f"{len(pane.marks):,} marked" if pane.marks else "",
         )
         position = ", ".join(filter(None, notes))
-        narrowed = one_line(f"filter: {pane.filter_text}") if pane.filter_text else ""
+        narrowed = (
+            one_line(f"{'search' if pane.name == MEMORY else 'filter'}: {pane.filter_text}")
+            if pane.filter_text
+            else ""
+        )
         mode = "read-only" if bench.desk.read_only else ""
         below = f"{counted(more, 'more line')}: {bench.keymap.key('detail_down')}" if more else ""
         if stacked:

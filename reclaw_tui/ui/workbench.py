@@ -1,19 +1,25 @@
 """What the operator is looking at: the panes, the chosen one, and the last message."""
 
+from dataclasses import replace
+
 from reclaw_tui.model.detail import Alert, Block, Heading
 from reclaw_tui.model.errors import ReclawError, UsageError
-from reclaw_tui.model.items import LOG, QUEUES, WAITING, Item, Progress
+from reclaw_tui.model.items import LOG, MEMORY, QUEUES, WAITING, Item, Progress
 from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.sources.base import Source
 from reclaw_tui.ui.actions import PANES
 from reclaw_tui.ui.keymap import Keymap
-from reclaw_tui.ui.pane import GONE, Pane
+from reclaw_tui.ui.memory_pane import MemoryPane
+from reclaw_tui.ui.pane import ANSWER, GONE, Pane
 
 # After these, the item is still the one being worked on.
-_STAYING = ("edit", "undo", "redo")
-_NOT_COUNTED = ("edit", "reopen")
+_STAYING = ("edit", "tidy", "close", "undo", "redo")
+_NOT_COUNTED = ("edit", "tidy", "close", "reopen")
+_NO_OPTIONS = Options()
 _REVEALED_AMONG = 8
 
 
@@ -21,7 +27,8 @@ class Workbench:
     def __init__(self, desk: Desk, keymap: Keymap) -> None:
         self.desk = desk
         self.keymap = keymap
-        self.panes = {name: Pane(name) for name in PANES}
+        self.memory = MemoryPane(desk)
+        self.panes = {name: self.memory if name == MEMORY else Pane(name) for name in PANES}
         self.pane = self.panes[PANES[0]]
         self.message = ("", "")
         # Whether the message is about something that undo would take back.
@@ -34,6 +41,8 @@ class Workbench:
         self.touched = False
         # For each session draft, the linked records that are not to be stored.
         self.unticked: dict[str, set[str]] = {}
+        # The key of an item whose secret the last message offers to scrub.
+        self.leaked = ""
         self._edited = ""
 
     def say(self, text: str, tone: str = "", *, undoable: bool = False) -> None:
@@ -42,17 +51,24 @@ class Workbench:
     def _rows(self) -> list[Item]:
         self.pane.revision = self.desk.revision
         try:
+            if self.pane is self.memory:
+                return self._with_edited(self.memory.fetch(unfinished=self.filtering))
             return self._with_edited(self.desk.items(self.pane.name, self.pane.query))
         except ReclawError as error:
             self.say(str(error), "danger")
             return [row for row in self.pane.rows if row.status != GONE]
+
+    @property
+    def sources(self) -> list[Source]:
+        """The sources that the current pane shows."""
+        return self.desk.memory.sources_of(self.pane.query) if self.pane is self.memory else []
 
     def _with_edited(self, rows: list[Item]) -> list[Item]:
         """The row just edited stays under the cursor even if it no longer matches the filter."""
         pane = self.pane
         if pane.current and pane.current.key == self._edited and pane.index_of(self._edited, rows) is None:
             item = self.desk.current(self._edited)
-            if item and item.status in WAITING:
+            if item and (item.status in WAITING or item.pane == MEMORY):
                 rows.insert(min(pane.cursor, len(rows)), item)
         return rows
 
@@ -60,6 +76,10 @@ class Workbench:
         """Take in what others have changed."""
         if self.pane.revision != self.desk.revision:
             (self.pane.follow if self.touched else self.pane.restart)(self._rows())
+
+    def catch_up(self) -> None:
+        """Take in what one of our own errands changed."""
+        self.pane.advance(self._rows())
 
     def go_to(self, name: str) -> None:
         self.pane = self.panes[name]
@@ -77,40 +97,48 @@ class Workbench:
             (self.pane.restart if text.strip() else self.pane.advance)(self._rows())
         return True
 
-    def options(
-        self, items: list[Item], reason: str = "", force: bool = False, until: float = 0.0
-    ) -> Options:
+    def options(self, items: list[Item], options: Options = _NO_OPTIONS) -> Options:
         without = frozenset(name for item in items for name in self.unticked.get(item.key, ()))
-        return Options(reason, force, until, without)
+        return replace(options, without=without)
 
     def detail(self, item: Item) -> list[Block]:
         if item.status == GONE:
             return [Heading(item.title), Alert("It was decided or removed elsewhere.")]
         try:
-            return self.desk.detail(item, self.options([item]))
+            if item.kind == ANSWER:
+                return self.memory.answer_blocks()
+            blocks = self.desk.detail(item, self.options([item]))
+            return self.memory.with_score(item, blocks) if self.pane is self.memory else blocks
         except ReclawError as error:
             return [Heading(item.title), Alert(str(error), tone="danger")]
+
+    def plain_text(self, item: Item) -> str:
+        return self.memory.block if item.kind == ANSWER else self.desk.plain_text(item)
 
     def conclude(self, outcome: Outcome) -> None:
         """Show what came of an action, and move on from what it settled."""
         settled = [key for done in outcome.done for key in done.subjects]
         counted = sum(done.action not in _NOT_COUNTED for done in outcome.done)
         self.decided = max(0, self.decided + (-counted if outcome.action == "undo" else counted))
-        self._edited = settled[0] if settled and outcome.action == "edit" else ""
+        self._edited = settled[0] if settled and outcome.action in ("edit", "tidy") else ""
         if outcome.action not in _STAYING:
             # What was skipped stays marked, as it is now, for the operator to look at.
             left = (self.desk.current(key) for key in self.pane.marks.keys() - set(settled))
             self.pane.marks = {item.key: item for item in left if item}
         self.pane.advance(self._rows(), () if outcome.action in _STAYING else settled)
-        if outcome.action in ("undo", "edit") and self.pane.name != LOG:
+        if outcome.action in ("undo", "edit", "close") and self.pane.name != LOG:
             self.reveal(list(outcome.done[-1].subjects) if outcome.done else [])
         tone = "warning" if outcome.failed else "good"
-        self.say(outcome.summary, tone, undoable=bool(outcome.done) and outcome.action != "undo")
+        summary = outcome.summary
+        if STILL_ON_DISK in summary:
+            self.leaked = next(done.subjects[0] for done in outcome.done if STILL_ON_DISK in done.note)
+            summary += f" {self.keymap.key('scrub')} scrubs it."
+        self.say(summary, tone, undoable=bool(outcome.done) and outcome.action != "undo")
 
     def reveal(self, keys: list[str]) -> None:
         """Put the cursor on the first of these items that is waiting, in whichever pane."""
         for item in filter(None, map(self.desk.current, keys[:_REVEALED_AMONG])):
-            if item.pane in QUEUES and item.status in WAITING:
+            if (item.pane in QUEUES and item.status in WAITING) or item.pane == self.pane.name == MEMORY:
                 origin = self.pane.name
                 self.go_to(item.pane)
                 if (index := self.pane.index_of(item.key)) is not None:

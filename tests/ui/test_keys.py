@@ -115,7 +115,7 @@ async def test_linked_records_can_be_unticked(host, desk):
     first, second, _ = host.draft(sample.GRAFANA)["session_summary"]["linked_record_ids"]
     async with operating(desk) as operator:
         await operator.press("2", "G", "enter", "space", "enter")
-        await operator.sees("The summary and 2 records join")
+        await operator.sees("It can also recall 2 linked records")
         await operator.press("a")
     assert host.record(first) is None
     assert host.record(second)
@@ -242,3 +242,11 @@ async def test_a_store_that_appears_later_is_picked_up(open_desk):
         await operator.sees("No store was found")
         sample.Host(desk.places.database.path.parent.parent).add_draft("draft_first", "The first note")
         await operator.sees("The first note")
+
+
+@in_event_loop
+async def test_a_captured_note_becomes_the_current_draft(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("3", "c", *"Summary: Kiln is slow", "enter", *"Fix: Warm the cache", "ctrl+s")
+        record = host.draft(operator.current)["manual_record"]
+    assert (record["summary"], record["category"]) == ("Kiln is slow", "failure_fix")

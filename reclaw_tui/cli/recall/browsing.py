@@ -8,6 +8,7 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, tell, wi
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.items import QUEUES
 from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.sources.totalreclaw import Accepted
 from reclaw_tui.text.phrases import brief_span
 from reclaw_tui.text.safe import shorten
 
@@ -29,10 +30,9 @@ def list_memory(
     """
     desk = invocation.desk
     query = parse_query(f"{filter_text} category:{category}")
-    named = [name for name in query.sources if name in desk.sources]
-    with_progress(desk.memory.refresh(desk.memory.chosen(named, query.channel)))
+    with_progress(desk.memory.refresh(desk.memory.sources_of(query, Accepted.name)))
     with_progress(desk.memory.audit.refresh())
-    found = desk.memory.browse(query, limit or 2**60, default="totalreclaw")
+    found = desk.memory.browse(query, limit or 2**60, default=Accepted.name)
     items = [row.hit.item for row in found]
     if as_json:
         print_json([item_json(desk, item) for item in items])

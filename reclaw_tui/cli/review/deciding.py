@@ -10,6 +10,7 @@ from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progr
 from reclaw_tui.model.clock import parse_until
 from reclaw_tui.model.errors import NeedsForce, Refused, UsageError
 from reclaw_tui.model.items import Item
+from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.outcome import Failed, Job, Outcome
@@ -18,35 +19,47 @@ reason_option = click.option("--reason", default="", help="Why, for the log.")
 force_option = click.option(
     "--force", is_flag=True, help="Also what is flagged secret, injection, risky or conflict."
 )
+group_option = click.option("--group", "grouped", is_flag=True, help="Cover each draft's duplicates too.")
 _ENTRY = click.IntRange(min=1, max=2**62)
+
+
+def outcome_json(outcome: Outcome) -> dict[str, object]:
+    return {
+        "action": outcome.action,
+        "entry": outcome.step,
+        "done": [
+            {
+                "id": done.id,
+                "action": done.action,
+                "title": done.title,
+                "made": done.made or None,
+                "note": done.note,
+            }
+            for done in outcome.done
+        ],
+        "failed": [{"id": failed.id, "error": str(failed.error)} for failed in outcome.failed],
+    }
 
 
 def report(outcome: Outcome, as_json: bool) -> None:
     """Print what was done and name what failed. Exits 1 if anything did."""
     if as_json:
-        print_json(
-            {
-                "action": outcome.action,
-                "entry": outcome.step,
-                "done": [
-                    {
-                        "id": done.id,
-                        "action": done.action,
-                        "title": done.title,
-                        "made": done.made or None,
-                        "note": done.note,
-                    }
-                    for done in outcome.done
-                ],
-                "failed": [{"id": failed.id, "error": str(failed.error)} for failed in outcome.failed],
-            }
-        )
-    else:
-        for done in outcome.done:
-            stored = f" Stored as {done.made}." if done.made and done.made not in done.note else ""
-            say(f"{done.id}: {outcome.sentence(done)}{stored if done.action == 'accept' else ''}")
+        print_json(outcome_json(outcome))
+    for done in () if as_json else outcome.done:
+        stored = f" Stored as {done.made}." if done.action == "accept" and done.made not in done.note else ""
+        say(f"{done.id}: {outcome.sentence(done)}{stored}")
+    for done in outcome.done:
+        if STILL_ON_DISK in done.note:
+            tell(f"To remove the secret for good: reclaw scrub {done.id}")
+    report_failures(outcome)
+
+
+def report_failures(outcome: Outcome) -> None:
     for failed in outcome.failed:
-        advice = " Add --force to insist." if isinstance(failed.error, NeedsForce) else ""
+        advice = ""
+        if isinstance(failed.error, NeedsForce):
+            replacing = "--replace to archive the old record, or " * ("conflict" in failed.error.reasons)
+            advice = f" Add {replacing}--force to insist."
         tell(f"reclaw: {failed.id}: {failed.error}{advice}")
     if outcome.failed:
         raise click.exceptions.Exit(1)
@@ -57,13 +70,22 @@ def finish(job: Job, as_json: bool) -> None:
     report(job.outcome, as_json)
 
 
-def decide(invocation: Invocation, action: str, ids: Sequence[str], options: Options, as_json: bool) -> None:
+def decide(
+    invocation: Invocation,
+    action: str,
+    ids: Sequence[str],
+    options: Options,
+    as_json: bool,
+    grouped: bool = False,
+) -> None:
     desk = invocation.desk
     items: dict[str, Item] = {}
     unknown = []
     for name in ids:
         try:
-            item = find(desk, name, accepted=action in ("forget", "restore", "revalidate"))
+            item = find(desk, name, accepted=action in ("forget", "restore", "revalidate", "tidy"))
+            if grouped and (best := desk.queues.board.leader(item)):
+                item = best._replace(copies=1)
             items[item.key] = item
         except Refused as error:
             unknown.append(Failed(name, name, error))
@@ -82,6 +104,13 @@ def decide(invocation: Invocation, action: str, ids: Sequence[str], options: Opt
 @ids_argument
 @click.option("--without", multiple=True, metavar="RECORD", help="Leave out a session's linked record.")
 @force_option
+@click.option(
+    "--replace", "replacing", is_flag=True, help="Archive the accepted records that it contradicts."
+)
+@click.option(
+    "--keep-secret", is_flag=True, help="Store a secret as it is. With --force alone it is redacted."
+)
+@group_option
 @reason_option
 @json_option
 @pass_invocation
@@ -90,21 +119,26 @@ def accept(
     ids: Sequence[str],
     without: Sequence[str],
     force: bool,
+    replacing: bool,
+    keep_secret: bool,
+    grouped: bool,
     reason: str,
     as_json: bool,
 ) -> None:
     """Accept drafts into the agent's memory. A procedure is promoted, and an open session closed first."""
-    decide(invocation, "accept", ids, Options(reason, force, without=frozenset(without)), as_json)
+    options = Options(reason, force, keep_secret, replacing, without=frozenset(without))
+    decide(invocation, "accept", ids, options, as_json, grouped)
 
 
 @click.command()
 @ids_argument
+@group_option
 @reason_option
 @json_option
 @pass_invocation
-def reject(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool) -> None:
+def reject(invocation: Invocation, ids: Sequence[str], grouped: bool, reason: str, as_json: bool) -> None:
     """Reject drafts or procedures. Their files stay, so that they are not made again."""
-    decide(invocation, "reject", ids, Options(reason), as_json)
+    decide(invocation, "reject", ids, Options(reason), as_json, grouped)
 
 
 @click.command()

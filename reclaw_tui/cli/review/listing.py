@@ -22,10 +22,12 @@ from reclaw_tui.text.safe import shorten
 @json_option
 @pass_invocation
 def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: bool) -> None:
-    """List what is waiting, newest first, in one pane or in all."""
+    """List what is waiting, newest first, in one pane or in all. With --json, groups are not folded."""
     query = parse_query(filter_text)
     desk = invocation.desk
-    items = [item for name in ([pane] if pane else QUEUES) for item in desk.items(name, query)]
+    items = [
+        item for name in ([pane] if pane else QUEUES) for item in desk.items(name, query, unfolded=as_json)
+    ]
     if as_json:
         print_json([item_json(desk, item) for item in items])
         return
@@ -35,7 +37,9 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
             "" if pane else item.pane,
             brief_span(now() - item.created) if item.created else "-",
             ",".join(item.flags if item.status == "pending" else (item.status, *item.flags)),
-            item.title if item.kind == "unreadable" else shorten(item.title, 80),
+            item.title
+            if item.kind == "unreadable"
+            else shorten(item.title, 80) + f" x{item.copies + 1}" * bool(item.copies),
         )
         for item in items
     )

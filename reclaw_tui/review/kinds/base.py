@@ -10,6 +10,7 @@ from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import NeedsForce, Refused, Stale, Unreadable
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import DEFERRED, WAITING, Item
+from reclaw_tui.model.records import Draft
 from reclaw_tui.review.flagging import Concern, guarded
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.stores.bundle import Stores
@@ -28,6 +29,10 @@ class Options:
     reason: str = ""
     # Accept or promote whatever the flags say.
     force: bool = False
+    # Store a secret as it is, instead of redacting it.
+    keep_secret: bool = False
+    # Archive the accepted records that the draft contradicts.
+    replace: bool = False
     until: float = 0.0
     # The ids of a session's linked records that are not to be stored.
     without: frozenset[str] = frozenset()
@@ -38,7 +43,9 @@ def is_undecided(item: Item) -> bool:
 
 
 def insist(title: str, concerns: Sequence[Concern], options: Options) -> None:
-    if not options.force and (reasons := guarded(concerns)):
+    answered = {"secret": options.keep_secret, "conflict": options.replace}
+    reasons = {flag: reason for flag, reason in guarded(concerns).items() if not answered.get(flag)}
+    if reasons and not options.force:
         raise NeedsForce(quoted(title), reasons)
 
 
@@ -102,6 +109,10 @@ class Kind:
 
     def edit(self, item: Item, values: Values) -> Decision:
         raise self.cannot("edit")
+
+    def tidying(self, item: Item) -> tuple[Draft, Draft]:
+        """The item's text as it is, and as tidying would leave it."""
+        raise self.cannot("tidy")
 
     def partners(self, item: Item) -> list[Item]:
         """What a merge that starts from this row alone would merge."""

@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 
 from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.model.changes import Decision
-from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.detail import Block, Heading, Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Values
@@ -52,16 +51,19 @@ class BufferKind(SessionKind):
         return replace(closing, note="The session is now closed into a draft.")
 
     def _closing(self, action: str, item: Item, draft: Draft, options: Options) -> Decision:
-        at = iso(now())
-        accepted = draft.status == "accepted"
-        file = self.stores.drafts.creation(draft, at if accepted else "")
-        key = self.stores.drafts.key(file.path)
-        if accepted:
-            decision = self.acceptance(action, key, draft, file, at, options)
+        drafts = self.stores.drafts
+        key = drafts.key(drafts.path_of(draft.id))
+        if draft.status == "accepted":
+            decision = self.acceptance(action, draft, drafts.creation, options)
         else:
-            decision = Decision(action, draft.title, (key,), (file,), made=draft.id)
+            decision = Decision(action, draft.title, (key,), (drafts.creation(draft),), made=draft.id)
         removal = self.stores.buffers.removal(item.path, self.load(self.stores.buffers, item).content)
-        return replace(decision, subjects=(item.key, key), changes=(*decision.changes, removal))
+        return replace(
+            decision, subjects=(item.key, *decision.subjects), changes=(*decision.changes, removal)
+        )
+
+    def tidying(self, item: Item) -> tuple[Draft, Draft]:
+        raise Refused("An open session needs no tidying: its summary is made tidy.")
 
     def partners(self, item: Item) -> list[Item]:
         raise Refused("Close an open session before merging it.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 
 from reclaw_tui.journal.history import History
 from reclaw_tui.model.changes import Change, Decision
@@ -178,10 +179,6 @@ class PairKind(Kind):
             return self._drafts.merge(sides, values, options)
         if values is None:
             raise Refused(f"Its merge is pending already, as {pending.id}.")
-        stored, at = self._drafts.stored(pending), iso(now())
-        draft = replace(
-            stored.value, status="accepted", content=edited_record(self._pending_record(pending), values)
-        )
-        return self._drafts.acceptance(
-            "merge", pending.key, draft, self.stores.drafts.revision(stored, draft, at), at, options
-        )
+        stored = self._drafts.stored(pending)
+        draft = replace(stored.value, content=edited_record(self._pending_record(pending), values))
+        return self._drafts.acceptance("merge", draft, partial(self.stores.drafts.revision, stored), options)

@@ -1,18 +1,21 @@
 """What record drafts and session drafts have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 
-from reclaw_tui.model.changes import Change, Decision
+from reclaw_tui.model.changes import Change, Decision, FileChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
-from reclaw_tui.model.records import Draft
+from reclaw_tui.model.records import Draft, Record
+from reclaw_tui.review.flagging import STILL_ON_DISK, flags_of
 from reclaw_tui.review.kinds.base import Kind, Options, insist
 from reclaw_tui.review.pairs import Pair
+from reclaw_tui.signals.tidy import redact_draft, tidy_draft
 from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.sidecar import SettledPair
-from reclaw_tui.text.phrases import quoted
+from reclaw_tui.text.phrases import listed, quoted
 
 
 class DraftFileKind(Kind):
@@ -36,43 +39,59 @@ class DraftFileKind(Kind):
             "notes": draft.notes,
         }
 
+    def tidying(self, item: Item) -> tuple[Draft, Draft]:
+        draft = self.stored(item).value
+        return draft, tidy_draft(draft, self.queues.flagger.rules)
+
     def decide(self, action: str, item: Item, options: Options) -> Decision:
-        stored = self.stored(item)
-        if action == "reject":
-            return Decision(
-                action, item.title, (item.key,), (self.stores.drafts.with_status(stored, "rejected"),)
-            )
+        stored, drafts = self.stored(item), self.stores.drafts
+        note = STILL_ON_DISK if "secret" in item.flags else ""
+        if status := {"reject": "rejected", "supersede": "superseded"}.get(action):
+            return Decision(action, item.title, (item.key,), (drafts.with_status(stored, status),), note)
+        if action == "tidy":
+            return replace(self.revised(item, stored, self.tidying(item)[1]), action=action, note=note)
         if action != "accept":
             raise self.cannot(action)
-        at = iso(now())
-        mark = self.stores.drafts.with_status(stored, "accepted", at)
-        return self.acceptance(action, item.key, stored.value, mark, at, options)
+        return self.acceptance(action, stored.value, partial(drafts.revision, stored), options)
 
     def acceptance(
-        self, action: str, key: str, draft: Draft, file: Change, at: str, options: Options
+        self, action: str, draft: Draft, write: Callable[[Draft, str], FileChange], options: Options
     ) -> Decision:
-        """Store a draft's content, write its file, and retire what it was merged from."""
+        """Store a draft's content, `write` its file as accepted, and retire what it replaces."""
+        at, flagger = iso(now()), self.queues.flagger
+        kept = tuple(record for record in draft.linked if record.id not in options.without)
+        concerns = flagger.of_draft(replace(draft, linked=kept))
+        insist(draft.title, concerns, options)
+        redacting = "secret" in flags_of(concerns) and not options.keep_secret
+        draft = replace(redact_draft(draft, flagger.rules) if redacting else draft, status="accepted")
+        file = write(draft, at)
+        key = self.stores.drafts.key(file.path)
+        rivals = [c.record for c in concerns if options.replace and c.flag == "conflict" and c.record]
+        if rivals and isinstance(draft.content, Record):
+            draft = replace(draft, content=replace(draft.content, supersedes=tuple(r.id for r in rivals)))
         stored = self.storing(draft, at, options)
-        kept = replace(
-            draft, linked=tuple(record for record in draft.linked if record.id not in options.without)
-        )
-        insist(draft.title, self.queues.flagger.of_draft(kept), options)
         retired, retirement = self._retirement(draft, key, stored.made, at)
+        for rival in rivals:
+            retirement += self.stores.records.archival(rival, "lost a conflict", stored.made)
         # The sources leave first, so that the result may take the place of one of them.
         changes = (*retirement, *stored.changes, file)
-        return replace(
-            stored, action=action, subjects=(key, *retired, *self.stored_keys(changes)), changes=changes
+        notes = (
+            stored.note,
+            f"It replaces {listed(rival.id for rival in rivals)}." if rivals else "",
+            f"It was stored redacted. {STILL_ON_DISK}" if redacting else "",
         )
+        subjects = (key, *retired, *self.stored_keys(changes))
+        return Decision(action, stored.title, subjects, changes, " ".join(filter(None, notes)), stored.made)
 
     def new_merge(self, draft: Draft, accept: bool, options: Options) -> Decision:
-        at = iso(now())
-        draft = replace(draft, created_at=at, status="accepted" if accept else "pending")
-        file = self.stores.drafts.creation(draft, at if accept else "")
-        key = self.stores.drafts.key(file.path)
+        draft = replace(draft, created_at=iso(now()))
         if accept:
-            return self.acceptance("merge", key, draft, file, at, options)
+            return self.acceptance("merge", draft, self.stores.drafts.creation, options)
+        file = self.stores.drafts.creation(draft)
         note = f"The merge is pending as {draft.id}; accepting it retires its sources."
-        return Decision("merge", draft.title, (key,), (file,), note, made=draft.id)
+        return Decision(
+            "merge", draft.title, (self.stores.drafts.key(file.path),), (file,), note, made=draft.id
+        )
 
     def _retirement(self, draft: Draft, own_key: str, made: str, at: str) -> tuple[list[str], list[Change]]:
         keys: list[str] = []

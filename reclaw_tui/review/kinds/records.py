@@ -11,17 +11,20 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
 from reclaw_tui.model.log import past_tense
-from reclaw_tui.model.records import Record, Summary
+from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.recall.documents import document_of
+from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.review.kinds.fields import edited_record, edited_summary, record_fields, summary_fields
 from reclaw_tui.review.timeline import stored_timeline
+from reclaw_tui.signals.tidy import tidy_draft
 from reclaw_tui.stores.folder import version_of
 from reclaw_tui.stores.totalreclaw import marks
 from reclaw_tui.stores.totalreclaw.tables import Table
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten
+from reclaw_tui.text.secrets import find_secrets
 
 FORGOTTEN = "forgotten"
 _EVENTS_SHOWN = 12
@@ -78,6 +81,10 @@ class StoredKind(Kind):
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         if action == "forget":
             return self.changing(action, item, self.table.archival(self.live(item), FORGOTTEN))
+        if action == "tidy":
+            before, after = self.tidying(item)
+            tidied = self.changing(action, item, self.table.update(before.content, after.content))
+            return replace(tidied, note=STILL_ON_DISK if find_secrets(before.text) else "")
         if action != "restore":
             raise self.cannot(action)
         if item.status == "accepted" or self.table.get(item.id):
@@ -86,6 +93,10 @@ class StoredKind(Kind):
 
     def on_restore(self, item: Item) -> list[Change]:
         return []
+
+    def tidying(self, item: Item) -> tuple[Draft, Draft]:
+        draft = Draft(item.id, self.live(item))
+        return draft, tidy_draft(draft, self.queues.flagger.rules)
 
     def changing(self, action: str, item: Item, changes: Sequence[Change]) -> Decision:
         if not changes:
@@ -174,6 +185,11 @@ class RecordKind(StoredKind):
         record = self.live(item)
         return self.changing(
             action, item, self.table.update(record, replace(record, validated_at=iso(now())))
+        )
+
+    def partners(self, item: Item) -> list[Item]:
+        return self.nearest(
+            item, [record_item(other) for other in self.queues.index.relatives.near(self.live(item))]
         )
 
     def on_restore(self, item: Item) -> list[Change]:

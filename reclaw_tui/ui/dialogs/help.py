@@ -12,6 +12,8 @@ _FILTERS = {
     "category:fix": "by the start of its name, or its short form",
     "flag:secret": "or any, or none; -flag:secret is the opposite",
     "source:stdin": "part of where it came from; in the Log, who",
+    "source:notes": "in Memory: totalreclaw, remnic, notes or channels",
+    "channel:discord": "in Memory: what was said on a channel",
     "age:>2d": "older than; age:<4h is newer than",
 }
 

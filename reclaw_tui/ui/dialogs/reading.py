@@ -58,15 +58,16 @@ class Reading(Dialog):
 
 
 class Confirmation(Reading):
-    """Only `y` confirms, so that a repeated or stray key never does."""
+    """No key that asked for it confirms it, so that a repeated or stray key never does."""
 
-    def __init__(self, title: str, blocks: Sequence[Block], verb: str, then: Then) -> None:
+    def __init__(self, title: str, blocks: Sequence[Block], **answers: tuple[str, Then]) -> None:
+        """Each answer is named by its key, and has its words and what it does."""
         super().__init__(title, blocks)
-        self.choices = (("y", verb), ("n", "cancel"))
-        self._then = then
+        self.choices = (*((key, words) for key, (words, _) in answers.items()), ("n", "cancel"))
+        self._answers = answers
 
     async def choose(self, key: str) -> None:
-        if key in ("y", "n", "q", *CANCEL_KEYS):
+        if key in (*self._answers, "n", "q", *CANCEL_KEYS):
             await self.close()
-        if key == "y":
-            await self._then()
+        if key in self._answers:
+            await self._answers[key][1]()

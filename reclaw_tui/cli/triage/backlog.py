@@ -1,0 +1,77 @@
+"""The commands for clearing a backlog: triage and tidy."""
+
+from collections.abc import Sequence
+
+import click
+
+from reclaw_tui.cli.invocation import Invocation, pass_invocation
+from reclaw_tui.cli.items import ids_argument, print_blocks
+from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
+from reclaw_tui.cli.review.deciding import decide, outcome_json, report_failures
+from reclaw_tui.model.detail import Heading
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.lookup import find
+from reclaw_tui.review.outcome import Outcome
+from reclaw_tui.review.query import parse_query
+
+
+@click.command()
+@click.option("--apply", "applying", is_flag=True, help="Do it, as one undo step.")
+@click.option("--filter", "filter_text", default="", metavar="Q", help="Only the drafts that match.")
+@json_option
+@pass_invocation
+def triage(invocation: Invocation, applying: bool, filter_text: str, as_json: bool) -> None:
+    """Show what could be done with the drafts that need no person, by reason and with examples."""
+    query = parse_query(filter_text)
+    desk = invocation.desk
+    rows = [row for pane in ("drafts", "sessions") for row in desk.items(pane, query)]
+    plan = desk.triage(rows)
+    outcome = Outcome("triage")
+    if not as_json and plan.count:
+        print_blocks(plan.blocks())
+    if applying:
+        job = desk.decisions.triage(plan)
+        with_progress(job.steps)
+        outcome = job.outcome
+    if as_json:
+        batches = [
+            {
+                "decision": kind.decision,
+                "reason": kind.reason,
+                "count": len(items),
+                "ids": [item.id for item in items],
+            }
+            for kind, items in plan.batches.items()
+        ]
+        counts = {"drafts": plan.looked_at, "remaining": plan.remaining}
+        print_json({**counts, "suggestions": batches, "applied": applying, **outcome_json(outcome)})
+    elif not plan.count:
+        tell("There is nothing to suggest.")
+    elif applying:
+        say(f"{outcome.summary} To take it back: reclaw undo")
+    else:
+        tell("Nothing was changed. To do this: reclaw triage --apply")
+    report_failures(outcome)
+
+
+@click.command()
+@ids_argument
+@click.option("--dry-run", is_flag=True, help="Only show the diff.")
+@json_option
+@pass_invocation
+def tidy(invocation: Invocation, ids: Sequence[str], dry_run: bool, as_json: bool) -> None:
+    """Strip chat wrappers, role words and recalled blocks from drafts or records, and redact them."""
+    if not dry_run:
+        decide(invocation, "tidy", ids, Options(), as_json)
+        return
+    desk = invocation.desk
+    items = [find(desk, name, accepted=True) for name in ids]
+    if as_json:
+        texts = ((item, *desk.kinds[item.kind].tidying(item)) for item in items)
+        print_json(
+            [{"id": item.id, "before": before.text, "after": after.text} for item, before, after in texts]
+        )
+        return
+    for item in items:
+        diff = desk.tidy_diff(item)
+        print_blocks([Heading(item.id, () if diff else ("It is tidy already.",)), *diff])

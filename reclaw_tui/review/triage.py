@@ -1,0 +1,79 @@
+"""What could be done with the rows that need no person. Nothing here is applied unasked."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from reclaw_tui.model.detail import Block, Line, section
+from reclaw_tui.model.items import Item
+from reclaw_tui.review.board import Board
+from reclaw_tui.review.kinds.blocks import muted
+from reclaw_tui.text.phrases import counted
+from reclaw_tui.text.safe import shorten
+
+_EXAMPLES = 3
+
+
+class Suggestion(NamedTuple):
+    decision: str
+    reason: str
+    meaning: str
+
+
+# By the name that a row carries in `Item.grounds`, in the order in which they are shown.
+SUGGESTIONS = {
+    "noise": Suggestion("reject", "noise", "heartbeats, chatter and greetings, with nothing of their own"),
+    "echo": Suggestion("reject", "echo", "only what the agent was given, captured again"),
+    "duplicate": Suggestion("reject", "duplicate", "nothing that accepted memory does not say"),
+    "rejected-before": Suggestion("reject", "rejected-before", "the same as a draft that was rejected"),
+    "copy": Suggestion("merge", "copy", "copies of a better draft, which stays for you to decide"),
+    "wrapper": Suggestion("tidy", "wrapper", "real content inside a wrapper; they stay for you to decide"),
+}
+
+
+def suggestion_for(item: Item, board: Board) -> Suggestion | None:
+    if item.status != "pending":
+        return None
+    own = SUGGESTIONS.get(item.grounds)
+    if own and own.decision == "reject":
+        return own
+    if "rejected-before" in item.flags:
+        return SUGGESTIONS["rejected-before"]
+    leader = board.leader(item)
+    return SUGGESTIONS["copy"] if leader and leader.key != item.key else own
+
+
+@dataclass
+class Triage:
+    batches: dict[Suggestion, list[Item]] = field(default_factory=dict)
+    looked_at: int = 0
+
+    @property
+    def count(self) -> int:
+        return sum(map(len, self.batches.values()))
+
+    @property
+    def remaining(self) -> int:
+        return self.looked_at - sum(
+            len(items) for kind, items in self.batches.items() if kind.decision != "tidy"
+        )
+
+    def blocks(self) -> list[Block]:
+        shown: list[Block] = []
+        for suggestion, items in self.batches.items():
+            titles = list(dict.fromkeys(shorten(item.title, 70) for item in items))
+            # From across the batch, since its newest rows tend to be alike.
+            examples = titles[:: max(len(titles) // _EXAMPLES, 1)][:_EXAMPLES]
+            label = f"{suggestion.decision.capitalize()} {len(items):,}: {suggestion.reason}"
+            shown += section(label, muted(suggestion.meaning), *(Line(title, "-") for title in examples))
+        return shown + section("", f"{self.remaining:,} of {counted(self.looked_at, 'draft')} would remain.")
+
+
+def triage(rows: Iterable[Item], board: Board) -> Triage:
+    """For these rows, and the members of their groups."""
+    items = [member for row in rows for member in board.group_of(row)]
+    batches: dict[Suggestion, list[Item]] = {suggestion: [] for suggestion in SUGGESTIONS.values()}
+    for item in items:
+        if suggestion := suggestion_for(item, board):
+            batches[suggestion].append(item)
+    return Triage({suggestion: found for suggestion, found in batches.items() if found}, len(items))

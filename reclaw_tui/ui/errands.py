@@ -1,0 +1,49 @@
+"""Actions that reach beyond one row: they run in the background and end in a report."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.items import Progress
+from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
+from reclaw_tui.ui.flows import Flows, Stage
+from reclaw_tui.ui.workbench import Workbench
+
+
+class Errands:
+    """Each imports its rules when asked for, so that starting the console does not pay for them."""
+
+    def __init__(self, bench: Workbench, stage: Stage, flows: Flows) -> None:
+        self._bench = bench
+        self._desk = bench.desk
+        self._stage = stage
+        self._flows = flows
+
+    def scrub(self) -> None:
+        from reclaw_tui.review import scrubbing
+
+        # The row has usually left the list by the time that its message offers this.
+        offered = self._desk.current(self._bench.leaked) if self._bench.leaked else None
+        items = [offered] if offered else self._flows.targets()
+        plans: list[scrubbing.ScrubPlan] = []
+
+        def search() -> Iterator[Progress]:
+            plans.append(scrubbing.plan_scrub(self._desk, items))
+            yield from ()
+
+        async def confirm() -> None:
+            if not plans[0].items:
+                raise Refused(str(plans[0].refused[0][1]))
+            blocks = scrubbing.plan_blocks(plans[0])
+            await self._stage.open_dialog(Confirmation("Scrub for good?", blocks, y=("scrub", carry_out)))
+
+        async def carry_out() -> None:
+            report = scrubbing.scrub(self._desk, plans[0])
+            self._stage.run_behind(Progress("scrubbing", 0), report.steps, partial(conclude, report))
+
+        async def conclude(report: scrubbing.ScrubReport) -> None:
+            self._bench.catch_up()
+            title = "Scrubbed" if report.clean else "Not everything was scrubbed; run it again"
+            await self._stage.open_dialog(Reading(title, report.blocks))
+
+        self._stage.run_behind(Progress("searching for the secret", 0), search(), confirm)

@@ -1,0 +1,61 @@
+"""The Memory pane: what a prompt finds, under a first row that says what the agent would be given."""
+
+from reclaw_tui.model.detail import Block, Heading, Line, section
+from reclaw_tui.model.items import MEMORY, Item
+from reclaw_tui.recall.scoring import Match
+from reclaw_tui.review.agent_block import block_for
+from reclaw_tui.review.answer_detail import VERDICT_TONES, block_blocks, score_blocks
+from reclaw_tui.review.answers import Answer
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.query import Query
+from reclaw_tui.ui.pane import ANSWER, Pane
+
+MOST_ROWS = 200
+
+
+class MemoryPane(Pane):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(MEMORY)
+        self._desk = desk
+        self._answer: Answer | None = None
+        self._matches: dict[str, Match] = {}
+
+    def fetch(self, unfinished: bool) -> list[Item]:
+        memory, query = self._desk.memory, self.query
+        # An audit is a list to work through; anything else is a search, and its tail is of no use.
+        limit = MOST_ROWS * 10 if query.flags else MOST_ROWS // 4 if query.words else MOST_ROWS
+        is_prompt = bool(query.words) and query == Query(words=query.words) and not query.narrows
+        with self._desk.lock:
+            found = memory.browse(query, limit, unfinished)
+            self._answer = memory.answers.ask(" ".join(query.words)) if is_prompt else None
+        self._matches = {row.hit.item.key: row.match for row in found if row.match}
+        self.cut_short = len(found) == limit
+        rows = [row.hit.item for row in found]
+        if self._answer is None:
+            return rows
+        title = f"{self._answer.verdict}: what the agent receives"
+        return [Item(ANSWER, ANSWER, ANSWER, MEMORY, title, "accepted", 0.0), *rows]
+
+    def note(self, item: Item) -> str:
+        if item.kind == ANSWER and self._answer and self._answer.matched:
+            return f"{self._answer.confidence:.2f}"
+        return f"{match.score:.2f}" if (match := self._matches.get(item.key)) else ""
+
+    @property
+    def block(self) -> str:
+        return block_for(self._answer, self._desk.answers.settings) if self._answer else ""
+
+    def answer_blocks(self) -> list[Block]:
+        answer = self._answer
+        assert answer is not None
+        return [
+            Heading(answer.verdict, (f"confidence {answer.confidence:g}", f"{answer.ranking} ranking")),
+            *section("", Line(answer.summary, tone=VERDICT_TONES[answer.verdict])),
+            *block_blocks(answer, self._desk.answers.settings),
+            *(score_blocks(answer.matched[0]) if answer.matched else []),
+        ]
+
+    def with_score(self, item: Item, blocks: list[Block]) -> list[Block]:
+        """The score stands after the heading and the text."""
+        match = self._matches.get(item.key)
+        return [*blocks[:2], *score_blocks(match), *blocks[2:]] if match else blocks

@@ -1,0 +1,67 @@
+from tests.support import host as sample
+from tests.support.console import in_event_loop, operating
+from tests.support.host import NOW
+
+CERTBOT, STANDUP = "trc_bb50a060549b", "trc_543a9504303d"
+
+
+@in_event_loop
+async def test_it_searches_as_you_type_and_shows_the_exact_block(host, desk, reclaw):
+    async with operating(desk) as operator:
+        await operator.press("5", *"/certb")
+        assert operator.bench.pane.rows[1].id == CERTBOT
+        await operator.press(*"ot renewal fails", "enter")
+        await operator.sees("prior_fix_found")
+        await operator.sees("[/reclaw Reference Only]")
+        assert operator.bench.memory.block + "\n" == reclaw("recall", "certbot renewal fails", "--block").out
+        await operator.press("j")
+        await operator.sees("relevance ████████████████████ 1.00")
+
+
+@in_event_loop
+async def test_no_action_lands_on_the_answers_row(host, desk):
+    before = host.state()
+    async with operating(desk) as operator:
+        await operator.press("5", *"/standup", "enter", "r", "v", "e", "t", "m")
+        assert "Move down" in operator.message
+    assert host.state() == before
+
+
+@in_event_loop
+async def test_forget_restore_edit_and_still_true(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("5", *"/morning standup", "enter", "j", "r")
+        assert host.record(STANDUP) is None
+        await operator.sees("no_match")
+        await operator.press(
+            "escape", *"/status:forgotten", "enter", "x", "escape", *"/standup", "enter", "j", "v"
+        )
+        assert host.record(STANDUP)["last_validated_at"] == NOW
+        await operator.press("e", "ctrl+u", *"Daily huddle", "ctrl+s")
+        await operator.sees("Edited by ops")
+    assert host.record(STANDUP)["summary"] == "Daily huddle"
+
+
+@in_event_loop
+async def test_a_record_shows_its_sessions_timeline(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("5", *"/category:blocker reindex", "enter")
+        await operator.sees("Session agent:main:discord:channel:5501")
+        await operator.sees("started: user Upgrade the wiki")
+
+
+@in_event_loop
+async def test_flag_filters_audit_what_was_accepted(host, reclaw, open_desk):
+    reclaw("accept", sample.RISKY, "--force")
+    async with operating(open_desk()) as operator:
+        await operator.press("5", *"/flag:risky", "enter")
+        await operator.sees("! risky")
+        assert [item.title for item in operator.bench.pane.rows] == ["Free space on a build host"]
+
+
+@in_event_loop
+async def test_an_open_session_is_closed_from_the_sessions_pane(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("2", "w")
+        assert operator.bench.pane.current.kind == "session"
+        assert host.draft(operator.current)["session_summary"]["session_key"] == sample.BUFFER
