@@ -7,6 +7,7 @@ a "not" or a "failed" included, makes a sentence content.
 from collections.abc import Sequence
 
 from reclaw_tui.text.patterns import lazy
+from reclaw_tui.text.safe import collapse
 
 
 def _set(words: str) -> frozenset[str]:
@@ -130,6 +131,8 @@ _TROUBLE = lazy(r"\b(?:not|never|no|fail\w*|delet\w+|dropp\w+|only|wrongly|twice
 _WHEN = lazy(
     r"\b\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\b\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?|\b(?:utc|gmt|ce?s?t|[ep][sd]t)\b"
     r"|#\d+"
+    r"|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?(?=,? (?:\d|[a-z]{3,9} \d))"
+    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} \d\d?(?:st|nd|rd|th)?\b(?:,? 20\d\d)?"
     r"|\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\(\d+\)"
 )
 # What varies from one routine report to the next. A high percentage is news.
@@ -149,7 +152,7 @@ def chatter_words(sentence: str) -> frozenset[str] | None:
     """Its words, if it could be chatter; None if it says something whatever stands around it."""
     if len(sentence) > _LONGEST:
         return None
-    text = _NAME.regex.sub(r"\1", sentence).lower().replace("’", "'")
+    text = _NAME.regex.sub(r"\1", collapse(sentence)).lower().replace("’", "'")
     for phrase, word in _PHRASES:
         text = phrase.regex.sub(word, text)
     if ("job" in text or "cron" in text or "scheduled" in text) and not _TROUBLE.regex.search(text):

@@ -9,10 +9,12 @@ from reclaw_tui.text.sentences import sentences, was_cut
 _WORD = lazy(r"[^\W_]+")
 # Fewer words than this agree by chance.
 _FEWEST = 5
+# Articles, which a retelling drops.
+_IGNORED = frozenset({"a", "an", "the"})
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.regex.findall(text.lower())
+    return [word for word in _WORD.regex.findall(text.lower()) if word not in _IGNORED]
 
 
 class _Files:
@@ -44,6 +46,8 @@ def startup_echoes(text: str, startup_text: str) -> list[Span]:
     files, found, count = _files(startup_text), [], 0
     for start, end in sentences(text):
         words = _words(text[start:end])
+        if words[:1] in (["user"], ["assistant"]) and not files.hold(words, cut=False):
+            del words[0]
         if files.hold(words, cut=False) or (
             end == len(text) and was_cut(text) and files.hold(words[:-1], cut=True)
         ):

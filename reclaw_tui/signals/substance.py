@@ -10,6 +10,7 @@ from reclaw_tui.signals.startup import is_startup_line, startup_echoes
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import lazy, without
 from reclaw_tui.text.recalled import recalled_blocks
+from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.sentences import sentences, was_cut
 from reclaw_tui.text.wrappers import unwrap
 
@@ -96,6 +97,8 @@ def _remainder(text: str, rules: Rules, removed: list[str]) -> str:
     if rest and was_cut(text) and text.rstrip().endswith(rest[-20:]) and len(text) > 100:
         # Half a word is in no vocabulary.
         rest = rest.rpartition(" ")[0] + "…" if " " in rest else rest
+    if "  " in rest:
+        rest = "\n".join(map(collapse, rest.split("\n")))
     found = [(pattern.name, span) for pattern, span in prompts(rest, rules.off)]
     if rules.noise:
         found += ((OPERATORS_NOISE, span) for span in _operators_noise(rest, rules))

@@ -72,7 +72,7 @@ def _own_words(text: str, rules: Rules) -> str:
         words = _without_repeated_chatter(words)
     spans = [span for _, span in prompts(words, rules.off)]
     if spans:
-        words = without(words, spans)
+        words = unwrap(without(words, spans), rules.off)
     words = without(words, echoes_in(words, rules))
     if words == text.strip():
         return text

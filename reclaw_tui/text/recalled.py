@@ -25,6 +25,7 @@ _NEXT_ITEM = lazy(rf"{_ITEM_START}|{_PROCEDURE_START}")
 _PREAMBLE_LINE = lazy(
     r"\s{1,4}(?:(?:Verdict: )?(?:[a-z]+_[a-z_]+)(?: \([\d.]+\)|(?=\r?$))|I found |Next step: |- ref)[^\n]*"
 )
+_CUT_IN_NEXT = lazy(r" - ref(?:e[a-z]{0,5}|erence [a-z]{1,7}(?: \S+(?: \[\w*)?)?)?\.{0,3}\Z")
 _TURN = lazy(r" (?:user|assistant) [A-Z\[]")
 # A full stop ends an item, unless a numbered step or one of the plugin's labels comes next.
 _ITEM_END = lazy(
@@ -101,6 +102,8 @@ def _item_end(text: str, start: re.Match[str]) -> int:
         return position + len(line)
     if following := _NEXT_ITEM.regex.search(line):
         return position + following.start()
+    if _CUT_IN_NEXT.regex.search(line):
+        return position + len(line)
     # Flattened, the last item runs into the person's words. In doubt, take too little.
     if turn := _TURN.regex.search(line):
         line = line[: turn.start()]

@@ -19,9 +19,10 @@ _CERTAIN = lazy(
     rf"|assistant)(?= {_OPENING}|\r?$)"
     r"|^(?:- )?(?:[Aa]ssistant:(?=\s)|user:(?= \S{1,40} \S{1,40} \S))"
 )
+_AFTER_A_NOUN = r" (?:who|that|which|is|was|has|can|will|should|must|for|to|and|of|with|in|on|[a-z]+s)\b"
 # Once a text is known to be a transcript, less evidence will do.
 _LIKELY = lazy(
-    rf"^(?:- )?[Uu]ser:(?=\s)|(?<!\S)(?:assistant:?(?=\s)|user:?(?= {_OPENING}))"
+    rf"^(?:- )?[Uu]ser:(?=\s)|(?<!\S)(?:assistant:?(?=\s)(?!{_AFTER_A_NOUN})|user:?(?= {_OPENING}))"
     rf"|\Auser(?= [^\n]{{1,600}} assistant )"
 )
 _BEFORE_A_NOUN = tuple(

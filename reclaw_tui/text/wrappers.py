@@ -74,8 +74,10 @@ WRAPPERS = PatternSet(
         r"(?:\sinter_session(?:\s\S++){0,2}\s\w+_announce)?|\Z)"
         rf"|\[Startup context loaded by runtime\]{_ANYTHING}*?(?:END_QUOTED_NOTES(?!\s*+\[Untrusted)"
         r"|(?=A new session was)|\Z)"
-        rf"|System(?: \(untrusted\))?: \[{_STAMP}\](?:[^\n]{{0,400}}?(?= Read HEARTBEAT| Conversation info)"
+        rf"|System(?: \(untrusted\))?: \[(?:[A-Z][a-z]{{2}} )?{_STAMP}\](?:[^\n]{{0,400}}?"
+        r"(?= Read HEARTBEAT| Conversation info)"
         r"|[^\n]{0,400}+(?=\n)|[^\n]{0,400}?(?:[.!?](?= )|$))"
+        rf"|Current time: (?:[A-Z][a-z]{{2}} )?{_STAMP}"
         r"|Current time: [A-Z][a-z]{2,5}day, [^\n/]{0,60}(?:/[\w/+-]{1,40}\))?(?: / [\d: -]{16} UTC)?"
         r"|SECURITY NOTICE: The following content is from an EXTERNAL[^<]{0,1200}",
     ),

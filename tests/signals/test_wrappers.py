@@ -42,6 +42,10 @@ def test_a_wrapper_cut_off_anywhere_leaves_nothing(wrapper, shortest, dots):
     assert left == {""}
 
 
+def test_a_noun_inside_a_turn_is_no_role_word():
+    assert unwrap("user\nBe a calm assistant who asks first.") == "Be a calm assistant who asks first."
+
+
 def test_role_words_and_model_names_between_turns_go():
     text = "user Is it down? assistant Yes, run mq restart user Thanks. openai-completions mock m1 stop c1"
     assert unwrap(text) == "Is it down? Yes, run mq restart Thanks."
