@@ -106,8 +106,10 @@ def _opening(line: str, current: _Section, seen: set[str]) -> _Section | None:
     indented = line.startswith(("  ", "\t"))
     if indented and current.name not in (PROSE, *_ONE_LINE):
         return None
-    heading = _HEADING.fullmatch(line.strip())
-    words = (heading[1] or heading[2]).rstrip("# ") if heading else line.strip()
+    # A label that was copied from a terminal may come in colour.
+    bare = re.sub(r"\x1b\[[\d;]*m", "", line).strip() if line.startswith("\x1b") else line.strip()
+    heading = _HEADING.fullmatch(bare)
+    words = (heading[1] or heading[2]).removesuffix(" ##").strip() if heading else bare
     name, value = _label(words) or (heading and _field_named(words), "")
     if not name:
         is_comment = current.name == "commands" and line.startswith("# ") and not current.headed

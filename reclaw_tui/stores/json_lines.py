@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from typing import NamedTuple
 
 from reclaw_tui.model.errors import Unreadable
@@ -23,6 +24,8 @@ def lines_of(data: bytes) -> list[Line]:
             raise Unreadable(str(error)) from None
     if b"\0" in data[:1024].partition(b"}\n")[0]:
         raise Unreadable("it is binary, not JSON Lines")
+    if re.match(rb"(?:\xef\xbb\xbf)?\s*\[\s*\{", data) and data.rstrip().endswith(b"]"):
+        raise Unreadable("it is one JSON array, not JSON Lines; convert it with jq -c '.[]'")
     # Files that were joined with cat have a byte-order mark in the middle; DOS ends one with ctrl+Z.
     contents = (line.removeprefix(codecs.BOM_UTF8).strip(b" \t\x1a") for line in data.splitlines())
     return [Line(number, content) for number, content in enumerate(contents, 1) if content]

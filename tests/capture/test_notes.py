@@ -76,6 +76,7 @@ def test_markdown():
         ('---\ntitle: "Title"\ntools: [a, b]\n---\nThe body.', "tools", ("a", "b")),
         ("    Summary: Indented\n    Fix: all of it", "details", "Fix: all of it"),
         ("Details: The unit has\n  Type: simple\nCategory: env", "category", "environment_state"),
+        ("\x1b[32mSummary: Green\x1b[0m\nFix: x", "summary", "Green"),
         ("Fix:\n- one\n- two", "details", "Fix:\n- one\n- two"),
         (
             "Commands: ps -o pid,cmd, psql -c 'select 1, 2'",

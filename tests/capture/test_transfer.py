@@ -61,6 +61,18 @@ def test_nothing_is_overwritten_or_revived(host, reclaw, home):
     assert [kept["id"] for kept in result.json["differing"]] == [PORT_NEW, DRAIN]
 
 
+def test_the_queues_show_what_was_imported(host, reclaw, there):
+    reclaw("export", "all.jsonl")
+    there("import", "all.jsonl")
+    for pane in ("drafts", "conflicts"):
+        expected = [
+            row for row in reclaw("queue", pane, "--json").json if row["id"][:6] in ("draft_", "confli")
+        ]
+        found = there("queue", pane, "--json").json
+        assert found and {row["id"] for row in found} <= {row["id"] for row in expected}
+        assert all(row in expected for row in found)
+
+
 def test_bad_lines_are_named_and_the_rest_load(host, reclaw, home):
     outside = json.dumps({"type": "draft", "id": "../outside", "data": host.draft(DRAIN)})
     bad = [
@@ -68,7 +80,7 @@ def test_bad_lines_are_named_and_the_rest_load(host, reclaw, home):
         "[]",
         '{"type": "x"}',
         line("c", details=["x"]),
-        line("d", confidence=2**70),
+        line("d", confidence="n/a"),
         outside,
     ]
     text = "\n".join((line("a"), "", *bad, line("a"), line("b"), ""))
@@ -86,7 +98,9 @@ def test_a_file_as_windows_saves_it(host, reclaw, home, encoding):
     assert host.record("a")["summary"] == "Zürich" and host.record("b")
 
 
-def test_the_wrong_file_is_refused(host, reclaw):
+def test_the_wrong_file_is_refused(host, reclaw, home):
+    (home / "array").write_text(f"[{line('a')}]")
+    assert "one JSON array" in reclaw("import", "array").err
     before = host.state()
     assert "binary" in reclaw("import", host.database).err
     assert "is not an export" in reclaw("export", host.database).err

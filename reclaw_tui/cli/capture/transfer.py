@@ -11,6 +11,7 @@ from reclaw_tui.cli.capture.reading import STDIN, read_input, require_writable
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
 from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.transfer import Loading
 from reclaw_tui.review.transfer_lessons import import_lessons
 from reclaw_tui.stores.export_file import write_export
@@ -51,7 +52,7 @@ def import_file(invocation: Invocation, name: str, as_json: bool) -> None:
         others = listed([other for other in import_.commands if other != "file"], "or")
         hint = f" A source is a file, or {others}." if name.isalpha() else ""
         raise Refused(f"Cannot import {source}: {error}.{hint}") from None
-    loading = Loading(invocation.desk, well_formed(Path(source).name))
+    loading = Loading(_importing_desk(invocation), well_formed(Path(source).name))
     with_progress(loading.load_export(lines))
     _report(loading, source, as_json)
 
@@ -63,14 +64,18 @@ def lessons(invocation: Invocation, as_json: bool) -> None:
     """Load the plugin's old lessons.jsonl, each lesson only ever once."""
     require_writable(invocation)
     path = invocation.places.lessons.path
-    # Not the usual desk, which may import them by itself and leave nothing to report.
-    desk = invocation.unopened_desk()
-    for notice in desk.open():
-        tell(notice)
-    with_progress(desk.refresh())
-    loading = Loading(desk, well_formed(path.name))
+    loading = Loading(_importing_desk(invocation), well_formed(path.name))
     with_progress(import_lessons(loading))
     _report(loading, str(path), as_json)
+
+
+def _importing_desk(invocation: Invocation) -> Desk:
+    """It reads no queue, and keeps the index that the import builds even where the store is new."""
+    desk = Desk(invocation.places, invocation.settings, cache_folder=invocation.places.cache)
+    click.get_current_context().call_on_close(desk.close)
+    for notice in desk.recover():
+        tell(notice)
+    return desk
 
 
 def _report(loading: Loading, source: str, as_json: bool) -> None:
@@ -121,7 +126,7 @@ def export() -> None:
 def export_file(invocation: Invocation, name: str, force: bool, as_json: bool) -> None:
     """Write an export that only its owner can read."""
     desk = invocation.unopened_desk()
-    for notice in desk.open():
+    for notice in desk.recover():
         tell(notice)
     counts: Counter[str] = Counter()
     failed: dict[str, Unreadable] = {}

@@ -11,7 +11,7 @@ from reclaw_tui.model.changes import Change, FileChange, Row, RowChange, Value
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.stores import schema
 from reclaw_tui.stores.bundle import Stores
-from reclaw_tui.stores.json_files import JsonObject, dump_object, parse_object, text_of
+from reclaw_tui.stores.json_files import JsonObject, dump_object, parse_object, share_of, text_of
 from reclaw_tui.stores.rows import row_from_json, row_to_json
 from reclaw_tui.stores.totalreclaw import shapes
 from reclaw_tui.text.phrases import listed, quoted
@@ -111,7 +111,7 @@ class Intake:
 
     def take(self, entry: JsonObject) -> Arrival:
         """Raises Unreadable with the cause."""
-        kind, data = text_of(entry.get("type")), entry.get("data")
+        kind, data = text_of(entry.get("type")).strip().lower(), entry.get("data")
         if kind not in TYPES:
             found = f"its type is {quoted(kind)}" if kind else "it has no type"
             raise Unreadable(f"{found}; expected {listed(TYPES, 'or')}")
@@ -185,6 +185,8 @@ def _completed(table: str, data: JsonObject) -> Row:
     needed = {schema.RECORDS: ("category", "summary"), schema.SUMMARIES: ("goal",), schema.ARCHIVE: ("row",)}
     if missing := [name for name in needed.get(table, ()) if row.get(name) is None]:
         raise Unreadable(f"it has no {missing[0]}")
+    if row.get("confidence") is not None and math.isnan(share_of(row["confidence"], math.nan)):
+        raise Unreadable("its confidence is not a number")
     defaults: Row = {"confidence": 0.5, "trust_class": "manual", "resolution_note": None}
     for name in schema.PLUGIN_TABLES.get(table) or _OUR_COLUMNS[table]:
         if row.get(name) is None:
