@@ -7,14 +7,13 @@ from dataclasses import replace
 from reclaw_tui.capture import shell
 from reclaw_tui.capture.gist import Gist
 from reclaw_tui.capture.turns import turn_of
-from reclaw_tui.model.conversations import PERSON, RESET, Conversation, Turn
+from reclaw_tui.model.conversations import AGENT, PERSON, RESET, Conversation, Turn
 from reclaw_tui.model.records import Buffer, Draft, Record, Summary
 from reclaw_tui.stores.totalreclaw.drafts import new_draft_id
 from reclaw_tui.stores.totalreclaw.tables import Records
 from reclaw_tui.text.safe import collapse, shorten
 from reclaw_tui.text.union import distinct
 
-NO_REQUEST = "A session with no request from a person"
 _CONFIDENCE = 0.55
 # The plugin flattens and cuts the goal, and what is then left of a wrapper cannot be taken off.
 _WRAPPED = r"\(untrusted|⟦openclaw|```|<<<|\[TotalReClaw"
@@ -22,9 +21,11 @@ _WRAPPED = r"\(untrusted|⟦openclaw|```|<<<|\[TotalReClaw"
 
 def summarise(buffer: Buffer, extra: Sequence[re.Pattern[str]] = ()) -> Draft:
     """The same buffer gives the same draft, but for its id. `extra` are the operator's secret patterns."""
-    gist = Gist(extra)
-    for turn in (*_lost_opening(buffer), *map(turn_of, buffer.texts)):
-        gist.hear(turn)
+    turns = [*_lost_opening(buffer), *map(turn_of, buffer.texts)]
+    gist = _heard(turns, extra)
+    if not gist.goal:
+        # Nobody asked for anything, as in a cron job, so the agent's report is all that there is to keep.
+        gist = _heard([turn for turn in turns if turn.speaker == AGENT], extra)
     gist.note_commands(command for command in buffer.commands if command not in gist.commands)
     # The plugin also lists what it finds in wrappers and tool output, and takes versions for files.
     if gist.goal:
@@ -37,7 +38,7 @@ def summarise(buffer: Buffer, extra: Sequence[re.Pattern[str]] = ()) -> Draft:
     frame = Summary(
         session_id=buffer.session_id,
         session_key=buffer.session_key,
-        goal=gist.goal or NO_REQUEST,
+        goal=gist.goal,
         channel_id=buffer.channel_id,
         surface=buffer.surface,
         source=buffer.source,
@@ -75,6 +76,13 @@ def _past_draft(conversation: Conversation, gist: Gist, part: int) -> Draft:
 
 def history_key(session_id: str) -> str:
     return f"openclaw:history:{session_id}"
+
+
+def _heard(turns: Sequence[Turn], extra: Sequence[re.Pattern[str]]) -> Gist:
+    gist = Gist(extra)
+    for turn in turns:
+        gist.hear(turn)
+    return gist
 
 
 def _lost_opening(buffer: Buffer) -> list[Turn]:
@@ -127,7 +135,7 @@ def _repair(gist: Gist) -> str:
 def _linked(summary: Summary, category: str, details: str) -> Record:
     record = Record(
         category=category,
-        summary=summary.goal,
+        summary=summary.goal or shorten(details, 180),
         details=details,
         commands=summary.commands,
         files=summary.files,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from reclaw_tui.capture.summarise import NO_REQUEST, summarise
+from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.model.records import Buffer
 from tests.support.host import BUFFER, GRAFANA
 from tests.support.openclaw import Chat, write_database, write_files
@@ -64,7 +64,15 @@ def test_what_is_denied_or_only_planned_becomes_no_record(later):
 
 def test_the_goal_outlasts_the_texts_that_a_buffer_keeps():
     assert closed("user\nAnd the logs?", goal="user Move the queue.").content.goal == "Move the queue."
-    assert closed(HEARTBEAT, "assistant\nHEARTBEAT_OK").content.goal == NO_REQUEST
+
+
+def test_with_no_person_only_the_agents_report_is_kept(desk):
+    assert (
+        closed("user\n[cron:1 backup] Run it.", "assistant\nThe backup finished.").title
+        == "The backup finished."
+    )
+    empty = closed(HEARTBEAT, "assistant\nHEARTBEAT_OK")
+    assert not empty.text.strip() and "noise" in desk.add_draft(empty).flags
 
 
 def test_a_summary_is_redacted_and_repeatable():
