@@ -1,5 +1,6 @@
 """Sentences of the agent's start-up files, found again in another text."""
 
+import unicodedata
 from functools import lru_cache
 
 from reclaw_tui.text.diff import Span
@@ -14,7 +15,8 @@ _IGNORED = frozenset({"a", "an", "the"})
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in _WORD.regex.findall(text.lower()) if word not in _IGNORED]
+    composed = unicodedata.normalize("NFC", text)
+    return [word for word in _WORD.regex.findall(composed.lower()) if word not in _IGNORED]
 
 
 class _Files:

@@ -40,7 +40,7 @@ def run(folder, megabytes="10"):
     ordinary = lines("ordinary.txt")
     tuned = [("ordinary", line) for line in ordinary] + labelled("labelled.tsv")
     tuned += [("secret", f"Use {token} there") for token in TOKENS]
-    rows = scores("tuned on", tuned) + scores("written later", labelled("later.tsv"))
+    rows = scores("tuned on", tuned) + scores("written later, since tuned on", labelled("later.tsv"))
     print_table(("Part", "Label", "Lines", "Right", "%"), rows)
 
     rows = []

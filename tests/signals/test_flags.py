@@ -72,6 +72,11 @@ def test_a_session_counts_its_excerpt_and_linked_records():
     assert has_own_content(Draft("d", summary, excerpt=f"user hi assistant {WORDS}"), RULES)
 
 
+def test_an_echo_is_found_however_its_accents_are_encoded():
+    rules = Rules(startup_text="Never restart the cafe\u0301 database without asking.")
+    assert flags("Never restart the caf\u00e9 database without asking.", rules) == ["echo"]
+
+
 def test_wrappers_and_echoes_are_told_apart():
     assert flags(METADATA + WORDS) == ["wrapper"]
     assert flags(METADATA) == ["noise"]
