@@ -26,7 +26,7 @@ class Procedure:
 
 @dataclass(frozen=True, slots=True)
 class Memory:
-    """One memory file. `body` is without the line of attributes that Remnic appends to it."""
+    """One memory file. `body` is without the `trailer`, the line of attributes that Remnic appends."""
 
     id: str
     category: str
@@ -44,6 +44,43 @@ class Memory:
     trajectory_ids: tuple[str, ...] = ()
     namespace: str = ""
     caveats: tuple[str, ...] = ()
+    trailer: str = ""
+    entity: str = ""
+    superseded_at: str = ""
+    validated_at: str = ""
+    forgotten_reason: str = ""
+    disputed: bool = False
+    # The tombstone that holds it back: the same fact was once retracted.
+    blocked_by: str = ""
+    # Why Remnic wrapped a capture in a notice. `body` is then what was submitted.
+    held_because: str = ""
+    # The words of the conversation that it was drawn from.
+    quotes: tuple[str, ...] = ()
+    derived_from: tuple[str, ...] = ()
+    derived_via: str = ""
+    reinforcement_count: int = 0
+    reinforced_at: str = ""
+
+    @property
+    def stored_text(self) -> str:
+        return f"{self.body}\n\n{self.trailer}" if self.trailer else self.body
+
+
+@dataclass(frozen=True, slots=True)
+class Contradiction:
+    """Two memories that Remnic has found to disagree."""
+
+    id: str
+    memory_ids: tuple[str, str]
+    verdict: str
+    rationale: str
+    confidence: float
+    detected_at: str
+    namespace: str = ""
+    resolution: str = ""
+    deferred_until: str = ""
+    # A digest of what the two said when we settled them.
+    contents: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,3 +96,6 @@ class Trajectory:
     outcome_kind: str
     outcome: str
     entities: tuple[str, ...] = ()
+    # Of a run that was read from a transcript: the commands that worked, and the last line of each.
+    commands: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()

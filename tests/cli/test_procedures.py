@@ -127,7 +127,7 @@ def test_a_procedure_shows_its_steps_provenance_and_runs(host, reclaw):
     assert "2. Build and push the image" in shown
     assert "from procedure-miner" in shown
     assert "Runs: 4 success, 1 failure" in shown
-    assert "[Attributes" not in shown
+    assert "[Attributes" not in shown.partition("Remnic shows the agent")[0]
 
 
 def test_runs_are_found_in_a_configured_folder(host, reclaw):

@@ -7,6 +7,8 @@ from dataclasses import replace
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.memories import Step
 
+# The labels of a procedure's form.
+TITLE, STEPS = "Title", "Steps"
 HINT = "one a line; under a step: $ command, = expected result, ? if optional"
 _NUMBER = re.compile(r"(?:\d+[.)]|[-*])(?:\s+|$)")
 _TOOL = re.compile(r"\$(?:\[([^\]`]+)\])?\s+(.+)")

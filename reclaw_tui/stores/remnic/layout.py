@@ -1,5 +1,11 @@
 """Where things are under a Remnic root. Each namespace is a complete store of its own."""
 
+from pathlib import Path
+
+from reclaw_tui.model.errors import UsageError
+from reclaw_tui.text.phrases import listed
+
+DEFAULT = "default"
 CATEGORY_FOLDERS = frozenset(
     {
         "facts",
@@ -35,6 +41,42 @@ def namespace_of(path: str) -> str:
         return name
 
 
-def is_hot(path: str) -> bool:
-    """Whether a path is in a category folder: not archived, cold or bookkeeping."""
-    return split_namespace(path)[1].partition("/")[0] in CATEGORY_FOLDERS
+def tier_of(path: str) -> str:
+    """`hot` for a category folder, `cold` or `archive`; blank for bookkeeping."""
+    folder = split_namespace(path)[1].partition("/")[0]
+    return "hot" if folder in CATEGORY_FOLDERS else folder if folder in ("cold", "archive") else ""
+
+
+def folder_for(category: str, day: str) -> str:
+    """Where every version of Remnic looks for a memory."""
+    if category == "correction":
+        return "corrections"
+    return {"procedure": "procedures", "reasoning_trace": "reasoning-traces"}.get(
+        category, "facts"
+    ) + f"/{day}"
+
+
+def _has_memories(store: Path) -> bool:
+    return any(next((store / folder).glob("**/*.md"), None) for folder in CATEGORY_FOLDERS)
+
+
+def namespaces(root: Path) -> dict[str, str]:
+    """The prefix of each namespace's store, by name. The default one comes first."""
+    found = {DEFAULT: ""}
+    # Legacy names first, so that the hexadecimal folder wins where it holds anything.
+    for folder in sorted(
+        root.glob("namespaces/*"), key=lambda path: (path.name.startswith("ns-"), path.name)
+    ):
+        if folder.is_dir() and not folder.is_symlink():
+            prefix = f"namespaces/{folder.name}/"
+            name = namespace_of(prefix)
+            if not _has_memories(root) if name == DEFAULT else name not in found or _has_memories(folder):
+                found[name] = prefix
+    return found
+
+
+def store_of(root: Path, namespace: str) -> str:
+    known = namespaces(root)
+    if (prefix := known.get(namespace or DEFAULT)) is None:
+        raise UsageError(f"There is no namespace {namespace!r}. Use {listed(known, 'or')}.")
+    return prefix

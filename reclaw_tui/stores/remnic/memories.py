@@ -3,58 +3,40 @@
 import codecs
 import json
 import os
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
+from itertools import count
 
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import iso, now, parse_time
-from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.stores.folder import Folder, Stored
-from reclaw_tui.stores.json_files import share_of, text_of
-from reclaw_tui.stores.remnic import layout, notices
-from reclaw_tui.stores.remnic.frontmatter import Document, read_list, write_list
+from reclaw_tui.stores.remnic import layout, notices, tombstones
+from reclaw_tui.stores.remnic.frontmatter import Document, write_list
+from reclaw_tui.stores.remnic.memory_file import read_memory
 from reclaw_tui.text.phrases import listed, quoted
-from reclaw_tui.text.union import distinct
 
 PENDING = "pending_review"
 STATUSES = ("active", PENDING, "rejected", "quarantined", "superseded", "archived", "forgotten")
+CATEGORIES = (
+    *("fact", "preference", "correction", "entity", "decision", "relationship", "principle"),
+    *("commitment", "moment", "skill", "rule", "procedure", "reasoning_trace"),
+)
+# Remnic's governance sends an active memory back to review at this confidence or under.
+DOUBTED = 0.25
+# What Remnic's own approval gives.
+APPROVED = 0.9
 _SIDECAR = b"<!-- remnic-directory-sidecar -->"
-_TRAILER = "[Attributes: "
 _BODY = "text"
 _TIERS = ((0.95, "explicit"), (0.7, "implied"), (0.4, "inferred"), (0.0, "speculative"))
+# The keys that go with one status, and must not outlast it.
+_OF_A_STATUS = dict.fromkeys(("supersededBy", "supersededAt", "archivedAt", "forgottenAt", "forgottenReason"))
 
 
 class NotAMemory(Unreadable):
     """A file that Remnic keeps among its memories for another purpose."""
-
-
-def _split_trailer(body: str) -> tuple[str, str]:
-    text, _, last = body.rpartition("\n")
-    return (text.rstrip(), last) if last.startswith(_TRAILER) and last.endswith("]") else (body, "")
-
-
-def _attributes(raw: str) -> dict[str, str]:
-    try:
-        parsed = json.loads(raw) if raw else {}
-    except (ValueError, RecursionError):
-        return {}
-    pairs = parsed.items() if isinstance(parsed, dict) else ()
-    return {text_of(key): text_of(value) for key, value in pairs if isinstance(value, str)}
-
-
-def _status(header: Mapping[str, str]) -> str:
-    status = header.get("status") or "active"
-    return "archived" if status == "active" and header.get("archivedAt") else status
-
-
-def _caveats(content: bytes, document: Document) -> tuple[str, ...]:
-    caveats = []
-    if content.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        caveats.append("Remnic skips this file for its byte-order mark. Any decision removes the mark.")
-    if document.newline != "\n":
-        caveats.append("Remnic 9 skips this file for its Windows line ends. Later versions read it.")
-    return tuple(caveats)
 
 
 def unknown_status(memory: Memory) -> str:
@@ -64,14 +46,21 @@ def unknown_status(memory: Memory) -> str:
     return f"its status is {quoted(memory.status)}; expected {listed(STATUSES, 'or')}"
 
 
+def _compact(attributes: Mapping[str, str]) -> str:
+    # Not every reader ends a line at a line feed alone.
+    text = json.dumps(dict(attributes), ensure_ascii=False, separators=(",", ":"))
+    return text.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})
+
+
 class Memories(Folder[Memory]):
     name = "remnic"
 
     def holds(self, path: str) -> bool:
-        return path.endswith(".md") and layout.is_hot(path) and not path.rpartition("/")[2].startswith("._")
+        named = path.endswith(".md") and not path.rpartition("/")[2].startswith("._")
+        return named and bool(layout.tier_of(path))
 
     def descends(self, path: str) -> bool:
-        return layout.is_hot(path) or (path.partition("/")[0] == "namespaces" and path.count("/") <= 1)
+        return bool(layout.tier_of(path)) or (path.partition("/")[0] == "namespaces" and path.count("/") <= 1)
 
     @staticmethod
     def among_procedures(path: str) -> bool:
@@ -82,27 +71,43 @@ class Memories(Folder[Memory]):
     def parse(self, path: str, content: bytes) -> Memory:
         if content.startswith(_SIDECAR):
             raise NotAMemory("it describes its folder")
-        document = Document.parse(content)
-        header = document.header()
-        attributes = _attributes(header.get("structuredAttributes", ""))
-        return Memory(
-            id=header.get("id", ""),
-            category=header.get("category") or "fact",
-            body=_split_trailer(document.body)[0],
-            status=_status(header),
-            source=header.get("source") or "unknown",
-            confidence=share_of(header.get("confidence"), 0.8),
-            created_at=header.get("created", ""),
-            updated_at=header.get("updated", ""),
-            expires_at=header.get("expiresAt", ""),
-            tags=read_list(header.get("tags", "")),
-            attributes=attributes,
-            merged_from=read_list(header.get("lineage", "")) if header.get("derived_via") == "merge" else (),
-            superseded_by=header.get("supersededBy", ""),
-            trajectory_ids=distinct(attributes.get("trajectory_ids", "").split(",")),
-            namespace=layout.namespace_of(path),
-            caveats=_caveats(content, document),
-        )
+        try:
+            return read_memory(path, content)
+        except Unreadable as error:
+            if layout.tier_of(path) == "archive":
+                raise NotAMemory(str(error)) from None
+            raise
+
+    def in_store(
+        self, store: str, tiers: Sequence[str] = ("hot",), clue: bytes = b""
+    ) -> Iterator[Stored[Memory]]:
+        """The readable memories of one namespace, tier by tier. Files that lack the clue are not parsed."""
+        for tier in tiers:
+            for folder in sorted(layout.CATEGORY_FOLDERS) if tier == "hot" else [tier]:
+                if not (self.root / store / folder).is_symlink():
+                    yield from self.readable(
+                        sorted(path for path, _ in self.stamps(f"{store}{folder}/")), clue
+                    )
+
+    def readable(self, paths: Iterable[str], clue: bytes = b"") -> Iterator[Stored[Memory]]:
+        for path in paths:
+            with suppress(Unreadable):
+                content = self.read(path) or b""
+                if clue in content or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                    yield Stored(path, content, self.parse(path, content))
+
+    def procedures(self, store: str, tiers: Sequence[str] = ("hot",)) -> Iterator[Stored[Memory]]:
+        found = self.in_store(store, tiers, b"procedure")
+        return (stored for stored in found if stored.value.category == "procedure")
+
+    def procedures_since(self, store: str, moment: float) -> list[str]:
+        """The paths at which a miner may have written since then."""
+        paths = []
+        for day in {iso(moment)[:10], iso(now())[:10]}:
+            folder = store + layout.folder_for("procedure", day)
+            with suppress(OSError):
+                paths += [f"{folder}/{entry.name}" for entry in os.scandir(self.root / folder)]
+        return paths
 
     def fields(self, content: bytes) -> Mapping[str, object]:
         document = Document.parse(content)
@@ -129,7 +134,12 @@ class Memories(Folder[Memory]):
             self.parse(change.path, side) if side else None for side in (change.before, change.after)
         )
         store = self.root / layout.split_namespace(change.path)[0]
-        notices.announce(store, self.locate(change.path), before, after, actor, reason)
+        try:
+            if before and after:
+                tombstones.follow(store, before, after)
+        finally:
+            file, tier = self.locate(change.path), layout.tier_of(change.path)
+            notices.announce(store, file, tier, before, after, actor, reason)
 
     def _patched(self, stored: Stored[Memory], **header: str | None) -> Document:
         document = Document.parse(stored.content)
@@ -137,15 +147,54 @@ class Memories(Folder[Memory]):
             document.set(key, value)
         return document
 
-    def promotion(self, stored: Stored[Memory]) -> FileChange:
+    def promotion(self, stored: Stored[Memory]) -> list[FileChange]:
+        """Make it active, and clear whatever would have Remnic take that back."""
+        memory = stored.value
+        if memory.blocked_by and tombstones.are_sealed(self.root / layout.split_namespace(stored.path)[0]):
+            raise Refused("A tombstone blocks it, and only Remnic can write to its encrypted tombstones.")
         # No status means active. Remnic deletes an expired file whatever its status.
-        return self.change(stored, self._patched(stored, status=None, expiresAt=None).dump())
+        cleared = dict.fromkeys(("status", "expiresAt", "blockedBy", "tombstoneBlockTier"))
+        document = self._patched(stored, **cleared, **_OF_A_STATUS)
+        if memory.confidence <= DOUBTED:
+            document.set("confidence", f"{APPROVED:g}")
+            document.set("confidenceTier", "implied")
+        if memory.disputed:
+            document.set("verificationState", "user_confirmed")
+        if "queued-review" in memory.tags:
+            document.set("tags", write_list(tag for tag in memory.tags if tag != "queued-review"))
+        if memory.held_because:
+            document.body = memory.stored_text
+        return self._unarchived(stored, document)
 
-    def with_status(self, stored: Stored[Memory], status: str) -> FileChange:
-        document = self._patched(stored, status=status, supersededBy=None, supersededAt=None)
-        if status == PENDING:
-            document.set("archivedAt", None)
+    def with_status(self, stored: Stored[Memory], status: str) -> list[FileChange]:
+        return self._unarchived(stored, self._patched(stored, status=status, **_OF_A_STATUS))
+
+    def forgetting(self, stored: Stored[Memory], reason: str) -> FileChange:
+        """Remnic 9 still searches what is rejected or pending, but not what is forgotten."""
+        why = json.dumps(reason) if reason else None
+        document = self._patched(stored, status="forgotten", forgottenAt=iso(now()), forgottenReason=why)
         return self.change(stored, document.dump())
+
+    def archival(self, stored: Stored[Memory]) -> list[FileChange]:
+        at = iso(now())
+        return self._move(
+            stored, self._patched(stored, status="archived", archivedAt=at), f"archive/{at[:10]}"
+        )
+
+    def _unarchived(self, stored: Stored[Memory], document: Document) -> list[FileChange]:
+        if layout.tier_of(stored.path) != "archive":
+            return [self.change(stored, document.dump())]
+        day = iso(parse_time(stored.value.created_at) or now())[:10]
+        return self._move(stored, document, layout.folder_for(stored.value.category, day))
+
+    def _move(self, stored: Stored[Memory], document: Document, folder: str) -> list[FileChange]:
+        """The new file, then the removal of the old."""
+        name = stored.path.rpartition("/")[2].removesuffix(".md")
+        start = f"{layout.split_namespace(stored.path)[0]}{folder}/{name}"
+        paths = (f"{start}-{number}.md" if number else f"{start}.md" for number in count())
+        free = next(path for path in paths if not self.stamp(path))
+        removal = self.removal(stored.path, stored.content)
+        return [replace(removal, path=free, before=None, after=document.dump()), removal]
 
     def supersession(self, stored: Stored[Memory], by: str) -> FileChange:
         """In place and with its attributes, or the miner would write it again."""
@@ -154,19 +203,37 @@ class Memories(Folder[Memory]):
         )
         return self.change(stored, document.dump())
 
+    def validation(self, stored: Stored[Memory]) -> FileChange:
+        document = self._patched(stored, verificationState="user_confirmed", lastValidatedAt=iso(now()))
+        return self.change(stored, document.dump())
+
+    def reinforcement(self, stored: Stored[Memory], ids: Sequence[str], lasting: bool) -> FileChange:
+        document = self._patched(stored, derived_from=write_list(ids), derived_via="pattern-reinforcement")
+        if len(ids) > stored.value.reinforcement_count:
+            document.set("reinforcement_count", str(len(ids)))
+            document.set("last_reinforced_at", iso(now()))
+        if lasting:
+            document.set("expiresAt", None)
+        return self.change(stored, document.dump())
+
+    def with_attributes(self, stored: Stored[Memory], attributes: Mapping[str, str]) -> FileChange:
+        merged = _compact({**stored.value.attributes, **attributes})
+        return self.change(stored, self._patched(stored, structuredAttributes=merged).dump())
+
     def with_body(self, stored: Stored[Memory], body: str) -> FileChange:
         document = self._patched(stored)
-        document.body = "\n\n".join(filter(None, (body, _split_trailer(document.body)[1])))
+        document.body = replace(stored.value, body=body).stored_text
         return self.change(stored, document.dump())
 
     @staticmethod
     def new_id(category: str) -> str:
-        return f"{category}-{int(now() * 1000)}-{os.urandom(2).hex()}"
+        # A category is stored text, and the id becomes a file's name.
+        start = category if category in CATEGORIES else "fact"
+        return f"{start}-{int(now() * 1000)}-{os.urandom(4).hex()}"
 
     def creation(self, memory: Memory, beside: str = "") -> FileChange:
         """A new file, in the same namespace as the one at `beside`. Its id must be one of our own."""
         created = iso(parse_time(memory.created_at) or now())
-        compact = json.dumps(dict(memory.attributes), ensure_ascii=False, separators=(",", ":"))
         header = {
             "id": memory.id,
             "category": memory.category,
@@ -176,16 +243,17 @@ class Memories(Folder[Memory]):
             "confidence": f"{memory.confidence:g}",
             "confidenceTier": next(tier for floor, tier in _TIERS if memory.confidence >= floor),
             "tags": write_list(memory.tags),
+            "entityRef": memory.entity or None,
             "expiresAt": memory.expires_at or None,
             "lineage": write_list(memory.merged_from) if memory.merged_from else None,
             "status": None if memory.status == "active" else memory.status,
-            "structuredAttributes": compact if memory.attributes else None,
+            "structuredAttributes": _compact(memory.attributes) if memory.attributes else None,
             "derived_via": "merge" if memory.merged_from else None,
         }
         document = Document.blank()
         for key, value in header.items():
             document.set(key, value)
         document.body = memory.body
-        folder = "procedures" if memory.category == "procedure" else "facts"
-        path = f"{layout.split_namespace(beside)[0]}{folder}/{created[:10]}/{memory.id}.md"
+        folder = layout.folder_for(memory.category, created[:10])
+        path = f"{layout.split_namespace(beside)[0]}{folder}/{memory.id}.md"
         return FileChange(self.name, path, None, document.dump())

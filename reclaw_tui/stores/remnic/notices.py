@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import time
 import uuid
 from collections.abc import Iterator
@@ -10,12 +11,14 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from pathlib import Path
 
 from reclaw_tui.model.clock import iso, now
-from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.errors import Refused, StoreError, Unreadable
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.stores import files
 from reclaw_tui.stores.remnic.frontmatter import ENCRYPTED
 
 _PATIENCE = 2.0
+_MINER_PATIENCE = 30.0
+_MINER_STALE_AFTER = 120
 _EVENTS = {"active": "restored", "rejected": "rejected", "superseded": "superseded", "archived": "archived"}
 
 
@@ -53,15 +56,44 @@ def file_lock(store: Path, file: Path) -> AbstractContextManager[object]:
     return lock(folder / f"explicit-capture-write-{digest}.lock", stale_after=60)
 
 
+@contextmanager
+def cluster_lock(store: Path, cluster_hash: str) -> Iterator[None]:
+    """What a miner holds from looking for a cluster's procedure until it has written one: a folder."""
+    path = store / "state" / "procedure-miner-locks" / f"{cluster_hash}.lock"
+    deadline = time.monotonic() + _MINER_PATIENCE
+    while True:
+        try:
+            files.make_folder(path.parent)
+            path.mkdir()
+            break
+        except FileExistsError:
+            with suppress(FileNotFoundError):
+                if time.time() - path.lstat().st_mtime > _MINER_STALE_AFTER:
+                    shutil.rmtree(path, ignore_errors=True)
+            if time.monotonic() > deadline:
+                raise Refused(f"Another miner is holding {path}.") from None
+            time.sleep(0.02)
+        except OSError as error:
+            raise StoreError(f"Cannot write in {path.parent}: {files.cause_of(error)}.") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            path.rmdir()
+
+
 def announce(
-    store: Path, file: Path, before: Memory | None, after: Memory | None, actor: str, reason: str
+    store: Path, file: Path, tier: str, before: Memory | None, after: Memory | None, actor: str, reason: str
 ) -> None:
     state = store / "state"
     files.append(state / ".memory-corpus-version.log", b"x")
+    if tier == "cold":
+        files.append(state / ".cold-write-version.log", b"x")
     moved = (before and before.status) != (after and after.status)
     if moved:
         files.append(state / ".memory-status-version.log", b"x")
-    if (memory := after or before) is None:
+    # A move to or from the archive is logged once, by its other half.
+    if (memory := after or before) is None or tier == "archive":
         return
     if before and after:
         event_type = _EVENTS.get(after.status, "updated") if moved else "updated"

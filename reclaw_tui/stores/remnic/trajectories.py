@@ -1,17 +1,23 @@
 """The recorded runs that Remnic mines procedures from."""
 
+import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
 
-from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.clock import parse_time
+from reclaw_tui.model.errors import StoreError, Unreadable
 from reclaw_tui.model.memories import Trajectory
 from reclaw_tui.stores import files
-from reclaw_tui.stores.json_files import dump_object, parse_object, text_of, texts_of
+from reclaw_tui.stores.json_files import dump_object, parse_object, text_of
 from reclaw_tui.stores.remnic import layout
+from reclaw_tui.stores.remnic.listings import Listings
 
 _DEFAULT_ROOT = "state/causal-trajectories"
+_OUR_ROOT = "state/reclaw-runs"
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)")
 _OUTCOMES = ("success", "failure", "partial", "unknown")
 # In the order of Trajectory's fields.
 _REQUIRED = (
@@ -24,6 +30,7 @@ _REQUIRED = (
     "outcomeKind",
     "outcomeSummary",
 )
+_LISTS = ("entityRefs", "commands", "results")
 
 
 def parse_trajectory(content: bytes) -> Trajectory:
@@ -35,17 +42,26 @@ def parse_trajectory(content: bytes) -> Trajectory:
         raise Unreadable(f"it has no {missing[0]}")
     if values["outcomeKind"] not in _OUTCOMES:
         raise Unreadable(f"its outcomeKind is not one of {', '.join(_OUTCOMES)}")
+    if not _TIME.fullmatch(values["recordedAt"]) or parse_time(values["recordedAt"]) is None:
+        raise Unreadable("its recordedAt is not a time with seconds and a zone")
     name, at, session, goal, action, observation, kind, outcome = values.values()
+    entities, commands, results = (_texts(data.get(key)) for key in _LISTS)
     return Trajectory(
-        name, at, session, goal, action, observation, kind, outcome, texts_of(data.get("entityRefs"))
+        name, at, session, goal, action, observation, kind, outcome, entities, commands, results
     )
 
 
+def _texts(value: object) -> tuple[str, ...]:
+    return tuple(map(text_of, value)) if isinstance(value, list) else ()
+
+
 class Trajectories:
+    """Remnic's runs, and beside them, where its miner does not look, those that we read from transcripts."""
+
     def __init__(self, memory_dir: Path, configured: Path | None = None) -> None:
         self._memory_dir = memory_dir
         self._configured = configured
-        self._listings: dict[Path, tuple[int, frozenset[str]]] = {}
+        self._listings = Listings()
 
     def behind(self, memory_path: str, ids: Iterable[str]) -> list[Trajectory]:
         """Those of a memory's runs that are still on disk, oldest first."""
@@ -53,30 +69,52 @@ class Trajectories:
         wanted = {f"{name}.json" for name in ids}
         found = {}
         for day in self._days(memory_path) if wanted else ():
-            for name in self._listing(day) & wanted:
+            for name in self._listings.of(day) & wanted:
                 with suppress(Unreadable):
                     found[name] = parse_trajectory(files.read(day / name) or b"")
         return sorted(found.values(), key=lambda run: (run.recorded_at, run.id))
 
+    def recorded(self, store: str, is_default: bool) -> list[str]:
+        """The files of Remnic's runs for one namespace, in the order in which it reads them."""
+        configured = self._configured if is_default else None
+        return _files(configured or self._memory_dir / store / _DEFAULT_ROOT)
+
+    def remembered(self) -> list[str]:
+        return _files(self._memory_dir / _OUR_ROOT)
+
+    @staticmethod
+    def read(file: str) -> Trajectory | None:
+        try:
+            return parse_trajectory(files.read(file) or b"")
+        except Unreadable:
+            return None
+
     def write(self, run: Trajectory) -> None:
         """Record a run of our own making; its id and time become its path."""
-        root = self._configured or self._memory_dir / _DEFAULT_ROOT
-        data = {"schemaVersion": 1, **dict(zip((*_REQUIRED, "entityRefs"), astuple(run), strict=True))}
-        files.write_atomically(
-            root / "trajectories" / run.recorded_at[:10] / f"{run.id}.json", dump_object(data)
-        )
+        self._write(self._configured or self._memory_dir / _DEFAULT_ROOT, run)
+
+    def remember(self, run: Trajectory) -> None:
+        """Keep a run that a procedure rests on: its transcript may be deleted."""
+        self._write(self._memory_dir / _OUR_ROOT, run)
+
+    @staticmethod
+    def _write(root: Path, run: Trajectory) -> None:
+        fields = zip((*_REQUIRED, *_LISTS), astuple(run), strict=True)
+        data = {"schemaVersion": 1, **{key: value for key, value in fields if value}}
+        path = root / "trajectories" / run.recorded_at[:10] / f"{run.id}.json"
+        try:
+            files.write_atomically(path, dump_object(data))
+        except OSError as error:
+            raise StoreError(f"Cannot write {path}: {files.cause_of(error)}.") from None
 
     def _days(self, memory_path: str) -> list[Path]:
         stores = {self._memory_dir / layout.split_namespace(memory_path)[0], self._memory_dir}
         roots = [self._configured] if self._configured else []
-        roots += [store / _DEFAULT_ROOT for store in stores]
-        return [root / "trajectories" / day for root in roots for day in self._listing(root / "trajectories")]
+        roots += [*(store / _DEFAULT_ROOT for store in stores), self._memory_dir / _OUR_ROOT]
+        folders = (root / "trajectories" for root in roots)
+        return [folder / day for folder in folders for day in self._listings.of(folder)]
 
-    def _listing(self, folder: Path) -> frozenset[str]:
-        try:
-            changed = folder.stat().st_mtime_ns
-            if self._listings.get(folder, (None,))[0] != changed:
-                self._listings[folder] = (changed, frozenset(path.name for path in folder.iterdir()))
-        except OSError:
-            return frozenset()
-        return self._listings[folder][1]
+
+def _files(root: Path) -> list[str]:
+    walk = os.walk(root / "trajectories")
+    return sorted(f"{folder}/{name}" for folder, _, names in walk for name in names if name.endswith(".json"))
