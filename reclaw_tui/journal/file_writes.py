@@ -8,8 +8,8 @@ from typing import Any
 
 from reclaw_tui.model.changes import Change, FileChange
 from reclaw_tui.model.errors import ReclawError, Refused, Stale, Unreadable
-from reclaw_tui.stores import files
-from reclaw_tui.stores.folder import Folder
+from reclaw_tui.stores import files, shared_files
+from reclaw_tui.stores.folder import Folder, LeftAlone, SharedFolder
 
 
 @contextmanager
@@ -87,11 +87,66 @@ class FileWrite:
         return ""
 
 
+class SharedWrite(FileWrite):
+    """A change to a file that the agent appends to. It is fitted to the file again at the last moment."""
+
+    folder: SharedFolder[Any]
+
+    def __init__(self, folder: SharedFolder[Any], change: FileChange, number: int, *, alone: bool) -> None:
+        # Such a file is never simply removed: whether anything is left of it is known only at the commit.
+        super().__init__(folder, replace(change, after=change.after or b""), number)
+        self._wanted = change
+        self._alone = alone
+        self._left_alone = ""
+
+    def _fitted(self, current: bytes | None) -> bytes | None:
+        try:
+            return self.folder.rebase(self._wanted, current)
+        except LeftAlone as error:
+            # A note that is out of reach does not hold up the rest of a decision.
+            if self._alone:
+                raise
+            self._left_alone = str(error)
+            return current
+
+    def check(self) -> None:
+        self._fitted(self.current())
+
+    def rebase(self) -> None:
+        current = self.current()
+        self.change = self._wanted = replace(self._wanted, before=current, after=self._fitted(current))
+
+    def is_applied(self) -> bool:
+        return self.folder.has_reached(self._wanted, self.current())
+
+    def commit(self) -> None:
+        try:
+            with _writing(self.target):
+                shared_files.update(self.target, self._staged, self._fitted, self._wanted.mode)
+        except Unreadable as error:
+            raise Refused(f"Cannot write {self.target}: {error}.") from None
+
+    def take_back(self) -> None:
+        with suppress(ReclawError):
+            if self.is_applied():
+                self._wanted = self._wanted.reversed()
+                self.commit()
+
+    def announce(self, actor: str, reason: str) -> str:
+        return self._left_alone
+
+
 def file_writes(folders: Mapping[str, Folder[Any]], changes: Iterable[Change]) -> list[FileWrite]:
     """Removals come last: until then, everything can still be taken back."""
+    changes = list(changes)
     ordered = sorted(
         (c for c in changes if isinstance(c, FileChange)), key=lambda change: change.after is None
     )
     if unknown := [change.folder for change in ordered if change.folder not in folders]:
         raise Refused(f"it changed a file in {unknown[0]}, which is not open here.")
-    return [FileWrite(folders[change.folder], change, number) for number, change in enumerate(ordered)]
+    return [
+        SharedWrite(folder, change, number, alone=len(changes) == 1)
+        if isinstance(folder := folders[change.folder], SharedFolder)
+        else FileWrite(folder, change, number)
+        for number, change in enumerate(ordered)
+    ]

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from reclaw_tui.model.clock import parse_time
 
 CATEGORIES = ("failure_fix", "decision", "environment_state", "procedure", "blocker", "outcome")
+# In the excerpt of a synced draft, it begins the line of the message that the draft was taken from.
+OWN_LINE = "> "
 
 
 @dataclass(frozen=True, slots=True)

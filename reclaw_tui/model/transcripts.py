@@ -63,3 +63,12 @@ class Message:
     automated: bool = False
     calls: tuple[ToolCall, ...] = ()
     result: ToolResult | None = None
+
+    @property
+    def is_conversation(self) -> bool:
+        """Whether it is a person's words, or the agent's answer to them."""
+        return bool(self.text) and (self.from_person or (self.role == "assistant" and not self.automated))
+
+    @property
+    def who(self) -> str:
+        return self.speaker or ("the agent" if self.role == "assistant" else "")

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.model.errors import ReclawError, Unreadable
 from reclaw_tui.model.items import QUEUES
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.stores.discovery.places import Place, exists
+from reclaw_tui.stores.openclaw.notes import LONG_TERM, Notes
 from reclaw_tui.text.phrases import counted
 
 
@@ -59,7 +60,27 @@ def examine(desk: Desk) -> Checkup:
         _count(desk, checkup)
     except ReclawError as error:
         checkup.problems.append(str(error))
+    for notes in {notes.root: notes for notes in desk.stores.notes.values()}.values():
+        checkup.warnings += _note_warnings(notes)
     return checkup
+
+
+def _note_warnings(notes: Notes) -> Iterator[str]:
+    path, limit = notes.locate(LONG_TERM), notes.injected_chars()
+    try:
+        if (content := notes.read(LONG_TERM)) is None:
+            return
+        # OpenClaw counts as JavaScript does, in UTF-16 units.
+        if (size := len(content.decode(errors="replace").rstrip().encode("utf-16-le")) // 2) > limit:
+            yield f"{path} has {size:,} characters and OpenClaw injects {limit:,}, without the middle."
+        mark = notes.mark(LONG_TERM)
+    except Unreadable as error:
+        yield f"Cannot check {path}: {error}."
+        return
+    if mark == "untrusted":
+        yield f"OpenClaw has marked {path} untrusted, and leaves it out of the agent's prompt."
+    elif mark == "edited":
+        yield f"{path} was edited outside OpenClaw, which will mark it untrusted at the agent's next write."
 
 
 def _count(desk: Desk, checkup: Checkup) -> None:

@@ -8,6 +8,7 @@ from reclaw_tui.stores import files
 from reclaw_tui.stores.database import Database
 from reclaw_tui.stores.discovery.places import Places
 from reclaw_tui.stores.folder import Folder
+from reclaw_tui.stores.openclaw.notes import notes_of
 from reclaw_tui.stores.remnic.contradictions import Contradictions
 from reclaw_tui.stores.remnic.memories import Memories
 from reclaw_tui.stores.remnic.trajectories import Trajectories
@@ -31,11 +32,13 @@ class Stores:
         self.memories = Memories(places.memory.path)
         self.trajectories = Trajectories(places.memory.path, places.trajectories)
         self.contradictions = Contradictions(places.memory.path)
+        # By the id of their agent.
+        self.notes = notes_of(places)
         # The folders whose files are rows of the panes; then all that a decision may change.
         self.queued: dict[str, Folder[Any]] = {
             folder.name: folder for folder in (self.drafts, self.buffers, self.memories, self.contradictions)
         }
-        self.folders = dict(self.queued)
+        self.folders = self.queued | {folder.name: folder for folder in self.notes.values()}
 
     def write(self, file: FileChange) -> None:
         """Write a file that is not a decision, such as a new draft."""

@@ -130,3 +130,15 @@ class Folder(ABC, Generic[T]):
         if moved := [field for field in touched if now.get(field) != before.get(field)]:
             raise Stale(f"the {', '.join(moved)} of {name} has changed since.")
         return None if change.after is None else self.transplant(touched, change.after, current)
+
+
+class LeftAlone(Stale):
+    """A file must not be edited from outside. The message says which, and why."""
+
+
+class SharedFolder(Folder[T]):
+    """Files of lines, which the agent may append to at any moment and without a lock."""
+
+    @abstractmethod
+    def has_reached(self, change: FileChange, current: bytes | None) -> bool:
+        """Whether the change's lines have been added or removed, whatever else has happened."""

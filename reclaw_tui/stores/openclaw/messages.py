@@ -17,13 +17,14 @@ _WITHOUT_WORDS = frozenset(
     | {"leaf", "label", "session_info"}
 )
 _NOT_PEOPLE = ("inter_session", "internal_system")
+_LOCAL = "local"
 _SILENT_REPLIES = ("HEARTBEAT_OK", "NO_REPLY")
 
 
 def messages_of(
     events: Iterable[tuple[Event, Sender]], session: Session, heartbeat_prompt: str, report: Report
 ) -> Iterator[Message]:
-    turn = Message("user", "", 0.0, session.channel, automated=session.kind != "person")
+    turn = Message("user", "", 0.0, session.channel or _LOCAL, automated=session.kind != "person")
     time = 0.0
     for event, sender in events:
         kind, body = word(event.get("type")), table(event, "message")
@@ -63,6 +64,7 @@ def _said(body: Event, time: float, sender: Sender, session: Session, heartbeat_
         or sender.channel
         or _without_channel(facts)
         or session.channel
+        or _LOCAL
     )
     speaker = word(facts.get("senderName")) or word(facts.get("senderUsername")) or word(sender.name)
     return Message("user", text, time, channel, speaker, bool(text) and not automated, automated)
@@ -72,7 +74,7 @@ def _without_channel(facts: dict[str, Any]) -> str:
     """The session's route would name whichever channel spoke last, though these came by none."""
     if lookup(facts, "transport", "clients"):
         return "webchat"
-    return "local" if facts == {"senderIsOwner": True} else ""
+    return _LOCAL if facts == {"senderIsOwner": True} else ""
 
 
 def _reply(body: Event, time: float, turn: Message) -> Message | None:

@@ -143,6 +143,8 @@ class Drafts(JsonFolder[Draft]):
             data.pop("accepted_at", None)
         if draft.excerpt != old.excerpt:
             data["raw_excerpt"] = draft.excerpt
+        if draft.origin and old.origin and draft.origin != old.origin:
+            data[_ORIGIN].update(asdict(draft.origin))
         if draft.notes != old.notes:
             data["notes"] = list(draft.notes)
         if isinstance(old.content, Record) and isinstance(draft.content, Record):

@@ -1,0 +1,1 @@
+"""Finding what is worth keeping in what was said on the channels."""

@@ -1,0 +1,21 @@
+"""Credentials as people tell them in chat, where a value need not look like a secret."""
+
+import re
+from collections.abc import Sequence
+
+from reclaw_tui.text.secrets import redact
+
+_TOLD = re.compile(
+    r"(\b(?:pass(?:word|phrase|code|wd)|pw|pin|api.?key|secret|token|credentials?|(?:door|alarm|2fa) code)"
+    r"(?: (?:for|to|of|on) [^\n.]{1,40}?)?(?: (?:is|are|was)(?: now)?:? | ?[:=] ?))"
+    # These begin a statement about the credential, and not its value.
+    r"(?!\s|\[REDACTED|(?:\w{2,}(?:ed|ing|ly)|due|kept|in|on|at|an?|the|not|no|now|still|too|about|only|valid"
+    r"|invalid|wrong|broken|down|done|set|fine|ok|missing)(?:[\s,]|[.!?]*$|[.!?]\s))[^\n]+?(?=[.!?]?(?:$"
+    r"|\n)|[.!?]\s)",
+    re.IGNORECASE,
+)
+
+
+def redact_chat(text: str, extra: Sequence[re.Pattern[str]] = ()) -> str:
+    """A password may have spaces in it, so the rest of the sentence goes."""
+    return _TOLD.sub(r"\1[REDACTED_SECRET]", redact(text, extra))

@@ -1,0 +1,97 @@
+"""The statements in one message that are worth keeping."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reclaw_tui.capture.sync.cues import plain, topic_of
+from reclaw_tui.capture.sync.gists import gist_of
+from reclaw_tui.text.safe import collapse
+
+# Beyond these it is a pasted log or document, not something said.
+LONGEST_MESSAGE = 8000
+_LONGEST_SENTENCE = 600
+
+_QUOTED = re.compile(r"```.*?(?:```|\Z)|^\s*>[^\n]*", re.DOTALL | re.MULTILINE)
+_BREAK = re.compile(
+    r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[DM]r\.)(?<!\bapprox\.)(?<!\b[ap]\.m\.)(?<=[.!?。])\s+"
+    r"|[,;]? (?:and |also |but )+(?=(?:please )?(?:remind me|don['’]?t forget))",
+    re.IGNORECASE,
+)
+_LEAD_IN = re.compile(
+    r"(?:(?:[-*•]|\d\d?[.)]|<?@\S+)\s+"
+    r"|(?:hi|hey|hello|thanks|thank you|(?:good )?morning)(?: \w+)?\s*[,!—–-]\s*"
+    r"|(?:ok(?:ay)?|so|oh|ah|well|yeah|yep|also|and|btw|by the way|anyway|alright|actually|honestly|fyi"
+    r"|heads.up|just so you know|for the record|one more thing|quick update)\b[\s,:!—–-]+)+",
+    re.IGNORECASE,
+)
+_TOLD_TO_KEEP = re.compile(
+    r"(?:please |(?:can|could) you )?(?:remember|note|keep in mind|bear in mind)(?: that\b| this:|[:,]"
+    r"| (?=i |my |we |our |the ))\s*",
+    re.IGNORECASE,
+)
+_FOR_INFORMATION = re.compile(r"\b(?:fyi|heads.up|just so you know|for the record)\b", re.IGNORECASE)
+_LOG_LINE = re.compile(
+    r"[/$#{]|\[?\d{4}-\d\d-\d\d[T ]\d|\[?(?:ERROR|WARN|INFO|DEBUG|FATAL)\b|\w{3} +\d+ \d\d:\d\d"
+)
+_CONTINUES = re.compile(r"(?:because|since|that is because|reason:|it|that|this|they)\b")
+_ASSENT = re.compile(
+    r"(?:(?:yes|sure|great|sounds good|good idea|perfect)\W+)*"
+    r"(?:(?:let us|we will) (?:do|go with|use) (?:it|that|this)|go with that|agreed|approved)\W*"
+)
+_PROPOSES = re.compile(r"\b(?:suggest|recommend|propose|how about|should we|shall we|we could|we should)\b")
+_REDACTED = "[REDACTED"
+_ENOUGH_BESIDE_A_SECRET = 5
+
+
+class Statement(NamedTuple):
+    topic: str
+    text: str
+
+
+def sentences(text: str) -> list[str]:
+    lines = (collapse(line) for line in text.splitlines())
+    return [sentence for line in lines for sentence in _BREAK.split(line) if sentence]
+
+
+def statements_in(text: str, previous: str = "") -> list[Statement]:
+    """`text` is redacted already. `previous` is the message before, which a bare "let's do that" adopts."""
+    found: list[Statement] = []
+    before, joined = "", False
+    for sentence, topic in _classified(text):
+        last = found[-1] if found and joined else None
+        follows = _CONTINUES.match(plain(sentence)) is not None
+        if _ASSENT.fullmatch(plain(sentence)):
+            proposals = [s for s in (*sentences(previous), before) if _PROPOSES.search(plain(s))]
+            found += [Statement("decision", f"Agreed: {proposal}") for proposal in proposals[-1:]]
+            topic = ""
+        elif last and topic == "fix" and last.topic in ("blocker", "fix"):
+            found[-1] = Statement("fix", f"{last.text} {sentence}")
+        elif last and follows and "?" not in sentence and len(gist_of(sentence).terms) > 1:
+            found[-1] = Statement(last.topic, f"{last.text} {sentence}")
+        elif topic and before and not joined and (follows or plain(sentence).startswith("fixed by")):
+            found.append(Statement(topic, f"{before} {sentence}"))
+        elif topic:
+            found.append(Statement(topic, sentence))
+        before, joined = sentence, bool(topic)
+    return [Statement(topic, said) for topic, said in found if _has_substance(topic, said)]
+
+
+def _classified(text: str) -> Iterator[tuple[str, str]]:
+    for whole in sentences(_QUOTED.sub("", text[:LONGEST_MESSAGE])):
+        if len(whole) > _LONGEST_SENTENCE or _LOG_LINE.match(whole):
+            continue
+        sentence = whole[lead.end() :] if (lead := _LEAD_IN.match(whole)) else whole
+        told = _TOLD_TO_KEEP.match(sentence)
+        sentence = sentence[told.end() :].rstrip("?") if told else sentence
+        if not sentence:
+            continue
+        marked = (told or _FOR_INFORMATION.search(whole)) and "?" not in sentence
+        yield sentence, topic_of(sentence) or ("context" if marked else "")
+
+
+def _has_substance(topic: str, text: str) -> bool:
+    terms = gist_of(text).terms
+    if _REDACTED in text:
+        return topic in ("decision", "fix", "blocker") and len(terms) >= _ENOUGH_BESIDE_A_SECRET
+    return len(terms) >= (1 if topic in ("decision", "personal", "task") else 2)

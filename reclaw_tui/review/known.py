@@ -1,0 +1,52 @@
+"""Everything that sync need not draft again: the notes, the store, the archive and the drafts."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from reclaw_tui.capture.sync.findings import Finding
+from reclaw_tui.capture.sync.gists import GistIndex, gist_of
+from reclaw_tui.capture.sync.statements import sentences
+from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.stores.totalreclaw.texts import record_texts
+
+_LONGEST = 4000
+# A session's buffer and draft are raw talk, like a saved turn: no one has picked anything from them.
+_QUEUED = """SELECT rowid, text FROM files WHERE rowid > ? AND kind NOT IN ('session', 'buffer', 'unreadable')
+    ORDER BY rowid LIMIT 200"""
+
+
+def known_among(desk: Desk, findings: Sequence[Finding]) -> Iterator[set[str]]:
+    """The draft ids of the findings that are known, a few at a step. Each read takes the desk's lock."""
+    index: GistIndex[Finding] = GistIndex()
+    for finding in findings:
+        index.add(finding.gist, finding)
+    drafts = desk.stores.drafts
+    yield {found.draft_id for found in findings if drafts.stamp(drafts.path_of(found.draft_id))}
+    pages = _texts(desk)
+    while True:
+        with desk.lock:
+            agent, page = next(pages, ("", None))
+        if page is None:
+            return
+        parts = (part for text in page if index.may_match(text) for part in _parts(text[:_LONGEST]))
+        covered = (finding for part in parts for finding in index.covered_by(gist_of(part)))
+        yield {finding.draft_id for finding in covered if agent in ("", finding.session.agent)}
+
+
+def _parts(text: str) -> set[str]:
+    return {text, *text.splitlines(), *sentences(text)}
+
+
+def _texts(desk: Desk) -> Iterator[tuple[str, list[str]]]:
+    """Pages of text, each with the agent that alone knows it, if there is one."""
+    for agent, notes in desk.stores.notes.items():
+        for path in notes.listing():
+            with suppress(Unreadable):
+                entries = stored.value if (stored := notes.load(path)) else ()
+                yield agent, [entry.text for entry in entries if not entry.raw_turn]
+    yield from (("", page) for page in record_texts(desk.stores.database))
+    after = 0
+    while rows := desk.cache.run(_QUEUED, [after]):
+        after = rows[-1][0]
+        yield "", [text for _, text in rows]

@@ -1,0 +1,149 @@
+"""The entries of MEMORY.md and of the daily notes."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from heapq import nlargest
+from weakref import WeakKeyDictionary
+
+from reclaw_tui.model.clock import now
+from reclaw_tui.model.errors import StoreError, Unreadable
+from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.recall import fts
+from reclaw_tui.review.flagging import flags_of
+from reclaw_tui.review.note_rows import PREFIX, NoteRow, rows_of
+from reclaw_tui.review.sources.base import Hit, Source
+from reclaw_tui.signals.flags import FLAGS
+from reclaw_tui.signals.relation import Relation, compare
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.openclaw.notes import Notes, day_of
+from reclaw_tui.text.safe import shorten
+
+# Under one subject an entry meets only the latest few, so that a crowd costs linear time.
+_MET_PER_KEY = 6
+
+
+class Notebook:
+    """The rows of every note, read again only when its file has changed."""
+
+    def __init__(self, stores: Stores) -> None:
+        # Agents may share a workspace.
+        self._folders = list({notes.root: notes for notes in reversed(stores.notes.values())}.values())
+        self._files: dict[tuple[str, str], tuple[str, list[NoteRow]]] = {}
+        self._rivals: dict[str, NoteRow] | None = None
+        self.problems: dict[str, str] = {}
+
+    def refresh(self) -> Iterator[Progress]:
+        present: dict[tuple[str, str], tuple[Notes, str]] = {}
+        for notes in self._folders:
+            try:
+                present |= {(notes.name, path): (notes, stamp) for path, stamp in notes.listing().items()}
+            except StoreError as error:
+                self.problems[notes.name] = str(error)
+        for key in self._files.keys() - present.keys():
+            self._files.pop(key, None)
+            self._rivals = None
+            yield Progress("Reading the notes", 0, 1)
+        changed = [key for key, (_, stamp) in present.items() if self._files.get(key, ("",))[0] != stamp]
+        for done, key in enumerate(changed):
+            (notes, stamp), path, rows = present[key], key[1], []
+            self.problems.pop(notes.key(path), None)
+            try:
+                rows = list(rows_of(notes, stored)) if (stored := notes.load(path)) else []
+            except Unreadable as error:
+                self.problems[notes.key(path)] = f"Skipped {notes.locate(path)}: {error}."
+            self._files[key], self._rivals = (stamp, rows), None
+            yield Progress("Reading the notes", done, len(changed))
+
+    def rows(self) -> list[NoteRow]:
+        """As they are now."""
+        for _ in self.refresh():
+            pass
+        return [row for _, rows in self._files.values() for row in rows]
+
+    def rivals(self) -> dict[str, NoteRow]:
+        """For each entry that contradicts another of its agent's, by key, that other."""
+        rows = self.rows()
+        if self._rivals is None:
+            self._rivals = {}
+            filed: dict[tuple[str, str], list[NoteRow]] = {}
+            for row in sorted((row for row in rows if not row.entry.raw_turn), key=_age):
+                own, sought = row.claim.keys()
+                for other in (
+                    o for key in sought for o in filed.get((row.notes.name, key), [])[-_MET_PER_KEY:]
+                ):
+                    if compare(row.claim, other.claim).relation is Relation.CONFLICT:
+                        self._rivals |= {row.item.key: other, other.item.key: row}
+                for key in own:
+                    filed.setdefault((row.notes.name, key), []).append(row)
+        return self._rivals
+
+
+_notebooks: WeakKeyDictionary[Stores, Notebook] = WeakKeyDictionary()
+
+
+def notebook(stores: Stores) -> Notebook:
+    """The one that a desk's source and its kind share."""
+    if stores not in _notebooks:
+        _notebooks[stores] = Notebook(stores)
+    return _notebooks[stores]
+
+
+def _age(row: NoteRow) -> tuple[float, int]:
+    return row.item.created, row.entry.start
+
+
+class NoteSource(Source):
+    name = "notes"
+
+    @property
+    def problems(self) -> list[str]:
+        return list(notebook(self.stores).problems.values())
+
+    def refresh(self) -> Iterator[Progress]:
+        return notebook(self.stores).refresh()
+
+    def _flagged(self, row: NoteRow, *more: str) -> Item:
+        flags = {*row.item.flags, *more} - self.queues.flagger.rules.off
+        return row.item._replace(flags=tuple(flag for flag in FLAGS if flag in flags))
+
+    def _hit(self, row: NoteRow, score: float) -> Hit:
+        flags = flags_of(self.queues.flagger.of_text(row.entry.text))
+        return Hit(self._flagged(row, *flags), score, shorten(row.entry.text, 300))
+
+    def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
+        """A blank query gives the handoff: today's notes and yesterday's."""
+        rows = [row for row in notebook(self.stores).rows() if channel.lower() in ("", row.entry.channel)]
+        if not query.strip():
+            return [self._hit(row, 0.0) for row in nlargest(limit, _handoff(rows), key=_age)]
+        terms = {term for word in fts.words(query) for term in fts.whole(word)}
+        matching = (row for row in rows if not terms.isdisjoint(row.terms))
+        best = nlargest(
+            limit, matching, key=lambda row: (len(terms & row.terms), not row.entry.raw_turn, _age(row))
+        )
+        return [self._hit(row, len(terms & row.terms) / len(terms)) for row in best]
+
+    def everything(self) -> Iterator[tuple[Item, str]]:
+        book = notebook(self.stores)
+        rivals = book.rivals()
+        for row in sorted(book.rows(), key=_age, reverse=True):
+            yield self._flagged(row, *(["conflict"] if row.item.key in rivals else [])), row.entry.text
+
+    def get(self, key: str) -> Item | None:
+        kind, _, name = key.partition(":")
+        return next(iter(self.starting_with(name)), None) if kind == "note" else None
+
+    def starting_with(self, prefix: str) -> list[Item]:
+        rows = notebook(self.stores).rows() if prefix.startswith(PREFIX) else []
+        return [
+            self._hit(row, 0.0).item for row in [row for row in rows if row.item.id.startswith(prefix)][:10]
+        ]
+
+
+def _handoff(rows: list[NoteRow]) -> Iterator[NoteRow]:
+    """Saved turns are left out: the channels have them."""
+    first = {
+        notes: notes.agent.local(now()).date() - timedelta(days=1) for notes in {row.notes for row in rows}
+    }
+    for row in rows:
+        if not row.entry.raw_turn and (day := day_of(row.stored.path)) and day >= first[row.notes]:
+            yield row

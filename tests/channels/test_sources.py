@@ -1,0 +1,112 @@
+import stat
+
+import pytest
+
+from reclaw_tui.review.kinds.base import Options
+from tests.support.openclaw import Chat, track, transcript_path, write_files
+
+LONG_TERM = """# Memory
+
+- Host elm runs Debian 11
+- The wiki needs:
+  - a proxy
+
+<!-- openclaw-memory-promotion:memory:memory/2026-11-02.md:4:4 -->
+- Cache nodes restart one at a time. <!-- importance: 8 -->
+
+<!-- openclaw:dreaming:light:start -->
+- Candidate: nothing
+<!-- openclaw:dreaming:light:end -->
+
+Host elm runs Debian 13
+"""
+
+
+def found(desk, source, query, channel=""):
+    for _ in desk.sources[source].refresh():
+        pass
+    return [hit.item for hit in desk.sources[source].search(query, 10, channel)]
+
+
+def titles(*arguments):
+    return [item.title for item in found(*arguments)]
+
+
+@pytest.fixture
+def long_term(state):
+    (path := state / "workspace/MEMORY.md").write_text(LONG_TERM)
+    return path
+
+
+def test_channels_are_searched_by_words_and_by_channel(write, open_desk, reclaw):
+    chat = Chat().say("Rotating certs today", "discord").reply("Good luck").heartbeat()
+    write(chat.say("The cert expired", "telegram"), Chat("agent:main:cron:1").say("cert job"))
+    desk = open_desk()
+    discord, telegram = "[discord] Kim: Rotating certs today", "[telegram] Kim: The cert expired"
+    assert titles(desk, "channels", "rotate cert") == [discord, telegram]
+    assert titles(desk, "channels", 'cert" OR (', "telegram") == [telegram]
+    assert titles(desk, "channels", "What did I say on Discord?") == [
+        "[discord] the agent: Good luck",
+        discord,
+    ]
+    assert titles(desk, "channels", "")[0] == telegram
+    assert "the agent: Good luck" in str(desk.detail(found(desk, "channels", "rotate")[0], Options()))
+
+
+def test_the_index_is_private_redacted_and_follows_the_transcripts(state, open_desk):
+    token = "ghp_" + "a1B2" * 9
+    (state / "totalreclaw/review").mkdir(parents=True)
+    write_files(state, chat := Chat().say(f"Deploy with {token}"))
+    desk = open_desk()
+    assert "REDACTED" in titles(desk, "channels", "deploy")[0]
+    assert list(desk.sources["channels"].refresh()) == []
+    write_files(state, chat.say("Deploy again"))
+    assert len(titles(desk, "channels", "deploy")) == 2
+    desk.sources["channels"].close()
+    index = desk.cache.path.with_name("channels.sqlite")
+    assert stat.S_IMODE(index.stat().st_mode) == 0o600
+    assert token[4:].lower().encode() not in index.read_bytes().lower()
+    index.write_bytes(b"damaged" * 999)
+    assert len(titles(desk, "channels", "deploy")) == 2
+    transcript_path(state, chat).unlink()
+    assert titles(desk, "channels", "deploy") == []
+
+
+def test_the_entries_of_a_note_and_their_conflicts(long_term, open_desk):
+    assert [(text, item.flags) for item, text in open_desk().sources["notes"].everything()] == [
+        ("Host elm runs Debian 13", ("conflict",)),
+        ("Cache nodes restart one at a time.", ()),
+        ("The wiki needs:\n  - a proxy", ()),
+        ("Host elm runs Debian 11", ("conflict",)),
+    ]
+
+
+def test_the_handoff_is_todays_and_yesterdays_notes(state, long_term, open_desk):
+    for day, text in (("11-29", "- Old"), ("11-30", "- [slack] Yesterday"), ("12-01", "- Today\n- today.")):
+        (state / f"workspace/memory/2026-{day}.md").write_text(text)
+    desk = open_desk()
+    assert titles(desk, "notes", "") == ["today.", "Today", "[slack] Yesterday"]
+    assert titles(desk, "notes", "", "slack") == ["[slack] Yesterday"]
+    assert "duplicate" in found(desk, "notes", "")[0].flags
+
+
+@pytest.mark.parametrize(("query", "lines"), [("cache restarts", slice(6, 8)), ("wiki", slice(3, 5))])
+def test_forgetting_removes_one_entry_and_undo_puts_it_back(long_term, open_desk, query, lines):
+    desk = open_desk()
+    assert not desk.decisions.decide("forget", found(desk, "notes", query), Options()).run().failed
+    kept = LONG_TERM.splitlines(keepends=True)
+    del kept[lines]
+    assert long_term.read_text() == "".join(kept)
+    long_term.write_text(long_term.read_text() + "- New\n")
+    assert not desk.decisions.undo().run().failed
+    assert long_term.read_text() == LONG_TERM + "- New\n"
+
+
+def test_an_entry_of_a_tracked_file_cannot_be_forgotten(state, long_term, open_desk):
+    track(state, "MEMORY.md")
+    desk = open_desk()
+    assert (
+        "ask the agent"
+        in desk.decisions.decide("forget", found(desk, "notes", "wiki"), Options()).run().summary
+    )
+    assert long_term.read_text() == LONG_TERM
