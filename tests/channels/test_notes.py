@@ -79,11 +79,11 @@ def test_undo_and_redo_move_only_our_lines(draft, daily, long_term, reclaw):
 
 
 def test_a_shared_heading_stays_until_its_last_line_goes(state, daily, reclaw):
-    write_files(state, Chat().say("We chose Nomad.").say("We chose Vault."))
+    write_files(state, Chat().say("We chose Nomad for batch jobs.").say("Remind me to unseal Vault."))
     for each in reclaw("sync", "--json").json["drafts"]:
         reclaw("accept", each["id"])
     reclaw("undo", 1)
-    assert daily.read_text() == f"{HEADING}- [telegram] We chose Vault.\n"
+    assert daily.read_text() == f"{HEADING}- [telegram] Remind me to unseal Vault.\n"
     reclaw("undo", 2)
     assert daily.read_text() == ""
 
