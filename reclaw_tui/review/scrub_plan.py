@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from reclaw_tui.journal.scrub import Cell, RowSweep, unfinished
 from reclaw_tui.journal.versions import Holder, Version, Versions, version_on_disk
@@ -146,8 +147,10 @@ def _item_secrets(desk: Desk, item: Item) -> dict[Known, Holder | None]:
         members = (member for name in item.members for member in desk.queues.shelf.with_id(name))
         versions += [v for m in members for v in history.of_file(m.key.partition(":")[0], m.path)]
     if not versions:
+        # One entry of a note, say. The rest of its file is not the item.
         with suppress(Stale):
-            versions = [Version(None, [desk.plain_text(item)])]
+            path = desk.kinds[item.kind].facts(item).get("path")
+            versions = [Version(Path(str(path)) if path else None, [desk.plain_text(item)])]
     found = secrets_of(desk, versions)
     if found and not any("[REDACTED" in text for version in versions for text in version.texts):
         return found

@@ -22,7 +22,7 @@ from reclaw_tui.review.lookup import find
 from reclaw_tui.review.scrub_plan import Place, ScrubPlan, make_plan, places_of, secrets_of
 from reclaw_tui.review.scrub_text import plan_blocks, report_blocks
 from reclaw_tui.stores.scrub.caches import clear_caches
-from reclaw_tui.stores.scrub.file_sweep import NOTE, Spot
+from reclaw_tui.stores.scrub.file_sweep import Spot
 from reclaw_tui.stores.scrub.raw_bytes import any_bytes, database_files
 
 __all__ = ["ScrubPlan", "ScrubReport", "find_for_scrub", "plan_blocks", "plan_scrub", "scrub"]
@@ -142,10 +142,7 @@ class _Scrub:
         sources = set(plan.sources.values())
         last_cells = [cell for cell in plan.cells if (cell.table, cell.rowid) in sources]
         holding = plan.files.holding
-        last_files = [
-            path for path in holding if path in sources or (None in sources and holding[path] == NOTE)
-        ]
-        last_files.sort(key=lambda path: any(path.name in item.key for item in plan.items))
+        last_files = [path for path in holding if path in sources]
         self._clean_cells([cell for cell in plan.cells if (cell.table, cell.rowid) not in sources])
         rows_done = not failed
         stuck = [path for path in holding if path not in last_files and not self._clean_file(path)]

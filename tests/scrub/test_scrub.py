@@ -14,6 +14,7 @@ from reclaw_tui.review.lookup import find, find_pair
 from reclaw_tui.stores import database, files
 from reclaw_tui.stores.scrub.file_sweep import FileSweep
 from tests.support.host import DRAIN, PORT_NEW, PORT_OLD
+from tests.support.openclaw import track
 
 VALUE = "Zq" + hashlib.sha256(b"scrub").hexdigest()[:22]
 TEXT = f"The batch uses postgres://batch:{VALUE}@db-9/jobs every night"
@@ -110,7 +111,7 @@ def test_a_secret_that_only_the_journal_still_holds(host, open_desk, reclaw, tmp
     assert traces(tmp_path) == []
 
 
-@pytest.mark.parametrize("name", ["trc_other", "procedure-leak", "agent:leak"])
+@pytest.mark.parametrize("name", ["trc_other", "procedure-leak", "agent:leak", "fact-fa", "fact-na"])
 def test_any_item_that_holds_it_will_do(host, everywhere, reclaw, tmp_path, name):
     host.add_memory("procedures/d/p.md", memory("procedure-leak", TEXT).replace(": fact", ": procedure"))
     buffer = {"session_key": "agent:leak", "texts": [TEXT]}
@@ -234,3 +235,22 @@ def test_a_conflict_that_the_scrub_ended_can_still_finish_it(host, desk, reclaw,
             break
     host.sql("DELETE FROM memory_records WHERE record_id = ?", PORT_NEW)
     assert (reclaw("scrub", conflict.id, "--yes").code, traces(tmp_path)) == (0, [])
+
+
+def test_a_summary(host, reclaw, tmp_path):
+    host.sql("UPDATE session_summaries SET decisions = ? WHERE rowid = 1", json.dumps([TEXT]))
+    (row,) = host.sql("SELECT session_id FROM session_summaries WHERE rowid = 1")
+    assert (reclaw("scrub", row["session_id"], "--yes").code, traces(tmp_path)) == (0, [])
+
+
+def test_notes_are_cleaned_unless_openclaw_tracks_them(host, leak, open_desk, reclaw, tmp_path):
+    workspace = host.root / "workspace"
+    for name in ("MEMORY.md", "TOOLS.md", "memory/2026-11-30.md"):
+        (workspace / name).write_text(f"# Notes\n\n- {TEXT}\n- Keep this\n")
+    track(host.root, "MEMORY.md")
+    entries = (pair for source in open_desk().sources.values() for pair in source.everything())
+    note = next(item for item, text in entries if item.kind == "note" and VALUE in text)
+    result = reclaw("scrub", note.id, "--yes")
+    assert (result.code, traces(tmp_path)) == (0, ["MEMORY.md", "TOOLS.md"])
+    assert "MEMORY.md: it holds the secret, but OpenClaw tracks it" in result.out and "TOOLS.md" in result.out
+    assert (workspace / "memory/2026-11-30.md").read_text() == f"# Notes\n\n- {SCRUBBED}\n- Keep this\n"

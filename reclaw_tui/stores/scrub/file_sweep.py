@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Progress
 from reclaw_tui.stores import files
 from reclaw_tui.stores.bundle import Stores
@@ -16,12 +16,17 @@ from reclaw_tui.stores.remnic import layout, notices
 from reclaw_tui.stores.remnic.frontmatter import ENCRYPTED
 from reclaw_tui.stores.scrub.documents import Cleaner, as_text
 
-NOTE = "note"
+_NOTE = "note"
 _TEXT_SUFFIXES = (".json", ".md", ".txt", ".tmp", ".unreadable")
 _REMNIC_LOCKS = {
     "memory-lifecycle-ledger.jsonl": "memory-lifecycle-ledger.jsonl.lock",
     "tombstones.jsonl": "tombstones.lock",
 }
+_MEMORY_FILES = ("MEMORY.md", "memory.md", "USER.md", "DREAMS.md")
+_TRACKED = (
+    "it holds the secret, but OpenClaw tracks it and would distrust it after an outside edit; "
+    "ask the agent to remove the secret"
+)
 _AT_ONCE = 200
 _ATTEMPTS = 3
 
@@ -92,6 +97,9 @@ class FileSweep:
             yield from (
                 (kind, path) for path in self._walk(folder) if not str(path).startswith(str(database))
             )
+        for notes in self._stores.notes.values():
+            beside = (*notes.root.glob("*.md"), *notes.root.glob("users/*/USER.md"))
+            yield from ((_NOTE, path) for path in (*beside, *self._walk(notes.root / "memory")))
         # With an editor's own backup and swap files.
         for pattern in ("reclaw-*.txt*", ".reclaw-*.txt.*", "#reclaw-*.txt#"):
             for path in Path(tempfile.gettempdir()).glob(pattern):
@@ -123,13 +131,33 @@ class FileSweep:
                 why = "it holds the secret and is not text: delete it, or have its program rebuild it"
                 self.unreachable.append(Spot(str(path), why))
         elif self._cleaner.file(content) != content:
-            self.holding[path] = kind
+            if kind != _NOTE or self._may_edit_note(path):
+                self.holding[path] = kind
         elif eraser.holds(text) or eraser.holds(path.name):
             self._unchangeable.append(
                 Spot(str(path), "the secret is in its name, a key or an id; change that by hand")
             )
         else:
             self._clean[path] = files.stamp_of(status)
+
+    def _may_edit_note(self, path: Path) -> bool:
+        """If not, the reason is noted."""
+        # One agent's workspace can lie inside another's.
+        owners = (notes for notes in self._stores.notes.values() if path.is_relative_to(notes.root))
+        notes = max(owners, key=lambda notes: len(notes.root.parts))
+        relative = path.relative_to(notes.root).as_posix()
+        if path.suffix != ".md" or not (path.name in _MEMORY_FILES or relative.startswith("memory/")):
+            self.unreachable.append(
+                Spot(str(path), "it holds the secret, but is not a note; edit it by hand")
+            )
+            return False
+        try:
+            if not notes.mark(relative):
+                return True
+            self.unreachable.append(Spot(str(path), _TRACKED))
+        except Unreadable as error:
+            self._unchangeable.append(Spot(str(path), f"whether OpenClaw tracks it cannot be told: {error}"))
+        return False
 
     def clean(self, path: Path) -> None:
         """Raises Refused with the cause."""
