@@ -65,9 +65,9 @@ def report_blocks(plan: ScrubPlan, cleaned: Sequence[Place], failed: Sequence[Sp
         message = "Not cleaned. Mend the cause, and scrub the same item again."
         verdict: list[Block] = [Alert(message, tuple(_spots(plan, failed)), tone="danger")]
     elif any(secret.common for secret in plan.secrets):
-        verdict = section("", "A second search found no copy left, except as an ordinary word.")
+        verdict = section("", "A second search found no copy within reach, except as an ordinary word.")
     elif plan.secrets:
-        verdict = section("", "A search of the bytes of the stores and the cache found no copy left.")
+        verdict = section("", "A search of the bytes of the stores and the cache found no copy within reach.")
     else:
         verdict = section("", "The database's free pages, its WAL and our cache are emptied.")
     return [

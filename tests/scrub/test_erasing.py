@@ -98,3 +98,10 @@ def test_a_private_key_goes_in_every_shape():
     erase = cleaner(key).text
     for text in (key, " ".join(key.split()), key.replace("\n", "\r\n"), key[:150] + "...", lines[7]):
         assert erase(f"a {text} b").replace("...", "") == "a [REDACTED] b"
+
+
+def test_what_a_redaction_left_of_it_goes_too():
+    erase = cleaner("k7&plum orchard 9").text
+    assert erase("p=[REDACTED_PASSWORD]&plum orchard 9 then") == "p=[REDACTED] then"
+    assert erase("p=[REDACTED_PASSWORD]&plum or...") == "p=[REDACTED]..."
+    assert erase("p=[REDACTED_PASSWORD] or ask") == "p=[REDACTED_PASSWORD] or ask"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from os.path import commonprefix
 
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.text.diff import Span
@@ -19,6 +20,7 @@ _PUBLIC = re.compile(
 )
 _ELLIPSIS = re.compile(r" ?(?:\.\.\.|…|\\+u2026)")
 _END = re.compile(r"[\r\n\"]|\\+[n\"]|\Z")
+_SIGN = re.compile(r"[^A-Za-z0-9]")
 _WORD = re.compile(r"[A-Za-z0-9]{8,}")
 _ESCAPE = re.compile(r"(?:\\[nrt]|\\u[0-9a-fA-F]{4}|%[0-9a-fA-F]{2})\Z")
 # Each level of JSON doubles the backslashes. A bound keeps a long run of them cheap.
@@ -73,6 +75,10 @@ def _starts_word(text: str, start: int) -> bool:
     return not (start and _is_word_at(text, start - 1)) or bool(
         _ESCAPE.search(text[max(0, start - 6) : start])
     )
+
+
+def _ends_here(text: str, end: int, *, cut: bool) -> bool:
+    return bool(_ELLIPSIS.match(text, end) or _END.match(text, end)) if cut else not _is_word_at(text, end)
 
 
 def _essence(text: str) -> str:
@@ -165,6 +171,17 @@ class Known:
             return len(private) >= _SHORTEST_CUT
         return any(map(_is_random, _WORD.findall(kept))) or bool(marked and not _is_common(kept))
 
+    def remainders(self, text: str) -> Iterator[Span]:
+        """Where a redaction took only its start, having stopped at a space or a sign in it."""
+        for marker in _MARKERS.finditer(text) if not self.common else ():
+            start = marker.end()
+            after = text[start : start + len(self.value)]
+            for stop in _SIGN.finditer(self.value, 1):
+                rest = self.value[stop.start() :]
+                kept = commonprefix((rest, after))
+                if len(_essence(kept)) > 1 and _ends_here(text, start + len(kept), cut=kept != rest):
+                    yield marker.start(), start + len(kept)
+
     def has_piece(self, word: str) -> bool:
         """Whether a word is a part of it too random to be there by chance, such as one line of a key."""
         index = self._private.find(word.lower())
@@ -181,7 +198,8 @@ class Eraser:
 
     def suspects(self, text: str) -> bool:
         """A quick test that is never wrong when it says no, however deeply the text is escaped."""
-        return any(secret.start.search(text) for secret in self.secrets) or any(self._pieces(text))
+        started = any(secret.start.search(text) for secret in self.secrets)
+        return started or "[REDACTED" in text or any(self._pieces(text))
 
     def holds(self, text: str) -> bool:
         """Whether a secret that cannot be mistaken for ordinary text is there in full."""
@@ -205,6 +223,7 @@ class Eraser:
     def _spans(self, text: str) -> list[Span]:
         copies = [(secret, span) for secret in self.secrets for span in secret.copies(text)]
         parts = [*(span for secret in self.secrets for span in secret.cut_copies(text)), *self._pieces(text)]
+        parts += [span for secret in self.secrets for span in secret.remainders(text)]
         if not copies and not parts:
             return []
         found = [secret.span for secret in find_secrets(text, self._rules.secret, self._rules.off)]
