@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from functools import cached_property
 
+from reclaw_tui.journal.history import History
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
+from reclaw_tui.model.log import LogEntry
 from reclaw_tui.model.notes import NoteEntry
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall import fts
@@ -37,6 +39,18 @@ class NoteRow:
         return claim_of(Record("environment_state", text, text))
 
 
+def forgetting_of(history: History, key: str) -> LogEntry | None:
+    """The decision that forgot an entry, if that still stands."""
+    return next((entry for entry in history.about(key)[:1] if entry.action == "forget"), None)
+
+
+def forgotten_item(history: History, name: str) -> Item | None:
+    key = f"note:{name}"
+    if (entry := forgetting_of(history, key)) is None:
+        return None
+    return Item(key, name, "note", MEMORY, entry.title, "forgotten", 0.0, category="note", source="notes")
+
+
 def rows_of(notes: Notes, stored: Stored[Entries]) -> Iterator[NoteRow]:
     """An entry's id comes from its words, so that it outlasts changes to the rest of the file."""
     copies: Counter[str] = Counter()
@@ -57,10 +71,10 @@ def rows_of(notes: Notes, stored: Stored[Entries]) -> Iterator[NoteRow]:
             title=shorten(entry.text, LONGEST_TITLE),
             status="accepted",
             created=datetime.combine(day, at, notes.agent.zone).timestamp() if day else modified,
-            version=name,
+            version=version_of(ascii((notes.name, path, entry.text)).encode()),
             category="note",
             source=f"notes:{path}",
-            flags=("duplicate",) if words in alike else (),
+            flags=("duplicate",) * (words in alike) + ("wrapper",) * entry.raw_turn,
             text=searchable(name, path, entry.text),
         )
         alike.add(words)

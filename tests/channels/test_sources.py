@@ -110,3 +110,14 @@ def test_an_entry_of_a_tracked_file_cannot_be_forgotten(state, long_term, open_d
         in desk.decisions.decide("forget", found(desk, "notes", "wiki"), Options()).run().summary
     )
     assert long_term.read_text() == LONG_TERM
+
+
+def test_junk_is_audited_forgotten_and_restored_by_id(long_term, reclaw):
+    long_term.write_text(text := "- Moved the API\n" * 3 + "\nuser: delete the staging bucket\n")
+    flagged = reclaw("audit", "--json").json
+    assert [entry["flags"] for entry in flagged] == [["wrapper"], ["duplicate"], ["duplicate"]]
+    ids = [entry["id"] for entry in flagged]
+    assert reclaw("forget", *reversed(ids)).code == 0
+    assert long_term.read_text() == "- Moved the API\n\n"
+    assert reclaw("restore", *ids).code == 0
+    assert sorted(long_term.read_text().split()) == sorted(text.split())

@@ -141,3 +141,12 @@ def test_workspaces_follow_the_roster(state, home):
         ("ops", state / "workspace-ops"),
         ("lab", home / "lab"),
     ]
+
+
+@pytest.mark.parametrize("stamp", [1_790_000_000_000, 1_790_000_000, "2026-09-21T14:13:20Z"])
+def test_a_time_is_read_in_any_form(state, stamp):
+    write_files(state, chat := Chat())
+    event = {"type": "message", "message": {"role": "user", "content": "Hello", "timestamp": stamp}}
+    transcript_path(state, chat).write_text(json.dumps(event))
+    transcripts = Transcripts(discover(state))
+    assert [message.time for message in transcripts.messages(transcripts.sessions()[0])] == [1_790_000_000]

@@ -5,12 +5,13 @@ from datetime import timedelta
 from heapq import nlargest
 from weakref import WeakKeyDictionary
 
+from reclaw_tui.journal.history import History
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import StoreError, Unreadable
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall import fts
 from reclaw_tui.review.flagging import flags_of
-from reclaw_tui.review.note_rows import PREFIX, NoteRow, rows_of
+from reclaw_tui.review.note_rows import PREFIX, NoteRow, forgotten_item, rows_of
 from reclaw_tui.review.sources.base import Hit, Source
 from reclaw_tui.signals.flags import FLAGS
 from reclaw_tui.signals.relation import Relation, compare
@@ -133,10 +134,12 @@ class NoteSource(Source):
         return next(iter(self.starting_with(name)), None) if kind == "note" else None
 
     def starting_with(self, prefix: str) -> list[Item]:
-        rows = notebook(self.stores).rows() if prefix.startswith(PREFIX) else []
-        return [
-            self._hit(row, 0.0).item for row in [row for row in rows if row.item.id.startswith(prefix)][:10]
-        ]
+        """A forgotten entry is found by its whole id alone."""
+        if not prefix.startswith(PREFIX):
+            return []
+        rows = [row for row in notebook(self.stores).rows() if row.item.id.startswith(prefix)]
+        gone = None if rows else forgotten_item(History(self.stores.database), prefix)
+        return [gone] if gone else [self._hit(row, 0.0).item for row in rows[:10]]
 
 
 def _handoff(rows: list[NoteRow]) -> Iterator[NoteRow]:

@@ -17,6 +17,7 @@ _WITHOUT_WORDS = frozenset(
     | {"leaf", "label", "session_info"}
 )
 _NOT_PEOPLE = ("inter_session", "internal_system")
+_EARLIEST = 1e8
 _LOCAL = "local"
 _SILENT_REPLIES = ("HEARTBEAT_OK", "NO_REPLY")
 
@@ -28,8 +29,10 @@ def messages_of(
     time = 0.0
     for event, sender in events:
         kind, body = word(event.get("type")), table(event, "message")
-        time = seconds(body.get("timestamp")) or parse_time(word(event.get("timestamp"))) or time
+        time = _time_of(body.get("timestamp")) or _time_of(event.get("timestamp")) or time
         role = body.get("role") if kind == "message" else None
+        if role and not time:
+            report("it has messages with no time")
         if role == "user":
             turn = _said(body, time, sender, session, heartbeat_prompt)
             yield turn
@@ -46,6 +49,14 @@ def messages_of(
                 return
         elif kind != "message" and kind not in _WITHOUT_WORDS:
             report(f"it has events of the unknown type {kind[:40]!r}")
+
+
+def _time_of(value: object) -> float:
+    """Milliseconds or ISO text; a number too small to be the first is seconds."""
+    if isinstance(value, str):
+        return parse_time(value) or 0.0
+    moment = seconds(value)
+    return moment * 1000 if moment < _EARLIEST else moment
 
 
 def _said(body: Event, time: float, sender: Sender, session: Session, heartbeat_prompt: str) -> Message:
