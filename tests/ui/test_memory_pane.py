@@ -7,13 +7,14 @@ CERTBOT, STANDUP = "trc_bb50a060549b", "trc_543a9504303d"
 
 @in_event_loop
 async def test_it_searches_as_you_type_and_shows_the_exact_block(host, desk, reclaw):
+    block = reclaw("recall", "certbot renewal fails", "--block").out
     async with operating(desk) as operator:
         await operator.press("5", *"/certb")
         assert operator.bench.pane.rows[1].id == CERTBOT
         await operator.press(*"ot renewal fails", "enter")
         await operator.sees("prior_fix_found")
         await operator.sees("[/reclaw Reference Only]")
-        assert operator.bench.memory.block + "\n" == reclaw("recall", "certbot renewal fails", "--block").out
+        assert operator.bench.memory.block + "\n" == block
         await operator.press("j")
         await operator.sees("relevance ████████████████████ 1.00")
 
