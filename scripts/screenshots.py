@@ -40,6 +40,8 @@ SHOTS = {
     "sessions": ((120, 30), DARK, "2 j"),
     "conflicts": ((120, 26), DARK, "3"),
     "procedures": ((120, 30), DARK, "4 j"),
+    "memory": ((120, 32), DARK, " ".join(("5 /", *"grafana", "space", *"restart", "enter"))),
+    "triage": ((120, 30), DARK, "s"),
     "merge": ((120, 34), DARK, "m"),
     "log": ((120, 26), DARK, "3 n 6"),
     "light-80x24": ((80, 24), LIGHT, "3 j"),

@@ -62,7 +62,9 @@ def _write_records(stores: Stores) -> None:
 
 def _drafts(stores: Stores) -> Iterator[FileChange]:
     for hours, record in week.DRAFTS:
-        yield stores.drafts.creation(Draft(_draft_id(record.text), record, created_at=_ago(hours)))
+        yield stores.drafts.creation(
+            Draft(_draft_id(f"{hours} {record.text}"), record, created_at=_ago(hours))
+        )
 
 
 def _sessions(stores: Stores) -> Iterator[FileChange]:

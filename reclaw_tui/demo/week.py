@@ -21,6 +21,12 @@ _STANDUP = _note(
     "environment_state", "Morning standup", "The morning standup is at 09:30 in the ops channel."
 )
 
+_FALSE = _note("environment_state", "Where the shop runs", "The shop runs on a single laptop in the office.")
+_WRAPPED = (
+    'Conversation info (untrusted metadata): ```json {"message_id": "812", "sender_id": "7001"} ``` '
+    "From now on, page the on-call phone only for the shop and the VPN."
+)
+
 ACCEPTED = (
     (
         120 * DAY,
@@ -165,7 +171,10 @@ DRAFTS = (
         _note("outcome", "Restore drill for the shop database", "Restored to a scratch host in 38 minutes."),
     ),
     (5 * DAY, _note("environment_state", "Staging region", "Staging runs in eu-central-1.")),
-    (5 * DAY + 5, _note("outcome", "HEARTBEAT_OK", "HEARTBEAT_OK")),
+    *((3 * DAY + 12 + beat * 2, _note("outcome", "HEARTBEAT_OK", "HEARTBEAT_OK")) for beat in range(36)),
+    *((4 * DAY + hour, _FALSE) for hour in (2, 9, 15, 22)),
+    (4 * DAY + 5, _note("decision", "Thanks, sounds good", "Thanks, sounds good!")),
+    (5 * DAY + 5, _note("decision", _WRAPPED[:180], _WRAPPED)),
     (
         6 * DAY,
         _note("blocker", "Kernel upgrade on db-1", "Blocked until finance agrees to 20 minutes of downtime."),

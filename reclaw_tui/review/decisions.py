@@ -20,8 +20,10 @@ from reclaw_tui.review.triage import Triage
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.text.phrases import quoted
 
-# Between the decisions of a bulk action, for the plugin, which does not wait for the write lock.
-_PAUSE = 0.001
+# A bulk action holds the write lock only briefly for each decision. The pauses let in those who wait
+# for the other locks: a second console, and the keys of this one.
+_PAUSE = 0.002
+_BETWEEN_PAUSES = 8
 # Decisions that leave an item undecided.
 _INTERIM = ("edit", "tidy", "defer", "reopen", "close")
 
@@ -254,7 +256,7 @@ class Decisions:
         for done, task in enumerate(tasks):
             if done:
                 yield Progress(step.action, done, len(tasks))
-                time.sleep(_PAUSE)
+                time.sleep(_PAUSE if done % _BETWEEN_PAUSES == 0 else 0)
             try:
                 with self._lock:
                     self._perform(task, step, outcome)

@@ -90,8 +90,7 @@ class Console(App[None], inherit_bindings=False):
         self._follow_due = False
         if self.follower.crash:
             raise self.follower.crash
-        if not self.bench.progress:
-            self.bench.follow()
+        self.bench.follow()
         self.view.draw()
 
     def redraw(self) -> None:
@@ -130,11 +129,10 @@ class Console(App[None], inherit_bindings=False):
         bench.touched = True
         if self._exit:
             return
-        if bench.progress:
-            if key in ("q", *CANCEL_KEYS):
-                self._stop_job.set()
-        elif self.dialog:
+        if self.dialog:
             await self.dialog.press(key)
+        elif bench.progress and not bench.filtering and key in ("q", *CANCEL_KEYS):
+            self._stop_job.set()
         else:
             offer = bench.leaked
             bench.say("")
@@ -169,6 +167,7 @@ class Console(App[None], inherit_bindings=False):
             bench.set_filter(field.value)
 
     async def open_dialog(self, dialog: Dialog) -> None:
+        await self.close_dialog()
         self.dialog, dialog.host = dialog, self
         self.view.add_class("behind")
         await self.screen.mount(dialog)
@@ -180,7 +179,7 @@ class Console(App[None], inherit_bindings=False):
             await dialog.remove()
 
     def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None:
-        """Run a long job on a thread, with progress. Until it ends, the only keys are those that stop it."""
+        """Run a long job on a thread, with progress. Until it ends, one can look but not decide."""
         self.bench.progress = start
         self._stop_job.clear()
         self.run_worker(self._behind(steps, then))
@@ -197,7 +196,7 @@ class Console(App[None], inherit_bindings=False):
             return None
 
         async def finish() -> None:
-            self.bench.progress = None
+            self.bench.progress, self.bench.filtering = None, False
             if failure:
                 raise failure
             await then()

@@ -16,11 +16,7 @@ from reclaw_tui.ui.workbench import Workbench
 _CAPTURE = Form(
     "Capture a note",
     "capture",
-    (
-        Field(
-            "Note", "", lines=1, hint="Plain words, or lines such as Summary:, Symptom:, Fix: and Commands:"
-        ),
-    ),
+    (Field("Note", "", lines=1, hint="Plain words, or lines such as Summary:, Symptom: and Fix:"),),
 )
 
 

@@ -85,6 +85,8 @@ class Handlers:
     async def run(self, action: Action) -> None:
         if action.writes and self._bench.desk.read_only:
             raise Refused("Nothing can be changed with --read-only.")
+        if self._bench.progress and (action.writes or action.name == "open"):
+            return
         if (pending := self.table[action.name]()) is not None:
             await pending
 
