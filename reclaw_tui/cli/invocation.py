@@ -14,6 +14,7 @@ from reclaw_tui.stores.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from reclaw_tui.review.desk import Desk
+    from reclaw_tui.review.recaller import Recaller
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Invocation:
     store: Path | None = None
     memory_dir: Path | None = None
     read_only: bool = False
-    _desks: list["Desk"] = field(default_factory=list)
+    _opened: list["Desk | Recaller"] = field(default_factory=list)
 
     @cached_property
     def places(self) -> Places:
@@ -35,8 +36,8 @@ class Invocation:
     def unopened_desk(self) -> "Desk":
         from reclaw_tui.review.desk import Desk
 
-        self._desks.append(Desk(self.places, self.settings, read_only=self.read_only))
-        return self._desks[-1]
+        self._opened.append(desk := Desk(self.places, self.settings, read_only=self.read_only))
+        return desk
 
     @cached_property
     def desk(self) -> "Desk":
@@ -48,17 +49,22 @@ class Invocation:
         return desk
 
     @cached_property
-    def recalling_desk(self) -> "Desk":
-        """Enough to recall from the records and summaries, without reading the queues."""
-        desk = self.unopened_desk()
-        for notice in desk.recover():
+    def recaller(self) -> "Recaller":
+        """With its index up to date."""
+        from reclaw_tui.review.recaller import Recaller, lessons_waiting
+
+        recaller = Recaller(self.places, self.settings, read_only=self.read_only)
+        self._opened.append(recaller)
+        for notice in (
+            self.unopened_desk().open() if lessons_waiting(recaller.stores) else self.places.warnings
+        ):
             tell(notice)
-        with_progress(desk.queues.index.follow())
-        return desk
+        with_progress(recaller.index.follow())
+        return recaller
 
     def close(self) -> None:
-        for desk in self._desks:
-            desk.close()
+        for opened in self._opened:
+            opened.close()
 
 
 pass_invocation = click.make_pass_decorator(Invocation)

@@ -3,7 +3,21 @@
 Listing them imports none.
 """
 
-from reclaw_tui.cli import capture, channels, procedures, recall, review, scrub, setup, triage
+from reclaw_tui.cli import (
+    backboard,
+    capture,
+    channels,
+    episodes,
+    hooks,
+    mcp,
+    procedures,
+    recall,
+    review,
+    scrub,
+    semantic,
+    setup,
+    triage,
+)
 
 SECTIONS = {
     "Review": review.COMMANDS,
@@ -11,6 +25,8 @@ SECTIONS = {
     "Recall": recall.COMMANDS,
     "Capture": {**capture.COMMANDS, **channels.COMMANDS},
     "Procedures": procedures.COMMANDS,
-    "Set-up": setup.COMMANDS,
+    "Other memories": {**episodes.COMMANDS, **backboard.COMMANDS},
+    "Agent": {**hooks.COMMANDS, **mcp.COMMANDS},
+    "Set-up": {**setup.COMMANDS, **semantic.COMMANDS},
 }
 COMMANDS = {name: entry for commands in SECTIONS.values() for name, entry in commands.items()}

@@ -49,10 +49,9 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 class Cache:
     """One thread uses it at a time. Without a usable folder it lives in memory."""
 
-    def __init__(self, folder: Path | None, rules: str = "") -> None:
-        """`rules` names the settings that the content depends on."""
+    def __init__(self, folder: Path | None) -> None:
         self.path = folder / "index.sqlite" if folder else None
-        self._signature = f"{_FORMAT} {__version__} {rules}"
+        self._signature = f"{_FORMAT} {__version__}"
         try:
             try:
                 self._connection = self._open()

@@ -20,7 +20,7 @@ def rank(index: RecordIndex, query: str, limit: int, unfinished: bool = False) -
     matches = []
     for candidate in index.texts.candidates(wanted, max(limit, _FEWEST_CANDIDATES)):
         value = index.stored(candidate.doc)
-        if value is None or (isinstance(value, Record) and index.relatives.successor_of(value)):
+        if value is None or (isinstance(value, Record) and index.links.successor_of(value)):
             continue
         text = candidate.title | candidate.body
         everything = text | candidate.lists | candidate.other

@@ -4,16 +4,20 @@ We may put no trigger on the plugin's tables, so changes are found by checksum.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.documents import document_of
-from reclaw_tui.recall.relatives import Relatives
+from reclaw_tui.recall.links import Links
 from reclaw_tui.recall.text_index import TextIndex
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.totalreclaw.tables import Table
+
+if TYPE_CHECKING:
+    from reclaw_tui.recall.relatives import Relatives
 
 _SCANNED_AT_ONCE = 2000
 _INDEXED_AT_ONCE = 50
@@ -24,8 +28,16 @@ class RecordIndex:
     def __init__(self, cache: Cache, stores: Stores) -> None:
         self._cache = cache
         self._stores = stores
-        self.relatives = Relatives(cache, stores.records)
+        self.links = Links(cache, stores.records)
         self.texts = TextIndex(cache)
+
+    @cached_property
+    def relatives(self) -> "Relatives":
+        # Its rules are slow to import, and a recall on a warm index does without them.
+
+        from reclaw_tui.recall.relatives import Relatives
+
+        return Relatives(self._cache, self._stores.records)
 
     def follow(self) -> Iterator[Progress]:
         """Catch up in short steps. It can be stopped at any of them and loses no work."""

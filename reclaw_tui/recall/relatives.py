@@ -53,19 +53,6 @@ class Relatives:
             record for name in dict.fromkeys(ids) if name != own_id and (record := self._records.get(name))
         ]
 
-    def linked(self, ids: Iterable[str] | None = None) -> set[tuple[str, str]]:
-        """The pairs of accepted records that conflict, or that the plugin has marked."""
-        sql = "SELECT holder, other FROM links JOIN records ON id = other AND kind != 'repeats'"
-        if ids is None:
-            rows = self._cache.run(sql)
-        else:
-            rows = [
-                row
-                for name in ids
-                for row in self._cache.run(f"{sql} WHERE holder = ?1 OR other = ?1", [name])
-            ]
-        return {(min(pair), max(pair)) for pair in rows}
-
     def add(self, doc: int, record: Record) -> list[int]:
         """File a record. Returns the keys that it is filed under."""
         self._link(record, set(record.supersedes) - {record.id}, "supersedes")
@@ -83,27 +70,6 @@ class Relatives:
             else:
                 original, copy = sorted((record, other), key=lambda one: (one.created_at, one.id))
                 self._link(copy, [original.id], "repeats")
-
-    def repeats(self) -> dict[str, str]:
-        """Each accepted record that says what an earlier one does, with that one."""
-        return dict(self._cache.run("SELECT holder, other FROM links WHERE kind = 'repeats'"))
-
-    def original_of(self, name: str) -> Record | None:
-        rows = self._cache.run("SELECT other FROM links WHERE holder = ? AND kind = 'repeats'", [name])
-        return next(filter(None, (self._records.get(other) for (other,) in rows)), None)
-
-    def successor_of(self, record: Record) -> Record | None:
-        """The record that superseded this one. If each has superseded the other, the later verdict stands."""
-        rows = self._cache.run(
-            "SELECT holder FROM links WHERE other = ? AND kind = 'supersedes'", [record.id]
-        )
-        for winner in filter(None, (self._records.get(holder) for (holder,) in rows)):
-            if winner.id not in record.supersedes or (winner.last_seen, winner.id) > (
-                record.last_seen,
-                record.id,
-            ):
-                return winner
-        return None
 
     def _link(self, record: Record, others: Iterable[str], kind: str) -> None:
         if rows := [(record.id, other, kind) for other in others]:

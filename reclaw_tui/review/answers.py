@@ -7,8 +7,9 @@ from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.recall import plugin_ranking, ranking
 from reclaw_tui.recall.documents import document_of
+from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.recall.scoring import Match, scored
-from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.pairs import rivals
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.settings import Settings
 from reclaw_tui.stores.totalreclaw.settings import plugin_settings
@@ -72,9 +73,9 @@ def excerpt_of(value: Record | Summary, exact: bool = False) -> str:
 
 
 class Answers:
-    def __init__(self, stores: Stores, queues: Queues, settings: Settings) -> None:
+    def __init__(self, stores: Stores, index: RecordIndex, settings: Settings) -> None:
         self._stores = stores
-        self._queues = queues
+        self.index = index
         self.ranking: str = settings["recall.ranking"]
         self.settings = plugin_settings(stores.places, settings)
 
@@ -83,7 +84,7 @@ class Answers:
             return plugin_ranking.rank(query, self._stores.records.all(), self._stores.summaries.all())[
                 :limit
             ]
-        return ranking.rank(self._queues.index, query, limit, unfinished)
+        return ranking.rank(self.index, query, limit, unfinished)
 
     def ask(self, query: str, method: str = "") -> Answer:
         method, settings = method or self.ranking, self.settings
@@ -92,7 +93,7 @@ class Answers:
             usable = ranked if ranked and ranked[0].score >= settings.no_match_threshold else []
             conflict = plugin_ranking.conflict(usable, settings.conflict_window)
         else:
-            ranked = ranking.rank(self._queues.index, query, _EXPLAINED * 4)
+            ranked = ranking.rank(self.index, query, _EXPLAINED * 4)
             usable = [
                 match for match in ranked if match.relevant and match.score >= settings.no_match_threshold
             ]
@@ -117,7 +118,11 @@ class Answers:
                 continue
             if match.score < usable[0].score - self.settings.conflict_window:
                 break
-            for rival in self._queues.rivals(match.document.id) if match.document.kind == "record" else ():
-                if not self._queues.index.relatives.successor_of(rival):
+            for rival in (
+                rivals(self._stores, self.index.links, match.document.id)
+                if match.document.kind == "record"
+                else ()
+            ):
+                if not self.index.links.successor_of(rival):
                     return [match, known.get(rival.id) or scored(document_of(rival), 0, 0, 0, now())]
         return []

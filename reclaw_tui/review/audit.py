@@ -46,7 +46,7 @@ class Audit:
         if item.kind == "record":
             relational = {
                 "conflict": self._queues.is_paired(item.id),
-                "duplicate": self._queues.index.relatives.original_of(item.id),
+                "duplicate": self._queues.index.links.original_of(item.id),
                 "stale": self._queues.flagger.is_stale(item.category, item.created),
             }
             flags.update(flag for flag, holds in relational.items() if holds)
@@ -73,8 +73,8 @@ class Audit:
             docs = (sign * doc for doc, flags in rows if wanted is None or wanted.intersection(flags.split()))
             yield from map(record_item, filter(None, map(index.stored, docs)))
         related: dict[str, Callable[[], list[str]]] = {
-            "conflict": lambda: [name for pair in sorted(index.relatives.linked()) for name in pair],
-            "duplicate": lambda: list(index.relatives.repeats()),
+            "conflict": lambda: [name for pair in sorted(index.links.pairs()) for name in pair],
+            "duplicate": lambda: list(index.links.repeats()),
         }
         for flag, names in related.items():
             keys = (f"record:{name}" for name in (names() if wanted is None or flag in wanted else ()))

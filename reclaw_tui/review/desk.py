@@ -13,8 +13,7 @@ from reclaw_tui.model.errors import Refused, Stale, StoreError
 from reclaw_tui.model.items import DEFERRED, LOG, QUEUES, WAITING, Item, Progress
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.recall.cache import Cache
-from reclaw_tui.review import channels, remnic
+from reclaw_tui.review import agents, backboard, channels, omegaclaw, remnic
 from reclaw_tui.review.answers import Answers
 from reclaw_tui.review.board import newest_first
 from reclaw_tui.review.decisions import Decisions
@@ -30,15 +29,17 @@ from reclaw_tui.review.kinds.unreadable import UnreadableKind
 from reclaw_tui.review.memory import Memory
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.recaller import lessons_waiting, open_cache
 from reclaw_tui.review.sources.base import Source
 from reclaw_tui.review.sources.totalreclaw import Accepted
 from reclaw_tui.review.tidying import diff_blocks
 from reclaw_tui.review.triage import Triage, suggestion_for, triage
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.discovery.places import Places, abbreviated
-from reclaw_tui.stores.flag_settings import load_rules, signature_of
+from reclaw_tui.stores.flag_settings import load_rules
 from reclaw_tui.stores.settings import Settings
 
+_PARTS = (remnic, channels, omegaclaw, backboard, agents)
 _KINDS: dict[str, type[Kind]] = {
     "draft": DraftKind,
     "session": SessionKind,
@@ -48,9 +49,9 @@ _KINDS: dict[str, type[Kind]] = {
     "summary": SummaryKind,
     "unreadable": UnreadableKind,
     "step": StepKind,
-    **remnic.KINDS,
-    **channels.KINDS,
+    **{name: kind for part in _PARTS for name, kind in part.KINDS.items()},
 }
+_SOURCES: tuple[type[Source], ...] = (Accepted, *(source for part in _PARTS for source in part.SOURCES))
 _LOG_SHOWN = 2000
 
 
@@ -74,19 +75,18 @@ class Desk:
         self.lock = RLock()
         self.stores = Stores(places, read_only=read_only)
         self.journal = Journal(self.stores)
-        # Where there is no store yet, nothing is created until the first write.
-        self.cache = Cache(
-            cache_folder or (places.cache if places.any_store else None), signature_of(self.rules)
-        )
+        self.cache = open_cache(places, cache_folder)
         self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"))
         self.kinds = {
             name: kind(self.stores, self.queues, self.journal.history) for name, kind in _KINDS.items()
         }
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
-        sources: tuple[type[Source], ...] = (Accepted, *remnic.SOURCES, *channels.SOURCES)
-        self.sources = {source.name: source(self.stores, self.queues, settings) for source in sources}
-        self.answers = Answers(self.stores, self.queues, settings)
-        self.memory = Memory(self.queues, self.sources, self.answers)
+        sources = [source(self.stores, self.queues, settings) for source in _SOURCES]
+        self.sources = {source.name: source for source in sources if not source.why_off}
+        self.answers = Answers(self.stores, self.queues.index, settings)
+        self.memory = Memory(
+            self.queues, self.sources, self.answers, {s.name: s.why_off for s in sources if s.why_off}
+        )
 
     def recover(self) -> list[str]:
         """Finish what a crash left half done. Returns what the operator should be told."""
@@ -99,10 +99,15 @@ class Desk:
         return [*self.places.warnings, *recovered]
 
     def open(self) -> list[str]:
-        """Recover, and load what the cache holds."""
+        """Recover, load what the cache holds, and import old lessons as the plugin would."""
         with self.lock:
             notices = self.recover()
+            self.queues.adopt_rules()
             self.queues.load()
+            if lessons_waiting(self.stores):
+                from reclaw_tui.review.transfer_lessons import import_pending_lessons
+
+                notices += import_pending_lessons(self)
         return notices
 
     def close(self) -> None:
@@ -133,6 +138,7 @@ class Desk:
             for source in self.sources.values():
                 source.close()
             self.cache.empty()
+            self.queues.adopt_rules()
             self.queues.load()
 
     def catch_up(self) -> None:

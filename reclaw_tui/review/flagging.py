@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Draft, Record, Summary
-from reclaw_tui.recall.relatives import Relatives
+from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.signals.flags import FLAGS, GUARDED, Finding, inspect, inspect_draft
 from reclaw_tui.signals.relation import Relation
 from reclaw_tui.signals.rules import Rules
@@ -51,10 +51,10 @@ def guarded(concerns: Iterable[Concern]) -> dict[str, str]:
 
 
 class Flagger:
-    def __init__(self, relatives: Relatives, records: Records, rules: Rules, stale_after: float) -> None:
+    def __init__(self, index: RecordIndex, records: Records, rules: Rules, stale_after: float) -> None:
         self._stale_after = stale_after
         self.rules = rules
-        self._relatives = relatives
+        self._index = index
         self._records = records
 
     def of_text(self, text: str) -> list[Concern]:
@@ -87,7 +87,7 @@ class Flagger:
             Concern("conflict", "Contradicts another accepted record", record=rival) for rival in rivals
         )
         if isinstance(value, Record):
-            if original := self._relatives.original_of(value.id):
+            if original := self._index.links.original_of(value.id):
                 concerns.append(Concern("duplicate", "Repeats an earlier record", record=original))
             if self.is_stale(value.category, value.last_seen):
                 concerns.append(Concern("stale", f"Last validated {relative(now() - value.last_seen)}"))
@@ -100,11 +100,13 @@ class Flagger:
         return category in _PERISHABLE and 0 < validated < self.stale_before()
 
     def subjects(self, draft: Draft) -> list[int]:
-        return self._relatives.sought_keys(draft.content) if isinstance(draft.content, Record) else []
+        return self._index.relatives.sought_keys(draft.content) if isinstance(draft.content, Record) else []
 
     def _against_memory(self, record: Record, retiring: tuple[str, ...]) -> list[Concern]:
         related = [
-            (other, verdict) for other, verdict in self._relatives.of(record) if other.id not in retiring
+            (other, verdict)
+            for other, verdict in self._index.relatives.of(record)
+            if other.id not in retiring
         ]
         concerns = [
             Concern("conflict", f"Contradicts an accepted record; {verdict.reason}", record=other)

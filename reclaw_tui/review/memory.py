@@ -34,6 +34,8 @@ class Memory:
     queues: Queues
     sources: Mapping[str, Source]
     answers: Answers
+    # The sources that are not set up here, each with how to turn it on.
+    off: Mapping[str, str]
     audit: Audit = field(init=False)
 
     def __post_init__(self) -> None:
@@ -42,13 +44,15 @@ class Memory:
     def chosen(self, names: Iterable[str] = (), channel: str = "") -> list[Source]:
         """The named sources; by default, those that the agent is given as memory."""
         names = list(names) or ([_CHANNELS] if channel else [])
+        if absent := [name for name in names if name in self.off]:
+            raise UsageError(self.off[absent[0]])
         if unknown := [name for name in names if name not in (*self.sources, "all")]:
             raise UsageError(f"There is no source {unknown[0]}. Use {listed([*self.sources, 'all'], 'or')}.")
         sources = self.sources.values()
         return [s for s in sources if s.name in names or "all" in names or (not names and s.is_memory)]
 
     def sources_of(self, query: Query, default: str = "") -> list[Source]:
-        names = [name for name in query.sources if name in self.sources]
+        names = [name for name in query.sources if name in self.sources or name in self.off]
         return self.chosen(names or ([default] if default and not query.channel else []), query.channel)
 
     def refresh(self, sources: Iterable[Source]) -> Iterator[Progress]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import Item, searchable
 from reclaw_tui.model.records import Record
+from reclaw_tui.recall.links import Links
+from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.sidecar import SettledPair
 from reclaw_tui.text.safe import shorten
 
@@ -75,6 +77,23 @@ class Pair:
             members=(older.id, newer.id),
             text=searchable(pair_id(self.key), older.id, newer.id, newer.text, older.text),
         )
+
+
+def stored_pair(stores: Stores, first: str, second: str) -> Pair | None:
+    one, other = stores.records.get(first), stores.records.get(second)
+    return Pair.of(one, other) if one and other else None
+
+
+def both_valid(stores: Stores, pair: Pair) -> bool:
+    settled = stores.sidecar.settled_pair(pair.key)
+    return settled is not None and settled.outcome == BOTH_VALID and settled.contents == pair.contents
+
+
+def rivals(stores: Stores, links: Links, record_id: str) -> list[Record]:
+    """The records that this one is paired with in the Conflicts pane, deferred or not."""
+    pairs = (stored_pair(stores, *members) for members in sorted(links.pairs([record_id])))
+    unsettled = (pair for pair in pairs if pair and not both_valid(stores, pair))
+    return [pair.older if pair.newer.id == record_id else pair.newer for pair in unsettled]
 
 
 def settled_item(settled: SettledPair) -> Item:

@@ -5,19 +5,20 @@ from pathlib import Path
 
 from reclaw_tui.model.changes import Decision, FileChange
 from reclaw_tui.model.items import WAITING, Item, Progress
-from reclaw_tui.model.records import Record
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.review.board import Board
 from reclaw_tui.review.flagging import Flagger, in_order
-from reclaw_tui.review.pairs import BOTH_VALID, Pair, members_of, pair_id, pair_key, settled_item
+from reclaw_tui.review.pairs import Pair, both_valid, members_of, pair_id, pair_key, settled_item, stored_pair
 from reclaw_tui.review.rows import Rows
 from reclaw_tui.review.shelf import Shelf
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.flag_settings import signature_of
 
 _PAIRS_AT_ONCE = 100
 _SCANNED = "scanned"
+_RULES = "rules"
 
 
 class Queues:
@@ -28,7 +29,7 @@ class Queues:
         self.cache = cache
         self.board = Board()
         self.index = RecordIndex(cache, stores)
-        self.flagger = Flagger(self.index.relatives, stores.records, rules, stale_after)
+        self.flagger = Flagger(self.index, stores.records, rules, stale_after)
         self.shelf = Shelf(cache, stores.queued, Rows(self.flagger, stores).describe, self._place)
         # Goes up whenever anything may have changed, decided items and the log included.
         self.revision = 0
@@ -53,6 +54,16 @@ class Queues:
             if item.members:
                 self._place(item.key, item)
         self.revision += 1
+
+    def adopt_rules(self) -> None:
+        """New rules change the cached flags, and nothing else that is cached."""
+        signature = signature_of(self.flagger.rules)
+        if self.cache.get(_RULES) != signature:
+            with self.cache.writing():
+                self.cache.run("UPDATE files SET stamp = '' WHERE waiting = 1")
+                self.cache.run("UPDATE records SET flags = NULL WHERE flags IS NOT NULL")
+                self.cache.run("UPDATE summaries SET flags = NULL")
+                self.cache.set(_RULES, signature)
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: with every file, or with those that a watcher saw change."""
@@ -110,7 +121,7 @@ class Queues:
             if ids.intersection(item.members):
                 self._place(item.key, item)
         known = {key for name in ids for key in self._pairs.get(name, ())}
-        for key in known | {pair_key(*pair) for pair in self.index.relatives.linked(ids)}:
+        for key in known | {pair_key(*pair) for pair in self.index.links.pairs(ids)}:
             self._place_pair(key)
         self.revision += 1
 
@@ -147,19 +158,10 @@ class Queues:
         return sorted(drafts, key=lambda item: (-item.created, item.key))
 
     def pair(self, key: str) -> Pair | None:
-        first, second = map(self._stores.records.get, members_of(key))
-        return Pair.of(first, second) if first and second else None
+        return stored_pair(self._stores, *members_of(key))
 
     def is_paired(self, record_id: str) -> bool:
         return bool(self._pairs.get(record_id))
-
-    def rivals(self, record_id: str) -> list[Record]:
-        """The records that this one is paired with in the Conflicts pane, deferred or not."""
-        pairs = (
-            self.pair(pair_key(*members)) for members in sorted(self.index.relatives.linked([record_id]))
-        )
-        unsettled = (pair for pair in pairs if pair and not self._both_valid(pair))
-        return [pair.older if pair.newer.id == record_id else pair.newer for pair in unsettled]
 
     def _place(self, key: str, item: Item | None) -> None:
         self.revision += 1
@@ -195,7 +197,7 @@ class Queues:
 
     def _find_pairs(self) -> Iterator[Progress]:
         known = {key for keys in self._pairs.values() for key in keys}
-        keys = sorted(known | {pair_key(*pair) for pair in self.index.relatives.linked()})
+        keys = sorted(known | {pair_key(*pair) for pair in self.index.links.pairs()})
         for done, key in enumerate(keys, 1):
             self._place_pair(key)
             if done % _PAIRS_AT_ONCE == 0:
@@ -214,8 +216,4 @@ class Queues:
                 self._pairs.get(name, set()).discard(key)
 
     def _is_open(self, pair: Pair, members: tuple[str, str]) -> bool:
-        return not self._both_valid(pair) and members in self.index.relatives.linked(members[:1])
-
-    def _both_valid(self, pair: Pair) -> bool:
-        settled = self._stores.sidecar.settled_pair(pair.key)
-        return settled is not None and settled.outcome == BOTH_VALID and settled.contents == pair.contents
+        return not both_valid(self._stores, pair) and members in self.index.links.pairs(members[:1])

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
@@ -93,7 +94,7 @@ class Rows:
             id=buffer.session_key,
             kind="buffer",
             pane="sessions",
-            title=shorten(buffer.goal or buffer.session_key, LONGEST_TITLE),
+            title=shorten(summarise(buffer, self._flagger.rules.secret).title, LONGEST_TITLE),
             status="open",
             created=parse_time(buffer.updated_at) or 0.0,
             version=version,

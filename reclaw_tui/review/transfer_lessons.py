@@ -9,9 +9,9 @@ from reclaw_tui.model.errors import ReclawError, Refused, Unreadable
 from reclaw_tui.model.items import Progress
 from reclaw_tui.review.decisions import Plan
 from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.recaller import lessons_waiting
 from reclaw_tui.review.transfer import Loading, NothingNew
 from reclaw_tui.stores import files
-from reclaw_tui.stores.discovery.places import exists
 from reclaw_tui.stores.json_files import JsonObject
 from reclaw_tui.stores.json_lines import lines_of
 from reclaw_tui.stores.totalreclaw.lessons import Lessons, record_of
@@ -27,18 +27,9 @@ def _lessons(desk: Desk) -> Lessons:
     return Lessons(desk.places.lessons.path, desk.stores.database)
 
 
-def pending_lessons(desk: Desk) -> bool:
-    """Whether there are lessons and this store has never imported any, under any path."""
-    lessons = _lessons(desk)
-    if desk.read_only or not exists(lessons.path):
-        return False
-    with desk.lock:
-        return not lessons.marks() and not lessons.was_undone()
-
-
 def import_pending_lessons(desk: Desk) -> list[str]:
     """Import them if that is still to do. Returns what the operator should be told."""
-    if not pending_lessons(desk):
+    if not lessons_waiting(desk.stores):
         return []
     loading = Loading(desk, desk.places.lessons.path.name)
     try:

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from reclaw_tui.review.transfer_lessons import import_pending_lessons, pending_lessons
+from reclaw_tui.review.recaller import lessons_waiting
+from reclaw_tui.review.transfer_lessons import import_pending_lessons
 from tests.support.host import DRAIN, PORT_NEW, PORT_OLD, Host
 
 LESSON = {"scope": "openclaw", "source_type": "openclaw_session", "task_summary": "New", "fix": "Mend it."}
@@ -125,13 +126,13 @@ def test_lessons_are_imported_once_as_the_plugin_does(host, open_desk):
     (mark,) = host.sql("SELECT * FROM schema_meta")
     assert mark["key"] == f"legacy_import:{host.root}/totalreclaw/lessons.jsonl"
     assert mark["value"] == f"{host.root}/totalreclaw/legacy/lessons-2026-12-01T12-00-00-000Z.jsonl"
-    assert not pending_lessons(desk)
+    assert not lessons_waiting(desk.stores)
     desk.decisions.undo(1).run()
-    assert not host.record("trc_legacy_ntp") and not pending_lessons(desk)
+    assert not host.record("trc_legacy_ntp") and not lessons_waiting(desk.stores)
 
 
 def test_a_moved_store_revives_no_lesson(host, reclaw, desk):
-    assert not pending_lessons(desk)
+    assert not lessons_waiting(desk.stores)
     host.sql("DELETE FROM memory_records WHERE record_id = 'trc_legacy_ntp'")
     with (host.root / "totalreclaw/lessons.jsonl").open("a") as file:
         file.write(f"{{\n{json.dumps({**LESSON, 'lesson_id': 'new'})}\n")

@@ -15,13 +15,13 @@ def ids(result):
 def test_the_queues_of_the_sample(host, reclaw):
     items = reclaw("--state-dir", host.root, "queue", "--json").json
     assert Counter((item["pane"], item["status"]) for item in items) == {
-        ("drafts", "pending"): 12,
+        ("drafts", "pending"): 14,
         ("sessions", "pending"): 6,
         ("sessions", "open"): 1,
-        ("conflicts", "pending"): 5,
+        ("conflicts", "pending"): 6,
         ("procedures", "pending"): 5,
     }
-    conflicts = {item["title"]: item["members"] for item in items if item["pane"] == "conflicts"}
+    conflicts = {item["title"]: item["members"] for item in items if item["kind"] == "pair"}
     assert set(conflicts) == {
         "nginx returns 502 for report exports",
         "Redis evicts session keys under load",

@@ -21,7 +21,7 @@ def test_doctor_says_what_it_found_and_why(host, reclaw):
     assert report["ok"]
     assert (database["path"], database["writable"]) == (str(host.database), True)
     assert "state folder" in database["why"]
-    assert (report["counts"]["conflicts"], report["counts"]["records"]) == (5, 33)
+    assert (report["counts"]["conflicts"], report["counts"]["records"]) == (6, 33)
 
 
 def test_config_prints_a_file_that_can_be_used_as_it_is(reclaw):

@@ -10,7 +10,7 @@ from textual import events
 from reclaw_tui.cli.console import keymap_of
 from reclaw_tui.ui.app import Console
 
-_PATIENCE = 60
+_PATIENCE = 30
 
 
 def in_event_loop(test):

@@ -1,11 +1,8 @@
 """Matches and answers as JSON, in the plugin's shape."""
 
-from reclaw_tui.model.clock import iso
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall.scoring import Match
 from reclaw_tui.review.answers import Answer, excerpt_of
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.review.memory import Found
 from reclaw_tui.text.union import distinct
 
 
@@ -22,25 +19,6 @@ def match_json(match: Match, exact: bool) -> dict[str, object]:
         "confidence": match.score,
         "last_updated_at": document.updated_at,
         "score_breakdown": match.parts._asdict(),
-    }
-
-
-def found_json(desk: Desk, found: Found, exact: bool) -> dict[str, object]:
-    if found.match:
-        return {**match_json(found.match, exact), "source": found.source}
-    item = found.hit.item
-    return {
-        "kind": "session" if item.kind == "summary" else item.kind,
-        "id": desk.queues.public_id(item),
-        "category": item.category,
-        "summary": item.title,
-        "excerpt": found.hit.excerpt,
-        "source_pointer": item.source,
-        "trust_class": None,
-        "confidence": round(found.hit.score, 3),
-        "last_updated_at": iso(item.created) if item.created else None,
-        "score_breakdown": None,
-        "source": found.source,
     }
 
 

@@ -23,7 +23,7 @@ class BufferKind(SessionKind):
     noun = "an open session"
 
     def draft(self, item: Item) -> Draft:
-        return summarise(self.load(self.stores.buffers, item).value)
+        return summarise(self.load(self.stores.buffers, item).value, self.queues.flagger.rules.secret)
 
     def facts(self, item: Item) -> dict[str, object]:
         buffer = self.load(self.stores.buffers, item).value

@@ -17,6 +17,7 @@ from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.review.kinds.fields import edited_record, edited_summary, record_fields, summary_fields
+from reclaw_tui.review.pairs import rivals
 from reclaw_tui.review.timeline import stored_timeline
 from reclaw_tui.signals.tidy import tidy_draft
 from reclaw_tui.stores.folder import version_of
@@ -160,8 +161,12 @@ class RecordKind(StoredKind):
     def detail(self, item: Item, options: Options) -> list[Block]:
         record: Record = self.value(item)
         live = item.status == "accepted"
-        successor = self.queues.index.relatives.successor_of(record) if live else None
-        concerns = self.queues.flagger.of_stored(record, self.queues.rivals(record.id)) if live else []
+        successor = self.queues.index.links.successor_of(record) if live else None
+        concerns = (
+            self.queues.flagger.of_stored(record, rivals(self.stores, self.queues.index.links, record.id))
+            if live
+            else []
+        )
         return [
             Heading(
                 record.summary, (*blocks.record_facts(record), f"validated {blocks.ago(record.validated_at)}")
@@ -195,7 +200,7 @@ class RecordKind(StoredKind):
     def on_restore(self, item: Item) -> list[Change]:
         """While its winner says that it supersedes this one, recall would still leave it out."""
         record = self.value(item)
-        winner = self.queues.index.relatives.successor_of(record)
+        winner = self.queues.index.links.successor_of(record)
         return [*self.table.update(winner, marks.unmarked(winner, record))] if winner else []
 
     def form(self, item: Item) -> Form:

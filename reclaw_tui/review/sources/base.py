@@ -34,6 +34,16 @@ class Source(ABC):
         self.queues = queues
         self.settings = settings
 
+    @property
+    def why_off(self) -> str:
+        """If it is not set up on this host, how to turn it on."""
+        return ""
+
+    @property
+    def notice(self) -> str:
+        """What the operator should know while looking at it, such as that it is read-only or unreachable."""
+        return ""
+
     def refresh(self) -> Iterator[Progress]:
         """Catch up with the disk, in short steps. It must be quick when nothing has changed."""
         yield from ()

@@ -1,0 +1,3 @@
+"""The commands over Backboard."""
+
+COMMANDS: dict[str, tuple[str, str]] = {}

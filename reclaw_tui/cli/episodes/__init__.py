@@ -1,0 +1,3 @@
+"""The commands for episodes, pins and OmegaClaw."""
+
+COMMANDS: dict[str, tuple[str, str]] = {}

@@ -1,0 +1,3 @@
+"""The hooks, and connecting an agent."""
+
+COMMANDS: dict[str, tuple[str, str]] = {}

@@ -1,0 +1,3 @@
+"""The MCP server."""
+
+COMMANDS: dict[str, tuple[str, str]] = {}

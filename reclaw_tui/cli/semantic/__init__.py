@@ -1,0 +1,3 @@
+"""The commands for search by meaning."""
+
+COMMANDS: dict[str, tuple[str, str]] = {}

@@ -1,0 +1,45 @@
+"""What indexing found between accepted records: conflicts, repeats, and the plugin's marks."""
+
+from collections.abc import Iterable
+
+from reclaw_tui.model.records import Record
+from reclaw_tui.recall.cache import Cache
+from reclaw_tui.stores.totalreclaw.tables import Records
+
+
+class Links:
+    def __init__(self, cache: Cache, records: Records) -> None:
+        self._cache = cache
+        self._records = records
+
+    def pairs(self, ids: Iterable[str] | None = None) -> set[tuple[str, str]]:
+        """The pairs of accepted records that conflict, or that the plugin has marked."""
+        sql = "SELECT holder, other FROM links JOIN records ON id = other AND kind != 'repeats'"
+        if ids is None:
+            rows = self._cache.run(sql)
+        else:
+            rows = [
+                row
+                for name in ids
+                for row in self._cache.run(f"{sql} WHERE holder = ?1 OR other = ?1", [name])
+            ]
+        return {(min(pair), max(pair)) for pair in rows}
+
+    def repeats(self) -> dict[str, str]:
+        """Each accepted record that says what an earlier one does, with that one."""
+        return dict(self._cache.run("SELECT holder, other FROM links WHERE kind = 'repeats'"))
+
+    def original_of(self, name: str) -> Record | None:
+        rows = self._cache.run("SELECT other FROM links WHERE holder = ? AND kind = 'repeats'", [name])
+        return next(filter(None, (self._records.get(other) for (other,) in rows)), None)
+
+    def successor_of(self, record: Record) -> Record | None:
+        """The record that superseded this one. If each has superseded the other, the later verdict stands."""
+        rows = self._cache.run(
+            "SELECT holder FROM links WHERE other = ? AND kind = 'supersedes'", [record.id]
+        )
+        for winner in filter(None, (self._records.get(holder) for (holder,) in rows)):
+            later = (winner.last_seen, winner.id) > (record.last_seen, record.id)
+            if later or winner.id not in record.supersedes:
+                return winner
+        return None
