@@ -205,7 +205,7 @@ def test_bad_usage_exits_2_and_lists_what_is_valid(host, reclaw, arguments, vali
         ("category:fail journald", [sample.JOURNALD]),
         ("flag:secret,risky", [sample.RISKY, sample.SECRET]),
         ("age:<10h", [sample.DRAIN, sample.VENDOR]),
-        ("age:>2d -flag:any", [sample.JOURNALD]),
+        ("age:>2d -flag:any source:stdin", [sample.JOURNALD]),
         ("source:nowhere", []),
         ("status:accepted 6432", ["draft_60132978331c"]),
         ("[/bold] (", []),
