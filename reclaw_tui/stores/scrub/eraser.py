@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from os.path import commonprefix
 
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.text.diff import Span
@@ -178,7 +177,8 @@ class Known:
             after = text[start : start + len(self.value)]
             for stop in _SIGN.finditer(self.value, 1):
                 rest = self.value[stop.start() :]
-                kept = commonprefix((rest, after))
+                differing = (index for index, letter in enumerate(rest) if after[index : index + 1] != letter)
+                kept = rest[: next(differing, len(rest))]
                 if len(_essence(kept)) > 1 and _ends_here(text, start + len(kept), cut=kept != rest):
                     yield marker.start(), start + len(kept)
 
