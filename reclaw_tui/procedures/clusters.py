@@ -45,14 +45,14 @@ def success_rate(runs: Sequence[Trajectory]) -> float:
 
 def evidence(runs: Sequence[Trajectory]) -> dict[str, str]:
     """The attributes that say what a procedure rests on. They name the latest runs that fit."""
-    named: list[str] = []
+    named = set()
     room = _LONGEST_IDS + 1
-    for run in reversed(runs):
+    for run in sorted(runs, key=lambda run: (run.recorded_at, run.id), reverse=True):
         if (room := room - len(run.id) - 1) < 0:
             break
-        named.append(run.id)
+        named.add(run.id)
     return {
-        "trajectory_ids": ",".join(reversed(named)),
+        "trajectory_ids": ",".join(run.id for run in runs if run.id in named),
         "trajectory_count": str(len(runs)),
         "success_rate": f"{success_rate(runs):.4f}",
     }
@@ -60,8 +60,9 @@ def evidence(runs: Sequence[Trajectory]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Cluster:
-    key: str
-    # Those within the window, oldest first.
+    # The run whose goal names it.
+    lead: Trajectory
+    # Those within the window.
     runs: Sequence[Trajectory]
     from_transcripts: bool = False
     # The ids of its runs from before the window.
@@ -69,4 +70,4 @@ class Cluster:
 
     @cached_property
     def hash(self) -> str:
-        return hash_of(self.key)
+        return hash_of(key_of(self.lead))

@@ -2,6 +2,8 @@
 
 import re
 
+from reclaw_tui.recall.fts import STOP_WORDS
+
 # Verbs that mean much the same to an operator. A verb can be in several families.
 _FAMILIES = (
     "deploy ship release publish push roll launch promote cut upload land",
@@ -48,7 +50,7 @@ _QUESTION = re.compile(
 )
 _LOOKING_BACK = re.compile(r"\b(?:last (?:time|week)|what did|(?:do|can) you (?:remember|recall))\b")
 _TALK = """tell explain remind describe say know think talk discuss chat see remember recall summarize
-    summarise show list hope be not never wait"""
+    summarise like love hate show list hope be not never wait"""
 _NOT_A_TASK = frozenset(_TALK.split())
 # After one of these the first word was a noun: "deploy failed", "release notes look fine".
 _REPORTING = """is was are were has have had looks look looked seems seem went failed fails finished
@@ -91,4 +93,9 @@ def _request_in(clause: str) -> str:
     if lead:
         return verb_of(first) or first
     reports = rest and rest[0] not in _STARTS_AN_OBJECT and _REPORTS.intersection(rest[:3])
-    return "" if reports else verb_of(first)
+    if reports:
+        return ""
+    # No list holds every verb: "warm the cache".
+    plain = first.isalpha() and first not in STOP_WORDS and not first.endswith(("ed", "ly", "ing", "s"))
+    before_object = rest[:1] in (["the"], ["our"], ["all"]) and _REPORTS.isdisjoint(rest)
+    return verb_of(first) or (first if plain and before_object else "")

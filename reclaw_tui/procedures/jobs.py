@@ -5,7 +5,7 @@ Wording alone cannot say: "bounce the cache" and "restart redis" share no word, 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from reclaw_tui.model.memories import Trajectory
@@ -82,3 +82,14 @@ def group_by_job(runs: Iterable[Trajectory]) -> list[list[Trajectory]]:
         for clue in clues:
             having[clue].add(chosen)
     return [sorted((p.run for p in job), key=lambda run: (run.recorded_at, run.id)) for job in jobs]
+
+
+def best_worded(runs: Sequence[Trajectory]) -> Trajectory:
+    """The run whose request has most in common with the others' and with the commands."""
+    counts = Counter(word for run in runs for word in _words(run.goal))
+
+    def aptness(run: Trajectory) -> float:
+        goal, done = _words(run.goal), _words(run.action)
+        return sum(counts[word] - 1 + (word in done) for word in goal) / (len(goal) + 2)
+
+    return max(runs, key=aptness)

@@ -9,7 +9,7 @@ from reclaw_tui.model.items import Progress
 from reclaw_tui.model.memories import Memory, Procedure, Step, Trajectory
 from reclaw_tui.procedures.clusters import MINED_TITLE, MINER, Cluster, cluster_hash, cut, evidence, key_of
 from reclaw_tui.procedures.commands import shape_of
-from reclaw_tui.procedures.jobs import group_by_job
+from reclaw_tui.procedures.jobs import best_worded, group_by_job
 from reclaw_tui.procedures.steps import steps_from_commands, steps_from_summaries
 from reclaw_tui.procedures.transcript_runs import Redact, runs_of
 from reclaw_tui.stores.folder import Stored
@@ -26,15 +26,17 @@ def _is_since(run: Trajectory, since: float) -> bool:
     return (parse_time(run.recorded_at) or 0) >= since
 
 
-def recorded_clusters(files: list[str], since: float) -> Generator[Progress, None, list[Cluster]]:
+def recorded_clusters(
+    files: list[str], since: float, problems: list[str]
+) -> Generator[Progress, None, list[Cluster]]:
     """Remnic's runs, which it groups by their exact goal and entities."""
     groups: dict[str, dict[str, Trajectory]] = defaultdict(dict)
     for done, file in enumerate(files):
         if done % _READ_AT_ONCE == 0:
             yield Progress("Reading runs", done, len(files))
-        if (run := Trajectories.read(file)) and _is_since(run, since):
+        if (run := Trajectories.read(file, problems)) and _is_since(run, since):
             groups[key_of(run)][run.id] = run
-    return [Cluster(key, list(runs.values())) for key, runs in groups.items()]
+    return [Cluster(next(iter(runs.values())), list(runs.values())) for runs in groups.values()]
 
 
 def transcript_clusters(
@@ -51,7 +53,7 @@ def transcript_clusters(
     for job in group_by_job(runs.values()):
         if recent := [run for run in job if _is_since(run, since)]:
             earlier = tuple(run.id for run in job[: len(job) - len(recent)])
-            clusters.append(Cluster(key_of(recent[0]), recent, from_transcripts=True, earlier=earlier))
+            clusters.append(Cluster(best_worded(recent), recent, from_transcripts=True, earlier=earlier))
     return clusters
 
 
@@ -61,7 +63,7 @@ def draft(cluster: Cluster, redact: Redact) -> Memory | None:
         steps = steps_from_summaries(cluster.runs)
     elif len(steps := steps_from_commands(cluster.runs)) < 2:
         return None
-    goal = collapse(redact(cluster.runs[0].goal))
+    goal = collapse(redact(cluster.lead.goal))
     return Memory(
         id=Memories.new_id("procedure"),
         category="procedure",
@@ -72,7 +74,7 @@ def draft(cluster: Cluster, redact: Redact) -> Memory | None:
         tags=(MINER, "transcript" if cluster.from_transcripts else "causal-trajectory"),
         attributes={
             # The key is cut and in lower case, so a secret is sought in the goal that it is made from.
-            "procedure_cluster": cut(redact(key_of(replace(cluster.runs[0], goal=goal))), 500),
+            "procedure_cluster": cut(redact(key_of(replace(cluster.lead, goal=goal))), 500),
             "procedure_cluster_hash": cluster.hash,
             **evidence(cluster.runs),
         },
@@ -110,7 +112,7 @@ class Known:
     def procedure_for(self, cluster: Cluster) -> Stored[Memory] | None:
         if (found := self._by_clue.get(cluster.hash)) or not cluster.from_transcripts:
             return found
-        # A job's key is its first wording, which changes as the window moves. Its runs and commands stay.
+        # A job's key is one of its wordings, which change as the window moves. Its runs and commands stay.
         clues = (
             *cluster.earlier,
             *(run.id for run in cluster.runs),

@@ -12,6 +12,7 @@ from reclaw_tui.stores.remnic.memories import Memories
 from reclaw_tui.stores.remnic.procedure_body import parse_procedure
 from reclaw_tui.stores.settings import Settings
 from reclaw_tui.text.safe import collapse
+from reclaw_tui.text.wrappers import unwrap
 
 _LONGEST = 2000
 
@@ -38,14 +39,14 @@ class Recalled:
 
 
 def starts_task(prompt: str, ranking: str) -> bool:
-    return plugin_recall.starts_task(prompt) if ranking == "plugin" else bool(gate.requested(prompt))
+    return plugin_recall.starts_task(prompt) if ranking == "plugin" else bool(gate.requested(unwrap(prompt)))
 
 
 def choose(prompt: str, procedures: Sequence[Memory], ranking: str, limit: int) -> list[Match]:
     if ranking == "plugin":
         scores, text = [plugin_recall.score(prompt, memory) for memory in procedures], plugin_recall.excerpt
     else:
-        scores, text = matching.scores(prompt, procedures), _whole
+        scores, text = matching.scores(unwrap(prompt), procedures), _whole
     ranked = sorted(zip(scores, procedures, strict=True), key=lambda pair: -pair[0])
     return [Match(memory, score, text(memory)) for score, memory in ranked[:limit] if score]
 

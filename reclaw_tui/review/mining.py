@@ -24,8 +24,10 @@ from reclaw_tui.stores.remnic import layout, notices
 from reclaw_tui.stores.remnic.memories import PENDING
 from reclaw_tui.text.phrases import counted, listed, quoted
 from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.union import distinct
 
 ACTOR = "miner"
+_MOST_NAMED = 10
 _SKIPPED = {
     "procedural_disabled": "Mining is off: procedural.enabled is false.",
     "minOccurrences_zero": "Mining is off: procedural.minOccurrences is 0.",
@@ -91,21 +93,26 @@ class Mining:
                 try:
                     self._mine(cluster, store, known)
                 except Refused as error:
-                    self.report.failures.append(f"{quoted(cluster.runs[0].goal)}: {error}")
+                    self.report.failures.append(f"{quoted(cluster.lead.goal)}: {error}")
         yield from self._decide("refresh", self._refreshes, "", self.report.refreshed)
         yield from self._decide("promote", self._promotions, "autoPromoteEnabled", self.report.promoted)
 
     def _clusters(self, store: str, is_default: bool) -> Generator[Progress, None, list[Cluster]]:
         since = now() - self._config.lookback_days * DAY
-        clusters = yield from miner.recorded_clusters(self._trajectories.recorded(store, is_default), since)
+        problems: list[str] = []
+        recorded = self._trajectories.recorded(store, is_default)
+        clusters = yield from miner.recorded_clusters(recorded, since, problems)
         if is_default:
-            kept = filter(None, map(self._trajectories.read, self._trajectories.remembered()))
-            self._remembered = {run.id: run for run in kept}
+            kept = (self._trajectories.read(file, problems) for file in self._trajectories.remembered())
+            self._remembered = {run.id: run for run in kept if run}
             transcripts = Transcripts(self._desk.places)
             clusters += yield from miner.transcript_clusters(
                 transcripts, self._remembered.values(), since, self._redact
             )
-            self.report.notes += transcripts.problems
+            problems += transcripts.problems
+        self.report.notes += problems[:_MOST_NAMED]
+        if others := len(problems[_MOST_NAMED:]):
+            self.report.notes.append(f"Skipped {others:,} more.")
         return clusters
 
     def _qualifies(self, cluster: Cluster) -> bool:
@@ -158,7 +165,7 @@ class Mining:
     def _plan_refresh(self, stored: Stored[Memory], cluster: Cluster) -> None:
         """New runs, failures too, join the evidence. The body is never touched."""
         memory = stored.value
-        if set(evidence(cluster.runs)["trajectory_ids"].split(",")) <= set(memory.trajectory_ids):
+        if set(distinct(evidence(cluster.runs)["trajectory_ids"].split(","))) <= set(memory.trajectory_ids):
             return
         key = self._memories.key(stored.path)
 

@@ -5,6 +5,7 @@ Arguments: the number of memory files (10000) and of runs (50000). With 0 0, onl
 
 import json
 import time
+from itertools import product
 
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.memories import Memory
@@ -16,7 +17,7 @@ from tests.support.host import DATA
 _RUNS_OF_A_JOB = 100
 
 
-def score_prompts(ranking):
+def score_prompts(part, ranking):
     """The shares of prompts with the right gate and with the right procedures; and the wrong ones given."""
     labelled = json.loads((DATA / "procedure_prompts.json").read_text())
     procedures = [
@@ -24,15 +25,15 @@ def score_prompts(ranking):
         for name, text in labelled["procedures"].items()
     ]
     gates = exact = found = wrong = 0
-    for prompt, is_task, fitting in labelled["prompts"]:
+    for prompt, is_task, fitting in labelled[part]:
         opened = starts_task(prompt, ranking)
         given = {match.memory.id for match in choose(prompt, procedures, ranking, 2)} if opened else set()
         gates += opened == is_task
         exact += given == set(fitting)
         found += len(given & set(fitting))
         wrong += len(given - set(fitting))
-    wanted = sum(len(fitting) for _, _, fitting in labelled["prompts"])
-    return gates / len(labelled["prompts"]), exact / len(labelled["prompts"]), found / wanted, wrong
+    wanted = sum(len(fitting) for _, _, fitting in labelled[part])
+    return gates / len(labelled[part]), exact / len(labelled[part]), found / wanted, wrong
 
 
 def _write_memories(root, count):
@@ -67,10 +68,10 @@ def _write_runs(root, count):
 
 def run(folder, memories="10000", runs="50000"):
     rows = []
-    for ranking in ("reclaw", "plugin"):
-        *shares, wrong = score_prompts(ranking)
-        rows.append((ranking, *(f"{share:.0%}" for share in shares), wrong))
-    print_table(("Ranking", "Gate right", "Choice right", "Fitting given", "Wrong given"), rows)
+    for part, ranking in product(("development", "held_out"), ("reclaw", "plugin")):
+        *shares, wrong = score_prompts(part, ranking)
+        rows.append((part, ranking, *(f"{share:.0%}" for share in shares), wrong))
+    print_table(("Prompts", "Ranking", "Gate right", "Choice right", "Fitting given", "Wrong given"), rows)
     if not int(memories) and not int(runs):
         return
     root = folder / "remnic"

@@ -129,7 +129,7 @@ def test_only_active_procedures_are_recalled_and_only_so_many(host, reclaw, rank
 
 
 def test_our_recall_is_ahead_on_the_labelled_prompts():
-    ours, theirs = score_prompts("reclaw"), score_prompts("plugin")
+    ours, theirs = score_prompts("development", "reclaw"), score_prompts("development", "plugin")
     assert all(own > max(other, 0.9) for own, other in zip(ours[:3], theirs[:3], strict=True))
 
 

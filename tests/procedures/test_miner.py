@@ -87,12 +87,13 @@ def test_mining_can_be_off(host, mine, settings, reason):
     assert (mine()["skippedReason"], mine()["written"]) == (reason, [])
 
 
-def test_runs_are_read_from_a_configured_folder_and_from_namespaces(host, mine):
+def test_runs_are_read_from_a_configured_folder_and_from_namespaces(host, mine, reclaw):
     (host.memory / "state/causal-trajectories").rename(host.root / "runs")
     configure(host, causalTrajectoryStoreDir="~/.openclaw/runs")
     add_runs(host, "Bounce the cache", ["success"] * 3, store="namespaces/ns-7465616d/")
     add_runs(host, "Undated job", ["success"] * 3, store="namespaces/ns-7465616d/", recordedAt="2026-11-30")
     assert ["ns-7465616d" in written["path"] for written in mine()["written"]] == [False, True]
+    assert "undated-000.json: its recordedAt is not a time" in reclaw("procedural", "mine").err
 
 
 def test_two_miners_at_once_write_one_file(host, open_desk):
@@ -151,7 +152,22 @@ def test_what_is_flagged_partial_or_demoted_is_not_promoted(quiet, mine, reclaw)
 @pytest.mark.parametrize("write", [write_files, write_database])
 def test_three_wordings_with_stray_commands_give_one_candidate(quiet, mine, write):
     write(quiet.root, *renewals())
-    assert commands_of(mine()["written"]) == [RENEWAL]
+    written = mine()["written"]
+    assert (commands_of(written), written[0]["title"]) == ([RENEWAL], "Please renew the edge certificate")
+
+
+def test_a_host_without_remnic_mines_promotes_and_recalls(home, mine, reclaw):
+    write_files(home / ".openclaw", *renewals())
+    name = mine()["written"][0]["id"]
+    assert reclaw("promote", name).code == 0
+    assert f"`{RENEWAL[0]}`" in reclaw("procedural", "recall", "renew the edge cert").out
+
+
+def test_more_runs_than_can_be_named_are_not_refreshed_again_and_again(quiet, mine):
+    add_runs(quiet, f"{'x' * 150} job", ["success"] * 20)
+    attributes = mine()["written"][0]["structuredAttributes"]
+    assert (attributes["trajectory_count"], attributes["trajectory_ids"].count(",")) == ("20", 11)
+    assert mine()["refreshed"] == []
 
 
 def test_the_evidence_outlasts_the_transcripts_and_so_does_a_rejection(quiet, mine, reclaw, monkeypatch):

@@ -83,10 +83,12 @@ class Trajectories:
         return _files(self._memory_dir / _OUR_ROOT)
 
     @staticmethod
-    def read(file: str) -> Trajectory | None:
+    def read(file: str, problems: list[str]) -> Trajectory | None:
+        """As in Remnic, one that is not valid is skipped; but it is named in `problems`."""
         try:
             return parse_trajectory(files.read(file) or b"")
-        except Unreadable:
+        except Unreadable as error:
+            problems.append(f"Skipped {file}: {error}.")
             return None
 
     def write(self, run: Trajectory) -> None:
