@@ -3,6 +3,7 @@ import stat
 import pytest
 
 from reclaw_tui.review.kinds.base import Options
+from tests.support.console import in_event_loop, operating
 from tests.support.openclaw import Chat, track, transcript_path, write_files
 
 LONG_TERM = """# Memory
@@ -121,3 +122,15 @@ def test_junk_is_audited_forgotten_and_restored_by_id(long_term, reclaw):
     assert long_term.read_text() == "- Moved the API\n\n"
     assert reclaw("restore", *ids).code == 0
     assert sorted(long_term.read_text().split()) == sorted(text.split())
+
+
+@in_event_loop
+async def test_the_memory_pane_shows_the_channels_and_the_notes(state, long_term, open_desk):
+    write_files(state, Chat().say("The queue moves to NATS", "discord").reply("Understood"))
+    async with operating(open_desk()) as operator:
+        await operator.press("5", "/")
+        await operator.type("channel:discord nats")
+        await operator.sees("the agent: Understood")
+        await operator.press("escape", "/")
+        await operator.type("source:notes wiki")
+        await operator.sees("note · MEMORY.md")
