@@ -78,6 +78,8 @@ class Answers:
         self.index = index
         self.ranking: str = settings["recall.ranking"]
         self.settings = plugin_settings(stores.places, settings)
+        # Off, an answer comes from the text index alone: no model is loaded, and no endpoint is called.
+        self.by_meaning = True
 
     def rank(self, query: str, limit: int, method: str = "", unfinished: bool = False) -> list[Match]:
         if (method or self.ranking) == "plugin":

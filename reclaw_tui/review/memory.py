@@ -19,6 +19,8 @@ from reclaw_tui.text.phrases import listed
 
 _OUT_OF_RECALL = frozenset({"forgotten", "archived"})
 _CHANNELS = "channels"
+_SESSION = "session"
+SCOPES = ("long-term", _SESSION, "all")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,14 @@ class Memory:
         sources = self.sources.values()
         return [s for s in sources if s.name in names or "all" in names or (not names and s.is_memory)]
 
+    def in_scope(self, scope: str, names: Iterable[str] = (), channel: str = "") -> list[Source]:
+        """The long-term scope is what `chosen` gives; the session scope is the source of that name."""
+        if scope == _SESSION:
+            return self.chosen([_SESSION, *names])
+        sources = self.chosen(names, channel)
+        session = self.sources.get(_SESSION)
+        return [*sources, session] if scope == "all" and session and session not in sources else sources
+
     def sources_of(self, query: Query, default: str = "") -> list[Source]:
         names = [name for name in query.sources if name in self.sources or name in self.off]
         return self.chosen(names or ([default] if default and not query.channel else []), query.channel)
@@ -69,6 +79,7 @@ class Memory:
         channel: str = "",
         method: str = "",
         unfinished: bool = False,
+        session: str = "",
     ) -> list[Found]:
         """Each source keeps its own order; they are interleaved by how much of the query each hit answers."""
         lists = []
@@ -78,7 +89,8 @@ class Memory:
                 exact = (method or self.answers.ranking) == "plugin"
                 lists.append([_found(match, exact) for match in matches if match.parts.retrieval_relevance])
             else:
-                lists.append([Found(source.name, hit) for hit in source.search(text, limit, channel)])
+                within = session if source.name == _SESSION else channel
+                lists.append([Found(source.name, hit) for hit in source.search(text, limit, within)])
         order = (lambda found: -found.hit.score) if text.strip() else (lambda found: -found.hit.item.created)
         return list(islice(merge(*lists, key=order), limit))
 

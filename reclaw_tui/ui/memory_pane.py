@@ -1,6 +1,6 @@
 """The Memory pane: what a prompt finds, under a first row that says what the agent would be given."""
 
-from reclaw_tui.model.detail import Block, Heading, Line, section
+from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.items import MEMORY, Item
 from reclaw_tui.recall.scoring import Match
 from reclaw_tui.review.agent_block import block_for
@@ -19,6 +19,8 @@ class MemoryPane(Pane):
         self._desk = desk
         self._answer: Answer | None = None
         self._matches: dict[str, Match] = {}
+        # What the sources that are shown have to say about themselves.
+        self.notices: list[str] = []
 
     def fetch(self, unfinished: bool) -> list[Item]:
         memory, query = self._desk.memory, self.query
@@ -28,6 +30,7 @@ class MemoryPane(Pane):
         with self._desk.lock:
             found = memory.browse(query, limit, unfinished)
             self._answer = memory.answers.ask(" ".join(query.words)) if is_prompt else None
+            self.notices = [source.notice for source in memory.sources_of(query) if source.notice]
         self._matches = {row.hit.item.key: row.match for row in found if row.match}
         self.cut_short = len(found) == limit
         rows = [row.hit.item for row in found]
@@ -51,6 +54,7 @@ class MemoryPane(Pane):
         return [
             Heading(answer.verdict, (f"confidence {answer.confidence:g}", f"{answer.ranking} ranking")),
             *section("", Line(answer.summary, tone=VERDICT_TONES[answer.verdict])),
+            *self._notice_blocks(),
             *block_blocks(answer, self._desk.answers.settings),
             *(score_blocks(answer.matched[0]) if answer.matched else []),
         ]
@@ -58,4 +62,7 @@ class MemoryPane(Pane):
     def with_score(self, item: Item, blocks: list[Block]) -> list[Block]:
         """The score stands after the heading and the text."""
         match = self._matches.get(item.key)
-        return [*blocks[:2], *score_blocks(match), *blocks[2:]] if match else blocks
+        return [*blocks[:2], *(score_blocks(match) if match else []), *blocks[2:], *self._notice_blocks()]
+
+    def _notice_blocks(self) -> list[Block]:
+        return [Alert(notice, tone="muted") for notice in self.notices]

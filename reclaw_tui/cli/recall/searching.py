@@ -10,9 +10,12 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, tell, wi
 from reclaw_tui.cli.recall.asking import TAKES_TEXT, query_argument, query_text, ranking_option
 from reclaw_tui.cli.recall.results import match_json
 from reclaw_tui.model.clock import iso
+from reclaw_tui.model.errors import UsageError
 from reclaw_tui.review.desk import Desk
-from reclaw_tui.review.memory import Found
+from reclaw_tui.review.memory import SCOPES, Found
 from reclaw_tui.text.safe import shorten
+
+_MOST = 100_000
 
 
 def found_json(desk: Desk, found: Found, exact: bool) -> dict[str, object]:
@@ -36,10 +39,19 @@ def found_json(desk: Desk, found: Found, exact: bool) -> dict[str, object]:
 
 @click.command(context_settings=TAKES_TEXT)
 @query_argument
-@click.option("--limit", type=click.IntRange(1, 100_000), default=10, show_default=True, metavar="N")
 @click.option(
-    "--source", "names", multiple=True, metavar="NAME", help="totalreclaw, remnic, notes, channels or all."
+    "--limit",
+    type=click.IntRange(1, _MOST),
+    metavar="N",
+    help="Default: the setting omegaclaw.maxRecallItems.",
 )
+@click.option("--source", "names", multiple=True, metavar="NAME", help="Search this source, or `all`.")
+@click.option(
+    "--scope",
+    type=click.Choice(SCOPES),
+    help="`session` is what agents keep for one session. Default: long-term.",
+)
+@click.option("--session", default="", metavar="KEY", help="Search this session's own memory.")
 @click.option("--channel", default="", metavar="NAME", help="Search what was said on this channel.")
 @ranking_option
 @json_option
@@ -47,8 +59,10 @@ def found_json(desk: Desk, found: Found, exact: bool) -> dict[str, object]:
 def search(
     invocation: Invocation,
     query: Sequence[str],
-    limit: int,
+    limit: int | None,
     names: Sequence[str],
+    scope: str | None,
+    session: str,
     channel: str,
     ranking: str | None,
     as_json: bool,
@@ -63,12 +77,27 @@ def search(
         if streaming
         else [query_text(query)]
     )
+    limit = limit or invocation.settings["omegaclaw.maxRecallItems"]
+    if not 1 <= limit <= _MOST:
+        raise invocation.settings.error(f"omegaclaw.maxRecallItems must be from 1 to {_MOST}")
+    if session and scope == "long-term":
+        raise UsageError("--session needs --scope session or all.")
     desk = invocation.desk
-    sources = desk.memory.chosen(names, channel)
+    sources = desk.memory.in_scope(scope or ("session" if session else "long-term"), names, channel)
     with_progress(desk.memory.refresh(sources))
     exact = (ranking or desk.answers.ranking) == "plugin"
+    told = {""}
     for text in lines:
-        found = desk.memory.search(text, limit, sources, channel.casefold(), ranking or "") if text else []
+        found = (
+            desk.memory.search(text, limit, sources, channel.casefold(), ranking or "", session=session)
+            if text
+            else []
+        )
+        # Asked after the search, which is when a source finds that it is unreachable.
+        for notice in (source.notice for source in sources):
+            if notice not in told:
+                told.add(notice)
+                tell(notice)
         rows = [found_json(desk, one, exact) for one in found]
         if as_json:
             print_json(rows, compact=streaming)
