@@ -3,7 +3,6 @@ import json
 import pytest
 
 from reclaw_tui.review.recaller import lessons_waiting
-from reclaw_tui.review.transfer_lessons import import_pending_lessons
 from tests.support.host import DRAIN, PORT_NEW, PORT_OLD, Host
 
 LESSON = {"scope": "openclaw", "source_type": "openclaw_session", "task_summary": "New", "fix": "Mend it."}
@@ -114,13 +113,13 @@ def test_an_unreadable_draft_is_named_and_the_rest_exported(host, reclaw):
     assert result.code == 1 and DRAIN in result.err and len(result.out.splitlines()) == 33 + 2 + 44
 
 
-def test_lessons_are_imported_once_as_the_plugin_does(host, open_desk):
+def test_lessons_are_imported_once_as_the_plugin_does(host, reclaw, open_desk):
     expected = host.record("trc_legacy_ntp")
     host.sql("DELETE FROM schema_meta")
     host.sql("DELETE FROM memory_records WHERE record_id = 'trc_legacy_ntp'")
     host.sql("UPDATE memory_records SET summary = 'Edited' WHERE record_id = 'trc_legacy_inodes'")
+    assert reclaw("recall", "chronyd").err == "Imported 1 lesson from lessons.jsonl.\n"
     desk = open_desk()
-    assert import_pending_lessons(desk) == ["Imported 1 lesson from lessons.jsonl."]
     assert host.record("trc_legacy_ntp") == expected
     assert host.record("trc_legacy_inodes")["summary"] == "Edited"
     (mark,) = host.sql("SELECT * FROM schema_meta")
