@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.demo import week
+from reclaw_tui.demo.channels import write_channels
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import DAY, iso, now
 from reclaw_tui.model.items import QUEUES
@@ -34,6 +35,7 @@ def _draft_id(seed: str) -> str:
 
 def demo_desk(folder: Path, settings: Settings, *, read_only: bool = False) -> Desk:
     """Everything, the cache included, stays inside `folder`."""
+    write_channels(folder)
     places = discover(state_dir=folder)
     cache = folder / "cache"
     earlier = Desk(places, settings, actor=_OPERATOR, cache_folder=cache)

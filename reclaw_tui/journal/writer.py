@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 from reclaw_tui.journal.encoding import encode
 from reclaw_tui.journal.file_writes import FileWrite, file_writes
 from reclaw_tui.journal.history import History
-from reclaw_tui.model.changes import Change, Decision, RowChange
+from reclaw_tui.model.changes import Change, Decision, FileChange, RowChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Refused, Stale, StoreError
 from reclaw_tui.model.log import LogEntry, past_tense
@@ -185,10 +185,11 @@ class Journal:
     def _resume(self, entry: LogEntry) -> str:
         changes, step = self.history.changes(entry.id), self.history.step(entry.step)
         assert step is not None
-        writes = file_writes(self._stores.folders, changes)
-        if not all(write.folder.root.is_dir() for write in writes):
+        folders = (self._stores.folders.get(c.folder) for c in changes if isinstance(c, FileChange))
+        if not all(folder and folder.root.is_dir() for folder in folders):
             # It belongs to a store that this run was not pointed at.
             return ""
+        writes = file_writes(self._stores.folders, changes)
         what = f"{past_tense(step.action).lower()} {quoted(entry.title)}"
         try:
             for write in writes:

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from reclaw_tui.capture.note import Note, parse_note
+from reclaw_tui.capture.note import parse_note
 from reclaw_tui.capture.note_bytes import require_note_size
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
 from reclaw_tui.procedures.judge import judge
+from reclaw_tui.procedures.settings import load_procedural
 from reclaw_tui.review.desk import Desk
 
 
@@ -22,17 +23,13 @@ def capture_note(desk: Desk, text: str, source: str, *, force: bool = False) -> 
     except Unreadable as error:
         raise Refused(f"Cannot capture the note from {source}: {error}.") from None
     draft = note.draft
-    if reason := _thinness(note):
+    is_procedure = note.declared and note.record.category == "procedure"
+    if is_procedure and not force and not load_procedural(desk.settings, desk.places).enabled:
+        raise Refused(f"Cannot capture a procedure from {source}: procedural.enabled is false.")
+    # A note that fits no category is a procedure only by default, so it is not judged as one.
+    if is_procedure and (reason := judge(f"{note.record.summary}\n\n{note.record.details}")):
         # In the plugin's own form of a procedure, the commands are the steps.
         if not force and len(note.record.commands) < 2:
             raise ThinProcedure(f"Cannot capture the note from {source}. {reason}.")
         draft = replace(draft, notes=(*draft.notes, f"{reason}."))
     return desk.add_draft(draft)
-
-
-def _thinness(note: Note) -> str:
-    """A note that fits no category is a procedure only by default, so it is not judged as one."""
-    record = note.record
-    if not note.declared or record.category != "procedure":
-        return ""
-    return judge(f"{record.summary}\n\n{record.details}")

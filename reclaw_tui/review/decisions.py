@@ -24,8 +24,8 @@ from reclaw_tui.text.phrases import quoted
 # for the other locks: a second console, and the keys of this one.
 _PAUSE = 0.002
 _BETWEEN_PAUSES = 8
-# Decisions that leave an item undecided.
-_INTERIM = ("edit", "tidy", "defer", "reopen", "close")
+# Decisions that end an item's wait and also change something else: records, sources, a merge draft.
+_FAR_REACHING = ("accept", "promote", "merge", "keep-newer", "keep-older", "keep-both")
 
 
 @dataclass(frozen=True)
@@ -204,7 +204,7 @@ class Decisions:
         return self._journal.apply(replace(decision, changes=(*decision.changes, *ended)), step)
 
     def _reopen(self, item: Item, step: Step) -> Decision:
-        if item.pane == MEMORY:
+        if item.pane == MEMORY and item.status != "active":
             return self._decide("restore", Options(), item, step)
         if item.status == DEFERRED:
             return self._settle(Decision("reopen", item.title, (item.key,), ()), step)
@@ -213,7 +213,7 @@ class Decisions:
         # What one of our decisions did may reach other items, so all of it is reversed.
         history = self._journal.history
         last = next(iter(history.about(item.key)), None)
-        if last and last.action not in _INTERIM and last.action != "reject":
+        if last and last.action in _FAR_REACHING:
             try:
                 return self._journal.reverse_as(last, "reopen", step)
             except Stale:

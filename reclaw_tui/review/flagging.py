@@ -17,8 +17,6 @@ from reclaw_tui.text.phrases import relative
 
 STILL_ON_DISK = "The secret is still on disk, until it is scrubbed."
 _CONTEXT = 60
-# Only a procedure can be too thin to follow.
-OTHER_FLAGS = ("thin",)
 # What happened stays true; these describe how things are.
 _PERISHABLE = ("environment_state", "decision", "procedure", "blocker", "failure_fix")
 
@@ -42,7 +40,7 @@ def flags_of(concerns: Iterable[Concern]) -> tuple[str, ...]:
 
 def in_order(flags: Collection[str]) -> tuple[str, ...]:
     """The gravest first."""
-    return tuple(flag for flag in (*FLAGS, *OTHER_FLAGS) if flag in flags)
+    return tuple(flag for flag in FLAGS if flag in flags)
 
 
 def guarded(concerns: Iterable[Concern]) -> dict[str, str]:

@@ -7,13 +7,12 @@ from dataclasses import dataclass, field, replace
 from reclaw_tui.model.clock import now, parse_span
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.items import DEFERRED, WAITING, Item
-from reclaw_tui.review.flagging import OTHER_FLAGS
 from reclaw_tui.signals.flags import FLAGS
 from reclaw_tui.text.phrases import listed
 
 _DECIDED = ("accepted", "rejected", "superseded", "active", "quarantined", "archived", "forgotten")
 _SETTLED = ("resolved", "merged", "both-valid")
-_FLAGS = (*FLAGS, *OTHER_FLAGS, "any", "none")
+_FLAGS = (*FLAGS, "any", "none")
 _LOGGED = ("done", "undone", "partly-undone")
 _STATUSES = {
     **{status: {status} for status in (*sorted(WAITING), DEFERRED, *_DECIDED, *_SETTLED, *_LOGGED)},

@@ -96,6 +96,9 @@ class Queues:
             else:
                 changed = [folder.key(path) for path in inside if folder.holds(path)]
                 yield from self.shelf.read_in_steps(changed, f"Reading {folder.name}")
+            if inside and folder is self._stores.memories:
+                # The row of a contradiction is made from its two memories.
+                yield from self.shelf.scan(self._stores.contradictions)
 
     def absorb(self, decision: Decision) -> None:
         """Show the effect of one of our own decisions at once, without looking at anything else."""
@@ -147,10 +150,8 @@ class Queues:
         return self.public_id(item) if item else key.partition(":")[2]
 
     def decided(self, pane: str) -> list[Item]:
-        if pane != "conflicts":
-            return self.shelf.decided(pane)
-        settled = self._stores.sidecar.settled_pairs()
-        return [settled_item(pair) for pair in settled if not self.board.get(pair.item)]
+        settled = self._stores.sidecar.settled_pairs() if pane == "conflicts" else []
+        return [*self.shelf.decided(pane), *(settled_item(p) for p in settled if not self.board.get(p.item))]
 
     def merge_drafts(self, key: str) -> list[Item]:
         """The pending merge drafts of a pair, newest first."""

@@ -4,7 +4,6 @@ We keep no copy of a secret, so a scrub that stops must be able to learn it agai
 it was learnt from are therefore cleaned last, and the item is marked until all is done.
 """
 
-import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -64,7 +63,7 @@ def plan_scrub(desk: Desk, items: Sequence[Item]) -> ScrubPlan:
         raise StoreError("Nothing can be changed with --read-only.")
     with desk.lock:
         plan = make_plan(desk, items)
-    for _ in _giving_way(desk, plan.search()):
+    for _ in desk.in_turns(plan.search()):
         pass
     return plan
 
@@ -76,16 +75,6 @@ def scrub(desk: Desk, plan: ScrubPlan) -> ScrubReport:
     report = ScrubReport(plan)
     report.steps = _Scrub(desk, report).run()
     return report
-
-
-def _giving_way(desk: Desk, steps: Iterator[Progress]) -> Iterator[Progress]:
-    while True:
-        with desk.lock:
-            progress = next(steps, None)
-        if progress is None:
-            return
-        yield progress
-        time.sleep(0.0002)
 
 
 class _Scrub:
@@ -188,7 +177,7 @@ class _Scrub:
 
     def _verify(self) -> Iterator[Progress]:
         plan, failed = self._plan, self._report.failed
-        yield from _giving_way(self._desk, plan.search())
+        yield from self._desk.in_turns(plan.search())
         failed += [Spot(place.where, "the secret was written there again") for place in plan.places]
         failed += plan.files.problems
         for database in filter(None, (self._database.path, self._desk.cache.path)):

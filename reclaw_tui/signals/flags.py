@@ -21,6 +21,7 @@ FLAGS = (
     "injection",
     "risky",
     "conflict",
+    "thin",
     "rejected-before",
     "duplicate",
     "echo",

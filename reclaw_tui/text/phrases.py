@@ -1,6 +1,6 @@
 """Small pieces of English for messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from reclaw_tui.text.safe import shorten
 
@@ -22,6 +22,11 @@ def counted(count: int, noun: str) -> str:
 def listed(values: Iterable[str], conjunction: str = "and") -> str:
     *others, last = values
     return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def first_few(sentences: Sequence[str], shown: int = 3) -> str:
+    more = [f"And {len(sentences) - shown:,} more."] if len(sentences) > shown else []
+    return " ".join((*sentences[:shown], *more))
 
 
 def quoted(title: str) -> str:

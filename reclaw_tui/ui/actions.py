@@ -11,6 +11,7 @@ _DRAFTS = ("drafts", "sessions")
 _DRAFTED = (*_DRAFTS, "procedures")
 _CONFLICTS = ("conflicts",)
 _PROCEDURES = ("procedures",)
+_REMNIC = ("procedures", MEMORY)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +60,18 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         _writing("triage", "s", "Apply the suggestions for the rows shown", _DRAFTS, "suggest"),
         _writing("close", "w", "Wrap up an open session into a draft", ("sessions",)),
         _writing("reopen", "x", "Reopen what was decided or deferred; in Memory, restore", _ITEMS),
+        _writing("quarantine", "Q", "Quarantine it: kept, and never given to the agent", _REMNIC),
+        _writing("demote", "<", "Demote it: back from active to pending", _REMNIC),
+        _writing("archive", "Z", "Move it to Remnic's archive", _REMNIC),
         _writing("scrub", "X", "Scrub its secret from the disk, for good", _ITEMS),
         _writing("undo", "u", "Undo my last decision; in the Log, the selected one", PANES, log="undo"),
         _writing("redo", "U", "Redo", PANES, log="redo"),
     ),
-    "Gather": (_writing("capture", "c", "Capture a note as a draft", PANES),),
+    "Gather": (
+        _writing("capture", "c", "Capture a note as a draft", PANES),
+        _writing("sync", "S", "Sync: draft what was said on the channels", PANES),
+        _writing("mine", "M", "Mine procedures from what the agent did", _PROCEDURES, "mine"),
+    ),
     "Choose": (
         Action(
             "open",

@@ -8,13 +8,14 @@ from reclaw_tui.model.detail import Block, Heading, Line, section
 from reclaw_tui.model.items import DEFERRED, LOG, MEMORY, WAITING, Item
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.text.phrases import counted
+from reclaw_tui.text.safe import shorten
 from reclaw_tui.ui.actions import ACTIONS, PANES, Action
 from reclaw_tui.ui.keymap import Keymap
 from reclaw_tui.ui.pane import Pane
 from reclaw_tui.ui.styled import joined, spread, styled
 
 _SOURCES = {
-    "drafts": "A draft appears here when the agent captures a note.",
+    "drafts": "A draft appears here when a note is captured, or the channels are synced.",
     "sessions": "A session appears here while it is open, and as a summary when it ends.",
     "conflicts": "Two accepted records appear here when they disagree about one thing.",
     "procedures": "A procedure appears here when it is mined or extracted, until you promote it.",
@@ -54,7 +55,7 @@ def rule(width: int, junction: str = "", at: int = 0, left: str = "", right: str
     """A horizontal line, with a note on either side of where the columns meet."""
     split = at if junction else width
     first = f"─ {left} " if left else ""
-    last = f" {right} ─" if right else ""
+    last = f" {shorten(right, max(width - len(first) - 4, 2))} ─" if right else ""
     line = (first[:split].ljust(split, "─") + junction).ljust(width, "─")
     return styled(line[: width - len(last)] + last, "muted")
 
@@ -66,10 +67,11 @@ def key_hints(*pairs: tuple[str, str]) -> Text:
 def _apt_labels(item: Item, decided: bool) -> dict[str, str]:
     """The actions that have a place in the footer only on a row that calls for them."""
     apt = {
-        "reopen": ("restore" if item.pane == MEMORY else "reopen", decided),
+        "reopen": ("restore" if item.pane == MEMORY else "reopen", decided and item.status != "active"),
         "open": ("members", item.copies > 0),
         "tidy": ("tidy", item.kind != "buffer" and not {"wrapper", "echo"}.isdisjoint(item.flags)),
         "close": ("wrap up", item.kind == "buffer"),
+        "demote": ("demote", item.status == "active" and item.kind == "procedure"),
         "scrub": ("scrub", "secret" in item.flags),
     }
     return {name: text for name, (text, applies) in apt.items() if applies}
@@ -77,7 +79,7 @@ def _apt_labels(item: Item, decided: bool) -> dict[str, str]:
 
 def footer(keymap: Keymap, pane: Pane, read_only: bool, width: int) -> Text:
     item = pane.current
-    usual = {"accepted"} if pane.name == MEMORY else WAITING
+    usual = {"accepted", "active"} if pane.name == MEMORY else WAITING
     decided = item is not None and pane.name != LOG and item.status not in usual
 
     def label(action: Action) -> str:
@@ -93,7 +95,10 @@ def footer(keymap: Keymap, pane: Pane, read_only: bool, width: int) -> Text:
     while len(pairs) > 1 and sum(len(key) + len(text) + 3 for key, text in pairs) > width + 1:
         # What applies everywhere gives way to what applies to this row.
         general = [
-            pair for text in ("mark", "suggest", "merge", "filter") for pair in pairs if pair[1] == text
+            pair
+            for text in ("mark", "suggest", "mine", "merge", "filter")
+            for pair in pairs
+            if pair[1] == text
         ]
         pairs.remove(general[0] if general else pairs[-2])
     return key_hints(*pairs)

@@ -10,6 +10,7 @@ from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.ui.dialogs.form import FormDialog
+from reclaw_tui.ui.dialogs.steps import StepsDialog, has_steps
 from reclaw_tui.ui.flows import Stage, flag_confirmation, is_draft
 from reclaw_tui.ui.workbench import Workbench
 
@@ -67,7 +68,8 @@ class Editing:
             )
 
     async def _show(self, edit: _Edit, note: str) -> None:
-        await self._stage.open_dialog(FormDialog(edit.form, edit.values, note, partial(self._finish, edit)))
+        dialog = StepsDialog if has_steps(edit.form, edit.values) else FormDialog
+        await self._stage.open_dialog(dialog(edit.form, edit.values, note, partial(self._finish, edit)))
 
     async def _finish(self, edit: _Edit, button: str, values: Values) -> None:
         discarding = button == "cancel" and values == self._unsaved.get(edit.key, {})

@@ -1,8 +1,9 @@
 """Actions that reach beyond one row: they run in the background and end in a report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
+from reclaw_tui.model.detail import Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Progress
 from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
@@ -18,6 +19,34 @@ class Errands:
         self._desk = bench.desk
         self._stage = stage
         self._flows = flows
+
+    def sync(self) -> None:
+        from reclaw_tui.review.sync import start_sync
+
+        job = start_sync(self._desk)
+
+        async def conclude() -> None:
+            if job.report.drafts:
+                self._bench.go_to("drafts")
+            await self._report(job.report.summary, job.report.problems)
+
+        self._stage.run_behind(Progress("syncing", 0), job.steps, conclude)
+
+    def mine(self) -> None:
+        from reclaw_tui.review.mining import Mining
+
+        mining = Mining(self._desk)
+
+        async def conclude() -> None:
+            await self._report(mining.report.summary, [*mining.report.failures, *mining.report.notes])
+
+        self._stage.run_behind(Progress("mining", 0), mining.steps(), conclude)
+
+    async def _report(self, summary: str, notes: Sequence[str]) -> None:
+        self._bench.catch_up()
+        self._bench.say(summary, "good")
+        if notes:
+            await self._stage.open_dialog(Reading(summary, section("", *(Line(note, "-") for note in notes))))
 
     def scrub(self) -> None:
         from reclaw_tui.review import scrubbing

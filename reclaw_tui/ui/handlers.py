@@ -17,6 +17,10 @@ from reclaw_tui.ui.flows import Flows
 if TYPE_CHECKING:
     from reclaw_tui.ui.app import Console
 
+# The actions that are one decision of the same name, on the marks or the current row.
+_DECISIONS = """accept promote reject defer reopen keep_newer keep_older keep_both revalidate close
+    quarantine demote archive"""
+
 Handler = Callable[[], Awaitable[None] | None]
 
 
@@ -26,20 +30,8 @@ class Handlers:
         self._bench = bench = app.bench
         flows, editing = Flows(bench, app), Editing(bench, app)
         errands = Errands(bench, app, flows)
-        decisions = (
-            "accept",
-            "promote",
-            "reject",
-            "defer",
-            "reopen",
-            "keep_newer",
-            "keep_older",
-            "keep_both",
-            "revalidate",
-            "close",
-        )
         self.table: dict[str, Handler] = {
-            **{name: partial(flows.decide, name.replace("_", "-")) for name in decisions},
+            **{name: partial(flows.decide, name.replace("_", "-")) for name in _DECISIONS.split()},
             "reject_with_reason": flows.reject_with_reason,
             "defer_until": flows.defer_until,
             "merge": lambda: editing.merge(flows.targets()),
@@ -48,6 +40,8 @@ class Handlers:
             "undo": flows.undo,
             "redo": flows.redo,
             "capture": editing.capture,
+            "sync": errands.sync,
+            "mine": errands.mine,
             "scrub": errands.scrub,
             "tidy": flows.tidy,
             "triage": flows.triage,

@@ -22,7 +22,7 @@ def row_text(item: Item, width: int, note: str, *, selected: bool, marked: bool)
 
 
 def _badge(item: Item) -> tuple[str, str]:
-    usual = item.status in _PLAIN_STATUSES or (item.pane, item.status) == (MEMORY, "accepted")
+    usual = item.status in _PLAIN_STATUSES or (item.pane == MEMORY and item.status in ("accepted", "active"))
     if not usual and not (item.flags and item.status == "open"):
         return item.status, _STATUS_TONES.get(item.status, "muted")
     if item.flags:

@@ -159,7 +159,7 @@ class View(Vertical):
             if pane.filter_text
             else ""
         )
-        mode = "read-only" if bench.desk.read_only else ""
+        mode = " · ".join(filter(None, (one_line(bench.overview), "read-only" * bench.desk.read_only)))
         below = f"{counted(more, 'more line')}: {bench.keymap.key('detail_down')}" if more else ""
         if stacked:
             self._top_rule.show([chrome.rule(width, left=narrowed, right=mode)])

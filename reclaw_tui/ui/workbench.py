@@ -9,6 +9,7 @@ from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
+from reclaw_tui.review.procedure_stats import stats_line
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.review.sources.base import Source
 from reclaw_tui.ui.actions import PANES
@@ -62,6 +63,11 @@ class Workbench:
     def sources(self) -> list[Source]:
         """The sources that the current pane shows."""
         return self.desk.memory.sources_of(self.pane.query) if self.pane is self.memory else []
+
+    @property
+    def overview(self) -> str:
+        """A line about the current pane as a whole."""
+        return stats_line(self.desk) if self.pane.name == "procedures" else ""
 
     def _with_edited(self, rows: list[Item]) -> list[Item]:
         """The row just edited stays under the cursor even if it no longer matches the filter."""

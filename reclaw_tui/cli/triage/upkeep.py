@@ -23,6 +23,9 @@ def audit(invocation: Invocation, filter_text: str, as_json: bool) -> None:
     desk = invocation.desk
     with_progress(desk.memory.refresh(desk.memory.chosen()))
     with_progress(desk.memory.audit.refresh())
+    for source in desk.memory.chosen():
+        if source.notice:
+            tell(source.notice)
     found = [(row.source, row.hit.item) for row in desk.memory.browse(query, limit=2**62)]
     if as_json:
         print_json(

@@ -56,6 +56,10 @@ class Source(ABC):
     def everything(self) -> Iterator[tuple[Item, str]]:
         """Every item that the agent can be given, with its whole text, for an audit."""
 
+    def archived(self) -> list[Item]:
+        """What has left the agent's recall and can be restored, with the status `forgotten` or `archived`."""
+        return []
+
     @abstractmethod
     def get(self, key: str) -> Item | None:
         """An item as it is now, if the key is one of this source's."""

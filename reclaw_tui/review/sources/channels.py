@@ -10,6 +10,7 @@ from reclaw_tui.recall import fts
 from reclaw_tui.recall.message_index import MessageIndex, Said, name_of
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.sources.base import Hit, Source
+from reclaw_tui.text.phrases import first_few
 from reclaw_tui.text.safe import shorten, well_formed
 
 if TYPE_CHECKING:
@@ -66,6 +67,10 @@ class Channels(Source):
     def problems(self) -> list[str]:
         """What was skipped in the transcripts that this run has read."""
         return self._transcripts.problems
+
+    @property
+    def notice(self) -> str:
+        return first_few(self.problems)
 
     def refresh(self) -> Iterator[Progress]:
         index = message_index(self.queues)

@@ -17,6 +17,7 @@ from reclaw_tui.signals.flags import FLAGS
 from reclaw_tui.signals.relation import Relation, compare
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.openclaw.notes import Notes, day_of
+from reclaw_tui.text.phrases import first_few
 from reclaw_tui.text.safe import shorten
 
 # Under one subject an entry meets only the latest few, so that a crowd costs linear time.
@@ -99,6 +100,10 @@ class NoteSource(Source):
     @property
     def problems(self) -> list[str]:
         return list(notebook(self.stores).problems.values())
+
+    @property
+    def notice(self) -> str:
+        return first_few(self.problems)
 
     def refresh(self) -> Iterator[Progress]:
         return notebook(self.stores).refresh()

@@ -1,0 +1,55 @@
+from reclaw_tui.demo.channels import write_channels
+from tests.support import host as sample
+from tests.support.console import in_event_loop, operating
+
+ACTIVE = "procedure-1793534369610-9qft"
+
+
+@in_event_loop
+async def test_a_sync_drafts_and_accepting_writes_the_note(host, open_desk):
+    write_channels(host.root)
+    desk = open_desk()
+    waiting = desk.counts()["drafts"]
+    async with operating(desk) as operator:
+        await operator.press("4", "S")
+        await operator.sees("Drafted")
+        assert operator.bench.pane.count > waiting
+        await operator.press("g", "a")
+    assert any(
+        "## Session Sync" in path.read_text() for path in (host.root / "workspace/memory").glob("*.md")
+    )
+
+
+@in_event_loop
+async def test_what_was_said_on_a_channel_is_found_in_memory(host, open_desk):
+    write_channels(host.root)
+    async with operating(open_desk()) as operator:
+        await operator.press("5", *"/channel:discord", "enter")
+        await operator.until(lambda: operator.bench.pane.rows)
+        assert {item.kind for item in operator.bench.pane.rows} == {"message"}
+
+
+@in_event_loop
+async def test_mining_on_a_key_updates_the_line_of_stats(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("4")
+        await operator.sees("2 active · 5 pending")
+        await operator.press("M")
+        await operator.sees("2 active · 6 pending")
+
+
+@in_event_loop
+async def test_reopening_a_quarantined_procedure_never_makes_it_active(host, desk):
+    path = host.memory_path(ACTIVE)
+    async with operating(desk) as operator:
+        await operator.press("4", *"/status:all gateway", "enter", "Q")
+        assert "status: quarantined" in path.read_text()
+        await operator.press("x")
+    assert "status: pending_review" in path.read_text()
+
+
+@in_event_loop
+async def test_a_procedure_is_edited_step_by_step(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("4", *f"/{sample.WRITTEN_DEPLOY}", "enter", "e")
+        assert type(operator.app.dialog).__name__ == "StepsDialog"
