@@ -1,0 +1,23 @@
+"""What happened, and when."""
+
+from typing import Literal, NamedTuple
+
+from reclaw_tui.model.clock import iso
+
+
+class Event(NamedTuple):
+    time: float
+    kind: Literal["turn", "capture", "decision"]
+    # Where it is recorded: channels, buffers, omegaclaw, drafts or log.
+    source: str
+    who: str
+    text: str
+    # Of the item that it is, if it is one.
+    id: str = ""
+    key: str = ""
+    # Whether it is the one that its episode is built around.
+    nearest: bool = False
+
+    def as_json(self) -> dict[str, object]:
+        fields = {name: getattr(self, name) for name in ("kind", "source", "who", "text", "nearest")}
+        return {"at": iso(self.time), "id": self.id or None, **fields}
