@@ -12,6 +12,8 @@ _DRAFTED = (*_DRAFTS, "procedures")
 _CONFLICTS = ("conflicts",)
 _PROCEDURES = ("procedures",)
 _REMNIC = ("procedures", MEMORY)
+# What these actions decide in the Memory pane.
+IN_MEMORY = {"reject": "forget", "reopen": "restore"}
 
 
 @dataclass(frozen=True, slots=True)

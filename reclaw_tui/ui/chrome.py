@@ -9,7 +9,7 @@ from reclaw_tui.model.items import DEFERRED, LOG, MEMORY, WAITING, Item
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import shorten
-from reclaw_tui.ui.actions import ACTIONS, PANES, Action
+from reclaw_tui.ui.actions import ACTIONS, IN_MEMORY, PANES, Action
 from reclaw_tui.ui.keymap import Keymap
 from reclaw_tui.ui.pane import Pane
 from reclaw_tui.ui.styled import joined, spread, styled
@@ -77,13 +77,25 @@ def _apt_labels(item: Item, decided: bool) -> dict[str, str]:
     return {name: text for name, (text, applies) in apt.items() if applies}
 
 
-def footer(keymap: Keymap, pane: Pane, read_only: bool, width: int) -> Text:
+def _applies_in_memory(desk: Desk, action: Action, item: Item) -> bool:
+    kind = desk.kinds.get(item.kind)
+    decision = IN_MEMORY.get(action.name, action.name)
+    return action.name == "scrub" or (kind is not None and decision in kind.after_decision)
+
+
+def footer(keymap: Keymap, pane: Pane, desk: Desk, width: int) -> Text:
     item = pane.current
     usual = {"accepted", "active"} if pane.name == MEMORY else WAITING
     decided = item is not None and pane.name != LOG and item.status not in usual
 
     def label(action: Action) -> str:
-        if pane.name not in action.panes or (action.writes and read_only) or not keymap.keys(action.name):
+        if (
+            pane.name not in action.panes
+            or (action.writes and desk.read_only)
+            or not keymap.keys(action.name)
+        ):
+            return ""
+        if item and pane.name == MEMORY and action.writes and not _applies_in_memory(desk, action, item):
             return ""
         if item and action.name in (apt := _apt_labels(item, decided)):
             return apt[action.name]

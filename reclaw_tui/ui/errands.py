@@ -28,6 +28,7 @@ class Errands:
         async def conclude() -> None:
             if job.report.drafts:
                 self._bench.go_to("drafts")
+                self._bench.pane.move_to(0)
             await self._report(job.report.summary, job.report.problems)
 
         self._stage.run_behind(Progress("syncing", 0), job.steps, conclude)

@@ -15,6 +15,7 @@ from reclaw_tui.review.outcome import Job, Outcome
 from reclaw_tui.signals.flags import GUARDED
 from reclaw_tui.text.phrases import counted, quoted, relative
 from reclaw_tui.text.safe import shorten
+from reclaw_tui.ui.actions import IN_MEMORY
 from reclaw_tui.ui.dialogs.base import Dialog, Then
 from reclaw_tui.ui.dialogs.linked import LinkedRecords
 from reclaw_tui.ui.dialogs.prompt import Prompt
@@ -24,7 +25,6 @@ from reclaw_tui.ui.workbench import Workbench
 
 # Larger jobs run in the background, with progress.
 _AT_ONCE = 25
-_IN_MEMORY = {"reject": "forget", "reopen": "restore"}
 _EXAMPLES = 5
 _SKIPS_LISTED = 200
 _VERBS = {
@@ -82,7 +82,7 @@ class Flows:
         return pane.targets
 
     def _in_this_pane(self, action: str) -> str:
-        return _IN_MEMORY.get(action, action) if self._bench.pane.name == MEMORY else action
+        return IN_MEMORY.get(action, action) if self._bench.pane.name == MEMORY else action
 
     async def decide(self, action: str) -> None:
         until = self._bench.desk.default_deferral() if action == "defer" else 0.0

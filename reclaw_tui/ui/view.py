@@ -105,7 +105,7 @@ class View(Vertical):
         more = self._draw_detail()
         self._draw_rules(width, stacked, more)
         self._status.fit(self._status_lines(width))
-        self._footer.show([chrome.footer(bench.keymap, bench.pane, bench.desk.read_only, width)])
+        self._footer.show([chrome.footer(bench.keymap, bench.pane, bench.desk, width)])
 
     def _draw_rows(self) -> None:
         pane, size = self._bench.pane, self.rows.size

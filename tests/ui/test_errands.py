@@ -14,7 +14,7 @@ async def test_a_sync_drafts_and_accepting_writes_the_note(host, open_desk):
         await operator.press("4", "S")
         await operator.sees("Drafted")
         assert operator.bench.pane.count > waiting
-        await operator.press("g", "a")
+        await operator.press("a")
     assert any(
         "## Session Sync" in path.read_text() for path in (host.root / "workspace/memory").glob("*.md")
     )
@@ -52,4 +52,5 @@ async def test_reopening_a_quarantined_procedure_never_makes_it_active(host, des
 async def test_a_procedure_is_edited_step_by_step(host, desk):
     async with operating(desk) as operator:
         await operator.press("4", *f"/{sample.WRITTEN_DEPLOY}", "enter", "e")
-        assert type(operator.app.dialog).__name__ == "StepsDialog"
+        await operator.press("d", "s")
+    assert "Check the migrations" not in host.memory_path(sample.WRITTEN_DEPLOY).read_text()

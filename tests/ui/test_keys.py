@@ -58,12 +58,12 @@ async def test_a_flagged_row_needs_another_key(host, desk):
 async def test_a_bulk_accept_confirms_and_names_what_it_skips(host, desk):
     async with operating(desk) as operator:
         await operator.press("*", "a")
-        await operator.sees("Accept 12 items?")
+        await operator.sees("Accept 14 items?")
         await operator.press("y")
-        await operator.sees("Accepted 7 items, skipped 5.")
+        await operator.sees("Accepted 9 items, skipped 5.")
         await operator.sees('"Billing database DSN" is flagged secret.')
         await operator.press("q", "escape", "u")
-        assert desk.counts()["drafts"] == 12
+        assert desk.counts()["drafts"] == 14
 
 
 @in_event_loop

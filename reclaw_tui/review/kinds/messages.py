@@ -12,8 +12,6 @@ from reclaw_tui.text.safe import shorten
 
 class MessageKind(Kind):
     noun = "a message: OpenClaw's transcripts are only read"
-    # So that it is refused for what it is, and not for being decided.
-    after_decision = ("forget",)
 
     def _said(self, item: Item) -> Said:
         if not (found := message_index(self.queues).starting_with(item.id)):
