@@ -17,6 +17,7 @@ from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.flag_settings import signature_of
 
 _PAIRS_AT_ONCE = 100
+_INDEXED_WITH_A_DECISION = 40
 _SCANNED = "scanned"
 _RULES = "rules"
 
@@ -110,8 +111,13 @@ class Queues:
         ]
         for key in decision.subjects:
             self.board.set_deferral(key, self._stores.sidecar.deferred_until(key))
-        self.index.update_summaries(self._stores.summaries.touched_by(decision.changes))
-        self.reread([*keys, *decision.subjects], self._stores.records.touched_by(decision.changes))
+        summaries = self._stores.summaries.touched_by(decision.changes)
+        records = self._stores.records.touched_by(decision.changes)
+        if len(summaries) + len(records) > _INDEXED_WITH_A_DECISION:
+            # An import. The next refresh indexes it, as it would the plugin's writes.
+            summaries, records, self._database_seen = set(), set(), None
+        self.index.update_summaries(summaries)
+        self.reread([*keys, *decision.subjects], records)
 
     def reread(self, keys: Sequence[str], record_ids: Iterable[str] = ()) -> None:
         """Bring these items and records up to date."""

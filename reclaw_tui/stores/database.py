@@ -45,7 +45,7 @@ class Database:
         self.path = path
         self.read_only = read_only
         self._connection: sqlite3.Connection | None = None
-        self._identity: tuple[int, int] | None = None
+        self._identity: tuple[int, int, str] | None = None
         self._tables: set[str] = set()
         self._schema_seen = -1
         self._version = 0
@@ -118,18 +118,23 @@ class Database:
             return None
         except OSError as error:
             raise StoreError(f"Cannot open the database {self.path}: {files.cause_of(error)}.") from None
-        if self._connection is None or self._identity != (status.st_dev, status.st_ino):
+        # A connection that may not write sees only what was there when it opened, if nobody was writing.
+        identity = (status.st_dev, status.st_ino, "" if self._writable() else self.stamp())
+        if self._connection is None or self._identity != identity:
             self.close()
-            self._connection, self._identity = self._connect(), (status.st_dev, status.st_ino)
+            self._connection, self._identity = self._connect(), identity
             self._openings += 1
         self._inspect(self._connection)
         return self._connection
+
+    def _writable(self) -> bool:
+        return os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
 
     def _connect(self) -> sqlite3.Connection:
         # A read-only connection cannot remove the side files that it makes, nor make them in a
         # read-only folder. Where there are none, nobody is writing.
         in_use = Path(f"{self.path}-wal").exists()
-        if not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)):
+        if not self._writable():
             mode = "mode=ro" if in_use else "immutable=1"
         else:
             mode = "mode=ro" if self.read_only and in_use else "mode=rw"

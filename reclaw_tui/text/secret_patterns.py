@@ -12,7 +12,9 @@ _BARE = (
     r"""["']?((?:[^\s"'`,;&.)}\\]++|[,;&](?![\w-]{1,40}=)(?=[^\s"'`,;&.)}])"""
     r"""|[.)}\\]{1,8}+(?=[^\s"'`,;&]))++)"""
 )
-_VALUE = rf"(?:{_QUOTED}|{_BARE})"
+# The plugin cuts long texts short, and the closing quote with them.
+_CUT = r"""(?:"([^"\n]{1,512}?)|'([^'\n]{1,512}?))(?=\.\.\.(?:\n|$))"""
+_VALUE = rf"(?:{_QUOTED}|{_CUT}|{_BARE})"
 _ASSIGNS = r"""(?:\\?["']\]?|\*\*|`)?[ \t]{0,16}(?:=>|:=|=(?!=)|[:：](?!:))(?:\*\*(?= ))?[ \t]{0,16}"""
 _PASSWORD = r"(?:pass(?:word|wd|phrase|code|wort)?|pwd?|psk|пароль|密码)"
 _TOKEN = (

@@ -214,3 +214,22 @@ def test_a_damaged_cache_is_rebuilt(host, reclaw, home):
 
 def test_without_a_terminal_it_points_to_queue(host, reclaw):
     assert "reclaw queue" in one_sentence(reclaw())
+
+
+def test_someone_who_may_only_read_still_sees_the_agents_writes():
+    with reachable_folder() as folder:
+        host = Host.sample(folder / "state")
+        reader = database.Database(host.database)
+
+        def count():
+            host.database.parent.chmod(0o555)
+            with unprivileged():
+                reader.revision()
+                found = len(reader.select("memory_records", "SELECT 1 FROM memory_records"))
+            host.database.parent.chmod(0o755)
+            return found
+
+        before = count()
+        host.add_record("trc_new", "New", "Written meanwhile.")
+        assert count() == before + 1
+        reader.close()

@@ -43,3 +43,8 @@ def test_the_operators_patterns_skip_markers_and_empty_matches():
     extra = [re.compile(r"[A-Z_]{8,}"), re.compile("z*")]
     once = redact("code ABCDEFGHI", extra)
     assert once == redact(once, extra) == "code [REDACTED_SECRET]"
+
+
+def test_a_quoted_password_that_was_cut_short_goes_whole():
+    value = " ".join(("blue7", "horse", "staple"))
+    assert "horse" not in redact(f'Details: password="{value}...')
