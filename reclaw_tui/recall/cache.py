@@ -13,7 +13,7 @@ from reclaw_tui.recall.fts import TOKENIZER
 from reclaw_tui.stores import files
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 3
+_FORMAT = 4
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (
@@ -42,6 +42,16 @@ _TABLES = (
     """CREATE TABLE links (
         holder TEXT, other TEXT, kind TEXT, PRIMARY KEY (holder, other, kind)) WITHOUT ROWID""",
     "CREATE INDEX links_by_other ON links (other)",
+    # The records that came from a session, in the order that they were made.
+    "CREATE TABLE sequence (doc INTEGER PRIMARY KEY, session TEXT NOT NULL, created REAL NOT NULL)",
+    "CREATE INDEX sequence_in_order ON sequence (session, created)",
+    # An id is never used again, so a copy in memory can tell what is new and what is gone.
+    "CREATE TABLE vectors (id INTEGER PRIMARY KEY AUTOINCREMENT, doc INTEGER NOT NULL, vector BLOB NOT NULL)",
+    "CREATE INDEX vectors_by_doc ON vectors (doc)",
+    "CREATE TABLE unembedded (doc INTEGER PRIMARY KEY)",
+    # Records that are near in meaning, and so are compared.
+    "CREATE TABLE near (holder TEXT, other TEXT, PRIMARY KEY (holder, other)) WITHOUT ROWID",
+    "CREATE INDEX near_by_other ON near (other)",
 )
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -157,6 +167,10 @@ class Cache:
 
     def set(self, key: str, value: str) -> None:
         self.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])
+
+    def announce(self) -> None:
+        """Have a write of our own taken in as if another process had made it."""
+        self._seen = -1
 
     def changed_by_others(self) -> bool:
         """Whether another process has written since the last call."""

@@ -34,6 +34,10 @@ class Document:
     def updated(self) -> float | None:
         return parse_time(self.updated_at)
 
+    @property
+    def created(self) -> float | None:
+        return parse_time(self.value.created_at if isinstance(self.value, Record) else self.value.started_at)
+
 
 def document_of(value: Record | Summary) -> Document:
     lists = "\n".join((*value.commands, *value.files, *value.tools))

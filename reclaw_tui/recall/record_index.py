@@ -14,14 +14,17 @@ from reclaw_tui.recall.documents import document_of
 from reclaw_tui.recall.links import Links
 from reclaw_tui.recall.text_index import TextIndex
 from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.settings import Settings
 from reclaw_tui.stores.totalreclaw.tables import Table
 
 if TYPE_CHECKING:
     from reclaw_tui.recall.relatives import Relatives
+    from reclaw_tui.recall.semantic.meaning import Meaning
 
 _SCANNED_AT_ONCE = 2000
 _INDEXED_AT_ONCE = 50
 _STAMP = "records stamp"
+VECTOR_SPACE = "vector space"
 
 
 class RecordIndex:
@@ -30,6 +33,22 @@ class RecordIndex:
         self._stores = stores
         self.links = Links(cache, stores.records)
         self.texts = TextIndex(cache)
+        self.meaning: Meaning | None = None
+
+    def with_meaning(self, settings: Settings) -> "Meaning":
+        """From now on, `akin` goes by the model that these settings choose."""
+        from reclaw_tui.recall.semantic.meaning import Meaning
+
+        self.meaning = Meaning(self._cache, self, settings)
+        return self.meaning
+
+    def akin(self, record: Record) -> list[Record]:
+        """The accepted records that mean much the same, nearest first. Without a model, none."""
+        related = self.meaning.related(record) if self.meaning else []
+        return [other for other in related if not self.links.successor_of(other)]
+
+    def unembedded(self) -> int:
+        return int(self._cache.run("SELECT count(*) FROM unembedded")[0][0])
 
     @cached_property
     def relatives(self) -> "Relatives":
@@ -38,6 +57,13 @@ class RecordIndex:
         from reclaw_tui.recall.relatives import Relatives
 
         return Relatives(self._cache, self._stores.records)
+
+    def drop_vectors(self) -> None:
+        every_doc = "SELECT doc FROM records UNION ALL SELECT -doc FROM summaries"
+        with self._cache.writing():
+            self._cache.run("DELETE FROM vectors")
+            self._cache.run(f"INSERT OR IGNORE INTO unembedded {every_doc}")
+            self._cache.set(VECTOR_SPACE, "")
 
     def follow(self) -> Iterator[Progress]:
         """Catch up in short steps. It can be stopped at any of them and loses no work."""
@@ -96,6 +122,8 @@ class RecordIndex:
     def _refile(self, listing: str, sign: int, table: Table[Any], name: str) -> tuple[int, Any] | None:
         for (doc,) in self._cache.run(f"DELETE FROM {listing} WHERE id = ? RETURNING doc", [name]):
             self.texts.remove(sign * doc)
+            for derived in ("sequence", "vectors", "unembedded"):
+                self._cache.run(f"DELETE FROM {derived} WHERE doc = ?", [sign * doc])
         # The checksum is taken first: a write in between then shows as a change next time.
         fingerprint = table.fingerprint(name)
         if (value := table.get(name)) is None:
@@ -104,7 +132,23 @@ class RecordIndex:
         sql = f"INSERT INTO {listing} (id, fingerprint, seen) VALUES (?, ?, ?) RETURNING doc"
         ((doc,),) = self._cache.run(sql, [name, fingerprint, document.updated or 0.0])
         self.texts.add(sign * doc, document)
+        self._cache.run("INSERT INTO unembedded VALUES (?)", [sign * doc])
+        if isinstance(value, Record) and value.session_id:
+            self._cache.run(
+                "INSERT INTO sequence VALUES (?, ?, ?)", [doc, value.session_id, document.created or 0.0]
+            )
         return doc, value
+
+    def around(self, doc: int, reach: int) -> dict[int, int]:
+        """The records of its session that were made just before and after this one, by their offset."""
+        found: dict[int, int] = {}
+        for session, created in self._cache.run("SELECT session, created FROM sequence WHERE doc = ?", [doc]):
+            for step, side, order in ((-1, "<", "DESC"), (1, ">", "ASC")):
+                sql = f"""SELECT doc FROM sequence WHERE session = ? AND (created, doc) {side} (?, ?)
+                    ORDER BY created {order}, doc {order} LIMIT ?"""
+                rows = self._cache.run(sql, [session, created, doc, reach])
+                found |= {step * distance: other for distance, (other,) in enumerate(rows, 1)}
+        return found
 
     def stored(self, doc: int) -> Record | Summary | None:
         """What a row of the text index stands for."""

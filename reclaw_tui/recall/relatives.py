@@ -46,9 +46,13 @@ class Relatives:
 
     def _candidates(self, claim: Claim, own_id: str) -> list[Record]:
         sql = "SELECT id FROM record_keys JOIN records USING (doc) WHERE key = ? ORDER BY doc DESC LIMIT ?"
-        ids = (
+        ids = [
             name for key in hashed(claim.keys()[1]) for (name,) in self._cache.run(sql, [key, _MET_PER_KEY])
+        ]
+        near = (
+            "SELECT other FROM near WHERE holder = ?1 UNION SELECT holder FROM near WHERE other = ?1 LIMIT ?2"
         )
+        ids += (name for (name,) in self._cache.run(near, [own_id, _MET_PER_KEY * 2]))
         return [
             record for name in dict.fromkeys(ids) if name != own_id and (record := self._records.get(name))
         ]
@@ -62,6 +66,17 @@ class Relatives:
         self._cache.run_many("INSERT OR IGNORE INTO record_keys VALUES (?, ?)", [(key, doc) for key in keys])
         self._cache.run("UPDATE records SET keys = ? WHERE doc = ?", [array("q", keys).tobytes(), doc])
         return keys
+
+    def introduce(self, record: Record, others: list[Record]) -> None:
+        """Compare records that are near in meaning. The rules alone say what they are to one another."""
+        self._cache.run("DELETE FROM near WHERE holder = ?", [record.id])
+        self._cache.run_many("INSERT INTO near VALUES (?, ?)", [(record.id, other.id) for other in others])
+        count = "SELECT count(*) FROM links WHERE holder = ?1 OR other = ?1"
+        if others:
+            before = self._cache.run(count, [record.id])
+            self.pair(record)
+            if self._cache.run(count, [record.id]) != before:
+                self._cache.announce()
 
     def pair(self, record: Record) -> None:
         for other, verdict in self.of(record):

@@ -18,6 +18,16 @@ class Parts(NamedTuple):
     operational_overlap: float
 
 
+class Grounds(NamedTuple):
+    """Each from 0 to 1."""
+
+    text: float
+    # None if the model was not asked, or this has no vector yet.
+    semantic: float | None
+    # What the records around it in its session add.
+    neighbours: float
+
+
 WEIGHTS = {"record": Parts(0.5, 0.2, 0.15, 0.15), "session": Parts(0.52, 0.18, 0.15, 0.15)}
 _LISTS_SHARE = {"record": (0.4, 0.6), "session": (0.35, 0.65)}
 
@@ -29,6 +39,8 @@ class Match:
     score: float
     # Whether enough of the query is in it to give it to the agent.
     relevant: bool = True
+    # What its relevance is made of. The plugin's ranking has none.
+    grounds: Grounds | None = None
 
 
 def rounded(value: float) -> float:
@@ -43,7 +55,13 @@ def _recency(document: Document, moment: float) -> float:
 
 
 def scored(
-    document: Document, cover: float, in_lists: float, in_text: float, moment: float, relevant: bool = True
+    document: Document,
+    cover: float,
+    in_lists: float,
+    in_text: float,
+    moment: float,
+    relevant: bool = True,
+    grounds: Grounds | None = None,
 ) -> Match:
     """The three shares are of the query: found anywhere, in the lists, and in the title and body."""
     lists, text = _LISTS_SHARE[document.kind]
@@ -53,4 +71,4 @@ def scored(
     # Added one by one: from Python 3.12, `sum` rounds differently from JavaScript.
     for part, weight in zip(parts, WEIGHTS[document.kind], strict=True):
         total += part * weight
-    return Match(document, parts, rounded(total), relevant)
+    return Match(document, parts, rounded(total), relevant, grounds)

@@ -1,12 +1,13 @@
 """The full-text index over accepted records and summaries."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from reclaw_tui.recall import fts
+from reclaw_tui.recall import dates, fts
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.documents import Document
+from reclaw_tui.recall.synonyms import Synonyms
 
 _LONGEST_TEXT = 100_000
 _MOST_TERMS = 48
@@ -15,6 +16,7 @@ _COMPLETIONS = 12
 _IMAGINED = 10
 # A word that nothing holds counts as one held by this share of the store, or by one record.
 _UNKNOWN_SHARE = 0.005
+_SYNONYM = 0.7
 
 
 class Wanted(NamedTuple):
@@ -24,6 +26,17 @@ class Wanted(NamedTuple):
     terms: frozenset[str]
     weight: float
     holders: int
+    # The synonyms that the store holds, each with the share of the weight that it earns.
+    synonyms: Mapping[str, float]
+    # If it names a time, the term of what was recorded then.
+    date: str
+
+    def credit(self, terms: frozenset[str]) -> float:
+        if not self.terms.isdisjoint(terms):
+            return 1.0
+        if not self.synonyms:
+            return 0.0
+        return max(share * (term in terms) for term, share in self.synonyms.items())
 
 
 class Candidate(NamedTuple):
@@ -32,6 +45,7 @@ class Candidate(NamedTuple):
     body: frozenset[str]
     lists: frozenset[str]
     other: frozenset[str]
+    everything: frozenset[str]
 
 
 class TextIndex:
@@ -41,6 +55,7 @@ class TextIndex:
     def add(self, doc: int, document: Document) -> None:
         texts = (document.title, document.body, document.lists, document.other)
         columns = [" ".join(fts.terms(text[:_LONGEST_TEXT])) for text in texts]
+        columns[-1] = " ".join((columns[-1], *dates.terms_of(document.created)))
         self._cache.run(
             "INSERT INTO texts (rowid, title, body, lists, other) VALUES (?, ?, ?, ?, ?)", [doc, *columns]
         )
@@ -51,21 +66,25 @@ class TextIndex:
     def _holders(self, term: str) -> int:
         return sum(count for (count,) in self._cache.run("SELECT doc FROM vocabulary WHERE term = ?", [term]))
 
-    def wanted(self, query: str, unfinished: bool = False) -> list[Wanted]:
+    def size(self) -> int:
+        sql = "SELECT (SELECT count(*) FROM records) + (SELECT count(*) FROM summaries)"
+        return int(self._cache.run(sql)[0][0])
+
+    def wanted(self, query: str, synonyms: Synonyms, unfinished: bool = False) -> list[Wanted]:
         """A query's words, weighed by rarity. If it is `unfinished`, the last one may be a start."""
-        size = self._cache.run("SELECT (SELECT count(*) FROM records) + (SELECT count(*) FROM summaries)")[0][
-            0
-        ]
+        size = self.size()
         words = fts.words(query[:_LONGEST_TEXT])
         found: dict[frozenset[str], int] = {}
         for word in dict.fromkeys(words):
             known = {term: self._holders(term) for term in fts.whole(word)}
             if known and not any(known.values()):
-                if unfinished and word == words[-1] and (endings := self._completions(word)):
+                begun = unfinished and word == words[-1] and synonyms.keys().isdisjoint(known)
+                if begun and (endings := self._completions(word)):
                     found[frozenset(endings)] = min(sum(endings.values()), size)
                     continue
                 # `log-shipping` may be stored as two words. `db-9` is one host, and not `db` and `9`.
-                if not any(map(str.isdigit, word)) and not fts.is_unspaced(word):
+                is_listed = any(self._holders(other) for term in known for other in synonyms.get(term, ()))
+                if not any(map(str.isdigit, word)) and not fts.is_unspaced(word) and not is_listed:
                     known = {term: self._holders(term) for term in fts.parts(word) if term.isalnum()} or known
             if fts.is_unspaced(word) and any(known.values()):
                 known = _without_seams(known)
@@ -75,7 +94,18 @@ class TextIndex:
             count = holders or max(1.0, size * _UNKNOWN_SHARE)
             return math.log(1 + (size + _IMAGINED - count + 0.5) / (count + 0.5))
 
-        weighed = [Wanted(terms, weight(holders), holders) for terms, holders in found.items()]
+        times = {term: date for word, date in dates.named_in(words).items() for term in fts.whole(word)}
+        weighed = []
+        for terms, holders in found.items():
+            others = {other for term in terms for other in synonyms.get(term, ())} - terms
+            # A synonym that the query has too is a word in its own right.
+            counts = {o: n for o in sorted(others) if frozenset([o]) not in found and (n := self._holders(o))}
+            date = next((times[term] for term in terms if term in times), "")
+            if date:
+                holders = min(holders + self._holders(date), size)
+            own = weight(holders or max(counts.values(), default=0))
+            shares = {other: _SYNONYM * min(1.0, weight(count) / own) for other, count in counts.items()}
+            weighed.append(Wanted(terms, own, holders + sum(counts.values()), shares, date))
         return sorted(weighed, key=lambda word: (not word.holders, -word.weight))[:_MOST_TERMS]
 
     def _completions(self, start: str) -> dict[str, int]:
@@ -86,14 +116,15 @@ class TextIndex:
         shorter = ({stem: holders} for stem in passed if stem.isalpha() and (holders := self._holders(stem)))
         return longer or next(shorter, {})
 
-    def candidates(self, wanted: Sequence[Wanted], limit: int) -> list[Candidate]:
+    def candidates(self, wanted: Sequence[Wanted], limit: int) -> list[int]:
         """The likeliest holders of the words.
 
         Ranking all that hold any word is slow when one is common. So those that hold every word are
         tried first, then those that hold the rarer words, and the common ones only if these are few.
         """
         known = sorted((word for word in wanted if word.holders), key=lambda word: word.holders)
-        groups = [f"({fts.match_any(sorted(word.terms))})" for word in known]
+        spellings = (filter(None, (*sorted(word.terms), *word.synonyms, word.date)) for word in known)
+        groups = [f"({fts.match_any(terms)})" for terms in spellings]
         anything = " OR ".join(groups)
         queries = [" AND ".join(groups)] if groups else []
         if len(groups) > 1:
@@ -111,9 +142,15 @@ class TextIndex:
             docs.update((doc, None) for (doc,) in self._cache.run(sql, [query, limit]))
             if len(docs) >= limit:
                 break
-        columns = "SELECT title, body, lists, other FROM texts WHERE rowid = ?"
-        rows = ((doc, row) for doc in docs for row in self._cache.run(columns, [doc]))
-        return [Candidate(doc, *(frozenset(text.split()) for text in row)) for doc, row in rows]
+        return list(docs)
+
+    def read(self, docs: Iterable[int]) -> list[Candidate]:
+        found = []
+        for doc in docs:
+            for row in self._cache.run("SELECT title, body, lists, other FROM texts WHERE rowid = ?", [doc]):
+                title, body, lists, other = (frozenset(text.split()) for text in row)
+                found.append(Candidate(doc, title, body, lists, other, title | body | lists | other))
+        return found
 
 
 def _without_seams(pairs: dict[str, int]) -> dict[str, int]:

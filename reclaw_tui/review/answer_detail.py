@@ -1,7 +1,7 @@
 """An answer and its scores, as blocks."""
 
 from reclaw_tui.model.detail import Block, Line, section
-from reclaw_tui.recall.scoring import WEIGHTS, Match
+from reclaw_tui.recall.scoring import WEIGHTS, Grounds, Match
 from reclaw_tui.review.agent_block import block_for
 from reclaw_tui.review.answers import Answer
 from reclaw_tui.review.kinds.blocks import muted
@@ -17,11 +17,24 @@ VERDICT_TONES = {
 }
 
 
+def _bar(part: float) -> str:
+    return f"{'█' * round(part * _BAR):░<{_BAR}} {part:.2f}"
+
+
+def _grounds_bars(grounds: Grounds) -> list[Line]:
+    """What relevance is made of, unless that is the text alone."""
+    parts = {"text": grounds.text, "meaning": grounds.semantic, "session": grounds.neighbours or None}
+    bars = [Line(_bar(part), f"  {name:<7}", "muted") for name, part in parts.items() if part is not None]
+    return bars if len(bars) > 1 else []
+
+
 def score_blocks(match: Match) -> list[Block]:
     bars = [
-        Line(f"{'█' * round(part * _BAR):░<{_BAR}} {part:.2f} x {weight:.2f}", f"{name:<9}")
+        Line(f"{_bar(part)} x {weight:.2f}", f"{name:<9}")
         for name, part, weight in zip(_PART_NAMES, match.parts, WEIGHTS[match.document.kind], strict=True)
     ]
+    if grounds := match.grounds:
+        bars[1:1] = _grounds_bars(grounds)
     weak = "" if match.relevant else muted("Too little of the prompt is in it for the agent to be given it.")
     return section(f"Score {match.score:.3f}", *bars, weak)
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Record, Summary
@@ -9,6 +10,7 @@ from reclaw_tui.recall import plugin_ranking, ranking
 from reclaw_tui.recall.documents import document_of
 from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.recall.scoring import Match, scored
+from reclaw_tui.recall.synonyms import Synonyms, load_synonyms
 from reclaw_tui.review.pairs import rivals
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.settings import Settings
@@ -72,6 +74,12 @@ def excerpt_of(value: Record | Summary, exact: bool = False) -> str:
     return text if len(text) <= 240 else text[:237] + "..."
 
 
+def _answers_less(match: Match, best: Match) -> bool:
+    """With the same words found, a shade of meaning must not hide a conflict."""
+    same_words = match.grounds and best.grounds and match.grounds.text >= best.grounds.text > 0
+    return match.parts.retrieval_relevance < best.parts.retrieval_relevance and not same_words
+
+
 class Answers:
     def __init__(self, stores: Stores, index: RecordIndex, settings: Settings) -> None:
         self._stores = stores
@@ -80,13 +88,23 @@ class Answers:
         self.settings = plugin_settings(stores.places, settings)
         # Off, an answer comes from the text index alone: no model is loaded, and no endpoint is called.
         self.by_meaning = True
+        self.meaning = index.with_meaning(settings)
+        self._own_settings = settings
+
+    @cached_property
+    def _synonyms(self) -> Synonyms:
+        return load_synonyms(self._own_settings)
+
+    def _ranked(self, query: str, limit: int, unfinished: bool = False) -> list[Match]:
+        nearby = self.meaning.nearby(query) if self.by_meaning else None
+        return ranking.rank(self.index, query, limit, self._synonyms, nearby, unfinished)
 
     def rank(self, query: str, limit: int, method: str = "", unfinished: bool = False) -> list[Match]:
         if (method or self.ranking) == "plugin":
             return plugin_ranking.rank(query, self._stores.records.all(), self._stores.summaries.all())[
                 :limit
             ]
-        return ranking.rank(self.index, query, limit, unfinished)
+        return self._ranked(query, limit, unfinished)
 
     def ask(self, query: str, method: str = "") -> Answer:
         method, settings = method or self.ranking, self.settings
@@ -95,7 +113,7 @@ class Answers:
             usable = ranked if ranked and ranked[0].score >= settings.no_match_threshold else []
             conflict = plugin_ranking.conflict(usable, settings.conflict_window)
         else:
-            ranked = ranking.rank(self.index, query, _EXPLAINED * 4)
+            ranked = self._ranked(query, _EXPLAINED * 4)
             usable = [
                 match for match in ranked if match.relevant and match.score >= settings.no_match_threshold
             ]
@@ -116,7 +134,7 @@ class Answers:
         """Only a pair of the Conflicts pane, and only if it is what the query is about."""
         known = {match.document.id: match for match in ranked if match.document.kind == "record"}
         for match in usable:
-            if match.parts.retrieval_relevance < usable[0].parts.retrieval_relevance:
+            if _answers_less(match, usable[0]):
                 continue
             if match.score < usable[0].score - self.settings.conflict_window:
                 break

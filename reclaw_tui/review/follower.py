@@ -10,6 +10,7 @@ from pathlib import Path
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.learner import Learner
 from reclaw_tui.review.sources.base import Source
 
 _TICK_MS = 500
@@ -27,10 +28,19 @@ class Follower:
         self._shown: object = None
         # Until the stores have been read through once.
         self.loading = True
-        self.progress: Progress | None = None
+        self._reading: Progress | None = None
         self.watched_sources: list[Source] = []
         self.problem = ""
-        self.crash: Exception | None = None
+        self._crash: Exception | None = None
+        self._learner = Learner(desk, report)
+
+    @property
+    def progress(self) -> Progress | None:
+        return self._reading or self._learner.progress
+
+    @property
+    def crash(self) -> Exception | None:
+        return self._crash or self._learner.crash
 
     def head_start(self) -> None:
         """Read for a moment on the caller's thread, so that a small store is whole on the first frame."""
@@ -38,10 +48,12 @@ class Follower:
         self.loading = any(time.monotonic() > deadline for _ in self._desk.refresh())
 
     def start(self) -> None:
+        self._learner.start()
         self._thread.start()
 
     def stop(self) -> None:
         self._stop.set()
+        self._learner.stop()
         if self._thread.is_alive():
             self._thread.join()
 
@@ -50,7 +62,7 @@ class Follower:
             for changed in self._changes():
                 self._catch_up(changed)
         except Exception as error:
-            self.crash = error
+            self._crash = error
             self._report()
 
     def _catch_up(self, changed: set[Path] | None) -> None:
@@ -59,12 +71,12 @@ class Follower:
             for progress in chain(self._desk.refresh(None if self.problem else changed), self._extras()):
                 if self._stop.is_set():
                     return
-                self.progress = progress if progress.total > 500 else None
+                self._reading = progress if progress.total > 500 else None
                 self._tell()
             self.problem = ""
         except ReclawError as error:
             self.problem = str(error)
-        self.progress, self.loading = None, False
+        self._reading, self.loading = None, False
         self._tell()
 
     def _extras(self) -> Iterator[Progress]:
@@ -74,7 +86,7 @@ class Follower:
             yield from self._desk.in_turns(chain(memory.refresh(sources), memory.audit.refresh()))
 
     def _tell(self) -> None:
-        state = (self._desk.revision, self.progress, self.problem, self.loading)
+        state = (self._desk.revision, self._reading, self.problem, self.loading)
         if state != self._shown:
             self._shown = state
             self._report()

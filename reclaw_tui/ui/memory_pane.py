@@ -49,7 +49,7 @@ class MemoryPane(Pane):
         return block_for(self._answer, self._desk.answers.settings) if self._answer else ""
 
     def answer_blocks(self) -> list[Block]:
-        answer = self._answer
+        answer, meaning = self._answer, self._desk.answers.meaning
         assert answer is not None
         return [
             Heading(answer.verdict, (f"confidence {answer.confidence:g}", f"{answer.ranking} ranking")),
@@ -57,6 +57,9 @@ class MemoryPane(Pane):
             *self._notice_blocks(),
             *block_blocks(answer, self._desk.answers.settings),
             *(score_blocks(answer.matched[0]) if answer.matched else []),
+            *section(
+                "", *([] if meaning.warning or not meaning.hint else [Line(meaning.hint, tone="muted")])
+            ),
         ]
 
     def with_score(self, item: Item, blocks: list[Block]) -> list[Block]:

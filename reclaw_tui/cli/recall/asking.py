@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
-from reclaw_tui.cli.output import json_option, print_json, print_table, say
-from reclaw_tui.cli.recall.results import answer_json
+from reclaw_tui.cli.output import json_option, print_json, print_table, say, tell
+from reclaw_tui.cli.recall.results import answer_json, grounds_json
+from reclaw_tui.cli.semantic.readiness import top_up
 from reclaw_tui.model.errors import UsageError
+from reclaw_tui.recall.scoring import Match
 from reclaw_tui.review.agent_block import block_for, item_line
 from reclaw_tui.review.answers import RANKINGS, Answer
 from reclaw_tui.text.safe import shorten, well_formed
@@ -30,7 +32,16 @@ def query_text(words: Sequence[str]) -> str:
 
 def _ask(invocation: Invocation, query: Sequence[str], ranking: str | None) -> Answer:
     text = query_text(query)
-    return invocation.recaller.answers.ask(text, ranking or "")
+    answers = invocation.recaller.answers
+    top_up(answers, ranking)
+    answer = answers.ask(text, ranking or "")
+    if warning := answers.meaning.warning:
+        tell(warning)
+    return answer
+
+
+def _semantic(match: Match) -> str:
+    return "" if match.grounds is None or match.grounds.semantic is None else f"{match.grounds.semantic:.3f}"
 
 
 def _print_verdict(answer: Answer) -> None:
@@ -68,7 +79,7 @@ def recall(
 @json_option
 @pass_invocation
 def explain(invocation: Invocation, query: Sequence[str], ranking: str | None, as_json: bool) -> None:
-    """Show the verdict, and the four parts of the six best scores."""
+    """Show the verdict, and the parts of the six best scores."""
     answer = _ask(invocation, query, ranking)
     if as_json:
         ranked = [
@@ -78,6 +89,7 @@ def explain(invocation: Invocation, query: Sequence[str], ranking: str | None, a
                 "confidence": match.score,
                 "breakdown": match.parts._asdict(),
                 "relevant": match.relevant,
+                **grounds_json(match),
             }
             for match in answer.ranked
         ]
@@ -87,9 +99,12 @@ def explain(invocation: Invocation, query: Sequence[str], ranking: str | None, a
     rows = [
         (
             *(f"{part:.3f}" for part in (match.score, *match.parts)),
+            _semantic(match),
             match.document.id,
             shorten(match.document.title, 60) + ("" if match.relevant else " (too weak to recall)"),
         )
         for match in answer.ranked
     ]
-    print_table([("score", "relevance", "evidence", "recency", "overlap", "id", ""), *rows] if rows else [])
+    semantic = "semantic" if any(map(_semantic, answer.ranked)) else ""
+    header = ("score", "relevance", "evidence", "recency", "overlap", semantic, "id", "")
+    print_table([header, *rows] if rows else [])

@@ -19,7 +19,12 @@ def match_json(match: Match, exact: bool) -> dict[str, object]:
         "confidence": match.score,
         "last_updated_at": document.updated_at,
         "score_breakdown": match.parts._asdict(),
+        **grounds_json(match),
     }
+
+
+def grounds_json(match: Match) -> dict[str, object]:
+    return {"relevance_breakdown": match.grounds._asdict()} if match.grounds else {}
 
 
 def answer_json(answer: Answer) -> dict[str, object]:

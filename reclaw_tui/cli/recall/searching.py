@@ -9,10 +9,12 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
 from reclaw_tui.cli.recall.asking import TAKES_TEXT, query_argument, query_text, ranking_option
 from reclaw_tui.cli.recall.results import match_json
+from reclaw_tui.cli.semantic.readiness import top_up
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.memory import SCOPES, Found
+from reclaw_tui.review.sources.totalreclaw import Accepted
 from reclaw_tui.text.safe import shorten
 
 _MOST = 100_000
@@ -85,6 +87,8 @@ def search(
     desk = invocation.desk
     sources = desk.memory.in_scope(scope or ("session" if session else "long-term"), names, channel)
     with_progress(desk.memory.refresh(sources))
+    if any(isinstance(source, Accepted) for source in sources):
+        top_up(desk.answers, ranking)
     exact = (ranking or desk.answers.ranking) == "plugin"
     told = {""}
     for text in lines:

@@ -92,9 +92,15 @@ class DraftKind(DraftFileKind):
         )
 
     def partners(self, item: Item) -> list[Item]:
-        accepted = self.queues.index.relatives.near(record_of(self.stored(item).value))
+        index, record = self.queues.index, record_of(self.stored(item).value)
+        accepted = index.relatives.near(record)
         drafts = [other for other in self.queues.board.waiting(item.pane) if other.kind == item.kind]
-        return self.nearest(item, [*map(record_item, accepted), *drafts])
+        try:
+            return self.nearest(item, [*map(record_item, accepted), *drafts])
+        except Refused:
+            if akin := [other for other in index.akin(record) if other.id not in item.members]:
+                return [item, record_item(akin[0])]
+            raise
 
     def _union(self, items: Sequence[Item]) -> Record:
         return union_of_records(

@@ -5,6 +5,7 @@ from itertools import islice
 
 from reclaw_tui.model.items import Item
 from reclaw_tui.recall import ranking
+from reclaw_tui.recall.synonyms import load_synonyms
 from reclaw_tui.review.answers import excerpt_of
 from reclaw_tui.review.kinds.records import archived_status, record_item
 from reclaw_tui.review.sources.base import Hit, Source
@@ -18,6 +19,10 @@ class Accepted(Source):
     def _tables(self) -> dict[str, Records | Summaries]:
         return {"record": self.stores.records, "summary": self.stores.summaries}
 
+    @property
+    def notice(self) -> str:
+        return meaning.warning if (meaning := self.queues.index.meaning) else ""
+
     def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
         index = self.queues.index
         if not query.strip():
@@ -30,7 +35,7 @@ class Accepted(Source):
                 match.parts.retrieval_relevance,
                 excerpt_of(match.document.value),
             )
-            for match in ranking.rank(index, query, limit)
+            for match in ranking.rank(index, query, limit, load_synonyms(self.settings))
         ]
 
     def everything(self) -> Iterator[tuple[Item, str]]:

@@ -1,0 +1,1 @@
+"""Search by meaning. Only `choice` and `meaning` can be imported without the extra."""

@@ -1,0 +1,221 @@
+import hashlib
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from reclaw_tui.recall.semantic import choice, installing
+from reclaw_tui.review.recaller import Recaller
+from reclaw_tui.stores.discovery.search import discover
+from reclaw_tui.stores.settings import load_settings
+from tests.support.console import in_event_loop, operating
+from tests.support.embeddings import serving
+from tests.support.host import write_settings
+
+DB_2 = "trc_e8c4cee2b13d"
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with serving() as server:
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        yield server
+
+
+@pytest.fixture
+def endpoint(host, server):
+    host.add_record("trc_zep", "Zeppelin hangar", "Zeppelin hangar")
+    server.configure()
+    return server
+
+
+def recalled(reclaw, query):
+    return [item["id"] for item in reclaw("recall", query, "--json").json["matched_items"]]
+
+
+def test_a_record_is_found_by_meaning_and_explain_says_so(endpoint, reclaw):
+    best = reclaw("explain", "airship shed", "--json").json["ranking"][0]
+    assert (best["id"], best["relevant"]) == ("trc_zep", True)
+    assert best["relevance_breakdown"] == {"text": 0, "semantic": 1, "neighbours": 0}
+    assert "semantic" in reclaw("explain", "airship shed").out
+    assert reclaw("search", "blimp", "--json").json[0]["id"] == "trc_zep"
+    assert recalled(reclaw, "bake a sourdough loaf") == []
+    assert recalled(reclaw, "postgres port db-2")[0] == DB_2
+    assert reclaw("recall", "postgres port db-1", "--json").json["verdict"] == "conflicting_memory"
+
+
+def test_the_plugins_ranking_sends_nothing(endpoint, reclaw):
+    assert reclaw("recall", "airship shed", "--ranking", "plugin", "--json").json["verdict"] == "no_match"
+    assert endpoint.texts == []
+
+
+def test_asking_builds_nothing_and_can_go_by_text_alone(endpoint):
+    with closing(Recaller(discover(), load_settings())) as recaller:
+        list(recaller.index.follow())
+        assert (recaller.answers.ask("airship shed").verdict, endpoint.texts) == ("no_match", [])
+        list(recaller.answers.meaning.build())
+        assert recaller.answers.ask("airship shed").verdict == "context_found"
+        recaller.answers.by_meaning = False
+        assert recaller.answers.ask("blimp garage").verdict == "no_match"
+        assert "blimp garage" not in endpoint.texts
+
+
+def test_building_resumes_and_starts_again_for_another_model(endpoint, desk, reclaw):
+    next(progress for progress in desk.answers.meaning.build() if progress.total)
+    status = reclaw("model", "status", "--json").json
+    assert 0 < status["embedded"] < status["total"] == 36
+    assert reclaw("model", "build", "--json").json["embedded"] == 36
+    assert endpoint.texts.count("Zeppelin hangar") == 1
+    endpoint.configure("other")
+    assert reclaw("model", "status", "--json").json["embedded"] == 0
+    assert recalled(reclaw, "airship shed") == ["trc_zep"]
+    assert endpoint.texts.count("Zeppelin hangar") == 2
+
+
+def test_vectors_follow_edits_and_an_emptied_cache(endpoint, host, desk):
+    def found(query):
+        desk.catch_up()
+        list(desk.answers.meaning.build())
+        return [match.document.id for match in desk.answers.ask(query).matched]
+
+    assert found("airship shed") == ["trc_zep"]
+    host.sql("UPDATE memory_records SET summary = 'Kite', details = 'Kite' WHERE record_id = 'trc_zep'")
+    assert found("airship shed") == []
+    host.add_record("trc_long", "Notes", "filler " * 300 + "zeppelin hangar")
+    desk.rebuild_cache()
+    assert desk.cache.run("SELECT * FROM vectors") == []
+    assert found("airship shed") == ["trc_long"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ((401, b""), "check the key in OPENAI_API_KEY"),
+        ((500, b""), "answered 500"),
+        ((200, b"<html>"), "a vector for each text"),
+        ((200, b'{"data": [{"embedding": [NaN]}]}'), "a vector for each text"),
+    ],
+)
+def test_a_failing_endpoint_leaves_text_search(endpoint, reclaw, monkeypatch, fault, said):
+    monkeypatch.setenv("OPENAI_API_KEY", key := "-".join(("made", "up")))
+    endpoint.fault = fault
+    for command in ("recall", "search"):
+        result = reclaw(command, "zeppelin hangar")
+        assert (result.code, "trc_zep" in result.out, said in result.err) == (0, True, True)
+    assert endpoint.authorization == f"Bearer {key}"
+    assert reclaw("model", "build").code == 1
+
+
+def test_a_model_that_changes_under_its_name_is_noticed(endpoint, reclaw):
+    reclaw("model", "build")
+    endpoint.dimensions = 512
+    assert "--afresh" in reclaw("recall", "zeppelin").err
+    reclaw("model", "build", "--afresh")
+    assert recalled(reclaw, "airship shed") == ["trc_zep"]
+
+
+def test_nearness_proposes_a_merge_but_makes_no_duplicate(endpoint, host, open_desk):
+    host.add_record("trc_air", "Airship shed", "Airship shed")
+    host.add_draft("draft_blimp", "Blimp garage")
+    desk = open_desk()
+    index = desk.queues.index
+    before = (index.links.pairs(), index.links.repeats())
+    list(desk.answers.meaning.build())
+    assert [record.id for record in index.relatives.near(desk.stores.records.get("trc_zep"))] == ["trc_air"]
+    assert (index.links.pairs(), index.links.repeats()) == before
+    (draft,) = (item for item in desk.queues.board.waiting("drafts") if item.id == "draft_blimp")
+    assert desk.decisions.partners([draft])[1].id in ("trc_zep", "trc_air")
+
+
+def test_nearness_finds_a_conflict_that_a_crowd_hid(endpoint, host, open_desk):
+    def add(name, place, port):
+        host.add_record(name, f"Gopher port on {place}", f"Gopher on {place} listens on port {port}.")
+
+    add("trc_a", "moon-1", 70)
+    add("trc_b", "moon-1", 71)
+    desk = open_desk()
+    # As when too many others are filed under their keys.
+    desk.cache.run("DELETE FROM record_keys")
+    desk.cache.run("DELETE FROM links")
+    desk.queues.reread([], ["trc_a"])
+    assert desk.queues.index.links.pairs() == set()
+    list(desk.answers.meaning.build())
+    desk.catch_up()
+    assert ("trc_a", "trc_b") in [item.members for item in desk.queues.board.waiting("conflicts")]
+
+
+@in_event_loop
+async def test_the_console_builds_behind_and_never_waits_for_the_endpoint(endpoint, desk):
+    endpoint.answering.clear()
+    async with operating(desk) as operator:
+        await operator.until(lambda: endpoint.texts)
+        await operator.press("5", *"/hangar", "enter")
+        await operator.sees("Zeppelin hangar")
+        endpoint.answering.set()
+        await operator.sees("meaning")
+        endpoint.answering.clear()
+        await operator.press("escape", *"/blimp shed", "enter")
+        await operator.sees("no_match")
+        endpoint.answering.set()
+        await operator.sees("Zeppelin hangar")
+
+
+@in_event_loop
+async def test_the_console_says_how_to_turn_it_on(desk):
+    async with operating(desk) as operator:
+        await operator.press("5", *"/kite", "enter")
+        await operator.sees("reclaw model")
+
+
+def test_without_a_model_none_of_the_extra_is_imported(host):
+    script = (
+        "import sys\nfrom reclaw_tui.cli.main import cli\ncli(['recall', 'nginx'], standalone_mode=False)\n"
+        "assert not {'numpy', 'httpx', 'onnxruntime'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_without_the_extra_it_says_what_to_install(endpoint, reclaw, monkeypatch):
+    monkeypatch.setattr(choice, "find_spec", lambda name: None)
+    assert "reclaw-tui[semantic]" in reclaw("model").err
+    assert recalled(reclaw, "zeppelin") == ["trc_zep"]
+
+
+def test_a_download_is_kept_only_if_it_is_whole(host, server, reclaw, monkeypatch):
+    whole = {"tokenizer.json": b"{}", "onnx/model_quantized.onnx": b"weights"}
+    wanted = [installing.Download(p, len(c), hashlib.sha256(c).hexdigest()) for p, c in whole.items()]
+    monkeypatch.setattr(installing, "DOWNLOADS", wanted)
+    assert "--read-only" in reclaw("--read-only", "model").err
+    assert "answered 404" in reclaw("model").err
+    server.files = {**whole, "onnx/model_quantized.onnx": b"wei"}
+    assert "checksum" in reclaw("model").err
+    assert list(choice.own_folder().parent.iterdir()) == []
+    server.files = whole
+    assert "Cannot use the model" in reclaw("model").err
+    assert (choice.own_folder() / "model_quantized.onnx").read_bytes() == b"weights"
+    assert "text alone" in reclaw("recall", "nginx").err
+    assert reclaw("model", "remove", "--json").json["on"] is False
+    assert not choice.own_folder().exists()
+
+
+def test_a_folder_without_a_model_is_named(host, home, reclaw):
+    assert "tokenizer.json" in reclaw("model", "--from", home).err
+    write_settings('[semantic]\nmodel_dir = "~/nowhere"')
+    result = reclaw("search", "nginx")
+    assert (result.code, "nowhere" in result.err, "nginx" in result.out) == (0, True, True)
+
+
+@pytest.mark.model
+def test_the_real_model(host, home, reclaw):
+    host.add_record("trc_wifi", "Guest wifi", "The guest wifi network is called Lobby")
+    assert reclaw("model", "--json").json["embedded"] == 36
+    moved = choice.own_folder().rename(home / "copy")
+    assert reclaw("model", "--from", moved, "--json").json["on"] is True
+    assert reclaw("search", "how do visitors get online", "--json").json[0]["id"] == "trc_wifi"
+    assert recalled(reclaw, "postgres port db-2")[0] == DB_2
+    assert reclaw("recall", "postgres port db-1", "--json").json["verdict"] == "conflicting_memory"
+    for query in ("bake a sourdough loaf", "fix my bicycle", "book a table for dinner", "the of and"):
+        assert recalled(reclaw, query) == []
