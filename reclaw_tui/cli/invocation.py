@@ -23,11 +23,12 @@ class Invocation:
     store: Path | None = None
     memory_dir: Path | None = None
     read_only: bool = False
+    omegaclaw: Path | None = None
     _opened: list["Desk | Recaller"] = field(default_factory=list)
 
     @cached_property
     def places(self) -> Places:
-        return discover(self.state_dir, self.store, self.memory_dir)
+        return discover(self.state_dir, self.store, self.memory_dir, self.omegaclaw)
 
     @cached_property
     def settings(self) -> Settings:

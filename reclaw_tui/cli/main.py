@@ -49,16 +49,22 @@ class LazyGroup(click.Group):
     "--store", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="A TotalReClaw folder."
 )
 @click.option("--memory-dir", type=_FOLDER, metavar="DIR", help="A Remnic folder.")
+@click.option("--omegaclaw", type=_FOLDER, metavar="DIR", help="An OmegaClaw folder, to read as well.")
 @click.option("--read-only", is_flag=True, help="Look, and change nothing.")
 @click.version_option(__version__, "--version", prog_name="reclaw", message="%(prog)s %(version)s")
 @click.pass_context
 def cli(
-    ctx: click.Context, state_dir: Path | None, store: Path | None, memory_dir: Path | None, read_only: bool
+    ctx: click.Context,
+    state_dir: Path | None,
+    store: Path | None,
+    memory_dir: Path | None,
+    omegaclaw: Path | None,
+    read_only: bool,
 ) -> None:
     """Review what your AI agents remember. With no command, opens the console."""
     from reclaw_tui.cli.invocation import Invocation
 
-    ctx.obj = Invocation(state_dir, store, memory_dir, read_only)
+    ctx.obj = Invocation(state_dir, store, memory_dir, read_only, omegaclaw)
     ctx.call_on_close(ctx.obj.close)
     if ctx.invoked_subcommand is None:
         from reclaw_tui.cli.console import open_console, require_terminal

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import chain
 
 from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.model.clock import iso, local, parse_time
@@ -13,11 +14,22 @@ from reclaw_tui.model.moments import parse_moment
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.review.kinds.log import step_item
+from reclaw_tui.review.omegaclaw_rows import TURNS
 from reclaw_tui.review.sources.channels import Channels, message_index, message_item
+from reclaw_tui.review.sources.omegaclaw import OmegaClawHistory
 from reclaw_tui.stores.openclaw.transcripts import Transcripts
 from reclaw_tui.text.safe import shorten
 
-__all__ = ["Event", "catch_up", "episode", "episode_blocks", "event_blocks", "parse_moment"]
+__all__ = [
+    "Event",
+    "catch_up",
+    "episode",
+    "episode_blocks",
+    "event_blocks",
+    "omegaclaw_history",
+    "parse_moment",
+    "pin_blocks",
+]
 
 _LONGEST = 2000
 _LONGEST_SHOWN = 300
@@ -27,7 +39,12 @@ _MOST_LINES = 1_000_000
 
 def catch_up(desk: Desk) -> Iterator[Progress]:
     """Read the turns that are new. `episode` does it too, but silently and in one go."""
-    return desk.in_turns(desk.memory.refresh([desk.sources[Channels.name]]))
+    sources = (source for name, source in desk.sources.items() if name in (Channels.name, TURNS))
+    return desk.in_turns(desk.memory.refresh(sources))
+
+
+def omegaclaw_history(desk: Desk) -> OmegaClawHistory | None:
+    return source if isinstance(source := desk.sources.get(TURNS), OmegaClawHistory) else None
 
 
 def episode(desk: Desk, moment: float, lines: int | None = None, key: str = "") -> list[Event]:
@@ -39,19 +56,27 @@ def episode(desk: Desk, moment: float, lines: int | None = None, key: str = "") 
     for _ in catch_up(desk):
         pass
     with desk.lock:
-        readers = (_channel_turns, _buffered_turns, _captures, _decisions)
-        # The sort is stable, so within one instant they stay in this order.
-        events = sorted((e for read in readers for e in read(desk, moment, lines + 1)), key=lambda e: e.time)
-    if not events:
-        return []
-    at = min(
-        range(len(events)), key=lambda n: (abs(events[n].time - moment), not key or events[n].key != key)
-    )
+        buffered = list(_buffered_turns(desk))
+        if not (closest := _events(desk, moment, 1, buffered)):
+            return []
+        instant = min(closest, key=lambda event: abs(event.time - moment)).time
+        # Enough that no gap is left, wherever among the events of that instant the middle turns out to be.
+        events = _events(desk, instant, 2 * lines + 1, buffered)
+    first = min(range(len(events)), key=lambda n: abs(events[n].time - instant))
+    alike = (n for n, event in enumerate(events[first : first + lines + 1], first) if event.time == instant)
+    at = next((n for n in alike if key and events[n].key == key), first)
     events[at] = events[at]._replace(nearest=True)
     return [
         event._replace(text=redact_chat(event.text[: _LONGEST * 2], desk.rules.secret)[:_LONGEST])
         for event in events[max(0, at - lines) : at + lines + 1]
     ]
+
+
+def _events(desk: Desk, moment: float, count: int, buffered: list[Event]) -> list[Event]:
+    """At least `count` of each sort on each side. The sort is stable, so an instant keeps this order."""
+    readers = (_channel_turns, _omegaclaw_turns, _captures, _decisions)
+    events = chain(buffered, *(read(desk, moment, count) for read in readers))
+    return sorted(events, key=lambda event: event.time)
 
 
 def _sides(column: str, tie: str) -> tuple[str, str]:
@@ -70,7 +95,7 @@ def _channel_turns(desk: Desk, moment: float, count: int) -> Iterator[Event]:
         yield Event(said.time, "turn", Channels.name, who, said.text, said.id, message_item(said).key)
 
 
-def _buffered_turns(desk: Desk, moment: float, count: int) -> Iterator[Event]:
+def _buffered_turns(desk: Desk) -> Iterator[Event]:
     """A buffer knows only when it began and when it last grew, so a transcript is preferred to it."""
     items = desk.queues.shelf.of_kind("buffer")
     sessions = Transcripts(desk.places).sessions() if items else []
@@ -85,7 +110,14 @@ def _buffered_turns(desk: Desk, moment: float, count: int) -> Iterator[Event]:
         ended = parse_time(buffer.updated_at) or item.created
         for number, text in enumerate(buffer.texts or filter(None, [buffer.goal])):
             at = ended if number else parse_time(buffer.started_at) or ended
-            yield Event(at, "turn", "buffers", buffer.session_key, text, item.id, item.key)
+            role, _, said = text.partition("\n")
+            who, said = (f"{role} in ", said) if role in ("user", "assistant") else ("", text)
+            yield Event(at, "turn", "buffers", who + buffer.session_key, said, item.id, item.key)
+
+
+def _omegaclaw_turns(desk: Desk, moment: float, count: int) -> Iterator[Event]:
+    if history := omegaclaw_history(desk):
+        yield from history.events(moment, count)
 
 
 def _captures(desk: Desk, moment: float, count: int) -> Iterator[Event]:
@@ -120,7 +152,22 @@ def episode_blocks(desk: Desk, item: Item, lines: int | None = None) -> list[Blo
             *section("", muted("It has no time, so nothing is known to be near it.")),
         ]
     events = episode(desk, item.created, lines, item.key)
-    return [Heading(f"Around {local(item.created)}", (shorten(item.title, 80),)), *event_blocks(events, item)]
+    return [
+        Heading(f"Around {local(item.created)}", (shorten(item.title, 80),)),
+        *event_blocks(events, item),
+        *pin_blocks(desk),
+    ]
+
+
+def pin_blocks(desk: Desk) -> list[Block]:
+    """OmegaClaw's latest pin, if it has one."""
+    with desk.lock:
+        pin = history.latest_pin() if (history := omegaclaw_history(desk)) else None
+    if pin is None:
+        return []
+    standing = "still" if pin.in_context else "no longer"
+    said = f"Pinned on {local(pin.entry.time)}, and {standing} in the agent's context."
+    return section("OmegaClaw's latest pin", pin.text, muted(said))
 
 
 def event_blocks(events: list[Event], item: Item | None = None) -> list[Block]:

@@ -59,6 +59,8 @@ class Places:
     state_dir: Place | None = None
     openclaw_config: Path | None = None
     trajectories: Path | None = None
+    # Only if the flag names it. It may be in the settings instead.
+    omegaclaw: Place | None = None
     # The whole OpenClaw config, and each plugin's own settings, as written.
     openclaw: Mapping[str, Any] = field(default_factory=dict, repr=False)
     plugin_settings: Mapping[str, Any] = field(default_factory=dict, repr=False)

@@ -20,8 +20,16 @@ _PARTS = {
 
 
 def discover(
-    state_dir: Path | None = None, store: Path | None = None, memory_dir: Path | None = None
+    state_dir: Path | None = None,
+    store: Path | None = None,
+    memory_dir: Path | None = None,
+    omegaclaw: Path | None = None,
 ) -> Places:
+    places = _own_stores(state_dir, store, memory_dir)
+    return replace(places, omegaclaw=Place(omegaclaw.absolute(), "--omegaclaw")) if omegaclaw else places
+
+
+def _own_stores(state_dir: Path | None, store: Path | None, memory_dir: Path | None) -> Places:
     state_dir, store, memory_dir = (
         path.absolute() if path else None for path in (state_dir, store, memory_dir)
     )

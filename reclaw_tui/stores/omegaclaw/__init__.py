@@ -1,0 +1,1 @@
+"""OmegaClaw's memory, which is only ever read."""
