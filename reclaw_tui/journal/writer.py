@@ -7,6 +7,8 @@
 
 All of it runs under a lock that dies with the process. An entry found pending by whoever
 holds that lock was therefore cut short, and is finished from step 3.
+
+A change to Backboard is sent at step 3. Recovery never sends one again: it asks what became of it.
 """
 
 from collections.abc import Sequence
@@ -16,10 +18,12 @@ from dataclasses import dataclass, replace
 from reclaw_tui.journal.encoding import encode
 from reclaw_tui.journal.file_writes import FileWrite, file_writes
 from reclaw_tui.journal.history import History
+from reclaw_tui.journal.remote_write import RemoteWrite, Unconfirmed, remote_change
 from reclaw_tui.model.changes import Change, Decision, FileChange, RowChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Refused, Stale, StoreError
 from reclaw_tui.model.log import LogEntry, past_tense
+from reclaw_tui.stores import schema
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten, well_formed
@@ -43,9 +47,9 @@ class Journal:
         self.history = History(stores.database)
 
     def apply(self, decision: Decision, step: Step) -> Decision:
-        """Raises Refused or StoreError, and then nothing has changed."""
+        """Raises Refused or StoreError, and then nothing has changed, unless that error is Unconfirmed."""
         with self._database.exclusive():
-            self._recover()
+            self._recover(before=decision.changes)
             writes = file_writes(self._stores.folders, decision.changes)
             for write in writes:
                 write.check()
@@ -56,7 +60,7 @@ class Journal:
         if entry.action == "scrub":
             raise Refused("a scrub is final, since the secret is kept nowhere.")
         with self._database.exclusive():
-            self._recover()
+            self._recover(before=self.history.changes(entry.id))
             sql = "SELECT state = 'undone' FROM reclaw_entries WHERE id = ?"
             if bool(self._database.select("reclaw_entries", sql, [entry.id])[0][0]) != entry.undone:
                 raise Refused("someone else just did.")
@@ -77,7 +81,8 @@ class Journal:
         writes = file_writes(self._stores.folders, changes)
         for write in writes:
             write.rebase()
-        rebased: tuple[Change, ...] = (*_rows(changes), *(write.change for write in writes))
+        rows = (change for change in changes if isinstance(change, RowChange))
+        rebased: tuple[Change, ...] = (*rows, *(write.change for write in writes))
         return self._write(Decision(action, entry.title, entry.subjects, rebased), writes, step, reverts)
 
     def record_final(self, decision: Decision, step: Step) -> None:
@@ -98,11 +103,19 @@ class Journal:
         if self._database.read_only or not self.history.unfinished():
             return []
         with self._database.exclusive():
-            return self._recover()
+            notices = self._recover()
+            try:
+                notices += self._recover_remote()
+            except StoreError as error:
+                notices.append(f"A change to Backboard is still to be checked. {error}")
+            return notices
 
     def _write(
         self, decision: Decision, writes: list[FileWrite], step: Step, reverts: int | None
     ) -> Decision:
+        change = remote_change(decision.changes)
+        if remote := change and RemoteWrite(self._stores, change):
+            remote.check()
         try:
             for write in writes:
                 write.stage()
@@ -110,7 +123,12 @@ class Journal:
             try:
                 for write in writes:
                     write.commit()
-            except Refused:
+                if remote:
+                    remote.commit()
+            except Unconfirmed:
+                step.id = step_id
+                raise
+            except (Refused, StoreError):
                 self._take_back(entry, decision.changes, writes)
                 raise
         finally:
@@ -179,12 +197,37 @@ class Journal:
             if not db.execute("SELECT 1 FROM reclaw_entries WHERE step = ?", [step]).fetchone():
                 db.execute("DELETE FROM reclaw_steps WHERE id = ?", [step])
 
-    def _recover(self) -> list[str]:
-        return list(filter(None, map(self._resume, self.history.unfinished())))
+    def _recover(self, before: Sequence[Change] = ()) -> list[str]:
+        """Changes that stay on this host never wait for the network."""
+        notices = list(filter(None, map(self._resume, self.history.unfinished())))
+        return notices + (self._recover_remote() if remote_change(before) else [])
+
+    def _recover_remote(self) -> list[str]:
+        notices = []
+        for entry in self.history.unfinished():
+            changes = self.history.changes(entry.id)
+            if (change := remote_change(changes)) is None:
+                continue
+            try:
+                applied = RemoteWrite(self._stores, change).is_applied()
+            except Refused:
+                # Backboard is off in this run, or has another assistant.
+                continue
+            if applied:
+                self._finish(entry.id)
+                notices.append(f"Finished an interrupted decision about {quoted(entry.title)}.")
+            else:
+                self._take_back(entry.id, changes, [])
+                notices.append(
+                    f"Took back a decision about {quoted(entry.title)} that never reached Backboard."
+                )
+        return notices
 
     def _resume(self, entry: LogEntry) -> str:
         changes, step = self.history.changes(entry.id), self.history.step(entry.step)
         assert step is not None
+        if remote_change(changes):
+            return ""
         folders = (self._stores.folders.get(c.folder) for c in changes if isinstance(c, FileChange))
         if not all(folder and folder.root.is_dir() for folder in folders):
             # It belongs to a store that this run was not pointed at.
@@ -207,7 +250,8 @@ class Journal:
 
 
 def _rows(changes: Sequence[Change]) -> list[RowChange]:
-    return [change for change in changes if isinstance(change, RowChange)]
+    """Those of the database."""
+    return [c for c in changes if isinstance(c, RowChange) and c.table != schema.BACKBOARD]
 
 
 def _complete(write: FileWrite) -> None:

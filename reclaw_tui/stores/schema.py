@@ -15,6 +15,9 @@ META = "schema_meta"
 ARCHIVE = "reclaw_archive"
 DEFERRALS = "reclaw_deferrals"
 PAIRS = "reclaw_pairs"
+BACKBOARD_IDS = "reclaw_backboard_ids"
+# Not in the database: its rows are Backboard's memories, and the journal sends their changes there.
+BACKBOARD = "backboard"
 
 # The tables that a decision may change, with their keys.
 KEYS = {
@@ -86,6 +89,7 @@ def _version_1(db: "Database") -> None:
     archive.create_index(["source_id"], "reclaw_archive_source_id")
     db.create_table(DEFERRALS, {"item": str, "until": str}, pk="item")
     db.create_table(PAIRS, {"item": str, "outcome": str, "at": str, "title": str, "contents": str}, pk="item")
+    db.create_table(BACKBOARD_IDS, {"former": str, "id": str}, pk="former")
 
 
 # Append only: a store at version N has had the first N of these.

@@ -17,6 +17,7 @@ _ROWS = {
     schema.ARCHIVE: "{source_id} in the archive",
     schema.DEFERRALS: "a deferral until {until}",
     schema.PAIRS: "the pair's outcome: {outcome}",
+    schema.BACKBOARD: "in Backboard: {content}",
 }
 
 
@@ -27,6 +28,7 @@ def describe_change(change: Change, folder: Folder[Any] | None) -> tuple[str, li
             "source_id": "",
             "until": "",
             "outcome": "",
+            "content": "",
             **(change.after or change.before or {}),
             "key": change.key,
         }

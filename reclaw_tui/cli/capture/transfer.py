@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from reclaw_tui.cli.backboard.transfer import export_backboard, import_backboard
 from reclaw_tui.cli.capture.reading import STDIN, read_input, require_writable
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
@@ -150,3 +151,7 @@ def export_file(invocation: Invocation, name: str, force: bool, as_json: bool) -
         tell(f"reclaw: {path} is left out: {error}.")
     if failed:
         raise click.exceptions.Exit(1)
+
+
+import_.add_command(import_backboard)
+export.add_command(export_backboard)
