@@ -131,3 +131,9 @@ def test_no_file_is_left_beside_a_database_in_wal_mode(omega, reclaw):
     before = omega.state()
     assert len(listed(reclaw)) == 6
     assert omega.state() == before
+
+
+def test_an_old_turn_is_found_behind_many_near_misses(omega, reclaw):
+    omega.append("".join(record(SAMPLE_TIME, f'(send "db-2{n}")') for n in range(400)))
+    (found,) = reclaw("search", "db-2", "--source", "omegaclaw-history", "--limit", 1, "--json").json
+    assert found["summary"].startswith("dana: it's")

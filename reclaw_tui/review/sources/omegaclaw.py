@@ -32,7 +32,6 @@ from reclaw_tui.stores.settings import Settings
 from reclaw_tui.text.safe import shorten, well_formed
 
 _LISTED_TURNS = 2000
-_MOST_READ = 300
 
 
 def _sought(query: str) -> set[str]:
@@ -151,12 +150,19 @@ class OmegaClawHistory(_OmegaClaw):
             return list(map(self._hit, entries[:limit]))
         terms = _sought(query)
         # Parsing every turn would take seconds, so they are first sifted by how their words start.
-        starts = [term[:-1] if len(term) > 3 else term for term in terms]
+        starts = [term[:-1] if len(term) > 3 and term.isalpha() else term for term in terms]
         counts = ((sum(map(_folded(entry).__contains__, starts)), entry) for entry in entries)
-        likely = nlargest(max(limit, _MOST_READ), counts, key=lambda pair: pair[0])
-        shares = [(len(terms.intersection(fts.terms(turn_text(e.turn)))), e) for count, e in likely if count]
-        best = nlargest(limit, shares, key=lambda pair: (pair[0], pair[1].time))
-        return [self._hit(entry, share / len(terms)) for share, entry in best if share]
+        found: list[tuple[int, Entry]] = []
+        by_share: Counter[int] = Counter()
+        for most, entry in sorted((pair for pair in counts if pair[0]), key=lambda pair: -pair[0]):
+            # None of the rest can answer more than this many terms.
+            if sum(count for share, count in by_share.items() if share >= most) >= limit:
+                break
+            if share := len(terms.intersection(fts.terms(turn_text(entry.turn)))):
+                found.append((share, entry))
+                by_share[share] += 1
+        best = nlargest(limit, found, key=lambda pair: (pair[0], pair[1].time))
+        return [self._hit(entry, share / len(terms)) for share, entry in best]
 
     def everything(self) -> Iterator[tuple[Item, str]]:
         """Only the latest, for a filter without words."""
