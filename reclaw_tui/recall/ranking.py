@@ -1,7 +1,9 @@
 """Our ranking: the plugin's four parts. Relevance comes from words, from meaning and from the session."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Record
@@ -18,13 +20,22 @@ _SIBLING = 0.75
 # What a word earns that only a neighbour in the session holds, by the neighbour's offset.
 # A record follows from what came before it more than from what came after.
 _NEIGHBOURS = {-2: 0.4, -1: 0.7, 1: 0.5, 2: 0.3}
-_LIFTING = 20
+_LENDERS = 30
 # In meaning, anything less is chance.
 _FAINTEST = 0.15
 # In meaning, this much is relevant without a word in common.
 _CLOSE = 0.5
 # Even a paraphrase is seldom nearer than a half, so nearness counts for more than its face value.
 _MEANING_POWER = 1.5
+# Within this of the best relevance, a match answers the query as well.
+_AS_GOOD = 0.1
+
+
+class _Loan(NamedTuple):
+    """What a record's neighbours offer it: a credit for each word of the query, and their nearness."""
+
+    credits: list[float]
+    nearness: float
 
 
 def rank(
@@ -35,50 +46,77 @@ def rank(
     nearby: Nearby | None = None,
     unfinished: bool = False,
 ) -> list[Match]:
-    """What answers any of the query and has not been superseded, in the order of `_place`."""
+    """What answers any of the query and has not been superseded: the relevant first, each by score.
+
+    There may be more than `limit`.
+    """
     wanted, count = index.texts.wanted(query, synonyms, unfinished), max(limit, _FEWEST_CANDIDATES)
     docs = index.texts.candidates(wanted, count)
     if nearby and wanted:
         docs += (doc for doc, nearness in nearby.best(count).items() if nearness >= _FAINTEST)
     candidates = {candidate.doc: candidate for candidate in index.texts.read(dict.fromkeys(docs))}
-    lent = _lent_by_neighbours(index, wanted, candidates)
-    candidates |= {candidate.doc: candidate for candidate in index.texts.read(lent.keys() - candidates)}
-    nearness, moment = nearby.of(candidates) if nearby else {}, now()
-    matches = []
-    for doc, candidate in candidates.items():
-        value = index.stored(doc)
+    nearness = nearby.of(candidates) if nearby else {}
+    loans = _loans(index, wanted, candidates, nearness)
+    added = index.texts.read(loans.keys() - candidates)
+    nearness |= nearby.of(candidate.doc for candidate in added) if nearby else {}
+    matches, moment, nothing = [], now(), _Loan([0.0] * len(wanted), 0.0)
+    for candidate in (*candidates.values(), *added):
+        value = index.stored(doc := candidate.doc)
         if value is None or (isinstance(value, Record) and index.links.successor_of(value)):
             continue
-        borrowed = lent.get(doc) or [0.0] * len(wanted)
-        matches.append(_match(document_of(value), wanted, candidate, borrowed, nearness.get(doc), moment))
-    return sorted(matches, key=_place)[:limit]
+        loan = loans.get(doc, nothing)
+        matches.append(_match(document_of(value), wanted, candidate, loan, nearness.get(doc), moment))
+    return sorted(matches, key=_for_the_agent)
 
 
-def _place(match: Match) -> tuple[bool, float, float, float, str]:
-    """The relevant by score. Then the rest by relevance: being recent makes no poor match a better one."""
-    first = match.score if match.relevant else match.parts.retrieval_relevance
-    return not match.relevant, -first, -match.score, -(match.document.updated or 0), match.document.id
+def _for_the_agent(match: Match) -> tuple[bool, float, float, str]:
+    return not match.relevant, -match.score, -(match.document.updated or 0), match.document.id
 
 
-def _lent_by_neighbours(
-    index: RecordIndex, wanted: Sequence[Wanted], candidates: Mapping[int, Candidate]
-) -> dict[int, list[float]]:
-    """For the records around the best candidates, what each word of the query earns them from there."""
-    lent: dict[int, list[float]] = {}
-    best = sorted(candidates.values(), key=lambda candidate: -_share(wanted, candidate.everything))
-    for lender in best[:_LIFTING]:
-        credits = [word.credit(lender.everything) for word in wanted]
-        for offset, doc in index.around(lender.doc, max(_NEIGHBOURS)).items() if any(credits) else ():
-            offered = [credit * _NEIGHBOURS[-offset] for credit in credits]
-            lent[doc] = list(map(max, offered, lent.get(doc, offered)))
-    return lent
+def for_listing(ranked: Sequence[Match]) -> list[Match]:
+    """The best answers keep their order. The rest follow by relevance, which recency cannot make up for."""
+    least = max((match.parts.retrieval_relevance for match in ranked), default=0) - _AS_GOOD
+
+    def place(match: Match) -> float:
+        relevance = match.parts.retrieval_relevance
+        return -2 if match.relevant and relevance >= least else -relevance
+
+    return sorted(ranked, key=place)
+
+
+def _fused(words: float, nearness: float) -> float:
+    """Meaning makes up a share of what the words leave unanswered."""
+    return 1 - (1 - words) * math.pow(1 - nearness, _MEANING_POWER)
+
+
+def _loans(
+    index: RecordIndex,
+    wanted: Sequence[Wanted],
+    candidates: Mapping[int, Candidate],
+    nearness: Mapping[int, float],
+) -> dict[int, _Loan]:
+    """For the records around the best candidates."""
+    loans: dict[int, _Loan] = {}
+    credits = {doc: [word.credit(one.everything) for word in wanted] for doc, one in candidates.items()}
+    best = sorted(credits, key=lambda doc: -_fused(_weighed(wanted, credits[doc]), nearness.get(doc, 0)))
+    for lender in best[:_LENDERS]:
+        near = nearness.get(lender, 0)
+        for offset, doc in (
+            index.around(lender, max(_NEIGHBOURS)).items() if near or any(credits[lender]) else ()
+        ):
+            new = _Loan(
+                [credit * _NEIGHBOURS[-offset] for credit in credits[lender]], near * (abs(offset) == 1)
+            )
+            old = loans.get(doc, new)
+            loans[doc] = _Loan(list(map(max, new.credits, old.credits)), max(new.nearness, old.nearness))
+    return loans
 
 
 def _match(
     document: Document,
     wanted: Sequence[Wanted],
     candidate: Candidate,
-    borrowed: Sequence[float],
+    loan: _Loan,
     nearness: float | None,
     moment: float,
 ) -> Match:
@@ -93,12 +131,10 @@ def _match(
     # A date and the neighbours raise a match, but never make it relevant.
     dated = [max(credit, word.date in everything) for word, credit in zip(wanted, credits, strict=True)]
     text = max(_weighed(wanted, dated), by_title)
-    in_session = max(_weighed(wanted, list(map(max, dated, borrowed))), text)
-    # Meaning makes up a share of what the words leave unanswered.
-    relevance = 1 - (1 - in_session) * (1 - (nearness or 0)) ** _MEANING_POWER
-    grounds = Grounds(
-        rounded(text * doubt), nearness and rounded(nearness), rounded((in_session - text) * doubt)
-    )
+    in_session, near = max(_weighed(wanted, list(map(max, dated, loan.credits))), text), nearness or 0
+    relevance = _fused(in_session, max(near, (near + loan.nearness) / 2))
+    lift = relevance - _fused(text, near)
+    grounds = Grounds(rounded(text * doubt), nearness and rounded(nearness), rounded(lift * doubt))
     # What a record is titled after counts for more than what it mentions.
     mentioned, titled = _share(wanted, candidate.title | candidate.body), _share(wanted, candidate.title)
     in_text, in_lists = max((mentioned + titled) / 2, by_title), _share(wanted, candidate.lists)

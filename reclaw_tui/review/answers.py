@@ -104,7 +104,7 @@ class Answers:
             return plugin_ranking.rank(query, self._stores.records.all(), self._stores.summaries.all())[
                 :limit
             ]
-        return self._ranked(query, limit, unfinished)
+        return ranking.for_listing(self._ranked(query, limit, unfinished))[:limit]
 
     def ask(self, query: str, method: str = "") -> Answer:
         method, settings = method or self.ranking, self.settings

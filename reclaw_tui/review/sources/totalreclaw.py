@@ -29,13 +29,14 @@ class Accepted(Source):
             return [
                 Hit(record_item(value), 0.0, excerpt_of(value)) for value in islice(index.latest(), limit)
             ]
+        ranked = ranking.rank(index, query, limit, load_synonyms(self.settings))
         return [
             Hit(
                 record_item(match.document.value),
                 match.parts.retrieval_relevance,
                 excerpt_of(match.document.value),
             )
-            for match in ranking.rank(index, query, limit, load_synonyms(self.settings))
+            for match in ranking.for_listing(ranked)[:limit]
         ]
 
     def everything(self) -> Iterator[tuple[Item, str]]:
