@@ -3,6 +3,7 @@
 from typing import Any
 
 from reclaw_tui.capture.summarise import summarise
+from reclaw_tui.model.agents import ForgetRequest
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
@@ -38,6 +39,8 @@ class Rows:
                 return self._draft(key, value, version_of(content))
             if isinstance(value, Buffer):
                 return Described(self._buffer(key, value, version_of(content)))
+            if isinstance(value, ForgetRequest):
+                return Described(_request(key, value, version_of(content)))
             return self._remnic.describe(key, path, value, version_of(content))
         except NotAMemory:
             return None
@@ -103,6 +106,26 @@ class Rows:
             flags=flags_of(self._flagger.of_text(text)),
             text=searchable(buffer.session_key, text),
         )
+
+
+def _request(key: str, request: ForgetRequest, version: str) -> Item:
+    counts = request.status in ("pending", "rejected")
+    return Item(
+        key=key,
+        id=request.id,
+        kind="forget-request",
+        pane="drafts",
+        title=shorten(f"Forget: {request.target_title}", LONGEST_TITLE),
+        status=request.status,
+        created=parse_time(request.created_at) or 0.0,
+        version=version,
+        category="forget",
+        source=request.actor,
+        members=(request.target_id,),
+        text=searchable(request.id, "forget", request.target_id, request.target_title, request.reason),
+        # So that asking again after a rejection is flagged.
+        group_key=version_of(f"forget {request.target_key}".encode()) if counts else "",
+    )
 
 
 def _unreadable(folder: Folder[Any], path: str, error: Unreadable, version: str) -> Described | None:

@@ -8,10 +8,12 @@ from reclaw_tui.stores import files
 from reclaw_tui.stores.database import Database
 from reclaw_tui.stores.discovery.places import Places
 from reclaw_tui.stores.folder import Folder
+from reclaw_tui.stores.forget_requests import ForgetRequests
 from reclaw_tui.stores.openclaw.notes import notes_of
 from reclaw_tui.stores.remnic.contradictions import Contradictions
 from reclaw_tui.stores.remnic.memories import Memories
 from reclaw_tui.stores.remnic.trajectories import Trajectories
+from reclaw_tui.stores.session_memories import SessionMemories
 from reclaw_tui.stores.sidecar import Sidecar
 from reclaw_tui.stores.totalreclaw.buffers import Buffers
 from reclaw_tui.stores.totalreclaw.drafts import Drafts
@@ -32,13 +34,15 @@ class Stores:
         self.memories = Memories(places.memory.path)
         self.trajectories = Trajectories(places.memory.path, places.trajectories)
         self.contradictions = Contradictions(places.memory.path)
+        self.forget_requests = ForgetRequests(places)
+        self.session_memories = SessionMemories(places)
         # By the id of their agent.
         self.notes = notes_of(places)
         # The folders whose files are rows of the panes; then all that a decision may change.
-        self.queued: dict[str, Folder[Any]] = {
-            folder.name: folder for folder in (self.drafts, self.buffers, self.memories, self.contradictions)
-        }
-        self.folders = self.queued | {folder.name: folder for folder in self.notes.values()}
+        queued = (self.drafts, self.buffers, self.memories, self.contradictions, self.forget_requests)
+        self.queued: dict[str, Folder[Any]] = {folder.name: folder for folder in queued}
+        others: list[Folder[Any]] = [*self.notes.values(), self.session_memories]
+        self.folders = self.queued | {folder.name: folder for folder in others}
 
     def write(self, file: FileChange) -> None:
         """Write a file that is not a decision, such as a new draft."""

@@ -1,0 +1,176 @@
+"""What an agent's tools may read: accepted memory, its own session's, and what was said. Never a draft."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from reclaw_tui.model.agents import Caller, SessionMemory
+from reclaw_tui.model.clock import iso
+from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.events import Event
+from reclaw_tui.model.items import Item
+from reclaw_tui.procedures.recall import recall_procedures
+from reclaw_tui.review.answers import excerpt_of
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.episodes import episode, parse_moment
+from reclaw_tui.review.kinds.forget_requests import IN_RECALL
+from reclaw_tui.review.kinds.records import record_item
+from reclaw_tui.review.lookup import find
+from reclaw_tui.review.memory import Found
+from reclaw_tui.review.sources.base import Hit, Source
+from reclaw_tui.review.sources.channels import Channels
+from reclaw_tui.review.sources.session import SessionSource, matching, session_item
+from reclaw_tui.review.sources.totalreclaw import Accepted
+from reclaw_tui.text.phrases import quoted
+
+Result = dict[str, Any]
+SESSION, LONG_TERM, ALL = SCOPES = ("session", "long-term", "all")
+# How many events of any kind are read on each side of a moment, until enough of them are turns.
+_REACHES = (60, 5000)
+
+
+def session_source(desk: Desk) -> SessionSource:
+    source = desk.sources[SessionSource.name]
+    assert isinstance(source, SessionSource)
+    return source
+
+
+def require_session(caller: Caller) -> str:
+    if not caller.session:
+        raise Refused(
+            "This call belongs to no session. Name one with --session, or the HTTP header Reclaw-Session."
+        )
+    return caller.session
+
+
+def own_memories(desk: Desk, caller: Caller) -> list[SessionMemory]:
+    return session_source(desk).live(caller.session) if caller.session else []
+
+
+def own_memory(desk: Desk, caller: Caller, name: str) -> SessionMemory | None:
+    return next((memory for memory in own_memories(desk, caller) if memory.id == name), None)
+
+
+def long_term_memory(desk: Desk, name: str) -> tuple[str, Item]:
+    """The source and the item with exactly this id. An accepted draft's id leads to what it became."""
+    keys = []
+    with suppress(Refused):
+        item = find(desk, name, accepted=True)
+        if name in (item.id, item.path):
+            keys = [item.key, *(_made_from(desk, item) if item.kind == "draft" else ())]
+    for key in keys:
+        for source in desk.memory.chosen():
+            if (found := source.get(key)) and _is_given(desk, found):
+                return source.name, found
+    raise Refused(f"No memory has the id {quoted(name)}. A draft is not one until an operator accepts it.")
+
+
+def _made_from(desk: Desk, draft: Item) -> list[str]:
+    entries = desk.journal.history.about(draft.key)[:1] if draft.status == "accepted" else []
+    return [key for entry in entries for key in entry.subjects if key.startswith("record:")]
+
+
+def _is_given(desk: Desk, item: Item) -> bool:
+    record = desk.stores.records.get(item.id) if item.kind == "record" else None
+    return item.status in IN_RECALL and not (record and desk.queues.index.links.successor_of(record))
+
+
+def memory_json(desk: Desk, source: str, hit: Hit) -> Result:
+    item = hit.item
+    return {
+        "id": desk.queues.public_id(item),
+        "scope": SESSION if source == SessionSource.name else LONG_TERM,
+        "source": source,
+        "category": item.category,
+        "title": item.title,
+        "text": hit.excerpt,
+        "score": round(hit.score, 3),
+        "updated_at": iso(item.created) if item.created else None,
+    }
+
+
+def _search(desk: Desk, sources: Sequence[Source], query: str, limit: int, channel: str = "") -> list[Found]:
+    for _ in desk.memory.refresh(sources):
+        pass
+    return desk.memory.search(query, limit, sources, channel)
+
+
+def search(desk: Desk, caller: Caller, query: str, scope: str, limit: int) -> Result:
+    """A blank query gives the latest."""
+    found = []
+    if scope == SESSION:
+        require_session(caller)
+    if scope != LONG_TERM:
+        found += [
+            Found(SessionSource.name, hit) for hit in matching(own_memories(desk, caller), query, limit)
+        ]
+    if scope != SESSION:
+        # With some to spare, for those that are superseded.
+        hits = _search(desk, desk.memory.chosen(), query, limit * 2)
+        found += (one for one in hits if _is_given(desk, one.hit.item))
+    if scope == ALL:
+        found.sort(key=lambda one: -(one.hit.score if query else one.hit.item.created))
+    return {"memories": [memory_json(desk, one.source, one.hit) for one in found[:limit]]}
+
+
+def latest(desk: Desk, caller: Caller, scope: str, limit: int) -> Result:
+    return search(desk, caller, "", scope, limit)
+
+
+def query(desk: Desk, caller: Caller, text: str) -> Result:
+    return search(desk, caller, text, LONG_TERM, min(max(desk.settings["omegaclaw.maxRecallItems"], 1), 50))
+
+
+def get(desk: Desk, caller: Caller, name: str) -> Result:
+    if own := own_memory(desk, caller, name):
+        whole = memory_json(desk, SessionSource.name, Hit(session_item(own), 1.0, own.text))
+        expires_at = iso(session_source(desk).expiry(own))
+        return {"memory": {**whole, "metadata": dict(own.metadata), "expires_at": expires_at}}
+    source, item = long_term_memory(desk, name)
+    return {"memory": memory_json(desk, source, Hit(item, 1.0, desk.plain_text(item).strip()))}
+
+
+def recall(desk: Desk, caller: Caller, text: str) -> Result:
+    answer = desk.answers.ask(text)
+    hits = (Hit(record_item(m.document.value), m.score, excerpt_of(m.document.value)) for m in answer.usable)
+    procedures = recall_procedures(text, desk.places, desk.settings).matches
+    return {
+        "verdict": answer.verdict,
+        "confidence": answer.confidence,
+        "summary": answer.summary,
+        "recommended_next_step": answer.next_step,
+        "memories": [memory_json(desk, Accepted.name, hit) for hit in hits],
+        "procedures": [{"id": m.memory.id, "text": m.text, "score": round(m.score, 3)} for m in procedures],
+    }
+
+
+def channel_search(desk: Desk, caller: Caller, text: str, channel: str, limit: int) -> Result:
+    messages = []
+    for found in _search(desk, desk.memory.chosen([Channels.name]), text, limit, channel):
+        item, said = found.hit.item, desk.kinds[found.hit.item.kind].facts(found.hit.item)["content"]
+        assert isinstance(said, dict)
+        where = {name: said[name] for name in ("channel", "chat", "speaker", "role", "said_at")}
+        messages.append(
+            {"id": item.id, **where, "text": found.hit.excerpt, "score": round(found.hit.score, 3)}
+        )
+    return {"messages": messages}
+
+
+def episodes(desk: Desk, caller: Caller, time: str, lines: int) -> Result:
+    """Only turns: captures and decisions would give away the titles of drafts."""
+    moment = parse_moment(time)
+    turns: list[Event] = []
+    for reach in _REACHES:
+        events = episode(desk, moment, reach)
+        turns = [event for event in events if event.kind == "turn"]
+        before = sum(turn.time < moment for turn in turns)
+        if len(events) <= reach or min(before, len(turns) - before) > lines:
+            break
+    at = min(range(len(turns)), key=lambda n: abs(turns[n].time - moment), default=0)
+    return {
+        "events": [
+            {"at": iso(turn.time), "who": turn.who, "text": turn.text[:500], "nearest": n == at}
+            for n, turn in enumerate(turns)
+            if abs(n - at) <= lines
+        ]
+    }

@@ -1,0 +1,175 @@
+"""What an agent's tools may write: drafts, requests, and its own session's memory. They decide nothing."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from reclaw_tui.capture.sync.credentials import redact_chat
+from reclaw_tui.model.agents import Caller, ForgetRequest, SessionMemory
+from reclaw_tui.model.clock import iso, now
+from reclaw_tui.model.errors import Refused, StoreError, UsageError
+from reclaw_tui.model.items import Item
+from reclaw_tui.review import agent_reads
+from reclaw_tui.review.agent_reads import ALL, LONG_TERM, SESSION, Result
+from reclaw_tui.review.decisions import Plan
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.kinds.drafts import record_of
+from reclaw_tui.review.kinds.forget_requests import FORGETTABLE, digest_of
+from reclaw_tui.review.remembering import statement_draft
+from reclaw_tui.stores.forget_requests import new_request_id
+from reclaw_tui.stores.pins import Pins
+from reclaw_tui.stores.session_memories import new_memory_id
+from reclaw_tui.text.safe import well_formed
+
+_SETTING = "agent.accept_unflagged"
+_LONGEST_METADATA = 2000
+_DEEPEST_METADATA = 8
+_MOST_IN_SESSION = 200
+_CANDIDATES = 5
+
+
+def store(
+    desk: Desk, caller: Caller, text: str, long_term: bool, metadata: Mapping[str, Any] | None
+) -> Result:
+    return (_draft if long_term else _keep_for_session)(desk, caller, text, metadata or {})
+
+
+def remember(desk: Desk, caller: Caller, text: str) -> Result:
+    return _draft(desk, caller, text, {})
+
+
+def _draft(desk: Desk, caller: Caller, text: str, metadata: Mapping[str, Any]) -> Result:
+    kept, draft = _clean_metadata(desk, metadata), statement_draft(text, caller.actor, desk.rules.secret)
+    # Neither leaves a flag on the draft: a secret is gone by now, and notes are not inspected.
+    has_secret = bool(draft.notes) or kept != metadata
+    shown = json.dumps(kept, ensure_ascii=False)
+    doubtful = has_secret or any(c.flag in ("injection", "risky") for c in desk.queues.flagger.of_text(shown))
+    notes = (*draft.notes, *([f"Metadata: {shown}"] if kept else []))
+    record = replace(record_of(draft), trust="inferred", session_id=caller.session)
+    item = desk.add_draft(replace(draft, content=record, notes=notes))
+    if desk.settings[_SETTING] and not doubtful and (made := _accept_unflagged(desk, caller, item)):
+        return {"id": made, "scope": LONG_TERM, "status": "accepted", "message": "It is remembered."}
+    message = "It is a draft, and is not recalled until an operator accepts it."
+    return {"id": item.id, "scope": LONG_TERM, "status": "pending", "message": message}
+
+
+def _accept_unflagged(desk: Desk, caller: Caller, item: Item) -> str:
+    """The new record's id. Saying again what awaits the operator does not get it past them."""
+    waiting = (other for other in desk.queues.board.deferred(item.pane) if other.group_key == item.group_key)
+    if item.flags or any(
+        other.key != item.key for other in (*desk.queues.board.group(item.group_key), *waiting)
+    ):
+        return ""
+    plan = Plan(item.id, item.title, partial(desk.kinds[item.kind].decide, "accept", item, Options()))
+    outcome = desk.decisions.apply("accept", [plan], _SETTING, caller.actor).run()
+    return outcome.done[0].made if outcome.done else ""
+
+
+def _keep_for_session(desk: Desk, caller: Caller, text: str, metadata: Mapping[str, Any]) -> Result:
+    session, folder = agent_reads.require_session(caller), desk.stores.session_memories
+    source = agent_reads.session_source(desk)
+    text, metadata = redact_chat(text, desk.rules.secret), _clean_metadata(desk, metadata)
+    memory = SessionMemory(new_memory_id(), session, caller.actor, text, iso(now()), metadata)
+    expires_at = iso(source.expiry(memory))
+    if len(source.live(session)) >= _MOST_IN_SESSION:
+        raise Refused(f"A session holds at most {_MOST_IN_SESSION} memories. Forget one first.")
+    desk.stores.write(folder.creation(memory))
+    for old in folder.all():
+        if source.expiry(old) <= now():
+            folder.discard(old)
+    message = "It is kept for this session only."
+    return {
+        "id": memory.id,
+        "scope": SESSION,
+        "status": "stored",
+        "expires_at": expires_at,
+        "message": message,
+    }
+
+
+def _clean_metadata(desk: Desk, metadata: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        size = len(json.dumps(metadata, ensure_ascii=False, allow_nan=False))
+    except (ValueError, RecursionError):
+        raise UsageError("The argument metadata must be plain JSON.") from None
+    if size > _LONGEST_METADATA:
+        raise UsageError(f"The argument metadata must be at most {_LONGEST_METADATA:,} characters of JSON.")
+    return dict(_redacted("", metadata, lambda text: redact_chat(well_formed(text), desk.rules.secret)))
+
+
+def _redacted(name: str, value: Any, redact: Callable[[str], str], depth: int = 0) -> Any:
+    if depth > _DEEPEST_METADATA:
+        raise UsageError(f"The argument metadata must be at most {_DEEPEST_METADATA} levels deep.")
+    if isinstance(value, dict):
+        return {redact(key): _redacted(key, part, redact, depth + 1) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_redacted(name, part, redact, depth + 1) for part in value]
+    if isinstance(value, str) and (cleaned := redact(value)) != value:
+        return cleaned
+    # Often only its name shows that a value is a secret.
+    named = json.dumps({redact(name): value}, ensure_ascii=False)
+    return value if redact(named) == named else "[REDACTED_SECRET]"
+
+
+def forget(desk: Desk, caller: Caller, name: str | None, query: str | None, reason: str) -> Result:
+    if bool(name) == bool(query):
+        raise UsageError("Give either the argument memoryId or the argument query.")
+    if not name:
+        found = agent_reads.search(desk, caller, query or "", ALL, _CANDIDATES)["memories"]
+        message = "Nothing was forgotten. Call again with the memoryId that you mean."
+        return {
+            "status": "candidates",
+            "candidates": found,
+            "message": message if found else "Nothing matches.",
+        }
+    if desk.read_only:
+        raise StoreError("Nothing can be changed with --read-only.")
+    if own := agent_reads.own_memory(desk, caller, name):
+        desk.stores.session_memories.discard(own)
+        return {"id": own.id, "scope": SESSION, "status": "forgotten", "message": "It is forgotten."}
+    source, target = agent_reads.long_term_memory(desk, name)
+    if source not in (forgettable.name for forgettable in FORGETTABLE):
+        raise Refused(f"A memory of {source} cannot be forgotten by request. Ask the operator.")
+    message = "An operator is asked to forget it. Until then it is still recalled."
+    return {
+        "id": _request(desk, caller, target, reason),
+        "scope": LONG_TERM,
+        "status": "pending",
+        "message": message,
+    }
+
+
+def _request(desk: Desk, caller: Caller, target: Item, reason: str) -> str:
+    """Its id. A memory has one pending request at most."""
+    folder, target_id = desk.stores.forget_requests, desk.queues.public_id(target)
+    for item in desk.queues.shelf.of_kind("forget-request"):
+        if item.status == "pending" and item.members == (target_id,):
+            return item.id
+    request = ForgetRequest(
+        id=new_request_id(),
+        status="pending",
+        created_at=iso(now()),
+        actor=caller.actor,
+        session=caller.session,
+        reason=redact_chat(reason, desk.rules.secret),
+        target_key=target.key,
+        target_id=target_id,
+        target_title=redact_chat(target.title, desk.rules.secret),
+        target_digest=digest_of(desk.plain_text(target)),
+    )
+    desk.stores.write(file := folder.creation(request))
+    desk.queues.reread([folder.key(file.path)])
+    return request.id
+
+
+def pin(desk: Desk, caller: Caller, text: str | None, clear: bool) -> Result:
+    if text and clear:
+        raise UsageError("Give either the argument text or the argument clear.")
+    session = agent_reads.require_session(caller)
+    pins = Pins(desk.places, read_only=desk.read_only, secrets=desk.rules.secret)
+    if text or clear:
+        pins.set(session, text or "")
+    return {"pin": pins.get(session) or None}
