@@ -66,6 +66,16 @@ class History:
             item,
         )
 
+    def standing(self, action: str, kind: str) -> list[LogEntry]:
+        """The decisions of one action about items of one kind that still stand, oldest first."""
+        return self._entries(
+            "WHERE e.id IN (SELECT entry FROM reclaw_subjects WHERE item > ? AND item < ?) "
+            "AND e.action = ? AND e.reverts IS NULL AND e.state IN ('done', 'stuck') ORDER BY e.last_step",
+            f"{kind}:",
+            f"{kind};",
+            action,
+        )
+
     def mentioning(self, name: str) -> list[int]:
         """The entries whose changes hold an id or a path, whether or not they still stand."""
         sql = "SELECT id FROM reclaw_entries WHERE instr(changes, ?) ORDER BY id"

@@ -2,11 +2,12 @@
 
 from reclaw_tui.journal.history import History
 from reclaw_tui.journal.remote_write import remote_change
-from reclaw_tui.model.changes import RowChange
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
-from reclaw_tui.review.note_rows import forgetting_of
+from reclaw_tui.model.log import LogEntry
+from reclaw_tui.stores.backboard.account import account_of, memory_of
 from reclaw_tui.stores.backboard.client import Memory
+from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.folder import version_of
 from reclaw_tui.text.safe import shorten
 
@@ -53,7 +54,14 @@ def memory_json(memory: Memory) -> dict[str, object]:
     }
 
 
-def deletion_of(history: History, name: str) -> RowChange | None:
-    """The change that forgot a memory, if that still stands. It holds the text."""
-    entry = forgetting_of(history, key_of(name))
-    return remote_change(history.changes(entry.id)) if entry else None
+def forgettings(stores: Stores) -> dict[str, LogEntry]:
+    """For each memory that was forgotten and is still gone, by its last id, the entry that keeps its text."""
+    account, entries = account_of(stores), History(stores.database).standing("forget", NAME)
+    named = ((account.current_id(entry.subjects[0].removeprefix(key_of(""))), entry) for entry in entries)
+    return {name: entry for name, entry in named if name not in account.mirror.memories}
+
+
+def kept_by(stores: Stores, entry: LogEntry, name: str) -> Memory:
+    deletion = remote_change(History(stores.database).changes(entry.id))
+    assert deletion and deletion.before
+    return memory_of(name, deletion.before)

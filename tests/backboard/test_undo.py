@@ -43,6 +43,17 @@ def test_what_has_changed_since_is_left_alone(service, reclaw):
     assert service.contents == ["the agent's own"]
 
 
+def test_what_is_forgotten_is_listed_and_restored_whatever_its_id_has_become(service, reclaw, open_desk):
+    service.add(OLD)
+    for command in (("forget", "bb_m-1"), ("undo",), ("redo",)):
+        reclaw(*command)
+    assert [item.id for item in open_desk().sources["backboard"].archived()] == ["bb_m-2"]
+    assert (reclaw("restore", "bb_m-1").code, service.contents) == (0, [OLD])
+    desk = open_desk()
+    list(desk.memory.refresh(desk.memory.chosen()))
+    assert desk.sources["backboard"].archived() == []
+
+
 def test_what_was_restored_is_not_added_twice(service, reclaw):
     service.add(OLD)
     reclaw("forget", "bb_m-1")

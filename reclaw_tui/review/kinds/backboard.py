@@ -8,11 +8,19 @@ from reclaw_tui.model.detail import Alert, Block, Heading, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.backboard_rows import FORGOTTEN, NAME, deletion_of, item_of, memory_json, name_of
+from reclaw_tui.review.backboard_rows import (
+    FORGOTTEN,
+    NAME,
+    forgettings,
+    item_of,
+    kept_by,
+    memory_json,
+    name_of,
+)
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.stores.backboard.account import account_of, memory_of
+from reclaw_tui.stores.backboard.account import account_of
 from reclaw_tui.stores.backboard.client import Memory
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten, well_formed
@@ -39,8 +47,8 @@ class BackboardKind(Kind):
     def memory(self, item: Item) -> Memory:
         name = name_of(item)
         if item.status == FORGOTTEN:
-            deletion = deletion_of(self.history, name)
-            memory = memory_of(name, deletion.before) if deletion and deletion.before else None
+            entry = forgettings(self.stores).get(name)
+            memory = kept_by(self.stores, entry, name) if entry else None
         else:
             memory = account_of(self.stores).mirror.memories.get(name)
         if memory is None or item_of(memory).version != item.version:
@@ -76,10 +84,10 @@ class BackboardKind(Kind):
         if action == "forget":
             removal = account_of(self.stores).deletion(self.memory(item))
             return Decision(action, item.title, (item.key,), (removal,), "It has left Backboard.")
-        if (deletion := deletion_of(self.history, name_of(item))) is None:
+        if (entry := forgettings(self.stores).get(name_of(item))) is None:
             raise changed_on_disk(item)
-        note = "Backboard gives it a new id."
-        return Decision(action, item.title, (item.key,), (deletion.reversed(),), note)
+        changes = tuple(change.reversed() for change in self.history.changes(entry.id))
+        return Decision(action, item.title, (item.key,), changes, "Backboard gives it a new id.")
 
     def _editable(self, item: Item) -> Memory:
         if item.status == FORGOTTEN:

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from heapq import nlargest
 
-from reclaw_tui.journal.history import History
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall import fts
-from reclaw_tui.review.backboard_rows import FORGOTTEN, NAME, PREFIX, deletion_of, item_of
+from reclaw_tui.review.backboard_rows import FORGOTTEN, NAME, PREFIX, forgettings, item_of, kept_by
 from reclaw_tui.review.flagging import flags_of, in_order
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.sources.base import Hit, Source
 from reclaw_tui.stores.backboard.access import access_of
-from reclaw_tui.stores.backboard.account import HOW_TO_ENABLE, account_of, memory_of, open_account
+from reclaw_tui.stores.backboard.account import HOW_TO_ENABLE, account_of, open_account
 from reclaw_tui.stores.backboard.client import Memory
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.settings import Settings
@@ -111,8 +110,12 @@ class Backboard(Source):
         name = account_of(self.stores).current_id(key.removeprefix(start))
         if row := self._current().get(name):
             return self._hit(row, 0.0).item
-        deletion = deletion_of(History(self.stores.database), name)
-        return item_of(memory_of(name, deletion.before), FORGOTTEN) if deletion and deletion.before else None
+        entry = forgettings(self.stores).get(name)
+        return item_of(kept_by(self.stores, entry, name), FORGOTTEN) if entry else None
+
+    def archived(self) -> list[Item]:
+        gone = reversed(forgettings(self.stores).items())
+        return [item_of(kept_by(self.stores, entry, name), FORGOTTEN) for name, entry in gone]
 
     def starting_with(self, prefix: str) -> list[Item]:
         """Only a command looks up an id, so this may wait."""
