@@ -7,6 +7,7 @@ import pytest
 from reclaw_tui.agent.toolbox import as_text
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.text.recalled import recalled_blocks
+from tests.support.console import in_event_loop, operating
 from tests.support.host import DRAIN, EXPIRING, PORT_OLD, VENDOR, write_settings
 from tests.support.openclaw import Chat, write_files
 from tests.support.remnic import add_runs
@@ -229,3 +230,16 @@ def test_read_only_writes_nothing(call, host, tool):
     ):
         assert "--read-only" in tool(json.dumps(given), "--read-only", "tool", name, "--session", "one").err
     assert host.state() == before
+
+
+@in_event_loop
+async def test_a_request_reaches_an_open_console(call, desk, host):
+    async with operating(desk) as operator:
+        call("memory_forget", memoryId=PORT_OLD, reason="It moved")
+        await operator.sees("Forget: Postgres port")
+        await operator.press("g")
+        await operator.sees("It moved")
+        await operator.press("a")
+        await operator.until(lambda: host.record(PORT_OLD) is None)
+        await operator.press("u")
+        await operator.until(lambda: host.record(PORT_OLD))
