@@ -71,6 +71,9 @@ def _made_from(desk: Desk, draft: Item) -> list[str]:
 
 
 def _is_given(desk: Desk, item: Item) -> bool:
+    """As long-term memory. Backboard also holds what belongs to one of its own sessions."""
+    if item.kind == "backboard" and item.category == SESSION:
+        return False
     record = desk.stores.records.get(item.id) if item.kind == "record" else None
     return item.status in IN_RECALL and not (record and desk.queues.index.links.successor_of(record))
 

@@ -7,6 +7,7 @@ import pytest
 from reclaw_tui.agent.toolbox import as_text
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.text.recalled import recalled_blocks
+from tests.backboard.stand_in import KEY, StandIn
 from tests.support.console import in_event_loop, operating
 from tests.support.host import DRAIN, EXPIRING, PORT_OLD, VENDOR, write_settings
 from tests.support.openclaw import Chat, write_files
@@ -243,3 +244,19 @@ async def test_a_request_reaches_an_open_console(call, desk, host):
         await operator.until(lambda: host.record(PORT_OLD) is None)
         await operator.press("u")
         await operator.until(lambda: host.record(PORT_OLD))
+
+
+def test_backboards_session_memories_are_not_long_term(call, monkeypatch):
+    service = StandIn()
+    try:
+        write_settings(f'[backboard]\nenabled = true\nbase_url = "{service.url}"\n')
+        monkeypatch.setenv("BACKBOARD_API_KEY", KEY)
+        lasting, passing = service.add(FACT), service.add("Quokka is down today", session_id="s-4")
+        assert ids(call("memory_search", query="quokka")) == [f"bb_{lasting}"]
+        with pytest.raises(Refused, match="No memory has the id"):
+            call("memory_get", memoryId=f"bb_{passing}")
+        with pytest.raises(Refused, match="Ask the operator"):
+            call("memory_forget", memoryId=f"bb_{lasting}")
+        assert not service.writes
+    finally:
+        service.stop()
