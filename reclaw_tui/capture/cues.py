@@ -18,6 +18,7 @@ _DECISION = (
 _BLOCKER = (
     "blocked|blocker|is blocking|waiting (?:on|for)|(?:can['’]t|cannot|unable to) (?:proceed|continue)|stuck"
 )
+_UNBLOCKED = "no longer (?:blocked|stuck|waiting)|unblocked|not blocked (?:any ?more|now)|blocker is gone"
 _OUTCOME = (
     "fixed|resolved|finished|completed?|shipped|deployed|succeeded|successful(?:ly)?|done|restored"
     "|working(?! (?:on|directory|tree|copy))|works (?:again|now)|now works|back (?:up|online|to normal)"
@@ -46,6 +47,10 @@ def states_decision(sentence: str) -> bool:
 
 def states_blocker(sentence: str) -> bool:
     return _states(_BLOCKER, sentence)
+
+
+def states_unblocking(sentence: str) -> bool:
+    return _states(_UNBLOCKED, sentence)
 
 
 def states_outcome(sentence: str) -> bool:

@@ -85,6 +85,8 @@ class Gist:
             elif opening:
                 # "The deploy is stuck" is what the session is about, not what holds it up.
                 continue
+            elif cues.states_unblocking(sentence):
+                del self.blockers[-1:]
             elif cues.states_blocker(sentence):
                 _keep(self.blockers, [sentence], _MOST_STATEMENTS)
             elif cues.states_outcome(sentence):

@@ -40,7 +40,20 @@ def parse_note(text: str, source: str, extra: Sequence[re.Pattern[str]] = ()) ->
     first = {name: values[0] for name, values in fields.items()}
     notes = ["Secrets were redacted."] if text != written else []
 
-    details = _details(fields)
+    declared = _CATEGORY_NAMES.get(re.sub(r"[\W_]", "", first.get("category", "")).lower())
+    confidence = _confidence(first.get("confidence", "0.5"))
+    trust = re.sub(r"[\s-]+", "_", first.get("trust", "manual").lower())
+    # A line such as `Type: gp3` only looks like one of our fields.
+    understood = {"category": declared, "confidence": confidence is not None, "trust": trust.count("_") < 2}
+    mistaken = [first[name] for name, ok in understood.items() if name in first and not ok]
+    kept = [
+        line.strip() for line in text.split("\n") if line.rstrip().endswith(tuple(f": {v}" for v in mistaken))
+    ]
+    # The list of commands holds each once, and a procedure may need one twice.
+    steps = fields.get("commands", [])
+    kept += ["Commands, in order:", *steps] if len(set(steps)) < len(steps) else []
+
+    details = "\n".join(filter(None, (_details(fields), *kept)))
     commands = distinct((*fields.get("commands", ()), *fenced_commands(details)))
     if not (summary := first.get("summary", "")):
         opening = next((first[name] for name in (PROSE, "details", *_TOLD) if name in first), "")
@@ -51,12 +64,10 @@ def parse_note(text: str, source: str, extra: Sequence[re.Pattern[str]] = ()) ->
     if "details" not in fields:
         notes.append("Details were derived from the capture text.")
 
-    declared = _CATEGORY_NAMES.get(re.sub(r"[\W_]", "", first.get("category", "")).lower())
     category = declared or infer_category(text)
     if not declared:
         unknown = f", since {quoted(first['category'])} is not one" if "category" in first else ""
         notes.append(f"Category was inferred as {category}{unknown}.")
-    confidence = _confidence(first.get("confidence", "0.5"))
     if confidence is None:
         notes.append(f"Confidence is 0.5, since {quoted(first['confidence'])} is not a number.")
 
@@ -70,7 +81,7 @@ def parse_note(text: str, source: str, extra: Sequence[re.Pattern[str]] = ()) ->
         source=redact(well_formed(source), extra),
         session_id=first.get("session", ""),
         channel_id=first.get("channel", ""),
-        trust=re.sub(r"[\s-]+", "_", first.get("trust", "manual").lower()),
+        trust=trust if understood["trust"] else "manual",
         confidence=0.5 if confidence is None else confidence,
     )
     draft = Draft(

@@ -10,9 +10,10 @@ _LABELS = {
     "category": "category type kind",
     "summary": "summary tasksummary task title",
     "details": "details detail description context notes note",
-    "symptom": "failuresymptom symptom symptoms problem error",
-    "cause": "rootcause cause",
-    "fix": "fix resolution worked workingfix solution",
+    "symptom": "failuresymptom symptom symptoms problem error whathappened whatbroke",
+    "cause": "rootcause cause whyithappened",
+    "fix": "fix resolution worked workingfix solution thefix remediation whatfixedit"
+    " howwefixedit howifixedit howitwasfixed",
     "commands": "commands command commandsinvolved",
     "files": "files file filesinvolved",
     "tools": "tools tool toolsinvolved",
@@ -195,7 +196,8 @@ def _split(text: str, name: str) -> list[str]:
     text = text.strip()
     if text.startswith("[") and text.endswith("]") and not text.startswith(("[ ", "[[", "[REDACTED")):
         text = text[1:-1]
-    comma = r",(?=[\s`]|$)" if name == "commands" else "[,，、]"
+    # No command starts with an option or a program in quotes: that comma is the one of `cut -d, -f1`.
+    comma = r"""(?<! -F),(?=[\s`]|$)(?!\s+(?:-|['"][{/]))""" if name == "commands" else "[,，、]"
     grouped = r"`[^`]*`|\"[^\"]*\"|'[^']*'|\([^()]*\)|\{[^{}]*\}"
     cuts = [found.start() for found in re.finditer(f"{grouped}|({comma})", text) if found[1]]
     parts = (text[start + 1 : end].strip() for start, end in zip([-1, *cuts], [*cuts, None], strict=True))

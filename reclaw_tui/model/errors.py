@@ -28,6 +28,8 @@ class Stale(Refused):
 class NeedsForce(Refused):
     """The item is flagged, and the operator has to insist."""
 
-    def __init__(self, title: str, reasons: dict[str, str]) -> None:
+    def __init__(self, title: str, reasons: dict[str, str], rivals: tuple[str, ...] = ()) -> None:
         super().__init__(f"{title} is flagged {', '.join(reasons)}.")
         self.reasons = reasons
+        # What the accepted records that it contradicts say.
+        self.rivals = rivals

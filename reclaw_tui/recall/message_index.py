@@ -103,7 +103,7 @@ class MessageIndex:
         with self._database() as db:
             return db.execute(sql, parameters).fetchall()
 
-    def _select(self, clauses: str, *parameters: object) -> list[Said]:
+    def select(self, clauses: str, *parameters: object) -> list[Said]:
         return list(map(Said._make, self._rows(f"SELECT {_COLUMNS} FROM messages {clauses}", *parameters)))
 
     def versions(self) -> dict[str, str]:
@@ -156,24 +156,24 @@ class MessageIndex:
         return start + len(batch)
 
     def latest(self, limit: int, channel: str) -> list[Said]:
-        return self._select("WHERE ?1 IN ('', channel) ORDER BY time DESC, doc DESC LIMIT ?2", channel, limit)
+        return self.select("WHERE ?1 IN ('', channel) ORDER BY time DESC, doc DESC LIMIT ?2", channel, limit)
 
     def matching(self, terms: Sequence[str], limit: int, channel: str) -> list[Said]:
         clauses = (
             "JOIN words ON words.rowid = doc WHERE words MATCH ? AND ? IN ('', channel) "
             "ORDER BY rank, time DESC LIMIT ?"
         )
-        return self._select(clauses, fts.match_any(terms), channel, limit)
+        return self.select(clauses, fts.match_any(terms), channel, limit)
 
     def channels(self) -> set[str]:
         return {channel for (channel,) in self._rows("SELECT DISTINCT channel FROM messages")}
 
     def starting_with(self, prefix: str) -> list[Said]:
-        return self._select("WHERE id >= ? AND id < ? LIMIT 10", prefix, prefix + "\U0010ffff")
+        return self.select("WHERE id >= ? AND id < ? LIMIT 10", prefix, prefix + "\U0010ffff")
 
     def around(self, said: Said) -> list[Said]:
         """It and its neighbours on the same channel, in order."""
         clauses = "WHERE session = ? AND position BETWEEN ? AND ? AND channel = ? ORDER BY position"
-        return self._select(
+        return self.select(
             clauses, said.session, said.position - _AROUND, said.position + _AROUND, said.channel
         )

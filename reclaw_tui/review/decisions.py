@@ -64,7 +64,7 @@ class Decisions:
 
     def decide(self, action: str, items: Sequence[Item], options: Options) -> Job:
         """Apply one action to each item, all as one undo step. A folded row stands for its whole group."""
-        if action == "accept" and all(item.kind == "procedure" for item in items):
+        if action == "accept" and {item.kind for item in items} == {"procedure"}:
             action = "promote"
         perform = self._reopen if action == "reopen" else partial(self._decide, action, options)
         tasks = []
@@ -123,7 +123,7 @@ class Decisions:
         with self._lock:
             if len(items) == 1:
                 if items[0].kind != "record":
-                    self._require_undecided(items[0])
+                    self._require_open_to("merge", items[0])
                 items = self._kinds[items[0].kind].partners(items[0])
             return [*items, *(copy for item in items for copy in self._copies(item))]
 
@@ -227,7 +227,7 @@ class Decisions:
             raise Refused("Only different items of one kind can be merged.")
         for item in items:
             if (item.kind, item.status) not in (("record", "accepted"), ("procedure", "active")):
-                self._require_undecided(item)
+                self._require_open_to("merge", item)
         return self._kinds[kinds.pop()]
 
     def _require_open_to(self, action: str, item: Item) -> None:

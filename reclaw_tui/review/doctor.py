@@ -12,6 +12,7 @@ from reclaw_tui.model.items import QUEUES
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.stores.discovery.places import Place, exists
+from reclaw_tui.stores.omegaclaw.layout import omegaclaw_place
 from reclaw_tui.stores.openclaw.notes import LONG_TERM, Notes
 from reclaw_tui.text.phrases import counted
 
@@ -44,6 +45,7 @@ def examine(desk: Desk) -> Checkup:
         "state folder": places.state_dir,
         "OpenClaw config": Place(places.openclaw_config, "found") if places.openclaw_config else None,
         **places.stores,
+        "OmegaClaw": omegaclaw_place(places, desk.settings),
         "settings": Place(desk.settings.path, "ours"),
         "cache": Place(places.cache, "ours; deleting it loses nothing"),
     }

@@ -88,7 +88,7 @@ def _sides(column: str, tie: str) -> tuple[str, str]:
 
 
 def _channel_turns(desk: Desk, moment: float, count: int) -> Iterator[Event]:
-    select = message_index(desk.queues)._select
+    select = message_index(desk.queues).select
     before, after = (select(f"WHERE time > 0 AND {side}", moment, count) for side in _sides("time", "doc"))
     for said in (*reversed(before), *after):
         who = f"{said.speaker or 'someone'} on {said.channel}" if said.channel else said.speaker

@@ -14,6 +14,7 @@ _DECIDED = ("accepted", "rejected", "superseded", "active", "quarantined", "arch
 _SETTLED = ("resolved", "merged", "both-valid")
 _FLAGS = (*FLAGS, "any", "none")
 _LOGGED = ("done", "undone", "partly-undone")
+_USUAL_STATUSES = ("waiting", "deferred", "decided", "all", "a row's own status, such as rejected")
 _STATUSES = {
     **{status: {status} for status in (*sorted(WAITING), DEFERRED, *_DECIDED, *_SETTLED, *_LOGGED)},
     "pending_review": {"pending"},
@@ -113,7 +114,8 @@ def _named(name: str, start: str, valid: Iterable[str]) -> list[str]:
     valid = list(valid)
     if found := [start] if start in valid else [value for value in valid if value.startswith(start)]:
         return found
-    raise UsageError(f"There is no {name}:{start}. Use {listed(valid, 'or')}.")
+    usual = _USUAL_STATUSES if name == "status" else valid
+    raise UsageError(f"There is no {name}:{start}. Use {listed(usual, 'or')}.")
 
 
 def _category(value: str) -> Test:

@@ -153,7 +153,10 @@ class Queues:
         if key.startswith("pair:"):
             return pair_id(key)
         item = self.shelf.get(key)
-        return self.public_id(item) if item else key.partition(":")[2]
+        folder, _, path = key.partition(":")
+        if item is None and folder in self._stores.queued:
+            return self._stores.queued[folder].id_of(path)
+        return self.public_id(item) if item else path
 
     def decided(self, pane: str) -> list[Item]:
         settled = self._stores.sidecar.settled_pairs() if pane == "conflicts" else []

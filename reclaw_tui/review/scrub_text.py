@@ -11,6 +11,7 @@ from reclaw_tui.text.phrases import counted
 ROTATE = "Rotate the secret: whoever has read it still knows it."
 NEVER_REACHED = (
     "OpenClaw's transcripts, its own indexes and lcm.db",
+    "OmegaClaw's memories and history, and whatever was sent to Backboard",
     "backups, exports and copies of the stores",
     "other users' caches and editor files",
 )

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Generic, TypeVar
 
 from reclaw_tui.model.changes import FileChange
@@ -62,6 +62,10 @@ class Folder(ABC, Generic[T]):
 
     def announce(self, change: FileChange, actor: str, reason: str) -> None:
         """Tell a running agent that a file has changed, where it needs telling."""
+
+    def id_of(self, path: str) -> str:
+        """What a file is called when its content cannot say."""
+        return PurePosixPath(path).stem
 
     def key(self, path: str) -> str:
         return f"{self.name}:{path}"

@@ -83,6 +83,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             "",
             {"sessions": "records"},
         ),
+        Action("episode", ("h",), "What else happened around this row's time"),
         Action("mark", ("space",), "Mark; the next action applies to the marks", _ITEMS, "mark"),
         Action("mark_all", ("*",), "Mark all that are shown, or none", _ITEMS),
         Action(

@@ -43,6 +43,18 @@ class Errands:
 
         self._stage.run_behind(Progress("mining", 0), mining.steps(), conclude)
 
+    def episode(self) -> None:
+        from reclaw_tui.review import episodes
+
+        if (item := self._bench.pane.current) is None or not item.created:
+            raise Refused("This row has no time to look around.")
+
+        async def show() -> None:
+            blocks = episodes.episode_blocks(self._desk, item)
+            await self._stage.open_dialog(Reading("What else happened", blocks, centre_on=">"))
+
+        self._stage.run_behind(Progress("reading what happened", 0), episodes.catch_up(self._desk), show)
+
     async def _report(self, summary: str, notes: Sequence[str]) -> None:
         self._bench.catch_up()
         self._bench.say(summary, "good")

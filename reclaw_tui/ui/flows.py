@@ -53,12 +53,23 @@ def flag_confirmation(
     answers = {"y": (f"{verb} redacted" if redacts else f"{verb} anyway", partial(then, forced))}
     if redacts:
         answers["K"] = ("keep the secret", partial(then, replace(forced, keep_secret=True)))
-    if is_draft and "conflict" in error.reasons:
-        answers["R"] = ("replace the old record", partial(then, replace(forced, replace=True)))
+    if is_draft and error.rivals:
+        answers["R"] = (
+            f"replace {counted(len(error.rivals), 'old record')}",
+            partial(then, replace(forced, replace=True)),
+        )
     alerts: list[Block] = [
         Alert(f"{flag}: {reason}", tone="danger") for flag, reason in error.reasons.items()
     ]
-    return Confirmation(f"{verb.capitalize()} it anyway?", [*section("", str(error)), *alerts], **answers)
+    return Confirmation(
+        f"{verb.capitalize()} it anyway?",
+        [
+            *section("", str(error)),
+            *alerts,
+            *section("It contradicts", *(Line(rival, "-") for rival in error.rivals)),
+        ],
+        **answers,
+    )
 
 
 def is_draft(item: Item) -> bool:
@@ -166,6 +177,8 @@ class Flows:
         blocks = section("", *titles, more)
         if flagged:
             blocks.append(Alert(f"Skips {counted(flagged, 'flagged item')}, to be accepted one by one."))
+        if action == "accept" and any("duplicate" in item.flags for item in items):
+            blocks.append(Alert("Skips any that is stored already, word for word."))
         blocks += section("", Line("One undo takes all of it back.", tone="muted"))
         verb = _VERBS.get(action, action)
         title = f"{verb.capitalize()} {_named(items)}?"

@@ -40,6 +40,7 @@ class Handlers:
             "undo": flows.undo,
             "redo": flows.redo,
             "capture": editing.capture,
+            "episode": errands.episode,
             "sync": errands.sync,
             "mine": errands.mine,
             "scrub": errands.scrub,
@@ -79,7 +80,7 @@ class Handlers:
     async def run(self, action: Action) -> None:
         if action.writes and self._bench.desk.read_only:
             raise Refused("Nothing can be changed with --read-only.")
-        if self._bench.progress and (action.writes or action.name == "open"):
+        if self._bench.progress and (action.writes or action.name in ("open", "episode")):
             return
         if (pending := self.table[action.name]()) is not None:
             await pending

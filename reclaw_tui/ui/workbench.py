@@ -109,7 +109,10 @@ class Workbench:
 
     def detail(self, item: Item) -> list[Block]:
         if item.status == GONE:
-            return [Heading(item.title), Alert("It was decided or removed elsewhere.")]
+            return [
+                Heading(item.title),
+                Alert("It has been decided." if self.progress else "It was decided or removed elsewhere."),
+            ]
         try:
             if item.kind == ANSWER:
                 return self.memory.answer_blocks()

@@ -167,3 +167,24 @@ def test_usage_and_read_only(host, reclaw):
         result = reclaw("--read-only", *command)
         assert result.code == 1 and "--read-only" in result.err
     assert host.state() == before
+
+
+def test_lines_that_only_look_like_fields_stay_in_the_text():
+    found = record("Moved to the new disks.\nType: gp3\nTrust: none of the old ones")
+    assert found.details == "Moved to the new disks.\nType: gp3\nTrust: none of the old ones"
+    assert found.trust == "manual"
+
+
+def test_a_comma_that_is_an_argument_splits_no_command():
+    commands = ("cut -d, -f1 hosts.csv", "awk -F, '{print $1}' a.csv", "nginx -t", "uptime")
+    assert record(f"Summary: Hosts\nCommands: {', '.join(commands)}").commands == commands
+
+
+def test_a_command_that_is_needed_twice_keeps_its_places():
+    steps = ("cd /srv/a", "git pull", "cd /srv/b", "git pull")
+    assert record("Summary: Pull\nCommands:\n- " + "\n- ".join(steps)).details.endswith("\n".join(steps))
+
+
+def test_a_postmortems_headings():
+    note = "# Outage\n## What happened\nErrors.\n## Root cause\nNo pool.\n## How we fixed it\nUse the pool."
+    assert record(note).details == "Failure symptom: Errors.\nRoot cause: No pool.\nFix: Use the pool."

@@ -151,3 +151,9 @@ def test_transcripts_serve_where_there_is_no_lcm(host, reclaw, write):
         "Goal: Rotate the logs.",
     ]
     assert reclaw("session", "import", "--json").json["imported"] == []
+
+
+def test_a_blocker_that_was_cleared_is_not_kept():
+    said = ("user\nRotate the logs.", "assistant\nI am blocked waiting on sudo rights.")
+    assert closed(*said).content.blockers
+    assert not closed(*said, "assistant\nNo longer blocked. Logs rotated successfully.").content.blockers

@@ -54,3 +54,11 @@ async def test_a_procedure_is_edited_step_by_step(host, desk):
         await operator.press("4", *f"/{sample.WRITTEN_DEPLOY}", "enter", "e")
         await operator.press("d", "s")
     assert "Check the migrations" not in host.memory_path(sample.WRITTEN_DEPLOY).read_text()
+
+
+@in_event_loop
+async def test_any_row_leads_to_what_happened_around_it(host, desk):
+    async with operating(desk) as operator:
+        await operator.press("h")
+        await operator.sees("What else happened")
+        await operator.sees("Plan the move of the queue")

@@ -17,6 +17,7 @@ SCENES = {
     "tidy": ["2", *"/wg0", "enter", "t"],
     "capture": ["c", *"Fix: Warm the cache"],
     "confirm-conflict": [*"/flag:conflict", "enter", "a"],
+    "episode": ["h"],
     "log": ["a", "R", *"too vague", "enter", "3", "n", "6"],
     "empty": ["6"],
     "unreadable": ["G"],

@@ -16,6 +16,7 @@ from reclaw_tui.review.queues import Queues
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.folder import Folder, Stored, version_of
 from reclaw_tui.text.phrases import quoted
+from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.words import overlap, stems
 
 T = TypeVar("T")
@@ -46,7 +47,10 @@ def insist(title: str, concerns: Sequence[Concern], options: Options) -> None:
     answered = {"secret": options.keep_secret, "conflict": options.replace}
     reasons = {flag: reason for flag, reason in guarded(concerns).items() if not answered.get(flag)}
     if reasons and not options.force:
-        raise NeedsForce(quoted(title), reasons)
+        rivals = (concern.record for concern in concerns if concern.flag == "conflict" and concern.record)
+        raise NeedsForce(
+            quoted(title), reasons, tuple(f"{r.summary}: {shorten(r.details, 160)}" for r in rivals)
+        )
 
 
 def changed_on_disk(item: Item) -> Stale:

@@ -91,8 +91,7 @@ class Drafts(JsonFolder[Draft]):
     def path_of(draft_id: str) -> str:
         return f"{draft_id}.json"
 
-    @staticmethod
-    def id_of(path: str) -> str:
+    def id_of(self, path: str) -> str:
         """A draft goes by its file's name. The id inside is stored text, and never makes a path."""
         return text_of(path.removesuffix(".json"))
 

@@ -27,8 +27,10 @@ _SPARE_LINES = 6
 class Reading(Dialog):
     choices: tuple[tuple[str, str], ...] = (("q", "close"),)
 
-    def __init__(self, title: str, blocks: Sequence[Block]) -> None:
+    def __init__(self, title: str, blocks: Sequence[Block], centre_on: str = "") -> None:
+        """It opens on the first line that starts with `centre_on`."""
         super().__init__(title)
+        self._centre_on = centre_on
         self._blocks = blocks
         self._body = Lines(classes="spaced")
         self._top = 0
@@ -38,6 +40,9 @@ class Reading(Dialog):
 
     def draw(self) -> None:
         lines = lay_out(self._blocks, self.width, longest=2000)
+        if self._centre_on and self.hints.size.width:
+            found = (y for y, line in enumerate(lines) if line.plain.startswith(self._centre_on))
+            self._top, self._centre_on = next(found, 0) - (self.app.size.height - _SPARE_LINES) // 2, ""
         shown, self._top = self.scrolled(lines, self._top, _SPARE_LINES)
         below = len(lines) - self._top - len(shown)
         scrolling = (
