@@ -1,15 +1,23 @@
 """The buffers of sessions that are still open."""
 
 import base64
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.records import Buffer
+from reclaw_tui.stores import files
+from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.json_files import JsonFolder, dump_object, parse_object
 from reclaw_tui.stores.totalreclaw import shapes
 
 _SUFFIX = ".pending.json"
+# The plugin's caps.
+MOST_TEXTS, MOST_COMMANDS, MOST_FILES, MOST_TOOLS = 24, 16, 20, 16
 
 
 class Buffers(JsonFolder[Buffer]):
@@ -32,3 +40,26 @@ class Buffers(JsonFolder[Buffer]):
         return FileChange(
             self.name, self.path_of(buffer.session_key), None, dump_object(shapes.BUFFER.write(buffer))
         )
+
+    def update(self, stored: Stored[Buffer], buffer: Buffer) -> FileChange:
+        """Keys that we do not know survive."""
+        return self.change(
+            stored, dump_object({**parse_object(stored.content), **shapes.BUFFER.write(buffer)})
+        )
+
+    def set_aside(self, path: str) -> None:
+        """Free the name of a damaged buffer. It is still listed, as unreadable."""
+        self.locate(path).rename(self.locate(f"damaged-{os.urandom(6).hex()}{_SUFFIX}"))
+
+    @contextmanager
+    def guard(self, path: str) -> Iterator[None]:
+        """Hooks and decisions take turns. The lock is on the folder, so it leaves no file behind."""
+        files.make_folder(self.root)
+        descriptor = os.open(self.root, os.O_RDONLY)
+        try:
+            # Some network file systems have no locks.
+            with suppress(OSError):
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)

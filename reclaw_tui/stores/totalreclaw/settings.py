@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reclaw_tui.stores.discovery.openclaw_config import lookup
+from reclaw_tui.stores.discovery.openclaw_config import lookup, table
 from reclaw_tui.stores.discovery.places import Places
 from reclaw_tui.stores.settings import Settings
 
@@ -34,10 +34,10 @@ def plugin_settings(places: Places, ours: Settings) -> PluginSettings:
             return default
         return max(lowest, min(highest, value))
 
-    enabled = (
-        switch("enabled")
-        and lookup(places.openclaw, "plugins", "entries", "totalreclaw", "enabled") is not False
-    )
+    entries = table(places.openclaw, "plugins", "entries")
+    # Whoever unloads the plugin in favour of ours still wants recall and capture.
+    unloaded = lookup(entries, "totalreclaw", "enabled") is False and "reclaw" not in entries
+    enabled = switch("enabled") and not unloaded
     return PluginSettings(
         auto_recall=enabled and switch("enableAutoRecall", "enableAutoCheck"),
         auto_capture=enabled and switch("enableAutoCapture"),

@@ -1,0 +1,91 @@
+"""`reclaw connect`."""
+
+import json
+import os
+import subprocess
+import sys
+
+import click
+
+from reclaw_tui.cli.capture.reading import require_writable
+from reclaw_tui.cli.invocation import Invocation, pass_invocation
+from reclaw_tui.cli.output import json_option, print_json, say, tell
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.review.connection import plan_connection, plan_removal
+from reclaw_tui.stores.openclaw.our_plugin import Launch
+
+# A gateway that runs as a service does not share this shell's environment, and must find the same stores.
+_LOCATING = (
+    *("RECLAW_CONFIG", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"),
+    *("OPENCLAW_HOME", "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH"),
+)
+
+
+@click.command()
+@click.argument("agent", type=click.Choice(["openclaw"]))
+@click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
+@click.option("--remove", is_flag=True, help="Take the plugin out again. Memory and drafts stay.")
+@json_option
+@pass_invocation
+def connect(invocation: Invocation, agent: str, dry_run: bool, remove: bool, as_json: bool) -> None:
+    """Install a plugin that forwards the agent's hooks, and offers it the tools and /reclaw.
+
+    The config is backed up first, and keeps its comments. The gateway is not restarted. Run this again
+    after upgrading or moving reclaw.
+    """
+    if not dry_run:
+        require_writable(invocation)
+    places = invocation.places
+    plan = plan_removal(places) if remove else plan_connection(places, _launch(invocation))
+    changed = bool(plan.written or plan.removed or plan.settings)
+    backups = [] if dry_run else plan.apply()
+    if as_json:
+        paths = {
+            "written": plan.written,
+            "removed": plan.removed,
+            "configs": plan.config.changed,
+            "backups": backups,
+        }
+        print_json(
+            {
+                "agent": agent,
+                "dry_run": dry_run,
+                "changed": changed,
+                **{name: [str(path) for path in listed] for name, listed in paths.items()},
+                "settings": plan.settings,
+                "notes": plan.notes,
+            }
+        )
+        return
+    for verb, done, affected in (("write", "Wrote", plan.written), ("remove", "Removed", plan.removed)):
+        for path in affected:
+            say(f"Would {verb} {path}" if dry_run else f"{done} {path}")
+    for backup in backups:
+        say(f"Backed up the config as {backup}")
+    if plan.settings:
+        configs = " and ".join(map(str, plan.config.changed))
+        say(f"{'Would change' if dry_run else 'Changed'} {configs}: {'; '.join(plan.settings)}")
+    if not changed:
+        say("OpenClaw is not connected." if remove else "OpenClaw is connected already.")
+    for note in plan.notes:
+        tell(note)
+    if changed and not dry_run:
+        tell("Unless the gateway reloads by itself, run `openclaw gateway restart` when it suits you.")
+
+
+def _launch(invocation: Invocation) -> Launch:
+    # -P keeps the gateway's working folder, where the agent may write, out of Python's path.
+    command = [sys.executable, "-P", "-m", "reclaw_tui"]
+    flags = {
+        "--state-dir": invocation.state_dir,
+        "--store": invocation.store,
+        "--memory-dir": invocation.memory_dir,
+    }
+    command += [f"{flag}={path.absolute()}" for flag, path in flags.items() if path]
+    # Asking the very command that the plugin will run also shows that it starts.
+    listing = subprocess.run([*command, "tool", "--list"], capture_output=True, text=True, check=False)
+    if listing.returncode:
+        cause = listing.stderr.strip().rpartition("\n")[2]
+        raise ReclawError(f"The plugin could not run {' '.join(command)}: {cause}")
+    env = {name: os.environ[name] for name in _LOCATING if os.environ.get(name)}
+    return Launch(command, env, json.loads(listing.stdout))
