@@ -76,7 +76,7 @@ def test_the_pin_is_given_to_its_session_alone_and_cannot_end_the_block():
 
 
 def test_a_procedure_is_given_once_it_is_promoted(reclaw):
-    prompt = "Deploy the gateway to production"
+    prompt = "Deploy billing to staging"
     assert MINED_DEPLOY not in block(prompt)
     assert reclaw("promote", MINED_DEPLOY, "--force").code == 0
     assert f"Procedure {MINED_DEPLOY}" in block(prompt)

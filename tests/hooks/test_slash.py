@@ -35,7 +35,7 @@ def test_decisions_and_files_are_refused(slash, host, typed):
     "typed",
     [
         *("check postgres port", 'recall --ranking plugin "postgres port"', "explain postgres", "sessions"),
-        *("summary --latest", "timeline postgres", "session import --limit=1", "sync --dry-run --since 2h"),
+        *("summary --latest", "timeline grafana", "session import --limit=1", "sync --dry-run --since 2h"),
     ],
 )
 def test_each_listed_command_runs(slash, host, typed):
