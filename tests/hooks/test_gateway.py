@@ -58,7 +58,7 @@ def test_a_conversation_reaches_the_model_only_while_it_is_accepted(gateway, rec
 
     request = gateway.ask("main", PROBLEM, FIX)
     tools = [name for tool in request["tools"] if (name := tool["function"]["name"]).startswith("reclaw_")]
-    assert tools == [f"reclaw_{tool['name']}" for tool in reclaw("tool", "--list").json]
+    assert sorted(tools) == sorted(f"reclaw_{tool['name']}" for tool in reclaw("tool", "--list").json)
     assert "skills/reclaw/SKILL.md" in json.dumps(request["messages"])
     print(f"the model is offered the skill and {len(tools)} reclaw_ tools")
 
