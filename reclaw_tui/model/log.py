@@ -15,6 +15,8 @@ _PAST = {
     "keep-both": "Kept both of",
     "set-aside": "Set aside",
     "supersede": "Superseded",
+    "add": "Added",
+    "export": "Exported",
     "close": "Closed",
     "forget": "Forgot",
     "restore": "Restored",

@@ -21,6 +21,8 @@ class Audit:
         self._queues = queues
         self._cache = queues.cache
         self._sources = sources
+        # The other sources' items are few enough to remember here, by their version.
+        self._text_flags: dict[tuple[str, str], tuple[str, ...]] = {}
 
     def refresh(self) -> Iterator[Progress]:
         for listing, sign in _LISTINGS:
@@ -63,7 +65,9 @@ class Audit:
             for item, text in (
                 source.everything() if source.is_memory and source.name != Accepted.name else ()
             ):
-                if flags := in_order({*item.flags, *flags_of(self._queues.flagger.of_text(text))}):
+                if (known := (item.key, item.version or text)) not in self._text_flags:
+                    self._text_flags[known] = flags_of(self._queues.flagger.of_text(text))
+                if flags := in_order({*item.flags, *self._text_flags[known]}):
                     yield source.name, item._replace(flags=flags)
 
     def _suspects(self, wanted: frozenset[str] | None) -> Iterator[Item]:

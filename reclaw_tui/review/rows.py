@@ -92,18 +92,21 @@ class Rows:
 
     def _buffer(self, key: str, buffer: Buffer, version: str) -> Item:
         text = "\n".join((buffer.goal, *buffer.texts, *buffer.commands))
+        draft = summarise(buffer, self._flagger.rules.secret)
+        # The flags are those of the summary that it would become; but a secret is on disk either way.
+        secrets = [concern for concern in self._flagger.of_text(text) if concern.flag == "secret"]
         return Item(
             key=key,
             id=buffer.session_key,
             kind="buffer",
             pane="sessions",
-            title=shorten(summarise(buffer, self._flagger.rules.secret).title, LONGEST_TITLE),
+            title=shorten(draft.title, LONGEST_TITLE),
             status="open",
             created=parse_time(buffer.updated_at) or 0.0,
             version=version,
             category="buffer",
             source=buffer.source,
-            flags=flags_of(self._flagger.of_text(text)),
+            flags=flags_of((*secrets, *self._flagger.of_draft(draft))),
             text=searchable(buffer.session_key, text),
         )
 

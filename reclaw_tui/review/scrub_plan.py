@@ -135,6 +135,8 @@ def _is_start_of_another(desk: Desk, secret: Known, others: Sequence[Known]) -> 
 def _item_secrets(desk: Desk, item: Item) -> dict[Known, Holder | None]:
     if item.status == "locked":
         raise Refused("It is encrypted, and only Remnic has the key; remove the secret through Remnic.")
+    if item.kind == "backboard" and item.status != "forgotten":
+        raise Refused("Scrub cannot reach Backboard; forget it first, then scrub it.")
     history = Versions(desk.stores, desk.journal.history)
     folder = item.key.partition(":")[0]
     if folder in desk.stores.queued:

@@ -1,13 +1,4 @@
-import pytest
-
-from reclaw_tui.cli.capture.transfer import import_
-from reclaw_tui.cli.episodes.importing import import_omegaclaw
 from tests.support.omegaclaw import STANDUP, record
-
-
-@pytest.fixture(autouse=True)
-def attached(monkeypatch):
-    monkeypatch.setitem(import_.commands, "omegaclaw", import_omegaclaw)
 
 
 def imported(reclaw):

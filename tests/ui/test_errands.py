@@ -61,4 +61,4 @@ async def test_any_row_leads_to_what_happened_around_it(host, desk):
     async with operating(desk) as operator:
         await operator.press("h")
         await operator.sees("What else happened")
-        await operator.sees("Plan the move of the queue")
+        await operator.sees("> 04:47:09 capture")

@@ -9,6 +9,7 @@ import click
 
 from reclaw_tui.cli.backboard.transfer import export_backboard, import_backboard
 from reclaw_tui.cli.capture.reading import STDIN, read_input, require_writable
+from reclaw_tui.cli.episodes.importing import import_omegaclaw
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
 from reclaw_tui.model.errors import Refused, Unreadable
@@ -153,5 +154,6 @@ def export_file(invocation: Invocation, name: str, force: bool, as_json: bool) -
         raise click.exceptions.Exit(1)
 
 
+import_.add_command(import_omegaclaw)
 import_.add_command(import_backboard)
 export.add_command(export_backboard)

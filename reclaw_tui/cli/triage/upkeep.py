@@ -54,7 +54,7 @@ def audit(invocation: Invocation, filter_text: str, as_json: bool) -> None:
 @json_option
 @pass_invocation
 def forget(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool) -> None:
-    """Take records, summaries, Remnic memories or notes out of the agent's recall. It can be undone."""
+    """Take a memory of any source out of the agent's recall. It can be undone."""
     decide(invocation, "forget", ids, Options(reason), as_json)
 
 
