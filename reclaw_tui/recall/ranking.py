@@ -101,12 +101,11 @@ def _loans(
     best = sorted(credits, key=lambda doc: -_fused(_weighed(wanted, credits[doc]), nearness.get(doc, 0)))
     for lender in best[:_LENDERS]:
         near = nearness.get(lender, 0)
-        for offset, doc in (
-            index.around(lender, max(_NEIGHBOURS)).items() if near or any(credits[lender]) else ()
-        ):
-            new = _Loan(
-                [credit * _NEIGHBOURS[-offset] for credit in credits[lender]], near * (abs(offset) == 1)
-            )
+        if not near and not any(credits[lender]):
+            break
+        for offset, doc in index.around(lender, max(_NEIGHBOURS)).items():
+            offered = [credit * _NEIGHBOURS[-offset] for credit in credits[lender]]
+            new = _Loan(offered, near if abs(offset) == 1 else 0.0)
             old = loans.get(doc, new)
             loans[doc] = _Loan(list(map(max, new.credits, old.credits)), max(new.nearness, old.nearness))
     return loans

@@ -1,9 +1,9 @@
 """Which model the settings choose, found out without loading it."""
 
 import re
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from reclaw_tui.stores.discovery.places import data_folder, exists, expand
 from reclaw_tui.stores.settings import Settings
@@ -14,14 +14,12 @@ _NETWORKS = ("model_quantized.onnx", "model.onnx")
 _PACKAGES = ("httpx", "numpy", "onnxruntime", "tokenizers")
 
 
-@dataclass(frozen=True, slots=True)
-class Folder:
+class Folder(NamedTuple):
     network: Path
     tokenizer: Path
 
 
-@dataclass(frozen=True, slots=True)
-class Endpoint:
+class Endpoint(NamedTuple):
     url: str
     model: str
     key_variable: str
