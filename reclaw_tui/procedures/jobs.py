@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from reclaw_tui.model.memories import Trajectory
-from reclaw_tui.procedures.commands import only_looks, shape_of
+from reclaw_tui.procedures.commands import only_looks, shape_of, targets_of
 from reclaw_tui.recall.fts import terms
 from reclaw_tui.text.words import overlap
 
@@ -82,6 +82,30 @@ def group_by_job(runs: Iterable[Trajectory]) -> list[list[Trajectory]]:
         for clue in clues:
             having[clue].add(chosen)
     return [sorted((p.run for p in job), key=lambda run: (run.recorded_at, run.id)) for job in jobs]
+
+
+def split_by_target(job: list[Trajectory], enough: int) -> dict[tuple[str, ...], list[Trajectory]]:
+    """One request may be run against staging and against production: each with enough runs is a job.
+
+    The keys are what sets each apart. A job that stays whole has the empty key.
+    """
+    targets = {run.id: frozenset[str]().union(*map(targets_of, run.action.split("\n"))) for run in job}
+    counts = Counter(targets[run.id] for run in job if run.outcome_kind == "success")
+    usual = [target for target, count in counts.most_common() if count >= enough]
+    if not any(usual):
+        return {(): job}
+    groups: dict[frozenset[str] | None, list[Trajectory]] = defaultdict(list)
+    for run in job:
+        own = targets[run.id]
+        # A run that stopped early names less than its job does, and one with a stray command more.
+        near = (target for target in usual if own <= target or (target and target <= own))
+        groups[own if own in usual else next(near, None)].append(run)
+    named = [frozenset[str]().union(*(targets[run.id] for run in runs)) for runs in groups.values()]
+    shared = frozenset.intersection(*named)
+    split: dict[tuple[str, ...], list[Trajectory]] = defaultdict(list)
+    for (target, runs), names in zip(groups.items(), named, strict=True):
+        split[tuple(sorted((names if target is None else target) - shared))] += runs
+    return {key: sorted(runs, key=lambda run: (run.recorded_at, run.id)) for key, runs in split.items()}
 
 
 def best_worded(runs: Sequence[Trajectory]) -> Trajectory:

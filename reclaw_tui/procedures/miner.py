@@ -9,7 +9,7 @@ from reclaw_tui.model.items import Progress
 from reclaw_tui.model.memories import Memory, Procedure, Step, Trajectory
 from reclaw_tui.procedures.clusters import MINED_TITLE, MINER, Cluster, cluster_hash, cut, evidence, key_of
 from reclaw_tui.procedures.commands import shape_of
-from reclaw_tui.procedures.jobs import best_worded, group_by_job
+from reclaw_tui.procedures.jobs import best_worded, group_by_job, split_by_target
 from reclaw_tui.procedures.steps import steps_from_commands, steps_from_summaries
 from reclaw_tui.procedures.transcript_runs import Redact, runs_of
 from reclaw_tui.stores.folder import Stored
@@ -40,7 +40,7 @@ def recorded_clusters(
 
 
 def transcript_clusters(
-    transcripts: Transcripts, remembered: Iterable[Trajectory], since: float, redact: Redact
+    transcripts: Transcripts, remembered: Iterable[Trajectory], since: float, redact: Redact, enough: int
 ) -> Generator[Progress, None, list[Cluster]]:
     """Remembered runs of any age are grouped too: they tie a job to the procedure that it has already."""
     runs = {run.id: run for run in remembered}
@@ -50,24 +50,31 @@ def transcript_clusters(
         found = runs_of(session, transcripts.messages(session), redact)
         runs.update((run.id, run) for run in found if _is_since(run, since))
     clusters = []
-    for job in group_by_job(runs.values()):
-        if recent := [run for run in job if _is_since(run, since)]:
-            earlier = tuple(run.id for run in job[: len(job) - len(recent)])
-            clusters.append(Cluster(best_worded(recent), recent, from_transcripts=True, earlier=earlier))
+    for request in group_by_job(runs.values()):
+        for targets, job in split_by_target(request, enough).items():
+            if recent := [run for run in job if _is_since(run, since)]:
+                earlier = tuple(run.id for run in job[: len(job) - len(recent)])
+                lead = replace(best_worded(recent), entities=targets)
+                clusters.append(Cluster(lead, recent, from_transcripts=True, earlier=earlier))
     return clusters
 
 
-def draft(cluster: Cluster, redact: Redact) -> Memory | None:
-    """None where transcripts show a request that is met in another way each time."""
+def draft(cluster: Cluster, redact: Redact) -> Memory | str:
+    """A candidate, or the reason that there is none."""
     if not cluster.from_transcripts:
         steps = steps_from_summaries(cluster.runs)
+    elif not any(run.outcome_kind == "success" for run in cluster.runs):
+        return f"none of its runs succeeded. {cluster.runs[-1].outcome}"
     elif len(steps := steps_from_commands(cluster.runs)) < 2:
-        return None
+        return "its runs have fewer than two commands in common."
     goal = collapse(redact(cluster.lead.goal))
+    targets = cluster.lead.entities if cluster.from_transcripts else ()
+    unsaid = ", ".join(target for target in targets if target.casefold() not in goal.casefold())
+    title = MINED_TITLE + cut(goal, 140) + (unsaid and f" ({unsaid})")
     return Memory(
         id=Memories.new_id("procedure"),
         category="procedure",
-        body=redact(write_procedure(Procedure(MINED_TITLE + cut(goal, 140), steps))),
+        body=redact(write_procedure(Procedure(title, steps))),
         status=PENDING,
         source=MINER,
         created_at=iso(now()),

@@ -95,10 +95,13 @@ def _ending(calls: list[_Call]) -> tuple[str, str]:
         how = f"exited with {call.exit_code}" if call.exit_code else "failed"
         return f"{shorten(call.command, 60)} {how}."
 
-    if calls[-1].failed is None:
-        return "unknown", "Its last command has no result."
-    if calls[-1].failed:
-        return "failure", failure(calls[-1])
+    # Reading the log afterwards rescues nothing, so the last command that did something counts too.
+    deeds = [call for call in calls if not only_looks(call.command)]
+    for call in (*deeds[-1:], calls[-1]):
+        if call.failed:
+            return "failure", failure(call)
+        if call.failed is None:
+            return "unknown", f"{shorten(call.command, 60)} has no result."
     # A failure that was tried again with success, or that only looked for something, is no setback.
     latest = {shape_of(call.command): call for call in calls}
     if setbacks := [call for call in latest.values() if call.failed and not only_looks(call.command)]:

@@ -12,6 +12,7 @@ from reclaw_tui.model.items import Progress
 from reclaw_tui.model.memories import Memory, Trajectory
 from reclaw_tui.procedures import miner
 from reclaw_tui.procedures.clusters import MINER, Cluster, evidence, success_rate
+from reclaw_tui.procedures.gaps import gaps
 from reclaw_tui.procedures.settings import load_procedural
 from reclaw_tui.review.decisions import Plan
 from reclaw_tui.review.desk import Desk
@@ -22,6 +23,7 @@ from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.openclaw.transcripts import Transcripts
 from reclaw_tui.stores.remnic import layout, notices
 from reclaw_tui.stores.remnic.memories import PENDING
+from reclaw_tui.stores.remnic.procedure_body import parse_procedure
 from reclaw_tui.text.phrases import counted, listed, quoted
 from reclaw_tui.text.secrets import redact
 from reclaw_tui.text.union import distinct
@@ -45,7 +47,7 @@ class MiningReport:
     written: dict[str, Memory] = field(default_factory=dict)
     refreshed: list[str] = field(default_factory=list)
     promoted: list[str] = field(default_factory=list)
-    # Why something that had the runs for it was not promoted, and what could not be read.
+    # Why something that had the runs for it was not drafted or promoted, and what could not be read.
     notes: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
@@ -107,7 +109,7 @@ class Mining:
             self._remembered = {run.id: run for run in kept if run}
             transcripts = Transcripts(self._desk.places)
             clusters += yield from miner.transcript_clusters(
-                transcripts, self._remembered.values(), since, self._redact
+                transcripts, self._remembered.values(), since, self._redact, self._config.min_occurrences
             )
             problems += transcripts.problems
         self.report.notes += problems[:_MOST_NAMED]
@@ -137,7 +139,8 @@ class Mining:
         return memory.status == PENDING and memory.source == MINER and layout.tier_of(stored.path) == "hot"
 
     def _write(self, cluster: Cluster, store: str, known: miner.Known) -> Stored[Memory] | None:
-        if (memory := miner.draft(cluster, self._redact)) is None:
+        if isinstance(memory := miner.draft(cluster, self._redact), str):
+            self.report.notes.append(f"{quoted(cluster.lead.goal)} is not drafted: {memory}")
             return None
         file = self._memories.creation(memory, beside=store)
         stored = Stored(file.path, file.after or b"", self._memories.parse(file.path, file.after or b""))
@@ -213,6 +216,8 @@ class Mining:
         successes = sum(run.outcome_kind == "success" for run in cluster.runs)
         if successes < self._config.success_floor * len(cluster.runs):
             return "too many of its runs were only partial"
+        if gap := next(gaps(parse_procedure(memory.body).steps, cluster.runs), ""):
+            return gap
         if desk.queues.board.due(key):
             return "it is deferred"
         undone = (step.id for step in history.steps() if step.action == "promote" and step.undone)

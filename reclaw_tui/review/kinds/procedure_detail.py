@@ -8,6 +8,7 @@ from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.memories import Memory, Step, Trajectory
 from reclaw_tui.procedures import plugin_recall
+from reclaw_tui.procedures.gaps import gaps
 from reclaw_tui.procedures.steps import is_observation, steps_taken
 from reclaw_tui.review.flagging import Flagger, guarded
 from reclaw_tui.review.kinds import blocks
@@ -36,7 +37,9 @@ def procedure_detail(
     if twin:
         message = f"Nearly the same as {quoted(twin.title)}, which is {twin.status}. Merge makes them one."
         shown.append(Alert(message, (blocks.muted(twin.id),)))
-    shown += section("Steps", *_steps(procedure.steps, runs, flagger))
+    lacking = gaps(procedure.steps[:_STEPS_CHECKED], runs) if live else ()
+    cautions = (Line(f"{gap[0].upper()}{gap[1:]}.", "!", "warning") for gap in lacking)
+    shown += section("Steps", *_steps(procedure.steps, runs, flagger), *cautions)
     shown += _evidence(memory, procedure.steps, runs)
     if live:
         shown += _as_given(item, memory)
