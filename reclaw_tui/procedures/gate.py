@@ -2,37 +2,8 @@
 
 import re
 
+from reclaw_tui.procedures.verbs import meant, past_of, verb_of
 from reclaw_tui.recall.fts import STOP_WORDS
-
-# Verbs that mean much the same to an operator. A verb can be in several families.
-_FAMILIES = (
-    "deploy ship release publish push roll launch promote cut upload land",
-    "restart reboot bounce reload recycle cycle kick",
-    "renew rotate refresh replace reissue regenerate",
-    "fix repair debug resolve troubleshoot sort handle investigate mend unblock",
-    "patch upgrade update bump",
-    "clear flush purge clean empty free prune drain delete remove wipe drop vacuum compact trim",
-    "add create make set setup provision register onboard generate issue install enable invite spin",
-    "open raise file submit send",
-    "restore recover revert rollback undo",
-    "backup snapshot dump archive export back",
-    "stop disable shut kill pause revoke block close decommission offboard tear",
-    "migrate move switch failover fail transfer swap",
-    "test check verify validate audit review inspect scan lint",
-    "build compile package render",
-    "implement write code wire hook refactor",
-    "merge rebase",
-    "scale resize grow shrink expand extend",
-    "sync copy mirror import load pull fetch download",
-    "configure change edit tune rename reset",
-    "index reindex",
-)
-FAMILIES = [frozenset(family.split()) for family in _FAMILIES]
-# They start a task without saying of which kind.
-_VAGUE = frozenset(
-    ("run", "do", "get", "put", "start", "begin", "bring", "take", "apply", "execute", "prepare")
-)
-VERBS = _VAGUE.union(*FAMILIES)
 
 _CLAUSE = re.compile(r"(?<=[.!?;:,])\s+|\n|\s+[-–—]\s+")
 _FILLER = re.compile(
@@ -42,6 +13,7 @@ _REQUEST = re.compile(
     r"(?:(?:please|pls|kindly|let'?s|let us|go ahead and|help me(?: to)?|just|now"
     r"|(?:can|could|would|will) (?:you|u|we)|(?:it'?s )?time to|i(?:'d| would)? (?:like|want|need) you to"
     r"|(?:(?:i|we|you)(?:'m|'re| am| are)? )?(?:(?:need|have|want|going|about|ready) to|gonna|gotta)"
+    r"|(?:i(?:'d| would) like|we(?:'d| would) like) to|(?:would |do )?you mind|if you could|^mind"
     r"|(?:we|you) (?:should|must))\s+)+"
 )
 _QUESTION = re.compile(
@@ -59,17 +31,12 @@ _REPORTS = frozenset(_REPORTING.split())
 _STARTS_AN_OBJECT = frozenset(
     ("the", "a", "an", "my", "our", "it", "this", "that", "all", "what", "if", "whether")
 )
+_NEEDED = re.compile(
+    r"\b(?:needs?(?: to be| an?)?|(?:has|have) to be|must be|(?:is|are) due for(?: an?)?) (\w+)"
+)
+_NEGATED = re.compile(r"\b(?:don't|doesn't|do not|does not|never|no need|no longer|nothing)\b")
+_URGED = re.compile(r"\b(?:please|pls|go)\W*\Z")
 _LONGEST = 2000
-
-
-def verb_of(word: str) -> str:
-    """The known verb that a word is, or is the doing or redoing of; else nothing."""
-    for form in (word, word.removeprefix("re").lstrip("-")):
-        root = form.removesuffix("ing")
-        forms = (form, root, root + "e", root[:-1]) if root != form else (form,)
-        if verb := next((verb for verb in forms if verb in VERBS), ""):
-            return verb
-    return ""
 
 
 def requested(prompt: str) -> list[str]:
@@ -77,25 +44,36 @@ def requested(prompt: str) -> list[str]:
     text = prompt[:_LONGEST].casefold().replace("’", "'").strip()
     if _LOOKING_BACK.search(text):
         return []
-    return list(filter(None, map(_request_in, _CLAUSE.split(text))))
+    verbs = list(filter(None, map(_request_in, _CLAUSE.split(text))))
+    if verbs or not _URGED.search(text) or _NEGATED.search(text) or _QUESTION.match(text):
+        return verbs
+    # The task is named by a noun: "gateway deploy please".
+    named = re.findall(r"[\w'-]+", text)
+    return list(filter(None, map(verb_of, named)))[:1] if _NOT_A_TASK.isdisjoint(named) else []
 
 
 def _request_in(clause: str) -> str:
     clause = _FILLER.sub("", clause, count=1)
     if _QUESTION.match(clause):
         return ""
-    lead = _REQUEST.search(clause) if not re.search(r"\b(?:don't|do not|never|no need)\b", clause) else None
+    negated = _NEGATED.search(clause)
+    needed = None if negated else _NEEDED.search(clause)
+    if needed and (verb := verb_of(needed[1]) or past_of(needed[1])) and not _REQUEST.match(clause):
+        return meant(verb, clause[needed.end() :].split())
+    lead = None if negated else _REQUEST.search(clause)
     if lead and lead[0].strip() in ("just", "now"):
         lead = None
     first, *rest = re.findall(r"[\w'-]+", clause[lead.end() if lead else 0 :]) or [""]
     if first in _NOT_A_TASK or rest[:1] == ["not"]:
         return ""
     if lead:
-        return verb_of(first) or first
+        return meant(verb_of(first) or first, rest)
     reports = rest and rest[0] not in _STARTS_AN_OBJECT and _REPORTS.intersection(rest[:3])
     if reports:
         return ""
     # No list holds every verb: "warm the cache".
     plain = first.isalpha() and first not in STOP_WORDS and not first.endswith(("ed", "ly", "ing", "s"))
     before_object = rest[:1] in (["the"], ["our"], ["all"]) and _REPORTS.isdisjoint(rest)
-    return verb_of(first) or (first if plain and before_object else "")
+    if plain and not verb_of(first) and rest[:1] == ["and"]:
+        return verb_of("".join(rest[1:2]))
+    return meant(verb_of(first) or (first if plain and before_object else ""), rest)
