@@ -1,5 +1,6 @@
 """Words that stand for one another: our list, and the operator's beside the settings file."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from reclaw_tui.model.errors import ReclawError, Unreadable
@@ -14,20 +15,24 @@ _NAME = "synonyms.txt"
 Synonyms = dict[str, set[str]]
 
 
-def load_synonyms(settings: Settings) -> Synonyms:
+def synonyms_for(query: str, settings: Settings) -> Synonyms:
+    """Those of the query's terms, and perhaps of others."""
     synonyms: Synonyms = {}
     if settings["recall.synonyms"]:
-        _read_into(synonyms, Path(__file__).with_name(_NAME).read_text("utf-8"))
+        # Stemming all of our list would slow every recall, and its words begin as their stems do.
+        starts = {term[:3] for term in fts.terms(query)}
+        ours = Path(__file__).with_name(_NAME).read_text("utf-8").splitlines()
+        _read_into(synonyms, (line for line in ours if any(start in line for start in starts)))
         if exists(path := settings.path.with_name(_NAME)):
             try:
-                _read_into(synonyms, decode(files.read(path, follow_links=True) or b""))
+                _read_into(synonyms, decode(files.read(path, follow_links=True) or b"").splitlines())
             except (Unreadable, ValueError) as error:
                 raise ReclawError(f"Cannot use the synonyms in {path}: {error}.") from None
     return synonyms
 
 
-def _read_into(synonyms: Synonyms, text: str) -> None:
-    for line in text.splitlines():
+def _read_into(synonyms: Synonyms, lines: Iterable[str]) -> None:
+    for line in lines:
         line = line.partition("#")[0].strip()
         # The index holds single words, and half of a phrase is no synonym.
         entries = ([t for word in fts.words(entry) for t in fts.whole(word)] for entry in line.split(","))

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Record, Summary
@@ -10,7 +9,7 @@ from reclaw_tui.recall import plugin_ranking, ranking
 from reclaw_tui.recall.documents import document_of
 from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.recall.scoring import Match, scored
-from reclaw_tui.recall.synonyms import Synonyms, load_synonyms
+from reclaw_tui.recall.synonyms import synonyms_for
 from reclaw_tui.review.pairs import rivals
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.settings import Settings
@@ -91,13 +90,10 @@ class Answers:
         self.meaning = index.with_meaning(settings)
         self._own_settings = settings
 
-    @cached_property
-    def _synonyms(self) -> Synonyms:
-        return load_synonyms(self._own_settings)
-
     def _ranked(self, query: str, limit: int, unfinished: bool = False) -> list[Match]:
         nearby = self.meaning.nearby(query) if self.by_meaning else None
-        return ranking.rank(self.index, query, limit, self._synonyms, nearby, unfinished)
+        synonyms = synonyms_for(query, self._own_settings)
+        return ranking.rank(self.index, query, limit, synonyms, nearby, unfinished)
 
     def rank(self, query: str, limit: int, method: str = "", unfinished: bool = False) -> list[Match]:
         if (method or self.ranking) == "plugin":

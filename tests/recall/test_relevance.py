@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import pytest
 
-from reclaw_tui.recall import dates, fts
-from reclaw_tui.stores.settings import settings_path
+from reclaw_tui.recall import dates, fts, synonyms
+from reclaw_tui.stores.settings import Settings, settings_path
 from tests.support.host import write_settings
 
 
@@ -18,6 +20,13 @@ def test_a_synonym_counts_for_less_than_the_word(host, reclaw):
     write_settings("[recall]\nsynonyms = false")
     rows = found(reclaw, "bounce zeppelin")
     assert rows["trc_synonym"] == rows["trc_neither"]
+
+
+def test_every_word_of_our_list_finds_its_group():
+    for line in Path(synonyms.__file__).with_suffix(".txt").read_text().splitlines()[1:]:
+        group = {word: fts.whole(word)[0] for word in line.split(", ")}
+        for word, term in group.items():
+            assert synonyms.synonyms_for(word, Settings())[term] >= set(group.values()) - {term}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

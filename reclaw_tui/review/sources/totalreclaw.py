@@ -5,7 +5,7 @@ from itertools import islice
 
 from reclaw_tui.model.items import Item
 from reclaw_tui.recall import ranking
-from reclaw_tui.recall.synonyms import load_synonyms
+from reclaw_tui.recall.synonyms import synonyms_for
 from reclaw_tui.review.answers import excerpt_of
 from reclaw_tui.review.kinds.records import archived_status, record_item
 from reclaw_tui.review.sources.base import Hit, Source
@@ -29,7 +29,7 @@ class Accepted(Source):
             return [
                 Hit(record_item(value), 0.0, excerpt_of(value)) for value in islice(index.latest(), limit)
             ]
-        ranked = ranking.rank(index, query, limit, load_synonyms(self.settings))
+        ranked = ranking.rank(index, query, limit, synonyms_for(query, self.settings))
         return [
             Hit(
                 record_item(match.document.value),
