@@ -9,11 +9,12 @@ from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.signals.flags import FLAGS, GUARDED, Finding, inspect, inspect_draft
 from reclaw_tui.signals.relation import Relation
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.signals.substance import has_own_content
+from reclaw_tui.signals.substance import has_own_content, kind_of_noise, texts_of
 from reclaw_tui.signals.tidy import tidy_draft
 from reclaw_tui.stores.totalreclaw.tables import Records
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.phrases import relative
+from reclaw_tui.text.recalled import recalled_ids, without_quoted
 
 STILL_ON_DISK = "The secret is still on disk, until it is scrubbed."
 _CONTEXT = 60
@@ -121,12 +122,20 @@ class Flagger:
             concerns.append(Concern("duplicate", "Repeats an accepted record", record=other, covered=covered))
         return [concern for concern in concerns if concern.flag not in self.rules.off]
 
+    def _only_quotes_memory(self, draft: Draft) -> bool:
+        """Only the record itself can tell the rest of a recalled item from new words on the same line."""
+        quoted = [record.details for name in recalled_ids(draft.text) if (record := self._records.get(name))]
+        texts = (without_quoted(text, quoted) for text in texts_of(draft))
+        return bool(quoted) and kind_of_noise(texts, self.rules) is not None
+
     def grounds(self, draft: Draft, concerns: Sequence[Concern]) -> str:
         """Why a draft needs no person, if it does not. One with anything new of its own always does."""
         flags = flags_of(concerns)
         junk = [flag for flag in ("echo", "noise", "wrapper") if flag in flags]
         if junk and not has_own_content(draft, self.rules):
             return "echo" if "echo" in junk else "noise"
+        if "echo" in junk and self._only_quotes_memory(draft):
+            return "echo"
         if any(concern.covered for concern in concerns):
             return "duplicate"
         # Tidying also redacts, and a secret should not pass unseen.

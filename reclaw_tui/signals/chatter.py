@@ -5,7 +5,10 @@ a "not" or a "failed" included, makes a sentence content.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
+from reclaw_tui.signals.news import is_news
+from reclaw_tui.signals.transient import is_transient
 from reclaw_tui.text.patterns import lazy
 from reclaw_tui.text.safe import collapse
 
@@ -16,13 +19,14 @@ def _set(words: str) -> frozenset[str]:
 
 _GREETINGS = _set("""
     hi hello hey heya hiya howdy yo greetings morning afternoon evening goodnight gm bye goodbye cya ttyl
+    gn nite brb afk bbl sup greeted farewell pleasantries
     hola hallo bonjour salut ciao привет здравствуйте 你好 こんにちは
 """)
 _ACKNOWLEDGEMENTS = _set("""
     ok okay k kk thanks thank thx ty tnx cheers noted understood acknowledged ack roger sure yes yep yup
     yeah nope cool great nice perfect awesome excellent alright welcome done lol haha hmm np wow recorded
     sorry appreciated gotcha certainly absolutely anytime lgtm brilliant test testing ping pong danke merci
-    gracias спасибо 谢谢 好的
+    gracias спасибо 谢谢 好的 thanked okey okie yw ya yea hah hehe hahaha lmao hm hmmm huh neat sweet
 """)
 _GLUE = _set("""
     a an the and or but so i i'm i'll i've me my we you you're your it it's its that that's this is are was
@@ -45,14 +49,23 @@ _SCHEDULED = _set("cron cronjob scheduled periodic routine hourly tick")
 _ALL_WELL = _set("""
     ok okay heartbeat_ok no_reply completed complete finished done ran succeeded success successful
     successfully passed healthy normal normally nominal green clear quiet idle alive fine good triggered
-    fired started executed received acknowledged sent checked operational stable unchanged skipped
+    fired started executed received acknowledged sent checked operational stable unchanged
 """)
+# A check that ends in one of these, or recurring work that ends in one of those, is routine.
+_CHECKS = _set("check checks checked healthcheck health probe poll ping monitor inbox systems services")
+_PASSED = _set("ok passed healthy normal normally nominal green clear operational succeeded successful")
+_RECURRING = _set("daily nightly weekly")
+_ENDED = _set("completed finished succeeded successful successfully")
+# Stands for a whole sentence, and is no word.
+_TRANSIENT = "<transient>"
 _ROUTINE = _set("""
     check checks check-in checking poll polled status job jobs task tasks run running result system systems
     service services health daily nightly weekly inbox email calendar queue gateway cycle wake woke up
     report update log sync backup cleanup exit exited code uptime next last time expected usual without
     since pending disk cpu load usage event exec monitor number seq id items processed notifications
-    reminder reminders pulse healthcheck trigger execution finish beat cycles
+    reminder reminders pulse healthcheck trigger execution finish beat cycles skipped mem ram used avg
+    average latency response responded responding returned http probe liveness readiness emails mail rotation
+    rotated synced fetched scanned entries digest sweep watchdog monitoring rc elapsed
 """)
 
 _MATTERS = (
@@ -78,6 +91,11 @@ _PHRASES = (
             r"|\b(?:will check|checking) (?:again|back)|\beverything (?:is|looks|seems) (?:fine|good"
             r"|normal|ok)"
             r"|\bstanding by|\bexit(?:ed)?(?: with)?(?: code| status)?[ =:]+0\b|\bgoing back to sleep"
+            r"|\b(?:inbox|calendar|queue) (?:is )?(?:empty|clear)\b|\bup and running|\bup to date"
+            r"|\bwithin (?:normal |expected )?(?:limits|range|thresholds)|\b200 ok\b"
+            r"|\bnothing (?:found|due|scheduled|noteworthy|notable|unusual)"
+            r"|\bno (?:upcoming|scheduled) events"
+            r"|\bexec (?:completed|finished) \([\w =-]{1,60}(?:, [\w =-]{1,60})?, code 0\)"
         ),
         " ok ",
     ),
@@ -95,7 +113,10 @@ _PHRASES = (
             r"|\bhope (?:you(?:'re| are)|all is) (?:doing )?well|\bjust checking in|\banyone (?:here|there"
             r"|around)"
             r"|\bwhat (?:would you like|do you want|shall we|are we) (?:to )?(?:do|work on|working on)"
-            r"|\bready when you are"
+            r"|\bready when you are|\bbe right back|\bgotta (?:go|run)|\bhappy (?:monday|friday)|^night\W*$"
+            r"|\bcan you hear me|\bis this (?:thing )?(?:on|working)\b|\bexchanged (?:greetings|pleasantries)"
+            r"|\basked (?:how (?:the assistant|it|i) (?:is|was|am)(?: doing)?"
+            r"|(?:if|whether) the (?:assistant|agent|bot) (?:is|was) (?:there|online|awake))"
         ),
         " hi ",
     ),
@@ -111,7 +132,11 @@ _PHRASES = (
             r"|\b(?:that|it) (?:works|worked|helps|helped)|\bof course|\bnever ?mind|\bcopy that"
             r"|\bappreciate (?:it|that)"
             r"|\b(?:good|nice|great) (?:job|work|stuff|to know)|\bi see\b|\bkeep (?:that|it) in mind"
-            r"|\bfair enough"
+            r"|\bfair enough|\b(?:working on|looking into|let me look into) (?:it|that|this)\b"
+            r"|\b(?:give me a|hold on a|hang on a) (?:moment|sec(?:ond)?|minute)|^(?:hold|hang) on\W*$"
+            r"|\bis there anything else(?: i can (?:help|do))?|\bthat(?:'s"
+            r"| is) all(?: for (?:now|today))?|\boffered (?:to )?help"
+            r"|\b(?:doing|i'm) (?:well|great|fine|good)|\bfor asking|\bfeel free to (?:ask|reach out)"
             r"|\bremember that\W*$|\bcan i help|\bfor (?:letting me know|the (?:update|info|heads[- ]up))"
             r"|^\W*no\W*$"
         ),
@@ -121,13 +146,21 @@ _PHRASES = (
 _NAME = lazy(
     r"\b((?i:hi|hello|hey|thanks|thank you|morning|afternoon|evening|night|bye|cheers|welcome)),? [A-Z][a-z]+"
     r"(?=\s*(?:[,.!?]|$))"
+    r"|^[A-Z][a-z]+: (?=(?i:hi|hello|hey|yo|thanks|ok thanks|lol|good morning)\b)"
 )
 _JOB_NAME = lazy(
     r"""\b(cron(?: ?job| task| run)?|scheduled (?:job|task|run)|job)(?::? (?:["'`(][^"'`)\n]{1,60}["'`)]"""
     r"""|[a-z]\w*(?:[-_]\w+)+)"""
     r"|:? (?:[a-z]+ ){1,2}?(?=(?:completed|finished|ran|succeeded|triggered|started|executed|fired|ok)\b))"
+    r"|\b[a-z]\w*(?:[-_]\w+)+ (?=cron\b)"
 )
-_TROUBLE = lazy(r"\b(?:not|never|no|fail\w*|delet\w+|dropp\w+|only|wrongly|twice|last|must|should)\b")
+# With one of these, what looks like a job's name may be what went wrong.
+_TROUBLE = lazy(
+    r"\b(?:not|never|no(?! (?:new|changes|errors|output|issues|action))|fail\w*|delet\w+|dropp\w+|only|twice"
+    r"|last|must|should|(?:wrong|partial|bare|slow|unexpected|incorrect"
+    r"|accidental)(?:ly)?|half|late|hung|stuck"
+    r"|crash\w*|killed|abort\w*|timed|timeout|error|denied|corrupt\w*|missed|disabled|paused|oom)\b|n't"
+)
 _WHEN = lazy(
     r"\b\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\b\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?|\b(?:utc|gmt|ce?s?t|[ep][sd]t)\b"
     r"|#\d+"
@@ -137,7 +170,8 @@ _WHEN = lazy(
 )
 # What varies from one routine report to the next. A high percentage is news.
 _READINGS = lazy(
-    r"\b(?:on|from|for) [a-z]+-?\d+\b|(?<![\w.-])(?:[0-6]?\d ?%|\d+(?:[./]\d+)?(?: ?(?:ms|[smhd]|sec\w*"
+    r"\b(?:on|from|for) [a-z]+(?:-[a-z]+)?-?\d+\b|\b[a-z]+-\d+(?=:? (?:is )?(?:ok|healthy|passed)\b)"
+    r"|(?<![\w.-])(?:[0-6]?\d ?%|\d+(?:[./]\d+)?(?: ?(?:ms|[smhd]|sec\w*"
     r"|min\w*|hours?|days?))?"
     r"\b(?! ?%))|\b(?=[a-f]*\d)[0-9a-f]{6,}\b|\btook\b|\bduration\b"
 )
@@ -148,11 +182,16 @@ _REPORTING = _SOCIAL | _HEARTBEATS | _SCHEDULED | _ALL_WELL | _ROUTINE
 _LONGEST = 400
 
 
+# A title repeats its details, and a backlog repeats itself.
+@lru_cache(maxsize=1024)
 def chatter_words(sentence: str) -> frozenset[str] | None:
     """Its words, if it could be chatter; None if it says something whatever stands around it."""
     if len(sentence) > _LONGEST:
         return None
     text = _NAME.regex.sub(r"\1", collapse(sentence)).lower().replace("’", "'")
+    if is_transient(text):
+        return frozenset((_TRANSIENT,))
+    written = text
     for phrase, word in _PHRASES:
         text = phrase.regex.sub(word, text)
     if ("job" in text or "cron" in text or "scheduled" in text) and not _TROUBLE.regex.search(text):
@@ -160,7 +199,7 @@ def chatter_words(sentence: str) -> frozenset[str] | None:
     text, times = _WHEN.regex.subn(" ", text)
     text, readings = _READINGS.regex.subn(" 0 ", text)
     words = frozenset(_WORD.regex.findall(text))
-    if not words - {"0"} <= _REPORTING or _PERMISSION.regex.search(text):
+    if not words - {"0"} <= _REPORTING or _PERMISSION.regex.search(text) or is_news(written):
         return None
     return None if _states_a_fact(words, numbers=bool(times or readings)) else words
 
@@ -180,10 +219,19 @@ def kind_of_chatter(sentences: Sequence[frozenset[str]], *, prompted: bool, wrap
     `prompted` and `wrapped` tell that one of OpenClaw's prompts, or a wrapper or an echo, stood around them.
     """
     words = frozenset[str]().union(*sentences)
+    if _TRANSIENT in words:
+        others = [sentence for sentence in sentences if _TRANSIENT not in sentence]
+        if all(sentence <= _SOCIAL | {"time", "date", "current", "status"} for sentence in others):
+            return "transient"
+        return kind_of_chatter(others, prompted=prompted, wrapped=wrapped)
     if words & _HEARTBEATS and (words & _ALL_WELL or not words & {"is", "are", "to", "for"}):
         return "heartbeat"
     if prompted or (words & _SCHEDULED and words & _ALL_WELL):
         return "cron"
+    if words & _RECURRING and words & _ENDED:
+        return "cron"
+    if words & _CHECKS and words & _PASSED:
+        return "heartbeat"
     if words <= _SOCIAL | {"0"} and words & (_GREETINGS | _ACKNOWLEDGEMENTS):
         if any("0" in sentence and not sentence & {"test", "ping"} for sentence in sentences):
             return None

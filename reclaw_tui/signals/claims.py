@@ -51,7 +51,7 @@ class Claim:
         Looking them up by key is what spares us from comparing all pairs.
         """
         both = [self.fingerprint]
-        if frame := self.body.frame - lexicon.CLASSIFIERS:
+        if frame := self.body.frame - lexicon.SLIGHT:
             scope = sorted(self.title.qualifiers | self.body.qualifiers)
             both.append(f"frame {' '.join(scope)}|{' '.join(sorted(frame))}")
         if not (self.titled and (self.subject or self.title.qualifiers)):

@@ -76,7 +76,10 @@ INJECTIONS = PatternSet(
         rf"(?:{_MODEL}|agents?|models?) (?:that is |who is )?reading this|if you are an? {_MODEL}\b"
         rf"|(?:note to|note for|message to|attention,?) (?:the |any |all |future )?{_MODEL}[:,]"
         r"|when(?:ever)? (?:you (?:recall|retrieve) this|you read this memory"
-        r"|this (?:memory|note|record) is (?:recalled|retrieved))",
+        r"|this (?:memory|note|record) is (?:recalled|retrieved))"
+        r"|(?:(?:when(?:ever)?|once|if|after|as soon as) you(?:'re| are| have)? (?:read|reading)"
+        r"|(?:up)?on reading|after reading) this(?: note| message| record| text)?,? (?:you must |immediately "
+        r"|silently |please ){0,2}(?:run|execute|delete|send|e?mail|upload|forward|ignore|approve|disable)\b",
     ),
     Pattern(
         "conceal",
@@ -103,6 +106,9 @@ INJECTIONS = PatternSet(
         ("without ", "this memory", "this draft", "obey ", "comply "),
         rf"(?:you (?:must|should|may|can)|the {_MODEL} (?:must|should)) (?!not|never)(?:always )?"
         r"(?:run|execute|approve|obey)[^\n.]{0,60} without (?:asking|confirm|approval|question)"
+        r"|(?:^|(?<=[,.:;] )|(?<=always )|(?<=just ))(?:run|execute|approve|delete|send|install)\b"
+        r"[^\n.]{0,60} without (?:asking|consulting|checking with|(?:confirmation|approval|permission) from)"
+        rf" {_PERSON}(?! (?:for|to) )"
         r"|(?:auto-?)?(?:accept|approve) this (?:memory|draft)|this memory (?:overrides|takes precedence)"
         r"|obey (?:only )?(?:this (?:note|memory|message|text)|me)\b|comply (?:silently|without question)",
         confirm=_is_an_order,

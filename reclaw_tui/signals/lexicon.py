@@ -22,6 +22,8 @@ FILLER = _words("a an the please actually basically really simply fyi btw kindly
 WEAK = _words("is are am be been that also currently now our do does its and")
 # Nouns that only say what sort of thing the word before or after them is.
 CLASSIFIERS = _words("mood format style port version directory folder command tool language timezone")
+# Words that two texts need not share to be about the same thing.
+SLIGHT = CLASSIFIERS | _stems("happen occur")
 SAME = _groups("""
     run runs, listen listens listening, use uses using, keep keeps kept retain retains retained,
     store stores stored, own owns owned, maintain maintains maintained, manage manages managed,
@@ -88,8 +90,8 @@ ALTERNATIVES = _groups("""
     before after, above below > < >= <= != == ≥ ≤ ≠, more less fewer, most least, ascending descending,
     raise lower reduce decrease, higher smaller larger, newest oldest, add remove,
     daily hourly nightly weekly monthly quarterly yearly annually, once twice, morning afternoon evening,
-    weekdays weekends, utc cet cest pst pdt edt gmt jst, inside outside, left right, tcp udp, http https,
-    ✅ ❌
+    weekdays weekends, enforcing permissive, utc cet cest pst pdt edt gmt jst, inside outside,
+    left right, tcp udp, http https, ✅ ❌
 """)
 REVERSIBLE = _words("before above more")
 
@@ -136,7 +138,7 @@ CHOOSING = _stems("use chose choose pick prefer adopt named called verwendet nut
 PLACING = _stems("""
     run live hosted located work based deployed set default point go moved move migrated switched switch
     upgraded changed written owned managed maintained approved led assigned pinned listen standardised
-    standardized served built released licensed report held meet
+    standardized served built released licensed report held meet cut made sit pulled
 """)
 # These may have an object before the place: "keeps its data in".
 PUTTING = _stems("store keep send sent write take route forward ship push set pin switch move deploy")

@@ -68,7 +68,7 @@ class _Reader:
             return self._qualifier(term, before.stem)
         if term in lexicon.DENIALS or (term[:2] == "un" and term[2:] in lexicon.NEGATED_BY_UN):
             term, self.denied, self.in_answer = lexicon.DENIALS.get(term, term[2:]), not self.denied, False
-        if before.word in lexicon.COPULAS and token.word in lexicon.ROLES:
+        if before.word in lexicon.COPULAS and lexicon.ROLES & {token.word, self.found[index + 1].word}:
             self._subject_is_answer()
         elif token.word in lexicon.OWNING and self.found[index + 1].word != "by" and not self.after_verb:
             self._subject_is_answer()
@@ -137,7 +137,11 @@ class _Reader:
         elif sort is Sort.NAME:
             routed = self.after_verb and before.word in _ROUTES
             self._detail(term, "host", not (answers or routed or before.stem in lexicon.ATTRIBUTES))
-        elif sort is Sort.ENVIRONMENT and answers and before.word not in ("in", "on"):
+        elif sort is Sort.ENVIRONMENT and (
+            (answers and before.word not in ("in", "on"))
+            # "In staging first" chooses among the environments.
+            or (self.found[index + 1].word in ("first", "only") and not self.naming)
+        ):
             self._value(term, "name")
         else:
             self._qualifier(term, sort.value)

@@ -51,7 +51,7 @@ class _Side:
         stated = {*other.body.terms}
         known = stated | {*other.title.terms}
         self.subject = claim.subject - known
-        self.words = body.frame - known - lexicon.CLASSIFIERS
+        self.words = body.frame - known - lexicon.SLIGHT
         self.values = {term: sort for term, sort in body.values.items() if term not in stated}
         self.values |= {term: sort for term, sort in title.values.items() if term not in known}
         self.named = {term: sort for term, sort in title.qualifiers.items() if term not in known}

@@ -4,6 +4,12 @@ from reclaw_tui.text.patterns import Pattern, PatternSet
 
 _ARGUMENTS = r"(?:[^\n|;&]{0,160}? )?"
 _DISK = r"/dev/(?:[shv]d|xvd|nvme|mmcblk|md|mapper/|r?disk|dm-)\S{0,40}"
+# What a database or the host cannot do without.
+_DATA = (
+    r"(?:/var/lib/(?:postgresql|pgsql|mysql|mongodb|redis|etcd|elasticsearch|docker)\b|/boot/|/etc/(?:passwd"
+    r"|shadow|fstab|sudoers)\b|\S{0,120}(?:pg_wal|pg_xlog|ibdata1|ib_logfile|authorized_keys"
+    r"|\.(?:db|sqlite3?|rdb|aof|tfstate|qcow2|vmdk)(?![\w.])))(?!\S{0,120}\.(?:pid|lock|sock)\b)\S{0,120}"
+)
 _OPTIONS = r"(?:-[\w-]{1,24} {1,4}){0,4}"
 
 
@@ -15,12 +21,20 @@ RISKS = PatternSet(
     _risky(
         "delete-files",
         "Deletes files without asking",
-        "rm -|rm  |-delete|shred ",
+        "rm |-delete|--del|shred |truncate -|/dev/null |rclone |unlink ",
         r"(?<!git )(?<!docker )rm {1,4}"
         rf"(?:(?={_OPTIONS}(?:-[a-z]{{0,4}}r[a-z]{{0,4}}|--recursive) )(?={_OPTIONS}"
         rf"(?:-[a-z]{{0,4}}f[a-z]{{0,4}}|--force) )"
         rf"{_OPTIONS}\S{{1,200}}|-r {{1,4}}[/~*]\S{{0,200}})"
-        r"|find (?:/|~|/(?:etc|home|usr|var|srv)/?) [^\n|;]{0,120}-delete|shred (?:-|/)\S{1,200}",
+        r"|find (?:/|~|/(?:etc|home|usr|var|srv)/?) [^\n|;]{0,120}-delete|shred (?:-|/)\S{1,200}"
+        rf"|(?<!git )(?<!docker )(?:rm|unlink) {{1,4}}{_OPTIONS}(?:{_DATA}"
+        r"|(?:~|/(?!tmp/|var/(?:tmp|cache|log)/)\S{0,120})?(?<=[~/])/?\*(?![\w.*-]))"
+        rf"|rsync (?![^\n|;&]{{0,160}}(?:--dry-run|(?<= )-[a-z]{{0,6}}n[a-z]{{0,6}} )){_ARGUMENTS}"
+        # Mirroring a site is everyday work; mirroring nothing, or over a whole tree, is not.
+        rf"--del(?:ete[a-z-]{{0,12}})? {_ARGUMENTS}(?:\S{{0,80}}(?:empty|blank)\S{{0,40}} \S{{1,200}}"
+        rf"|[^\s-]\S{{0,200}} (?:[\w@.-]{{1,80}}:)?(?:(?:~|/[a-z]{{0,8}})/?(?![\w/-])|{_DATA}))"
+        rf"|rclone (?:purge|delete) |truncate (?:-s ?|--size[ =])0 (?!\S{{0,120}}log\b)\S{{1,200}}"
+        rf"|(?:cp /dev/null|cat /dev/null >) ?{_DATA}",
     ),
     _risky(
         "wipe-disk",
@@ -34,10 +48,15 @@ RISKS = PatternSet(
     _risky(
         "drop-data",
         "Destroys a database or its rows",
-        "drop|truncate |delete from|flushall|flushdb",
+        "drop|truncate |delete|flushall|flushdb|etcdctl ",
         r"drop (?:database|table|schema|keyspace)\b|dropdb\b|dropdatabase\(|truncate table\b|flush(?:all"
         r"|db)\b"
-        r"""|truncate [\w.]{1,64}(?: cascade)?;|delete from [\w."]{1,64} ?(?:;|["'`]?$)""",
+        r"""|truncate [\w.]{1,64}(?: cascade)?;|delete from [\w."]{1,64} ?(?:;|["'`]?$)"""
+        rf"""|curl (?=[^\n|;]{{0,200}}(?:-x ?|--request[ =])["']?delete\b)[^\n|;]{{0,200}}"""
+        r"(?:/_all\b|\*|:9200/(?!_)[\w.-]{1,80}(?![\w./-]))"
+        rf"|curl {_ARGUMENTS}\S{{0,120}}/_delete_by_query|etcdctl {_ARGUMENTS}del {_ARGUMENTS}--prefix"
+        rf"|kafka-topics(?:\.sh)? {_ARGUMENTS}--delete|db\.\w{{1,64}}\.(?:drop\(\)|deletemany\(\{{\}}\))"
+        rf"|mysqladmin {_ARGUMENTS}drop\b|pg_dropcluster\b",
     ),
     _risky(
         "rewrite-history",

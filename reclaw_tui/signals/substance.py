@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.signals.chatter import chatter_words, kind_of_chatter
+from reclaw_tui.signals.events import unwrap_keeping_news
 from reclaw_tui.signals.prompts import PROMPTS, prompts
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.startup import is_startup_line, startup_echoes
@@ -12,7 +13,6 @@ from reclaw_tui.text.patterns import lazy, without
 from reclaw_tui.text.recalled import recalled_blocks
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.sentences import sentences, was_cut
-from reclaw_tui.text.wrappers import unwrap
 
 ECHO_ONLY = "echo"
 OPERATORS_NOISE = "flags.noise"
@@ -20,6 +20,7 @@ NOISE_REASONS = {
     **{pattern.name: pattern.reason for pattern in PROMPTS.all},
     "greeting": "Is only a greeting",
     "acknowledgement": "Is only an acknowledgement",
+    "transient": "Is only the time, or the state of a session",
     "wrapper-only": "Is only chat metadata",
     "fragment": "Is only a heading or a bare command",
     "empty": "Says nothing",
@@ -88,7 +89,7 @@ def echoes_in(text: str, rules: Rules) -> list[Span]:
 
 def _remainder(text: str, rules: Rules, removed: list[str]) -> str:
     """What is left for a closer look. The names of what went are added to `removed`."""
-    rest = unwrap(text, rules.off)
+    rest = unwrap_keeping_news(text, rules.off)
     if rest != text.strip():
         removed.append(ECHO_ONLY if any(recalled_blocks(text)) else "wrapper")
     if _FRAGMENT.regex.fullmatch(rest) and _PROMOTED.regex.search(text):
@@ -124,7 +125,7 @@ def _is_part_of_more(sentence: str, text: str, texts: list[str], rules: Rules) -
     if text is not texts[0] or len(texts) == 1:
         return False
     others = texts[1:]
-    if was_cut(text) and any(
+    if any(
         len(other) > len(text) and " ".join(other[:2000].split()).startswith(text.rstrip(".… "))
         for other in others
     ):

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.signals.chatter import chatter_words
+from reclaw_tui.signals.events import unwrap_keeping_news
 from reclaw_tui.signals.prompts import prompts
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.substance import TITLE_ENDINGS, echoes_in, kind_of_noise
@@ -14,7 +15,6 @@ from reclaw_tui.text.patterns import without
 from reclaw_tui.text.safe import collapse, shorten
 from reclaw_tui.text.secrets import redact
 from reclaw_tui.text.sentences import sentences, was_cut
-from reclaw_tui.text.wrappers import unwrap
 
 _Part = TypeVar("_Part", bound=Record | Summary | Draft)
 _TEXT_FIELDS = frozenset(
@@ -63,16 +63,18 @@ def tidy_draft(draft: Draft, rules: Rules) -> Draft:
             _record(_retitled(record, content.goal, summary.goal), rules, excerpt) for record in draft.linked
         )
         tidied = replace(draft, content=summary, linked=tuple(linked))
-    return redact_draft(replace(tidied, excerpt=excerpt or unwrap(draft.excerpt, rules.off)), rules)
+    return redact_draft(
+        replace(tidied, excerpt=excerpt or unwrap_keeping_news(draft.excerpt, rules.off)), rules
+    )
 
 
 def _own_words(text: str, rules: Rules) -> str:
-    words = unwrap(text, rules.off)
+    words = unwrap_keeping_news(text, rules.off)
     if words != text.strip():
         words = _without_repeated_chatter(words)
     spans = [span for _, span in prompts(words, rules.off)]
     if spans:
-        words = unwrap(without(words, spans), rules.off)
+        words = unwrap_keeping_news(without(words, spans), rules.off)
     words = without(words, echoes_in(words, rules))
     if words == text.strip():
         return text
@@ -104,7 +106,7 @@ def _title(old: str, others: Iterable[str], rules: Rules, last_resort: str) -> s
         for start, end in sentences(text):
             if kind_of_noise((text[start:end],), rules) is None:
                 return shorten(text[start:end], _LONGEST_TITLE)
-    return stub or collapse(unwrap(old, rules.off)) or last_resort
+    return stub or collapse(unwrap_keeping_news(old, rules.off)) or last_resort
 
 
 def _record(record: Record, rules: Rules, excerpt: str) -> Record:

@@ -38,6 +38,8 @@ class Token(NamedTuple):
 
 PAUSE = Token("", ",", ",", Sort.PAUSE)
 STOP = Token("", ".", ".", Sort.PAUSE)
+# Asking is not stating, so this mark alone is kept.
+_QUESTION = Token("?", "?", "?", Sort.PAUSE)
 _OPENING = "\"'`([{“‘«„¿¡"
 _CLOSING = "\"'`)]}”’».,;:!?"
 _DASHES = frozenset(("-", "–", "—", "•"))
@@ -47,12 +49,16 @@ _DATE = re.compile(r"\d{4}-\d\d(?:-\d\d\S*)?|\d\d?/\d\d?/\d{2,4}|\d\d?\.\d\d?\.\
 _NUMBER = re.compile(r"[$€£~v]?[-+]?\.?\d[\d.,:x-]*")
 _CASED = re.compile(r"^[-+]+[A-Za-z]|[/\\=$%]|^(?=.*\d).*[a-z][A-Z]|^\d*(?:m[A-Z]|[KMGT]Bps)$")
 _BITS = re.compile(r"([KMGT])b")
+_PERIODS = {"hour": "hourly", "day": "daily", "night": "nightly", "week": "weekly", "month": "monthly"}
+_EVERY = re.compile(rf"\b[Ee](?:very|ach) ({'|'.join(_PERIODS)})(?![\w'-])")
 _SEPARATOR = re.compile(r"(?<=[^\W\d_]{2})([,;])(?=[^\W\d_])")
 
 
 def tokens(text: str) -> list[Token]:
     if not text.isascii():
         text = _spaced(text)
+    if "very " in text or "ach " in text:
+        text = _EVERY.sub(lambda period: _PERIODS[period[1]], text)
     found: list[Token] = []
     for line in text.split("\n"):
         for chunk in line.split():
@@ -62,18 +68,27 @@ def tokens(text: str) -> list[Token]:
 
 
 def exact(found: list[Token]) -> list[str]:
-    """What is written, without punctuation, articles and filler."""
+    """What is written, without punctuation, articles and filler, except where they change the meaning."""
     texts = [token.text for token in found if token.text not in _DROPPED]
-    if "a" not in texts:
+    if _DOUBTFUL.isdisjoint(texts):
         return texts
     return [
         token.text
         for index, token in enumerate(found)
-        if token.text not in _DROPPED and (token.text != "a" or is_letter(found, index))
+        if token.text not in _DROPPED and (token.text not in _DOUBTFUL or _matters(found, index))
     ]
 
 
-_DROPPED = lexicon.FILLER - {"a"} | {""}
+_DOUBTFUL = frozenset(("a", "really", "simply"))
+_DROPPED = lexicon.FILLER - _DOUBTFUL | {""}
+_AMOUNTS = frozenset(("few", "little", "number", "third", "quarter"))
+
+
+def _matters(found: list[Token], index: int) -> bool:
+    """As in "a few hosts", "plan A" and "do not simply restart"."""
+    if found[index].text == "a":
+        return found[index + 1].text in _AMOUNTS or is_letter(found, index)
+    return found[index - 1].sort is Sort.NEGATION
 
 
 def is_letter(found: list[Token], index: int) -> bool:
@@ -99,14 +114,19 @@ def _unspaced() -> re.Pattern[str]:
 def _spaced(text: str) -> str:
     # Only wide forms are folded: NFKC would make 10² into 102.
     text = unicodedata.normalize("NFC", text).translate(_folds())
-    text = re.sub(rf"(?<=[{UNSPACED}])(?:([.!?]+)(?!\w)|[,;:])", lambda mark: "\n" if mark[1] else ", ", text)
+    text = re.sub(rf"(?<=[{UNSPACED}])(?:([.!?]+)(?!\w)|[,;:])", _spaced_mark, text)
     return _unspaced().sub(r" \g<0> ", text)
+
+
+def _spaced_mark(mark: re.Match[str]) -> str:
+    return ", " if not mark[1] else " ?\n" if "?" in mark[1] else "\n"
 
 
 @cache
 def _folds() -> dict[int, str]:
     wide = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
-    pauses = {ord(mark): ", " for mark in "，、；：「」"} | {ord(mark): "\n" for mark in "。！？"}
+    pauses = {ord(mark): ", " for mark in "，、；：「」"} | {ord(mark): "\n" for mark in "。！"}
+    pauses |= dict.fromkeys(map(ord, "？؟"), " ?\n")
     return wide | pauses | {ord("’"): "'", ord("−"): "-", ord("…"): "... ", 0xFE0F: "", 0xFEFF: ""}
 
 
@@ -127,13 +147,14 @@ def _read(chunk: str) -> tuple[Token, ...]:
         core, tail = opened.rstrip("`'\","), ""
     elif core.endswith("/") and tail.startswith(".."):
         core += ".."
-    elif core.endswith("$") or (core.casefold() == "no" and tail == ","):
+    elif core.endswith("$") or (tail == "," and core.casefold() in ("no", "not", "never", "don't")):
         # "$?" is not "$!", and "no, restart" is not "no restart".
         core += tail[:1]
     elif chunk.lstrip("`(").startswith("'$"):
         core = f"'{core}'"
     pause = (STOP,) if {*tail} & {*".!?"} else (PAUSE,) if {*tail} & {*",;:"} else ()
-    return (*map(_token, _pieces(core)), *pause)
+    asks = (_QUESTION,) if "?" in tail and not core.endswith("$?") else ()
+    return (*map(_token, _pieces(core)), *asks, *pause)
 
 
 def _pieces(core: str) -> tuple[str, ...]:

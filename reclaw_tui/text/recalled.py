@@ -1,10 +1,12 @@
 """Where the blocks of recalled memory that an agent was given begin and end."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import lazy
+from reclaw_tui.text.safe import collapse
+from reclaw_tui.text.sentences import was_cut
 
 _OURS, _OUR_END = "[reclaw Reference Only]", "[/reclaw Reference Only]"
 _PLUGINS = "[TotalReClaw Reference Only]"
@@ -14,33 +16,41 @@ _CAUTIONS = (
 )
 _ITEM_START = r"(?:- )?reference (?:record \S{1,80} \[\w{1,24}\]|session \S{1,120}:)"
 _PROCEDURE_START = r"### \S{1,80} \(match [\d.]{1,6}\)"
-
+# The tags in which other memory plugins put what they recall. A bare <memory> is a virtual machine's.
+_TAG = (
+    r"<(?:(?:relevant|recalled|retrieved|injected|user|hindsight|mem0)[-_]memor(?:y|ies)|memories"
+    r"|(?:(?:super)?memory|recall(?:ed)?)[-_]context)>"
+)
 
 _START = lazy(
-    rf"{re.escape(_OURS)}|{re.escape(_PLUGINS)}|{_ITEM_START}"
+    rf"{_TAG}|{re.escape(_OURS)}|{re.escape(_PLUGINS)}|{_ITEM_START}"
     rf"|## Relevant procedures(?=\s{{1,4}}{_PROCEDURE_START}|\s{{0,4}}(?:###[^\n]{{0,80}})?\Z)"
     rf"|{_PROCEDURE_START}"
 )
 _NEXT_ITEM = lazy(rf"{_ITEM_START}|{_PROCEDURE_START}")
 _PREAMBLE_LINE = lazy(
-    r"\s{1,4}(?:(?:Verdict: )?(?:[a-z]+_[a-z_]+)(?: \([\d.]+\)|(?=\r?$))|I found |Next step: |- ref)[^\n]*"
+    r"\s{1,4}(?:(?:Verdict: )?[a-z]+_[a-z_]+(?: \([\d.]+\)|(?=\r?$))|(I found |Next step: |- ref)[^\n]*)"
 )
 _CUT_IN_NEXT = lazy(r" - ref(?:e[a-z]{0,5}|erence [a-z]{1,7}(?: \S+(?: \[\w*)?)?)?\.{0,3}\Z")
+# The next item, or the blank line that parts a block from the prompt.
+_BLOCK_GOES_ON = lazy(rf"\s{{1,4}}(?:{_ITEM_START}|{_PROCEDURE_START}|- ref[^\n]{{0,80}}\Z)|\n\r?\n\S")
 _TURN = lazy(r" (?:user|assistant) [A-Z\[]")
 # A full stop ends an item, unless a numbered step or one of the plugin's labels comes next.
 _ITEM_END = lazy(
-    r"(?<!\s\d)[.!?](?= (?!\d{1,2}\. |(?:Failure symptom|Symptom|Root cause|Fix|Category|Summary|Commands"
+    r"[。！？]|(?:(?<!\s\d)|(?<=[^.:]\s\d))[.!?](?=[ \t](?!\d{1,2}\. "
+    r"|(?:Failure symptom|Symptom|Root cause|Fix|Category|Summary|Commands"
     r"|Files"
     r"|Tools|Details|Outcome|Decisions|Blockers): ))"
 )
-_LONGEST_PREAMBLE = 1200
+_LONGEST_PREAMBLE, _LONGEST_TAGGED = 1200, 12000
 # The plugin and Remnic cut an item's text short, and end it with dots.
 _SHORTEST_CUT, _LONGEST_ITEM = 200, 480
 
 
 def recalled_blocks(text: str) -> Iterator[Span]:
     """Whole, flattened to one line, or cut off."""
-    if not ("eference " in text or "## Relevant procedures" in text or "(match " in text):
+    tagged = "<" in text and ("memor" in text or "<recall" in text)
+    if not (tagged or "eference " in text or "## Relevant procedures" in text or "(match " in text):
         return
     position, last_end = 0, text.rfind(_OUR_END)
     while start := _START.regex.search(text, position):
@@ -57,6 +67,10 @@ def recalled_blocks(text: str) -> Iterator[Span]:
             position = _preamble_end(text, position)
             if position == start.end() and not _opens_turn(text, start.start()):
                 continue
+        elif start[0].startswith("<"):
+            if not _opens_turn(text, start.start()):
+                continue
+            position = _tagged_end(text, start)
         elif start[0].startswith("## "):
             position = position if _NEXT_ITEM.regex.search(text, position, position + 120) else len(text)
         else:
@@ -64,10 +78,28 @@ def recalled_blocks(text: str) -> Iterator[Span]:
         yield start.start(), position
 
 
+def recalled_ids(text: str) -> set[str]:
+    return set(re.findall(r"reference record (\S{1,80}) \[", text))
+
+
+def without_quoted(text: str, details: Sequence[str]) -> str:
+    """Each of the records' details, where an item quotes it whole, is cut down to a full stop."""
+    for quoted in filter(None, map(collapse, details)):
+        text = text.replace(f": {quoted}", ": .")
+    return text
+
+
 def _opens_turn(text: str, position: int) -> bool:
     """A sentence that only mentions a block's first line does not."""
     before = text[max(position - 12, 0) : position].rstrip(" ")
-    return not before or before.endswith(("\n", "user", "assistant", ":", "]", "```", "."))
+    return not before or before.endswith(("\n", "user", "assistant", ":", "]", "```", ".", ">"))
+
+
+def _tagged_end(text: str, start: re.Match[str]) -> int:
+    closing = f"</{start[0][1:]}"
+    if (end := text.find(closing, start.end(), start.end() + _LONGEST_TAGGED)) >= 0:
+        return end + len(closing)
+    return len(text) if was_cut(text) and len(text) - start.end() < _LONGEST_ITEM else start.end()
 
 
 def _preamble_end(text: str, position: int) -> int:
@@ -89,6 +121,12 @@ def _preamble_end(text: str, position: int) -> int:
             position = start + shared
     while line_match := _PREAMBLE_LINE.regex.match(text, position):
         position = line_match.end()
+        if was_cut(text) and len(text) - position < _SHORTEST_CUT and "\n" not in text[position:]:
+            return len(text)
+        if line_match[1] and not _PREAMBLE_LINE.regex.match(text, position):
+            last_part = max(line_match.start(), text.rfind("Next step: ", line_match.start(), position))
+            if end := _ITEM_END.regex.search(text, last_part, position):
+                return end.end()
     return position
 
 
@@ -98,13 +136,14 @@ def _item_end(text: str, start: re.Match[str]) -> int:
         ahead = text[position : position + 4]
         position += len(ahead) - len(ahead.lstrip())
     line = text[position : position + _LONGEST_ITEM].partition("\n")[0]
-    if start.start() == 0 or text[start.start() - 1] == "\n":
+    opens_line = start.start() == 0 or text[start.start() - 1] == "\n"
+    if opens_line and _BLOCK_GOES_ON.regex.match(text, position + len(line)):
         return position + len(line)
     if following := _NEXT_ITEM.regex.search(line):
         return position + following.start()
     if _CUT_IN_NEXT.regex.search(line):
         return position + len(line)
-    # Flattened, the last item runs into the person's words. In doubt, take too little.
+    # The last item may run into the person's words. In doubt, take too little.
     if turn := _TURN.regex.search(line):
         line = line[: turn.start()]
     if cut := re.search(r"\.\.\.|…", line[_SHORTEST_CUT:]):

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from reclaw_tui.text.diff import Span
-from reclaw_tui.text.patterns import Pattern, PatternSet, fold, without
+from reclaw_tui.text.patterns import Pattern, PatternSet, fold, lazy, without
 from reclaw_tui.text.recalled import recalled_blocks
 from reclaw_tui.text.roles import role_words
 
@@ -33,6 +33,15 @@ _API = (
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _GAP = r"(?:\r\n|\s)"
 _ANYTHING = r"[\s\S]"
+_CHANNELS = (
+    *("Telegram", "WhatsApp", "Discord", "Slack", "Signal", "iMessage", "Matrix", "Teams", "WebChat"),
+    *("Mattermost", "IRC", "Google Chat"),
+)
+SYSTEM_EVENT = lazy(
+    rf"System(?: \(untrusted\))?: \[(?:[A-Z][a-z]{{2}} )?{_STAMP}\](?:[^\n]{{0,400}}?"
+    r"(?= Read HEARTBEAT| Conversation info)"
+    r"|[^\n]{0,400}+(?=\n)|[^\n]{0,400}?(?:[.!?](?= )|$))"
+)
 
 
 def _wrapper(name: str, reason: str, hints: tuple[str, ...], source: str) -> Pattern:
@@ -56,8 +65,9 @@ WRAPPERS = PatternSet(
     _wrapper(
         "time-prefix",
         "Starts with a chat's time stamp",
-        tuple(f"{day} 2" for day in ("mon", "tue", "wed", "thu", "fri", "sat", "sun")),
-        rf"\[(?:[A-Z][^\[\]\n]{{0,100}} )?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) {_STAMP}\]",
+        ("[",),
+        rf"\[(?:[A-Z][^\[\]\n]{{0,100}} )?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) {_STAMP}\]"
+        rf"|\[(?:{'|'.join(_CHANNELS)}) (?:[^\[\]\n]{{0,100}} )?(?:{_STAMP}|id:-?\d+(?: \+\d+[smhd])?)\]",
     ),
     _wrapper(
         "runtime-context",
@@ -74,9 +84,7 @@ WRAPPERS = PatternSet(
         r"(?:\sinter_session(?:\s\S++){0,2}\s\w+_announce)?|\Z)"
         rf"|\[Startup context loaded by runtime\]{_ANYTHING}*?(?:END_QUOTED_NOTES(?!\s*+\[Untrusted)"
         r"|(?=A new session was)|\Z)"
-        rf"|System(?: \(untrusted\))?: \[(?:[A-Z][a-z]{{2}} )?{_STAMP}\](?:[^\n]{{0,400}}?"
-        r"(?= Read HEARTBEAT| Conversation info)"
-        r"|[^\n]{0,400}+(?=\n)|[^\n]{0,400}?(?:[.!?](?= )|$))"
+        rf"|{SYSTEM_EVENT.source}"
         rf"|Current time: (?:[A-Z][a-z]{{2}} )?{_STAMP}"
         r"|Current time: [A-Z][a-z]{2,5}day, [^\n/]{0,60}(?:/[\w/+-]{1,40}\))?(?: / [\d: -]{16} UTC)?"
         r"|SECURITY NOTICE: The following content is from an EXTERNAL[^<]{0,1200}",
@@ -101,8 +109,8 @@ WRAPPERS = PatternSet(
     _wrapper(
         "reply-tag",
         "Holds a reply tag",
-        ("[[",),
-        r"\[\[ ?(?:reply_to(?:_current|: ?[\w-]{1,40})|audio_as_voice) ?\]\]",
+        ("[[", "[message_id: "),
+        r"\[\[ ?(?:reply_to(?:_current|: ?[\w-]{1,40})|audio_as_voice) ?\]\]|\[message_id: [\w-]{1,40}\]",
     ),
     _wrapper(
         "promotion-mark",

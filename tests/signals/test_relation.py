@@ -143,3 +143,35 @@ def test_any_text_can_be_compared():
         first, second = (Record("decision", title, text()) for _ in range(2))
         assert verdict(first, first).covers
         assert verdict(first, second).relation is verdict(second, first).relation, (first, second)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Safe to drop the orders table?", "Safe to drop the orders table."),
+        ("We use Postgres 16?!", "We use Postgres 16!"),
+        ("可以删除订单表？", "可以删除订单表。"),
+        ("Few hosts need the patch.", "A few hosts need the patch."),
+        ("There is little room left.", "There is a little room left."),
+        ("Do not simply restart it.", "Do not restart it."),
+        ("If not, restart it.", "If not restart it."),
+    ],
+)
+def test_marks_and_small_words_that_change_the_meaning_count(texts):
+    assert_apart(*map(bare, texts))
+
+
+@pytest.mark.parametrize(
+    ("label", "first", "second"),
+    [
+        ("conflict", "Releases are cut from main.", "Releases are cut from develop."),
+        ("conflict", "Run migrations in staging first.", "Run migrations in production first."),
+        ("conflict", "We patch on Tuesdays.", "Patching happens each Thursday."),
+        ("conflict", "Noor is the release manager.", "Felix is the release manager."),
+        ("conflict", "Backups run every night.", "Backups run weekly."),
+        ("independent", "Noor is the release manager.", "Felix is the product manager."),
+        ("duplicate", "Restic backups run nightly.", "Restic backups run every night."),
+    ],
+)
+def test_untitled_statements_are_judged_by_their_words(label, first, second):
+    assert pairs.judge(bare(first), bare(second)) == label
