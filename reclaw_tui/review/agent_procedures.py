@@ -1,6 +1,5 @@
 """What an agent's tools may do with procedures: count them, and run the miner."""
 
-from dataclasses import replace
 from typing import Any
 
 from reclaw_tui.model.agents import Caller
@@ -10,21 +9,14 @@ from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.mining import Mining
 
 
-class _Drafting(Mining):
-    """autoPromoteEnabled is for the operator's own runs: an agent never promotes."""
-
-    def __init__(self, desk: Desk, *, dry_run: bool) -> None:
-        super().__init__(desk, dry_run=dry_run)
-        self._config = replace(self._config, auto_promote=False)
-
-
 def stats(desk: Desk, caller: Caller, namespace: str) -> dict[str, Any]:
     return procedure_stats(desk.stores.memories, load_procedural(desk.settings, desk.places), namespace)
 
 
 def mine(desk: Desk, caller: Caller, dry_run: bool) -> dict[str, Any]:
     """Only counts, since what it writes is pending."""
-    mining = _Drafting(desk, dry_run=dry_run)
+    # autoPromoteEnabled is for the operator's own runs: an agent never promotes.
+    mining = Mining(desk, dry_run=dry_run, may_promote=False)
     for _ in mining.steps():
         pass
     report = mining.report

@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from threading import RLock
+from typing import TYPE_CHECKING
 
 from reclaw_tui.journal.actor import current_actor
 from reclaw_tui.journal.writer import Journal
@@ -13,25 +15,17 @@ from reclaw_tui.model.errors import Refused, Stale, StoreError
 from reclaw_tui.model.items import DEFERRED, LOG, QUEUES, WAITING, Item, Progress
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.review import agents, backboard, channels, omegaclaw, remnic
-from reclaw_tui.review.answers import Answers
 from reclaw_tui.review.board import newest_first
 from reclaw_tui.review.decisions import Decisions
-from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
+from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.kinds.blocks import ago, muted
-from reclaw_tui.review.kinds.buffers import BufferKind
-from reclaw_tui.review.kinds.conflicts import PairKind
-from reclaw_tui.review.kinds.drafts import DraftKind
-from reclaw_tui.review.kinds.log import StepKind, step_item
-from reclaw_tui.review.kinds.records import RecordKind, SummaryKind
+from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.kinds.sessions import SessionKind
-from reclaw_tui.review.kinds.unreadable import UnreadableKind
-from reclaw_tui.review.memory import Memory
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.recaller import lessons_waiting, open_cache
+from reclaw_tui.review.registry import Kinds, source_classes
 from reclaw_tui.review.sources.base import Source
-from reclaw_tui.review.sources.totalreclaw import Accepted
 from reclaw_tui.review.tidying import diff_blocks
 from reclaw_tui.review.triage import Triage, suggestion_for, triage
 from reclaw_tui.stores.bundle import Stores
@@ -39,19 +33,10 @@ from reclaw_tui.stores.discovery.places import Places, abbreviated
 from reclaw_tui.stores.flag_settings import load_rules
 from reclaw_tui.stores.settings import Settings
 
-_PARTS = (remnic, channels, omegaclaw, backboard, agents)
-_KINDS: dict[str, type[Kind]] = {
-    "draft": DraftKind,
-    "session": SessionKind,
-    "buffer": BufferKind,
-    "pair": PairKind,
-    "record": RecordKind,
-    "summary": SummaryKind,
-    "unreadable": UnreadableKind,
-    "step": StepKind,
-    **{name: kind for part in _PARTS for name, kind in part.KINDS.items()},
-}
-_SOURCES: tuple[type[Source], ...] = (Accepted, *(source for part in _PARTS for source in part.SOURCES))
+if TYPE_CHECKING:
+    from reclaw_tui.review.answers import Answers
+    from reclaw_tui.review.memory import Memory
+
 _LOG_SHOWN = 2000
 
 
@@ -77,16 +62,31 @@ class Desk:
         self.journal = Journal(self.stores)
         self.cache = open_cache(places, cache_folder)
         self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"))
-        self.kinds = {
-            name: kind(self.stores, self.queues, self.journal.history) for name, kind in _KINDS.items()
-        }
+        self.kinds = Kinds(self.stores, self.queues, self.journal.history)
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
-        sources = [source(self.stores, self.queues, settings) for source in _SOURCES]
-        self.sources = {source.name: source for source in sources if not source.why_off}
-        self.answers = Answers(self.stores, self.queues.index, settings)
-        self.memory = Memory(
-            self.queues, self.sources, self.answers, {s.name: s.why_off for s in sources if s.why_off}
-        )
+        self._sources: list[Source] = []
+
+    # Reviewing the queues needs none of the next three, so they are made on first use.
+
+    @cached_property
+    def sources(self) -> dict[str, Source]:
+        """Those that are set up on this host."""
+        self._sources = [source(self.stores, self.queues, self.settings) for source in source_classes()]
+        return {source.name: source for source in self._sources if not source.why_off}
+
+    @cached_property
+    def answers(self) -> "Answers":
+        from reclaw_tui.review.answers import Answers
+
+        return Answers(self.stores, self.queues.index, self.settings)
+
+    @cached_property
+    def memory(self) -> "Memory":
+        from reclaw_tui.review.memory import Memory
+
+        sources = self.sources
+        off = {source.name: source.why_off for source in self._sources if source.name not in sources}
+        return Memory(self.queues, sources, self.answers, off)
 
     def recover(self) -> list[str]:
         """Finish what a crash left half done. Returns what the operator should be told."""
@@ -112,7 +112,7 @@ class Desk:
 
     def close(self) -> None:
         with self.lock:
-            for source in self.sources.values():
+            for source in self._sources:
                 source.close()
             self.stores.close()
             self.cache.close()
@@ -135,7 +135,7 @@ class Desk:
     def rebuild_cache(self) -> None:
         """Empty the cache for good. The next `refresh` fills it again."""
         with self.lock:
-            for source in self.sources.values():
+            for source in self._sources:
                 source.close()
             self.cache.empty()
             self.queues.adopt_rules()
@@ -192,8 +192,9 @@ class Desk:
     def current(self, key: str) -> Item | None:
         """An item as it is now."""
         with self.lock:
-            found = (source.get(key) for source in self.sources.values())
-            return self.queues.get(key) or next(filter(None, found), None)
+            return self.queues.get(key) or next(
+                filter(None, (s.get(key) for s in self.sources.values())), None
+            )
 
     def detail(self, item: Item, options: Options) -> list[Block]:
         with self.lock:

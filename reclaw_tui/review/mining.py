@@ -66,7 +66,7 @@ class MiningReport:
 class Mining:
     """Go through `steps()`, on any thread, then read `report`. Stopping early leaves a true report."""
 
-    def __init__(self, desk: Desk, *, dry_run: bool = False) -> None:
+    def __init__(self, desk: Desk, *, dry_run: bool = False, may_promote: bool = True) -> None:
         if desk.read_only and not dry_run:
             raise StoreError("Nothing can be changed with --read-only.")
         self.report = MiningReport(dry_run)
@@ -74,6 +74,7 @@ class Mining:
         self._memories = desk.stores.memories
         self._trajectories = desk.stores.trajectories
         self._config = load_procedural(desk.settings, desk.places)
+        self._may_promote = may_promote
         self._redact = partial(redact, extra=desk.rules.secret)
         self._remembered: dict[str, Trajectory] = {}
         self._refreshes: dict[str, Plan] = {}
@@ -188,7 +189,10 @@ class Mining:
 
     def _plan_promotion(self, stored: Stored[Memory], cluster: Cluster) -> None:
         config, memory, key = self._config, stored.value, self._memories.key(stored.path)
-        if not config.auto_promote or len(cluster.runs) < config.auto_promote_occurrences:
+        if (
+            not (self._may_promote and config.auto_promote)
+            or len(cluster.runs) < config.auto_promote_occurrences
+        ):
             return
         with self._desk.lock:
             objection = self._objection(key, memory, cluster)

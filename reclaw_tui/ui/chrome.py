@@ -11,7 +11,7 @@ from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.ui.actions import ACTIONS, IN_MEMORY, PANES, Action
 from reclaw_tui.ui.keymap import Keymap
-from reclaw_tui.ui.pane import Pane
+from reclaw_tui.ui.pane import ANSWER, Pane
 from reclaw_tui.ui.styled import joined, spread, styled
 
 _SOURCES = {
@@ -78,9 +78,8 @@ def _apt_labels(item: Item, decided: bool) -> dict[str, str]:
 
 
 def _applies_in_memory(desk: Desk, action: Action, item: Item) -> bool:
-    kind = desk.kinds.get(item.kind)
     decision = IN_MEMORY.get(action.name, action.name)
-    return action.name == "scrub" or (kind is not None and decision in kind.after_decision)
+    return item.kind != ANSWER and decision in ("scrub", *desk.kinds[item.kind].after_decision)
 
 
 def footer(keymap: Keymap, pane: Pane, desk: Desk, width: int) -> Text:

@@ -1,4 +1,6 @@
 from reclaw_tui.recall import relatives
+from reclaw_tui.review import registry
+from reclaw_tui.review.kinds.base import Kind
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.rows import Rows
 from tests.support import host as sample
@@ -44,3 +46,8 @@ def test_conflicts_are_found_without_comparing_all_pairs(host, open_desk, monkey
     monkeypatch.setattr(relatives, "compare", lambda *pair: compared.append(1) or compare(*pair))
     assert len([item for item in open_desk().items("conflicts", Query()) if "Cache size" in item.title]) == 10
     assert len(compared) < 600
+
+
+def test_everything_in_the_registry_loads(desk):
+    assert all(isinstance(desk.kinds[name], Kind) for name in registry.KINDS)
+    assert len({*desk.sources, *desk.memory.off}) == len(registry.SOURCES)

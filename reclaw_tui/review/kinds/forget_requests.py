@@ -7,10 +7,9 @@ from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.detail import Alert, Block, Heading, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
-from reclaw_tui.review import channels, remnic
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
-from reclaw_tui.review.kinds.records import RecordKind, SummaryKind
+from reclaw_tui.review.registry import Kinds
 from reclaw_tui.review.sources.notes import NoteSource
 from reclaw_tui.review.sources.remnic import RemnicSource
 from reclaw_tui.review.sources.totalreclaw import Accepted
@@ -21,12 +20,6 @@ from reclaw_tui.text.phrases import quoted
 # Those whose forgetting is a decision of the journal, and so can be joined to the request's.
 FORGETTABLE = (Accepted, RemnicSource, NoteSource)
 IN_RECALL = ("accepted", "active")
-_KINDS: dict[str, type[Kind]] = {
-    "record": RecordKind,
-    "summary": SummaryKind,
-    **remnic.KINDS,
-    **channels.KINDS,
-}
 
 
 def digest_of(text: str) -> str:
@@ -47,7 +40,7 @@ class ForgetRequestKind(Kind):
         return next((item for item in found if item and item.status in IN_RECALL), None)
 
     def _rules(self, target: Item) -> Kind:
-        return _KINDS[target.kind](self.stores, self.queues, self.history)
+        return Kinds(self.stores, self.queues, self.history)[target.kind]
 
     def detail(self, item: Item, options: Options) -> list[Block]:
         request = self._stored(item).value
