@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from reclaw_tui.model.clock import now
@@ -17,6 +18,7 @@ from reclaw_tui.recall.text_index import Candidate, Wanted
 _FEWEST_CANDIDATES = 60
 _NUMBERED = re.compile(r"([a-z][a-z_.-]*?-?)\d+")
 _SIBLING = 0.75
+_MOST = 0.8
 # What a word earns that only a neighbour in the session holds, by the neighbour's offset.
 # A record follows from what came before it more than from what came after.
 _NEIGHBOURS = {-2: 0.4, -1: 0.7, 1: 0.5, 2: 0.3}
@@ -124,6 +126,9 @@ def _match(
     credits = [word.credit(everything) for word in wanted]
     cover, found = max(_weighed(wanted, credits), by_title) * doubt, sum(map(bool, credits))
     relevant = cover > 0.5 or (found >= 2 and cover >= 0.35) or (found >= 4 and cover >= 0.2)
+    relevant = relevant and any(
+        credit and not word.vague for word, credit in zip(wanted, credits, strict=True)
+    )
     # A model hardly tells `db-1` from `db-2`.
     relevant = relevant or (doubt == 1 and (nearness or 0) >= _CLOSE)
 
@@ -137,7 +142,9 @@ def _match(
     # What a record is titled after counts for more than what it mentions.
     mentioned, titled = _share(wanted, candidate.title | candidate.body), _share(wanted, candidate.title)
     in_text, in_lists = max((mentioned + titled) / 2, by_title), _share(wanted, candidate.lists)
-    return scored(document, relevance * doubt, in_lists, in_text, moment, relevant, grounds)
+    match = scored(document, relevance * doubt, in_lists, in_text, moment, relevant, grounds)
+    named = any(word.credit(candidate.title) for word in wanted if not word.vague)
+    return match if named or cover >= _MOST or near >= _CLOSE else replace(match, incidental=True)
 
 
 def _weighed(wanted: Sequence[Wanted], credits: Sequence[float]) -> float:

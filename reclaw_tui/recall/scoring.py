@@ -41,6 +41,8 @@ class Match:
     relevant: bool = True
     # What its relevance is made of. The plugin's ranking has none.
     grounds: Grounds | None = None
+    # It mentions some of the query, but is about something else; so its fix is not the answer.
+    incidental: bool = False
 
 
 def rounded(value: float) -> float:

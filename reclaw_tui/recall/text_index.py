@@ -17,6 +17,10 @@ _IMAGINED = 10
 # A word that nothing holds counts as one held by this share of the store, or by one record.
 _UNKNOWN_SHARE = 0.005
 _SYNONYM = 0.7
+# Half of all prompts say these. In a small store they can be rare all the same, and they name no subject.
+_VAGUE_WORDS = """bad broken bug check config debug error fail failure fix help issue look problem slow
+    something thing time today trouble try work wrong"""
+_VAGUE = 0.4
 
 
 class Wanted(NamedTuple):
@@ -30,6 +34,7 @@ class Wanted(NamedTuple):
     synonyms: Mapping[str, float]
     # If it names a time, the term of what was recorded then.
     date: str
+    vague: bool
 
     def credit(self, terms: frozenset[str]) -> float:
         if not self.terms.isdisjoint(terms):
@@ -95,7 +100,7 @@ class TextIndex:
             return math.log(1 + (size + _IMAGINED - count + 0.5) / (count + 0.5))
 
         times = {term: date for word, date in dates.named_in(words).items() for term in fts.whole(word)}
-        weighed = []
+        weighed, vague = [], set(fts.terms(_VAGUE_WORDS))
         for terms, holders in found.items():
             others = {other for term in terms for other in synonyms.get(term, ())} - terms
             # A synonym that the query has too is a word in its own right.
@@ -105,7 +110,9 @@ class TextIndex:
                 holders = min(holders + self._holders(date), size)
             own = weight(holders or max(counts.values(), default=0))
             shares = {other: _SYNONYM * min(1.0, weight(count) / own) for other, count in counts.items()}
-            weighed.append(Wanted(terms, own, holders + sum(counts.values()), shares, date))
+            is_vague = terms <= vague
+            worth = own * (_VAGUE if is_vague else 1)
+            weighed.append(Wanted(terms, worth, holders + sum(counts.values()), shares, date, is_vague))
         return sorted(weighed, key=lambda word: (not word.holders, -word.weight))[:_MOST_TERMS]
 
     def _completions(self, start: str) -> dict[str, int]:

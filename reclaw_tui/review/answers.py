@@ -20,6 +20,7 @@ from reclaw_tui.text.safe import collapse, shorten
 RANKINGS = ("reclaw", "plugin")
 _MATCHED = 4
 _EXPLAINED = 6
+_FENCE = re.compile(r"(?:```|~~~)\w*")
 _FIX = re.compile(r"^\W{0,4}fix:\W{0,3}?\s*(.+(?:\n(?![A-Z][\w ]{2,20}:).+)*)", re.IGNORECASE | re.MULTILINE)
 
 
@@ -57,10 +58,20 @@ class Answer:
         if self.verdict == "conflicting_memory":
             return "Check which is true now before relying on either."
         value = self.matched[0].document.value
-        if isinstance(value, Record) and value.category == "failure_fix":
+        if isinstance(value, Record) and value.category == "failure_fix" and not self.matched[0].incidental:
             fix = _FIX.search(details := without_repeated_note(value.details))
-            return shorten(fix[1] if fix else details or value.summary, 400)
+            return shorten(_in_one_line(fix[1] if fix else details or value.summary), 400)
         return "Check that it still holds, then use it."
+
+
+def _in_one_line(text: str) -> str:
+    """Lines that end without punctuation may be commands, and a space alone would make one of two."""
+    lines = [
+        line
+        for line in map(collapse, text.replace("\\\n", " ").split("\n"))
+        if line and not _FENCE.fullmatch(line)
+    ]
+    return " ".join(line + ("" if line[-1] in ".!?:;,|&。" else " ;") for line in lines).removesuffix(" ;")
 
 
 def excerpt_of(value: Record | Summary, exact: bool = False) -> str:
@@ -69,7 +80,7 @@ def excerpt_of(value: Record | Summary, exact: bool = False) -> str:
         text = value.summary_text
     else:
         text = value.details if exact else without_repeated_note(value.details)
-    text = collapse(text[:10_000])
+    text = collapse(text[:10_000]) if exact else _in_one_line(text[:10_000])
     return text if len(text) <= 240 else text[:237] + "..."
 
 
@@ -122,7 +133,7 @@ class Answers:
         else:
             best = usable[0].document.value
             is_fix = isinstance(best, Record) and best.category == "failure_fix"
-            found = is_fix and usable[0].score >= settings.prior_fix_threshold
+            found = is_fix and usable[0].score >= settings.prior_fix_threshold and not usable[0].incidental
             verdict, matched = "prior_fix_found" if found else "context_found", usable[:_MATCHED]
         return Answer(query, method, verdict, matched, ranked[:_EXPLAINED], conflict or usable[:_EXPLAINED])
 

@@ -65,14 +65,19 @@ class Desk:
         self.kinds = Kinds(self.stores, self.queues, self.journal.history)
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
         self._sources: list[Source] = []
+        self._sources_off: dict[str, str] = {}
 
     # Reviewing the queues needs none of the next three, so they are made on first use.
 
     @cached_property
     def sources(self) -> dict[str, Source]:
         """Those that are set up on this host."""
-        self._sources = [source(self.stores, self.queues, self.settings) for source in source_classes()]
-        return {source.name: source for source in self._sources if not source.why_off}
+        for source in (made(self.stores, self.queues, self.settings) for made in source_classes()):
+            if source.why_off:
+                self._sources_off[source.name] = source.why_off
+            else:
+                self._sources.append(source)
+        return {source.name: source for source in self._sources}
 
     @cached_property
     def answers(self) -> "Answers":
@@ -84,9 +89,7 @@ class Desk:
     def memory(self) -> "Memory":
         from reclaw_tui.review.memory import Memory
 
-        sources = self.sources
-        off = {source.name: source.why_off for source in self._sources if source.name not in sources}
-        return Memory(self.queues, sources, self.answers, off)
+        return Memory(self.queues, self.sources, self.answers, self._sources_off)
 
     def recover(self) -> list[str]:
         """Finish what a crash left half done. Returns what the operator should be told."""

@@ -103,13 +103,9 @@ class Memory:
         found: list[Found] = []
         if "accepted" in statuses:
             found += islice(self._accepted(narrowing, sources, limit, unfinished), limit)
-        if (
-            statuses & _OUT_OF_RECALL
-            and isinstance(store := self.sources[Accepted.name], Accepted)
-            and store in sources
-        ):
-            gone = narrowing.apply(item for item in store.archived() if item.status in statuses)
-            found += (_unranked(store.name, item) for item in gone)
+        for source in sources if statuses & _OUT_OF_RECALL else ():
+            gone = narrowing.apply(item for item in source.archived() if item.status in statuses)
+            found += (_unranked(source.name, item) for item in gone)
         return found[:limit]
 
     def _accepted(self, query: Query, sources: list[Source], limit: int, unfinished: bool) -> Iterator[Found]:

@@ -88,3 +88,9 @@ def test_timeline(host, reclaw):
     ]
     assert "port 5671" in reclaw("timeline", "--session", sample.BUFFER).out
     assert reclaw("timeline").code == 2
+
+
+def test_what_remnic_forgot_is_listed_too(host, reclaw):
+    assert reclaw("forget", "fact-1795521556441-ioet").code == 0
+    forgotten = reclaw("list", "--filter", "source:remnic status:forgotten", "--json")
+    assert "fact-1795521556441-ioet" in ids(forgotten)

@@ -53,6 +53,12 @@ def test_the_plugin_ranking_gives_the_plugins_exact_answers(host, reclaw):
         ("fix my bicycle", "no_match", None),
         ("book a table for dinner", "no_match", None),
         ("the of and", "no_match", None),
+        ("please fix this error", "no_match", None),
+        ("fix the python error", "no_match", None),
+        ("what time is it", "no_match", None),
+        ("nginx 404 on images", "context_found", CERTBOT),
+        ("ssh is slow", "prior_fix_found", "trc_6c551029515f"),
+        ("replication lag", "prior_fix_found", "trc_85185c16a7e1"),
     ],
 )
 def test_our_ranking(host, reclaw, query, verdict, first):
@@ -134,3 +140,11 @@ def test_an_unknown_source_lists_the_valid_ones(host, reclaw):
     result = reclaw("search", "x", "--source", "web")
     assert result.code == 2
     assert "totalreclaw" in result.err
+
+
+def test_the_next_step_keeps_two_commands_apart(host, reclaw):
+    details = "Fix:\n```sh\nrm /var/kafka/.lock\nsystemctl start kafka\n```"
+    host.add_record("trc_kafka", "Kafka will not boot", details, category="failure_fix")
+    answer = reclaw("recall", "kafka will not boot", "--json").json
+    assert answer["recommended_next_step"] == "rm /var/kafka/.lock ; systemctl start kafka"
+    assert "rm /var/kafka/.lock ; systemctl" in answer["matched_items"][0]["excerpt"]
