@@ -17,7 +17,7 @@ _QUIET = (
 )
 
 
-def eventually(probe, what, seconds=120):
+def eventually(probe, what, seconds=60):
     deadline = time.monotonic() + seconds
     while not (found := probe()):
         assert time.monotonic() < deadline, f"Waited in vain for {what}."

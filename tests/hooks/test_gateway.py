@@ -37,7 +37,11 @@ def gateway(home, monkeypatch):
             model.shutdown()
 
 
-def test_a_conversation_reaches_the_model_only_while_it_is_accepted(gateway, reclaw):
+def test_a_conversation_reaches_the_model_only_while_it_is_accepted(gateway, reclaw, capsys):
+    def report(line):
+        with capsys.disabled():
+            print(line, flush=True)
+
     def waiting(pane):
         return [row for row in reclaw("queue", pane, "--json").json if row["id"].startswith("draft_")]
 
@@ -48,56 +52,56 @@ def test_a_conversation_reaches_the_model_only_while_it_is_accepted(gateway, rec
         assert [line for line in failures_since(0) if "before_prompt_build" in line] == []
         return prompt
 
-    print("\n" + gateway.openclaw("--version").strip())
+    report("\n" + gateway.openclaw("--version").strip())
     connected = reclaw("connect", "openclaw")
     assert connected.code == 0, connected.err
     assert gateway.config.read_text().startswith("// Written by hand.")
     assert check_connection(discover()).connected
     gateway.start()
-    print("connected, and the gateway is up")
+    report("connected, and the gateway is up")
+
+    gateway.send("tools", "/reclaw capture We decided to rotate the ledger logs weekly.")
+    (note,) = eventually(lambda: waiting("drafts"), "the captured note")
+    assert (note["title"], note["status"]) == ("We decided to rotate the ledger logs weekly.", "pending")
+    report("/reclaw capture made a pending draft")
 
     request = gateway.ask("main", PROBLEM, FIX)
     tools = [name for tool in request["tools"] if (name := tool["function"]["name"]).startswith("reclaw_")]
     assert sorted(tools) == sorted(f"reclaw_{tool['name']}" for tool in reclaw("tool", "--list").json)
     assert "skills/reclaw/SKILL.md" in json.dumps(request["messages"])
-    print(f"the model is offered the skill and {len(tools)} reclaw_ tools")
+    report(f"the model is offered the skill and {len(tools)} reclaw_ tools")
 
     buffers = discover().buffers.path
     eventually(lambda: any("quokka" in path.read_text() for path in buffers.glob("*.json")), "the buffer")
-    gateway.send("main", "/new")
+    gateway.call("sessions.reset", key="agent:main:main", reason="new")
     (draft,) = eventually(lambda: waiting("sessions"), "the draft")
     assert draft["title"] == PROBLEM
-    print(f"/new made a draft: {draft['title']}")
+    report(f"a reset made a draft: {draft['title']}")
 
     assert "quokka" not in prompt_in("before")
-    print("pending:  the model's prompt does not hold the fix")
+    report("pending:  the model's prompt does not hold the fix")
 
     assert reclaw("accept", draft["id"]).code == 0
     prompt = prompt_in("accepted")
     block = prompt[prompt.rindex(START) : prompt.rindex(END) + len(END)]
     assert "quokka" in block
-    print("accepted: the model's prompt holds\n    " + block.replace("\\n", "\n    "))
+    report("accepted: the model's prompt holds\n    " + block.replace("\\n", "\n    "))
 
     assert reclaw("undo").code == 0
     assert "quokka" not in prompt_in("undone")
-    print("undone:   the model's prompt does not hold the fix")
+    report("undone:   the model's prompt does not hold the fix")
 
     captured = [path.read_text() for path in buffers.glob("*.json")]
     assert sum(AGAIN in text for text in captured) >= 2
     assert not any("quokka" in text for text in captured)
-    print("what was recalled was not captured again")
+    report("what was recalled was not captured again")
 
     gateway.ask("tools", "Keep track of this.", ("reclaw_pin", {"text": "Halfway through wombat"}), "Pinned.")
     assert "Pinned: Halfway through wombat" in json.dumps(gateway.ask("tools", "Carry on.")["messages"])
-    print("reclaw_pin ran, and the next prompt holds the pin")
-
-    gateway.send("tools", "/reclaw capture We decided to rotate the ledger logs weekly.")
-    (note,) = eventually(lambda: waiting("drafts"), "the captured note")
-    assert (note["title"], note["status"]) == ("We decided to rotate the ledger logs weekly.", "pending")
-    print("/reclaw capture made a pending draft")
+    report("reclaw_pin ran, and the next prompt holds the pin")
 
     gateway.stop()
     assert reclaw("connect", "openclaw", "--remove").code == 0
     assert "reclaw" not in gateway.config.read_text()
     gateway.openclaw("config", "validate")
-    print("removed, and OpenClaw finds its config valid")
+    report("removed, and OpenClaw finds its config valid")

@@ -75,7 +75,8 @@ export default {
         parameters: inputSchema,
         async execute(_id, params) {
           const input = JSON.stringify(params ?? {});
-          const { ok, out, err } = await run(["tool", name, ...sessionFlag(ctx)], input, OTHER_MS);
+          const args = ["tool", name, ...sessionFlag(ctx), `--agent=${ctx?.agentId ?? ""}`];
+          const { ok, out, err } = await run(args, input, OTHER_MS);
           if (!ok) throw new Error(err || out);
           return { content: [{ type: "text", text: out }], details: {} };
         },
