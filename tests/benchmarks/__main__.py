@@ -4,11 +4,14 @@ Each `bench_NAME.py` has a `run(folder, *arguments)` that prints its figures. `f
 folder that serves as the home folder too.
 """
 
+import compileall
 import importlib
 import os
 import sys
 import tempfile
 from pathlib import Path
+
+import reclaw_tui
 
 NAMES = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
 
@@ -21,6 +24,9 @@ def main():
         key for key in os.environ if key.startswith(("XDG_", "OPENCLAW_", "REMNIC_", "RECLAW_"))
     ]:
         del os.environ[variable]
+    # An installed program has its bytecode, so the floor and we are both measured with it.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    compileall.compile_dir(Path(reclaw_tui.__file__).parent, quiet=1)
     for chosen in [name] if name else NAMES:
         print(f"\n## {chosen}\n", flush=True)
         with tempfile.TemporaryDirectory(prefix="reclaw-bench-") as folder:
