@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from reclaw_tui.cli.output import tell, with_progress
-from reclaw_tui.stores.discovery.places import Places
+from reclaw_tui.model.errors import UsageError
+from reclaw_tui.stores.discovery.places import Places, exists
 from reclaw_tui.stores.discovery.search import discover
 from reclaw_tui.stores.settings import Settings, load_settings
 
@@ -28,6 +29,10 @@ class Invocation:
 
     @cached_property
     def places(self) -> Places:
+        # Checked here and not by click, so that a hook can fail open.
+        for flag in ("state-dir", "memory-dir", "omegaclaw"):
+            if (path := getattr(self, flag.replace("-", "_"))) and not (exists(path) and path.is_dir()):
+                raise UsageError(f"--{flag}: there is no folder {path}, or you may not look there.")
         return discover(self.state_dir, self.store, self.memory_dir, self.omegaclaw)
 
     @cached_property

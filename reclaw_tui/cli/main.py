@@ -11,7 +11,7 @@ from reclaw_tui import __version__
 from reclaw_tui.cli.registry import COMMANDS, SECTIONS
 from reclaw_tui.model.errors import ReclawError, UsageError
 
-_FOLDER = click.Path(exists=True, file_okay=False, readable=False, path_type=Path)
+_FOLDER = click.Path(readable=False, path_type=Path)
 
 
 class LazyGroup(click.Group):

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.answers import Answer, excerpt_of
-from reclaw_tui.stores.totalreclaw.settings import PluginSettings
+from reclaw_tui.stores.discovery.places import Places, exists
+from reclaw_tui.stores.settings import Settings
+from reclaw_tui.stores.totalreclaw.settings import PluginSettings, plugin_settings
 from reclaw_tui.text.safe import one_line, shorten
 
 START = "[reclaw Reference Only]"
@@ -28,6 +30,23 @@ def item_line(value: Record | Summary) -> str:
     title, excerpt = shorten(value.summary, 180), excerpt_of(value)
     said = excerpt if excerpt.startswith(title.rstrip("…")) else f"{title}: {excerpt}".removesuffix(": ")
     return _inert(f"[{value.category}] {said}")
+
+
+def procedures_for(prompt: str, places: Places, settings: Settings) -> list[str]:
+    if not exists(places.memory.path):
+        return []
+    from reclaw_tui.procedures.recall import recall_procedures
+
+    return [
+        f"{match.memory.id}: {match.text}" for match in recall_procedures(prompt, places, settings).matches
+    ]
+
+
+def preview(answer: Answer, places: Places, settings: Settings) -> str:
+    """What the hook gives for this prompt, in a session that has no pin."""
+    return block_for(
+        answer, plugin_settings(places, settings), procedures_for(answer.query, places, settings)
+    )
 
 
 def block_for(

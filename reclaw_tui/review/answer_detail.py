@@ -2,8 +2,6 @@
 
 from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.recall.scoring import WEIGHTS, Grounds, Match
-from reclaw_tui.review.agent_block import block_for
-from reclaw_tui.review.answers import Answer
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.stores.totalreclaw.settings import PluginSettings
 
@@ -39,10 +37,6 @@ def score_blocks(match: Match) -> list[Block]:
     return section(f"Score {match.score:.3f}", *bars, weak)
 
 
-def block_blocks(answer: Answer, settings: PluginSettings) -> list[Block]:
-    nothing = (
-        "Nothing: recall is switched off in the plugin's settings."
-        if not settings.auto_recall
-        else "Nothing."
-    )
-    return section("For this prompt, the agent receives", muted(block_for(answer, settings) or nothing))
+def block_blocks(block: str, settings: PluginSettings) -> list[Block]:
+    nothing = "Nothing." if settings.auto_recall else "Nothing: recall is switched off in the settings."
+    return section("For this prompt, the agent receives", muted(block or nothing))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reclaw_tui.model.errors import ReclawError, Unreadable
 from reclaw_tui.model.items import QUEUES
+from reclaw_tui.review.connection import check_connection
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.stores.discovery.places import Place, exists
@@ -34,6 +35,8 @@ class Checkup:
     looked: list[str]
     counts: dict[str, int] = field(default_factory=dict)
     unreadable: list[dict[str, object]] = field(default_factory=list)
+    # Whether OpenClaw's gateway is set up to call us.
+    connected: bool = False
     # Problems stand in the way of review; warnings do not.
     problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -62,6 +65,10 @@ def examine(desk: Desk) -> Checkup:
         _count(desk, checkup)
     except ReclawError as error:
         checkup.problems.append(str(error))
+    connection = check_connection(places)
+    checkup.connected = connection.connected
+    checkup.problems += connection.problems
+    checkup.warnings += connection.warnings
     for notes in {notes.root: notes for notes in desk.stores.notes.values()}.values():
         checkup.warnings += _note_warnings(notes)
     return checkup

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 
 from reclaw_tui.procedures import gate
-from reclaw_tui.review.agent_block import block_for
+from reclaw_tui.procedures.verbs import verb_of
+from reclaw_tui.review.agent_block import block_for, procedures_for
 from reclaw_tui.review.answers import Answer
 from reclaw_tui.review.recaller import Recaller
 from reclaw_tui.stores.discovery.places import Places, exists
@@ -33,7 +34,7 @@ _CHECKED_AT_ONCE = 4 * 1024 * 1024
 
 
 def is_operational(prompt: str) -> bool:
-    return bool(re.search(_OPERATIONAL, prompt)) or any(verb in gate.VERBS for verb in gate.requested(prompt))
+    return bool(re.search(_OPERATIONAL, prompt)) or any(map(verb_of, gate.requested(prompt)))
 
 
 class PromptRecall:
@@ -52,7 +53,7 @@ class PromptRecall:
             return ""
         if event.fact("trigger") == "heartbeat":
             return ""
-        procedures = self._procedures(prompt)
+        procedures = procedures_for(prompt, self._places, self._settings)
         pin = Pins(self._places).get(event.session_key)
         answer = self._answer(prompt, has_time) if self._wants_records(prompt, event.prompt) else None
         return block_for(answer, self._limits, procedures, pin)
@@ -62,14 +63,6 @@ class PromptRecall:
             return False
         answered = totalreclaw_duties(self._places).injects
         return not (answered and re.search(rf"(?i)\b(?:{_PLUGINS_WORDS})\b", wrapped))
-
-    def _procedures(self, prompt: str) -> list[str]:
-        if not exists(self._places.memory.path):
-            return []
-        from reclaw_tui.procedures.recall import recall_procedures
-
-        matches = recall_procedures(prompt, self._places, self._settings).matches
-        return [f"{match.memory.id}: {match.text}" for match in matches]
 
     def _answer(self, prompt: str, has_time: Callable[[], bool]) -> Answer | None:
         if not exists(database := self._places.database.path):

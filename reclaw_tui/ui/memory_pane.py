@@ -3,7 +3,7 @@
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.items import MEMORY, Item
 from reclaw_tui.recall.scoring import Match
-from reclaw_tui.review.agent_block import block_for
+from reclaw_tui.review.agent_block import preview
 from reclaw_tui.review.answer_detail import VERDICT_TONES, block_blocks, score_blocks
 from reclaw_tui.review.answers import Answer
 from reclaw_tui.review.desk import Desk
@@ -46,7 +46,7 @@ class MemoryPane(Pane):
 
     @property
     def block(self) -> str:
-        return block_for(self._answer, self._desk.answers.settings) if self._answer else ""
+        return preview(self._answer, self._desk.places, self._desk.settings) if self._answer else ""
 
     def answer_blocks(self) -> list[Block]:
         answer, meaning = self._answer, self._desk.answers.meaning
@@ -55,7 +55,7 @@ class MemoryPane(Pane):
             Heading(answer.verdict, (f"confidence {answer.confidence:g}", f"{answer.ranking} ranking")),
             *section("", Line(answer.summary, tone=VERDICT_TONES[answer.verdict])),
             *self._notice_blocks(),
-            *block_blocks(answer, self._desk.answers.settings),
+            *block_blocks(self.block, self._desk.answers.settings),
             *(score_blocks(answer.matched[0]) if answer.matched else []),
             *section(
                 "", *([] if meaning.warning or not meaning.hint else [Line(meaning.hint, tone="muted")])

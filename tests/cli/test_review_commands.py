@@ -187,6 +187,7 @@ def test_the_log_says_who_what_when_and_why(host, reclaw, monkeypatch):
         (["defer", sample.DRAIN, "--until", "2020-01-01"], "future"),
         (["merge", sample.DRAIN], "two ids"),
         (["approve"], "accept"),
+        (["--state-dir", "nowhere", "queue"], "no folder nowhere"),
     ],
 )
 def test_bad_usage_exits_2_and_lists_what_is_valid(host, reclaw, arguments, valid):

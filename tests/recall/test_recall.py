@@ -148,3 +148,7 @@ def test_the_next_step_keeps_two_commands_apart(host, reclaw):
     answer = reclaw("recall", "kafka will not boot", "--json").json
     assert answer["recommended_next_step"] == "rm /var/kafka/.lock ; systemctl start kafka"
     assert "rm /var/kafka/.lock ; systemctl" in answer["matched_items"][0]["excerpt"]
+
+
+def test_the_previewed_block_has_the_procedures_too(host, reclaw):
+    assert "Validate the configuration" in reclaw("recall", "deploy the gateway", "--block").out

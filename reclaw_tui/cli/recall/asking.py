@@ -10,7 +10,7 @@ from reclaw_tui.cli.recall.results import answer_json, grounds_json
 from reclaw_tui.cli.semantic.readiness import top_up
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.recall.scoring import Match
-from reclaw_tui.review.agent_block import block_for, item_line
+from reclaw_tui.review.agent_block import item_line, preview
 from reclaw_tui.review.answers import RANKINGS, Answer
 from reclaw_tui.text.safe import shorten, well_formed
 
@@ -63,7 +63,7 @@ def recall(
     The verdict is prior_fix_found, context_found, conflicting_memory or no_match.
     """
     answer = _ask(invocation, query, ranking)
-    block = block_for(answer, invocation.recaller.answers.settings)
+    block = preview(answer, invocation.places, invocation.settings) if as_json or as_block else ""
     if as_json:
         print_json({**answer_json(answer), "block": block})
     elif as_block:

@@ -50,7 +50,7 @@ def _print_checkup(checkup: Checkup) -> None:
             say(f"\n{title}")
             print_table(rows)
     if not checkup.problems:
-        say("\nNo problems.")
+        say("\nNo problems." + " OpenClaw is connected." * checkup.connected)
 
 
 @click.command()
