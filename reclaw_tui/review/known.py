@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from reclaw_tui.capture.sync.amendments import corrects
 from reclaw_tui.capture.sync.findings import Finding
 from reclaw_tui.capture.sync.gists import GistIndex, gist_of
 from reclaw_tui.capture.sync.statements import sentences
@@ -35,7 +36,10 @@ def known_among(desk: Desk, findings: Sequence[Finding]) -> Iterator[set[str]]:
 
 
 def _parts(text: str) -> set[str]:
-    return {text, *text.splitlines(), *sentences(text)}
+    """A sentence that the next one corrects is not known to hold."""
+    said = sentences(text)
+    standing = (one for one, following in zip(said, [*said[1:], ""], strict=False) if not corrects(following))
+    return {text, *text.splitlines(), *standing}
 
 
 def _texts(desk: Desk) -> Iterator[tuple[str, list[str]]]:

@@ -1,7 +1,7 @@
 import pytest
 
 from reclaw_tui.capture.sync.gists import gist_of
-from reclaw_tui.capture.sync.statements import statements_in
+from reclaw_tui.capture.sync.statements import statements_across, statements_in
 from tests.support.host import DATA
 
 
@@ -18,12 +18,46 @@ def test_each_labelled_line_gets_its_topic_and_filler_gets_none():
         ("The sync failed. Fixed by a retry. Thanks!", ["The sync failed. Fixed by a retry."]),
         ("We chose Nomad. It needs fewer hosts.", ["We chose Nomad. It needs fewer hosts."]),
         ("Look:\n```\nThe build failed badly\n```\n> I prefer tabs", []),
+        ("We chose Nomad. I quit. Just kidding.", ["We chose Nomad."]),
+        ("We chose Nomad. Who has the keys? Never mind.", ["We chose Nomad."]),
+        ("We chose Nomad. Cheers. But only for batch.", ["We chose Nomad. But only for batch."]),
+        ("We decided to use Redis. Just kidding.", []),
+        ("I restarted nginx. That fixed it, thanks!", ["I restarted nginx. That fixed it, thanks!"]),
+        ("We chose Nomad. Actually, I live in Oslo now.", ["We chose Nomad.", "I live in Oslo now."]),
+        ("We chose Nomad. But how do I install it?", ["We chose Nomad."]),
+        ("We chose Nomad. If you have any questions, let me know.", ["We chose Nomad."]),
+        ("Agreed. But only on staging.", ["Agreed: I suggest a weekly restore drill. But only on staging."]),
         ("Sounds good, let's do that.", ["Agreed: I suggest a weekly restore drill."]),
     ],
 )
 def test_a_message_is_cut_into_statements_that_stand_alone(message, expected):
     found = statements_in(message, previous="Backups are untested. I suggest a weekly restore drill.")
     assert [statement.text for statement in found] == expected
+
+
+@pytest.mark.parametrize(
+    "amendment",
+    [
+        "But only after the audit in March.",
+        "Actually no, scratch that, the logs.",
+        "Scratch that. Just the logs.",
+        "Unless legal objects.",
+        "Not before Friday though.",
+        "Sorry, I meant the old snapshots.",
+        "Wait, no. Let's keep the buckets.",
+        "Actually, let's archive them instead.",
+        "Never mind.",
+        "Don't do it until Monday.",
+        "Sorry, 2 of them.",
+        "no wait " * 40 + "x.",
+        "Except the billing one. And only if the backup is good.",
+    ],
+)
+def test_a_condition_or_a_correction_stays_with_its_statement(amendment):
+    said = "We decided to delete the old buckets."
+    expected = [("decision", f"{said} {amendment}")]
+    assert statements_in(f"{said} {amendment}") == expected
+    assert statements_across(said, later=[amendment, "How are you?"])[0] == expected
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from reclaw_tui.capture.sync.gists import Gist, gist_of
-from reclaw_tui.capture.sync.statements import LONGEST_MESSAGE, Statement, statements_in
+from reclaw_tui.capture.sync.statements import LONGEST_MESSAGE, Statement, statements_across, statements_in
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.records import OWN_LINE, Draft, Origin, Record
 from reclaw_tui.model.transcripts import Message, Session
@@ -29,6 +29,8 @@ _PASSING = ("task", "progress")
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me)\b", re.IGNORECASE)
 _LABEL = re.compile(r"[^:]{1,24}: (?=(?:I|My)\b)")
 _AROUND = 2
+# How far a correction is looked for: others may speak first.
+_AHEAD = 8
 # Said again after this long, it is not just the same conversation.
 _ANOTHER_OCCASION = 3600
 
@@ -91,12 +93,18 @@ def findings_in(
     session: Session, messages: Iterable[Message], wanted: Callable[[Message], bool], redact: Redact
 ) -> Iterator[list[Finding]]:
     """A list, most often empty, for each wanted message. Of the agent's own words, only fixes count."""
+    # For messages still to come, how many of their sentences an earlier statement has taken.
+    taken: dict[int, int] = {}
     for before, message, after in _with_neighbours(m for m in messages if m.is_conversation):
+        skip = taken.pop(id(message), 0)
         if not wanted(message):
             continue
         text = _safe(message, redact)
         if message.from_person:
-            statements = statements_in(text, _safe(before[-1], redact) if before else "")
+            own = [later for later in after if _goes_on(message, later)]
+            previous = _safe(before[-1], redact) if before else ""
+            statements, counts = statements_across(text, previous, (_safe(m, redact) for m in own), skip)
+            taken.update(zip(map(id, own), counts, strict=False))
         else:
             statements = [found for found in statements_in(text) if found.topic == "fix"]
         speaker = shorten(redact(message.who), 40)
@@ -108,10 +116,14 @@ def findings_in(
                 message.channel,
                 speaker,
                 message.time,
-                _excerpt(before, message, after, statement, redact),
+                _excerpt(before, message, after[:_AROUND], statement, redact),
             )
             for statement in statements
         ]
+
+
+def _goes_on(message: Message, later: Message) -> bool:
+    return later.from_person and later.who == message.who and later.time - message.time <= _ANOTHER_OCCASION
 
 
 def _safe(message: Message, redact: Redact) -> str:
@@ -154,7 +166,7 @@ def _with_neighbours(messages: Iterable[Message]) -> Iterator[tuple[list[Message
 
     for message in messages:
         ahead.append(message)
-        if len(ahead) > _AROUND:
+        if len(ahead) > _AHEAD:
             yield step()
     while ahead:
         yield step()

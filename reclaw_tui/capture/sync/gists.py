@@ -30,7 +30,10 @@ _SAME = {
     stem("database"): "db",
 }
 # A text that adds one of these to another may say the opposite, or that it is over.
-_TURNING = _stems("not over instead than longer stop stopped hate dislike avoid except unless drop dropped")
+_TURNING = _stems(
+    """not over instead than longer stop stopped hate dislike avoid except unless drop dropped scratch scrap
+    meant correction forget ignore cancel nvm"""
+)
 _ORDERED = re.compile(r"\b(?:over|instead|than|from|before|after|not|replac\w+)\b|->|→")
 _GOING = re.compile(r"\b(?:go|going|went) with\b|\bgoing to\b")
 _TAG = re.compile(r"^\[[\w-]+\] | \[score=[^\]]*\]")

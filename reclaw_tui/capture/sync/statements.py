@@ -1,11 +1,14 @@
 """The statements in one message that are worth keeping."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from reclaw_tui.capture.sync.amendments import amends, awaits_replacement, corrects, is_joke, limits
 from reclaw_tui.capture.sync.cues import plain, topic_of
 from reclaw_tui.capture.sync.gists import gist_of
+from reclaw_tui.capture.sync.subjects import has_subject
 from reclaw_tui.text.safe import collapse
 
 # Beyond these it is a pasted log or document, not something said.
@@ -56,28 +59,74 @@ def sentences(text: str) -> list[str]:
 
 def statements_in(text: str, previous: str = "") -> list[Statement]:
     """`text` is redacted already. `previous` is the message before, which a bare "let's do that" adopts."""
+    return statements_across(text, previous)[0]
+
+
+def statements_across(
+    text: str, previous: str = "", later: Iterable[str] = (), skip: int = 0
+) -> tuple[list[Statement], list[int]]:
+    """The same, amended by the speaker's `later` messages; and how many sentences each of those gave.
+
+    `skip` is that number for this message.
+    """
     found: list[Statement] = []
     before, joined = "", False
-    for sentence, topic in _classified(text):
+    for whole, sentence, topic in islice(_classified(text), skip, None):
         last = found[-1] if found and joined else None
         follows = _CONTINUES.match(plain(sentence)) is not None
         if _ASSENT.fullmatch(plain(sentence)):
             proposals = [s for s in (*sentences(previous), before) if _PROPOSES.search(plain(s))]
             found += [Statement("decision", f"Agreed: {proposal}") for proposal in proposals[-1:]]
-            topic = ""
+            topic = "decision" if proposals else ""
         elif last and topic == "fix" and last.topic in ("blocker", "fix"):
             found[-1] = Statement("fix", f"{last.text} {sentence}")
+        elif (last or _reaches_back(before, whole)) and _amend(found, whole, topic, same_message=True):
+            topic = "amendment" if found else ""
         elif last and follows and "?" not in sentence and len(gist_of(sentence).terms) > 1:
             found[-1] = Statement(last.topic, f"{last.text} {sentence}")
+            topic = last.topic
         elif topic and before and not joined and (follows or plain(sentence).startswith("fixed by")):
             found.append(Statement(topic, f"{before} {sentence}"))
         elif topic:
             found.append(Statement(topic, sentence))
         before, joined = sentence, bool(topic)
-    return [Statement(topic, said) for topic, said in found if _has_substance(topic, said)]
+    found = [Statement(topic, said) for topic, said in found if _has_substance(topic, said)]
+    taken: list[int] = []
+    for message in later if found else ():
+        taken.append(0)
+        for whole, _, topic in _classified(message):
+            near = joined or any(taken) or _reaches_back(before, whole)
+            if not (near and _amend(found, whole, topic, same_message=taken[-1] > 0)):
+                return found, taken
+            taken[-1] += 1
+    return found, taken
 
 
-def _classified(text: str) -> Iterator[tuple[str, str]]:
+def _reaches_back(between: str, sentence: str) -> bool:
+    """Whether it is about the statement, though another sentence came between."""
+    return (corrects(sentence) or limits(sentence)) and not is_joke(sentence) and "?" not in between
+
+
+def _amend(found: list[Statement], sentence: str, topic: str, *, same_message: bool) -> bool:
+    """Add the sentence to the last statement, if it limits or corrects that. A joke is no statement."""
+    if not found:
+        return False
+    last = found[-1]
+    if _REDACTED in sentence:
+        sentence = sentence[: sentence.index(_REDACTED)] + "…"
+    if is_joke(sentence):
+        found.pop()
+        return True
+    replaces = "?" not in sentence and awaits_replacement(sentences(last.text)[-1])
+    if not (replaces or amends(last.text, sentence, stands_alone=bool(topic), same_message=same_message)):
+        return False
+    stop = "." if last.text[-1].isalnum() else ""
+    found[-1] = Statement(last.topic, f"{last.text}{stop} {sentence}")
+    return True
+
+
+def _classified(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each sentence as it was said, the same without its lead-in, and its topic."""
     for whole in sentences(_QUOTED.sub("", text[:LONGEST_MESSAGE])):
         if len(whole) > _LONGEST_SENTENCE or _LOG_LINE.match(whole):
             continue
@@ -87,11 +136,11 @@ def _classified(text: str) -> Iterator[tuple[str, str]]:
         if not sentence:
             continue
         marked = (told or _FOR_INFORMATION.search(whole)) and "?" not in sentence
-        yield sentence, topic_of(sentence) or ("context" if marked else "")
+        yield whole, sentence, topic_of(sentence) or ("context" if marked else "")
 
 
 def _has_substance(topic: str, text: str) -> bool:
     terms = gist_of(text).terms
     if _REDACTED in text:
         return topic in ("decision", "fix", "blocker") and len(terms) >= _ENOUGH_BESIDE_A_SECRET
-    return len(terms) >= (1 if topic in ("decision", "personal", "task") else 2)
+    return has_subject(text) and len(terms) >= (1 if topic in ("decision", "personal", "task") else 2)
