@@ -20,6 +20,7 @@ from reclaw_tui.review.kinds.fields import edited_record, record_fields
 from reclaw_tui.review.kinds.records import record_item
 from reclaw_tui.review.pairs import BOTH_VALID, Pair
 from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.synced_lines import SyncedLines
 from reclaw_tui.signals.claims import claim_of
 from reclaw_tui.signals.relation import Relation, compare
 from reclaw_tui.stores.bundle import Stores
@@ -135,9 +136,9 @@ class PairKind(Kind):
             pair.key, SettledPair(pair.key, outcome, at, pair.title, pair.contents)
         )
         drafts, retired = self._drafts.supersession(self.queues.merge_drafts(item.key))
-        return Decision(
-            action, pair.title, (item.key, *drafts, *self.stored_keys(changes)), (*changes, *retired)
-        )
+        subjects = (item.key, *drafts, *self.stored_keys(changes))
+        decision = Decision(action, pair.title, subjects, (*changes, *retired))
+        return SyncedLines(self.stores, self.history).leaving(decision)
 
     def defer(self, item: Item, options: Options) -> list[Change]:
         pair, table = self._pair(item), self.stores.records

@@ -12,6 +12,7 @@ from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.review.flagging import STILL_ON_DISK, flags_of
 from reclaw_tui.review.kinds.base import Kind, Options, insist
 from reclaw_tui.review.pairs import Pair
+from reclaw_tui.review.synced_lines import SyncedLines
 from reclaw_tui.signals.tidy import redact_draft, tidy_draft
 from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.sidecar import SettledPair
@@ -81,7 +82,10 @@ class DraftFileKind(Kind):
             f"It was stored redacted. {STILL_ON_DISK}" if redacting else "",
         )
         subjects = (key, *retired, *self.stored_keys(changes))
-        return Decision(action, stored.title, subjects, changes, " ".join(filter(None, notes)), stored.made)
+        decision = Decision(
+            action, stored.title, subjects, changes, " ".join(filter(None, notes)), stored.made
+        )
+        return SyncedLines(self.stores, self.history).leaving(decision)
 
     def new_merge(self, draft: Draft, accept: bool, options: Options) -> Decision:
         draft = replace(draft, created_at=iso(now()))
@@ -135,7 +139,8 @@ class DraftFileKind(Kind):
         removal = self.unstoring(stored.value) if stored.value.status == "accepted" else []
         note = "It has left the agent's memory." if removal else ""
         changes = (*removal, self.stores.drafts.with_status(stored, "pending"))
-        return Decision("reopen", item.title, (item.key,), changes, note)
+        decision = Decision("reopen", item.title, (item.key, *self.stored_keys(changes)), changes, note)
+        return SyncedLines(self.stores, self.history).leaving(decision)
 
     def revised(self, item: Item, stored: Stored[Draft], draft: Draft) -> Decision:
         if draft == stored.value:

@@ -18,6 +18,7 @@ from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.review.kinds.fields import edited_record, edited_summary, record_fields, summary_fields
 from reclaw_tui.review.pairs import rivals
+from reclaw_tui.review.synced_lines import SyncedLines
 from reclaw_tui.review.timeline import stored_timeline
 from reclaw_tui.signals.tidy import tidy_draft
 from reclaw_tui.stores.folder import version_of
@@ -62,6 +63,10 @@ class StoredKind(Kind):
     def table(self) -> Table[Any]:
         raise NotImplementedError
 
+    @property
+    def lines(self) -> SyncedLines:
+        return SyncedLines(self.stores, self.history)
+
     def value(self, item: Item) -> Any:
         value = self.table.get(item.id) if item.status == "accepted" else self.table.archived(item.id)
         if value is None or record_item(value).version != item.version:
@@ -81,16 +86,22 @@ class StoredKind(Kind):
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         if action == "forget":
-            return self.changing(action, item, self.table.archival(self.live(item), FORGOTTEN))
+            return self.lines.leaving(
+                self.changing(action, item, self.table.archival(self.live(item), FORGOTTEN))
+            )
         if action == "tidy":
             before, after = self.tidying(item)
             tidied = self.changing(action, item, self.table.update(before.content, after.content))
-            return replace(tidied, note=STILL_ON_DISK if find_secrets(before.text) else "")
+            tidied = replace(tidied, note=STILL_ON_DISK if find_secrets(before.text) else "")
+            if isinstance(before.content, Record) and isinstance(after.content, Record):
+                return self.lines.rewording(tidied, before.content, after.content)
+            return tidied
         if action != "restore":
             raise self.cannot(action)
         if item.status == "accepted" or self.table.get(item.id):
             raise Refused(f"{quoted(item.title)} is in the agent's memory already.")
-        return self.changing(action, item, (*self.table.restoration(item.id), *self.on_restore(item)))
+        restored = self.changing(action, item, (*self.table.restoration(item.id), *self.on_restore(item)))
+        return self.lines.returning(restored, item.id)
 
     def on_restore(self, item: Item) -> list[Change]:
         return []
@@ -211,7 +222,9 @@ class RecordKind(StoredKind):
         edited = edited_record(record, values)
         # Whoever corrects a record has just checked it.
         checked = edited if edited == record else replace(edited, validated_at=iso(now()))
-        return self.changing("edit", item, self.table.update(record, checked))
+        return self.lines.rewording(
+            self.changing("edit", item, self.table.update(record, checked)), record, checked
+        )
 
 
 class SummaryKind(StoredKind):

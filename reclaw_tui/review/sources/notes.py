@@ -6,9 +6,9 @@ from heapq import nlargest
 from weakref import WeakKeyDictionary
 
 from reclaw_tui.journal.history import History
-from reclaw_tui.model.clock import now
+from reclaw_tui.model.clock import now, parse_time
 from reclaw_tui.model.errors import StoreError, Unreadable
-from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.model.items import Item, Progress, searchable
 from reclaw_tui.recall import fts
 from reclaw_tui.review.flagging import flags_of
 from reclaw_tui.review.note_rows import PREFIX, NoteRow, forgotten_item, rows_of
@@ -133,6 +133,23 @@ class NoteSource(Source):
         rivals = book.rivals()
         for row in sorted(book.rows(), key=_age, reverse=True):
             yield self._flagged(row, *(["conflict"] if row.item.key in rivals else [])), row.entry.text
+
+    def archived(self) -> list[Item]:
+        """Newest first. One that has been written again since is not gone."""
+        history = History(self.stores.database)
+        present = {row.item.key for row in notebook(self.stores).rows()}
+        steps = (step for step in history.steps() if step.action == "forget")
+        keys: dict[str, str] = {}
+        for step in steps:
+            for entry in history.entries(step.id):
+                keys.setdefault(entry.subjects[0], step.at)
+        gone = (key for key in keys if key.startswith(f"note:{PREFIX}") and key not in present)
+        items = (forgotten_item(history, key.removeprefix("note:")) for key in gone)
+        return [
+            item._replace(created=parse_time(keys[item.key]) or 0.0, text=searchable(item.id, item.title))
+            for item in items
+            if item
+        ]
 
     def get(self, key: str) -> Item | None:
         kind, _, name = key.partition(":")

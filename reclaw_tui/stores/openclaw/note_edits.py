@@ -1,6 +1,9 @@
 """Adding and removing a note's lines, in bytes, so that all others stay exactly as they are."""
 
+from difflib import SequenceMatcher
 from typing import NamedTuple
+
+from reclaw_tui.text.safe import collapse, visible
 
 DAILY_HEADING = "## Session Sync — "
 LASTING_HEADING = "## From the channels"
@@ -39,8 +42,50 @@ def without(content: bytes, start: int, end: int) -> bytes:
     return b"".join(lines[:start] + lines[end:])
 
 
+def one_line(text: str) -> bytes:
+    """With no comment: stored text must not make a heading or one of OpenClaw's markers."""
+    return visible(collapse(text)).replace("<!--", "<! --").encode()
+
+
+def gained(before: bytes | None, after: bytes | None) -> set[bytes]:
+    return {line for line in set(_bare(after)) - set(_bare(before)) if _words([line])}
+
+
+def without_lines(content: bytes, lines: set[bytes]) -> bytes:
+    for line in lines:
+        if places := _places(_bare(content), [line]):
+            content = without(content, places[0], places[0] + 1)
+    return content
+
+
+def with_lines(content: bytes, lines: set[bytes], source: bytes) -> bytes:
+    """With those of the lines that it lacks, where `source` had them."""
+    lacking = without_lines(source, lines - set(_bare(content)))
+    return source if content == lacking else carried_over(lacking, source, content)
+
+
+def reworded(content: bytes, lines: set[bytes], text: str) -> bytes:
+    """Each of those lines keeps its channel, and says the text."""
+    return b"".join(
+        b"".join((*bare.partition(b"] ")[:2], one_line(text), line[len(bare) :])) if bare in lines else line
+        for bare, line in zip(_bare(content), content.splitlines(keepends=True), strict=True)
+    )
+
+
+def has_reached(before: bytes | None, after: bytes | None, current: bytes | None) -> bool:
+    return all(edit.has_reached(before, current) for edit in _edits(before, after))
+
+
+def carried_over(before: bytes | None, after: bytes | None, current: bytes | None) -> bytes:
+    """What the step from `before` to `after` makes of a note that has changed since."""
+    content = current or b""
+    for edit in _edits(before, after):
+        content = edit.applied_to(before, content)
+    return content
+
+
 class Edit(NamedTuple):
-    """The one run of lines in which two versions of a note differ."""
+    """One run of lines in which two versions of a note differ."""
 
     # The lines that come before it.
     above: list[bytes]
@@ -49,16 +94,6 @@ class Edit(NamedTuple):
     # The heading that the added lines are under.
     heading: bytes
     at_end: bool
-
-    @classmethod
-    def between(cls, before: bytes | None, after: bytes | None) -> "Edit":
-        old, new = _bare(before), _bare(after)
-        shortest = min(len(old), len(new))
-        start = next((n for n in range(shortest) if old[n] != new[n]), shortest)
-        tail = next((n for n in range(shortest - start) if old[-1 - n] != new[-1 - n]), shortest - start)
-        removed, added = old[start : len(old) - tail], new[start : len(new) - tail]
-        heading = _last_heading(new[:start] + added[: added.index(_words(added)[0]) if _words(added) else 0])
-        return cls(old[:start], _words(removed), _words(added), heading, at_end=not tail)
 
     def has_reached(self, before: bytes | None, current: bytes | None) -> bool:
         run = self.added or self.removed
@@ -86,6 +121,24 @@ class Edit(NamedTuple):
         if self.at_end or at == len(bare) or _last_heading(bare[:at]) != self.heading:
             return appended(content, self.heading, self.added)
         return b"".join((*lines[:at], *(line + _ending(content) for line in self.added), *lines[at:]))
+
+
+def _edits(before: bytes | None, after: bytes | None) -> list[Edit]:
+    old, new = _bare(before), _bare(after)
+    shortest = min(len(old), len(new))
+    start = next((n for n in range(shortest) if old[n] != new[n]), shortest)
+    tail = next((n for n in range(shortest - start) if old[-1 - n] != new[-1 - n]), shortest - start)
+    matcher = SequenceMatcher(
+        lambda line: not line, old[start : len(old) - tail], new[start : len(new) - tail], False
+    )
+    edits = []
+    for kind, *bounds in matcher.get_opcodes():
+        old_start, old_end, new_start, new_end = (start + bound for bound in bounds)
+        removed, added = _words(old[old_start:old_end]), _words(new[new_start:new_end])
+        if kind != "equal" and (removed or added):
+            heading = _last_heading(new[: new.index(added[0], new_start) if added else new_start])
+            edits.append(Edit(old[:old_start], removed, added, heading, at_end=old_end == len(old)))
+    return edits
 
 
 def _words(lines: list[bytes]) -> list[bytes]:

@@ -16,7 +16,6 @@ from reclaw_tui.stores.openclaw.agents import Agent, find_agents
 from reclaw_tui.stores.openclaw.note_entries import entries_in
 from reclaw_tui.stores.openclaw.provenance import Provenance
 from reclaw_tui.text.decoding import decode
-from reclaw_tui.text.safe import collapse, visible
 
 LONG_TERM = "MEMORY.md"
 _DAILY = re.compile(r"memory/([12]\d{3}-\d\d-\d\d)(?:-[^/]*)?\.md")
@@ -100,6 +99,11 @@ class Notes(SharedFolder[Entries]):
             return "you may not write to it"
         return self._obstacle(path, content)
 
+    def obstacle_to_own_lines(self, path: str) -> str:
+        """The same, for a file that we have added to."""
+        ours = "-review" in path and self._is_ours(path) and os.access(self.locate(path), os.W_OK)
+        return "" if ours else self.obstacle(path)
+
     def _obstacle(self, path: str, content: bytes | None) -> str:
         if content and content.startswith(_WIDE_MARKS):
             return "it is not UTF-8 text"
@@ -138,8 +142,7 @@ class Notes(SharedFolder[Entries]):
     def addition(self, path: str, channel: str, text: str, moment: float) -> FileChange | None:
         """None if the note has that line already."""
         tag = re.sub(r"[^\w-]+", "-", channel).strip("-") or "chat"
-        # One line, and no comment: stored text must not make a heading or one of OpenClaw's markers.
-        line = f"- [{tag}] {visible(collapse(text)).replace('<!--', '<! --')}".encode()
+        line = f"- [{tag}] ".encode() + note_edits.one_line(text)
         daily = f"{note_edits.DAILY_HEADING}{self.agent.local(moment):%H:%M}"
         heading = note_edits.LASTING_HEADING if path == LONG_TERM else daily
         before = self.read(path)
@@ -151,14 +154,14 @@ class Notes(SharedFolder[Entries]):
         return self.change(stored, note_edits.without(stored.content, entry.start, entry.end))
 
     def has_reached(self, change: FileChange, current: bytes | None) -> bool:
-        return note_edits.Edit.between(change.before, change.after).has_reached(change.before, current)
+        return note_edits.has_reached(change.before, change.after, current)
 
     def rebase(self, change: FileChange, current: bytes | None) -> bytes | None:
         """Only our own lines come or go. A file that we made goes too, if nothing else is in it."""
         if current == change.before:
             after = change.after
         else:
-            after = note_edits.Edit.between(change.before, change.after).applied_to(change.before, current)
+            after = note_edits.carried_over(change.before, change.after, current)
             if not after.strip() and (change.after is None or current is None):
                 after = None
         if after == current or ("-review" in change.path and self._is_ours(change.path)):

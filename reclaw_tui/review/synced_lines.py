@@ -1,0 +1,111 @@
+"""The lines that were added to the notes for a synced record go wherever the record goes.
+
+The journal is what says which lines those are, so a line of the agent's own is never taken for one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+
+from reclaw_tui.journal.history import History
+from reclaw_tui.model.changes import Change, Decision, FileChange, RowChange
+from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.records import Record
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.openclaw import note_edits
+from reclaw_tui.stores.openclaw.notes import Notes
+from reclaw_tui.text.phrases import listed
+from reclaw_tui.text.safe import collapse
+from reclaw_tui.text.secrets import redact
+
+# The decisions that write a record's lines. The others only take them out and put them back.
+_WRITING = ("accept", "merge", "edit", "tidy")
+
+# A folder's name, and a path in it.
+Note = tuple[str, str]
+Rewrite = Callable[[bytes], bytes]
+
+
+class SyncedLines:
+    def __init__(self, stores: Stores, history: History) -> None:
+        self._records = stores.records
+        self._history = history
+        self._folders: dict[str, Notes] = {notes.name: notes for notes in stores.notes.values()}
+
+    def leaving(self, decision: Decision) -> Decision:
+        """Also takes out the lines of every record that the decision takes out of recall, by whatever way."""
+        names = (row.key for row in self._rows(decision.changes) if row.after is None)
+        rewrites = {
+            note: partial(note_edits.without_lines, lines=lines) for note, lines in self._lines(names).items()
+        }
+        done = "Taken out of" if decision.action in ("forget", "reopen") else "The old wording has left"
+        return self._with(decision, rewrites, done, "take the line out")
+
+    def returning(self, decision: Decision, name: str) -> Decision:
+        """Also puts back the lines that went when this record left."""
+        own = self._lines([name])
+        entries = self._history.about(f"record:{name}") if own else []
+        rewrites: dict[Note, Rewrite] = {}
+        for changes in (self._history.changes(entry.id) for entry in entries):
+            if any(row.key == name and row.after is None for row in self._rows(changes)):
+                for note, change in self._notes(changes):
+                    gone = own.get(note, set()) & note_edits.gained(change.after, change.before)
+                    rewrites[note] = partial(note_edits.with_lines, lines=gone, source=change.before or b"")
+                break
+        return self._with(decision, rewrites, "Put back in", "put the line back")
+
+    def rewording(self, decision: Decision, before: Record, after: Record) -> Decision:
+        """Also makes a record's lines say what it now says."""
+        summary, details = collapse(after.summary), collapse(after.details)
+        if (summary, details) == (collapse(before.summary), collapse(before.details)):
+            return decision
+        retitled = details == collapse(before.details) and not details.startswith(summary.removesuffix("…"))
+        text = redact(summary if retitled or not details else details)
+        rewrites = {
+            note: partial(note_edits.reworded, lines=lines, text=text)
+            for note, lines in self._lines([before.id]).items()
+        }
+        return self._with(decision, rewrites, "Reworded in", "correct the line")
+
+    def _rows(self, changes: Iterable[Change]) -> list[RowChange]:
+        return [c for c in changes if isinstance(c, RowChange) and self._records.touched_by([c])]
+
+    def _notes(self, changes: Iterable[Change]) -> Iterator[tuple[Note, FileChange]]:
+        for change in changes:
+            if isinstance(change, FileChange) and change.folder in self._folders:
+                yield (change.folder, change.path), change
+
+    def _lines(self, names: Iterable[str]) -> dict[Note, set[bytes]]:
+        """Every line that was written for these records, whether or not it is still there."""
+        found: dict[Note, set[bytes]] = {}
+        for name in names if self._folders else ():
+            for entry in self._history.about(f"record:{name}"):
+                changes = self._history.changes(entry.id) if entry.action in _WRITING else []
+                if any(row.key == name and row.after is not None for row in self._rows(changes)):
+                    for note, change in self._notes(changes):
+                        found.setdefault(note, set()).update(note_edits.gained(change.before, change.after))
+        return found
+
+    def _with(self, decision: Decision, rewrites: Mapping[Note, Rewrite], done: str, wish: str) -> Decision:
+        """A file gets one change, also where the decision adds to it as well."""
+        changes, planned = list(decision.changes), dict(self._notes(decision.changes))
+        paths, caveats = [], []
+        for (folder, path), rewrite in rewrites.items():
+            notes, earlier = self._folders[folder], planned.get((folder, path))
+            try:
+                content = earlier.after if earlier else notes.read(path)
+                if (after := rewrite(content or b"")) == (content or b""):
+                    continue
+                why = notes.obstacle_to_own_lines(path)
+            except Unreadable as error:
+                why = str(error)
+            if why:
+                caveats.append(f"{path} was left alone: {why}. Ask the agent to {wish}.")
+                continue
+            paths.append(path)
+            if earlier:
+                changes[changes.index(earlier)] = replace(earlier, after=after)
+            else:
+                changes.append(FileChange(folder, path, content, after))
+        said = (decision.note, f"{done} {listed(paths)}." if paths else "", *caveats)
+        return replace(decision, changes=tuple(changes), note=" ".join(filter(None, said)))
