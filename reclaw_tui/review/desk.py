@@ -59,6 +59,12 @@ class Desk:
         self.rules = load_rules(settings, places)
         self.lock = RLock()
         self.stores = Stores(places, read_only=read_only)
+        if settings["backboard.enabled"]:
+            # The journal needs it to undo and to recover, whether or not any source is asked for.
+            from reclaw_tui.stores.backboard.access import access_of
+            from reclaw_tui.stores.backboard.account import open_account
+
+            open_account(self.stores, access_of(settings, places))
         self.journal = Journal(self.stores)
         self.cache = open_cache(places, cache_folder)
         self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"))

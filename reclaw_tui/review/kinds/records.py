@@ -204,9 +204,13 @@ class RecordKind(StoredKind):
         )
 
     def partners(self, item: Item) -> list[Item]:
-        return self.nearest(
-            item, [record_item(other) for other in self.queues.index.relatives.near(self.live(item))]
-        )
+        record, index = self.live(item), self.queues.index
+        try:
+            return self.nearest(item, [record_item(other) for other in index.relatives.near(record)])
+        except Refused:
+            if akin := index.akin(record):
+                return [item, record_item(akin[0])]
+            raise
 
     def on_restore(self, item: Item) -> list[Change]:
         """While its winner says that it supersedes this one, recall would still leave it out."""

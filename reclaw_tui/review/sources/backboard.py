@@ -10,8 +10,7 @@ from reclaw_tui.review.backboard_rows import FORGOTTEN, NAME, PREFIX, forgetting
 from reclaw_tui.review.flagging import flags_of, in_order
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.sources.base import Hit, Source
-from reclaw_tui.stores.backboard.access import access_of
-from reclaw_tui.stores.backboard.account import HOW_TO_ENABLE, account_of, open_account
+from reclaw_tui.stores.backboard.account import HOW_TO_ENABLE, account_of
 from reclaw_tui.stores.backboard.client import Memory
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.settings import Settings
@@ -38,7 +37,7 @@ class Backboard(Source):
     def __init__(self, stores: Stores, queues: Queues, settings: Settings) -> None:
         super().__init__(stores, queues, settings)
         if not self.why_off:
-            self._mirror = open_account(stores, access_of(settings, stores.places)).mirror
+            self._mirror = account_of(stores).mirror
         self._rows: dict[str, _Row] = {}
         self._rows_of: Mapping[str, Memory] | None = None
         self._shown: tuple[Mapping[str, Memory] | None, str] = (None, "")

@@ -30,8 +30,9 @@ def message_index(queues: Queues) -> MessageIndex:
 
         cache = queues.cache
         path = cache.path.with_name("channels.sqlite") if cache.path else None
-        redacted = partial(redact_chat, extra=queues.flagger.rules.secret)
-        _indexes[queues] = MessageIndex(path, cache.get("signature") or "", redacted)
+        patterns = queues.flagger.rules.secret
+        signature = f"{cache.get('signature')} {[pattern.pattern for pattern in patterns]!a}"
+        _indexes[queues] = MessageIndex(path, signature, partial(redact_chat, extra=patterns))
     return _indexes[queues]
 
 
