@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from reclaw_tui.text.patterns import Pattern, PatternSet
+from reclaw_tui.text.patterns import Pattern, PatternSet, lazy
 from reclaw_tui.text.secret_values import could_be_a_password, is_literal, is_random, is_unlike_a_word
 
 # Quoted (in JSON inside a string too), or up to a space, less the punctuation of the sentence around it.
@@ -28,6 +28,11 @@ _ABOUT_A_SECRET = re.compile(
     r"|HEADER"
     r"|COMMAND|CMD|STORE|BACKEND|ENDPOINT|POLICY|METHOD|ENV|VAR|PREFIX|USER|HOST|VERSION|ALGORITHM)$|PUB"
 )
+
+_FILE = lazy(r"""(?:^|[\s=("'`])[~.]{0,2}/\S*$|\w\.pw$""")
+_SETTING = lazy(r"(?:[a-z]+(?:[_.-][a-z]+)+|[A-Z]+(?:_[A-Z]+)+)=[^=]|[a-z]+=\d+[a-z]{0,2}$")
+_ARGUMENT = r"""(?:"[^"\n]{1,256}"|'[^'\n]{1,256}'|[^\s|;&<>-][^\s|;&]{0,256}+) +"""
+_OPTIONS = r"(?:-[Cr] \d+ +|-\w+ +){0,8}"
 
 _Check = Callable[[re.Match[str], str], bool]
 
@@ -75,8 +80,18 @@ def _assigned_token(match: re.Match[str], text: str) -> bool:
     return is_unlike_a_word(value) or (len(value) >= 16 and value.isalpha() and _ends_line(match))
 
 
+def _is_next_argument(match: re.Match[str], text: str) -> bool:
+    """Whether the value merely follows a file's name, or is a setting of its own."""
+    if len(_lead(match).split()) > 1 or ":" in _lead(match):
+        return False
+    named = match.string[max(match.start() - 200, 0) : match.start()] + _lead(match).rstrip()
+    return bool(_FILE.regex.search(named) or _SETTING.regex.match(_value(match, text)))
+
+
 def _told_password(match: re.Match[str], text: str) -> bool:
     value = _value(match, text)
+    if _is_next_argument(match, text):
+        return False
     if _is_quoted(match) and " " not in value:
         return could_be_a_password(value)
     phrase = value.count("-") >= 2 and _ends_line(match) and could_be_a_password(value)
@@ -188,7 +203,12 @@ _NAMED_TOKENS = (
         rf"{_TOKEN}(?: (?:for|of|on) [^\n.]{{1,40}}?(?= is ))?(?: (?:is|was|to))?(?: now)?:? {_VALUE}",
         confirm=lambda match, text: (
             is_random(value := _value(match, text))
-            or (len(value) >= 16 and value.count("-") + value.count("_") < 2 and is_unlike_a_word(value))
+            or (
+                len(value) >= 16
+                and value.count("-") + value.count("_") < 2
+                and is_unlike_a_word(value)
+                and not _is_next_argument(match, text)
+            )
         ),
     ),
     Pattern(
@@ -212,7 +232,10 @@ _PASSWORDS = (
         "url-password",
         "Holds a password inside a URL",
         ("://",),
-        r"://(?:[^\s:/]{0,64}:(?!\d{1,5}/)([^\s/]{1,256}|[^\s@]{1,128})|(\w{32,256}))@(?=[\w\[$<{])",
+        # The password may hold "@" and "/". It ends at the last "@", or at one before an evident host.
+        r"://(?:[^\s:/]{0,64}:(?!\d{1,5}/)((?:(?!://)\S){1,256}?)|(\w{32,256}))@(?=[\w\[$<{])"
+        r"""(?![^\s/"]{0,256}@)(?=localhost|[\w-]{1,64}(?:\.[a-z\d-]{2}|\.\d|:\d)"""
+        r"""|(?:(?!://)[^\s@"'=]){0,256}+(?!@))""",
         confirm=lambda match, text: is_literal(value := _value(match, text)) or value == "secret",
     ),
     Pattern(
@@ -245,6 +268,23 @@ _PASSWORDS = (
         rf"|auth)\w{{0,20}}=){_VALUE}",
         confirm=lambda match, text: (
             is_unlike_a_word(value := _value(match, text)) and "=" not in value.rstrip("=")
+        ),
+    ),
+    Pattern(
+        "password-position",
+        "Holds a password on a command line",
+        ("passwd ", "rabbitmqctl", "wpa_passphrase", "smbclient", "ipmitool", "sqlcmd", "zip "),
+        # With -n, htpasswd takes no file.
+        rf"(?:htpasswd +(?={_OPTIONS}-\w*b)(?:(?={_OPTIONS}-\w*n){_OPTIONS}+"
+        rf"|(?!{_OPTIONS}-\w*n){_OPTIONS}+{_ARGUMENT}){_ARGUMENT}"
+        rf"|mosquitto_passwd +(?:-c +)?-b +(?:-c +)?{_ARGUMENT}{_ARGUMENT}"
+        rf"|(?:rabbitmqctl +(?:add_user|change_password|authenticate_user)|wpa_passphrase) +{_ARGUMENT}"
+        rf"|smbclient {_SAME_COMMAND}-U ?[^\s%]{{1,64}}%|\b(?:ipmitool|sqlcmd|zip|unzip) {_SAME_COMMAND}-P )"
+        rf"(?![<>|#]|\d>){_VALUE}",
+        True,
+        lambda match, text: (
+            is_unlike_a_word(value := _value(match, text))
+            or (is_literal(value) and (_is_quoted(match) or _ends_line(match)))
         ),
     ),
     Pattern(

@@ -48,3 +48,52 @@ def test_the_operators_patterns_skip_markers_and_empty_matches():
 def test_a_quoted_password_that_was_cut_short_goes_whole():
     value = " ".join(("blue7", "horse", "staple"))
     assert "horse" not in redact(f'Details: password="{value}...')
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "htpasswd -b f bob {}",
+        "Run htpasswd -cbB /etc/nginx/users bob '{}' and reload.",
+        "htpasswd -B -C 10 -b .htpasswd bob {} && reload",
+        "htpasswd -nb bob {} > users",
+        "htpasswd -b -n bob {} again",
+        "mosquitto_passwd -b users bob {}",
+        "rabbitmqctl add_user bob {}",
+        "wpa_passphrase 'Home net' {}",
+        "smbclient //nas/share -U bob%{}",
+        "ipmitool -H bmc-1 -U admin -P {} power status",
+        "unzip -P {} a.zip",
+        "git config db.password {}",
+        "bob's pw {}",
+    ],
+)
+def test_a_password_is_known_by_its_place_in_a_command(place):
+    password = "Hunter" + "3xyz"
+    assert values(place.format(password)) == [password]
+    assert values(place.format("$PASSWORD")) == values(redact(place.format(password))) == []
+
+
+@pytest.mark.parametrize("password", ["p@ss/w0rd", "pa/ss@w0rd", "long@er/a@b/c1", "p@ss,w0rd", "plain1"])
+@pytest.mark.parametrize(
+    "rest", ["db/x", "db:5432", "db/x?owner=kim@example.com", "git.example.com/a/b.git@main", "db/x and a@b"]
+)
+def test_a_password_in_a_url_may_hold_its_separators(password, rest):
+    assert redact(f"postgres://u:{password}@{rest}") == f"postgres://u:[REDACTED_PASSWORD]@{rest}"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "see /etc/x.pw token_ttl=3600",
+        "cp x.pw backup2026",
+        "cat /run/secrets/password notes2026",
+        "reset the password max_age=90",
+        "load /etc/tls.key maxconnections=3600",
+        "htpasswd -B users bob2026x",
+        "htpasswd -b users bob2026x",
+        "htpasswd -b takes the password from its arguments.",
+    ],
+)
+def test_what_only_stands_near_a_password_word_is_kept(line):
+    assert redact(line) == line
