@@ -1,16 +1,20 @@
 """What is wrong with something that is about to become memory."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from reclaw_tui.model.clock import now
+from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.signals.claims import claim_of
 from reclaw_tui.signals.flags import FLAGS, GUARDED, Finding, inspect, inspect_draft
 from reclaw_tui.signals.relation import Relation
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.substance import has_own_content, kind_of_noise, texts_of
 from reclaw_tui.signals.tidy import tidy_draft
+from reclaw_tui.stores.totalreclaw.drafts import Drafts
 from reclaw_tui.stores.totalreclaw.tables import Records
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.phrases import relative
@@ -49,8 +53,24 @@ def guarded(concerns: Iterable[Concern]) -> dict[str, str]:
     return {concern.flag: concern.reason for concern in concerns if concern.flag in GUARDED}
 
 
+def _lines(text: str) -> set[str]:
+    return {line.strip().casefold().rstrip(".!") for line in text.splitlines()} - {""}
+
+
+def _topics(text: str) -> set[str]:
+    return claim_of(Record("decision", text, text)).body.frame
+
+
 class Flagger:
-    def __init__(self, index: RecordIndex, records: Records, rules: Rules, stale_after: float) -> None:
+    def __init__(
+        self,
+        index: RecordIndex,
+        records: Records,
+        rules: Rules,
+        stale_after: float,
+        drafts: Drafts | None = None,
+    ) -> None:
+        self._drafts = drafts
         self._stale_after = stale_after
         self.rules = rules
         self._index = index
@@ -72,7 +92,7 @@ class Flagger:
     def of_draft(self, draft: Draft) -> list[Concern]:
         concerns = self._concerns(draft.text, inspect_draft(draft, self.rules))
         if isinstance(draft.content, Record):
-            concerns += self._against_memory(draft.content, draft.merged_from)
+            concerns += self._against_memory(draft.content, draft.merged_from, self._parts(draft))
         return concerns
 
     def of_content(self, value: Record | Summary) -> list[Concern]:
@@ -99,19 +119,53 @@ class Flagger:
         return category in _PERISHABLE and 0 < validated < self.stale_before()
 
     def subjects(self, draft: Draft) -> list[int]:
-        return self._index.relatives.sought_keys(draft.content) if isinstance(draft.content, Record) else []
+        if not isinstance(draft.content, Record):
+            return []
+        records = (draft.content, *self._parts(draft))
+        return list(dict.fromkeys(key for one in records for key in self._index.relatives.sought_keys(one)))
 
-    def _against_memory(self, record: Record, retiring: tuple[str, ...]) -> list[Concern]:
+    def _parts(self, draft: Draft) -> list[Record]:
+        """The statements that a merge joins: its paragraphs, and the sources that it still quotes."""
+        merged = draft.content
+        if not (draft.merged_from and isinstance(merged, Record)):
+            return []
+        lines = _lines(merged.details)
+        parts = [source for source in self._sources(draft) if lines & _lines(source.details)]
+        quoted = {line for source in parts for line in _lines(source.details)}
+        bare = replace(merged, commands=(), files=(), tools=())
+        for index, text in enumerate(filter(str.strip, merged.details.split("\n\n"))):
+            parts.append(replace(bare, summary=text, details=text))
+            # A later paragraph may have come from under another title.
+            on_topic = _topics(text) & _topics(merged.summary) and not _lines(text) <= quoted
+            if index == 0 or on_topic:
+                parts.append(replace(bare, details=text))
+        return parts
+
+    def _sources(self, draft: Draft) -> Iterator[Record]:
+        for name in draft.merged_from:
+            if record := self._records.get(name):
+                yield record
+            elif self._drafts and name.isidentifier():
+                with suppress(Unreadable):
+                    stored = self._drafts.load(self._drafts.path_of(name))
+                    if stored and isinstance(stored.value.content, Record):
+                        yield stored.value.content
+
+    def _against_memory(
+        self, record: Record, retiring: tuple[str, ...], parts: list[Record]
+    ) -> list[Concern]:
         related = [
             (other, verdict)
             for other, verdict in self._index.relatives.of(record)
             if other.id not in retiring
         ]
-        concerns = [
-            Concern("conflict", f"Contradicts an accepted record; {verdict.reason}", record=other)
-            for other, verdict in related
-            if verdict.relation is Relation.CONFLICT
-        ]
+        of_parts = [found for part in parts for found in self._index.relatives.of(part)]
+        rivals = {
+            other.id: Concern("conflict", f"Contradicts an accepted record; {verdict.reason}", record=other)
+            for other, verdict in (*related, *of_parts)
+            if verdict.relation is Relation.CONFLICT and other.id not in retiring
+        }
+        concerns = list(rivals.values())
         repeats = [
             (other, verdict.covers) for other, verdict in related if verdict.relation is Relation.DUPLICATE
         ]
