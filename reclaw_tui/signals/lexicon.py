@@ -142,6 +142,7 @@ PLACING = _stems("""
 """)
 # These may have an object before the place: "keeps its data in".
 PUTTING = _stems("store keep send sent write take route forward ship push set pin switch move deploy")
+PEOPLE = _stems("user owner operator team")
 OWNING = _words("own maintain manage approve leads heads")
 ROLES = _words("primary owner leader lead default responsible on-call maintainer contact manager master")
 PAST = _words("was were took ran had failed completed finished lasted happened caused found lost merged")
@@ -165,5 +166,19 @@ ATTRIBUTES = _stems("""
     theme timezone source target destination channel contact lead manager default primary favourite favorite
     method algorithm framework licence license shell currency host
 """)
+# Words of a title that ask the same question; the first names it. Any other word asks its own.
+QUESTIONS = {
+    stem(word): stem(first)
+    for word, first in _groups("""
+        schedule time window when, frequency interval cadence, date d deadline, retention period,
+        lifetime ttl timeout expiry expiration, duration length, location where path directory destination,
+        address url, limit max maximum cap quota, count number, price cost, tool engine, provider vendor,
+        owner ownership who, colour color, licence license, order procedure step how
+    """).items()
+}
+# Words of a title that ask nothing.
+GENERAL = (VAGUE - QUESTIONS.keys()) | _stems("default primary favourite favorite")
+# A title that names only its subject asks these too: "CDN" is "CDN provider".
+IMPLIED = _stems("tool provider")
 DAYS = _stems(f"{SAME['day']} date")
 SEQUENCING = _words("then first before after next finally followed dann zuerst затем потом puis luego 先 再")

@@ -42,6 +42,10 @@ def compare(first: Claim, second: Claim) -> Verdict:
     return Verdict(Relation.CONFLICT, reason) if reason else _INDEPENDENT
 
 
+def _questions(words: set[str]) -> set[str]:
+    return {lexicon.QUESTIONS.get(word, word) for word in words - lexicon.GENERAL}
+
+
 class _Side:
     """What one claim has that the other has not."""
 
@@ -51,6 +55,8 @@ class _Side:
         stated = {*other.body.terms}
         known = stated | {*other.title.terms}
         self.subject = claim.subject - known
+        # What its title asks about the subject, and the other's does not.
+        self.asks = _questions(title.frame - other.title.frame) - _questions(other.title.frame)
         self.words = body.frame - known - lexicon.SLIGHT
         self.values = {term: sort for term, sort in body.values.items() if term not in stated}
         self.values |= {term: sort for term, sort in title.values.items() if term not in known}
@@ -81,10 +87,16 @@ def _conflict(ours: _Side, theirs: _Side) -> str:
     if not (first.body.frame or second.body.frame or titled):
         return ""
     same_frame = not (ours.words or theirs.words)
+    # Under titles that ask different things, only one sentence with two values is still a conflict.
+    other_attribute = titled and bool(ours.asks and theirs.asks)
+    sentence = (first.body.frame & second.body.frame) - lexicon.CHOOSING - lexicon.PEOPLE
+    if other_attribute and sentence <= first.subject | second.subject:
+        return ""
     if same_frame and (reason := _differing_detail(ours, theirs)):
         return reason
     one_question = (
         titled
+        and not other_attribute
         and not categories & EPISODIC
         and (len(categories) == 1 or categories <= STANDING)
         and _same_title(ours, theirs)
@@ -120,7 +132,9 @@ def _same_title(ours: _Side, theirs: _Side) -> bool:
     first, second = ours.claim, theirs.claim
     if not (first.subject & second.subject or (first.title.qualifiers and first.subject == second.subject)):
         return False
-    if (ours.subject and theirs.subject) or len(ours.subject | theirs.subject) > 1:
+    # "Mail provider" is "Mail vendor".
+    synonyms = not (ours.asks or theirs.asks)
+    if not synonyms and len(ours.subject | theirs.subject) > 1:
         return False
     # "Sync from A to B" is not "Sync from B to A".
     return not (
@@ -195,6 +209,11 @@ def _differing_answer(ours: _Side, theirs: _Side) -> str:
         return _VALUES if first.subject & shared and ours.denials == theirs.denials else ""
     if ours.denials != theirs.denials and likeness >= 0.5:
         return _OPPOSITE
+    # "Backup encryption" is only a part of "Backups", so the answers must show that they are rivals.
+    narrower = ours.asks | theirs.asks
+    rivals = (ours.sorts & theirs.sorts) - (set() if narrower <= lexicon.IMPLIED else {"name"})
+    if narrower and likeness < 0.5 and not rivals:
+        return ""
     asks = any(claim.title.frame & (lexicon.ATTRIBUTES | lexicon.VAGUE) for claim in (first, second))
     if ours.sorts & theirs.sorts and (asks or likeness >= 0.5 or first.category != "environment_state"):
         return "they give different fixes" if first.category == "failure_fix" else _VALUES

@@ -175,3 +175,9 @@ def test_marks_and_small_words_that_change_the_meaning_count(texts):
 )
 def test_untitled_statements_are_judged_by_their_words(label, first, second):
     assert pairs.judge(bare(first), bare(second)) == label
+
+
+def test_different_attributes_of_one_thing_are_independent():
+    independent = [pair[1:] for pair in pairs.load("attribute-pairs.jsonl") if pair[0] == "independent"]
+    # Compared directly, since records that are near in meaning meet without a shared key.
+    assert [a.summary for a, b in independent if verdict(a, b).relation is not Relation.INDEPENDENT] == []
