@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, time
 from functools import cached_property
 
@@ -20,8 +20,6 @@ from reclaw_tui.text.safe import shorten, well_formed
 
 PREFIX = "note_"
 _CLOCK = re.compile(r"\b([01]\d|2[0-3]):([0-5]\d)\b")
-# An entry's text has lost its bullet. "user: postgres" is a setting, and "User: Kim Lee" may be a profile.
-_TURN = re.compile(r"(?:\*\*)?(?:([Aa]ssistant)|(User)|user)(?::\*\*|\*\*:|:) \S+ +\S")
 
 
 @dataclass(frozen=True)
@@ -53,20 +51,13 @@ def forgotten_item(history: History, name: str) -> Item | None:
     return Item(key, name, "note", MEMORY, entry.title, "forgotten", 0.0, category="note", source="notes")
 
 
-def _with_bulleted_turns(entries: Entries) -> Iterator[NoteEntry]:
-    turns = [_TURN.match(entry.text) for entry in entries]
-    dialogue = any(turn and turn[1] for turn in turns)
-    for entry, turn in zip(entries, turns, strict=True):
-        yield replace(entry, raw_turn=True) if turn and (dialogue or not turn[2]) else entry
-
-
 def rows_of(notes: Notes, stored: Stored[Entries]) -> Iterator[NoteRow]:
     """An entry's id comes from its words, so that it outlasts changes to the rest of the file."""
     copies: Counter[str] = Counter()
     alike: set[str] = set()
     day, path = day_of(stored.path), well_formed(stored.path)
     modified = notes.modified(stored.path)
-    for entry in _with_bulleted_turns(stored.value):
+    for entry in stored.value:
         copies[entry.text] += 1
         name = PREFIX + version_of(ascii((notes.name, path, entry.text, copies[entry.text])).encode())[:12]
         clock = _CLOCK.search(entry.heading)

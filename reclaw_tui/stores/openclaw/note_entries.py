@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reclaw_tui.model.notes import NoteEntry
 
 _HEADING = re.compile(r" {0,3}#{1,6}(?:\s+(.*))?")
 _BULLET = re.compile(r" ?(?:[-*+•]|\d{1,3}[.)])\s+")
 _TURN = re.compile(r"(?:user|assistant): ")
+# An entry's text has lost its bullet. "user: postgres" is a setting, and "User: Kim Lee" may be a profile.
+_BULLETED_TURN = re.compile(r"(?:\*\*)?(?:([Aa]ssistant)|(User)|user)(?::\*\*|\*\*:|:) \S+ +\S")
 _RULE = re.compile(r"\s*([-*_=])(?:\s*\1){2,}\s*")
 _COMMENT = re.compile(r"<!--.{0,2000}?-->", re.DOTALL)
 _MARKER = re.compile(r"\s*<!--\s*(?:openclaw-memory-promotion:|observed:)")
@@ -17,6 +20,17 @@ _CHANNEL = re.compile(r"\[([A-Za-z][\w-]{1,30})\] ")
 
 
 def entries_in(lines: list[str]) -> Iterator[NoteEntry]:
+    return _with_bulleted_turns(list(_entries(lines)))
+
+
+def _with_bulleted_turns(entries: list[NoteEntry]) -> Iterator[NoteEntry]:
+    turns = [_BULLETED_TURN.match(entry.text) for entry in entries]
+    dialogue = any(turn and turn[1] for turn in turns)
+    for entry, turn in zip(entries, turns, strict=True):
+        yield replace(entry, raw_turn=True) if turn and (dialogue or not turn[2]) else entry
+
+
+def _entries(lines: list[str]) -> Iterator[NoteEntry]:
     heading, managed, start = "", False, 0
     while start < len(lines):
         line, end = lines[start], start + 1
