@@ -30,7 +30,7 @@ class Queues:
         self.cache = cache
         self.board = Board()
         self.index = RecordIndex(cache, stores)
-        self.flagger = Flagger(self.index, stores.records, rules, stale_after)
+        self.flagger = Flagger(self.index, stores.records, rules, stale_after, stores.drafts)
         self.shelf = Shelf(cache, stores.queued, Rows(self.flagger, stores).describe, self._place)
         # Goes up whenever anything may have changed, decided items and the log included.
         self.revision = 0

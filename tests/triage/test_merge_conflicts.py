@@ -32,3 +32,10 @@ def test_a_source_keeps_the_conflict_that_its_title_gave_it(desk, rivals):
     assert rivals(merge) == rivals(fridays) != []
     assert rivals(replace(merge, merged_from=(FRIDAYS, VENDOR, *rivals(fridays)))) == []
     assert rivals(replace(merge, content=vendor.content)) == []
+
+
+def test_a_merge_is_no_way_round_the_guard(host, reclaw):
+    made = reclaw("merge", FRIDAYS, VENDOR, "--json").json["done"][0]["made"]
+    refused = reclaw("accept", made)
+    assert refused.code == 1
+    assert "conflict" in refused.err.lower()
