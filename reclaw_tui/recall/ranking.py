@@ -124,11 +124,9 @@ def _match(
     everything, by_title = candidate.everything, _title_cover(wanted, candidate)
     doubt = _SIBLING if _is_about_a_sibling(wanted, everything) else 1
     credits = [word.credit(everything) for word in wanted]
-    cover, found = max(_weighed(wanted, credits), by_title) * doubt, sum(map(bool, credits))
-    relevant = cover > 0.5 or (found >= 2 and cover >= 0.35) or (found >= 4 and cover >= 0.2)
-    relevant = relevant and any(
-        credit and not word.vague for word, credit in zip(wanted, credits, strict=True)
-    )
+    cover = max(_weighed(wanted, credits), by_title) * doubt
+    found = sum(bool(credit) for word, credit in zip(wanted, credits, strict=True) if not word.vague)
+    relevant = (found >= 1 and cover > 0.5) or (found >= 2 and cover >= 0.35) or (found >= 4 and cover >= 0.2)
     # A model hardly tells `db-1` from `db-2`.
     relevant = relevant or (doubt == 1 and (nearness or 0) >= _CLOSE)
 

@@ -25,6 +25,7 @@ _PLUGINS_WORDS = (
 _OPERATIONAL = (
     rf"(?i)\b(?:{_PLUGINS_WORDS}|fail|bug|outage|incident|timeout|timed out|stuck|refused|denied|restart"
     r"|(?:is|are|went) (?:down|full|slow)|configuration)(?:e?s|e?d|ing|ment)?\b"
+    r"|\b(?:(?:http|status|(?:return|throw)(?:s|ing)?) (?:an? )?[45]\d\d|50[234]|[45]xx)s?\b"
 )
 # "/var is full" is no command.
 _CHAT_COMMAND = r"/(?!(?:boot|data|dev|etc|home|mnt|opt|root|run|srv|tmp|usr|var)\b)[\w-]+(?![\w/.-])"

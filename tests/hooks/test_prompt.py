@@ -47,6 +47,14 @@ def test_operational_prompts(prompt):
     assert is_operational(prompt)
 
 
+@pytest.mark.parametrize(
+    ("prompt", "operational"),
+    [("The shop returns a 404", True), ("Lots of 502s today", True), ("The hotel costs 450", False)],
+)
+def test_a_status_code_is_operational_and_a_price_is_not(prompt, operational):
+    assert is_operational(prompt) is operational
+
+
 @pytest.mark.parametrize(("off", "given"), [("enableAutoRecall", False), ("enableAutoCapture", True)])
 def test_the_switches_are_independent(off, given):
     write_settings(f"[totalreclaw]\n{off} = false\n")

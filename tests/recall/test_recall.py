@@ -51,6 +51,7 @@ def test_the_plugin_ranking_gives_the_plugins_exact_answers(host, reclaw):
         ),
         ("bake a sourdough loaf", "no_match", None),
         ("fix my bicycle", "no_match", None),
+        ("fix the printer error on floor 3", "no_match", None),
         ("book a table for dinner", "no_match", None),
         ("the of and", "no_match", None),
         ("please fix this error", "no_match", None),
