@@ -17,6 +17,8 @@ class Event(NamedTuple):
     key: str = ""
     # Whether it is the one that its episode is built around.
     nearest: bool = False
+    # The session whose open buffer holds it, if one does.
+    session: str = ""
 
     def as_json(self) -> dict[str, object]:
         fields = {name: getattr(self, name) for name in ("kind", "source", "who", "text", "nearest")}

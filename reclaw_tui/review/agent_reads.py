@@ -17,16 +17,20 @@ from reclaw_tui.review.kinds.forget_requests import IN_RECALL
 from reclaw_tui.review.kinds.records import record_item
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.memory import Found
+from reclaw_tui.review.omegaclaw_rows import MEMORY_KIND
 from reclaw_tui.review.sources.base import Hit, Source
 from reclaw_tui.review.sources.channels import Channels
 from reclaw_tui.review.sources.session import SessionSource, matching, session_item
 from reclaw_tui.review.sources.totalreclaw import Accepted
+from reclaw_tui.signals.flags import GUARDED
 from reclaw_tui.text.phrases import quoted
 
 Result = dict[str, Any]
 SESSION, LONG_TERM, ALL = SCOPES = ("session", "long-term", "all")
 # How many events of any kind are read on each side of a moment, until enough of them are turns.
 _REACHES = (60, 5000)
+# Other programs write these without asking an operator.
+_UNREVIEWED = ("backboard", MEMORY_KIND)
 
 
 def session_source(desk: Desk) -> SessionSource:
@@ -74,8 +78,14 @@ def _is_given(desk: Desk, item: Item) -> bool:
     """As long-term memory. Backboard also holds what belongs to one of its own sessions."""
     if item.kind == "backboard" and item.category == SESSION:
         return False
+    if item.kind in _UNREVIEWED and _is_guarded(desk, item):
+        return False
     record = desk.stores.records.get(item.id) if item.kind == "record" else None
     return item.status in IN_RECALL and not (record and desk.queues.index.links.successor_of(record))
+
+
+def _is_guarded(desk: Desk, item: Item) -> bool:
+    return any(concern.flag in GUARDED for concern in desk.queues.flagger.of_text(desk.plain_text(item)))
 
 
 def memory_json(desk: Desk, source: str, hit: Hit) -> Result:
@@ -160,12 +170,12 @@ def channel_search(desk: Desk, caller: Caller, text: str, channel: str, limit: i
 
 
 def episodes(desk: Desk, caller: Caller, time: str, lines: int) -> Result:
-    """Only turns: captures and decisions would give away the titles of drafts."""
+    """Only turns: captures and decisions would give away the titles of drafts. A buffer is its session's."""
     moment = parse_moment(time)
     turns: list[Event] = []
     for reach in _REACHES:
         events = episode(desk, moment, reach)
-        turns = [event for event in events if event.kind == "turn"]
+        turns = [event for event in events if event.kind == "turn" and event.session in ("", caller.session)]
         before = sum(turn.time < moment for turn in turns)
         if len(events) <= reach or min(before, len(turns) - before) > lines:
             break

@@ -112,7 +112,8 @@ def _buffered_turns(desk: Desk) -> Iterator[Event]:
             at = ended if number else parse_time(buffer.started_at) or ended
             role, _, said = text.partition("\n")
             who, said = (f"{role} in ", said) if role in ("user", "assistant") else ("", text)
-            yield Event(at, "turn", "buffers", who + buffer.session_key, said, item.id, item.key)
+            session = buffer.session_key
+            yield Event(at, "turn", "buffers", who + session, said, item.id, item.key, session=session)
 
 
 def _omegaclaw_turns(desk: Desk, moment: float, count: int) -> Iterator[Event]:
