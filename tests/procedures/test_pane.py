@@ -19,6 +19,15 @@ def test_the_detail_gives_what_is_needed_to_judge(host, reclaw):
     assert "thin: A procedure needs at least two steps" in reclaw("show", sample.EXPIRING).out
 
 
+def test_a_failed_run_does_not_say_the_same_thing_twice(host, reclaw):
+    remnic.add_runs(host, "Bounce the cache", ["success"] * 3)
+    same = {"observationSummary": "It hung.", "outcomeSummary": "It hung."}
+    remnic.add_runs(host, "Bounce the cache", ["failure"], first=3, **same)
+    written = reclaw("procedural", "mine", "--json").json["written"]
+    (name,) = (one["id"] for one in written if "Bounce the cache" in one["title"])
+    assert reclaw("show", name).out.count("It hung.") == 1
+
+
 def test_a_risky_step_is_marked_and_so_is_what_remnic_cuts(host, reclaw):
     body = f"When you tidy\n1. {'Look around. ' * 30}\n2. Run rm -rf /var/lib/data\n3. Leave"
     add_memory(host, "tidy", body, category="procedure", status="pending_review")

@@ -80,7 +80,7 @@ def _evidence(memory: Memory, steps: Sequence[Step], runs: Sequence[Trajectory])
         for run in alike[:_SHOWN_OF_EACH]:
             took = _numbers(steps_taken(steps[:_STEPS_CHECKED], run))
             lines.append(Line(f"{blocks.ago(run.recorded_at)}, {took}: {run.outcome}", f"{kind:<7}", tone))
-            if kind != "success":
+            if kind != "success" and run.observation != run.outcome:
                 lines.append(blocks.muted(run.observation, indent=8))
             if collapse(run.goal).casefold()[:100] not in memory.body.casefold():
                 lines.append(blocks.muted(run.goal, "asked", indent=8))
