@@ -55,6 +55,11 @@ def words(text: str) -> list[str]:
     return [word[:_LONGEST] for word in (_ASCII_WORD if text.isascii() else _any_word()).findall(text)]
 
 
+def sought(query: str) -> set[str]:
+    """The terms that a query asks for: those of its words, each taken whole."""
+    return {term for word in words(query) for term in whole(word)}
+
+
 def is_unspaced(word: str) -> bool:
     return word[0] > "\u0dff" and re.match(f"[{_UNSPACED}]", word) is not None
 

@@ -17,6 +17,7 @@ from reclaw_tui.signals.claims import Claim, claim_of
 from reclaw_tui.stores.folder import Stored, version_of
 from reclaw_tui.stores.openclaw.notes import Entries, Notes, day_of
 from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.union import wording_of
 
 PREFIX = "note_"
 _CLOCK = re.compile(r"\b([01]\d|2[0-3]):([0-5]\d)\b")
@@ -62,7 +63,7 @@ def rows_of(notes: Notes, stored: Stored[Entries]) -> Iterator[NoteRow]:
         name = PREFIX + version_of(ascii((notes.name, path, entry.text, copies[entry.text])).encode())[:12]
         clock = _CLOCK.search(entry.heading)
         at = time(int(clock[1]), int(clock[2])) if clock else time()
-        words = " ".join(entry.text.casefold().split()).rstrip(".!")
+        words = wording_of(entry.text)
         item = Item(
             key=f"note:{name}",
             id=name,

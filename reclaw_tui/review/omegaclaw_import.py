@@ -9,11 +9,12 @@ from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.records import Draft
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.omegaclaw_reader import readers
-from reclaw_tui.review.omegaclaw_rows import MEMORIES, MemoryRow, redacted_turn, wording_of
+from reclaw_tui.review.omegaclaw_rows import MEMORIES, MemoryRow, redacted_turn
 from reclaw_tui.review.remembering import statement_draft
 from reclaw_tui.stores.folder import version_of
 from reclaw_tui.stores.omegaclaw.layout import DATABASE
 from reclaw_tui.text.safe import shorten
+from reclaw_tui.text.union import wording_of
 
 
 @dataclass

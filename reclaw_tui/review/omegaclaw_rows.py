@@ -15,7 +15,8 @@ from reclaw_tui.stores.folder import version_of
 from reclaw_tui.stores.omegaclaw.chroma import ChromaRow
 from reclaw_tui.stores.omegaclaw.history import Entry
 from reclaw_tui.stores.omegaclaw.turns import Command, Turn
-from reclaw_tui.text.safe import collapse, shorten
+from reclaw_tui.text.safe import shorten
+from reclaw_tui.text.union import wording_of
 
 # The names of the two sources, and the kinds of their items.
 MEMORIES, TURNS = "omegaclaw", "omegaclaw-history"
@@ -54,10 +55,6 @@ class MemoryRow:
             source=MEMORIES,
             text=searchable(row.id, row.text),
         )
-
-
-def wording_of(text: str) -> str:
-    return collapse(text).casefold().rstrip(".!")
 
 
 def rivals_among(rows: Sequence[MemoryRow]) -> dict[str, MemoryRow]:

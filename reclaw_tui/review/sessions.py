@@ -44,7 +44,7 @@ def all_sessions(desk: Desk) -> list[Session]:
 
 def matching(sessions: list[Session], query: str) -> list[Session]:
     """Those that hold more than half of the query's words, the fullest first."""
-    wanted = {term for word in fts.words(query) for term in fts.whole(word)}
+    wanted = fts.sought(query)
     texts = (f"{s.summary.session_id} {s.summary.session_key} {s.summary.text}" for s in sessions)
     scores = [len(wanted.intersection(fts.terms(text))) for text in texts]
     ranked = sorted(zip(scores, sessions, strict=True), key=lambda pair: -pair[0])

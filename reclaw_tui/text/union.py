@@ -13,8 +13,9 @@ def distinct(values: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(stripped for value in values if (stripped := value.strip())))
 
 
-def _gist(line: str) -> str:
-    return collapse(line).casefold().rstrip(".!")
+def wording_of(text: str) -> str:
+    """Without case, spacing or a final stop. Stored ids are made from it, so it must not change."""
+    return collapse(text).casefold().rstrip(".!")
 
 
 def union_of_texts(texts: Sequence[str]) -> str:
@@ -23,8 +24,8 @@ def union_of_texts(texts: Sequence[str]) -> str:
     paragraphs = []
     for text in texts:
         lines = text.strip().splitlines()
-        paragraphs.append("\n".join(line for line in lines if _gist(line) not in seen).strip())
-        seen.update(filter(None, map(_gist, lines)))
+        paragraphs.append("\n".join(line for line in lines if wording_of(line) not in seen).strip())
+        seen.update(filter(None, map(wording_of, lines)))
     return "\n\n".join(filter(None, paragraphs))
 
 

@@ -86,7 +86,7 @@ class Backboard(Source):
         rows = () if channel else self._current().values()
         if not query.strip():
             return [self._hit(row, 0.0) for row in nlargest(limit, rows, key=lambda row: row.item.created)]
-        terms = {term for word in fts.words(query) for term in fts.whole(word)}
+        terms = fts.sought(query)
         matching = (row for row in rows if not terms.isdisjoint(row.terms))
         best = nlargest(limit, matching, key=lambda row: (len(terms & row.terms), row.item.created))
         return [self._hit(row, len(terms & row.terms) / len(terms)) for row in best]

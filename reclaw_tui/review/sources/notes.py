@@ -121,7 +121,7 @@ class NoteSource(Source):
         rows = [row for row in notebook(self.stores).rows() if channel.lower() in ("", row.entry.channel)]
         if not query.strip():
             return [self._hit(row, 0.0) for row in nlargest(limit, _handoff(rows), key=_age)]
-        terms = {term for word in fts.words(query) for term in fts.whole(word)}
+        terms = fts.sought(query)
         matching = (row for row in rows if not terms.isdisjoint(row.terms))
         best = nlargest(
             limit, matching, key=lambda row: (len(terms & row.terms), not row.entry.raw_turn, _age(row))

@@ -34,10 +34,6 @@ from reclaw_tui.text.safe import shorten, well_formed
 _LISTED_TURNS = 2000
 
 
-def _sought(query: str) -> set[str]:
-    return {term for word in fts.words(well_formed(query)) for term in fts.whole(word)}
-
-
 def _folded(entry: Entry) -> str:
     """With and without its accents, since the terms of some scripts keep them."""
     text = entry.raw.casefold()
@@ -94,7 +90,7 @@ class OmegaClawMemories(_OmegaClaw):
         among = self.reader.memories()
         if not query.strip():
             return [self._hit(row, among) for row in among.rows[::-1][:limit]]
-        terms = _sought(query)
+        terms = fts.sought(well_formed(query))
         matching = [(shared, row) for row in reversed(among.rows) if (shared := terms & row.terms)]
         spread = Counter(term for shared, _ in matching for term in shared)
         # Of those that answer as much, the ones with the rarer words come first, and then the newer.
@@ -148,7 +144,7 @@ class OmegaClawHistory(_OmegaClaw):
         entries = [] if channel else self.reader.history().by_time[::-1]
         if not query.strip():
             return list(map(self._hit, entries[:limit]))
-        terms = _sought(query)
+        terms = fts.sought(well_formed(query))
         # Parsing every turn would take seconds, so they are first sifted by how their words start.
         starts = [term[:-1] if len(term) > 3 and term.isalpha() else term for term in terms]
         counts = ((sum(map(_folded(entry).__contains__, starts)), entry) for entry in entries)

@@ -57,7 +57,7 @@ class SessionSource(Source):
 
 
 def matching(memories: list[SessionMemory], query: str, limit: int) -> list[Hit]:
-    terms = {term for word in fts.words(query) for term in fts.whole(word)}
+    terms = fts.sought(query)
     shares = [(len(terms.intersection(fts.terms(m.text))) / (len(terms) or 1), m) for m in memories]
     best = sorted((pair for pair in shares if pair[0] or not query.strip()), key=lambda pair: -pair[0])
     return [Hit(session_item(memory), share, shorten(memory.text, 300)) for share, memory in best[:limit]]
