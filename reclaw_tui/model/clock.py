@@ -22,7 +22,7 @@ _SECONDS = {
     )
     for name in names.split()
 }
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MORNING = 9
 _LATEST = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
 
@@ -84,7 +84,7 @@ def _typed_moment(text: str, start: float) -> float | None:
     morning = today.replace(hour=_MORNING, minute=0, second=0, microsecond=0)
     if text.lower() == "tomorrow":
         return (morning + timedelta(days=1)).timestamp()
-    for number, weekday in enumerate(_WEEKDAYS):
+    for number, weekday in enumerate(WEEKDAYS):
         if len(text) >= 3 and weekday.startswith(text.lower()):
             return (morning + timedelta(days=(number - today.weekday() - 1) % 7 + 1)).timestamp()
     try:

@@ -3,11 +3,10 @@
 import re
 from datetime import date, datetime, time, timedelta
 
-from reclaw_tui.model.clock import iso, now, parse_span
+from reclaw_tui.model.clock import WEEKDAYS, iso, now, parse_span
 from reclaw_tui.model.errors import UsageError
 
 FORMS = "2026-05-02 08:00:01, 2026-05-02T08:00Z, 2026-05-02, 14:00, yesterday 14:00, monday, 2h ago or now"
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _NOON = time(12)
 
 
@@ -43,7 +42,7 @@ def _moment(text: str) -> float:
 def _day(name: str, today: date) -> date | None:
     if name in ("today", "yesterday"):
         return today - timedelta(days=name == "yesterday")
-    for number, weekday in enumerate(_WEEKDAYS):
+    for number, weekday in enumerate(WEEKDAYS):
         if len(short := name.removeprefix("last ")) >= 3 and weekday.startswith(short):
             return today - timedelta(days=(today.weekday() - number - 1) % 7 + 1)
     return date.fromisoformat(name) if re.fullmatch(r"\d{4}-\d\d-\d\d", name) else None

@@ -13,6 +13,7 @@ from reclaw_tui.procedures.recall import recall_procedures
 from reclaw_tui.review.answers import excerpt_of
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.episodes import episode, parse_moment
+from reclaw_tui.review.flagging import guarded
 from reclaw_tui.review.kinds.forget_requests import IN_RECALL
 from reclaw_tui.review.kinds.records import record_item
 from reclaw_tui.review.lookup import find
@@ -22,7 +23,6 @@ from reclaw_tui.review.sources.base import Hit, Source
 from reclaw_tui.review.sources.channels import Channels
 from reclaw_tui.review.sources.session import SessionSource, matching, session_item
 from reclaw_tui.review.sources.totalreclaw import Accepted
-from reclaw_tui.signals.flags import GUARDED
 from reclaw_tui.text.phrases import quoted
 
 Result = dict[str, Any]
@@ -78,14 +78,10 @@ def _is_given(desk: Desk, item: Item) -> bool:
     """As long-term memory. Backboard also holds what belongs to one of its own sessions."""
     if item.kind == "backboard" and item.category == SESSION:
         return False
-    if item.kind in _UNREVIEWED and _is_guarded(desk, item):
+    if item.kind in _UNREVIEWED and guarded(desk.queues.flagger.of_text(desk.plain_text(item))):
         return False
     record = desk.stores.records.get(item.id) if item.kind == "record" else None
     return item.status in IN_RECALL and not (record and desk.queues.index.links.successor_of(record))
-
-
-def _is_guarded(desk: Desk, item: Item) -> bool:
-    return any(concern.flag in GUARDED for concern in desk.queues.flagger.of_text(desk.plain_text(item)))
 
 
 def memory_json(desk: Desk, source: str, hit: Hit) -> Result:

@@ -68,7 +68,7 @@ class Flagger:
         records: Records,
         rules: Rules,
         stale_after: float,
-        drafts: Drafts | None = None,
+        drafts: Drafts,
     ) -> None:
         self._drafts = drafts
         self._stale_after = stale_after
@@ -145,7 +145,7 @@ class Flagger:
         for name in draft.merged_from:
             if record := self._records.get(name):
                 yield record
-            elif self._drafts and name.isidentifier():
+            elif name.isidentifier():
                 with suppress(Unreadable):
                     stored = self._drafts.load(self._drafts.path_of(name))
                     if stored and isinstance(stored.value.content, Record):

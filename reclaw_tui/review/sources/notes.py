@@ -10,10 +10,9 @@ from reclaw_tui.model.clock import now, parse_time
 from reclaw_tui.model.errors import StoreError, Unreadable
 from reclaw_tui.model.items import Item, Progress, searchable
 from reclaw_tui.recall import fts
-from reclaw_tui.review.flagging import flags_of
+from reclaw_tui.review.flagging import flags_of, in_order
 from reclaw_tui.review.note_rows import PREFIX, NoteRow, forgotten_item, rows_of
 from reclaw_tui.review.sources.base import Hit, Source
-from reclaw_tui.signals.flags import FLAGS
 from reclaw_tui.signals.relation import Relation, compare
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.openclaw.notes import Notes, day_of
@@ -110,7 +109,7 @@ class NoteSource(Source):
 
     def _flagged(self, row: NoteRow, *more: str) -> Item:
         flags = {*row.item.flags, *more} - self.queues.flagger.rules.off
-        return row.item._replace(flags=tuple(flag for flag in FLAGS if flag in flags))
+        return row.item._replace(flags=in_order(flags))
 
     def _hit(self, row: NoteRow, score: float) -> Hit:
         flags = flags_of(self.queues.flagger.of_text(row.entry.text))

@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from reclaw_tui.text.safe import collapse, visible
+from reclaw_tui.text import safe
 
 DAILY_HEADING = "## Session Sync — "
 LASTING_HEADING = "## From the channels"
@@ -44,7 +44,7 @@ def without(content: bytes, start: int, end: int) -> bytes:
 
 def one_line(text: str) -> bytes:
     """With no comment: stored text must not make a heading or one of OpenClaw's markers."""
-    return visible(collapse(text)).replace("<!--", "<! --").encode()
+    return safe.one_line(text).replace("<!--", "<! --").encode()
 
 
 def gained(before: bytes | None, after: bytes | None) -> set[bytes]:
