@@ -18,7 +18,7 @@ from dataclasses import dataclass, replace
 from reclaw_tui.journal.encoding import encode
 from reclaw_tui.journal.file_writes import FileWrite, file_writes
 from reclaw_tui.journal.history import History
-from reclaw_tui.journal.remote_write import RemoteWrite, Unconfirmed, remote_change
+from reclaw_tui.journal.remote_write import Unconfirmed, remote_change, remote_write
 from reclaw_tui.model.changes import Change, Decision, FileChange, RowChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Refused, Stale, StoreError
@@ -114,7 +114,7 @@ class Journal:
         self, decision: Decision, writes: list[FileWrite], step: Step, reverts: int | None
     ) -> Decision:
         change = remote_change(decision.changes)
-        if remote := change and RemoteWrite(self._stores, change):
+        if remote := change and remote_write(self._stores, change):
             remote.check()
         try:
             for write in writes:
@@ -209,7 +209,7 @@ class Journal:
             if (change := remote_change(changes)) is None:
                 continue
             try:
-                applied = RemoteWrite(self._stores, change).is_applied()
+                applied = remote_write(self._stores, change).is_applied()
             except Refused:
                 # Backboard is off in this run, or has another assistant.
                 continue
