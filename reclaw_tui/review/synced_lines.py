@@ -12,8 +12,10 @@ from reclaw_tui.model.changes import Change, Decision, FileChange, RowChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.records import Record
 from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.flag_settings import own_patterns
 from reclaw_tui.stores.openclaw import note_edits
 from reclaw_tui.stores.openclaw.notes import Notes
+from reclaw_tui.stores.settings import load_settings
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.secrets import redact
@@ -60,7 +62,9 @@ class SyncedLines:
         if (summary, details) == (collapse(before.summary), collapse(before.details)):
             return decision
         retitled = details == collapse(before.details) and not details.startswith(summary.removesuffix("…"))
-        text = redact(summary if retitled or not details else details)
+        text = redact(
+            summary if retitled or not details else details, own_patterns(load_settings(), "secret")
+        )
         rewrites = {
             note: partial(note_edits.reworded, lines=lines, text=text)
             for note, lines in self._lines([before.id]).items()

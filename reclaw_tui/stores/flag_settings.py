@@ -27,16 +27,19 @@ _STARTUP_FILES = (
 _LONGEST_FILE = 100_000
 
 
-def load_rules(settings: Settings, places: Places) -> Rules:
-    def patterns(flag: str) -> Patterns:
-        try:
-            return tuple(re.compile(pattern, re.IGNORECASE) for pattern in settings[f"flags.{flag}"])
-        except re.error as error:
-            raise settings.error(
-                f"flags.{flag} has a bad regular expression, {error.pattern!r}: {error}"
-            ) from None
+def own_patterns(settings: Settings, flag: str) -> Patterns:
+    try:
+        return tuple(re.compile(pattern, re.IGNORECASE) for pattern in settings[f"flags.{flag}"])
+    except re.error as error:
+        raise settings.error(
+            f"flags.{flag} has a bad regular expression, {error.pattern!r}: {error}"
+        ) from None
 
-    secret, injection, risky, noise = map(patterns, ("secret", "injection", "risky", "noise"))
+
+def load_rules(settings: Settings, places: Places) -> Rules:
+    secret, injection, risky, noise = (
+        own_patterns(settings, flag) for flag in ("secret", "injection", "risky", "noise")
+    )
     off, valid = frozenset(settings["flags.off"]), switchable_names()
     if unknown := sorted(off.difference(valid)):
         raise settings.error(

@@ -32,7 +32,6 @@ class Pins:
         self, places: Places, *, read_only: bool = False, secrets: Sequence[re.Pattern[str]] | None = None
     ) -> None:
         self.root = places.buffers.path / _FOLDER
-        self._places = places
         self._read_only = read_only
         self._secrets = secrets
 
@@ -68,11 +67,11 @@ class Pins:
         return self.root / (version_of(well_formed(session_key).encode()) + _SUFFIX)
 
     def _redacted(self, text: str) -> str:
-        from reclaw_tui.stores.flag_settings import load_rules
+        from reclaw_tui.stores.flag_settings import own_patterns
         from reclaw_tui.stores.settings import load_settings
         from reclaw_tui.text.secrets import redact
 
-        own = load_rules(load_settings(), self._places).secret if self._secrets is None else self._secrets
+        own = own_patterns(load_settings(), "secret") if self._secrets is None else self._secrets
         return redact(text, own)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from reclaw_tui.review.decisions import Plan
 from reclaw_tui.review.kinds.base import Options
+from tests.support.host import write_settings
 from tests.support.openclaw import Chat, track, write_files
 
 TABS, SPACES, THEIRS = "- [discord] I prefer tabs. (Kim)", "- [discord] I prefer spaces. (Kim)", "- Theirs"
@@ -97,6 +98,19 @@ def test_an_edit_rewords_the_lines_and_they_still_follow(drafts, notes, reclaw, 
     reclaw("redo")
     reclaw("forget", tabs.id)
     assert bullets(notes) == [OSLO, THEIRS]
+
+
+def test_a_reworded_line_hides_the_operators_own_secrets(drafts, notes, open_desk):
+    write_settings("[flags]\nsecret = ['acme-\\d+']")
+    desk = open_desk()
+    assert not desk.decisions.edit(record(desk, "tabs"), {"Details": "My badge is acme-4711."}).failed
+    assert bullets(notes) == ["- [discord] My badge is [REDACTED_SECRET].", OSLO]
+
+
+def test_tidying_warns_that_the_operators_own_secret_is_still_on_disk(host, reclaw):
+    write_settings("[flags]\nsecret = ['acme-\\d+']")
+    host.add_record("trc_badge", "Badge", "My badge is acme-4711.")
+    assert "still on disk" in reclaw("tidy", "trc_badge").out
 
 
 def test_a_tracked_file_keeps_its_line_and_is_named(state, drafts, notes, reclaw, open_desk):

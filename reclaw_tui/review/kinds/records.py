@@ -92,7 +92,8 @@ class StoredKind(Kind):
         if action == "tidy":
             before, after = self.tidying(item)
             tidied = self.changing(action, item, self.table.update(before.content, after.content))
-            tidied = replace(tidied, note=STILL_ON_DISK if find_secrets(before.text) else "")
+            secrets = find_secrets(before.text, self.queues.flagger.rules.secret)
+            tidied = replace(tidied, note=STILL_ON_DISK if secrets else "")
             if isinstance(before.content, Record) and isinstance(after.content, Record):
                 return self.lines.rewording(tidied, before.content, after.content)
             return tidied
