@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.flags import FLAGS, GUARDED
 from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.signals.claims import claim_of
-from reclaw_tui.signals.flags import FLAGS, GUARDED, Finding, inspect, inspect_draft
+from reclaw_tui.signals.flags import Finding, inspect, inspect_draft
 from reclaw_tui.signals.relation import Relation
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.substance import has_own_content, kind_of_noise, texts_of

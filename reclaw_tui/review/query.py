@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from reclaw_tui.model.clock import now, parse_span
 from reclaw_tui.model.errors import UsageError
+from reclaw_tui.model.flags import FLAGS
 from reclaw_tui.model.items import DEFERRED, WAITING, Item
-from reclaw_tui.signals.flags import FLAGS
 from reclaw_tui.text.phrases import listed
 
 _DECIDED = ("accepted", "rejected", "superseded", "active", "quarantined", "archived", "forgotten")

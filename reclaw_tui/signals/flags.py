@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from reclaw_tui.model.flags import FLAGS
 from reclaw_tui.model.records import Draft
 from reclaw_tui.signals.injection import INJECTIONS, INVISIBLE
 from reclaw_tui.signals.risky import RISKS
@@ -14,23 +15,6 @@ from reclaw_tui.text.recalled import recalled_blocks
 from reclaw_tui.text.secret_patterns import SECRETS
 from reclaw_tui.text.secrets import find_secrets
 from reclaw_tui.text.wrappers import WRAPPERS
-
-# In order of gravity, which is also the order in which they are shown.
-FLAGS = (
-    "secret",
-    "injection",
-    "risky",
-    "conflict",
-    "thin",
-    "rejected-before",
-    "duplicate",
-    "echo",
-    "noise",
-    "wrapper",
-    "stale",
-)
-# Accepting a row with one of these needs a confirmation.
-GUARDED = frozenset({"secret", "injection", "risky", "conflict"})
 
 
 @dataclass(frozen=True, slots=True)

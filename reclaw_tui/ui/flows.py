@@ -8,11 +8,11 @@ from typing import Protocol
 from reclaw_tui.model.clock import local, now, parse_until
 from reclaw_tui.model.detail import Alert, Block, Line, section
 from reclaw_tui.model.errors import NeedsForce, Refused, UsageError
+from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import LOG, MEMORY, Item, Progress
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Job, Outcome
-from reclaw_tui.signals.flags import GUARDED
 from reclaw_tui.text.phrases import counted, quoted, relative
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.ui.actions import IN_MEMORY

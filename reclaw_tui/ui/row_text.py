@@ -5,9 +5,9 @@ from functools import lru_cache
 from rich.text import Text
 
 from reclaw_tui.model.clock import now
+from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.items import LOG, MEMORY, Item
 from reclaw_tui.review.query import CATEGORY_LABELS
-from reclaw_tui.signals.flags import GUARDED
 from reclaw_tui.text.phrases import brief_span
 from reclaw_tui.ui.pane import GONE
 from reclaw_tui.ui.styled import cell, joined, styled

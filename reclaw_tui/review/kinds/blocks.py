@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from reclaw_tui.model.clock import now, parse_time
 from reclaw_tui.model.detail import Alert, Block, Line, section
+from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.flagging import Concern
-from reclaw_tui.signals.flags import GUARDED
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.echoes import without_repeated_note
 from reclaw_tui.text.phrases import relative
