@@ -15,7 +15,7 @@ import resvg_py
 from rich.console import Console as Recorder
 from rich.terminal_theme import TerminalTheme
 
-from reclaw_tui.demo.build import demo_desk
+from reclaw_tui.demo.build import GLANCE, demo_desk
 from reclaw_tui.stores.settings import Settings
 from reclaw_tui.ui.app import Console
 from reclaw_tui.ui.keymap import Keymap
@@ -56,7 +56,7 @@ def to_png(svg):
 async def shoot(size, colours, keys):
     with tempfile.TemporaryDirectory() as folder:
         desk = demo_desk(Path(folder), Settings())
-        app = Console(desk, Keymap({}), host="ops-1")
+        app = Console(lambda: desk, Keymap({}), GLANCE._replace(host="ops-1"))
         async with app.run_test(size=size) as pilot:
             await pilot.press(*keys.split())
             await pilot.pause(0.3)

@@ -1,23 +1,34 @@
 """Opening the console, on the host's stores or on the demo's."""
 
+import gc
 import os
 import signal
 import sys
 import tempfile
-import traceback
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
-from reclaw_tui.cli.output import tell
 from reclaw_tui.model.errors import ReclawError, UsageError
-from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.glance import Glance, glance_at
 from reclaw_tui.stores.settings import Settings
+from reclaw_tui.text.safe import visible
 from reclaw_tui.ui.keymap import Keymap
 
+if TYPE_CHECKING:
+    from reclaw_tui.review.desk import Desk
+    from reclaw_tui.stores.unsaved import Unsaved
 
-def require_terminal() -> None:
+_LEAVING_SECONDS = 5
+_ENDING_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
+
+
+def _require_terminal() -> None:
     # Textual draws on stderr.
     if not all(os.isatty(descriptor) for descriptor in (0, 1, 2)) or os.environ.get("TERM") == "dumb":
         raise ReclawError(
@@ -32,32 +43,55 @@ def keymap_of(settings: Settings) -> Keymap:
         raise settings.error(error) from None
 
 
-def open_console(desk: Desk, host: str = "") -> None:
+def open_console(invocation: Invocation) -> None:
+    _require_terminal()
+    # Starting makes many objects and no garbage. The console turns it on again.
+    gc.disable()
+    _run(invocation.unopened_desk, invocation.settings, glance_at(invocation.places))
+
+
+def _run(open_desk: "Callable[[], Desk]", settings: Settings, glance: Glance) -> None:
     from reclaw_tui.ui.app import Console
 
-    app = Console(desk, keymap_of(desk.settings), host)
-    # Leaving through the app gives the terminal back; each decision is on disk already.
-    signal.signal(signal.SIGTERM, lambda number, _: app.exit(return_code=128 + number))
-    app.run(mouse=desk.settings["console.mouse"])
-    if crash := getattr(app.crash, "error", app.crash):
-        # The frames and the type, without the message: that may quote stored text.
-        click.echo("".join(traceback.format_tb(crash.__traceback__)), err=True)
-        tell(f"reclaw crashed with {type(crash).__name__}. Every decision so far is saved.")
+    app = Console(open_desk, keymap_of(settings), glance, settings["console.ascii"])
+
+    def leave(number: int, _frame: object) -> None:
+        # On a stalled link the terminal takes nothing more, and giving it back would never end.
+        last_resort = threading.Timer(_LEAVING_SECONDS, os._exit, [128 + number])
+        last_resort.daemon = True
+        last_resort.start()
+        app.leave(128 + number)
+
+    for number in _ENDING_SIGNALS:
+        signal.signal(number, leave)
+    app.run(mouse=settings["console.mouse"])
+    if app.failure:
+        raise getattr(app.failure, "error", app.failure)
+    if app.controller:
+        _print_unwritten(app.controller.bench.desk.unsaved)
     sys.exit(app.return_code or 0)
+
+
+def _print_unwritten(unsaved: "Unsaved") -> None:
+    """On a full disk, the terminal is the last place left for it."""
+    with suppress(OSError):
+        for path, text in unsaved.unwritten.items():
+            fields = "".join(f"\n=== {label} ===\n{value}" for label, value in text.values.items())
+            click.echo(visible(f"Your unsaved text could not be kept in {path.parent}:{fields}"), err=True)
 
 
 @click.command()
 @pass_invocation
 def demo(invocation: Invocation) -> None:
     """Open the console on a week of an invented ops host. It is deleted when you quit."""
-    from reclaw_tui.demo.build import HOST, demo_desk
+    from reclaw_tui.demo.build import GLANCE, demo_desk
 
-    require_terminal()
-    # A dropped connection must remove the folder too.
-    signal.signal(signal.SIGHUP, lambda number, _: sys.exit(128 + number))
-    with tempfile.TemporaryDirectory(prefix="reclaw-demo-") as folder:
-        desk = demo_desk(Path(folder), invocation.settings, read_only=invocation.read_only)
-        try:
-            open_console(desk, HOST)
-        finally:
-            desk.close()
+    _require_terminal()
+    # A connection that drops while it is being made must remove the folder too.
+    for number in _ENDING_SIGNALS:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    with (
+        tempfile.TemporaryDirectory(prefix="reclaw-demo-") as folder,
+        closing(demo_desk(Path(folder), invocation.settings, read_only=invocation.read_only)) as desk,
+    ):
+        _run(lambda: desk, invocation.settings, GLANCE)

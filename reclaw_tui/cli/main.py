@@ -67,13 +67,19 @@ def cli(
     ctx.obj = Invocation(state_dir, store, memory_dir, read_only, omegaclaw)
     ctx.call_on_close(ctx.obj.close)
     if ctx.invoked_subcommand is None:
-        from reclaw_tui.cli.console import open_console, require_terminal
+        from reclaw_tui.cli.console import open_console
 
-        require_terminal()
-        open_console(ctx.obj.unopened_desk())
+        open_console(ctx.obj)
+
+
+def _crashed(_kind: object, error: BaseException, _frames: object) -> None:
+    from reclaw_tui.cli.output import tell_of_crash
+
+    tell_of_crash(error)
 
 
 def main() -> None:
+    sys.excepthook = _crashed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

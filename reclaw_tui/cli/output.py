@@ -1,6 +1,7 @@
 """Printing. Results go to stdout, messages and progress to stderr, and neither carries a control code."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Iterable, Sequence
@@ -20,6 +21,15 @@ def say(text: str = "") -> None:
 
 def tell(text: str) -> None:
     click.echo(one_line(text), err=True)
+
+
+def tell_of_crash(error: BaseException) -> None:
+    """The frames and the type, without the message: that may quote stored text."""
+    import traceback
+
+    click.echo("".join(traceback.format_tb(error.__traceback__)), err=True)
+    cause = f" ({os.strerror(error.errno).lower()})" if isinstance(error, OSError) and error.errno else ""
+    tell(f"reclaw crashed with {type(error).__name__}{cause}. Every decision so far is saved.")
 
 
 def print_json(value: object, compact: bool = False) -> None:

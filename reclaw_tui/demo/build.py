@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from reclaw_tui.capture.summarise import summarise
@@ -13,6 +14,7 @@ from reclaw_tui.model.items import QUEUES
 from reclaw_tui.model.memories import Memory, Trajectory
 from reclaw_tui.model.records import Buffer, Draft
 from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.glance import Glance
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
 from reclaw_tui.stores.bundle import Stores
@@ -21,7 +23,7 @@ from reclaw_tui.stores.folder import version_of
 from reclaw_tui.stores.remnic.procedure_body import write_procedure
 from reclaw_tui.stores.settings import Settings
 
-HOST = "demo"
+GLANCE = Glance("throwaway store", host="demo")
 _OPERATOR = "on-call"
 
 
@@ -37,8 +39,10 @@ def demo_desk(folder: Path, settings: Settings, *, read_only: bool = False) -> D
     """Everything, the cache included, stays inside `folder`."""
     write_channels(folder)
     places = discover(state_dir=folder)
-    cache = folder / "cache"
-    earlier = Desk(places, settings, actor=_OPERATOR, cache_folder=cache)
+    open_desk = partial(
+        Desk, places, settings, cache_folder=folder / "cache", unsaved_folder=folder / "unsaved/demo"
+    )
+    earlier = open_desk(actor=_OPERATOR)
     try:
         _write_records(earlier.stores)
         for change in (*_drafts(earlier.stores), *_sessions(earlier.stores), *_procedures(earlier.stores)):
@@ -49,9 +53,7 @@ def demo_desk(folder: Path, settings: Settings, *, read_only: bool = False) -> D
             earlier.decisions.decide(action, [waiting[title]], Options(reason, until=now() + 3 * DAY)).run()
     finally:
         earlier.close()
-    return Desk(
-        replace(places, home=Path("throwaway store")), settings, read_only=read_only, cache_folder=cache
-    )
+    return open_desk(read_only=read_only)
 
 
 def _write_records(stores: Stores) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 Values = Mapping[str, str]
 
@@ -21,3 +22,14 @@ class Form:
     # What saving does, such as "save" or "merge and accept".
     verb: str
     fields: tuple[Field, ...]
+
+
+class UnsavedText(NamedTuple):
+    # edit, merge or capture.
+    action: str
+    # The keys of the items that the form was about.
+    items: tuple[str, ...]
+    title: str
+    values: Values
+    # The form was still open, and the operator has not been told since.
+    interrupted: bool = False

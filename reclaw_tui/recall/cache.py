@@ -13,7 +13,7 @@ from reclaw_tui.recall.fts import TOKENIZER
 from reclaw_tui.stores import files
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 7
+_FORMAT = 8
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (
@@ -22,7 +22,8 @@ _TABLES = (
         group_key TEXT, worth REAL, grounds TEXT, copies INTEGER,
         folder TEXT NOT NULL, stamp TEXT NOT NULL, waiting INTEGER NOT NULL)""",
     "CREATE INDEX files_by_folder ON files (folder, key, stamp)",
-    "CREATE INDEX files_waiting ON files (waiting, pane)",
+    "CREATE INDEX files_waiting ON files (waiting, pane, created)",
+    "CREATE INDEX files_by_group ON files (group_key)",
     "CREATE INDEX files_rejected ON files (group_key) WHERE status = 'rejected'",
     "CREATE INDEX files_by_id ON files (id)",
     "CREATE INDEX files_outdated ON files (key) WHERE stamp = ''",

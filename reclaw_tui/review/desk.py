@@ -32,6 +32,7 @@ from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.discovery.places import Places, abbreviated
 from reclaw_tui.stores.flag_settings import load_rules
 from reclaw_tui.stores.settings import Settings
+from reclaw_tui.stores.unsaved import Unsaved, unsaved_folder_of
 
 if TYPE_CHECKING:
     from reclaw_tui.review.answers import Answers
@@ -51,6 +52,7 @@ class Desk:
         read_only: bool = False,
         actor: str = "",
         cache_folder: Path | None = None,
+        unsaved_folder: Path | None = None,
     ) -> None:
         self.places = places
         self.settings = settings
@@ -67,6 +69,7 @@ class Desk:
             open_account(self.stores, access_of(settings, places))
         self.journal = Journal(self.stores)
         self.cache = open_cache(places, cache_folder)
+        self.unsaved = Unsaved(unsaved_folder or unsaved_folder_of(places), self.actor)
         self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"))
         self.kinds = Kinds(self.stores, self.queues, self.journal.history)
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
@@ -158,10 +161,6 @@ class Desk:
     def revision(self) -> int:
         """Changes whenever anything that is shown may have."""
         return self.queues.revision + self.queues.board.revision
-
-    @property
-    def location(self) -> str:
-        return abbreviated(self.places.home)
 
     @property
     def looked_in(self) -> list[str]:

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.model.forms import Form, Values
@@ -20,6 +21,13 @@ _HEADING = re.compile(r"=== *(\w+) *===.*")
 # Stored text that looks like a heading is written with one more backslash before it.
 _ESCAPABLE = re.compile(r"^(\\*===)", re.MULTILINE)
 _ESCAPED = re.compile(r"^\\(\\*===)", re.MULTILINE)
+
+
+class Edited(NamedTuple):
+    # The fields that differ from the form's, as the editor last wrote them. None for an emptied file.
+    values: Values | None
+    # The editor ended well. If not, it may have lost its terminal.
+    finished: bool
 
 
 def as_document(form: Form, values: Values) -> str:
@@ -74,7 +82,7 @@ def _wait_for(command: list[str]) -> int:
         signal.signal(signal.SIGINT, previous)
 
 
-def run_editor(form: Form, values: Values) -> dict[str, str] | None:
+def run_editor(form: Form, values: Values) -> Edited:
     """The file is private, and removed once its text is safely back with us."""
     command = _command()
     try:
@@ -90,8 +98,8 @@ def run_editor(form: Form, values: Values) -> dict[str, str] | None:
         path.unlink()
         raise Refused(f"Cannot run the editor {command[0]}: {cause_of(error)}.") from None
     try:
-        edited = from_document(form, decode(path.read_bytes())) if status == 0 else None
+        edited = from_document(form, decode(path.read_bytes()))
     except (UsageError, ValueError, OSError) as error:
         raise Refused(f"{str(error).rstrip('.')}. Your text is kept in {path}.") from None
     path.unlink(missing_ok=True)
-    return edited
+    return Edited(edited, finished=status == 0)

@@ -13,7 +13,7 @@ NEVER_REACHED = (
     "OpenClaw's transcripts, its own indexes and lcm.db",
     "OmegaClaw's memories and history, and whatever was sent to Backboard",
     "backups, exports and copies of the stores",
-    "other users' caches and editor files",
+    "other users' caches, unsaved text and editor files",
 )
 _COMMON = "It could be an ordinary word, so it is removed only where it stands as a secret."
 _SHOWN = 8

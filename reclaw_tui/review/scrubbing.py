@@ -174,6 +174,8 @@ class _Scrub:
             with self._noting(folder):
                 desk.rebuild_cache()
             self._report.failed += clear_caches(folder, index, self._plan.eraser.holds)
+            with self._noting(desk.unsaved.folder):
+                desk.unsaved.erase(self._plan.eraser.erase)
 
     def _verify(self) -> Iterator[Progress]:
         plan, failed = self._plan, self._report.failed

@@ -27,6 +27,18 @@ def _item(row: Sequence[Any]) -> Item:
     return Item._make((*row[:10], *lists, *row[12:]))
 
 
+def _items(cache: Cache, condition: str, *parameters: object) -> list[Item]:
+    return list(map(_item, cache.run(f"SELECT {_COLUMNS} FROM files WHERE {condition}", parameters)))
+
+
+def newest_waiting(cache: Cache, pane: str, limit: int) -> list[Item]:
+    """With their older duplicates, so that they fold as they will in the whole list."""
+    newest = "FROM files WHERE waiting = 1 AND pane = ?1 ORDER BY created DESC LIMIT ?2"
+    groups = f"SELECT nullif(group_key, '') {newest}"
+    copies = f"SELECT key FROM files WHERE group_key IN ({groups}) AND +waiting = 1"
+    return _items(cache, f"key IN (SELECT key {newest}) OR key IN ({copies})", pane, limit)
+
+
 class Shelf:
     def __init__(
         self,
@@ -41,9 +53,7 @@ class Shelf:
         self._on_change = on_change
 
     def _items(self, condition: str, *parameters: object) -> list[Item]:
-        return list(
-            map(_item, self._cache.run(f"SELECT {_COLUMNS} FROM files WHERE {condition}", parameters))
-        )
+        return _items(self._cache, condition, *parameters)
 
     def waiting(self) -> list[Item]:
         return self._items("waiting = 1")

@@ -1,30 +1,27 @@
-"""The console. Every key is dealt with in full before the next is read, so a burst is safe."""
+"""The console's shell: the terminal, the first frame, and the ways out."""
 
 import asyncio
-import threading
-from collections.abc import Awaitable, Iterable, Sequence
+import gc
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from rich.console import RenderableType
 from textual import events
-from textual.app import App, ComposeResult, SuspendNotSupported
+from textual.app import App, ComposeResult
 from textual.filter import LineFilter
-from textual.message import Message
+from textual.reactive import Reactive
 
-from reclaw_tui.model.errors import ReclawError, Refused, Stale, StoreError
-from reclaw_tui.model.forms import Form, Values
-from reclaw_tui.model.items import Progress
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.review.editor import run_editor
-from reclaw_tui.review.follower import Follower
-from reclaw_tui.ui import fields
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.review.glance import Glance
 from reclaw_tui.ui.ascii_only import AsciiOnly, locale_lacks_utf8
-from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
-from reclaw_tui.ui.handlers import Handlers
-from reclaw_tui.ui.keymap import Keymap, key_name
+from reclaw_tui.ui.driver import TerminalDriver
+from reclaw_tui.ui.keymap import Keymap
 from reclaw_tui.ui.view import View
-from reclaw_tui.ui.workbench import Workbench
 
-_REDRAW_SECONDS = 0.1
+if TYPE_CHECKING:
+    from reclaw_tui.review.desk import Desk
+    from reclaw_tui.ui.controller import Controller
 
 
 def _stylesheet() -> Path:
@@ -34,187 +31,96 @@ def _stylesheet() -> Path:
 
 
 class Console(App[None], inherit_bindings=False):
+    """It draws the glance at once, and only then imports the rules and opens the desk."""
+
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
     TITLE = "reclaw"
 
-    class StoresChanged(Message):
-        """Posted from the follower's thread."""
+    # Setting the theme any later would parse the styles twice.
+    theme = Reactive("ansi-dark", init=False)
 
-    def __init__(self, desk: Desk, keymap: Keymap, host: str = "") -> None:
-        """Raises ReclawError if the stores cannot be opened, before the terminal is touched."""
-        super().__init__(css_path=_stylesheet(), ansi_color=True)
-        self.theme = "ansi-dark"
+    def __init__(
+        self, open_desk: "Callable[[], Desk]", keymap: Keymap, glance: Glance, ascii_only: bool = False
+    ) -> None:
+        super().__init__(TerminalDriver, css_path=_stylesheet(), ansi_color=True)
         self.animation_level = "none"
-        self.bench = Workbench(desk, keymap)
-        self.follower = Follower(desk, self._stores_changed)
-        self.view = View(self.bench, self.follower, host)
-        self.dialog: Dialog | None = None
-        self.crash: BaseException | None = None
-        self._handlers = Handlers(self)
-        self._ascii = [AsciiOnly()] if desk.settings["console.ascii"] or locale_lacks_utf8() else []
-        self._stop_job = threading.Event()
-        self._redraw_due = False
-        self._follow_due = False
-        self.bench.say(" ".join(desk.open()), "warning")
-        self.follower.head_start()
-        self.bench.follow()
+        self.view = View(self._draw, keymap, glance)
+        self.controller: Controller | None = None
+        # Why the stores could not be opened, or what went wrong with us.
+        self.failure: BaseException | None = None
+        self._open_desk = open_desk
+        self._our_keymap = keymap
+        self._ascii = [AsciiOnly()] if ascii_only or locale_lacks_utf8() else []
+        self._event_loop: asyncio.AbstractEventLoop | None = None
 
     def compose(self) -> ComposeResult:
+        self._event_loop = asyncio.get_running_loop()
         yield self.view
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
 
-    def on_ready(self) -> None:
-        self.follower.start()
-
-    def on_unmount(self) -> None:
-        self._stop_job.set()
-        self.follower.stop()
-
-    def _fatal_error(self) -> None:
-        # Textual would print every local variable, and with them stored text.
-        self.crash = self._exception
-        self._close_messages_no_wait()
-
-    def _stores_changed(self) -> None:
-        if not self._follow_due:
-            self._follow_due = True
-            self.post_message(self.StoresChanged())
-
-    def on_console_stores_changed(self) -> None:
-        self.set_timer(_REDRAW_SECONDS, self._follow)
-
-    def _follow(self) -> None:
-        self._follow_due = False
-        if self.follower.crash:
-            raise self.follower.crash
-        self.bench.follow()
-        self.view.draw()
-
-    def redraw(self) -> None:
-        """Draw once the keys that are already waiting have been dealt with."""
-        if not self._redraw_due:
-            self._redraw_due = True
-            self.call_later(self._draw)
-
     def _draw(self) -> None:
-        self._redraw_due = False
-        self.view.draw()
-        if self.dialog:
-            self.dialog.draw()
+        if self.controller:
+            self.controller.painter.draw()
+        else:
+            self.view.show_glance()
+            self.call_later(self._opened)
+
+    def _opened(self) -> "Controller | None":
+        if self.controller is None and not self._exit:
+            from reclaw_tui.ui.controller import Controller
+
+            try:
+                self.controller = Controller(self, self._open_desk(), self._our_keymap)
+            except ReclawError as error:
+                self.failure = error
+                self.exit(return_code=1)
+            if not gc.isenabled():
+                # What was made so far lasts as long as we do, so the collector need never look at it.
+                gc.freeze()
+                gc.enable()
+        return self.controller
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key):
-            await self._guarded(self._press(key_name(event.key, event.character)))
-        elif isinstance(event, events.Paste):
-            await self._guarded(self._paste(event.text))
-        else:
+        if not isinstance(event, events.Key | events.Paste):
             await super().on_event(event)
+        elif not self._exit and (controller := self._opened()):
+            await controller.take(event)
 
-    async def _guarded(self, work: Awaitable[None]) -> None:
-        try:
-            await work
-        except ReclawError as error:
-            self.bench.say(str(error), "danger" if isinstance(error, StoreError) else "warning")
-            if isinstance(error, Stale):
-                self.bench.follow()
-        typing_in = self.dialog.field if self.dialog else self.view.filter if self.bench.filtering else None
-        self.screen.set_focus(typing_in)
-        self.redraw()
+    def on_resize(self, event: events.Resize) -> None:
+        self.view.fit_to(event.size.width)
 
-    async def _press(self, key: str) -> None:
-        bench = self.bench
-        bench.touched = True
-        if self._exit:
-            return
-        if self.dialog:
-            await self.dialog.press(key)
-        elif bench.progress and not bench.filtering and key in ("q", *CANCEL_KEYS):
-            self._stop_job.set()
-        else:
-            offer = bench.leaked
-            bench.say("")
-            await (self._press_in_filter(key) if bench.filtering else self._handlers.press(key))
-            if bench.leaked == offer:
-                bench.leaked = ""
+    def on_click(self, event: events.Click) -> None:
+        self._point(event)
 
-    async def _paste(self, text: str) -> None:
-        if self.dialog and self.dialog.field:
-            fields.insert(self.dialog.field, text)
-        elif self.bench.filtering:
-            fields.insert(self.view.filter, text)
-            self.bench.set_filter(self.view.filter.value)
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self._point(event)
 
-    def start_filter(self) -> None:
-        self.bench.filtering = True
-        self.view.add_class("filtering")
-        self.view.filter.value = self.bench.pane.filter_text
-        self.view.filter.action_end()
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self._point(event)
 
-    async def _press_in_filter(self, key: str) -> None:
-        bench, field = self.bench, self.view.filter
-        if key in CANCEL_KEYS or (key == "backspace" and not field.value):
-            bench.set_filter("")
-            bench.filtering = False
-        elif key == "enter":
-            bench.filtering = not bench.set_filter(field.value)
-        elif key in ("down", "up"):
-            bench.pane.move_to(bench.pane.cursor + (1 if key == "down" else -1))
-        else:
-            await fields.press(field, key)
-            bench.set_filter(field.value)
+    def _point(self, event: events.MouseEvent) -> None:
+        if self.controller:
+            self.controller.point(event)
 
-    async def open_dialog(self, dialog: Dialog) -> None:
-        await self.close_dialog()
-        self.dialog, dialog.host = dialog, self
-        self.view.add_class("behind")
-        await self.screen.mount(dialog)
+    def leave(self, status: int) -> None:
+        """For a signal handler: what is under way is finished first, and the terminal given back."""
+        if self._event_loop is None:
+            raise SystemExit(status)
+        if not self._event_loop.is_closed():
+            self._event_loop.call_soon_threadsafe(lambda: self.exit(return_code=status))
 
-    async def close_dialog(self) -> None:
-        if dialog := self.dialog:
-            self.dialog = None
-            self.view.remove_class("behind")
-            await dialog.remove()
+    def on_unmount(self) -> None:
+        if self.controller:
+            self.controller.stop()
 
-    def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None:
-        """Run a long job on a thread, with progress. Until it ends, one can look but not decide."""
-        self.bench.progress = start
-        self._stop_job.clear()
-        self.run_worker(self._behind(steps, then))
+    def _fatal_error(self) -> None:
+        self.panic()
 
-    async def _behind(self, steps: Iterable[Progress], then: Then) -> None:
-        def work() -> ReclawError | None:
-            try:
-                for self.bench.progress in steps:
-                    self._stores_changed()
-                    if self._stop_job.is_set():
-                        break
-            except ReclawError as error:
-                return error
-            return None
-
-        async def finish() -> None:
-            self.bench.progress, self.bench.filtering = None, False
-            if failure:
-                raise failure
-            await then()
-
-        failure = await asyncio.to_thread(work)
-        self.call_later(lambda: self._guarded(finish()))
-
-    def edit_outside(self, form: Form, values: Values) -> Values | None:
-        edited: Values | ReclawError | None
-        try:
-            with self.suspend():
-                # An error must not leave this block, or Textual never takes the terminal back.
-                try:
-                    edited = run_editor(form, values)
-                except ReclawError as error:
-                    edited = error
-        except SuspendNotSupported:
-            raise Refused("An editor needs a real terminal.") from None
-        if isinstance(edited, ReclawError):
-            raise edited
-        return edited
+    def panic(self, *renderables: RenderableType) -> None:
+        # Textual would print every local variable, and with them stored text.
+        self.failure = self._exception or RuntimeError()
+        self._return_code = 1
+        super().panic()

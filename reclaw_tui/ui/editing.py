@@ -1,12 +1,13 @@
 """Editing and merging. Whatever goes wrong, the operator's text comes back to them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
 from reclaw_tui.model.errors import NeedsForce, ReclawError, Refused, Stale, UsageError
-from reclaw_tui.model.forms import Field, Form, Values
+from reclaw_tui.model.forms import Field, Form, UnsavedText, Values
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.ui.dialogs.form import FormDialog
@@ -14,6 +15,7 @@ from reclaw_tui.ui.dialogs.steps import StepsDialog, has_steps
 from reclaw_tui.ui.flows import Stage, flag_confirmation, is_draft
 from reclaw_tui.ui.workbench import Workbench
 
+_EDITABLE = ("accepted", "active")
 _CAPTURE = Form(
     "Capture a note",
     "capture",
@@ -25,12 +27,19 @@ _CAPTURE = Form(
 class _Edit:
     items: list[Item]
     form: Form
-    merging: bool
+    # Also the name of the action that opens its form.
+    action: str
     values: Values = field(default_factory=dict)
+    # What came back with the form. Cancelling with just this discards it.
+    restored: Values = field(default_factory=dict)
 
     @property
-    def key(self) -> tuple[object, ...]:
-        return self.merging, *(item.key for item in self.items)
+    def merging(self) -> bool:
+        return self.action == "merge"
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(item.key for item in self.items)
 
 
 class Editing:
@@ -38,8 +47,34 @@ class Editing:
         self._bench = bench
         self._stage = stage
         self._decisions = bench.desk.decisions
-        # Text from forms that were left without saving, so that a stray Esc costs nothing.
-        self._unsaved: dict[tuple[object, ...], Values] = {}
+        self._unsaved = bench.desk.unsaved
+        self._open: _Edit | None = None
+
+    def interrupted(self) -> Iterator[str]:
+        """Say what was being typed when a console ended, and put the cursor on its item."""
+        for text in self._unsaved.take_interrupted() if not self._bench.desk.read_only else ():
+            items = [self._bench.desk.current(key) for key in text.items]
+            about = f"Your unsaved text for {quoted(text.title)}"
+            if all(item and (is_undecided(item) or item.status in _EDITABLE) for item in items):
+                self._bench.reveal(list(text.items))
+                self._bench.touched = True
+                yield f"{about} was kept: {self._bench.keymap.key(text.action)} brings it back."
+            else:
+                yield f"{about}, decided since, is in {self._unsaved.path(text.action, text.items)}."
+
+    def keep_typed(self, values: Values) -> None:
+        """Of the form that is open."""
+        if self._open and values != self._open.values:
+            self._keep(self._open, values, interrupted=True)
+
+    def _keep(self, edit: _Edit, values: Values, interrupted: bool) -> bool:
+        """Whether it is on disk."""
+        edit.values = values
+        if not values:
+            self._unsaved.drop(edit.action, edit.keys)
+            return True
+        title = edit.items[0].title if edit.items else edit.form.title
+        return self._unsaved.put(UnsavedText(edit.action, edit.keys, title, values, interrupted))
 
     async def edit(self, items: list[Item], outside: bool = False) -> None:
         if len(items) > 1:
@@ -49,17 +84,17 @@ class Editing:
         if items[0].pane == "conflicts":
             await self.merge(items, outside)
         else:
-            await self._begin(_Edit(items, self._decisions.form(items[0]), merging=False), outside)
+            await self._begin(_Edit(items, self._decisions.form(items[0]), "edit"), outside)
 
     async def merge(self, items: list[Item], outside: bool = False) -> None:
         items = self._decisions.partners(items)
-        await self._begin(_Edit(items, self._decisions.merge_form(items), merging=True), outside)
+        await self._begin(_Edit(items, self._decisions.merge_form(items), "merge"), outside)
 
     async def capture(self) -> None:
-        await self._begin(_Edit([], _CAPTURE, merging=False), outside=False)
+        await self._begin(_Edit([], _CAPTURE, "capture"), outside=False)
 
     async def _begin(self, edit: _Edit, outside: bool) -> None:
-        edit.values = self._unsaved.get(edit.key, {})
+        edit.values = edit.restored = self._unsaved.get(edit.action, edit.keys)
         if outside:
             await self._finish(edit, "editor", edit.values)
         else:
@@ -68,22 +103,31 @@ class Editing:
             )
 
     async def _show(self, edit: _Edit, note: str) -> None:
+        self._open = edit
         dialog = StepsDialog if has_steps(edit.form, edit.values) else FormDialog
         await self._stage.open_dialog(dialog(edit.form, edit.values, note, partial(self._finish, edit)))
 
     async def _finish(self, edit: _Edit, button: str, values: Values) -> None:
-        discarding = button == "cancel" and values == self._unsaved.get(edit.key, {})
-        edit.values = self._unsaved[edit.key] = values
-        if discarding:
-            del self._unsaved[edit.key]
-        elif button == "cancel":
-            self._bench.say("Not saved. Your text is kept until you quit, and returns with the form.")
-        elif button == "save":
+        on_disk = self._keep(
+            edit, {} if button == "cancel" and values == edit.restored else values, button != "cancel"
+        )
+        if button == "save":
             await self._save(edit, Options())
-        elif (edited := self._stage.edit_outside(edit.form, values)) is None:
-            self._bench.say("The edit was cancelled.")
+        elif button == "editor":
+            await self._in_editor(edit)
+        elif edit.values:
+            until = "" if on_disk else " until you quit"
+            self._bench.say(f"Not saved. Your text is kept{until}, and returns with the form.")
+
+    async def _in_editor(self, edit: _Edit) -> None:
+        before = edit.values
+        values, finished = self._stage.edit_outside(edit.form, before)
+        if values is not None and finished:
+            await self._finish(edit, "save", values)
         else:
-            await self._finish(edit, "save", edited)
+            written = bool(values) and values != before
+            self._keep(edit, values or before, interrupted=written)
+            self._bench.say("The edit was cancelled." + " What you wrote returns with the form." * written)
 
     async def _save(self, edit: _Edit, options: Options) -> None:
         if not edit.values and not edit.merging:
@@ -98,7 +142,7 @@ class Editing:
             await self._retry(edit, error)
             return
         if not outcome.failed:
-            del self._unsaved[edit.key]
+            self._unsaved.drop(edit.action, edit.keys)
             self._bench.conclude(outcome)
         elif isinstance(cause := outcome.failed[0].error, NeedsForce):
             await self._stage.open_dialog(
@@ -115,7 +159,7 @@ class Editing:
         except ReclawError as error:
             await self._retry(edit, error)
             return
-        del self._unsaved[edit.key]
+        self._unsaved.drop(edit.action, edit.keys)
         self._bench.catch_up()
         self._bench.reveal([item.key])
         self._bench.say(f"Captured {quoted(item.title)} as a draft.", "good")
@@ -136,5 +180,5 @@ class Editing:
             except ReclawError as lasting:
                 note = str(lasting)
         # From here, leaving the form keeps the text instead of discarding it.
-        self._unsaved.pop(edit.key, None)
+        edit.restored = {}
         await self._show(edit, note)

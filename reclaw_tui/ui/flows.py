@@ -11,6 +11,7 @@ from reclaw_tui.model.errors import NeedsForce, Refused, UsageError
 from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import LOG, MEMORY, Item, Progress
+from reclaw_tui.review.editor import Edited
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Job, Outcome
 from reclaw_tui.text.phrases import counted, quoted, relative
@@ -41,7 +42,7 @@ class Stage(Protocol):
 
     def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None: ...
 
-    def edit_outside(self, form: Form, values: Values) -> Values | None: ...
+    def edit_outside(self, form: Form, values: Values) -> Edited: ...
 
 
 def flag_confirmation(

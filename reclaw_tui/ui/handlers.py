@@ -10,12 +10,11 @@ from reclaw_tui.text.safe import visible
 from reclaw_tui.ui.actions import ACTIONS, PANES, Action
 from reclaw_tui.ui.dialogs.help import help_dialog
 from reclaw_tui.ui.dialogs.palette import Palette
-from reclaw_tui.ui.editing import Editing
 from reclaw_tui.ui.errands import Errands
 from reclaw_tui.ui.flows import Flows
 
 if TYPE_CHECKING:
-    from reclaw_tui.ui.app import Console
+    from reclaw_tui.ui.controller import Controller
 
 # The actions that are one decision of the same name, on the marks or the current row.
 _DECISIONS = """accept promote reject defer reopen keep_newer keep_older keep_both revalidate close
@@ -25,11 +24,12 @@ Handler = Callable[[], Awaitable[None] | None]
 
 
 class Handlers:
-    def __init__(self, app: "Console") -> None:
-        self._app = app
-        self._bench = bench = app.bench
-        flows, editing = Flows(bench, app), Editing(bench, app)
-        errands = Errands(bench, app, flows)
+    def __init__(self, stage: "Controller") -> None:
+        self._stage = stage
+        self._app = app = stage.app
+        self._bench = bench = stage.bench
+        flows, editing = Flows(bench, stage), stage.editing
+        errands = Errands(bench, stage, flows)
         self.table: dict[str, Handler] = {
             **{name: partial(flows.decide, name.replace("_", "-")) for name in _DECISIONS.split()},
             "reject_with_reason": flows.reject_with_reason,
@@ -49,7 +49,7 @@ class Handlers:
             "open": flows.open_row,
             "mark": self._mark,
             "mark_all": lambda: bench.pane.toggle_all(),
-            "filter": app.start_filter,
+            "filter": stage.filtering.start,
             "clear": self._clear,
             "down": lambda: self._move(1),
             "up": lambda: self._move(-1),
@@ -64,7 +64,7 @@ class Handlers:
             "previous_pane": lambda: self._turn(-1),
             "copy": self._copy,
             "palette": self._palette,
-            "help": lambda: app.open_dialog(help_dialog(bench.keymap, bench.pane.name)),
+            "help": lambda: stage.open_dialog(help_dialog(bench.keymap, bench.pane.name)),
             "quit": app.exit,
         }
 
@@ -81,7 +81,7 @@ class Handlers:
         if action.writes and self._bench.desk.read_only:
             raise Refused("Nothing can be changed with --read-only.")
         if self._bench.progress and (action.writes or action.name in ("open", "episode")):
-            return
+            raise Refused("Nothing was done: that must wait until this has ended.")
         if (pending := self.table[action.name]()) is not None:
             await pending
 
@@ -127,4 +127,4 @@ class Handlers:
             if bench.pane.name in action.panes and action.name != "palette"
         )
         usable = [action for action in here if not (action.writes and bench.desk.read_only)]
-        await self._app.open_dialog(Palette(usable, bench.keymap, self.run))
+        await self._stage.open_dialog(Palette(usable, bench.keymap, self.run))

@@ -39,6 +39,9 @@ class Keymap:
             for key in () if action.name in remapped else action.keys:
                 for pane in action.panes:
                     self._bound.setdefault((pane, key), action)
+        self._keys: dict[str, dict[str, None]] = {name: {} for name in ACTIONS}
+        for (_, key), action in self._bound.items():
+            self._keys[action.name][key] = None
 
     def action(self, pane: str, key: str) -> Action | None:
         return self._bound.get((pane, key))
@@ -48,7 +51,7 @@ class Keymap:
         return next((action for (_, bound), action in self._bound.items() if bound == key), None)
 
     def keys(self, name: str) -> list[str]:
-        return list(dict.fromkeys(key for (_, key), action in self._bound.items() if action.name == name))
+        return list(self._keys[name])
 
     def key(self, name: str) -> str:
         """How to ask for an action: its first key, or through the palette."""

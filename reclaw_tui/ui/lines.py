@@ -1,42 +1,75 @@
 """A widget that shows ready-made lines, and sends only those that changed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
-from textual.geometry import Region
-from textual.message import Message
+from textual.color import Color
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from reclaw_tui.ui.styled import CONSOLE, joined
+from reclaw_tui.ui.styled import segments
+
+_BLANK = Text()
 
 
 class Lines(Widget):
+    """Of its styles it heeds the size, the left padding and the text style."""
+
     ALLOW_SELECT = False
 
-    class Resized(Message):
-        """Its lines must be made again for the new size."""
-
-    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
+    def __init__(self, draw: Callable[[], None], id: str | None = None, classes: str | None = None) -> None:
+        """`draw` shows lines for a new size. It is called as that is painted, which saves a frame."""
         super().__init__(id=id, classes=classes)
         self.lines: Sequence[Text] = ()
-
-    def on_resize(self) -> None:
-        self.post_message(self.Resized())
+        self._draw = draw
+        self._shown_at: Size | None = None
+        self._strips: dict[int, Strip] = {}
+        self._painted_with: tuple[int, Style] | None = None
+        self._base_style = Style()
 
     def show(self, lines: Sequence[Text]) -> None:
-        old, self.lines = self.lines, lines
-        for y in range(min(max(len(old), len(lines)), self.size.height)):
-            before, after = (side[y] if y < len(side) else Text() for side in (old, lines))
-            if before != after or before.style != after.style:
-                self.refresh(Region(0, y, max(before.cell_len, after.cell_len), 1))
+        old, self.lines, size = self.lines, lines, self.size
+        if size != self._shown_at:
+            # Textual paints all of a widget whose size has changed.
+            self._shown_at = size
+            self._strips.clear()
+            return
+        changed = []
+        for y in range(min(max(len(old), len(lines)), size.height)):
+            before, after = old[y] if y < len(old) else _BLANK, lines[y] if y < len(lines) else _BLANK
+            if before is not after and (before != after or before.style != after.style):
+                self._strips.pop(y, None)
+                changed.append(Region(0, y, max(before.cell_len, after.cell_len), 1))
+        if changed:
+            self.refresh(*changed)
 
     def fit(self, lines: Sequence[Text]) -> None:
         """Show the lines, and be exactly as tall as they are."""
-        self.styles.height = len(lines)
+        if self.styles.height is None or self.styles.height.value != len(lines):
+            self.styles.height = len(lines)
         self.show(lines)
 
-    def render_line(self, y: int) -> Strip:
-        # Rich drops the base style of a text that has no spans, unless it is part of another.
-        segments = joined(self.lines[y]).render(CONSOLE) if y < len(self.lines) else ()
-        return Strip(segments).adjust_cell_length(self.size.width).apply_style(self.rich_style)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self.size != self._shown_at:
+            self._draw()
+            self.show(self.lines)
+        width = self.region.width
+        if (look := (width, self.styles.text_style)) != self._painted_with:
+            self._painted_with, self._base_style = look, self.rich_style
+            self._strips.clear()
+        strips = [self._strips.get(y) or self._paint(y, width) for y in crop.line_range]
+        return strips if crop.width == width else [strip.crop(*crop.column_span) for strip in strips]
+
+    def _paint(self, y: int, width: int) -> Strip:
+        base = self._base_style
+        line = segments(self.lines[y], base) if y < len(self.lines) else []
+        if padding := self.styles.padding.left:
+            line.insert(0, Segment(" " * padding, base))
+        strip = Strip(line).adjust_cell_length(width, base).simplify()
+        for line_filter in self.get_line_filters():
+            strip = strip.apply_filter(line_filter, Color(0, 0, 0))
+        self._strips[y] = strip
+        return strip

@@ -33,7 +33,7 @@ class Pane:
 
     def note(self, item: Item) -> str:
         """What a row shows at its very end."""
-        return f"x{item.copies + 1:,}" if item.copies else ""
+        return ""
 
     @property
     def current(self) -> Item | None:

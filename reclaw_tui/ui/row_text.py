@@ -17,7 +17,9 @@ _STATUS_TONES = {"unreadable": "danger", "locked": "warning", "open": "good"}
 _ACTOR_WIDTH = 8
 
 
-def row_text(item: Item, width: int, note: str, *, selected: bool, marked: bool) -> Text:
+def row_text(item: Item, width: int, note: str = "", *, selected: bool, marked: bool = False) -> Text:
+    """`note` stands at the very end."""
+    note = f"x{item.copies + 1:,}" if item.copies else note
     return _row(item, brief_span(now() - item.created) if item.created else "", width, note, selected, marked)
 
 
@@ -26,9 +28,8 @@ def _badge(item: Item) -> tuple[str, str]:
     if not usual and not (item.flags and item.status == "open"):
         return item.status, _STATUS_TONES.get(item.status, "muted")
     if item.flags:
-        return item.flags[0] + "+" * (len(item.flags) > 1), "danger" if item.flags[
-            0
-        ] in GUARDED else "warning"
+        gravest, *others = item.flags
+        return gravest + "+" * bool(others), "danger" if gravest in GUARDED else "warning"
     return "", ""
 
 

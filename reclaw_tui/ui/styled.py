@@ -1,8 +1,12 @@
 """Styled text. Everything drawn passes through `styled`, so stored text never reaches a terminal raw."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
 
 from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 
 from reclaw_tui.text.diff import Span
@@ -21,7 +25,7 @@ TONES = {
     "marked": "bold underline magenta",
     "selected": "reverse",
 }
-CONSOLE = Console(color_system="standard", force_terminal=True, width=80)
+_CONSOLE = Console(color_system="standard", force_terminal=True, width=80)
 
 
 def styled(text: str, tone: str = "", marks: Iterable[Span] = ()) -> Text:
@@ -33,6 +37,26 @@ def styled(text: str, tone: str = "", marks: Iterable[Span] = ()) -> Text:
         position = end
     result.append(visible(text[position:]))
     return result
+
+
+@lru_cache(maxsize=256)
+def _style(base: Style, names: tuple[str | Style, ...]) -> Style:
+    return Style.chain(
+        base, *(Style.parse(name) if isinstance(name, str) else name for name in names if name)
+    )
+
+
+def segments(text: Text, base: Style) -> list[Segment]:
+    """What `Text.render` gives, several times as fast for a line of a few spans."""
+    plain, spans = text.plain, text.spans
+    cuts = sorted({0, len(plain), *(span.start for span in spans), *(span.end for span in spans)})
+    return [
+        Segment(
+            plain[start:end],
+            _style(base, (text.style, *(s.style for s in spans if s.start <= start < s.end))),
+        )
+        for start, end in pairwise(cuts)
+    ]
 
 
 def joined(*parts: Text | str) -> Text:
@@ -58,4 +82,4 @@ def spread(left: Text, right: Text, width: int) -> Text:
 def wrapped(text: Text, width: int) -> list[Text]:
     if "\n" not in text.plain and "\t" not in text.plain and text.cell_len <= width:
         return [text]
-    return list(text.wrap(CONSOLE, max(width, 4), overflow="fold", tab_size=4))
+    return list(text.wrap(_CONSOLE, max(width, 4), overflow="fold", tab_size=4))

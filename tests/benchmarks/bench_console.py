@@ -1,9 +1,11 @@
-"""The console in a real pty at 120x40. Arguments are sizes, as RECORDS:DRAFTS."""
+"""The console in a real pty at 120x40. Arguments are `sample`, or sizes as RECORDS:DRAFTS."""
 
 import shutil
 import time
+from contextlib import ExitStack
 from statistics import median
 
+from reclaw_tui.stores.discovery.search import discover
 from tests.benchmarks import synthetic
 from tests.benchmarks.measuring import (
     FLOOR,
@@ -14,66 +16,91 @@ from tests.benchmarks.measuring import (
     settle,
     whole_process,
 )
+from tests.support.host import Host
 from tests.support.terminal import Terminal
 
-SIZES = ("200:20", "10000:1000", "100000:10000")
+SIZES = ("sample", "10000:1000", "100000:10000")
+# Each ends where it began, so that the sample lasts for every round.
 KEYS = {
-    "`j`": ["j"] * 15,
-    "A decision": ["r", "a"] * 6,
-    "A filter key": ["/", *"restart", *"\x7f" * 8],
-    "A change of pane": ["3", "1"] * 6,
+    "`j`": [("j", True)] * 8 + [("g", False)],
+    "A decision": [("a", True), ("r", True), ("a", True), ("r", True)] + [("u", False)] * 4,
+    "A filter key": [
+        ("/", False),
+        *((key, True) for key in ("r", "e", "s", "t", *"\x7f" * 4)),
+        ("\r", False),
+    ],
+    "A change of pane": [("3", True), ("1", True)] * 3,
+    "To the Memory pane and back": [("5", True), ("1", True)] * 2,
 }
-ROUNDS = 5
-# The place of the cursor in the list, which is drawn only once there are rows.
-FIRST_ROWS = " 1 of "
+ROUNDS = 4
+STARTS = 9
+# The row under the cursor, and the footer, which is drawn once keys are answered.
+FIRST_ROW, WHOLE_SCREEN = r"m> +\d", "help"
 
 
 def run(folder, *sizes):
-    columns = {size: measure(folder, *map(int, size.split(":"))) for size in sizes or SIZES}
+    hosts = {size: build(folder / size.replace(":", "-"), size) for size in sizes or SIZES}
+    columns = {size: starts(host) for size, host in hosts.items()}
+    with ExitStack() as stack:
+        terminals = {size: stack.enter_context(Terminal(*flags(host))) for size, host in hosts.items()}
+        for size, costs in key_costs(terminals).items():
+            columns[size] |= costs | at_rest(terminals[size], hosts[size])
     names = next(iter(columns.values()))
     print_table(
         ["Records:drafts", *columns], [[name, *(c[name] for c in columns.values())] for name in names]
     )
+    helps = (whole_process("--help")[0] / first_frame("ready", command=FLOOR)[0] for _ in range(STARTS))
+    print(f"`reclaw --help`: {median(helps):.2f} of the floor")
+    print(f"The floor: {median(first_frame('ready', command=FLOOR)[0] for _ in range(STARTS)):.0f} ms")
 
 
-def measure(folder, records, drafts):
-    flags = ("--state-dir", synthetic.build(folder / f"{records}-{drafts}", records, drafts).root)
+def build(root, size):
+    return Host.sample(root) if size == "sample" else synthetic.build(root, *map(int, size.split(":")))
 
-    def start(cold):
-        ratios = []
-        for _ in range(ROUNDS):
-            if cold:
-                shutil.rmtree(folder / ".cache", ignore_errors=True)
-            ratios.append(first_frame(FIRST_ROWS, *flags)[0] / first_frame("ready", command=FLOOR)[0])
-        return f"{median(ratios):.2f}"
 
-    figures = {"Start, no cache (times the floor)": start(cold=True)}
-    shutil.rmtree(folder / ".cache")
-    figures["Building the cache (s)"] = whole_process(*flags, "queue", "procedures")[0] / 1000
-    figures["Start, warm (times the floor)"] = start(cold=False)
-    with Terminal(*flags) as terminal:
-        terminal.wait_for(FIRST_ROWS)
+def flags(host):
+    return "--state-dir", host.root
+
+
+def over_floor(shown, host, before=lambda: None):
+    ratios = []
+    for _ in range(STARTS):
+        before()
+        ratios.append(first_frame(shown, *flags(host))[0] / first_frame("ready", command=FLOOR)[0])
+    return f"{median(ratios):.2f}"
+
+
+def starts(host):
+    def forget():
+        shutil.rmtree(discover(host.root).cache, ignore_errors=True)
+
+    figures = {"First rows, no cache (times the floor)": over_floor(FIRST_ROW, host, forget)}
+    forget()
+    figures["Building the cache (s)"] = whole_process(*flags(host), "queue", "procedures")[0] / 1000
+    return figures | {
+        "First rows, warm (times the floor)": over_floor(FIRST_ROW, host),
+        "Whole screen, warm (times the floor)": over_floor(WHOLE_SCREEN, host),
+    }
+
+
+def key_costs(terminals):
+    """The consoles take turns, so that a busy moment of the machine falls on all alike."""
+    costs = {size: {name: [] for name in KEYS} for size in terminals}
+    for terminal in terminals.values():
+        terminal.wait_for(WHOLE_SCREEN)
         settle(terminal, quiet=1.5)
-        for name, keys in KEYS.items():
-            costs = [press(terminal, key) for key in keys]
-            figures[f"{name} (CPU ms)"] = median(cpu for cpu, _ in costs)
-            if name == "`j`":
-                figures["`j` (bytes)"] = median(sent for _, sent in costs)
-        settle(terminal, quiet=1.5)
-        before, sent = cpu_ms(terminal.process.pid), len(terminal.raw)
-        terminal.read(5)
-        figures["Idle (% of a core)"] = (cpu_ms(terminal.process.pid) - before) / 50
-        figures["Idle (bytes)"] = len(terminal.raw) - sent
-        figures["Memory (MB)"] = memory_mb(terminal.process.pid)
-        terminal.send("g")
-        settle(terminal)
-        began = time.perf_counter()
-        synthetic.Host(flags[1]).add_draft(
-            "draft_fresh", "Fresh from the agent", created_at="2099-01-01T00:00:00Z"
-        )
-        terminal.wait_for("Fresh from the agent")
-        figures["A new draft appears (s)"] = time.perf_counter() - began
-    return figures
+    for name, keys in KEYS.items():
+        for key, counts in keys * ROUNDS:
+            for size, terminal in terminals.items():
+                cost = press(terminal, key)
+                costs[size][name] += [cost] * counts
+    return {
+        size: {
+            **{f"{name} (CPU ms)": median(cpu for cpu, _ in found) for name, found in by_name.items()},
+            "`j` (bytes)": round(median(sent for _, sent in by_name["`j`"])),
+        }
+        for size, by_name in costs.items()
+    }
 
 
 def press(terminal, key):
@@ -84,3 +111,18 @@ def press(terminal, key):
     if "anyway" in terminal.text:
         press(terminal, "y")
     return cost
+
+
+def at_rest(terminal, host):
+    settle(terminal, quiet=1.5)
+    before, sent = cpu_ms(terminal.process.pid), len(terminal.raw)
+    terminal.read(5)
+    figures = {
+        "Idle (% of a core)": (cpu_ms(terminal.process.pid) - before) / 50,
+        "Idle (bytes)": len(terminal.raw) - sent,
+        "Memory (MB)": round(memory_mb(terminal.process.pid)),
+    }
+    began = time.perf_counter()
+    host.add_draft("draft_fresh", "Fresh from the agent", created_at="2099-01-01T00:00:00Z")
+    terminal.wait_for("Fresh from the agent")
+    return figures | {"A new draft appears (s)": time.perf_counter() - began}

@@ -1,6 +1,7 @@
 """Measuring a process from outside. Linux only, since it reads /proc."""
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -27,11 +28,11 @@ def memory_mb(pid):
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-def first_frame(text, *arguments, command=RECLAW):
-    """The wall and CPU milliseconds until `text` is on screen."""
+def first_frame(pattern, *arguments, command=RECLAW):
+    """The wall and CPU milliseconds until what `pattern` matches has been sent."""
     start = time.perf_counter()
     with Terminal(*arguments, command=command) as terminal:
-        while text.encode() not in terminal.raw:
+        while not re.search(pattern.encode(), terminal.raw):
             assert terminal.read(1, emulate=False) is not None, terminal.raw
         return (time.perf_counter() - start) * 1000, cpu_ms(terminal.process.pid)
 

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from reclaw_tui.model.forms import UnsavedText
 from reclaw_tui.review import scrubbing
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find, find_pair
@@ -209,6 +210,14 @@ def test_an_interrupted_scrub_is_finished_by_the_next(
         patch.setattr(FileSweep, "clean", dying)
         list(scrubbing.scrub(desk, plan).steps)
     assert (reclaw("scrub", LEAK, "--yes").code, traces(tmp_path)) == (0, [])
+
+
+def test_unsaved_text_is_scrubbed_whoever_typed_it(leak, open_desk, reclaw, home):
+    unsaved = open_desk(actor="other").unsaved
+    unsaved.put(UnsavedText("capture", (), TEXT, {"Note": f"Mind this: {TEXT}"}))
+    assert reclaw("scrub", LEAK, "--yes").code == 0
+    assert unsaved.get("capture", ()) == {"Note": f"Mind this: {SCRUBBED}"}
+    assert traces(unsaved.folder) == []
 
 
 def test_open_consoles_go_on_with_the_scrubbed_text(host, everywhere, open_desk, tmp_path):

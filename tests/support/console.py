@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from reclaw_tui.cli.console import keymap_of
+from reclaw_tui.review.glance import glance_at
 from reclaw_tui.ui.app import Console
 
 _PATIENCE = 30
@@ -22,16 +23,24 @@ def in_event_loop(test):
 
 
 def console_on(desk):
-    return Console(desk, keymap_of(desk.settings), host="ops-1")
+    return Console(lambda: desk, keymap_of(desk.settings), glance_at(desk.places)._replace(host="ops-1"))
 
 
 class Operator:
     def __init__(self, pilot):
         self.pilot = pilot
         self.app = pilot.app
-        self.bench = pilot.app.bench
+
+    @property
+    def controller(self):
+        return self.app.controller
+
+    @property
+    def bench(self):
+        return self.controller.bench
 
     async def press(self, *keys):
+        await self.until(lambda: self.controller)
         for key in keys:
             self.app.post_message(events.Key(key, key if len(key) == 1 else None))
         # A dialog's first frame takes several turns of the loop: mount, layout, draw.
@@ -71,4 +80,6 @@ class Operator:
 async def operating(desk, size=(120, 40)):
     async with console_on(desk).run_test(size=size) as pilot:
         await pilot.pause()
-        yield Operator(pilot)
+        operator = Operator(pilot)
+        await operator.press()
+        yield operator

@@ -1,3 +1,4 @@
+import os
 import shlex
 import signal
 import sys
@@ -5,6 +6,7 @@ import sys
 import pytest
 
 from tests.support import host as sample
+from tests.support.host import write_settings
 from tests.support.terminal import Terminal
 
 
@@ -123,3 +125,68 @@ def test_the_demo_fills_every_pane_and_touches_nothing(host, home, tmp_path, lea
         terminal.process.wait(60)
     assert not list((tmp_path / "scratch").iterdir())
     assert {path: path.stat().st_mtime_ns for path in home.rglob("*")} == before
+
+
+def test_a_byte_that_is_not_utf8_is_only_a_wrong_letter(host):
+    with Terminal(env={"LANG": "C"}) as terminal:
+        terminal.wait_for("? help")
+        os.write(terminal._descriptor, b"e\x15caf\xe9 au lait\x13q")
+        assert terminal.wait_for_exit() == 0
+    assert host.draft(sample.DRAIN)["manual_record"]["summary"] == "caf\ufffd au lait"
+
+
+def test_esc_joined_to_the_next_key_does_both(host):
+    with Terminal() as terminal:
+        terminal.wait_for("? help")
+        terminal.send("/nothing like it\x1bjr")
+        terminal.wait_for("Rejected")
+    assert [host.draft(name)["status"] for name in (sample.DRAIN, sample.VENDOR)] == ["pending", "rejected"]
+
+
+def test_esc_joined_to_a_decision_decides_nothing(host):
+    before = host.state()
+    with Terminal() as terminal:
+        terminal.wait_for("? help")
+        terminal.send("?\x1bra")
+        terminal.wait_for("only Esc was taken")
+    assert host.state() == before
+
+
+def test_keys_typed_before_the_first_frame_are_taken(host):
+    with Terminal() as terminal:
+        terminal.send("jr")
+        terminal.wait_for("Rejected")
+    assert [host.draft(name)["status"] for name in (sample.DRAIN, sample.VENDOR)] == ["pending", "rejected"]
+
+
+def test_a_store_that_cannot_be_opened_is_named_after_the_screen_is_given_back(host):
+    write_settings('[flags]\nsecret = ["("]')
+    with Terminal() as terminal:
+        assert terminal.wait_for_exit() != 0
+    assert b"flags.secret has a bad regular expression" in terminal.raw.rpartition(b"\x1b[?1049l")[2]
+
+
+@pytest.mark.parametrize(
+    ("broken", "arguments"),
+    [
+        ("reclaw_tui.ui.pane:Pane.move_to", ()),
+        ("reclaw_tui.review.desk:Desk.open", ()),
+        ("reclaw_tui.review.follower:Follower._roots", ()),
+        ("reclaw_tui.ui.driver:TerminalDriver._read", ()),
+        ("reclaw_tui.review.desk:Desk.items", ("queue",)),
+    ],
+)
+def test_a_crash_fails_and_quotes_nothing(host, broken, arguments):
+    module, _, name = broken.partition(":")
+    program = (
+        f"import {module} as module, reclaw_tui.cli.main\n"
+        "def fail(*_, **__): raise KeyError('stored ' + 'words')\n"
+        f"module.{name} = fail\n"
+        "reclaw_tui.cli.main.main()"
+    )
+    with Terminal(*arguments, command=(sys.executable, "-c", program)) as terminal:
+        terminal.send("j")
+        assert terminal.wait_for_exit() == 1
+    after = terminal.raw.rpartition(b"\x1b[?1049l")[2]
+    assert b"reclaw crashed with KeyError" in after
+    assert b"stored words" not in terminal.raw and b"Drain" not in after

@@ -5,12 +5,14 @@ from reclaw_tui.ui import pane as pane_module
 from reclaw_tui.ui.actions import ACTIONS
 from reclaw_tui.ui.handlers import Handlers
 from tests.support import host as sample
-from tests.support.console import console_on, in_event_loop, operating
+from tests.support.console import in_event_loop, operating
 from tests.support.host import write_settings
 
 
-def test_every_action_has_a_handler(desk):
-    assert Handlers(console_on(desk)).table.keys() == ACTIONS.keys()
+@in_event_loop
+async def test_every_action_has_a_handler(desk):
+    async with operating(desk) as operator:
+        assert Handlers(operator.controller).table.keys() == ACTIONS.keys()
 
 
 @in_event_loop
@@ -24,7 +26,7 @@ async def test_every_item_can_be_decided_by_key_and_all_of_it_undone(host, desk)
                 assert len(operator.bench.pane.rows) == desk.counts()[pane]
                 duplicate = "duplicate" in operator.bench.pane.current.flags
                 await operator.press(*("r" if duplicate else turns[turn % len(turns)]).split())
-                while operator.app.dialog:
+                while operator.controller.dialog:
                     await operator.press("y")
         assert sum(desk.counts().values()) == 0
         await operator.sees("0 to go")
@@ -221,7 +223,7 @@ async def test_a_decision_on_a_changed_item_is_refused_and_it_is_redrawn(host, d
     async with operating(desk) as operator:
         await operator.press("j")
         if not noticed:
-            operator.app.follower.stop()
+            operator.controller.follower.stop()
         host.add_draft(
             sample.VENDOR, "Swapped for something else", created_at=host.draft(sample.VENDOR)["created_at"]
         )

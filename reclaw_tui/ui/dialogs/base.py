@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
+from reclaw_tui.model.forms import Values
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui import fields
 from reclaw_tui.ui.lines import Lines
@@ -28,7 +29,7 @@ class Dialog(Vertical):
     def __init__(self, title: str, classes: str = "") -> None:
         super().__init__(classes=classes)
         self.border_title = styled(one_line(title), "strong")
-        self.hints = Lines()
+        self.hints = Lines(self.draw)
         self.host: Host
 
     def compose(self) -> ComposeResult:
@@ -41,10 +42,6 @@ class Dialog(Vertical):
     def on_mount(self) -> None:
         self.hints.styles.height = 1
 
-    def on_lines_resized(self, message: Lines.Resized) -> None:
-        message.stop()
-        self.draw()
-
     @property
     def width(self) -> int:
         return self.hints.size.width or 60
@@ -52,6 +49,11 @@ class Dialog(Vertical):
     @property
     def field(self) -> fields.TextField | None:
         """Where typed and pasted text goes."""
+        return None
+
+    @property
+    def typed(self) -> Values | None:
+        """In a form, the edits so far, which must outlast a dropped connection."""
         return None
 
     def draw(self) -> None:

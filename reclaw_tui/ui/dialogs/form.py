@@ -34,8 +34,8 @@ class FormDialog(Dialog):
         ]
         # What the widgets made of the texts: a field that still reads so was not touched.
         self._opened_with = [fields.text_of(widget) for widget in self._inputs]
-        self._labels = [Lines(classes="label") for _ in form.fields]
-        self._note = Lines()
+        self._labels = [Lines(self.draw, classes="label") for _ in form.fields]
+        self._note = Lines(self.draw)
         self._position = 0
 
     def content(self) -> ComposeResult:
@@ -50,7 +50,7 @@ class FormDialog(Dialog):
         return self._inputs[self._position] if self._position < len(self._inputs) else None
 
     @property
-    def values(self) -> Values:
+    def typed(self) -> Values:
         texts = zip(self._form.fields, map(fields.text_of, self._inputs), self._opened_with, strict=True)
         return {**self._earlier, **{field.label: text for field, text, opened in texts if text != opened}}
 
@@ -79,7 +79,7 @@ class FormDialog(Dialog):
         beyond_text = field is None or isinstance(field, Input)
         if key in CANCEL_KEYS or key == "ctrl+s" or (key == "enter" and field is None):
             button = _BUTTONS[self._position - len(self._inputs)] if key == "enter" else "cancel"
-            values = self.values
+            values = self.typed
             await self.close()
             await self._finish("save" if key == "ctrl+s" else button, values)
         elif key == "tab" or (beyond_text and key in ("enter", "down")) or (field is None and key == "right"):

@@ -25,8 +25,8 @@ class LinkedRecords(Dialog):
         self._unticked = unticked
         self._keymap = keymap
         self._accept = accept
-        self._list = Lines(classes="spaced")
-        self._preview = Lines(classes="spaced")
+        self._list = Lines(self.draw, classes="spaced")
+        self._preview = Lines(self.draw, classes="spaced")
         self._cursor = 0
 
     def content(self) -> ComposeResult:

@@ -25,7 +25,7 @@ class Palette(Dialog):
         self._keymap = keymap
         self._then = then
         self._input = fields.line_field(placeholder="Type to narrow")
-        self._list = Lines(classes="spaced")
+        self._list = Lines(self.draw, classes="spaced")
         self._cursor = 0
 
     def content(self) -> ComposeResult:

@@ -22,7 +22,7 @@ class Prompt(Dialog):
         self._preview = preview
         self._then = then
         self._input = fields.line_field()
-        self._note = Lines(classes="spaced")
+        self._note = Lines(self.draw, classes="spaced")
 
     def content(self) -> ComposeResult:
         yield self._input

@@ -32,7 +32,7 @@ class Reading(Dialog):
         super().__init__(title)
         self._centre_on = centre_on
         self._blocks = blocks
-        self._body = Lines(classes="spaced")
+        self._body = Lines(self.draw, classes="spaced")
         self._top = 0
 
     def content(self) -> ComposeResult:

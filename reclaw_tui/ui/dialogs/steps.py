@@ -53,9 +53,9 @@ class StepsDialog(Dialog):
         self._typing: int | None = None
         self._adding = False
         self._inputs = [fields.line_field() for _ in _PARTS]
-        self._labels = [Lines(classes="label") for _ in _PARTS]
+        self._labels = [Lines(self.draw, classes="label") for _ in _PARTS]
         self._rows = [Horizontal(*pair) for pair in zip(self._labels, self._inputs, strict=True)]
-        self._list, self._note = Lines(), Lines()
+        self._list, self._note = Lines(self.draw), Lines(self.draw)
 
     def content(self) -> ComposeResult:
         self._list.styles.height = "1fr"
@@ -70,11 +70,26 @@ class StepsDialog(Dialog):
         return None if self._typing is None else self._inputs[self._typing]
 
     @property
-    def values(self) -> Values:
-        changed = {} if self._title == self._original[TITLE] else {TITLE: self._title}
-        if tuple(self._steps) != steps_from_text(self._original[STEPS]):
-            changed[STEPS] = steps_as_text(self._steps)
+    def typed(self) -> Values:
+        title, steps = (self._title, self._steps) if self._typing is None else self._with_inputs()
+        changed = {} if title == self._original[TITLE] else {TITLE: title}
+        if tuple(steps) != steps_from_text(self._original[STEPS]):
+            changed[STEPS] = steps_as_text(steps)
         return changed
+
+    def _with_inputs(self) -> tuple[str, list[Step]]:
+        """The title and the steps, with what is being typed in its place."""
+        # An input shows its text on one line. One that still reads so was not touched.
+        pairs = zip(self._texts().values(), self._inputs, strict=False)
+        texts = [old if widget.value == one_line(old) else widget.value.strip() for old, widget in pairs]
+        steps = list(self._steps)
+        if self._cursor == _ON_TITLE:
+            return texts[0], steps
+        if texts != list(self._texts().values()):
+            step, (intent, command, expected) = steps[self._cursor], texts
+            kind = (step.tool_kind or "shell") if command else ""
+            steps[self._cursor] = Step(intent, kind, command, expected, step.optional)
+        return self._title, steps
 
     def _texts(self) -> dict[str, str]:
         """What is under the cursor, by label."""
@@ -126,7 +141,7 @@ class StepsDialog(Dialog):
             if key != "ctrl+s":
                 return
         if key in _BUTTONS:
-            values = self.values
+            values = self.typed
             await self.close()
             await self._finish(_BUTTONS[key], values)
         elif key in _MOVES:
@@ -175,20 +190,14 @@ class StepsDialog(Dialog):
             await super().press(key)
 
     def _end(self, keep: bool) -> None:
-        # An input shows its text on one line. One that still reads so was not touched.
-        pairs = list(zip(self._texts().values(), self._inputs, strict=False))
-        texts = [old if widget.value == one_line(old) else widget.value.strip() for old, widget in pairs]
+        edited = self._with_inputs()
+        changed = keep and edited != (self._title, self._steps)
         self._typing = None
         for row in self._rows:
             row.display = False
-        if self._adding and not (keep and any(texts)):
-            self._title, self._steps, self._cursor = self._earlier.pop()
-        elif keep and texts != [old for old, _ in pairs]:
+        if changed:
             if not self._adding:
                 self._remember()
-            if self._cursor == _ON_TITLE:
-                self._title = texts[0]
-            else:
-                step, (intent, command, expected) = self._steps[self._cursor], texts
-                kind = (step.tool_kind or "shell") if command else ""
-                self._steps[self._cursor] = Step(intent, kind, command, expected, step.optional)
+            self._title, self._steps = edited
+        elif self._adding:
+            self._title, self._steps, self._cursor = self._earlier.pop()

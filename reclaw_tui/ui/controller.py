@@ -1,0 +1,211 @@
+"""The running console. Every key is dealt with in full before the next is read, so a burst is safe."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Iterable
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.app import SuspendNotSupported
+
+from reclaw_tui.model.errors import ReclawError, Refused, Stale, StoreError
+from reclaw_tui.model.forms import Form, Values
+from reclaw_tui.model.items import Progress
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.editor import Edited, run_editor
+from reclaw_tui.review.follower import Follower
+from reclaw_tui.ui import fields, mouse
+from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
+from reclaw_tui.ui.editing import Editing
+from reclaw_tui.ui.filtering import Filtering
+from reclaw_tui.ui.handlers import Handlers
+from reclaw_tui.ui.keymap import Keymap, key_name
+from reclaw_tui.ui.painter import Painter
+from reclaw_tui.ui.workbench import Workbench
+
+if TYPE_CHECKING:
+    from reclaw_tui.ui.app import Console
+
+_REDRAW_SECONDS = 0.1
+_KEEP_TEXT_SECONDS = 0.5
+# Keys closer together than this came in one packet.
+_BURST_SECONDS = 0.05
+
+
+class Controller:
+    def __init__(self, app: "Console", desk: Desk, keymap: Keymap) -> None:
+        """Raises ReclawError if the stores cannot be opened."""
+        self.app = app
+        self.bench = Workbench(desk, keymap)
+        self.follower = Follower(desk, self._stores_changed)
+        self.painter = Painter(app.view, self.bench, self.follower)
+        self.filtering = Filtering(app.view, self.bench)
+        self.editing = Editing(self.bench, self)
+        self.dialog: Dialog | None = None
+        self._handlers = Handlers(self)
+        self._stop_job = threading.Event()
+        self._redraw_due = self._follow_due = self._keep_due = False
+        self._deaf_until = 0.0
+        notices = desk.open()
+        self.follower.head_start()
+        self.bench.follow()
+        self.bench.say(" ".join((*notices, *self.editing.interrupted())), "warning")
+        self.painter.draw()
+        app.call_after_refresh(self.follower.start)
+
+    def stop(self) -> None:
+        self._stop_job.set()
+        self._keep_text()
+        self.follower.stop()
+
+    def _stores_changed(self) -> None:
+        """Called on other threads."""
+        if not self._follow_due:
+            self._follow_due = True
+            self.app.call_later(self.app.set_timer, _REDRAW_SECONDS, self._follow)
+
+    def _follow(self) -> None:
+        self._follow_due = False
+        if self.follower.crash:
+            raise self.follower.crash
+        self.bench.follow()
+        self.painter.draw()
+
+    def _redraw(self) -> None:
+        """Draw once the keys that are already waiting have been dealt with."""
+        if not self._redraw_due:
+            self._redraw_due = True
+            self.app.call_later(self._draw)
+
+    def _draw(self) -> None:
+        self._redraw_due = False
+        self.follower.watched_sources = self.bench.sources
+        self.painter.draw()
+        if self.dialog:
+            self.dialog.draw()
+            if not self._keep_due and self.dialog.typed is not None:
+                self._keep_due = True
+                self.app.set_timer(_KEEP_TEXT_SECONDS, self._keep_text)
+
+    def _keep_text(self) -> None:
+        self._keep_due = False
+        if self.dialog and (values := self.dialog.typed) is not None:
+            self.editing.keep_typed(values)
+
+    async def take(self, event: events.Key | events.Paste) -> None:
+        if isinstance(event, events.Paste):
+            await self._guarded(self._paste(event.text))
+        elif event.time > self._deaf_until:
+            key = key_name(event.key, event.character)
+            if key.startswith("alt+") and event.character and not self.bench.keymap.elsewhere(key):
+                await self._guarded(self._press("escape"))
+                await self._guarded(self._press_after_escape(key_name("", event.character), event.time))
+            else:
+                await self._guarded(self._press(key))
+
+    def point(self, event: events.MouseEvent) -> None:
+        if self.dialog:
+            return
+        if isinstance(event, events.Click):
+            mouse.click(event, self.app.view, self.bench)
+        else:
+            mouse.scroll(
+                event, 1 if isinstance(event, events.MouseScrollDown) else -1, self.app.view, self.bench
+            )
+        self._redraw()
+
+    async def _guarded(self, work: Awaitable[None]) -> None:
+        try:
+            await work
+        except ReclawError as error:
+            self.bench.say(str(error), "danger" if isinstance(error, StoreError) else "warning")
+            if isinstance(error, Stale):
+                self.bench.follow()
+        self.app.screen.set_focus(self._field)
+        self._redraw()
+
+    @property
+    def _field(self) -> "fields.TextField | None":
+        return self.dialog.field if self.dialog else self.filtering.field
+
+    async def _press(self, key: str) -> None:
+        bench = self.bench
+        bench.touched = True
+        if self.dialog:
+            await self.dialog.press(key)
+        elif bench.progress and not bench.filtering and key in ("q", *CANCEL_KEYS):
+            self._stop_job.set()
+        else:
+            offer = bench.leaked
+            bench.say("")
+            await (self.filtering.press(key) if bench.filtering else self._handlers.press(key))
+            if bench.leaked == offer:
+                bench.leaked = ""
+
+    async def _press_after_escape(self, key: str, at: float) -> None:
+        """A slow link joins Esc and the next key, which is also how Alt is sent. So it decides nothing."""
+        action = self.bench.keymap.action(self.bench.pane.name, key)
+        if action and action.writes:
+            # The keys behind it would act on the wrong rows.
+            self._deaf_until = at + _BURST_SECONDS
+            raise Refused(f"Esc and {key} came as one, so only Esc was taken. Press {key} again.")
+        await self._press(key)
+
+    async def _paste(self, text: str) -> None:
+        if self.dialog and self.dialog.field:
+            fields.insert(self.dialog.field, text)
+        elif not self.dialog and self.bench.filtering:
+            self.filtering.paste(text)
+
+    async def open_dialog(self, dialog: Dialog) -> None:
+        await self.close_dialog()
+        self.dialog, dialog.host = dialog, self
+        self.app.view.add_class("behind")
+        await self.app.screen.mount(dialog)
+
+    async def close_dialog(self) -> None:
+        if dialog := self.dialog:
+            self.dialog = None
+            self.app.view.remove_class("behind")
+            await dialog.remove()
+
+    def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None:
+        """Run a long job on a thread, with progress. Until it ends, one can look but not decide."""
+        self.bench.progress = start
+        self._stop_job.clear()
+        self.app.run_worker(self._behind(steps, then))
+
+    async def _behind(self, steps: Iterable[Progress], then: Then) -> None:
+        def work() -> ReclawError | None:
+            try:
+                for self.bench.progress in steps:
+                    self._stores_changed()
+                    if self._stop_job.is_set():
+                        break
+            except ReclawError as error:
+                return error
+            return None
+
+        async def finish() -> None:
+            self.bench.progress, self.bench.filtering = None, False
+            if failure:
+                raise failure
+            await then()
+
+        failure = await asyncio.to_thread(work)
+        self.app.call_later(lambda: self._guarded(finish()))
+
+    def edit_outside(self, form: Form, values: Values) -> Edited:
+        edited: Edited | ReclawError
+        try:
+            with self.app.suspend():
+                # An error must not leave this block, or Textual never takes the terminal back.
+                try:
+                    edited = run_editor(form, values)
+                except ReclawError as error:
+                    edited = error
+        except SuspendNotSupported:
+            raise Refused("An editor needs a real terminal.") from None
+        if isinstance(edited, ReclawError):
+            raise edited
+        return edited

@@ -1,0 +1,69 @@
+"""Textual's terminal driver, made to outlast a link that drops and a terminal that is not UTF-8."""
+
+import os
+import select
+import signal
+from codecs import getincrementaldecoder
+from contextlib import suppress
+from io import TextIOWrapper
+from typing import Any, cast
+
+from textual._xterm_parser import XTermParser
+from textual.drivers.linux_driver import LinuxDriver
+
+# How often a lone Esc is looked for, and with it the request to stop.
+_TICK_SECONDS = 0.1
+
+
+class _Output:
+    """Textual's writer dies at the first error, and the app then waits for it for ever."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def write(self, text: str) -> None:
+        left = text.encode(errors="replace")
+        with suppress(OSError):
+            while left:
+                select.select([], [self._descriptor], [])
+                with suppress(BlockingIOError):
+                    left = left[os.write(self._descriptor, left) :]
+
+    def flush(self) -> None:
+        """Nothing is held back."""
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+
+class TerminalDriver(LinuxDriver):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._file = cast(TextIOWrapper, _Output(2))
+
+    def run_input_thread(self) -> None:
+        try:
+            self._read_keys()
+        except Exception as error:
+            self._app.call_later(self._app._handle_exception, error)
+
+    def _read_keys(self) -> None:
+        """Textual's own loop crashes on a byte that is not UTF-8, and spins once the terminal is gone."""
+        parser, decoder = XTermParser(), getincrementaldecoder("utf-8")("replace")
+        while not self.exit_event.is_set():
+            if select.select([self.fileno], [], [], _TICK_SECONDS)[0]:
+                if not (data := self._read()):
+                    os.kill(os.getpid(), signal.SIGHUP)
+                    return
+                # To the parser, an empty text is the end of all input.
+                if text := decoder.decode(data):
+                    for message in parser.feed(text):
+                        self.process_message(message)
+            for message in parser.tick():
+                self.process_message(message)
+
+    def _read(self) -> bytes:
+        try:
+            return os.read(self.fileno, 4096)
+        except OSError:
+            return b""
