@@ -5,22 +5,22 @@ import sys
 from contextlib import closing
 
 from reclaw_tui.agent.hook_process import Line
+from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.stores.discovery.places import Places
 from reclaw_tui.stores.openclaw.hook_events import HookEvent
 from reclaw_tui.stores.settings import Settings
 from reclaw_tui.stores.totalreclaw.settings import plugin_settings
 
-_LARGEST_EVENT = 64 * 1024 * 1024
 # Of the time limit. The rest is for the query itself.
 _SHARE_FOR_INDEXING = 0.6
 
 
 def serve(name: str, places: Places, settings: Settings, read_only: bool, line: Line) -> None:
     line.set_limit(plugin_settings(places, settings).hook_timeout_ms / 1000)
-    content = sys.stdin.buffer.read(_LARGEST_EVENT + 1) if sys.stdin else b""
-    if len(content) > _LARGEST_EVENT:
-        raise Unreadable(f"The event is larger than the limit of {_LARGEST_EVENT >> 20} MiB")
+    content = sys.stdin.buffer.read(limits.LARGEST_HOOK_EVENT + 1) if sys.stdin else b""
+    if len(content) > limits.LARGEST_HOOK_EVENT:
+        raise Unreadable(f"The event is {limits.too_large(limits.LARGEST_HOOK_EVENT)}")
     event = HookEvent.parse(content)
     if name == "before_prompt_build":
         _recall(event, places, settings, read_only, line)

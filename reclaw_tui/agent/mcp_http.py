@@ -15,6 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from reclaw_tui.agent.mcp_server import Context, build_server
 from reclaw_tui.agent.toolbox import Toolbox
+from reclaw_tui.model import limits
 from reclaw_tui.model.agents import Caller
 from reclaw_tui.model.errors import ReclawError, UsageError
 
@@ -53,7 +54,12 @@ def build_app(toolbox: Toolbox, agent: str, token: str) -> ASGIApp:
 
     server = build_server(toolbox, agent, _session_of)
     routes = [Route(_STATS, stats, methods=["GET"])]
-    app = server.streamable_http_app(host=_LOOPBACK, json_response=True, custom_starlette_routes=routes)
+    app = server.streamable_http_app(
+        host=_LOOPBACK,
+        json_response=True,
+        custom_starlette_routes=routes,
+        max_request_body_size=limits.LARGEST_TOOL_CALL,
+    )
     return _behind(token, app)
 
 

@@ -1,8 +1,10 @@
 """The tools, served over the Model Context Protocol."""
 
+import io
 import os
+import sys
 from collections.abc import Callable
-from typing import Any
+from typing import IO, Any, cast
 
 import anyio
 from mcp import types
@@ -12,8 +14,10 @@ from mcp.server.stdio import stdio_server
 from reclaw_tui import __version__
 from reclaw_tui.agent.toolbox import Toolbox, as_text
 from reclaw_tui.agent.tools import TOOLS
+from reclaw_tui.model import limits
 from reclaw_tui.model.agents import Caller
 from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.stores.streams import bounded_lines
 from reclaw_tui.text.safe import one_line
 
 Context = ServerRequestContext[Any]
@@ -59,13 +63,28 @@ def build_server(toolbox: Toolbox, agent: str, session_of: Callable[[Context], s
     )
 
 
+class _Messages(io.TextIOBase):
+    """Standard input. The library would hold a line of any length in memory."""
+
+    def __init__(self) -> None:
+        self._lines = bounded_lines(sys.stdin.buffer, limits.LARGEST_TOOL_CALL)
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        if (line := next(self._lines, b"")) is not None:
+            return line.decode(errors="replace")
+        refusal = f"A message on stdin is {limits.too_large(limits.LARGEST_TOOL_CALL)}.\n"
+        sys.stderr.write(refusal)
+        # It is not JSON, so the client is answered with a parse error.
+        return refusal
+
+
 def serve_stdio(toolbox: Toolbox, agent: str, session: str) -> None:
     """Until the client leaves. Unless it is named, the session is this process."""
     session = session or f"mcp:{os.urandom(8).hex()}"
     server = build_server(toolbox, agent, lambda ctx: session)
 
     async def serve() -> None:
-        async with stdio_server() as (incoming, outgoing):
+        async with stdio_server(anyio.wrap_file(cast("IO[str]", _Messages()))) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     anyio.run(serve)

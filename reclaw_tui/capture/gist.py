@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from reclaw_tui.capture import cues, shell
+from reclaw_tui.model import limits
 from reclaw_tui.model.conversations import AGENT, AUTOMATION, PERSON, TOOL, Turn
-from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.safe import opening, shorten, well_formed
 from reclaw_tui.text.secrets import redact
 from reclaw_tui.text.wrappers import is_automated, unwrap
 
@@ -45,9 +46,10 @@ class Gist:
 
     def clean(self, text: str) -> str:
         """Redacted before it is cut, since half a secret is no longer recognised."""
-        return redact(well_formed(text), self.extra)[:_READ_OF_A_TURN]
+        return redact(well_formed(opening(text, limits.LONGEST_EXAMINED)), self.extra)[:_READ_OF_A_TURN]
 
     def hear(self, turn: Turn) -> None:
+        turn = turn._replace(text=opening(turn.text, limits.LONGEST_EXAMINED))
         if turn.speaker == TOOL:
             # Older histories record the command in place of its output.
             if not self._answering_automation and "\n" not in turn.text and shell.is_command(turn.text):
@@ -66,10 +68,10 @@ class Gist:
         sentences = [said for said in _sentences(text) if not re.fullmatch(_PLEASANTRY, said)]
         if sentences and len(self.excerpt) < _EXCERPT:
             self.excerpt = shorten(f"{self.excerpt} {text}", _EXCERPT)
-        opening = turn.speaker == PERSON and not self.goal
-        if opening:
+        opens = turn.speaker == PERSON and not self.goal
+        if opens:
             self.goal = _leading(sentences, 180)
-        self._weigh(sentences, turn.speaker, opening)
+        self._weigh(sentences, turn.speaker, opens)
 
     def note_commands(self, commands: Iterable[str]) -> None:
         for command in (shorten(self.clean(command), 400) for command in commands):
@@ -77,12 +79,12 @@ class Gist:
             _keep(self.tools, [shell.program_of(command)], _MOST_LISTED)
             _keep(self.files, shell.files_in(command), _MOST_LISTED)
 
-    def _weigh(self, sentences: list[str], speaker: str, opening: bool) -> None:
+    def _weigh(self, sentences: list[str], speaker: str, opens: bool) -> None:
         results, plain = [], []
         for sentence in sentences:
             if cues.states_decision(sentence):
                 _keep(self.decisions, [sentence], _MOST_STATEMENTS)
-            elif opening:
+            elif opens:
                 # "The deploy is stuck" is what the session is about, not what holds it up.
                 continue
             elif cues.states_unblocking(sentence):
@@ -97,7 +99,7 @@ class Gist:
                 self.cause = sentence
             if cues.states_fix(sentence):
                 self.fix = sentence
-        if not opening and any(map(cues.states_setback, sentences)) and not results:
+        if not opens and any(map(cues.states_setback, sentences)) and not results:
             self.result, self.fix, self.answer, self._agent_concluded = "", "", _leading(plain, 240), False
         # The agent's account says more than a person's "thanks, resolved".
         if results and (speaker == AGENT or not self._agent_concluded):

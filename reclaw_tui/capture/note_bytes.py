@@ -3,15 +3,15 @@
 import re
 
 from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.limits import LARGEST_NOTE, too_large
 from reclaw_tui.text.decoding import decode
 
-LARGEST_NOTE = 1024 * 1024
 _BINARY = "it is binary, not text"
 
 
 def require_note_size(size: int) -> None:
     if size > LARGEST_NOTE:
-        raise Unreadable(f"it is larger than the limit of {LARGEST_NOTE >> 20} MiB for a note")
+        raise Unreadable(f"it is {too_large(LARGEST_NOTE)} for a note")
 
 
 def decode_note(data: bytes) -> tuple[str, str]:

@@ -25,7 +25,7 @@ BULLET = r"\s*(?:[-*+•–]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?"
 
 def fence_language(line: str) -> str | None:
     """The language, perhaps blank, if this line opens or closes a fenced block."""
-    fence = re.fullmatch(r"(?:`{3,}|~{3,}) ?([\w+-]*)[^`]*", line.strip())
+    fence = re.fullmatch(r"(?:`{3,}+|~{3,}+) ?([\w+-]*+)[^`]*+", line.strip())
     return fence[1].lower() if fence else None
 
 

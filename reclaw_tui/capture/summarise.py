@@ -7,34 +7,36 @@ from dataclasses import replace
 from reclaw_tui.capture import shell
 from reclaw_tui.capture.gist import Gist
 from reclaw_tui.capture.turns import turn_of
+from reclaw_tui.model import limits
 from reclaw_tui.model.conversations import AGENT, PERSON, RESET, Conversation, Turn
 from reclaw_tui.model.records import Buffer, Draft, Record, Summary
 from reclaw_tui.stores.totalreclaw.drafts import new_draft_id
 from reclaw_tui.stores.totalreclaw.tables import Records
-from reclaw_tui.text.safe import collapse, shorten
+from reclaw_tui.text.safe import collapse, opening, shorten
 from reclaw_tui.text.union import distinct
 
 _CONFIDENCE = 0.55
+# The plugin keeps 24.
+_MOST_READ = 200
 # The plugin flattens and cuts the goal, and what is then left of a wrapper cannot be taken off.
 _WRAPPED = r"\(untrusted|⟦openclaw|```|<<<|\[TotalReClaw"
 
 
 def summarise(buffer: Buffer, extra: Sequence[re.Pattern[str]] = ()) -> Draft:
     """The same buffer gives the same draft, but for its id. `extra` are the operator's secret patterns."""
-    turns = [*_lost_opening(buffer), *map(turn_of, buffer.texts)]
+    turns = [*_lost_opening(buffer), *map(turn_of, _read_of(buffer.texts))]
     gist = _heard(turns, extra)
     if not gist.goal:
         # Nobody asked for anything, as in a cron job, so the agent's report is all that there is to keep.
         gist = _heard([turn for turn in turns if turn.speaker == AGENT], extra)
-    gist.note_commands(command for command in buffer.commands if command not in gist.commands)
+    gist.note_commands(command for command in _read_of(buffer.commands) if command not in gist.commands)
     # The plugin also lists what it finds in wrappers and tool output, and takes versions for files.
     if gist.goal:
         listed = gist.clean("\n".join(buffer.files))
         gist.files += (name for name in shell.files_in(listed) if not name.endswith("HEARTBEAT.md"))
-        unsaid = (tool for tool in buffer.tools if not any(tool in text.lower() for text in buffer.texts))
-        gist.tools += map(
-            gist.clean, (*unsaid, *(tool for tool in buffer.tools if tool in gist.excerpt.lower()))
-        )
+        said, tools = "\n".join(_read_of(buffer.texts)).lower(), buffer.tools[-_MOST_READ:]
+        unsaid = (tool for tool in tools if tool not in said)
+        gist.tools += map(gist.clean, (*unsaid, *(tool for tool in tools if tool in gist.excerpt.lower())))
     frame = Summary(
         session_id=buffer.session_id,
         session_key=buffer.session_key,
@@ -46,6 +48,16 @@ def summarise(buffer: Buffer, extra: Sequence[re.Pattern[str]] = ()) -> Draft:
         ended_at=buffer.updated_at,
     )
     return _draft(frame, gist, "Session closed into a draft.")
+
+
+def _read_of(texts: Sequence[str]) -> list[str]:
+    """The latest. Where together they are too long, the long ones share what the short ones leave."""
+    texts = texts[-_MOST_READ:]
+    room, share = limits.LONGEST_EXAMINED, limits.LONGEST_EXAMINED
+    for left, length in zip(range(len(texts), 0, -1), sorted(map(len, texts)), strict=True):
+        share = room // left
+        room -= min(length, share)
+    return [opening(text, share) for text in texts]
 
 
 def summarise_past(conversation: Conversation, extra: Sequence[re.Pattern[str]] = ()) -> list[Draft]:
@@ -87,7 +99,7 @@ def _heard(turns: Sequence[Turn], extra: Sequence[re.Pattern[str]]) -> Gist:
 
 def _lost_opening(buffer: Buffer) -> list[Turn]:
     """A buffer keeps only its last texts, so in a long session the request survives only as the goal."""
-    goal = collapse(buffer.goal).removesuffix("...")
+    goal = collapse(buffer.goal[:2000]).removesuffix("...")
     kept = any(goal[:80] in collapse(text[:2000]) for text in buffer.texts)
     if kept or re.search(_WRAPPED, goal) or goal.startswith(("assistant ", "toolResult ")):
         return []

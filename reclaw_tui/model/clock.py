@@ -67,7 +67,7 @@ def parse_until(text: str) -> float:
     """Read a future time as an operator types it, in the host's time zone."""
     start = now()
     moment = _typed_moment(text.strip(), start)
-    if moment is None or moment >= _LATEST:
+    if moment is None or not 0 <= moment < _LATEST:
         raise UsageError(
             f"Cannot read {text!r} as a time. Use a span (4h, 3d, 2w), tomorrow, a weekday, "
             "17:30, 2027-01-15 or 2027-01-15 09:00."

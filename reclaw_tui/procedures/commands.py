@@ -27,7 +27,7 @@ _TARGET = (
 
 def on_one_line(command: str) -> str:
     """A step's command has one line, so the line breaks of a script are marked."""
-    lines = re.sub(r"[ \t]*\\\r?\n\s*", " ", command).splitlines()
+    lines = re.sub(r"(?:(?<![ \t])[ \t]++)?\\\r?\n\s*", " ", command).splitlines()
     return " ↵ ".join(filter(None, map(str.strip, lines)))
 
 

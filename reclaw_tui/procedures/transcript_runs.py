@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.memories import Trajectory
 from reclaw_tui.model.transcripts import Message, Session
@@ -11,7 +12,7 @@ from reclaw_tui.procedures.clusters import RUN_PREFIX
 from reclaw_tui.procedures.commands import on_one_line, only_looks, shape_of
 from reclaw_tui.recall.fts import words
 from reclaw_tui.text.phrases import counted
-from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.safe import opening, shorten, well_formed
 
 Redact = Callable[[str], str]
 
@@ -42,7 +43,9 @@ class _Turn:
 def runs_of(session: Session, messages: Iterable[Message], redact: Redact) -> Iterator[Trajectory]:
     for turn in _turns(messages):
         if 0 < len(turn.calls) <= _MOST_COMMANDS:
-            yield _run(session, turn, lambda text: redact(well_formed(text)))
+            yield _run(
+                session, turn, lambda text: redact(well_formed(opening(text, limits.LONGEST_EXAMINED)))
+            )
 
 
 def _turns(messages: Iterable[Message]) -> Iterator[_Turn]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.errors import ReclawError, Unreadable
 from reclaw_tui.recall import fts
 from reclaw_tui.stores import files
@@ -25,7 +26,8 @@ def synonyms_for(query: str, settings: Settings) -> Synonyms:
         _read_into(synonyms, (line for line in ours if any(start in line for start in starts)))
         if exists(path := settings.path.with_name(_NAME)):
             try:
-                _read_into(synonyms, decode(files.read(path, follow_links=True) or b"").splitlines())
+                content = files.read(path, follow_links=True, largest=limits.LARGEST_SETTINGS)
+                _read_into(synonyms, decode(content or b"").splitlines())
             except (Unreadable, ValueError) as error:
                 raise ReclawError(f"Cannot use the synonyms in {path}: {error}.") from None
     return synonyms
@@ -37,6 +39,8 @@ def _read_into(synonyms: Synonyms, lines: Iterable[str]) -> None:
         # The index holds single words, and half of a phrase is no synonym.
         entries = ([t for word in fts.words(entry) for t in fts.whole(word)] for entry in line.split(","))
         group = {terms[0] for terms in entries if len(terms) == 1}
+        if len(group) > limits.MOST_SYNONYMS:
+            raise ValueError(f"a line has more than the limit of {limits.MOST_SYNONYMS} words")
         for term in group:
             if line.startswith("!"):
                 for other in synonyms.pop(term, ()):

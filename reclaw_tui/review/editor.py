@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from reclaw_tui.model.errors import Refused, UsageError
+from reclaw_tui.model.errors import Refused, Unreadable, UsageError
 from reclaw_tui.model.forms import Form, Values
-from reclaw_tui.stores.files import cause_of
+from reclaw_tui.stores.files import cause_of, read
 from reclaw_tui.text.decoding import decode
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import one_line, visible
@@ -82,6 +82,12 @@ def _wait_for(command: list[str]) -> int:
         signal.signal(signal.SIGINT, previous)
 
 
+def _saved(path: Path) -> str:
+    if (content := read(path, follow_links=True)) is None:
+        raise Unreadable("The editor removed its file")
+    return decode(content)
+
+
 def run_editor(form: Form, values: Values) -> Edited:
     """The file is private, and removed once its text is safely back with us."""
     command = _command()
@@ -98,8 +104,8 @@ def run_editor(form: Form, values: Values) -> Edited:
         path.unlink()
         raise Refused(f"Cannot run the editor {command[0]}: {cause_of(error)}.") from None
     try:
-        edited = from_document(form, decode(path.read_bytes()))
-    except (UsageError, ValueError, OSError) as error:
+        edited = from_document(form, _saved(path))
+    except (UsageError, Unreadable, ValueError) as error:
         raise Refused(f"{str(error).rstrip('.')}. Your text is kept in {path}.") from None
     path.unlink(missing_ok=True)
     return Edited(edited, finished=status == 0)

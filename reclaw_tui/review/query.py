@@ -77,15 +77,15 @@ class Query:
 
 
 def parse_query(text: str) -> Query:
-    query = Query()
+    query, words = Query(), []
     for negated, name, phrase, bare in _TERM.findall(text.casefold()):
         value = phrase or bare
         values = [part for part in value.split(",") if part]
         if value and not name:
-            query = replace(query, words=(*query.words, value))
+            words.append(value)
         elif values:
             query = _with_term(query, name, values, bool(negated))
-    return query
+    return replace(query, words=tuple(words))
 
 
 def _with_term(query: Query, name: str, values: list[str], negated: bool) -> Query:

@@ -148,11 +148,13 @@ _NAME = lazy(
     r"(?=\s*(?:[,.!?]|$))"
     r"|^[A-Z][a-z]+: (?=(?i:hi|hello|hey|yo|thanks|ok thanks|lol|good morning)\b)"
 )
+# An underscore is a word character too, so the obvious way to write this takes exponential time.
+_JOINED = r"[a-z][^\W_]*+(?:_?-|_)\w++(?:-\w++)*+"
 _JOB_NAME = lazy(
     r"""\b(cron(?: ?job| task| run)?|scheduled (?:job|task|run)|job)(?::? (?:["'`(][^"'`)\n]{1,60}["'`)]"""
-    r"""|[a-z]\w*(?:[-_]\w+)+)"""
+    rf"|{_JOINED})"
     r"|:? (?:[a-z]+ ){1,2}?(?=(?:completed|finished|ran|succeeded|triggered|started|executed|fired|ok)\b))"
-    r"|\b[a-z]\w*(?:[-_]\w+)+ (?=cron\b)"
+    rf"|\b{_JOINED} (?=cron\b)"
 )
 # With one of these, what looks like a job's name may be what went wrong.
 _TROUBLE = lazy(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.flags import FLAGS
 from reclaw_tui.model.records import Draft
 from reclaw_tui.signals.injection import INJECTIONS, INVISIBLE
@@ -29,6 +30,7 @@ class Finding:
 
 _SECRET_REASONS = {pattern.name: pattern.reason for pattern in SECRETS.all}
 _LONGEST_MARK = 200
+_TOO_LONG = "too-long"
 
 
 def pattern_names() -> dict[str, tuple[str, ...]]:
@@ -40,7 +42,7 @@ def pattern_names() -> dict[str, tuple[str, ...]]:
     return {
         "secret": names(SECRETS),
         "injection": (*names(INJECTIONS), INVISIBLE.name),
-        "risky": names(RISKS),
+        "risky": (*names(RISKS), _TOO_LONG),
         "echo": ("recalled-block", "startup-file"),
         "noise": tuple(NOISE_REASONS),
         "wrapper": (*names(WRAPPERS), "role-word"),
@@ -63,19 +65,28 @@ def inspect_draft(draft: Draft, rules: Rules) -> list[Finding]:
 
 
 def _inspect(text: str, parts: Iterable[str], rules: Rules) -> list[Finding]:
+    too_long, text = len(text) > limits.LONGEST_EXAMINED, text[: limits.LONGEST_EXAMINED]
     folded = fold(text)
-    noise = kind_of_noise(parts, rules)
     # Generators, so that a flag that is off costs nothing.
     searches = {
         "secret": _secrets(text, rules),
         "injection": _injections(text, folded, rules),
         "risky": _matches("risky", RISKS, rules.risky, text, folded, rules),
-        "echo": _echoes(text, rules),
     }
-    if noise is None:
+    if too_long:
+        # What nobody has checked must not pass unseen, nor be taken for noise by its start.
+        reason = f"Is too long to check: only its first {limits.LONGEST_EXAMINED:,} characters were read"
+        unchecked = [] if _TOO_LONG in rules.off else [Finding("risky", reason, (0, 0), _TOO_LONG)]
+        return _found(searches, rules) + unchecked
+    searches["echo"] = _echoes(text, rules)
+    if (noise := kind_of_noise(parts, rules)) is None:
         searches["wrapper"] = _matches("wrapper", WRAPPERS, (), text, folded, rules)
     elif noise != ECHO_ONLY:
         searches["noise"] = _noise(noise, text)
+    return _found(searches, rules)
+
+
+def _found(searches: dict[str, Iterator[Finding]], rules: Rules) -> list[Finding]:
     return [finding for flag, search in searches.items() if flag not in rules.off for finding in search]
 
 

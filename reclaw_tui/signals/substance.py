@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.signals.chatter import chatter_words, kind_of_chatter
 from reclaw_tui.signals.events import unwrap_keeping_news
@@ -65,6 +66,8 @@ def texts_of(draft: Draft) -> Iterator[str]:
 def kind_of_noise(texts: Iterable[str], rules: Rules) -> str | None:
     """A key of NOISE_REASONS, ECHO_ONLY or OPERATORS_NOISE; None if the texts say something of their own."""
     texts = list(dict.fromkeys(texts))
+    if sum(map(len, texts)) > limits.LONGEST_EXAMINED:
+        return None
     removed: list[str] = []
     chatter = []
     for text in texts:

@@ -1,11 +1,13 @@
 """Text as tokens that keep whatever can change its meaning: signs, symbols, flags, units and paths."""
 
+import hashlib
 import re
 import unicodedata
 from enum import Enum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from reclaw_tui.model import limits
 from reclaw_tui.signals import lexicon
 from reclaw_tui.text.words import UNSPACED, stem
 
@@ -55,6 +57,10 @@ _SEPARATOR = re.compile(r"(?<=[^\W\d_]{2})([,;])(?=[^\W\d_])")
 
 
 def tokens(text: str) -> list[Token]:
+    if rest := text[limits.LONGEST_COMPARED :]:
+        # One token stands for all the rest, so texts that differ only there are still not the same.
+        digest = hashlib.blake2b(rest.encode(errors="replace"), digest_size=12).hexdigest()
+        text = f"{text[: limits.LONGEST_COMPARED]}\n/{digest}"
     if not text.isascii():
         text = _spaced(text)
     if "very " in text or "ach " in text:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.limits import LARGEST_FILE, too_large
 
-LARGEST_FILE = 16 * 1024 * 1024
 _PRIVATE_FILE = 0o600
 _PRIVATE_FOLDER = 0o700
 
@@ -17,7 +17,7 @@ def cause_of(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def read(path: Path | str, *, follow_links: bool = False) -> bytes | None:
+def read(path: Path | str, *, follow_links: bool = False, largest: int = LARGEST_FILE) -> bytes | None:
     """A file's content, or None if there is none. Raises Unreadable with the cause.
 
     Links are refused by default: whoever can write a store must not be able to point root elsewhere.
@@ -28,8 +28,8 @@ def read(path: Path | str, *, follow_links: bool = False) -> bytes | None:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable("it is not a regular file")
-            if status.st_size > LARGEST_FILE:
-                raise Unreadable(f"it is larger than the limit of {LARGEST_FILE >> 20} MiB")
+            if status.st_size > largest:
+                raise Unreadable(f"it is {too_large(largest)}")
             return b"".join(iter(lambda: os.read(descriptor, status.st_size + 4096), b""))
         finally:
             os.close(descriptor)

@@ -34,6 +34,8 @@ def own_patterns(settings: Settings, flag: str) -> Patterns:
         raise settings.error(
             f"flags.{flag} has a bad regular expression, {error.pattern!r}: {error}"
         ) from None
+    except (OverflowError, RecursionError, ValueError):
+        raise settings.error(f"flags.{flag} has a regular expression that cannot be compiled") from None
 
 
 def load_rules(settings: Settings, places: Places) -> Rules:

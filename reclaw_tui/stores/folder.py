@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Generic, TypeVar
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Refused, Stale, StoreError, Unreadable
 from reclaw_tui.stores import files
@@ -32,6 +33,7 @@ class Stored(Generic[T]):
 class Folder(ABC, Generic[T]):
     # The journal stores this name, so it never changes.
     name: str
+    largest = limits.LARGEST_FILE
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -76,7 +78,7 @@ class Folder(ABC, Generic[T]):
         return self.root / path
 
     def read(self, path: str) -> bytes | None:
-        return files.read(self.locate(path))
+        return files.read(self.locate(path), largest=self.largest)
 
     def load(self, path: str) -> Stored[T] | None:
         content = self.read(path)
@@ -109,7 +111,13 @@ class Folder(ABC, Generic[T]):
             yield prefix.rstrip("/"), ""
 
     def change(self, stored: Stored[T], content: bytes) -> FileChange:
-        return FileChange(self.name, stored.path, stored.content, content)
+        return self.writing(stored.path, stored.content, content)
+
+    def writing(self, path: str, before: bytes | None, after: bytes) -> FileChange:
+        """Never what we would then refuse to read, since that could not be undone."""
+        if len(after) > self.largest:
+            raise Refused(f"{self.root / path} would be {limits.too_large(self.largest)}.")
+        return FileChange(self.name, path, before, after)
 
     def removal(self, path: str, content: bytes) -> FileChange:
         try:

@@ -5,6 +5,8 @@ import math
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from reclaw_tui.model import limits
+from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.stores.folder import Folder
 from reclaw_tui.text.decoding import decode
@@ -15,20 +17,58 @@ T = TypeVar("T")
 JsonObject = dict[str, Any]
 
 
-def parse_object(content: bytes) -> JsonObject:
+def require_bounded(value: object, most_values: float = math.inf) -> None:
+    """Raises ValueError. What passes can be compared, copied and written again, however deep the stack is."""
+    level, count = [value], 0
+    for _ in range(limits.DEEPEST + 1):
+        holders = [part for part in level if isinstance(part, list | dict)]
+        if not holders:
+            return
+        if (count := count + sum(map(len, holders))) > most_values:
+            raise ValueError(f"it holds more than the limit of {most_values:,} values")
+        level = [part for one in holders for part in (one.values() if isinstance(one, dict) else one)]
+    raise ValueError(limits.TOO_DEEP)
+
+
+def _finite(written: str) -> float:
+    if not math.isfinite(number := float(written)):
+        raise ValueError(f"it holds {written[:20]}, which is not a number that JSON has")
+    return number
+
+
+def _whole(written: str) -> int:
+    try:
+        return int(written)
+    except ValueError:
+        raise ValueError("it holds too long a number") from None
+
+
+_STRICT = json.JSONDecoder(parse_float=_finite, parse_int=_whole, parse_constant=_finite)
+
+
+def parse_json(text: str, most_values: float = math.inf, decoder: json.JSONDecoder = _STRICT) -> Any:
+    """Raises ValueError with the cause."""
+    try:
+        value = decoder.decode(text)
+    except RecursionError:
+        raise ValueError(limits.TOO_DEEP) from None
+    if len(text) > most_values or text.count("[") + text.count("{") > limits.DEEPEST:
+        require_bounded(value, most_values)
+    return value
+
+
+def parse_object(content: bytes, most_values: float = limits.MOST_VALUES) -> JsonObject:
     try:
         text = decode(content)
         if not text.strip():
             raise Unreadable("it is empty")
-        value = json.loads(text)
+        value = parse_json(text, most_values)
     except json.JSONDecodeError as error:
         cut_short = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         problem = "it is cut short" if cut_short else "it is not valid JSON"
         raise Unreadable(f"{problem} (line {error.lineno}, column {error.colno})") from None
     except ValueError as error:
         raise Unreadable(str(error)) from None
-    except RecursionError:
-        raise Unreadable("it is nested too deeply") from None
     if not isinstance(value, dict):
         raise Unreadable("it is not a JSON object")
     return value
@@ -65,6 +105,16 @@ def share_of(value: object, default: float) -> float:
 
 
 class JsonFolder(Folder[T]):
+    def writing(self, path: str, before: bytes | None, after: bytes) -> FileChange:
+        change = super().writing(path, before, after)
+        # Each value has a line of its own.
+        if after.count(b"\n") > limits.MOST_VALUES:
+            try:
+                parse_object(after)
+            except Unreadable as error:
+                raise Refused(f"Cannot write {self.root / path}: {error}.") from None
+        return change
+
     def fields(self, content: bytes) -> Mapping[str, object]:
         return parse_object(content)
 

@@ -5,8 +5,9 @@ import json
 import re
 from typing import NamedTuple
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.stores.json_files import JsonObject
+from reclaw_tui.stores.json_files import JsonObject, parse_json
 from reclaw_tui.text.decoding import decode
 
 
@@ -31,22 +32,17 @@ def lines_of(data: bytes) -> list[Line]:
     return [Line(number, content) for number, content in enumerate(contents, 1) if content]
 
 
-def _not_json(name: str) -> None:
-    raise Unreadable(f"it holds {name}, which is not JSON")
-
-
-_DECODER = json.JSONDecoder(parse_constant=_not_json)
-
-
 def parse_line(line: Line) -> JsonObject:
+    if len(line.content) > limits.LARGEST_IMPORT_LINE:
+        raise Unreadable(f"it is {limits.too_large(limits.LARGEST_IMPORT_LINE)}")
     try:
-        value = _DECODER.decode(line.content.decode())
+        value = parse_json(line.content.decode())
     except UnicodeDecodeError:
         raise Unreadable("it is not valid UTF-8 text") from None
     except json.JSONDecodeError as error:
         raise Unreadable(f"it is not valid JSON (column {error.colno})") from None
-    except (ValueError, RecursionError):
-        raise Unreadable("it is nested too deeply, or holds too long a number") from None
+    except ValueError as error:
+        raise Unreadable(str(error)) from None
     if not isinstance(value, dict):
         raise Unreadable("it is not a JSON object")
     return value

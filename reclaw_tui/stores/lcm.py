@@ -9,7 +9,7 @@ from pathlib import Path
 from reclaw_tui.model.conversations import AGENT, PERSON, TOOL, Conversation, Turn
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.stores.discovery.openclaw_config import table
-from reclaw_tui.stores.discovery.places import Places, expand
+from reclaw_tui.stores.discovery.places import Places, expand, is_path
 from reclaw_tui.stores.json_files import parse_object, text_of
 from reclaw_tui.stores.openclaw.sqlite import columns, reading
 
@@ -36,7 +36,7 @@ def default_path(places: Places) -> Path:
     ambient = places.state_dir is not None and places.state_dir.why != "--state-dir"
     named = (ambient and os.environ.get("LCM_DATABASE_PATH"), *map(settings.get, ("dbPath", "databasePath")))
     home = state.parent if state.name == ".openclaw" else Path.home()
-    paths = (expand(name, home) for name in named if isinstance(name, str) and name.strip())
+    paths = (expand(name, home) for name in named if isinstance(name, str) and name.strip() and is_path(name))
     return next(paths, state / "lcm.db")
 
 

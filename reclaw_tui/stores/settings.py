@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import Any
 
 import platformdirs
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.clock import parse_span
 from reclaw_tui.model.errors import ReclawError, Unreadable
 from reclaw_tui.stores import files
@@ -123,8 +125,10 @@ def load_settings() -> Settings:
     if not exists(blank.path):
         return blank
     try:
-        tables = tomllib.loads(decode(files.read(blank.path, follow_links=True) or b""))
-    except (Unreadable, ValueError, RecursionError) as error:
+        tables = _parsed(
+            decode(files.read(blank.path, follow_links=True, largest=limits.LARGEST_SETTINGS) or b"")
+        )
+    except (Unreadable, ValueError) as error:
         raise blank.error(error) from None
     given = {}
     for table, values in tables.items():
@@ -135,6 +139,18 @@ def load_settings() -> Settings:
                 raise blank.error(problem)
             given[name] = value
     return Settings(blank.path, given)
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    # The library's time and memory grow with the square of a dotted key's length.
+    part = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+\."""
+    dotted = rf"(?:^|[\[{{,])(?:{part}){{{limits.DEEPEST}}}"
+    if any(line.count(".") >= limits.DEEPEST and re.search(dotted, line) for line in text.split("\n")):
+        raise ValueError(limits.TOO_DEEP)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ValueError(limits.TOO_DEEP) from None
 
 
 def _problem(name: str, value: object) -> str:

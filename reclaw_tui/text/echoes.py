@@ -26,7 +26,7 @@ def _repeats(line: str, values: list[str]) -> bool:
     # The plugin cuts a long note short, so the last values may be missing from it.
     expected = values[:1] if line.endswith("...") else values
     return (
-        bool(values) and all(value in line for value in expected) and len(_LABEL.findall(line)) > len(values)
+        bool(values) and len(_LABEL.findall(line)) > len(values) and all(value in line for value in expected)
     )
 
 

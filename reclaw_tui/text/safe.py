@@ -33,6 +33,14 @@ def shorten(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def opening(text: str, limit: int) -> str:
+    """At most `limit` characters. It ends between words, since half a secret is no longer recognised."""
+    if len(text) <= limit:
+        return text
+    end = max(text.rfind(" ", 0, limit + 1), text.rfind("\n", 0, limit + 1))
+    return text[: end if end > limit // 2 else limit]
+
+
 def one_line(text: str) -> str:
     return visible(collapse(text))
 

@@ -217,7 +217,7 @@ def test_the_tool_command_lists_and_calls(host, tool):
         ("memory_list", '{"limit": true}', "limit must be a whole number"),
         ("memory_list", '{"limit": 51}', "from 1 to 50"),
         ("memory_list", '{"scope": "drafts"}', "session, long-term or all"),
-        ("memory_store", '{"text": "x", "metadata": {"a": NaN}}', "metadata"),
+        ("memory_store", '{"text": "x", "metadata": {"a": NaN}}', "NaN"),
         ("memory_forget", "{}", "memoryId"),
         ("episodes", '{"time": "soon"}', "soon"),
     ],

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from reclaw_tui.capture.note_bytes import LARGEST_NOTE, decode_note
+from reclaw_tui.capture.note_bytes import decode_note
 from reclaw_tui.cli.capture.reading import STDIN, read_input, require_writable
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import full_json
@@ -65,9 +65,7 @@ def capture(
 def _note(words: Sequence[str], name: str, source: str) -> str:
     try:
         typed = words and tuple(words) != (STDIN,)
-        text, guess = decode_note(
-            os.fsencode(" ".join(words)) if typed else read_input(name, LARGEST_NOTE + 1)
-        )
+        text, guess = decode_note(os.fsencode(" ".join(words)) if typed else read_input(name))
     except Unreadable as error:
         raise Refused(f"Cannot capture the note from {source}: {error}.") from None
     if guess:

@@ -12,6 +12,7 @@ from reclaw_tui.cli.capture.reading import STDIN, read_input, require_writable
 from reclaw_tui.cli.episodes.importing import import_omegaclaw
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
+from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.transfer import Loading
@@ -49,7 +50,7 @@ def import_file(invocation: Invocation, name: str, as_json: bool) -> None:
     require_writable(invocation)
     source = "stdin" if name == STDIN else name
     try:
-        lines = lines_of(read_input(name))
+        lines = lines_of(read_input(name, limits.LARGEST_IMPORT))
     except Unreadable as error:
         others = listed([other for other in import_.commands if other != "file"], "or")
         hint = f" A source is a file, or {others}." if name.isalpha() else ""

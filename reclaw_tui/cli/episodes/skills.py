@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from reclaw_tui.capture.note_bytes import LARGEST_NOTE, decode_note
+from reclaw_tui.capture.note_bytes import decode_note
 from reclaw_tui.cli.capture.reading import STDIN, read_input, require_writable
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import full_json, print_blocks
@@ -43,9 +43,7 @@ class TakesText(click.Command):
 def _text(words: Sequence[str]) -> str:
     try:
         piped = tuple(words) == (STDIN,)
-        text, guess = decode_note(
-            read_input(STDIN, LARGEST_NOTE + 1) if piped else os.fsencode(" ".join(words))
-        )
+        text, guess = decode_note(read_input(STDIN) if piped else os.fsencode(" ".join(words)))
     except Unreadable as error:
         raise Refused(f"Cannot use the text: {error}.") from None
     if guess:

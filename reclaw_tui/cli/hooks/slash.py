@@ -4,9 +4,8 @@ import os
 
 import click
 
-from reclaw_tui.capture.note_bytes import LARGEST_NOTE
 from reclaw_tui.cli.capture.reading import STDIN, read_input
-from reclaw_tui.model.errors import UsageError
+from reclaw_tui.model.errors import Unreadable, UsageError
 from reclaw_tui.review.slash import arguments_for
 
 
@@ -19,8 +18,10 @@ def slash(ctx: click.Context, session_key: str) -> None:
     They may name check, recall, explain, capture, sessions, summary, timeline, session close, session
     import or sync. No flag that decides, or that names a file, is taken.
     """
-    if len(typed := read_input(STDIN, LARGEST_NOTE + 1)) > LARGEST_NOTE:
-        raise UsageError(f"/reclaw takes at most {LARGEST_NOTE >> 20} MiB.")
+    try:
+        typed = read_input(STDIN)
+    except Unreadable as error:
+        raise UsageError(f"Cannot read what follows /reclaw: {error}.") from None
     name, *arguments = arguments_for(typed.decode("utf-8-sig", "replace"), session_key)
     # Closing a session is logged, and it was not the gateway's user who asked.
     os.environ["RECLAW_OPERATOR"] = "chat"

@@ -10,9 +10,11 @@ from reclaw_tui.agent.toolbox import Toolbox
 from reclaw_tui.agent.tools import TOOLS, tool_named
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import print_json, tell
+from reclaw_tui.model import limits
 from reclaw_tui.model.agents import Caller
 from reclaw_tui.model.errors import ReclawError, Unreadable, UsageError
 from reclaw_tui.stores.json_files import parse_object
+from reclaw_tui.stores.streams import read_at_most
 from reclaw_tui.text.phrases import listed
 
 _PORT = 4319
@@ -42,8 +44,8 @@ def tool(invocation: Invocation, name: str | None, listing: bool, session: str, 
         )
         return
     tool_named(name)
-    given = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
     try:
+        given = b"" if sys.stdin.isatty() else read_at_most(sys.stdin.buffer, limits.LARGEST_TOOL_CALL)
         arguments = parse_object(given) if given.strip() else {}
     except Unreadable as error:
         raise UsageError(f"Cannot read the arguments on stdin: {error}.") from None

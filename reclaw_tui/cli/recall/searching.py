@@ -1,7 +1,7 @@
 """The search command."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import click
 
@@ -10,14 +10,23 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, tell, wi
 from reclaw_tui.cli.recall.asking import TAKES_TEXT, query_argument, query_text, ranking_option
 from reclaw_tui.cli.recall.results import match_json
 from reclaw_tui.cli.semantic.readiness import top_up
+from reclaw_tui.model import limits
 from reclaw_tui.model.clock import iso
-from reclaw_tui.model.errors import UsageError
+from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.memory import SCOPES, Found
 from reclaw_tui.review.sources.totalreclaw import Accepted
+from reclaw_tui.stores.streams import bounded_lines
 from reclaw_tui.text.safe import shorten
 
 _MOST = 100_000
+
+
+def _queries() -> Iterator[str]:
+    for number, line in enumerate(bounded_lines(sys.stdin.buffer, limits.LARGEST_QUERY), 1):
+        if line is None:
+            raise Refused(f"Line {number} of stdin is {limits.too_large(limits.LARGEST_QUERY)}.")
+        yield line.decode("utf-8-sig", "replace").strip()
 
 
 def found_json(desk: Desk, found: Found, exact: bool) -> dict[str, object]:
@@ -74,11 +83,7 @@ def search(
     With - for the query, reads a query a line; --json then prints an array a line.
     """
     streaming = tuple(query) == ("-",)
-    lines = (
-        (line.decode("utf-8-sig", "replace").strip() for line in sys.stdin.buffer)
-        if streaming
-        else [query_text(query)]
-    )
+    lines = _queries() if streaming else [query_text(query)]
     limit = limit or invocation.settings["omegaclaw.maxRecallItems"]
     if not 1 <= limit <= _MOST:
         raise invocation.settings.error(f"omegaclaw.maxRecallItems must be from 1 to {_MOST}")

@@ -9,12 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.errors import StoreError, Unreadable
 from reclaw_tui.stores import files
+from reclaw_tui.stores.discovery.places import is_path
+from reclaw_tui.stores.json_files import require_bounded
 from reclaw_tui.text.decoding import decode
 
-_DEEPEST = 10
-_LARGEST = 2 * 1024 * 1024
 _VARIABLE = re.compile(r"\$(\$?)\{([A-Z_][A-Z0-9_]*)\}")
 
 
@@ -27,21 +28,23 @@ def broken(path: Path, cause: object) -> StoreError:
 
 def read_json5(path: Path) -> Any:
     try:
-        content = files.read(path, follow_links=True)
+        content = files.read(path, follow_links=True, largest=limits.LARGEST_CONFIG)
         if content is None:
             raise Unreadable("there is no such file")
-        if len(content) > _LARGEST:
-            raise Unreadable(f"it is larger than the limit of {_LARGEST >> 20} MiB")
-        text = decode(content)
-        with suppress(ValueError):
-            return json.loads(text.strip() or "{}")
-        import json5
-
-        return json5.loads(text)
+        require_bounded(value := _parsed(decode(content)))
+        return value
     except (Unreadable, ValueError) as error:
         raise broken(path, str(error).replace("<string>:", "line ")) from None
     except RecursionError:
-        raise broken(path, "it is nested too deeply") from None
+        raise broken(path, limits.TOO_DEEP) from None
+
+
+def _parsed(text: str) -> Any:
+    with suppress(ValueError):
+        return json.loads(text.strip() or "{}")
+    from reclaw_tui.stores.discovery import json5_text
+
+    return json5_text.loads(text)
 
 
 def lookup(value: Any, *keys: str) -> Any:
@@ -55,45 +58,72 @@ def table(value: Any, *keys: str) -> dict[str, Any]:
     return found if isinstance(found, dict) else {}
 
 
+class _Growth:
+    """What includes and variables add. Each can be named many times, so small files can add a lot."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._size = self._includes = 0
+
+    def add(self, size: int, includes: int = 0) -> None:
+        self._size, self._includes = self._size + size, self._includes + includes
+        if self._includes > limits.MOST_INCLUDES:
+            raise broken(self._path, f"it has more than the limit of {limits.MOST_INCLUDES:,} includes")
+        if self._size > limits.LARGEST_WHOLE_CONFIG:
+            raise broken(
+                self._path, f"its includes and variables are {limits.too_large(limits.LARGEST_WHOLE_CONFIG)}"
+            )
+
+
 def load_config(path: Path, state_dir: Path) -> dict[str, Any]:
     extra_roots = filter(None, os.environ.get("OPENCLAW_INCLUDE_ROOTS", "").split(os.pathsep))
-    roots = [path.parent.resolve(), path.resolve().parent, *(Path(root).resolve() for root in extra_roots)]
+    roots = [_real(path.parent), _real(path).parent, *map(_real, extra_roots)]
+    growth = _Growth(path)
     try:
-        config = _with_includes(read_json5(path), (path,), roots)
-        if not isinstance(config, dict):
-            raise broken(path, "it is not an object")
-        return dict(_substituted(config, _variables(config, state_dir)))
-    except RecursionError:
-        raise broken(path, "it is nested too deeply") from None
+        config = _with_includes(read_json5(path), (path,), roots, growth)
+        require_bounded(config)
+    except (ValueError, RecursionError):
+        raise broken(path, limits.TOO_DEEP) from None
+    if not isinstance(config, dict):
+        raise broken(path, "it is not an object")
+    return dict(_substituted(config, _variables(config, state_dir), growth))
 
 
-def _with_includes(value: Any, chain: tuple[Path, ...], roots: list[Path]) -> Any:
+def _real(path: Path | str) -> Path:
+    """Unlike `resolve`, it leaves a loop of links for the read to name."""
+    return Path(os.path.realpath(path))
+
+
+def _with_includes(value: Any, chain: tuple[Path, ...], roots: list[Path], growth: _Growth) -> Any:
     if isinstance(value, list):
-        return [_with_includes(element, chain, roots) for element in value]
+        return [_with_includes(element, chain, roots, growth) for element in value]
     if not isinstance(value, dict):
         return value
-    own = {key: _with_includes(inner, chain, roots) for key, inner in value.items() if key != "$include"}
+    own = {
+        key: _with_includes(inner, chain, roots, growth) for key, inner in value.items() if key != "$include"
+    }
     if "$include" not in value:
         return own
     names = value["$include"]
     merged: Any = {}
     for name in names if isinstance(names, list) else [names]:
-        target = _include_target(name, chain, roots)
-        merged = _merged(merged, _with_includes(read_json5(target), (*chain, target), roots))
+        included = read_json5(target := _include_target(name, chain, roots))
+        growth.add(target.stat().st_size, includes=1)
+        merged = _merged(merged, _with_includes(included, (*chain, target), roots, growth))
     return _merged(merged, own) if own else merged
 
 
 def _include_target(name: object, chain: tuple[Path, ...], roots: list[Path]) -> Path:
     source = chain[-1]
-    if not isinstance(name, str) or "\0" in name:
+    if not isinstance(name, str) or not is_path(name):
         raise broken(source, "$include must be a path or a list of paths")
-    target = (source.parent / name).resolve()
+    target = _real(source.parent / name)
     if not any(target.is_relative_to(root) for root in roots):
         raise broken(source, f"its $include {name} is outside {roots[0]}")
-    if target in [path.resolve() for path in chain]:
+    if target in map(_real, chain):
         raise broken(source, f"its $include {name} makes a cycle")
-    if len(chain) > _DEEPEST:
-        raise broken(source, f"includes are nested more than {_DEEPEST} deep")
+    if len(chain) > limits.DEEPEST_INCLUDE:
+        raise broken(source, f"includes are nested more than {limits.DEEPEST_INCLUDE} deep")
     return target
 
 
@@ -116,7 +146,7 @@ def _variables(config: dict[str, Any], state_dir: Path) -> dict[str, str]:
 
 def _dotenv(path: Path) -> Mapping[str, str | None]:
     try:
-        text = decode(files.read(path, follow_links=True) or b"")
+        text = decode(files.read(path, follow_links=True, largest=limits.LARGEST_SETTINGS) or b"")
     except (Unreadable, ValueError):
         return {}
     if not text:
@@ -126,13 +156,14 @@ def _dotenv(path: Path) -> Mapping[str, str | None]:
     return {line.key: line.value for line in parse_stream(io.StringIO(text)) if line.key}
 
 
-def _substituted(value: Any, variables: Mapping[str, str]) -> Any:
+def _substituted(value: Any, variables: Mapping[str, str], growth: _Growth) -> Any:
+    def replacement(match: re.Match[str]) -> str:
+        text = match[0][1:] if match[1] else variables.get(match[2], match[0])
+        growth.add(len(text))
+        return text
+
     if isinstance(value, dict):
-        return {key: _substituted(inner, variables) for key, inner in value.items()}
+        return {key: _substituted(inner, variables, growth) for key, inner in value.items()}
     if isinstance(value, list):
-        return [_substituted(inner, variables) for inner in value]
-    if isinstance(value, str):
-        return _VARIABLE.sub(
-            lambda match: match[0][1:] if match[1] else variables.get(match[2], match[0]), value
-        )
-    return value
+        return [_substituted(inner, variables, growth) for inner in value]
+    return _VARIABLE.sub(replacement, value) if isinstance(value, str) else value

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from reclaw_tui.stores.discovery.openclaw_config import load_config, table
-from reclaw_tui.stores.discovery.places import Place, exists, expand
+from reclaw_tui.stores.discovery.openclaw_config import broken, load_config, table
+from reclaw_tui.stores.discovery.places import Place, exists, expand, is_path
 
 _CONFIG_NAMES = ("openclaw.json", "clawdbot.json")
 
@@ -69,8 +69,10 @@ class OpenClawHome:
 
     def configured(self, settings: dict[str, Any], key: str, source: Path | None = None) -> Place | None:
         value = settings.get(key)
-        if not isinstance(value, str) or not value.strip() or "\0" in value:
+        if not isinstance(value, str) or not value.strip():
             return None
+        if not is_path(value):
+            raise broken(source or self.config_path or self.state_dir.path, f"its {key} cannot be a path")
         return Place(expand(value, self.user_home), f"{key} in {source or self.config_path}")
 
     def default(self, relative: str, plugin: str) -> Place:

@@ -10,6 +10,7 @@ from typing import Any
 import platformdirs
 
 APP = "reclaw"
+_LONGEST_PATH, _LONGEST_NAME = 4096, 255
 
 
 def data_folder() -> Path:
@@ -18,7 +19,17 @@ def data_folder() -> Path:
 
 def key_of(*paths: Path) -> str:
     """A name for what we keep elsewhere on behalf of these paths."""
-    return hashlib.sha256(b"\0".join(os.fsencode(path.resolve()) for path in paths)).hexdigest()[:16]
+    return hashlib.sha256(b"\0".join(os.fsencode(os.path.realpath(path)) for path in paths)).hexdigest()[:16]
+
+
+def is_path(value: str) -> bool:
+    """Whether the system could even be asked about a configured path."""
+    try:
+        written = os.fsencode(value)
+    except UnicodeEncodeError:
+        return False
+    names = written.split(b"/")
+    return b"\0" not in written and len(written) < _LONGEST_PATH and max(map(len, names)) <= _LONGEST_NAME
 
 
 def expand(value: str, home: Path) -> Path:

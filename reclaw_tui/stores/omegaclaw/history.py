@@ -9,18 +9,20 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.stores import files
 from reclaw_tui.stores.folder import version_of
 from reclaw_tui.stores.omegaclaw.chroma import agent_time
 from reclaw_tui.stores.omegaclaw.turns import Turn, parse_turn
-from reclaw_tui.text.safe import collapse
+from reclaw_tui.text.safe import collapse, opening
 
 TURN_PREFIX = "turn_"
 # The agent is given this many characters from the end of the file.
 CONTEXT = 30_000
 # A record that was cut short has no line end, so the next header may follow it on the same line.
 _HEADER = rb'\("(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)"(?:(?<![^\n].{22})|(?= ?\r?\n))'
+_LONGEST_HEADER = 25
 _CHUNK = 1 << 20
 # A record is stamped once all of its commands have run, and so after the memories that they made.
 _SLOWEST_TURN = 3600
@@ -44,7 +46,7 @@ class Entry(NamedTuple):
 
     @property
     def turn(self) -> Turn:
-        return parse_turn(self.raw)
+        return parse_turn(opening(self.raw, limits.LONGEST_EXAMINED))
 
 
 class LatestPin(NamedTuple):
@@ -79,7 +81,13 @@ class HistoryFile:
                     self._take(content := os.pread(file.fileno(), size, start))
                     if len(content) < size:
                         break
-                    size = _CHUNK if self._offset > start else size * 2
+                    if self._offset == start and size > limits.LARGEST_EVENT:
+                        raise Unreadable(f"it has a record {limits.too_large(limits.LARGEST_EVENT)}")
+                    size = (
+                        _CHUNK
+                        if self._offset > start
+                        else min(size * 2, limits.LARGEST_EVENT + _LONGEST_HEADER)
+                    )
                     yield self._offset, status.st_size
         except OSError as error:
             raise Unreadable(files.cause_of(error)) from None

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reclaw_tui.stores.discovery.places import Place, Places, exists, expand
+from reclaw_tui.stores.discovery.places import Place, Places, exists, expand, is_path
 from reclaw_tui.stores.settings import Settings
 
 HISTORY = "history.metta"
@@ -12,6 +12,8 @@ _MEMORY_FOLDERS = ("", "memory", "repos/OmegaClaw-Core/memory", "repos/omegaclaw
 
 def omegaclaw_place(places: Places, settings: Settings) -> Place | None:
     named = settings["omegaclaw.dir"].strip()
+    if not is_path(named):
+        raise settings.error("omegaclaw.dir cannot be a path")
     return places.omegaclaw or (Place(expand(named, Path.home()), "omegaclaw.dir") if named else None)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from reclaw_tui.stores.discovery.openclaw_config import lookup, table
 from reclaw_tui.stores.discovery.openclaw_home import variable
-from reclaw_tui.stores.discovery.places import Places, exists, expand
+from reclaw_tui.stores.discovery.places import Places, exists, expand, is_path
 
 MAIN = "main"
 
@@ -88,7 +88,7 @@ class _Host:
         return self.state.parent if self.state.name.startswith((".openclaw", ".clawdbot")) else Path.home()
 
     def path(self, value: object) -> Path | None:
-        if not (text := _text(value)):
+        if not (text := _text(value)) or not is_path(text):
             return None
         # In a copy of a state folder, what the config puts in the original means the copy's own.
         inside = re.fullmatch(r"(?:~|/.*?)/\.(?:openclaw|clawdbot)/(.+)", text)

@@ -4,7 +4,10 @@ import json
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
+
+from reclaw_tui.stores.json_files import parse_json
 
 Event = dict[str, Any]
 Report = Callable[[str], None]
@@ -19,6 +22,7 @@ _WEEKDAYS = frozenset(("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"))
 # Some channels begin a chat id with the kind of chat and not with their own name.
 _CHAT_KINDS = frozenset(("channel", "user", "group", "room", "chat", "conversation", "direct", "dm"))
 _ROOT, _PREVIOUS = 0, 1
+_LENIENT = json.JSONDecoder(strict=False)
 
 
 class Sender(NamedTuple):
@@ -48,8 +52,8 @@ def sender_in(text: str) -> Sender:
 
 def _object(raw: bytes | str) -> Event | None:
     try:
-        value = json.loads(raw if isinstance(raw, str) else raw.decode(errors="replace"), strict=False)
-    except (ValueError, RecursionError):
+        value = parse_json(raw if isinstance(raw, str) else raw.decode(errors="replace"), decoder=_LENIENT)
+    except ValueError:
         return None
     return value if isinstance(value, dict) else None
 
@@ -64,7 +68,7 @@ def parsed(raws: Iterable[Raw], report: Report) -> Iterator[tuple[int, Event]]:
         elif isinstance(raw, bytes) and not raw.endswith(b"\n"):
             report("its last line is half written")
         else:
-            report("it has an event that is not valid JSON")
+            report("it has an event that is not valid JSON, or is nested too deeply")
 
 
 def active_branch(read: Callable[[], Iterable[Raw]], report: Report) -> Iterator[tuple[Event, Sender]]:
@@ -110,15 +114,18 @@ def _ancestry(ids: "array[int]", parents: "array[int]", tip: int, report: Report
     # A parent is nearly always just before its child, and an array searches only forwards.
     ids.reverse()
     index = tip
+    # Made at the first broken link, since each would otherwise cost a search of the whole.
+    earliest: dict[int, int] = {}
     while index >= 0:
         active[index] = True
-        parent = parents[index]
-        if parent == _ROOT:
+        if (parent := parents[index]) == _ROOT:
             break
-        try:
-            index = index - 1 if parent == _PREVIOUS else last - ids.index(parent, last - index + 1)
-        except ValueError:
-            if parent in ids:
-                report("its events name each other as parents, in a loop")
-            index -= 1
+        if parent != _PREVIOUS and (not earliest or earliest.get(parent, index) < index):
+            with suppress(ValueError):
+                index = last - ids.index(parent, last - index + 1)
+                continue
+            earliest = {name: last - place for place, name in enumerate(ids)}
+        if parent in earliest:
+            report("its events name each other as parents, in a loop")
+        index -= 1
     return active

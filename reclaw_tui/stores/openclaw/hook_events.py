@@ -1,5 +1,6 @@
 """What OpenClaw hands to a hook: `{"event": {...}, "ctx": {...}}`."""
 
+import math
 from dataclasses import dataclass
 
 from reclaw_tui.model.errors import Unreadable
@@ -19,7 +20,7 @@ class HookEvent:
     @classmethod
     def parse(cls, content: bytes) -> "HookEvent":
         try:
-            payload = parse_object(content)
+            payload = parse_object(content, math.inf)
         except Unreadable as error:
             raise Unreadable(f"Cannot read the event: {error}") from None
         if not isinstance(payload.get("event", {}), dict) or not {"event", "ctx"} & payload.keys():

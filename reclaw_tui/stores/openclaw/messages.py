@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.transcripts import Message, Session, ToolCall, ToolResult
 from reclaw_tui.stores.discovery.openclaw_config import lookup, table
 from reclaw_tui.stores.openclaw.branches import Event, Report, Sender, sender_in, text_in
 from reclaw_tui.stores.openclaw.session_keys import channel_in, seconds, word
-from reclaw_tui.text.safe import well_formed
+from reclaw_tui.text.safe import opening, well_formed
 from reclaw_tui.text.wrappers import is_automated, unwrap
 
 _VERSIONS = (None, 1, 2, 3, 4)
@@ -59,8 +60,12 @@ def _time_of(value: object) -> float:
     return moment * 1000 if moment < _EARLIEST else moment
 
 
+def _words(content: object) -> str:
+    return well_formed(opening(text_in(content), limits.LONGEST_EXAMINED))
+
+
 def _said(body: Event, time: float, sender: Sender, session: Session, heartbeat_prompt: str) -> Message:
-    raw = well_formed(text_in(body.get("content")))
+    raw = _words(body.get("content"))
     text, facts = unwrap(raw), table(body, "__openclaw")
     sender = sender if any(sender) else sender_in(raw)
     automated = (
@@ -92,7 +97,7 @@ def _reply(body: Event, time: float, turn: Message) -> Message | None:
     if body.get("model") == "delivery-mirror":
         return None
     content = body.get("content")
-    text = unwrap(well_formed(text_in(content)))
+    text = unwrap(_words(content))
     text = "" if text in _SILENT_REPLIES else text
     calls = tuple(
         ToolCall(word(block.get("id")), word(block.get("name")), table(block, "arguments"))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reclaw_tui.model.notes import NoteEntry
 
-_HEADING = re.compile(r" {0,3}#{1,6}(?:\s+(.*))?")
+_HEADING = re.compile(r" {0,3}#{1,6}(?:\s++(.*))?")
 _BULLET = re.compile(r" ?(?:[-*+•]|\d{1,3}[.)])\s+")
 _TURN = re.compile(r"(?:user|assistant): ")
 # An entry's text has lost its bullet. "user: postgres" is a setting, and "User: Kim Lee" may be a profile.

@@ -148,7 +148,7 @@ class Notes(SharedFolder[Entries]):
         before = self.read(path)
         if line in (before or b"").splitlines():
             return None
-        return FileChange(self.name, path, before, note_edits.appended(before, heading.encode(), [line]))
+        return self.writing(path, before, note_edits.appended(before, heading.encode(), [line]))
 
     def deletion(self, stored: Stored[Entries], entry: NoteEntry) -> FileChange:
         return self.change(stored, note_edits.without(stored.content, entry.start, entry.end))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from reclaw_tui.model.errors import StoreError
 from reclaw_tui.stores.discovery.openclaw_config import lookup, read_json5, table
-from reclaw_tui.stores.discovery.places import Places, exists, expand
+from reclaw_tui.stores.discovery.places import Places, exists, expand, is_path
 from reclaw_tui.stores.settings import Settings
 from reclaw_tui.stores.totalreclaw.settings import plugin_settings
 
@@ -65,7 +65,7 @@ def _manifest(config: Mapping[str, Any], state: Path, plugin: str) -> Any:
     named = [*names_in(config, "plugins", "load", "paths")]
     if isinstance(installed := lookup(config, "plugins", "installs", plugin, "installPath"), str):
         named.append(installed)
-    roots = [expand(name, Path.home()) for name in named]
+    roots = [expand(name, Path.home()) for name in named if is_path(name)]
     folders = [*(state / "extensions").glob("*"), *roots, *(root.parent for root in roots if root.is_file())]
     for path in filter(exists, (folder / MANIFEST for folder in folders)):
         with suppress(StoreError):

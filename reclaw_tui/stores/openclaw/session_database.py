@@ -1,19 +1,22 @@
 """Sessions in an agent's SQLite database. Only the session and transcript tables are ever queried."""
 
+import math
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.transcripts import Session
 from reclaw_tui.stores.json_files import parse_object
 from reclaw_tui.stores.openclaw.agents import Agent
 from reclaw_tui.stores.openclaw.branches import Event, Raw, Report, Sender, active_branch, parsed
-from reclaw_tui.stores.openclaw.session_files import LARGEST_EVENT, TOO_LARGE
+from reclaw_tui.stores.openclaw.session_files import TOO_LARGE
 from reclaw_tui.stores.openclaw.session_keys import seconds, session_of, word
 from reclaw_tui.stores.openclaw.sqlite import columns
+from reclaw_tui.stores.streams import require_plausible
 
 _NEWEST_SCHEMA = 23
 _NEEDED = {
@@ -57,7 +60,7 @@ def stored_sessions(connection: sqlite3.Connection, agent: Agent) -> Iterator[tu
         node = dict(nodes.get(window["session_key"], {}))
         entry = {_FIELDS[name]: value for name, value in (node | window).items() if name in _FIELDS and value}
         with suppress(Unreadable):
-            entry |= parse_object(word(node.get("entry_json")).encode())
+            entry |= parse_object(word(node.get("entry_json")).encode(), math.inf)
         last = connection.execute(
             "SELECT max(seq) FROM transcript_events WHERE session_id = ?", (session_id,)
         ).fetchone()[0]
@@ -77,8 +80,15 @@ def stored_events(
     select = f"SELECT event_json, {packed} FROM transcript_events AS event"
 
     def read(clauses: str) -> Iterator[Raw]:
+        stored = unpacked = 0
         for text, blob in connection.execute(f"{select} {clauses}", (session_id,)):
-            yield word(text) if blob is None else _unpacked(blob, report)
+            content = word(text).encode() if blob is None else _unpacked(blob, report)
+            stored += len(blob if isinstance(blob, bytes) else content)
+            require_plausible(unpacked := unpacked + len(content), stored)
+            if len(content) > limits.LARGEST_EVENT:
+                report(TOO_LARGE)
+                content = b""
+            yield content.decode(errors="replace")
 
     # One snapshot for every query, whatever the gateway writes meanwhile.
     connection.execute("BEGIN")
@@ -108,15 +118,12 @@ def _index_is_current(connection: sqlite3.Connection, session_id: str) -> bool:
     return connection.execute(query, {"id": session_id}).fetchone() is not None
 
 
-def _unpacked(blob: bytes, report: Report) -> Raw:
+def _unpacked(blob: bytes, report: Report) -> bytes:
+    """No more than shows that it is too large."""
     import zstandard
 
     try:
-        content = zstandard.ZstdDecompressor().stream_reader(blob).read(LARGEST_EVENT)
+        return zstandard.ZstdDecompressor().stream_reader(blob).read(limits.LARGEST_EVENT + 1)
     except (zstandard.ZstdError, TypeError):
         report("it has an event that cannot be decompressed")
-        return None
-    if len(content) == LARGEST_EVENT:
-        report(TOO_LARGE)
-        return None
-    return content.decode(errors="replace")
+        return b""

@@ -1,14 +1,17 @@
 """Sessions as files: `sessions.json`, with a JSONL transcript for each and for those that have ended."""
 
 import io
+import math
 import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.transcripts import Session, SessionKind
 from reclaw_tui.stores import files
@@ -17,10 +20,9 @@ from reclaw_tui.stores.json_files import parse_object
 from reclaw_tui.stores.openclaw.agents import Agent
 from reclaw_tui.stores.openclaw.branches import Raw, Report, parsed, sender_in, text_in
 from reclaw_tui.stores.openclaw.session_keys import seconds, session_of, word
+from reclaw_tui.stores.streams import bounded_lines, require_plausible
 
-LARGEST_EVENT = 8 * 1024 * 1024
-TOO_LARGE = f"it has an event larger than the limit of {LARGEST_EVENT >> 20} MiB"
-
+TOO_LARGE = f"it has an event {limits.too_large(limits.LARGEST_EVENT)}"
 # Traces and checkpoints have a further dot before `.jsonl`, and so do not match.
 _TRANSCRIPT = re.compile(r"([^.]+)\.jsonl(?:\.(reset|deleted)\..+)?")
 _OPENINGS: dict[str, SessionKind] = {
@@ -52,10 +54,8 @@ def indexed_sessions(agent: Agent, problem: Problem) -> Iterator[tuple[Session, 
 
 def _index(path: Path) -> dict[str, Any]:
     # With a snapshot of the skills in each entry, it outgrows the limit on other files.
-    try:
-        return parse_object(path.read_bytes()) if path.is_file() else {}
-    except OSError as error:
-        raise Unreadable(files.cause_of(error)) from None
+    content = files.read(path, follow_links=True, largest=limits.LARGEST_SESSION_INDEX)
+    return {} if content is None else parse_object(content, math.inf)
 
 
 def _transcript(folder: Path, session_id: str, named: str) -> Path:
@@ -123,19 +123,23 @@ def lines(path: Path, report: Report) -> Iterator[Raw]:
 def _unpacked_lines(file: IO[bytes], report: Report) -> Iterator[Raw]:
     import zstandard
 
+    def unpacked() -> zstandard.ZstdDecompressionReader:
+        file.seek(0)
+        return zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True, closefd=False)
+
     try:
-        stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-        yield from _lines(io.BufferedReader(stream), report)
+        # Measured first, which is a hundred times quicker than finding out line by line.
+        packed, measured = os.fstat(file.fileno()).st_size, unpacked()
+        with suppress(zstandard.ZstdError):
+            while measured.read(limits.MIB):
+                require_plausible(measured.tell(), packed)
+        yield from _lines(io.BufferedReader(unpacked()), report)
     except zstandard.ZstdError:
         raise Unreadable("it cannot be decompressed") from None
 
 
 def _lines(file: IO[bytes], report: Report) -> Iterator[Raw]:
-    while line := file.readline(LARGEST_EVENT):
-        if len(line) < LARGEST_EVENT:
-            yield line.removeprefix(b"\xef\xbb\xbf")
-            continue
-        while line and not line.endswith(b"\n"):
-            line = file.readline(LARGEST_EVENT)
-        report(TOO_LARGE)
-        yield None
+    for line in bounded_lines(file, limits.LARGEST_EVENT):
+        if line is None:
+            report(TOO_LARGE)
+        yield line and line.removeprefix(b"\xef\xbb\xbf")

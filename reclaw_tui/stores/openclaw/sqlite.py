@@ -1,5 +1,6 @@
 """Opening OpenClaw's databases without changing a byte of them or leaving a file beside them."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -12,6 +13,9 @@ from reclaw_tui.stores.discovery.places import exists
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """Raises Unreadable with the cause. They hold credentials too: query named tables only."""
+    # SQLite would wait for ever on a named pipe.
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise Unreadable("it is not a regular file")
     path = path.resolve()
     log, shared = (exists(path.with_name(path.name + suffix)) for suffix in ("-wal", "-shm"))
     if log and shared:

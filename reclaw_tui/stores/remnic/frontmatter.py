@@ -102,7 +102,7 @@ class Document:
     def _items_under(self, index: int) -> list[str]:
         line, items = self.lines[index], []
         if not line.partition(":")[2].strip():
-            for following in self.lines[index + 1 :]:
+            for following in map(self.lines.__getitem__, range(index + 1, len(self.lines))):
                 if not following.lstrip().startswith("- ") or _indent(following) <= _indent(line):
                     break
                 items.append(following)

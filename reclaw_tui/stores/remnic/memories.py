@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from itertools import count
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import iso, now, parse_time
 from reclaw_tui.model.errors import Refused, Unreadable
@@ -54,6 +55,7 @@ def _compact(attributes: Mapping[str, str]) -> str:
 
 class Memories(Folder[Memory]):
     name = "remnic"
+    largest = limits.LARGEST_MEMORY
 
     def holds(self, path: str) -> bool:
         named = path.endswith(".md") and not path.rpartition("/")[2].startswith("._")
@@ -194,7 +196,7 @@ class Memories(Folder[Memory]):
         paths = (f"{start}-{number}.md" if number else f"{start}.md" for number in count())
         free = next(path for path in paths if not self.stamp(path))
         removal = self.removal(stored.path, stored.content)
-        return [replace(removal, path=free, before=None, after=document.dump()), removal]
+        return [replace(self.writing(free, None, document.dump()), mode=removal.mode), removal]
 
     def supersession(self, stored: Stored[Memory], by: str) -> FileChange:
         """In place and with its attributes, or the miner would write it again."""
@@ -256,4 +258,4 @@ class Memories(Folder[Memory]):
         document.body = memory.body
         folder = layout.folder_for(memory.category, created[:10])
         path = f"{layout.split_namespace(beside)[0]}{folder}/{memory.id}.md"
-        return FileChange(self.name, path, None, document.dump())
+        return self.writing(path, None, document.dump())

@@ -1,12 +1,11 @@
 """What one memory file says."""
 
 import codecs
-import json
 import re
 from collections.abc import Mapping
 
 from reclaw_tui.model.memories import Memory
-from reclaw_tui.stores.json_files import share_of, text_of
+from reclaw_tui.stores.json_files import parse_json, share_of, text_of
 from reclaw_tui.stores.remnic import layout
 from reclaw_tui.stores.remnic.frontmatter import Document, read_list
 from reclaw_tui.text.union import distinct
@@ -79,8 +78,8 @@ def _unwrapped(body: str) -> tuple[str, str]:
 
 def _json(raw: str) -> object:
     try:
-        return json.loads(raw) if raw else None
-    except (ValueError, RecursionError):
+        return parse_json(raw) if raw else None
+    except ValueError:
         return None
 
 

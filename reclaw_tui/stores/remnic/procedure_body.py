@@ -7,8 +7,8 @@ from reclaw_tui.model.memories import Procedure, Step
 _HEADING = re.compile(r"^##[ \t]+step[ \t]+\d+(?:[ \t]*$|[ \t]*[:.—-])", re.IGNORECASE | re.MULTILINE)
 _NUMBERED = re.compile(r"^ {0,3}(?:step )?\d{1,3}[.):][ \t]+", re.IGNORECASE | re.MULTILINE)
 _INLINE = re.compile(r"(?<!\S)\(?(\d{1,2})[.)] +")
-_TOOL = re.compile(r"-\s*Tool:\s*`([^`]+)`\s*[—-]\s*(.*)", re.IGNORECASE)
-_EXPECTED = re.compile(r"-\s*Expected:\s*(.*)", re.IGNORECASE)
+_TOOL = re.compile(r"-\s*Tool:\s*`([^`]+)`\s*[—-]\s*+(.*)", re.IGNORECASE)
+_EXPECTED = re.compile(r"-\s*Expected:\s*+(.*)", re.IGNORECASE)
 _OPTIONAL = re.compile(r"-\s*Optional:\s*true", re.IGNORECASE)
 
 

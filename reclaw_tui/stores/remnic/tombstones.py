@@ -4,24 +4,26 @@ The log only grows. Accepting a blocked fact revokes its tombstone; taking that 
 copy of the tombstone under a new id, which the next acceptance revokes in turn.
 """
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.memories import Memory
-from reclaw_tui.stores.json_files import JsonObject
+from reclaw_tui.stores.json_files import JsonObject, parse_json
 from reclaw_tui.stores.remnic import layout, notices
 from reclaw_tui.stores.remnic.frontmatter import ENCRYPTED
+from reclaw_tui.stores.streams import bounded_lines, open_regular
+from reclaw_tui.text.decoding import decode
 
 _LOG = "state/tombstones.jsonl"
 _COPY = "-again-"
 
 
 def are_sealed(store: Path) -> bool:
-    with suppress(OSError), (store / _LOG).open("rb") as file:
+    with suppress(OSError), open_regular(store / _LOG) as file:
         return file.read(len(ENCRYPTED)) == ENCRYPTED
     return False
 
@@ -46,10 +48,10 @@ def follow(store: Path, before: Memory, after: Memory) -> None:
 
 
 def _rows(log: Path) -> Iterator[JsonObject]:
-    with suppress(FileNotFoundError), log.open("rb") as file:
-        for line in file:
-            with suppress(ValueError, RecursionError):
-                if isinstance(row := json.loads(line), dict) and isinstance(row.get("id"), str):
+    with suppress(FileNotFoundError), open_regular(log) as file:
+        for line in filter(None, bounded_lines(file, limits.LARGEST_EVENT)):
+            with suppress(ValueError):
+                if isinstance(row := parse_json(decode(line)), dict) and isinstance(row.get("id"), str):
                     yield row
 
 

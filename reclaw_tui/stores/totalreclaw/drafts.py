@@ -130,7 +130,7 @@ class Drafts(JsonFolder[Draft]):
             **({"accepted_at": accepted_at} if accepted_at else {}),
             **({_ORIGIN: asdict(draft.origin)} if draft.origin else {}),
         }
-        return FileChange(self.name, self.path_of(draft.id), None, dump_object(data))
+        return self.writing(self.path_of(draft.id), None, dump_object(data))
 
     def revision(self, stored: Stored[Draft], draft: Draft, accepted_at: str = "") -> FileChange:
         """Write only what differs, so that keys we do not know stay where they are."""

@@ -15,7 +15,8 @@ from reclaw_tui.model.errors import Stale
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.stores import schema
 from reclaw_tui.stores.database import Database
-from reclaw_tui.stores.rows import row_from_json, row_to_json
+from reclaw_tui.stores.json_files import parse_json
+from reclaw_tui.stores.rows import archived_row, row_to_json
 from reclaw_tui.stores.totalreclaw import shapes
 
 T = TypeVar("T")
@@ -26,8 +27,8 @@ def _unpack(value: object) -> object:
     if value == "[]" or not isinstance(value, str):
         return []
     try:
-        parsed = json.loads(value)
-    except (ValueError, RecursionError):
+        parsed = parse_json(value)
+    except ValueError:
         return []
     return parsed if isinstance(parsed, list) else []
 
@@ -139,9 +140,7 @@ class Table(Generic[T]):
 
     def archive(self, key: str | None = None) -> list[Archived[T]]:
         return [
-            Archived(
-                self._read(row_from_json(json.loads(row["row"]))), row["at"], row["cause"], row["replaced_by"]
-            )
+            Archived(self._read(archived_row(row["row"])), row["at"], row["cause"], row["replaced_by"])
             for row in self._archive(key)
         ]
 
@@ -158,7 +157,7 @@ class Table(Generic[T]):
         kept = next((self._database.row(schema.ARCHIVE, row["id"]) for row in self._archive(key)), None)
         if kept is None:
             raise Stale(f"{key} is no longer in the archive.")
-        row = row_from_json(json.loads(str(kept["row"])))
+        row = archived_row(kept["row"])
         return [RowChange(schema.ARCHIVE, str(kept["id"]), kept, None), RowChange(self._name, key, None, row)]
 
     def _as_stored(self, value: T) -> tuple[str, Row]:

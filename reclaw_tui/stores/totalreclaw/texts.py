@@ -1,12 +1,11 @@
 """What every record says, in recall or archived, a page at a time."""
 
-import json
 from collections.abc import Iterator
 
 from reclaw_tui.stores import schema
 from reclaw_tui.stores.database import Database
 from reclaw_tui.stores.json_files import text_of
-from reclaw_tui.stores.rows import row_from_json
+from reclaw_tui.stores.rows import archived_row
 
 _PAGE = 200
 
@@ -17,8 +16,6 @@ def record_texts(database: Database) -> Iterator[list[str]]:
         sql, after = f"SELECT rowid, {wanted} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {_PAGE}", 0
         while page := database.select(table, sql, [after]):
             after = page[-1][0]
-            rows = (
-                dict(row) if table == schema.RECORDS else row_from_json(json.loads(row[1])) for row in page
-            )
+            rows = (dict(row) if table == schema.RECORDS else archived_row(row[1]) for row in page)
             parts = ((row.get("summary"), row.get("details")) for row in rows)
             yield ["\n".join(text_of(part) for part in both if isinstance(part, str)) for both in parts]

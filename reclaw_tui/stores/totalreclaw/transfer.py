@@ -7,12 +7,13 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.changes import Change, FileChange, Row, RowChange, Value
-from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.errors import StoreError, Unreadable
 from reclaw_tui.stores import schema
 from reclaw_tui.stores.bundle import Stores
-from reclaw_tui.stores.json_files import JsonObject, dump_object, parse_object, share_of, text_of
-from reclaw_tui.stores.rows import row_from_json, row_to_json
+from reclaw_tui.stores.json_files import JsonObject, dump_object, parse_json, parse_object, share_of, text_of
+from reclaw_tui.stores.rows import archived_row, row_to_json
 from reclaw_tui.stores.totalreclaw import shapes
 from reclaw_tui.text.phrases import listed, quoted
 from reclaw_tui.text.safe import well_formed
@@ -49,7 +50,7 @@ def export_entries(stores: Stores, on_unreadable: Callable[[str, Unreadable], No
             if table == schema.ARCHIVE and key in rejoined:
                 continue
             if (name := _spare_id(table, key)) in spare:
-                data = {**data, **json.loads(spare[name])}
+                data = {**data, **row_to_json(archived_row(spare[name]))}
                 rejoined.add(name)
             data.update((column, _as_list(data[column])) for column in _LISTS.get(table, ()))
             yield {"type": kind, "data": data}
@@ -74,10 +75,10 @@ def _as_list(stored: object) -> object:
     """A list column as an array, if that gives back the very same text."""
     if stored == "[]":
         return []
-    with suppress(ValueError, TypeError, RecursionError):
+    with suppress(ValueError, TypeError):
         if (
             isinstance(stored, str)
-            and isinstance(value := json.loads(stored), list)
+            and isinstance(value := parse_json(stored), list)
             and _pack(value) == stored
         ):
             return value
@@ -125,10 +126,8 @@ class Intake:
         drafts, path = self._stores.drafts, self._stores.drafts.path_of(name)
         if not name or not name.isprintable() or not drafts.holds(path) or len(path.encode()) > 255:
             raise Unreadable(f"its id {quoted(name)} cannot name a file" if name else "it has no id")
-        try:
-            content = dump_object(data)
-        except Refused:
-            raise Unreadable("it holds a value that cannot be written as JSON") from None
+        if len(content := dump_object(data)) > drafts.largest:
+            raise Unreadable(f"its draft is {limits.too_large(drafts.largest)}")
         drafts.parse(path, content)
         try:
             if (current := self._drafts.get(path) or drafts.read(path)) is not None:
@@ -194,8 +193,8 @@ def _completed(table: str, data: JsonObject) -> Row:
             row[name] = defaults.get(name, blank)
     if table == schema.ARCHIVE:
         try:
-            row_from_json(json.loads(str(row["row"])))
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            archived_row(row["row"])
+        except StoreError:
             raise Unreadable("its row is not a row of a table") from None
     return row
 
