@@ -22,7 +22,7 @@ _TABLES = (
         group_key TEXT, worth REAL, grounds TEXT, copies INTEGER,
         folder TEXT NOT NULL, stamp TEXT NOT NULL, waiting INTEGER NOT NULL)""",
     "CREATE INDEX files_by_folder ON files (folder, key, stamp)",
-    "CREATE INDEX files_waiting ON files (waiting, pane, created)",
+    "CREATE INDEX files_waiting ON files (waiting, pane, created, key)",
     "CREATE INDEX files_by_group ON files (group_key)",
     "CREATE INDEX files_rejected ON files (group_key) WHERE status = 'rejected'",
     "CREATE INDEX files_by_id ON files (id)",

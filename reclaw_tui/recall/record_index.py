@@ -73,6 +73,15 @@ class RecordIndex:
             yield from self._follow("summaries", self._stores.summaries, self.update_summaries)
             self._cache.set(_STAMP, stamp)
 
+    def vouch(self, followed: tuple[int, int] | None) -> None:
+        """After indexing a write of our own: spare other processes a scan, if nobody else has written.
+
+        `followed` is the database's revision when this index last caught up with it.
+        """
+        stamp = self._stores.database.stamp()
+        if self._stores.database.revision() == followed and self._cache.get(_STAMP) is not None:
+            self._cache.set(_STAMP, stamp)
+
     def _follow(
         self, name: str, table: Table[Any], update: Callable[[list[str]], object]
     ) -> Iterator[Progress]:

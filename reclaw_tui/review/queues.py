@@ -16,7 +16,8 @@ from reclaw_tui.signals.rules import Rules
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.flag_settings import signature_of
 
-_PAIRS_AT_ONCE = 100
+_PAIRS_AT_ONCE = 50
+_LOADED_AT_ONCE = 500
 _INDEXED_WITH_A_DECISION = 40
 _SCANNED = "scanned"
 _RULES = "rules"
@@ -44,17 +45,29 @@ class Queues:
     def load(self) -> None:
         """Show what the cache holds, before anything is checked."""
         self.board.set_deferrals(self._stores.sidecar.deferrals())
-        waiting = self.shelf.waiting()
-        present = {item.key for item in waiting}
-        for key in (*self.board.keys(), *self._merges):
-            if key not in present and not key.startswith("pair:"):
-                self._place(key, None)
+        for _ in self._load():
+            pass
+
+    def _load(self) -> Iterator[Progress]:
         self._rejected = self.shelf.rejected_groups()
+        shown = {key for key in (*self.board.keys(), *self._merges) if self.shelf.can_hold(key)}
+        if not shown:
+            self._take(self.shelf.waiting())
+        keys = sorted(shown | self.shelf.waiting_keys()) if shown else []
+        for start in range(0, len(keys), _LOADED_AT_ONCE):
+            batch = keys[start : start + _LOADED_AT_ONCE]
+            waiting = self.shelf.waiting_between(batch[0], batch[-1])
+            for key in set(batch).difference(item.key for item in waiting):
+                self._place(key, None)
+            self._take(waiting)
+            yield Progress("Checking the queues", 0)
+        self.revision += 1
+
+    def _take(self, waiting: list[Item]) -> None:
         self.board.put_all(self._with_past(item) for item in waiting if not item.members)
         for item in waiting:
             if item.members:
                 self._place(item.key, item)
-        self.revision += 1
 
     def adopt_rules(self) -> None:
         """New rules change the cached flags, and nothing else that is cached."""
@@ -80,8 +93,13 @@ class Queues:
         revision = self._stores.database.revision()
         if moved := revision != self._database_seen:
             yield from self.index.follow()
-        if self.cache.changed_by_others() or moved:
-            self.load()
+            self.board.set_deferrals(self._stores.sidecar.deferrals())
+            for merge in list(self._merges.values()):
+                self._place(merge.key, merge)
+            self.revision += 1
+        if refilled := self.cache.changed_by_others():
+            yield from self._load()
+        if moved or refilled:
             yield from self._find_pairs()
         self._database_seen = revision
         yield from self.shelf.read_in_steps(self.shelf.outdated(), "Checking drafts against memory")
@@ -95,7 +113,7 @@ class Queues:
             if any(path == "." or (folder.descends(path) and not Path(path).suffix) for path in inside):
                 yield from self.shelf.scan(folder)
             else:
-                changed = [folder.key(path) for path in inside if folder.holds(path)]
+                changed = self.shelf.changed(folder, filter(folder.holds, inside))
                 yield from self.shelf.read_in_steps(changed, f"Reading {folder.name}")
             if inside and folder is self._stores.memories:
                 # The row of a contradiction is made from its two memories.
@@ -116,8 +134,10 @@ class Queues:
         if len(summaries) + len(records) > _INDEXED_WITH_A_DECISION:
             # An import. The next refresh indexes it, as it would the plugin's writes.
             summaries, records, self._database_seen = set(), set(), None
-        self.index.update_summaries(summaries)
-        self.reread([*keys, *decision.subjects], records)
+        with self.cache.writing():
+            self.index.update_summaries(summaries)
+            self.reread([*keys, *decision.subjects], records)
+            self.index.vouch(self._database_seen)
 
     def reread(self, keys: Sequence[str], record_ids: Iterable[str] = ()) -> None:
         """Bring these items and records up to date."""

@@ -58,6 +58,16 @@ class Shelf:
     def waiting(self) -> list[Item]:
         return self._items("waiting = 1")
 
+    def waiting_keys(self) -> set[str]:
+        return {key for (key,) in self._cache.run("SELECT key FROM files WHERE waiting = 1")}
+
+    def waiting_between(self, first: str, last: str) -> list[Item]:
+        return self._items("key BETWEEN ? AND ? AND +waiting = 1", first, last)
+
+    def can_hold(self, key: str) -> bool:
+        """SQLite cannot hold a name that is not text, so such a file is read on every scan."""
+        return key.partition(":")[0] in self._folders and well_formed(key) == key
+
     def decided(self, pane: str) -> list[Item]:
         return self._items("waiting = 0 AND pane = ?", pane)
 
@@ -94,6 +104,15 @@ class Shelf:
         newest = (key for _, key in sorted(changed, reverse=True))
         yield from self.read_in_steps([*known, *newest], f"Reading {folder.name}")
 
+    def changed(self, folder: Folder[Any], paths: Iterable[str]) -> list[str]:
+        """The keys of those that have changed since they were read."""
+
+        def is_current(path: str) -> bool:
+            sql, key = "SELECT 1 FROM files WHERE key = ? AND stamp = ?", folder.key(path)
+            return self.can_hold(key) and bool(self._cache.run(sql, [key, folder.stamp(path)]))
+
+        return [folder.key(path) for path in paths if not is_current(path)]
+
     def outdated(self) -> list[str]:
         """The files whose flags depend on records that have changed."""
         return [key for (key,) in self._cache.run("SELECT key FROM files WHERE stamp = ''")]
@@ -115,8 +134,7 @@ class Shelf:
         # The stamp is taken first: a write in between then shows as a change next time.
         stamp = folder.stamp(path)
         described = self._describe(folder, path) if stamp else None
-        if well_formed(key) != key:
-            # SQLite cannot hold a name that is not text, so such a file is read on every scan.
+        if not self.can_hold(key):
             return described.item if described else None
         self._cache.run("DELETE FROM file_keys WHERE file = ?", [key])
         self._cache.run("DELETE FROM files WHERE key = ?", [key])

@@ -1,6 +1,7 @@
 """The lines around the panes: the header, rules and hints of keys."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rich.text import Text
 
@@ -41,6 +42,7 @@ def header(drawn_tabs: Mapping[str, Text], host: str, location: str, width: int)
     return spread(left, right, width) if right.cell_len < width else right
 
 
+@lru_cache(maxsize=32)
 def rule(width: int, junction: str = "", at: int = 0, left: str = "", right: str = "") -> Text:
     """A horizontal line, with a note on either side of where the columns meet."""
     split = at if junction else width
@@ -50,5 +52,6 @@ def rule(width: int, junction: str = "", at: int = 0, left: str = "", right: str
     return styled(line[: width - len(last)] + last, "muted")
 
 
+@lru_cache(maxsize=32)
 def key_hints(*pairs: tuple[str, str]) -> Text:
     return joined(*(joined(" ", styled(key, "accent"), f" {label} ") for key, label in pairs))

@@ -79,6 +79,7 @@ class Controller:
 
     def _draw(self) -> None:
         self._redraw_due = False
+        self.bench.fill()
         self.follower.watched_sources = self.bench.sources
         self.painter.draw()
         if self.dialog:

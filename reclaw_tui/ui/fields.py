@@ -5,13 +5,17 @@ burst from a slow link can arrive out of order. Here each key is applied before 
 """
 
 from functools import cache
+from typing import TYPE_CHECKING, TypeAlias
 
 from textual.binding import Binding
-from textual.widgets import Input, TextArea
+from textual.widgets import Input
 
 from reclaw_tui.text.safe import one_line, visible
 
-TextField = Input | TextArea
+if TYPE_CHECKING:
+    from textual.widgets import TextArea
+
+TextField: TypeAlias = "Input | TextArea"
 
 
 def line_field(value: str = "", placeholder: str = "") -> Input:
@@ -20,7 +24,10 @@ def line_field(value: str = "", placeholder: str = "") -> Input:
     return field
 
 
-def text_field(value: str) -> TextArea:
+def text_field(value: str) -> "TextArea":
+    # Slow to import, and only a form needs it.
+    from textual.widgets import TextArea
+
     field = TextArea(visible(value), compact=True, highlight_cursor_line=False)
     field.cursor_blink = False
     return field
@@ -39,7 +46,7 @@ def insert(field: TextField, text: str) -> None:
 
 
 @cache
-def _editing_keys(kind: type[TextField]) -> dict[str, str]:
+def _editing_keys(kind: "type[TextField]") -> dict[str, str]:
     return {binding.key: binding.action for binding in Binding.make_bindings(kind.BINDINGS)}
 
 

@@ -10,7 +10,8 @@ from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.query import Query
 from reclaw_tui.ui.pane import ANSWER, Pane
 
-MOST_ROWS = 200
+_PAGE = 50
+_AUDITED = 2000
 
 
 class MemoryPane(Pane):
@@ -18,14 +19,26 @@ class MemoryPane(Pane):
         super().__init__(MEMORY)
         self._desk = desk
         self._answer: Answer | None = None
+        self._listed = _PAGE
         self._matches: dict[str, Match] = {}
         # What the sources that are shown have to say about themselves.
         self.notices: list[str] = []
 
+    def reach_further(self) -> bool:
+        """Whether to fetch again: a plain list grows as the cursor nears its end."""
+        plain = not (self.query.words or self.query.flags)
+        if grows := plain and self.cut_short and self.cursor + _PAGE // 2 > len(self.rows):
+            self._listed = len(self.rows) + _PAGE * 2
+        return grows
+
+    def restart(self, rows: list[Item]) -> None:
+        super().restart(rows)
+        self._listed = _PAGE
+
     def fetch(self, unfinished: bool) -> list[Item]:
         memory, query = self._desk.memory, self.query
-        # An audit is a list to work through; anything else is a search, and its tail is of no use.
-        limit = MOST_ROWS * 10 if query.flags else MOST_ROWS // 4 if query.words else MOST_ROWS
+        # An audit is a list to work through, and the tail of a search is of no use.
+        limit = _AUDITED if query.flags else _PAGE if query.words else self._listed
         is_prompt = bool(query.words) and query == Query(words=query.words) and not query.narrows
         with self._desk.lock:
             found = memory.browse(query, limit, unfinished)

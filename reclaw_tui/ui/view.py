@@ -27,6 +27,7 @@ class View(Vertical):
         self._glance = glance
         self._host = glance.host or socket.gethostname().partition(".")[0]
         self.tabs: dict[str, Text] = {}
+        self._header_state: object = None
         self.header, self.status, self.footer = (Lines(draw, id) for id in ("header", "status", "footer"))
         self.rows, self._divider, self.detail = (Lines(draw, id) for id in ("rows", "divider", "detail"))
         self._top_rule, self._bottom_rule = Lines(draw, "top-rule"), Lines(draw, "bottom-rule")
@@ -63,6 +64,9 @@ class View(Vertical):
 
     def show_header(self, counts: Mapping[str, int], active: str) -> None:
         width = self.app.size.width
+        if (state := (counts, active, width)) == self._header_state:
+            return
+        self._header_state = state
         self.tabs = chrome.tabs(self._keymap, counts, active, width)
         self.header.show([chrome.header(self.tabs, self._host, one_line(self._glance.location), width)])
 

@@ -87,6 +87,11 @@ class Workbench:
         """Take in what one of our own errands changed."""
         self.pane.advance(self._rows())
 
+    def fill(self) -> None:
+        """Have enough rows below the cursor."""
+        if self.pane is self.memory and self.memory.reach_further():
+            self.catch_up()
+
     def go_to(self, name: str) -> None:
         self.pane = self.panes[name]
         (self.pane.restart if name == LOG else self.pane.advance)(self._rows())

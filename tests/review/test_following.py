@@ -1,6 +1,6 @@
 from reclaw_tui.recall import relatives
-from reclaw_tui.review import registry
-from reclaw_tui.review.kinds.base import Kind
+from reclaw_tui.review import queues, registry
+from reclaw_tui.review.kinds.base import Kind, Options
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.rows import Rows
 from tests.support import host as sample
@@ -33,6 +33,31 @@ def test_a_warm_start_reads_only_what_changed(host, desk, open_desk, monkeypatch
     host.change_draft(sample.DRAIN, status="accepted")
     assert open_desk().counts()["drafts"] == desk.counts()["drafts"] - 1
     assert read == [f"{sample.DRAIN}.json"]
+
+
+def test_a_decision_spares_others_a_scan_unless_someone_else_wrote(host, open_desk):
+    desk, other = open_desk(), open_desk()
+
+    def accept():
+        clean = next(item for item in desk.items("drafts", Query()) if not item.flags)
+        assert desk.decisions.decide("accept", [clean], Options()).run().done
+
+    accept()
+    assert not list(other.queues.index.follow())
+    host.add_record("trc_new", "Written meanwhile", "By the plugin.")
+    accept()
+    assert list(other.queues.index.follow())
+    assert other.answers.rank("meanwhile", 1)[0].document.value.id == "trc_new"
+
+
+def test_another_desks_decisions_arrive_in_steps(host, open_desk, monkeypatch):
+    monkeypatch.setattr(queues, "_LOADED_AT_ONCE", 3)
+    first, second = open_desk(), open_desk()
+    first.decisions.decide("reject", first.items("drafts", Query())[::2], Options()).run()
+    host.add_draft("draft_new", "A new note")
+    first.catch_up()
+    list(second.refresh([]))
+    assert second.items("drafts", Query()) == first.items("drafts", Query())
 
 
 def test_conflicts_are_found_without_comparing_all_pairs(host, open_desk, monkeypatch):

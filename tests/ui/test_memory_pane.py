@@ -66,3 +66,18 @@ async def test_an_open_session_is_closed_from_the_sessions_pane(host, desk):
         await operator.press("2", "w")
         assert operator.bench.pane.current.kind == "session"
         assert host.draft(operator.current)["session_summary"]["session_key"] == sample.BUFFER
+
+
+@in_event_loop
+async def test_the_list_grows_until_every_record_is_reached(host, open_desk):
+    for number in range(260):
+        host.add_record(f"trc_{number}", f"Node {number} is a build host", f"It has {number} cores.")
+    desk = open_desk()
+    async with operating(desk) as operator:
+        await operator.press("5")
+        assert "1 of 50+" in operator.screen
+        for _ in range(10):
+            await operator.press("G")
+        pane = operator.bench.pane
+        assert not pane.cut_short and pane.cursor == len(pane.rows) - 1
+        assert {f"trc_{number}" for number in range(260)} <= {row.id for row in pane.rows}

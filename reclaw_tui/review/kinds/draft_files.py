@@ -9,7 +9,7 @@ from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.review.flagging import STILL_ON_DISK, flags_of
+from reclaw_tui.review.flagging import STILL_ON_DISK, Concern, flags_of
 from reclaw_tui.review.kinds.base import Kind, Options, insist
 from reclaw_tui.review.pairs import Pair
 from reclaw_tui.review.synced_lines import SyncedLines
@@ -30,6 +30,10 @@ class DraftFileKind(Kind):
 
     def stored(self, item: Item) -> Stored[Draft]:
         return self.load(self.stores.drafts, item)
+
+    def concerns(self, item: Item, draft: Draft) -> list[Concern]:
+        """For the detail. The row's flags already tell whether the rules would find anything."""
+        return self.queues.flagger.of_draft(draft) if item.flags else []
 
     def facts(self, item: Item) -> dict[str, object]:
         draft = self.stored(item).value

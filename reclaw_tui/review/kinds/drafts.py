@@ -47,7 +47,7 @@ class DraftKind(DraftFileKind):
         shown: list[Block] = [Heading(draft.title, blocks.record_facts(record)), *blocks.record_body(record)]
         shown += synced.origin_blocks(self.stores, draft)
         if is_undecided(item):
-            shown += blocks.alerts(self.queues.flagger.of_draft(draft), blocks.readable(record))
+            shown += blocks.alerts(self.concerns(item, draft), blocks.readable(record))
             if record.category not in CATEGORIES:
                 found = (
                     f"The category {quoted(record.category)} is not"

@@ -68,7 +68,7 @@ class SessionKind(DraftFileKind):
         ]
         undecided = is_undecided(item)
         return [
-            *(blocks.alerts(self.queues.flagger.of_draft(draft)) if undecided else []),
+            *(blocks.alerts(self.concerns(item, draft)) if undecided else []),
             *blocks.summary_body(summary),
             *section("Linked records", *linked),
             *(section("If accepted, the agent sees", *self._effect(draft, options)) if undecided else []),

@@ -47,7 +47,7 @@ class Dialog(Vertical):
         return self.hints.size.width or 60
 
     @property
-    def field(self) -> fields.TextField | None:
+    def field(self) -> "fields.TextField | None":
         """Where typed and pasted text goes."""
         return None
 

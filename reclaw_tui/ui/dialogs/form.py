@@ -46,7 +46,7 @@ class FormDialog(Dialog):
         yield self._note
 
     @property
-    def field(self) -> fields.TextField | None:
+    def field(self) -> "fields.TextField | None":
         return self._inputs[self._position] if self._position < len(self._inputs) else None
 
     @property

@@ -66,7 +66,7 @@ class StepsDialog(Dialog):
         yield self._note
 
     @property
-    def field(self) -> fields.TextField | None:
+    def field(self) -> "fields.TextField | None":
         return None if self._typing is None else self._inputs[self._typing]
 
     @property
