@@ -1,14 +1,17 @@
 """Replacing the files of one decision."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from reclaw_tui.model.changes import Change, FileChange
 from reclaw_tui.model.errors import ReclawError, Refused, Stale, Unreadable
 from reclaw_tui.stores import files, shared_files
+from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.folder import Folder, LeftAlone, SharedFolder
 
 
@@ -23,12 +26,13 @@ def _writing(path: Path) -> Iterator[None]:
 class FileWrite:
     """One file change: staged beside its target, then renamed over it."""
 
-    def __init__(self, folder: Folder[Any], change: FileChange, number: int) -> None:
+    def __init__(self, folder: Folder[Any], change: FileChange, staged_as: str) -> None:
         self.folder = folder
         self.change = change
         self.target = folder.locate(change.path)
-        # Fixed, so that the next decision reuses what a crash left. The plugin parses every *.json.
-        self._staged = self.target.with_name(f".reclaw-{number}.tmp")
+        self._staged = self.target.with_name(staged_as)
+        # Whether this process may have changed the file.
+        self.touched = False
 
     def current(self) -> bytes | None:
         try:
@@ -63,6 +67,7 @@ class FileWrite:
                 self.target.unlink()
             else:
                 self._staged.replace(self.target)
+            self.touched = True
             files.sync_folder(self.target.parent)
 
     def discard(self) -> None:
@@ -70,9 +75,9 @@ class FileWrite:
             self._staged.unlink()
 
     def take_back(self) -> None:
-        """Restore the file if this change reached it, and it still can be restored."""
+        """Restore the file if it holds this change. Raises Refused if it does and cannot be written."""
         self.change = self.change.reversed()
-        with suppress(ReclawError):
+        with suppress(Stale):
             self.rebase()
             self.stage()
             self.commit()
@@ -92,9 +97,9 @@ class SharedWrite(FileWrite):
 
     folder: SharedFolder[Any]
 
-    def __init__(self, folder: SharedFolder[Any], change: FileChange, number: int, *, alone: bool) -> None:
+    def __init__(self, folder: SharedFolder[Any], change: FileChange, staged_as: str, *, alone: bool) -> None:
         # Such a file is never simply removed: whether anything is left of it is known only at the commit.
-        super().__init__(folder, replace(change, after=change.after or b""), number)
+        super().__init__(folder, replace(change, after=change.after or b""), staged_as)
         self._wanted = change
         self._alone = alone
         self._left_alone = ""
@@ -120,6 +125,7 @@ class SharedWrite(FileWrite):
         return self.folder.has_reached(self._wanted, self.current())
 
     def commit(self) -> None:
+        self.touched = True
         try:
             with _writing(self.target):
                 shared_files.update(self.target, self._staged, self._fitted, self._wanted.mode)
@@ -127,7 +133,7 @@ class SharedWrite(FileWrite):
             raise Refused(f"Cannot write {self.target}: {error}.") from None
 
     def take_back(self) -> None:
-        with suppress(ReclawError):
+        with suppress(Stale):
             if self.is_applied():
                 self._wanted = self._wanted.reversed()
                 self.commit()
@@ -136,17 +142,21 @@ class SharedWrite(FileWrite):
         return self._left_alone
 
 
-def file_writes(folders: Mapping[str, Folder[Any]], changes: Iterable[Change]) -> list[FileWrite]:
+def file_writes(stores: Stores, changes: Iterable[Change]) -> list[FileWrite]:
     """Removals come last: until then, everything can still be taken back."""
-    changes = list(changes)
+    changes, folders = list(changes), stores.folders
     ordered = sorted(
         (c for c in changes if isinstance(c, FileChange)), key=lambda change: change.after is None
     )
     if unknown := [change.folder for change in ordered if change.folder not in folders]:
         raise Refused(f"it changed a file in {unknown[0]}, which is not open here.")
+    # The names repeat, so that the next decision reuses what a crash left. They differ between journals,
+    # which may share a folder and share no lock. The plugin parses every *.json.
+    journal = zlib.crc32(bytes(stores.database.path))
+    names = (f".reclaw-{journal:08x}-{number}.tmp" for number in count())
     return [
-        SharedWrite(folder, change, number, alone=len(changes) == 1)
+        SharedWrite(folder, change, name, alone=len(changes) == 1)
         if isinstance(folder := folders[change.folder], SharedFolder)
-        else FileWrite(folder, change, number)
-        for number, change in enumerate(ordered)
+        else FileWrite(folder, change, name)
+        for change, name in zip(ordered, names, strict=False)
     ]

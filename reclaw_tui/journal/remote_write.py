@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Unconfirmed(StoreError):
-    """Whether the change was made is not known, so its entry stays pending, and keeps the text."""
+    """A decision is neither known to be made nor taken back, so its entry stays pending, with the text."""
 
 
 def remote_change(changes: Sequence[Change]) -> RowChange | None:

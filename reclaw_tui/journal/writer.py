@@ -11,7 +11,7 @@ holds that lock was therefore cut short, and is finished from step 3.
 A change to Backboard is sent at step 3. Recovery never sends one again: it asks what became of it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -27,6 +27,9 @@ from reclaw_tui.stores import schema
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten, well_formed
+
+Verify = Callable[[], None] | None
+_KEPT = "The decision is recorded; once that is put right, reclaw finishes it or takes it back."
 
 
 @dataclass
@@ -46,14 +49,17 @@ class Journal:
         self._database = stores.database
         self.history = History(stores.database)
 
-    def apply(self, decision: Decision, step: Step) -> Decision:
-        """Raises Refused or StoreError, and then nothing has changed, unless that error is Unconfirmed."""
+    def apply(self, decision: Decision, step: Step, verify: Verify = None) -> Decision:
+        """Raises Refused or StoreError, and then nothing has changed, unless that error is Unconfirmed.
+
+        `verify` sees the changed rows while the agent cannot write, and may still refuse them.
+        """
         with self._database.exclusive():
             self._recover(before=decision.changes)
-            writes = file_writes(self._stores.folders, decision.changes)
+            writes = file_writes(self._stores, decision.changes)
             for write in writes:
                 write.check()
-            return self._write(decision, writes, step, reverts=None)
+            return self._write(decision, writes, step, reverts=None, verify=verify)
 
     def revert(self, entry: LogEntry, step: Step) -> Decision:
         """Undo an entry, or redo an undone one. Only the fields that it changed must be intact."""
@@ -78,10 +84,10 @@ class Journal:
         changes = self.history.changes(entry.id)
         if backwards:
             changes = [change.reversed() for change in reversed(changes)]
-        writes = file_writes(self._stores.folders, changes)
+        writes = file_writes(self._stores, changes)
         for write in writes:
             write.rebase()
-        rows = (change for change in changes if isinstance(change, RowChange))
+        rows = (self._database.placed(change) for change in changes if isinstance(change, RowChange))
         rebased: tuple[Change, ...] = (*rows, *(write.change for write in writes))
         return self._write(Decision(action, entry.title, entry.subjects, rebased), writes, step, reverts)
 
@@ -111,7 +117,12 @@ class Journal:
             return notices
 
     def _write(
-        self, decision: Decision, writes: list[FileWrite], step: Step, reverts: int | None
+        self,
+        decision: Decision,
+        writes: list[FileWrite],
+        step: Step,
+        reverts: int | None,
+        verify: Verify = None,
     ) -> Decision:
         change = remote_change(decision.changes)
         if remote := change and remote_write(self._stores, change):
@@ -119,8 +130,9 @@ class Journal:
         try:
             for write in writes:
                 write.stage()
-            entry, step_id = self._record(decision, step, reverts)
+            entry, step_id = self._record(decision, step, reverts, verify)
             try:
+                self._database.sync()
                 for write in writes:
                     write.commit()
                 if remote:
@@ -128,8 +140,12 @@ class Journal:
             except Unconfirmed:
                 step.id = step_id
                 raise
-            except (Refused, StoreError):
-                self._take_back(entry, decision.changes, writes)
+            except (Refused, StoreError) as error:
+                try:
+                    self._take_back(entry, decision.changes, [write for write in writes if write.touched])
+                except (Refused, StoreError):
+                    step.id = step_id
+                    raise Unconfirmed(f"{error} {_KEPT}") from None
                 raise
         finally:
             for write in writes:
@@ -142,12 +158,19 @@ class Journal:
         return replace(decision, note=" ".join(filter(None, (decision.note, *warnings))))
 
     def _record(
-        self, decision: Decision, step: Step, reverts: int | None, state: str = "pending"
+        self,
+        decision: Decision,
+        step: Step,
+        reverts: int | None,
+        verify: Verify = None,
+        state: str = "pending",
     ) -> tuple[int, int]:
-        encoded = encode(decision.changes)
-        with self._database.transaction() as db:
+        encoded, title = encode(decision.changes), shorten(decision.title, 200)
+        with self._database.transaction(durable=state != "pending") as db:
             for change in _rows(decision.changes):
                 self._database.apply(db, change)
+            if verify:
+                verify()
             step_id = step.id
             if step_id is None:
                 step_id = db.execute(
@@ -157,15 +180,7 @@ class Journal:
             entry = db.execute(
                 "INSERT INTO reclaw_entries (step, action, title, state, last_step, reverts, changes) "
                 "VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [
-                    step_id,
-                    decision.action,
-                    shorten(decision.title, 200),
-                    state,
-                    None if reverts else step_id,
-                    reverts,
-                    encoded,
-                ],
+                [step_id, decision.action, title, state, None if reverts else step_id, reverts, encoded],
             ).lastrowid
             for item in dict.fromkeys(decision.subjects):
                 db.execute("INSERT INTO reclaw_subjects (entry, item) VALUES (?, ?)", [entry, item])
@@ -185,6 +200,7 @@ class Journal:
             )
 
     def _take_back(self, entry: int, changes: Sequence[Change], writes: list[FileWrite]) -> None:
+        """If this raises, the entry stays pending: it is all that says what is half done."""
         for write in reversed(writes):
             write.take_back()
         with self._database.transaction() as db:
@@ -232,13 +248,16 @@ class Journal:
         if not all(folder and folder.root.is_dir() for folder in folders):
             # It belongs to a store that this run was not pointed at.
             return ""
-        writes = file_writes(self._stores.folders, changes)
+        writes = file_writes(self._stores, changes)
         what = f"{past_tense(step.action).lower()} {quoted(entry.title)}"
         try:
             for write in writes:
                 _complete(write)
         except Refused as error:
-            self._take_back(entry.id, changes, writes)
+            try:
+                self._take_back(entry.id, changes, writes)
+            except Refused:
+                return f"An interrupted decision is still to be finished ({what}): {error}"
             return f"Took back an interrupted decision ({what}): {error}"
         finally:
             for write in writes:

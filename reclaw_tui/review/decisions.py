@@ -201,7 +201,15 @@ class Decisions:
     def _settle(self, decision: Decision, step: Step) -> Decision:
         """What is decided is no longer deferred."""
         ended = (change for key in decision.subjects for change in self._stores.sidecar.defer(key, None))
-        return self._journal.apply(replace(decision, changes=(*decision.changes, *ended)), step)
+        decision = replace(decision, changes=(*decision.changes, *ended))
+        return self._journal.apply(decision, step, partial(self._require_no_twin, decision))
+
+    def _require_no_twin(self, decision: Decision) -> None:
+        """The plugin stores a record before it marks the draft, so it may be accepting this very one."""
+        records = self._stores.records
+        made = records.get(decision.made) if decision.made else None
+        if made and (twin := records.identical_to(made)) and twin.id != made.id:
+            raise Stale(f"{quoted(decision.title)} has just been stored, as {twin.id}.")
 
     def _reopen(self, item: Item, step: Step) -> Decision:
         if item.pane == MEMORY and item.status != "active":

@@ -46,8 +46,7 @@ class Stores:
 
     def write(self, file: FileChange) -> None:
         """Write a file that is not a decision, such as a new draft."""
-        if self.database.read_only:
-            raise StoreError("Nothing can be changed with --read-only.")
+        self.database.require_writing()
         path = self.folders[file.folder].locate(file.path)
         try:
             files.write_atomically(path, file.after or b"")

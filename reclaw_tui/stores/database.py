@@ -6,12 +6,14 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reclaw_tui.model.changes import Row, RowChange, Value
 from reclaw_tui.model.errors import Refused, Stale, StoreError
 from reclaw_tui.stores import files, schema
+from reclaw_tui.stores.haste import haste
 
 if TYPE_CHECKING:
     import sqlite_utils
@@ -25,7 +27,14 @@ _PROBLEMS = {
     sqlite3.SQLITE_CORRUPT: "is corrupt; restore it from a backup",
     sqlite3.SQLITE_NOTADB: "is corrupt, or not an SQLite database",
     sqlite3.SQLITE_FULL: "cannot grow, because the disk is full",
+    sqlite3.SQLITE_IOERR: "cannot be written or read: its disk is full, over quota or failing",
 }
+# What a full disk can look like, depending on which file could not be made or extended.
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 @contextmanager
@@ -34,7 +43,9 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        code = _code(error)
+        if code in _NO_ROOM and files.is_full(path.parent):
+            code = sqlite3.SQLITE_FULL
         raise StoreError(f"The database {path} {_PROBLEMS.get(code, f'failed: {error}')}.") from None
 
 
@@ -43,6 +54,7 @@ class Database:
 
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
+        self._wal = Path(f"{path}-wal")
         self.read_only = read_only
         self._connection: sqlite3.Connection | None = None
         self._identity: tuple[int, int, str] | None = None
@@ -50,6 +62,8 @@ class Database:
         self._schema_seen = -1
         self._version = 0
         self._openings = 0
+        # Why the side files could not be made, while we read without them.
+        self._cramped: sqlite3.Error | None = None
 
     def close(self) -> None:
         if self._connection:
@@ -70,13 +84,19 @@ class Database:
         sql = f"SELECT rowid AS rowid, * FROM {table} WHERE {schema.KEYS[table]} = ?"
         return next(map(dict, self.select(table, sql, [key])), None)
 
+    def placed(self, change: RowChange) -> RowChange:
+        """A removal that says where its row is, so that reversing it keeps the order of the table."""
+        if change.before is None or change.after is not None or change.table not in schema.KEYS:
+            return change
+        current = self.row(change.table, change.key)
+        return replace(change, before={**change.before, "rowid": current["rowid"]}) if current else change
+
     def revision(self) -> tuple[int, int]:
         """Changes when anyone else commits, or the file is replaced."""
         with explained(self.path):
             connection = self._open()
-            return self._openings, connection.execute("PRAGMA data_version").fetchone()[
-                0
-            ] if connection else 0
+            version = connection.execute("PRAGMA data_version").fetchone()[0] if connection else 0
+            return self._openings, version
 
     def stamp(self) -> str:
         """Like `revision`, but it holds between processes, and changes on our own commits too."""
@@ -124,17 +144,26 @@ class Database:
             self.close()
             self._connection, self._identity = self._connect(), identity
             self._openings += 1
-        self._inspect(self._connection)
+        try:
+            self._inspect(self._connection)
+        except sqlite3.Error as error:
+            self.close()
+            if _code(error) not in _NO_ROOM or not self._writable():
+                raise
+            self._cramped = error
+            return self._open()
         return self._connection
 
     def _writable(self) -> bool:
-        return os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
+        return not self._cramped and os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
 
     def _connect(self) -> sqlite3.Connection:
         # A read-only connection cannot remove the side files that it makes, nor make them in a
         # read-only folder. Where there are none, nobody is writing.
-        in_use = Path(f"{self.path}-wal").exists()
-        if not self._writable():
+        in_use = self._wal.exists()
+        if self._cramped:
+            mode = "mode=ro&readonly_shm=1" if in_use and self._wal.stat().st_size else "immutable=1"
+        elif not self._writable():
             mode = "mode=ro" if in_use else "immutable=1"
         else:
             mode = "mode=ro" if self.read_only and in_use else "mode=rw"
@@ -180,14 +209,17 @@ class Database:
             )
         return int(found)
 
+    def require_writing(self) -> None:
+        if self.read_only:
+            raise StoreError("Nothing can be changed with --read-only.")
+
     @contextmanager
     def exclusive(self) -> Iterator[None]:
         """Keep other reclaw processes from deciding. The agent is not held up.
 
         The lock is on the folder: it leaves no file, and ends with the process however that dies.
         """
-        if self.read_only:
-            raise StoreError("Nothing can be changed with --read-only.")
+        self.require_writing()
         try:
             files.make_folder(self.path.parent)
             descriptor = os.open(self.path.parent, os.O_RDONLY)
@@ -209,18 +241,41 @@ class Database:
         import sqlite_utils
 
         with explained(self.path):
-            connection = self._open() or self._create()
+            connection = self._open_to_write()
             db = sqlite_utils.Database(connection, execute_plugins=False, recursive_triggers=False)
-            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            connection.execute("BEGIN IMMEDIATE")
-            try:
-                self._migrate(db)
-                yield db
-                connection.execute("COMMIT")
-            except BaseException:
-                connection.rollback()
-                self._tables, self._schema_seen = set(), -1
-                raise
+            with haste():
+                connection.execute("BEGIN IMMEDIATE")
+                try:
+                    self._migrate(db)
+                    yield db
+                    connection.execute("COMMIT")
+                except BaseException:
+                    connection.rollback()
+                    self._tables, self._schema_seen = set(), -1
+                    raise
+        if durable:
+            self.sync()
+
+    def sync(self) -> None:
+        """Make what is committed durable. SQLite would wait for the disk before it gave up the write lock."""
+        try:
+            # SQLite locks the other two files, so closing this one costs us no lock.
+            with suppress(FileNotFoundError):
+                files.sync_file(self._wal)
+        except OSError as error:
+            raise StoreError(f"Cannot write the database {self.path}: {files.cause_of(error)}.") from None
+
+    def _open_to_write(self) -> sqlite3.Connection:
+        self._cramped = None
+        connection = self._open() or self._create()
+        if self._cramped:
+            raise self._cramped
+        # Not left to `_create`: a crash may come between the two.
+        if not self._tables:
+            connection.execute("PRAGMA journal_mode = WAL")
+        in_wal = connection.execute("PRAGMA journal_mode").fetchone()[0] == "wal"
+        connection.execute(f"PRAGMA synchronous = {'NORMAL' if in_wal else 'FULL'}")
+        return connection
 
     def _create(self) -> sqlite3.Connection:
         try:
@@ -230,12 +285,14 @@ class Database:
             raise StoreError(f"Cannot create the database {self.path}: {files.cause_of(error)}.") from None
         connection = self._open()
         assert connection is not None
-        connection.execute("PRAGMA journal_mode = WAL")
         return connection
 
     def _migrate(self, db: "sqlite_utils.Database") -> None:
         self._inspect(db.conn)
-        for table in sorted(schema.PLUGIN_TABLES.keys() - self._tables):
+        missing = sorted(schema.PLUGIN_TABLES.keys() - self._tables)
+        if not missing and self._version == schema.VERSION:
+            return
+        for table in missing:
             schema.create_plugin_table(db, table)
         for version, migration in enumerate(schema.MIGRATIONS[self._version :], self._version + 1):
             migration(db)

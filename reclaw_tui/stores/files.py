@@ -9,6 +9,7 @@ from pathlib import Path
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.limits import LARGEST_FILE, too_large
 
+_SMALL_FILE = 64 * 1024
 _PRIVATE_FILE = 0o600
 _PRIVATE_FOLDER = 0o700
 
@@ -39,15 +40,34 @@ def read(path: Path | str, *, follow_links: bool = False, largest: int = LARGEST
         raise Unreadable("it is a symbolic link" if error.errno == errno.ELOOP else cause_of(error)) from None
 
 
+def _is_guest(folder: Path) -> bool:
+    """Root among another user's files. What it makes gets its name only once it is theirs: killed in
+    between, it would leave something that the agent cannot open.
+    """
+    return os.geteuid() == 0 and folder.stat().st_uid != 0
+
+
+def _temporary_beside(path: Path) -> Path:
+    return path.with_name(f".reclaw-{os.urandom(6).hex()}.tmp")
+
+
 def make_folder(path: Path) -> None:
     """Make a private folder, and those above it that are missing."""
     if path.is_dir():
         return
     make_folder(path.parent)
-    path.mkdir(_PRIVATE_FOLDER, exist_ok=True)
-    if os.geteuid() == 0:
-        owner = path.parent.stat()
-        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+    # Those who make it at once share this name, so that none replaces the folder of another.
+    made = path.with_name(f".reclaw-{path.name[:40]}.tmp") if _is_guest(path.parent) else path
+    made.mkdir(_PRIVATE_FOLDER, exist_ok=True)
+    try:
+        if os.geteuid() == 0:
+            owner = path.parent.stat()
+            os.chown(made, owner.st_uid, owner.st_gid, follow_symlinks=False)
+        if made != path:
+            made.rmdir() if path.is_dir() else made.rename(path)
+    except OSError:
+        if made == path or not path.is_dir():
+            raise
 
 
 def create(
@@ -55,6 +75,19 @@ def create(
 ) -> None:
     """Make a new file, durably. It is private and its folder's owner's, unless it is `like` another."""
     make_folder(path.parent)
+    if _is_guest(path.parent) and not os.path.lexists(path):
+        _write_new(temporary := _temporary_beside(path), content, like, mode)
+        try:
+            # Some file systems have no links.
+            with suppress(OSError):
+                os.link(temporary, path, follow_symlinks=False)
+                return
+        finally:
+            temporary.unlink()
+    _write_new(path, content, like, mode)
+
+
+def _write_new(path: Path, content: bytes, like: os.stat_result | None, mode: int | None) -> None:
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, _PRIVATE_FILE)
     try:
         with os.fdopen(descriptor, "wb") as file:
@@ -78,34 +111,70 @@ def _give(descriptor: int, owner: os.stat_result) -> None:
 
 def stage(temporary: Path, target: Path, content: bytes, mode: int | None = None) -> None:
     """Write what a rename will turn into `target`, with the mode and owner that it has now."""
-    temporary.unlink(missing_ok=True)
-    create(temporary, content, like=target.lstat() if target.exists() else None, mode=mode)
+    make_folder(temporary.parent)
+    like = target.lstat() if target.exists() else None
+    try:
+        _write_new(temporary, content, like, mode)
+    except FileExistsError:
+        temporary.unlink()
+        _write_new(temporary, content, like, mode)
 
 
 def write_atomically(target: Path, content: bytes) -> None:
     """For what is not a decision, such as a new draft."""
-    temporary = target.with_name(f".reclaw-{os.urandom(6).hex()}.tmp")
-    stage(temporary, target, content)
-    temporary.replace(target)
+    stage(temporary := _temporary_beside(target), target, content)
+    try:
+        temporary.replace(target)
+    except OSError:
+        temporary.unlink()
+        raise
     sync_folder(target.parent)
 
 
 def sync_folder(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
+    _sync(os.open(path, os.O_RDONLY))
+
+
+def sync_file(path: Path) -> None:
+    _sync(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK))
+
+
+def _sync(descriptor: int) -> None:
     try:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
 
 
-def append(path: Path, content: bytes) -> None:
+def append(path: Path, content: bytes, mode: int | None = None) -> None:
     """Add to the end of a file in one write, so that another writer's lines stay whole."""
     if not path.exists():
         with suppress(FileExistsError):
-            create(path)
+            create(path, mode=mode)
     descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_NOFOLLOW | os.O_NONBLOCK)
-    with os.fdopen(descriptor, "ab", buffering=0) as file:
-        file.write(content)
+    written = 0
+    try:
+        while written < len(content):
+            written += os.write(descriptor, content[written:])
+    except OSError:
+        # A disk that fills up takes half a line.
+        if written and (end := os.lseek(descriptor, 0, os.SEEK_CUR)) == os.fstat(descriptor).st_size:
+            os.ftruncate(descriptor, end - written)
+        raise
+    finally:
+        os.close(descriptor)
+
+
+def is_full(folder: Path) -> bool:
+    """Whether its disk has no room, or no inode, for even a small file."""
+    try:
+        disk = os.statvfs(folder)
+    except OSError:
+        return False
+    free = disk.f_bfree if os.geteuid() == 0 else disk.f_bavail
+    return bool(disk.f_blocks and free * disk.f_frsize < _SMALL_FILE) or bool(
+        disk.f_files and not disk.f_ffree
+    )
 
 
 def stamp_of(status: os.stat_result) -> str:

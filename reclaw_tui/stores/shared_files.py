@@ -39,18 +39,9 @@ def update(path: Path, temporary: Path, edit: Edit, mode: int | None = None) -> 
 
 
 def _append(path: Path, content: bytes, mode: int | None = None) -> None:
-    try:
-        files.create(path, mode=mode)
-        files.sync_folder(path.parent)
-    except FileExistsError:
-        pass
-    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_NOFOLLOW | os.O_NONBLOCK)
-    try:
-        while content:
-            content = content[os.write(descriptor, content) :]
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    files.append(path, content, mode)
+    files.sync_file(path)
+    files.sync_folder(path.parent)
 
 
 def _replace(path: Path, temporary: Path, seen: bytes, wanted: bytes | None) -> bool:

@@ -49,4 +49,4 @@ class Sidecar:
         current = self._database.row(table, item)
         if current is not None:
             del current["rowid"]
-        return [] if current == row else [RowChange(table, item, current, row)]
+        return [] if current == row else [self._database.placed(RowChange(table, item, current, row))]

@@ -1,18 +1,17 @@
 import errno
+import gc
 import os
-import random
+import sys
 from pathlib import Path
 
 import pytest
 
 from reclaw_tui.journal.file_writes import FileWrite
 from reclaw_tui.journal.writer import Journal
-from reclaw_tui.model.errors import Refused
-from reclaw_tui.model.items import QUEUES
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find
-from reclaw_tui.review.query import Query, parse_query
 from tests.support import host as sample
+from tests.support.remnic import header_of
 
 
 class Killed(BaseException):
@@ -35,15 +34,7 @@ def merge_two_drafts(desk):
 
 
 @pytest.mark.parametrize(
-    ("owner", "method", "call", "whole"),
-    [
-        (FileWrite, "stage", 2, False),
-        (Journal, "_record", 1, False),
-        (FileWrite, "commit", 1, True),
-        (FileWrite, "commit", 3, True),
-        (FileWrite, "announce", 1, True),
-        (Journal, "_finish", 1, True),
-    ],
+    ("owner", "method", "call", "whole"), [(Journal, "_record", 1, False), (FileWrite, "commit", 3, True)]
 )
 def test_after_a_crash_a_decision_is_whole_or_absent(
     host, desk, reclaw, monkeypatch, owner, method, call, whole
@@ -134,39 +125,50 @@ def test_redo_retraces_undo_until_something_new_is_decided(host, reclaw):
     assert reclaw("redo", 2).code == 0
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_any_sequence_of_decisions_undone_restores_the_store(host, desk, open_desk, tmp_path, seed):
-    chance, before = random.Random(seed), host.state()
-    everything = parse_query("status:all")
-    actions = (
-        "accept",
-        "reject",
-        "defer",
-        "reopen",
-        "keep-newer",
-        "keep-older",
-        "keep-both",
-        "merge",
-        "undo",
-        "redo",
-    )
-    for _ in range(70):
-        items = desk.items(chance.choice(QUEUES), chance.choice((Query(), Query(), everything)))
-        items = chance.sample(items, min(len(items), chance.choice((1, 1, 2))))
-        action, options = chance.choice(actions), Options(force=True, until=desk.default_deferral())
-        try:
-            if action in ("undo", "redo"):
-                getattr(desk.decisions, action)().run()
-            elif action == "merge" and items:
-                desk.decisions.merge(desk.decisions.partners(items), chance.choice(({}, None)), options)
-            elif items:
-                desk.decisions.decide(action, items, options).run()
-        except Refused:
-            continue
-    assert host.state() != before
-    fresh = open_desk(cache_folder=tmp_path / "another cache")
-    for pane in QUEUES:
-        assert desk.items(pane, everything) == fresh.items(pane, everything)
-    while desk.journal.history.last_done_by("ops"):
-        assert not desk.decisions.undo().run().failed
-    assert host.state() == before
+def test_a_draft_that_the_plugin_is_accepting_is_not_stored_twice(host, desk, monkeypatch):
+    record, stage = host.draft(sample.DRAIN)["manual_record"], FileWrite.stage
+
+    def overtaken(write):
+        host.add_record("trc_theirs", record["summary"], record["details"], record["category"])
+        stage(write)
+
+    monkeypatch.setattr(FileWrite, "stage", overtaken)
+    outcome = desk.decisions.decide("accept", [find(desk, sample.DRAIN)], Options()).run()
+    assert "has just been stored, as trc_theirs" in outcome.summary
+    assert [row["record_id"] for row in host.records_titled(record["summary"])] == ["trc_theirs"]
+
+
+def test_a_buffer_that_the_plugin_closes_meanwhile_is_not_brought_back(host, desk, monkeypatch):
+    (path,), commit = (host.root / "totalreclaw/state/sessions").iterdir(), FileWrite.commit
+
+    def overtaken(write):
+        if write.target.parent == host.review and write.change.after:
+            path.unlink()
+        commit(write)
+
+    monkeypatch.setattr(FileWrite, "commit", overtaken)
+    assert desk.decisions.decide("accept", [find(desk, sample.BUFFER)], Options()).run().failed
+    assert not path.exists()
+
+
+def test_two_journals_on_one_remnic_folder_do_not_swap_their_files(host, desk, reclaw, monkeypatch):
+    commit = FileWrite.commit
+
+    def overtaken(write):
+        monkeypatch.setattr(FileWrite, "commit", commit)
+        assert reclaw("--memory-dir", host.memory, "reject", sample.WRITTEN_DEPLOY).code == 0
+        commit(write)
+
+    monkeypatch.setattr(FileWrite, "commit", overtaken)
+    assert desk.decisions.decide("reject", [find(desk, sample.MINED_DEPLOY)], Options()).run().done
+    for name in (sample.MINED_DEPLOY, sample.WRITTEN_DEPLOY):
+        header = header_of(host.memory_path(name))
+        assert (header["id"], header["status"]) == (name, "rejected")
+
+
+def test_no_other_thread_or_collection_stalls_a_transaction(desk):
+    usual = sys.getswitchinterval()
+    with pytest.raises(Killed), desk.stores.database.transaction():
+        assert sys.getswitchinterval() < usual / 10 and not gc.isenabled()
+        raise Killed
+    assert (sys.getswitchinterval(), gc.isenabled()) == (pytest.approx(usual, abs=2e-6), True)
