@@ -1,0 +1,168 @@
+"""Every kind of decision, on the sample host."""
+
+import json
+import shutil
+from typing import NamedTuple
+
+from reclaw_tui.model.records import Draft, Origin, Record
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.lookup import find, find_pair
+from reclaw_tui.review.query import Query
+from reclaw_tui.review.transfer import Loading
+from reclaw_tui.stores.json_lines import lines_of
+from reclaw_tui.stores.totalreclaw.drafts import Drafts
+from tests.support import host as sample
+from tests.support import remnic
+
+SYNCED, UNTIDY, BROKEN = "draft_synced", "draft_c99df118c93c", "draft_broken"
+RECORD = "trc_bb50a060549b"
+_DRAFTS = (SYNCED, UNTIDY, sample.DRAIN, sample.VENDOR, sample.GRAFANA, sample.DOCKER_MERGE, sample.STANDUP)
+_MEMORIES = (
+    sample.EXPIRING,
+    sample.MINED_DEPLOY,
+    sample.WRITTEN_DEPLOY,
+    remnic.GATEWAY,
+    remnic.OLDER,
+    remnic.NEWER,
+)
+
+
+def add_channel_draft(host):
+    """With notes for it to go to. The sample has neither."""
+    said = Record(category="decision", summary="I prefer tabs.", details="I prefer tabs.")
+    origin = Origin("main", "discord", "Kim", "", sample.NOW, "", lasting=True)
+    draft = Drafts(host.review).creation(Draft(SYNCED, said, created_at=sample.NOW, origin=origin))
+    host.draft_path(SYNCED).write_bytes(draft.after)
+    (host.root / "workspace/MEMORY.md").write_text("# Memory\n\n- The bastion is gate-1.\n")
+
+
+def furnish(host):
+    """Make the sample what the scenes need, with the locks of a newer Remnic."""
+    add_channel_draft(host)
+    (host.memory / "state/tombstone-blocked-capture").mkdir()
+    # Each step of each test would compare what no decision here is about.
+    shutil.rmtree(host.memory / "state/causal-trajectories")
+    for path in (*host.review.iterdir(), *host.memory.rglob("*.md")):
+        if path.stem not in _DRAFTS + _MEMORIES:
+            path.unlink()
+    for folder in host.memory.glob("*/2026-*"):
+        if not any(folder.iterdir()):
+            folder.rmdir()
+    return host
+
+
+def decide(action, *names, **options):
+    def run(desk):
+        items = [find(desk, name, accepted=action in ("forget", "restore")) for name in names]
+        chosen = Options(force=True, until=desk.default_deferral(), **options)
+        return desk.decisions.decide(action, items, chosen).run()
+
+    return run
+
+
+def resolve(action, *pair):
+    return lambda desk: desk.decisions.decide(action, [find_pair(desk, *pair)], Options()).run()
+
+
+def merge(*names, accept=True):
+    def run(desk):
+        items = [find(desk, name) for name in names]
+        return desk.decisions.merge(items, {} if accept else None, Options(force=True))
+
+    return run
+
+
+def edit(name, **values):
+    return lambda desk: desk.decisions.edit(find(desk, name), values)
+
+
+def on_new_record(action):
+    """For the record that the last decision made."""
+
+    def run(desk):
+        (step,) = (step for step in desk.journal.history.steps() if step.action == "accept")
+        (entry,) = desk.journal.history.entries(step.id)
+        return action(entry.subjects[-1].removeprefix("record:"))(desk)
+
+    return run
+
+
+def forget_note(desk):
+    ((entry, _),) = desk.sources["notes"].everything()
+    return desk.decisions.decide("forget", [entry], Options()).run()
+
+
+def set_aside(desk):
+    return decide("reject", f"{BROKEN}.json")(desk)
+
+
+def spoil_a_draft(desk):
+    desk.stores.drafts.locate(f"{BROKEN}.json").write_text("{}")
+
+
+def triage(desk):
+    rows = [row for pane in ("drafts", "sessions") for row in desk.items(pane, Query())]
+    return desk.decisions.triage(desk.triage(rows)).run()
+
+
+def load(desk):
+    record = {"category": "decision", "summary": "Imported"}
+    entries = (
+        {"type": "record", "data": {"record_id": "trc_imported", **record}},
+        {
+            "type": "draft",
+            "data": {"draft_id": "draft_imported", "status": "pending", "manual_record": record},
+        },
+    )
+    list(Loading(desk, "export").load_export(lines_of("\n".join(map(json.dumps, entries)).encode())))
+
+
+def undo(desk):
+    return desk.decisions.undo().run()
+
+
+def redo(desk):
+    return desk.decisions.redo().run()
+
+
+class Scene(NamedTuple):
+    action: object
+    after: tuple = ()
+
+
+PORTS = (sample.PORT_OLD, sample.PORT_NEW)
+ACCEPT, ACCEPT_SYNCED = decide("accept", sample.DRAIN), decide("accept", SYNCED)
+BULK, MERGE = decide("accept", sample.DRAIN, sample.VENDOR), merge(sample.DRAIN, sample.VENDOR)
+CLOSE = decide("accept", sample.BUFFER)
+
+SCENES = {
+    "accept": Scene(ACCEPT),
+    "reject": Scene(decide("reject", sample.DRAIN)),
+    "defer": Scene(decide("defer", sample.DRAIN)),
+    "edit": Scene(edit(sample.DRAIN, Summary="Drain it first")),
+    "tidy": Scene(decide("tidy", UNTIDY)),
+    "merge": Scene(MERGE),
+    "reopen": Scene(decide("reopen", sample.DRAIN), after=(ACCEPT,)),
+    "set aside": Scene(set_aside, after=(spoil_a_draft,)),
+    "accept a session": Scene(decide("accept", sample.GRAFANA)),
+    "accept an open session": Scene(CLOSE),
+    "keep newer": Scene(resolve("keep-newer", sample.DOCKER_OLD, sample.DOCKER_NEW)),
+    "keep older": Scene(resolve("keep-older", *PORTS)),
+    "keep both": Scene(resolve("keep-both", *PORTS)),
+    "settle a contradiction": Scene(decide("keep-newer", remnic.PAIR)),
+    "promote": Scene(decide("promote", sample.EXPIRING)),
+    "merge procedures": Scene(merge(sample.MINED_DEPLOY, sample.WRITTEN_DEPLOY)),
+    "archive a procedure": Scene(decide("archive", remnic.GATEWAY)),
+    "forget": Scene(decide("forget", RECORD)),
+    "restore": Scene(decide("restore", RECORD), after=(decide("forget", RECORD),)),
+    "add to the notes": Scene(ACCEPT_SYNCED),
+    "reword the notes": Scene(on_new_record(lambda name: edit(name, Details="Spaces.")), (ACCEPT_SYNCED,)),
+    "forget a note": Scene(forget_note),
+    "bulk": Scene(BULK),
+    "triage": Scene(triage),
+    "import": Scene(load),
+    "undo a bulk": Scene(undo, after=(BULK,)),
+    "undo a closing": Scene(undo, after=(CLOSE,)),
+    "undo in the notes": Scene(undo, after=(ACCEPT_SYNCED,)),
+    "redo": Scene(redo, after=(MERGE, undo)),
+}
