@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from reclaw_tui.recall.semantic.meaning import Meaning
 
 _SCANNED_AT_ONCE = 2000
-_INDEXED_AT_ONCE = 50
+_INDEXED_AT_ONCE = 25
 _STAMP = "records stamp"
 VECTOR_SPACE = "vector space"
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from threading import RLock
@@ -21,6 +22,7 @@ from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.kinds.blocks import ago, muted
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.kinds.sessions import SessionKind
+from reclaw_tui.review.narrowing import Narrowing
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.recaller import lessons_waiting, open_cache
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
     from reclaw_tui.review.memory import Memory
 
 _LOG_SHOWN = 2000
+_KEY_SECONDS = 0.1
 
 
 class Desk:
@@ -60,6 +63,7 @@ class Desk:
         self.actor = actor or current_actor()
         self.rules = load_rules(settings, places)
         self.lock = RLock()
+        self._wanted_until = 0.0
         self.stores = Stores(places, read_only=read_only)
         if settings["backboard.enabled"]:
             # The journal needs it to undo and to recover, whether or not any source is asked for.
@@ -73,6 +77,7 @@ class Desk:
         self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"))
         self.kinds = Kinds(self.stores, self.queues, self.journal.history)
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
+        self._narrowing = Narrowing()
         self._sources: list[Source] = []
         self._sources_off: dict[str, str] = {}
 
@@ -141,8 +146,12 @@ class Desk:
             if progress is None:
                 return
             yield progress
-            # Python's locks are not fair; this lets a waiting key in.
-            time.sleep(0.0002)
+            # Python's locks are not fair; the least pause lets a waiting key in.
+            time.sleep(max(self._wanted_until - time.monotonic(), 0.0002))
+
+    def give_way(self) -> None:
+        """A key has come. Background reading pauses until it is dealt with and drawn."""
+        self._wanted_until = time.monotonic() + _KEY_SECONDS
 
     def rebuild_cache(self) -> None:
         """Empty the cache for good. The next `refresh` fills it again."""
@@ -193,7 +202,8 @@ class Desk:
                 return query.apply(item for item in board.group(query.group) if item.pane == pane)
             waiting = board.unfolded(pane) if unfolded else board.waiting(pane)
             if not (others := (query.statuses or WAITING) - WAITING):
-                return query.apply(waiting)
+                found = self._narrowing.matching(waiting, (pane, unfolded, board.revision), query.words)
+                return replace(query, words=()).apply(found)
             decided = self.queues.decided(pane) if others - {DEFERRED} else []
             return sorted(query.apply((*waiting, *board.deferred(pane), *decided)), key=newest_first)
 

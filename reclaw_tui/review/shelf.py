@@ -11,7 +11,7 @@ from reclaw_tui.text.safe import well_formed
 
 _COLUMNS = ", ".join(Item._fields)
 _LISTED_AT_ONCE = 2000
-_READ_AT_ONCE = 50
+_READ_AT_ONCE = 40
 _APART = "\x1f"
 
 
@@ -115,7 +115,8 @@ class Shelf:
 
     def outdated(self) -> list[str]:
         """The files whose flags depend on records that have changed."""
-        return [key for (key,) in self._cache.run("SELECT key FROM files WHERE stamp = ''")]
+        sql = "SELECT key FROM files INDEXED BY files_outdated WHERE stamp = ''"
+        return [key for (key,) in self._cache.run(sql)]
 
     def read_in_steps(self, keys: Sequence[str], what: str) -> Iterator[Progress]:
         for start in range(0, len(keys), _READ_AT_ONCE):

@@ -94,6 +94,7 @@ class Controller:
             self.editing.keep_typed(values)
 
     async def take(self, event: events.Key | events.Paste) -> None:
+        self.bench.desk.give_way()
         if isinstance(event, events.Paste):
             await self._guarded(self._paste(event.text))
         elif event.time > self._deaf_until:

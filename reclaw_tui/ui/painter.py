@@ -30,7 +30,8 @@ class Painter:
         self._view = view
         self._bench = bench
         self._follower = follower
-        self._laid_out: tuple[object, list[Text]] = (None, [])
+        # For each pane, its last detail and what that depended on.
+        self._laid_out: dict[str, tuple[object, list[Text]]] = {}
 
     def draw(self) -> None:
         view, bench, width = self._view, self._bench, self._view.app.size.width
@@ -61,9 +62,11 @@ class Painter:
         # In Memory the detail says how the item answers what is typed.
         query = bench.pane.filter_text if bench.pane.name == MEMORY else ""
         state = (item, width, bench.desk.revision, query, bench.options([item]))
-        if self._laid_out[0] != state:
-            self._laid_out = (state, lay_out(bench.detail(item), width, _LONGEST_TEXT))
-        return self._laid_out[1]
+        made_for, lines = self._laid_out.get(bench.pane.name, (None, []))
+        if made_for != state:
+            lines = lay_out(bench.detail(item), width, _LONGEST_TEXT)
+            self._laid_out[bench.pane.name] = (state, lines)
+        return lines
 
     def _draw_detail(self) -> int:
         """Returns how many lines are out of view below."""

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from reclaw_tui.model.clock import now
@@ -9,8 +10,9 @@ from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.items import LOG, MEMORY, Item
 from reclaw_tui.review.query import CATEGORY_LABELS
 from reclaw_tui.text.phrases import brief_span
+from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui.pane import GONE
-from reclaw_tui.ui.styled import cell, joined, styled
+from reclaw_tui.ui.styled import in_tones, padded
 
 _PLAIN_STATUSES = ("pending", "done")
 _STATUS_TONES = {"unreadable": "danger", "locked": "warning", "open": "good"}
@@ -35,25 +37,19 @@ def _badge(item: Item) -> tuple[str, str]:
 
 @lru_cache(maxsize=512)
 def _row(item: Item, age: str, width: int, note: str, selected: bool, marked: bool) -> Text:
-    def tone(name: str) -> str:
-        # Colours inside a reversed row would turn into patches of background.
-        return "" if selected else name
-
     if item.pane == LOG:
-        kind = cell(item.source, _ACTOR_WIDTH, tone("muted"))
+        kind = padded(item.source, _ACTOR_WIDTH)
     else:
-        kind = cell(CATEGORY_LABELS.get(item.category, item.category[:4]), 4, tone("muted"))
+        kind = padded(CATEGORY_LABELS.get(item.category, item.category[:4]), 4)
     badge, badge_tone = _badge(item)
-    start = joined(">" if selected else " ", styled("*" if marked else " ", tone("accent")))
-    start = joined(start, styled(f"{age:>4} ", tone("muted")), kind, " ")
-    end = joined(
-        " ",
-        styled(badge, tone(badge_tone)),
-        " " if badge else "",
-        styled(note and f"{note} ", tone("strong")),
-    )
-    title_tone = "muted" if item.status in (GONE, "undone") else "strong" if marked else ""
-    row = joined(start, cell(item.title, width - start.cell_len - end.cell_len, tone(title_tone)), end)
-    if selected:
-        row.stylize("reverse")
-    return row
+    start = [
+        (">" if selected else " ", ""),
+        ("*" if marked else " ", "accent"),
+        (f"{age:>4} {kind} ", "muted"),
+    ]
+    end = [(" ", ""), (badge and f"{one_line(badge)} ", badge_tone), (note and f"{note} ", "strong")]
+    room = width - sum(cell_len(text) for text, _ in (*start, *end))
+    tone = "muted" if item.status in (GONE, "undone") else "strong" if marked else ""
+    parts = (*start, (padded(item.title, room), tone), *end)
+    # Colours inside a reversed row would turn into patches of background.
+    return in_tones([("".join(text for text, _ in parts), "selected")] if selected else parts)

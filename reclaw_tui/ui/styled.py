@@ -1,12 +1,14 @@
-"""Styled text. Everything drawn passes through `styled`, so stored text never reaches a terminal raw."""
+"""Styled text. Everything drawn passes through `in_tones`, so stored text never reaches a terminal raw."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Span as StyleSpan
 from rich.text import Text
 
 from reclaw_tui.text.diff import Span
@@ -28,15 +30,22 @@ TONES = {
 _CONSOLE = Console(color_system="standard", force_terminal=True, width=80)
 
 
+def in_tones(parts: Iterable[tuple[str, str]], tone: str = "") -> Text:
+    """Texts, each with its tone, on top of a common one."""
+    plain, spans = "", []
+    for text, own_tone in parts:
+        start, plain = len(plain), plain + visible(text)
+        if own_tone and text:
+            spans.append(StyleSpan(start, len(plain), TONES[own_tone]))
+    return Text(plain, TONES[tone], end="", spans=spans)
+
+
 def styled(text: str, tone: str = "", marks: Iterable[Span] = ()) -> Text:
-    result = Text(style=TONES[tone], end="")
-    position = 0
+    parts, position = [], 0
     for start, end in marks:
-        result.append(visible(text[position:start]))
-        result.append(visible(text[start:end]), TONES["marked"])
+        parts += [(text[position:start], ""), (text[start:end], "marked")]
         position = end
-    result.append(visible(text[position:]))
-    return result
+    return in_tones([*parts, (text[position:], "")], tone)
 
 
 @lru_cache(maxsize=256)
@@ -70,8 +79,14 @@ def fitted(text: Text, width: int) -> Text:
     return text
 
 
+def padded(text: str, width: int) -> str:
+    """One line, cut or padded to exactly this width."""
+    line, width = one_line(text), max(width, 1)
+    return set_cell_size(line, width) if cell_len(line) <= width else set_cell_size(line, width - 1) + "…"
+
+
 def cell(text: str, width: int, tone: str = "") -> Text:
-    return fitted(styled(one_line(text), tone), width)
+    return styled(padded(text, width), tone)
 
 
 def spread(left: Text, right: Text, width: int) -> Text:

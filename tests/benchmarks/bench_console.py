@@ -26,13 +26,13 @@ KEYS = {
     "A decision": [("a", True), ("r", True), ("a", True), ("r", True)] + [("u", False)] * 4,
     "A filter key": [
         ("/", False),
-        *((key, True) for key in ("r", "e", "s", "t", *"\x7f" * 4)),
+        *((key, True) for key in "".join(w + "\x7f" * len(w) for w in ("restart", "nginx"))),
         ("\r", False),
     ],
     "A change of pane": [("3", True), ("1", True)] * 3,
     "To the Memory pane and back": [("5", True), ("1", True)] * 2,
 }
-ROUNDS = 4
+ROUNDS = 3
 STARTS = 9
 # The row under the cursor, and the footer, which is drawn once keys are answered.
 FIRST_ROW, WHOLE_SCREEN = r"m> +\d", "help"
@@ -76,6 +76,10 @@ def starts(host):
 
     figures = {"First rows, no cache (times the floor)": over_floor(FIRST_ROW, host, forget)}
     forget()
+    with Terminal(*flags(host)) as terminal:
+        terminal.wait_for(WHOLE_SCREEN)
+        figures["A decision meanwhile (ms by the clock)"] = latency(terminal, lambda: time.sleep(0.4))
+    forget()
     figures["Building the cache (s)"] = whole_process(*flags(host), "queue", "procedures")[0] / 1000
     return figures | {
         "First rows, warm (times the floor)": over_floor(FIRST_ROW, host),
@@ -113,6 +117,22 @@ def press(terminal, key):
     return cost
 
 
+def latency(terminal, meanwhile):
+    """From the key until the screen says that it was done. Each is undone again."""
+    waits = []
+    for _ in range(STARTS):
+        for key, said in (("r", b"Rejected"), ("u", b"Undid")):
+            meanwhile()
+            while terminal.read(0):
+                pass
+            began, sent = time.perf_counter(), len(terminal.raw)
+            terminal.send(key)
+            while said not in terminal.raw[sent:]:
+                assert terminal.read(10, emulate=False), terminal.text
+            waits += [(time.perf_counter() - began) * 1000] * (key == "r")
+    return f"{median(waits):.0f}, at worst {max(waits):.0f}"
+
+
 def at_rest(terminal, host):
     settle(terminal, quiet=1.5)
     before, sent = cpu_ms(terminal.process.pid), len(terminal.raw)
@@ -125,4 +145,13 @@ def at_rest(terminal, host):
     began = time.perf_counter()
     host.add_draft("draft_fresh", "Fresh from the agent", created_at="2099-01-01T00:00:00Z")
     terminal.wait_for("Fresh from the agent")
-    return figures | {"A new draft appears (s)": time.perf_counter() - began}
+    figures["A new draft appears (s)"] = time.perf_counter() - began
+
+    def agent_writes():
+        host.add_record(f"trc_{time.time_ns()}", f"Job {time.time_ns()} ran", "It ended well.")
+        time.sleep(0.55)
+
+    return figures | {
+        "A decision (ms by the clock)": latency(terminal, lambda: time.sleep(0.2)),
+        "The same while the agent writes twice a second": latency(terminal, agent_writes),
+    }
