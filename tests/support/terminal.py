@@ -3,6 +3,7 @@
 import fcntl
 import os
 import pty
+import re
 import select
 import struct
 import subprocess
@@ -15,6 +16,15 @@ import pyte
 RECLAW = (sys.executable, "-m", "reclaw_tui")
 # Generous, since it only bounds a failure. Speed is for the benchmarks.
 _PATIENCE = 60
+_MODES = {7: "no wrap", 25: "no cursor", 1000: "mouse", 1049: "alternate screen", 2004: "bracketed paste"}
+_USUALLY_ON = (7, 25)
+
+
+def wait_until(holds, describe=str):
+    deadline = time.monotonic() + _PATIENCE
+    while not holds():
+        assert time.monotonic() < deadline, describe()
+        time.sleep(0.03)
 
 
 class Terminal:
@@ -47,6 +57,16 @@ class Terminal:
     @property
     def text(self):
         return "\n".join(self.screen.display)
+
+    @property
+    def modes(self):
+        """Those that the program has left otherwise than a shell expects them."""
+        last = {}
+        for numbers, state in re.findall(rb"\x1b\[\?([\d;]+)([hl])", self.raw):
+            last.update(dict.fromkeys(map(int, numbers.split(b";")), state == b"h"))
+        changed = {_MODES.get(number, number) for number, on in last.items() if on != (number in _USUALLY_ON)}
+        keyboard = re.findall(rb"\x1b\[([<>])\d*u", self.raw)
+        return changed | ({"keyboard protocol"} if keyboard.count(b">") > keyboard.count(b"<") else set())
 
     def send(self, keys):
         """In one write, as a stalled link delivers them."""
