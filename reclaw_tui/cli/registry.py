@@ -12,6 +12,7 @@ from reclaw_tui.cli import (
     mcp,
     procedures,
     recall,
+    remote,
     review,
     scrub,
     semantic,
@@ -27,6 +28,6 @@ SECTIONS = {
     "Procedures": procedures.COMMANDS,
     "Other memories": {**episodes.COMMANDS, **backboard.COMMANDS},
     "Agent": {**hooks.COMMANDS, **mcp.COMMANDS},
-    "Set-up": {**setup.COMMANDS, **semantic.COMMANDS},
+    "Set-up": {**setup.COMMANDS, **semantic.COMMANDS, **remote.COMMANDS},
 }
 COMMANDS = {name: entry for commands in SECTIONS.values() for name, entry in commands.items()}

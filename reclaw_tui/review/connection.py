@@ -97,6 +97,12 @@ def plan_removal(places: Places) -> Plan:
     return plan
 
 
+def plugin_program(places: Places) -> Path | None:
+    """What the installed plugin runs."""
+    launch = PluginFolder(places.state_dir.path).launch() if places.state_dir else None
+    return Path(str(launch.command[0])) if launch else None
+
+
 def _limits(places: Places) -> Iterator[str]:
     """What the operator has set up, that keeps part of the plugin idle."""
     duties, tools = totalreclaw_duties(places), table(places.openclaw, "tools")

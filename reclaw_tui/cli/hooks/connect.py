@@ -4,14 +4,18 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import click
 
 from reclaw_tui.cli.capture.reading import require_writable
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say, tell
+from reclaw_tui.cli.setup.location import location_flags, location_paths
 from reclaw_tui.model.errors import ReclawError
-from reclaw_tui.review.connection import plan_connection, plan_removal
+from reclaw_tui.remote.host.folder import Folder
+from reclaw_tui.review.connection import Plan, plan_connection, plan_removal
+from reclaw_tui.stores.discovery.places import key_of
 from reclaw_tui.stores.openclaw.our_plugin import Launch
 
 # A gateway that runs as a service does not share this shell's environment, and must find the same stores.
@@ -19,6 +23,7 @@ _LOCATING = (
     *("RECLAW_CONFIG", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"),
     *("OPENCLAW_HOME", "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH"),
 )
+RESTART = "Unless the gateway reloads by itself, run `openclaw gateway restart` when it suits you."
 
 
 @click.command()
@@ -38,6 +43,8 @@ def connect(invocation: Invocation, agent: str, dry_run: bool, remove: bool, as_
     places = invocation.places
     plan = plan_removal(places) if remove else plan_connection(places, _launch(invocation))
     changed = bool(plan.written or plan.removed or plan.settings)
+    if not remove and not dry_run:
+        _note_for_uninstall(invocation, plan)
     backups = [] if dry_run else plan.apply()
     if as_json:
         paths = {
@@ -70,22 +77,43 @@ def connect(invocation: Invocation, agent: str, dry_run: bool, remove: bool, as_
     for note in plan.notes:
         tell(note)
     if changed and not dry_run:
-        tell("Unless the gateway reloads by itself, run `openclaw gateway restart` when it suits you.")
+        tell(RESTART)
 
 
 def _launch(invocation: Invocation) -> Launch:
-    # -P keeps the gateway's working folder, where the agent may write, out of Python's path.
-    command = [sys.executable, "-P", "-m", "reclaw_tui"]
-    flags = {
-        "--state-dir": invocation.state_dir,
-        "--store": invocation.store,
-        "--memory-dir": invocation.memory_dir,
-    }
-    command += [f"{flag}={path.absolute()}" for flag, path in flags.items() if path]
+    # A launcher outlasts upgrades. -P keeps the gateway's working folder, where the agent may write, out of
+    # Python's path, as the launcher does.
+    folder = Folder.running()
+    command = [str(folder.launcher)] if folder else [sys.executable, "-P", "-m", "reclaw_tui"]
+    command += location_flags(_absolute_paths(invocation))
     # Asking the very command that the plugin will run also shows that it starts.
     listing = subprocess.run([*command, "tool", "--list"], capture_output=True, text=True, check=False)
     if listing.returncode:
         cause = listing.stderr.strip().rpartition("\n")[2]
         raise ReclawError(f"The plugin could not run {' '.join(command)}: {cause}")
-    env = {name: os.environ[name] for name in _LOCATING if os.environ.get(name)}
-    return Launch(command, env, json.loads(listing.stdout))
+    return Launch(command, _locating_env(), json.loads(listing.stdout))
+
+
+def _absolute_paths(invocation: Invocation) -> dict[str, Path]:
+    return {name: path.absolute() for name, path in location_paths(invocation).items()}
+
+
+def _locating_env() -> dict[str, str]:
+    return {name: os.environ[name] for name in _LOCATING if os.environ.get(name)}
+
+
+def _note_for_uninstall(invocation: Invocation, plan: Plan) -> None:
+    """`reclaw uninstall` will have neither these flags nor this environment, and must find the plugin."""
+    if not (folder := Folder.running()) or not (state_dir := invocation.places.state_dir):
+        return
+    location = {
+        "paths": {name: str(path) for name, path in _absolute_paths(invocation).items()},
+        "env": {**_locating_env(), "OPENCLAW_STATE_DIR": str(state_dir.path)},
+    }
+    try:
+        folder.note_connection(key_of(state_dir.path), location)
+    except OSError:
+        plan.notes.append(
+            f"You cannot write in {folder.root}, so `reclaw uninstall` will not know of this connection. "
+            "Before uninstalling, run this command with --remove."
+        )

@@ -1,0 +1,1 @@
+"""Putting reclaw on another host over SSH, and taking it off again."""
