@@ -41,7 +41,6 @@ if TYPE_CHECKING:
     from reclaw_tui.review.memory import Memory
 
 _LOG_SHOWN = 2000
-_KEY_SECONDS = 0.1
 
 
 class Desk:
@@ -63,7 +62,6 @@ class Desk:
         self.actor = actor or current_actor()
         self.rules = load_rules(settings, places)
         self.lock = RLock()
-        self._wanted_until = 0.0
         self.stores = Stores(places, read_only=read_only)
         if settings["backboard.enabled"]:
             # The journal needs it to undo and to recover, whether or not any source is asked for.
@@ -147,11 +145,7 @@ class Desk:
                 return
             yield progress
             # Python's locks are not fair; the least pause lets a waiting key in.
-            time.sleep(max(self._wanted_until - time.monotonic(), 0.0002))
-
-    def give_way(self) -> None:
-        """A key has come. Background reading pauses until it is dealt with and drawn."""
-        self._wanted_until = time.monotonic() + _KEY_SECONDS
+            time.sleep(0.0002)
 
     def rebuild_cache(self) -> None:
         """Empty the cache for good. The next `refresh` fills it again."""

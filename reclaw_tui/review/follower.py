@@ -14,6 +14,7 @@ from reclaw_tui.review.learner import Learner
 from reclaw_tui.review.sources.base import Source
 
 _TICK_MS = 500
+_GIVING_WAY_SECONDS = 0.1
 
 
 class Follower:
@@ -26,6 +27,7 @@ class Follower:
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="follower", daemon=True)
         self._shown: object = None
+        self._paused_until = 0.0
         # Until the stores have been read through once.
         self.loading = True
         self._reading: Progress | None = None
@@ -51,6 +53,10 @@ class Follower:
         self._learner.start()
         self._thread.start()
 
+    def give_way(self) -> None:
+        """For a key, or a step of the operator's own job. Reading pauses until none has come for a moment."""
+        self._paused_until = time.monotonic() + _GIVING_WAY_SECONDS
+
     def stop(self) -> None:
         self._stop.set()
         self._learner.stop()
@@ -69,10 +75,12 @@ class Follower:
         try:
             # After a failure, changes may have been missed.
             for progress in chain(self._desk.refresh(None if self.problem else changed), self._extras()):
-                if self._stop.is_set():
-                    return
                 self._reading = progress if progress.total > 500 else None
                 self._tell()
+                while not self._stop.is_set() and (pause := self._paused_until - time.monotonic()) > 0:
+                    self._stop.wait(pause)
+                if self._stop.is_set():
+                    return
             self.problem = ""
         except ReclawError as error:
             self.problem = str(error)

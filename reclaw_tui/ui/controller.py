@@ -94,7 +94,7 @@ class Controller:
             self.editing.keep_typed(values)
 
     async def take(self, event: events.Key | events.Paste) -> None:
-        self.bench.desk.give_way()
+        self.follower.give_way()
         if isinstance(event, events.Paste):
             await self._guarded(self._paste(event.text))
         elif event.time > self._deaf_until:
@@ -181,6 +181,7 @@ class Controller:
         def work() -> ReclawError | None:
             try:
                 for self.bench.progress in steps:
+                    self.follower.give_way()
                     self._stores_changed()
                     if self._stop_job.is_set():
                         break

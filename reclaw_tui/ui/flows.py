@@ -12,6 +12,7 @@ from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import LOG, MEMORY, Item, Progress
 from reclaw_tui.review.editor import Edited
+from reclaw_tui.review.follower import Follower
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Job, Outcome
 from reclaw_tui.text.phrases import counted, quoted, relative
@@ -36,7 +37,9 @@ _VERBS = {
 
 
 class Stage(Protocol):
-    """What a flow needs from the app."""
+    """What a flow needs from the controller."""
+
+    follower: Follower
 
     async def open_dialog(self, dialog: Dialog) -> None: ...
 
@@ -150,7 +153,8 @@ class Flows:
             await self._carry_out(self._decisions.triage(plan), self._conclude)
 
         title = f"Apply {counted(plan.count, 'suggestion')}, as one undo step?"
-        await self._stage.open_dialog(Confirmation(title, plan.blocks(), y=("apply", apply)))
+        more = [Alert("The stores are still being read, so more may follow.")] * self._stage.follower.loading
+        await self._stage.open_dialog(Confirmation(title, [*more, *plan.blocks()], y=("apply", apply)))
 
     async def undo(self) -> None:
         await self._carry_out(self._decisions.undo(self._selected_step()), self._conclude)
