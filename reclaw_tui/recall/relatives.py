@@ -9,11 +9,8 @@ from reclaw_tui.model.records import Record
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.signals.claims import Claim, claim_of
 from reclaw_tui.signals.relation import Relation, Verdict, compare
+from reclaw_tui.signals.rivals import MET_PER_KEY
 from reclaw_tui.stores.totalreclaw.tables import Records
-
-# Under one key a record meets only the latest few. A crowd then costs linear time, and settling
-# one of its pairs brings up the next.
-_MET_PER_KEY = 6
 
 _claim = lru_cache(maxsize=2048)(claim_of)
 
@@ -47,12 +44,12 @@ class Relatives:
     def _candidates(self, claim: Claim, own_id: str) -> list[Record]:
         sql = "SELECT id FROM record_keys JOIN records USING (doc) WHERE key = ? ORDER BY doc DESC LIMIT ?"
         ids = [
-            name for key in hashed(claim.keys()[1]) for (name,) in self._cache.run(sql, [key, _MET_PER_KEY])
+            name for key in hashed(claim.keys()[1]) for (name,) in self._cache.run(sql, [key, MET_PER_KEY])
         ]
         near = (
             "SELECT other FROM near WHERE holder = ?1 UNION SELECT holder FROM near WHERE other = ?1 LIMIT ?2"
         )
-        ids += (name for (name,) in self._cache.run(near, [own_id, _MET_PER_KEY * 2]))
+        ids += (name for (name,) in self._cache.run(near, [own_id, MET_PER_KEY * 2]))
         return [
             record for name in dict.fromkeys(ids) if name != own_id and (record := self._records.get(name))
         ]

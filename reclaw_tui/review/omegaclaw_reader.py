@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from reclaw_tui.review.omegaclaw_rows import MemoryRow, rivals_among
+from reclaw_tui.review.omegaclaw_rows import MemoryRow, rival_memories
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.omegaclaw.chroma import ChromaRow
 from reclaw_tui.stores.omegaclaw.folder import OmegaClawFolder
@@ -37,7 +37,7 @@ class Collection:
 
     @cached_property
     def rivals(self) -> dict[str, MemoryRow]:
-        return rivals_among(self.remembered)
+        return rival_memories(self.remembered)
 
 
 class Reader:

@@ -10,7 +10,7 @@ from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall import fts
 from reclaw_tui.signals.claims import claim_of
-from reclaw_tui.signals.relation import Relation, compare
+from reclaw_tui.signals.rivals import rivals_among
 from reclaw_tui.stores.folder import version_of
 from reclaw_tui.stores.omegaclaw.chroma import ChromaRow
 from reclaw_tui.stores.omegaclaw.history import Entry
@@ -22,8 +22,6 @@ from reclaw_tui.text.union import wording_of
 MEMORIES, TURNS = "omegaclaw", "omegaclaw-history"
 MEMORY_KIND, TURN_KIND = "omegaclaw-memory", "omegaclaw-turn"
 READ_ONLY = "OmegaClaw is read-only here."
-# Under one subject a memory meets only the latest few, so that a crowd costs linear time.
-_MET_PER_KEY = 6
 
 
 @dataclass(frozen=True)
@@ -57,19 +55,10 @@ class MemoryRow:
         )
 
 
-def rivals_among(rows: Sequence[MemoryRow]) -> dict[str, MemoryRow]:
+def rival_memories(rows: Sequence[MemoryRow]) -> dict[str, MemoryRow]:
     """For each memory that contradicts another, by id, that other."""
-    rivals: dict[str, MemoryRow] = {}
     claims = [claim_of(Record("environment_state", row.value.text, row.value.text)) for row in rows]
-    filed: dict[str, list[int]] = {}
-    for number, (row, claim) in enumerate(zip(rows, claims, strict=True)):
-        own, sought = claim.keys()
-        for other in sorted({n for key in sought for n in filed.get(key, [])[-_MET_PER_KEY:]}):
-            if compare(claim, claims[other]).relation is Relation.CONFLICT:
-                rivals |= {row.value.id: rows[other], rows[other].value.id: row}
-        for key in own:
-            filed.setdefault(key, []).append(number)
-    return rivals
+    return {rows[one].value.id: rows[other] for one, other in rivals_among(claims).items()}
 
 
 def redacted_turn(entry: Entry, secrets: Sequence[re.Pattern[str]]) -> Turn:

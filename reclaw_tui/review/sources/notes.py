@@ -13,14 +13,11 @@ from reclaw_tui.recall import fts
 from reclaw_tui.review.flagging import flags_of, in_order
 from reclaw_tui.review.note_rows import PREFIX, NoteRow, forgotten_item, rows_of
 from reclaw_tui.review.sources.base import Hit, Source
-from reclaw_tui.signals.relation import Relation, compare
+from reclaw_tui.signals.rivals import rivals_among
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.openclaw.notes import Notes, day_of
 from reclaw_tui.text.phrases import first_few
 from reclaw_tui.text.safe import shorten
-
-# Under one subject an entry meets only the latest few, so that a crowd costs linear time.
-_MET_PER_KEY = 6
 
 
 class Notebook:
@@ -66,16 +63,10 @@ class Notebook:
         rows = self.rows()
         if self._rivals is None:
             self._rivals = {}
-            filed: dict[tuple[str, str], list[NoteRow]] = {}
-            for row in sorted((row for row in rows if not row.entry.raw_turn), key=_age):
-                own, sought = row.claim.keys()
-                for other in (
-                    o for key in sought for o in filed.get((row.notes.name, key), [])[-_MET_PER_KEY:]
-                ):
-                    if compare(row.claim, other.claim).relation is Relation.CONFLICT:
-                        self._rivals |= {row.item.key: other, other.item.key: row}
-                for key in own:
-                    filed.setdefault((row.notes.name, key), []).append(row)
+            for notes in self._folders:
+                own = sorted((row for row in rows if row.notes is notes and not row.entry.raw_turn), key=_age)
+                for one, other in rivals_among([row.claim for row in own]).items():
+                    self._rivals[own[one].item.key] = own[other]
         return self._rivals
 
 
