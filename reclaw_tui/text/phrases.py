@@ -47,3 +47,11 @@ def relative(seconds_ago: float) -> str:
             span = counted(int(seconds // size), noun)
             return f"{span} ago" if seconds_ago > 0 else f"in {span}"
     return "just now"
+
+
+def needs_extra(what: str, extra: str) -> str:
+    """It never names the distribution: on a package index, that name may be a stranger's."""
+    return (
+        f'{what} needs the extra {extra}: install reclaw again from its clone as ".[{extra}]", '
+        f"or with `reclaw install HOST --extras {extra}`."
+    )

@@ -40,6 +40,13 @@ class TerminalDriver(LinuxDriver):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._file = cast(TextIOWrapper, _Output(2))
+        # With any handler of its own, the loop wakes for every signal, whichever thread that lands on.
+        self._loop.add_signal_handler(signal.SIGURG, lambda: None)
+
+    def _sigcont_application(self, *_: object) -> None:
+        # After a plain SIGSTOP we still have the terminal, and taking it again would lose its old modes.
+        if self._must_signal_resume:
+            super()._sigcont_application()
 
     def run_input_thread(self) -> None:
         try:

@@ -14,6 +14,10 @@ _PAGE = 50
 _AUDITED = 2000
 
 
+def _in_words(verdict: str) -> str:
+    return verdict.replace("_", " ").capitalize()
+
+
 class MemoryPane(Pane):
     def __init__(self, desk: Desk) -> None:
         super().__init__(MEMORY)
@@ -49,7 +53,7 @@ class MemoryPane(Pane):
         rows = [row.hit.item for row in found]
         if self._answer is None:
             return rows
-        title = f"{self._answer.verdict}: what the agent receives"
+        title = f"{_in_words(self._answer.verdict)}: what the agent gets"
         return [Item(ANSWER, ANSWER, ANSWER, MEMORY, title, "accepted", 0.0), *rows]
 
     def note(self, item: Item) -> str:
@@ -65,7 +69,10 @@ class MemoryPane(Pane):
         answer, meaning = self._answer, self._desk.answers.meaning
         assert answer is not None
         return [
-            Heading(answer.verdict, (f"confidence {answer.confidence:g}", f"{answer.ranking} ranking")),
+            Heading(
+                _in_words(answer.verdict),
+                (f"confidence {answer.confidence:g}", f"{answer.ranking} ranking"),
+            ),
             *section("", Line(answer.summary, tone=VERDICT_TONES[answer.verdict])),
             *self._notice_blocks(),
             *block_blocks(self.block, self._desk.answers.settings),

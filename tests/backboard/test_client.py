@@ -65,7 +65,7 @@ def test_without_the_extra_or_a_key_it_says_what_to_do(reclaw, monkeypatch):
     monkeypatch.delenv("BACKBOARD_API_KEY")
     assert "set BACKBOARD_API_KEY" in reclaw("backboard", "list").err
     monkeypatch.setitem(sys.modules, "httpx", None)
-    assert "install reclaw-tui[backboard]" in reclaw("backboard", "list").err
+    assert ".[backboard]" in reclaw("backboard", "list").err
 
 
 def test_the_plugins_key_and_assistant_are_used_and_the_key_is_kept_nowhere(

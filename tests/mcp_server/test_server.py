@@ -130,4 +130,4 @@ def test_a_token_that_is_short_or_exposed_is_refused(reclaw, monkeypatch):
 def test_without_the_extra_it_says_what_to_install(reclaw, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     result = reclaw("mcp")
-    assert (result.code, "reclaw-tui[mcp]" in result.err) == (1, True)
+    assert (result.code, ".[mcp]" in result.err) == (1, True)

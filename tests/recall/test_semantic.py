@@ -158,7 +158,7 @@ async def test_the_console_builds_behind_and_never_waits_for_the_endpoint(endpoi
         await operator.sees("meaning")
         endpoint.answering.clear()
         await operator.press("escape", *"/blimp shed", "enter")
-        await operator.sees("no_match")
+        await operator.sees("No match")
         endpoint.answering.set()
         await operator.sees("Zeppelin hangar")
 
@@ -180,7 +180,7 @@ def test_without_a_model_none_of_the_extra_is_imported(host):
 
 def test_without_the_extra_it_says_what_to_install(endpoint, reclaw, monkeypatch):
     monkeypatch.setattr(choice, "find_spec", lambda name: None)
-    assert "reclaw-tui[semantic]" in reclaw("model").err
+    assert ".[semantic]" in reclaw("model").err
     assert recalled(reclaw, "zeppelin") == ["trc_zep"]
 
 

@@ -76,3 +76,27 @@ def test_q_after_an_editor_that_is_suspended_and_then_fails(session):
         terminal.wait_for("cancelled")
         assert terminal.modes >= TAKEN
         terminal.send("q")
+
+
+def test_fg_after_sigtstp_takes_the_terminal_again(session, home):
+    # It repeats, since any thread may be the one that gets SIGCONT.
+    rounds = range(5)
+    with session(console() + "; echo Stopped; read line; fg >/dev/null" * len(rounds), 0) as terminal:
+        for done in rounds:
+            os.kill(pid_in(home), signal.SIGTSTP)
+            while terminal.raw.count(b"Stopped\r") <= done:
+                assert terminal.read(60)
+            terminal.send("\r")
+            while not terminal.modes >= TAKEN:
+                assert terminal.read(60)
+            terminal.send("j")
+            terminal.wait_for(f"{done + 2} of ")
+        terminal.send("q")
+
+
+def test_a_sigcont_out_of_the_blue_changes_nothing(session, home):
+    with session(console(), 0) as terminal:
+        os.kill(pid_in(home), signal.SIGCONT)
+        terminal.send("j")
+        terminal.wait_for("2 of ")
+        terminal.send("q")

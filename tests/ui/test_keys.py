@@ -252,3 +252,10 @@ async def test_a_captured_note_becomes_the_current_draft(host, desk):
         await operator.press("3", "c", *"Summary: Kiln is slow", "enter", *"Fix: Warm the cache", "ctrl+s")
         record = host.draft(operator.current)["manual_record"]
     assert (record["summary"], record["category"]) == ("Kiln is slow", "failure_fix")
+
+
+@in_event_loop
+async def test_a_form_keeps_its_buttons_on_a_tiny_screen(desk):
+    async with operating(desk, size=(40, 10)) as operator:
+        await operator.press("e")
+        await operator.sees("ctrl+s")

@@ -12,7 +12,7 @@ async def test_it_searches_as_you_type_and_shows_the_exact_block(host, desk, rec
         await operator.press("5", *"/certb")
         assert operator.bench.pane.rows[1].id == CERTBOT
         await operator.press(*"ot renewal fails", "enter")
-        await operator.sees("prior_fix_found")
+        await operator.sees("Prior fix found")
         await operator.sees("[/reclaw Reference Only]")
         assert operator.bench.memory.block + "\n" == block
         await operator.press("j")
@@ -33,7 +33,7 @@ async def test_forget_restore_edit_and_still_true(host, desk):
     async with operating(desk) as operator:
         await operator.press("5", *"/morning standup", "enter", "j", "r")
         assert host.record(STANDUP) is None
-        await operator.sees("no_match")
+        await operator.sees("No match")
         await operator.press(
             "escape", *"/status:forgotten", "enter", "x", "escape", *"/standup", "enter", "j", "v"
         )

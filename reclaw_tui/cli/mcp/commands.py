@@ -15,7 +15,7 @@ from reclaw_tui.model.agents import Caller
 from reclaw_tui.model.errors import ReclawError, Unreadable, UsageError
 from reclaw_tui.stores.json_files import parse_object
 from reclaw_tui.stores.streams import read_at_most
-from reclaw_tui.text.phrases import listed
+from reclaw_tui.text.phrases import listed, needs_extra
 
 _PORT = 4319
 _agent_option = click.option(
@@ -71,7 +71,7 @@ def mcp(invocation: Invocation, http: bool, port: int | None, session: str, agen
     if port is not None and not http:
         raise UsageError("--port needs --http.")
     if find_spec("mcp") is None:
-        raise ReclawError("The MCP server needs the extra `mcp`. Install reclaw again as reclaw-tui[mcp].")
+        raise ReclawError(needs_extra("The MCP server", "mcp"))
     with _toolbox(invocation) as toolbox, suppress(KeyboardInterrupt):
         if not http:
             from reclaw_tui.agent.mcp_server import serve_stdio

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from reclaw_tui.stores.discovery.places import data_folder, exists, expand
 from reclaw_tui.stores.settings import Settings
+from reclaw_tui.text.phrases import needs_extra
 
-INSTALL = "Search by meaning needs the extra: install reclaw-tui[semantic], then run `reclaw model`."
+INSTALL = needs_extra("Search by meaning", "semantic") + " Then run `reclaw model`."
 TOKENIZER = "tokenizer.json"
 _NETWORKS = ("model_quantized.onnx", "model.onnx")
 _PACKAGES = ("httpx", "numpy", "onnxruntime", "tokenizers")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.stores.backboard.access import KEY_VARIABLE, PLUGIN, Access
+from reclaw_tui.text.phrases import needs_extra
 from reclaw_tui.text.safe import shorten
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class Transport:
         try:
             import httpx
         except ImportError:
-            raise StoreError("Backboard needs an extra: install reclaw-tui[backboard].") from None
+            raise StoreError(needs_extra("Backboard", "backboard")) from None
         key = self._access.key
         if not key:
             raise StoreError(

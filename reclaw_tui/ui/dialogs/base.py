@@ -29,7 +29,7 @@ class Dialog(Vertical):
     def __init__(self, title: str, classes: str = "") -> None:
         super().__init__(classes=classes)
         self.border_title = styled(one_line(title), "strong")
-        self.hints = Lines(self.draw)
+        self.hints = Lines(self.draw, classes="hints")
         self.host: Host
 
     def compose(self) -> ComposeResult:
@@ -38,9 +38,6 @@ class Dialog(Vertical):
 
     def content(self) -> ComposeResult:
         yield from ()
-
-    def on_mount(self) -> None:
-        self.hints.styles.height = 1
 
     @property
     def width(self) -> int:
