@@ -72,10 +72,9 @@ class _Messages(io.TextIOBase):
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
         if (line := next(self._lines, b"")) is not None:
             return line.decode(errors="replace")
-        refusal = f"A message on stdin is {limits.too_large(limits.LARGEST_TOOL_CALL)}.\n"
-        sys.stderr.write(refusal)
-        # It is not JSON, so the client is answered with a parse error.
-        return refusal
+        print(f"A message on stdin is {limits.too_large(limits.LARGEST_TOOL_CALL)}.", file=sys.stderr)
+        # The library answers this as an invalid request, and would ignore what is not JSON.
+        return '{"jsonrpc": "2.0", "id": null, "method": null}'
 
 
 def serve_stdio(toolbox: Toolbox, agent: str, session: str) -> None:

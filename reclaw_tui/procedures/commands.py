@@ -16,6 +16,8 @@ _TOOL_LOOKS = (
     r" (?:rollout )?(?:status|logs?|diff|show|get|describe|ps|list|inspect|top|is-active)(?!\S)"
 )
 _WRITES = r">(?!&|>| ?/dev/null)| -(?:delete|exec|-vacuum|-rotate|-in-place)|\Ased.* -\w*i|\Aenv .*= ?\S+ \S"
+# Two of the expressions cost the square of a command's length.
+_LONGEST = 8000
 _SUDO = r"(?:\A|(?<=[&|;↵] ))sudo (?:-[EHn] )*(?!-)"
 _PREAMBLE = r"\A(?:(?:sudo(?: -[ug] \S+| -\w+)*|env|time|nohup|(?:ba)?sh(?! -)|\w+=\S*) )+"
 _TARGET = (
@@ -58,6 +60,8 @@ def program_of(command: str) -> str:
 @lru_cache(maxsize=20_000)
 def only_looks(command: str) -> bool:
     """Whether it is the kind that an agent runs in any job, to find its way."""
+    if len(command) > _LONGEST:
+        return False
     text = re.sub(r"""\Assh \S+ (["']?)(.*)\1\Z""", r"\2", plainly(command))
     text = re.sub(r""""[^"$`]*"|'[^']*'""", "text", text)
     parts = (plainly(part) for part in re.split(r"&&|[|;↵]", text))
@@ -79,4 +83,4 @@ def targets_of(command: str) -> frozenset[str]:
     if not matters(command):
         return frozenset()
     named = _ENVIRONMENT.intersection(re.findall(r"[a-z]+", command.lower().replace("/dev/", " ")))
-    return named.union(re.sub(r"\d+", "N", name) for name in re.findall(_TARGET, plainly(command)))
+    return named.union(re.sub(r"\d+", "N", name) for name in re.findall(_TARGET, plainly(command)[:_LONGEST]))

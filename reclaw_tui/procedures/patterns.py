@@ -19,7 +19,7 @@ from reclaw_tui.text.safe import collapse
 
 # Any other id in `derived_from` makes Remnic's next rewrite of the file fail.
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_:-]*")
-_VERSIONED = re.compile(r"(.*[/.].*):([0-9]{1,15})")
+_VERSIONED = re.compile(r"([^/.\n]*+[/.].*):([0-9]{1,15})")
 _PLAIN_WORD = re.compile(r"""[("']*[^\W\d_]+(?:['’-][^\W\d_]+)*[)"'.,:;!?]*""")
 _CATEGORIES = ("preference", "fact", "decision")
 

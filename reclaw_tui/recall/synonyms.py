@@ -1,5 +1,6 @@
 """Words that stand for one another: our list, and the operator's beside the settings file."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -37,7 +38,9 @@ def _read_into(synonyms: Synonyms, lines: Iterable[str]) -> None:
     for line in lines:
         line = line.partition("#")[0].strip()
         # The index holds single words, and half of a phrase is no synonym.
-        entries = ([t for word in fts.words(entry) for t in fts.whole(word)] for entry in line.split(","))
+        entries = (
+            [t for word in fts.words(entry) for t in fts.whole(word)] for entry in re.split("[,，、]", line)
+        )
         group = {terms[0] for terms in entries if len(terms) == 1}
         if len(group) > limits.MOST_SYNONYMS:
             raise ValueError(f"a line has more than the limit of {limits.MOST_SYNONYMS} words")

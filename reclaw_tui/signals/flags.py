@@ -9,7 +9,14 @@ from reclaw_tui.model.records import Draft
 from reclaw_tui.signals.injection import INJECTIONS, INVISIBLE
 from reclaw_tui.signals.risky import RISKS
 from reclaw_tui.signals.rules import Patterns, Rules
-from reclaw_tui.signals.substance import ECHO_ONLY, NOISE_REASONS, echoes_in, kind_of_noise, texts_of
+from reclaw_tui.signals.substance import (
+    ECHO_ONLY,
+    NOISE_REASONS,
+    echoes_in,
+    is_too_long,
+    kind_of_noise,
+    texts_of,
+)
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import PatternSet, fold
 from reclaw_tui.text.recalled import recalled_blocks
@@ -40,9 +47,9 @@ def pattern_names() -> dict[str, tuple[str, ...]]:
         return tuple(pattern.name for pattern in patterns.all)
 
     return {
-        "secret": names(SECRETS),
+        "secret": (*names(SECRETS), _TOO_LONG),
         "injection": (*names(INJECTIONS), INVISIBLE.name),
-        "risky": (*names(RISKS), _TOO_LONG),
+        "risky": names(RISKS),
         "echo": ("recalled-block", "startup-file"),
         "noise": tuple(NOISE_REASONS),
         "wrapper": (*names(WRAPPERS), "role-word"),
@@ -56,16 +63,16 @@ def switchable_names() -> tuple[str, ...]:
 
 def inspect(text: str, rules: Rules) -> list[Finding]:
     """What is wrong with a text in itself, whatever else is stored. A pattern is reported once."""
-    return _inspect(text, (text,), rules)
+    return _inspect(text, (text,), rules, len(text) > limits.LONGEST_EXAMINED)
 
 
 def inspect_draft(draft: Draft, rules: Rules) -> list[Finding]:
     """The same for a whole draft, with spans in `draft.text`."""
-    return _inspect(draft.text, texts_of(draft), rules)
+    return _inspect(draft.text, texts_of(draft), rules, is_too_long(draft))
 
 
-def _inspect(text: str, parts: Iterable[str], rules: Rules) -> list[Finding]:
-    too_long, text = len(text) > limits.LONGEST_EXAMINED, text[: limits.LONGEST_EXAMINED]
+def _inspect(text: str, parts: Iterable[str], rules: Rules, too_long: bool) -> list[Finding]:
+    text = text[: limits.LONGEST_EXAMINED]
     folded = fold(text)
     # Generators, so that a flag that is off costs nothing.
     searches = {
@@ -74,10 +81,12 @@ def _inspect(text: str, parts: Iterable[str], rules: Rules) -> list[Finding]:
         "risky": _matches("risky", RISKS, rules.risky, text, folded, rules),
     }
     if too_long:
-        # What nobody has checked must not pass unseen, nor be taken for noise by its start.
-        reason = f"Is too long to check: only its first {limits.LONGEST_EXAMINED:,} characters were read"
-        unchecked = [] if _TOO_LONG in rules.off else [Finding("risky", reason, (0, 0), _TOO_LONG)]
-        return _found(searches, rules) + unchecked
+        # As a secret, it needs a confirmation and is redacted whole. Nor is it taken for noise by its start.
+        reason = f"May hold a secret: only its first {limits.LONGEST_EXAMINED:,} characters were checked"
+        unchecked = (
+            [] if rules.off & {"secret", _TOO_LONG} else [Finding("secret", reason, (0, 0), _TOO_LONG)]
+        )
+        return unchecked + _found(searches, rules)
     searches["echo"] = _echoes(text, rules)
     if (noise := kind_of_noise(parts, rules)) is None:
         searches["wrapper"] = _matches("wrapper", WRAPPERS, (), text, folded, rules)

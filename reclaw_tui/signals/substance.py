@@ -46,6 +46,14 @@ def has_own_content(draft: Draft, rules: Rules) -> bool:
     return kind_of_noise(texts_of(draft), rules) is None
 
 
+def is_too_long(draft: Draft) -> bool:
+    """For the rules to read whole, counting all that redacting it would read."""
+    parts = (draft.content, *draft.linked)
+    notes = (part.resolution_note for part in parts if isinstance(part, Record))
+    texts = (draft.text, draft.excerpt, *draft.notes, *notes, *(part.source for part in parts))
+    return sum(map(len, texts)) > limits.LONGEST_EXAMINED
+
+
 def texts_of(draft: Draft) -> Iterator[str]:
     """What a draft says, title first. Lists of files and tools are only drawn from that."""
     content = draft.content

@@ -9,7 +9,7 @@ from reclaw_tui.signals.chatter import chatter_words
 from reclaw_tui.signals.events import unwrap_keeping_news
 from reclaw_tui.signals.prompts import prompts
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.signals.substance import TITLE_ENDINGS, echoes_in, kind_of_noise
+from reclaw_tui.signals.substance import TITLE_ENDINGS, echoes_in, is_too_long, kind_of_noise
 from reclaw_tui.text.echoes import only_labels, without_repeated_note
 from reclaw_tui.text.patterns import without
 from reclaw_tui.text.safe import collapse, shorten
@@ -50,6 +50,8 @@ def tidy_draft(draft: Draft, rules: Rules) -> Draft:
     """Linked records keep their number, order and ids, and no title becomes empty."""
     # Before, since shortening could halve a secret; and after, since a wrapper could have split one.
     draft = redact_draft(draft, rules)
+    if is_too_long(draft):
+        return draft
     content, excerpt = draft.content, _own_words(draft.excerpt, rules)
     if isinstance(content, Record):
         tidied = replace(

@@ -15,7 +15,7 @@ def open_regular(path: Path) -> IO[bytes]:
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         os.close(descriptor)
-        raise OSError(0, "it is not a regular file", str(path))
+        raise OSError(0, f"{path.name} is not a regular file", str(path))
     return os.fdopen(descriptor, "rb")
 
 

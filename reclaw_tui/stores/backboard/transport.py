@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.stores.backboard.access import KEY_VARIABLE, PLUGIN, Access
+from reclaw_tui.stores.json_files import parse_json
 from reclaw_tui.text.phrases import needs_extra
 from reclaw_tui.text.safe import shorten
 
@@ -56,8 +57,8 @@ class Transport:
         if not response.is_success:
             raise self._failure(response)
         try:
-            return response.json() if response.content else {}
-        except (ValueError, RecursionError):
+            return parse_json(response.text) if response.content else {}
+        except ValueError:
             raise Faulted("Backboard's answer is not JSON; check backboard.base_url.") from None
 
     def _send(self, method: str, path: str, body: object, query: dict[str, str | int]) -> "httpx.Response":

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from datetime import date
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.notes import NoteEntry
@@ -52,6 +53,8 @@ def _lines(content: bytes) -> list[str]:
 
 
 class Notes(SharedFolder[Entries]):
+    largest = limits.LARGEST_AGENT_NOTES
+
     def __init__(self, agent: Agent, provenance: Provenance) -> None:
         super().__init__(agent.workspace)
         self.name = f"notes/{agent.id}"

@@ -66,7 +66,11 @@ class Document:
             raise Unreadable(str(error)) from None
         if not (match := _FILE.fullmatch(text)):
             started = text.startswith(("---\n", "---\r\n"))
-            raise Unreadable("its header is never closed by ---" if started else "it does not start with ---")
+            raise Unreadable(
+                "its header is never closed by ---"
+                if started
+                else "it does not start with --- alone on a line"
+            )
         return cls(match[1], re.findall(r"[^\n]*\n", match[2]), match[3], match[4])
 
     @classmethod

@@ -41,7 +41,7 @@ def _step(section: str) -> Step:
     optional = False
     for line in filter(None, map(str.strip, section.split("\n"))):
         if not call and (tool := _TOOL.fullmatch(line)):
-            kind, call = tool[1], tool[2]
+            kind, call = tool[1] if tool[2] else "", tool[2]
         elif not expected and (outcome := _EXPECTED.fullmatch(line)):
             expected = outcome[1]
         elif _OPTIONAL.fullmatch(line):

@@ -11,7 +11,8 @@ from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.records import Buffer
 from reclaw_tui.stores import files
-from reclaw_tui.stores.folder import Stored
+from reclaw_tui.stores.discovery.places import is_path
+from reclaw_tui.stores.folder import Stored, version_of
 from reclaw_tui.stores.json_files import JsonFolder, dump_object, parse_object
 from reclaw_tui.stores.totalreclaw import shapes
 
@@ -28,7 +29,8 @@ class Buffers(JsonFolder[Buffer]):
 
     @staticmethod
     def path_of(session_key: str) -> str:
-        return base64.urlsafe_b64encode(session_key.encode()).decode().rstrip("=") + _SUFFIX
+        name = base64.urlsafe_b64encode(session_key.encode()).decode().rstrip("=") + _SUFFIX
+        return name if is_path(name) else f"long-{version_of(session_key.encode())}{_SUFFIX}"
 
     def parse(self, path: str, content: bytes) -> Buffer:
         buffer = shapes.BUFFER.read(parse_object(content))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from reclaw_tui.model import limits
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.records import Draft, Origin, Record, Summary
@@ -83,6 +84,7 @@ def _origin(value: object) -> Origin | None:
 
 class Drafts(JsonFolder[Draft]):
     name = "drafts"
+    largest = limits.LARGEST_DRAFT
 
     def holds(self, path: str) -> bool:
         return path.endswith(".json") and "/" not in path and not path.startswith("._")

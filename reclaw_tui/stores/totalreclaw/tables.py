@@ -5,7 +5,7 @@ import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -43,6 +43,13 @@ def _pack(fields: Mapping[str, Any]) -> Row:
     if packed.get("resolution_note") == "":
         packed["resolution_note"] = None
     return packed
+
+
+def _joined(columns: Sequence[str]) -> str:
+    """By halves: SQLite keeps each step's result, so a chain would hold thirty copies of a large cell."""
+    if half := len(columns) // 2:
+        return f"({_joined(columns[:half])} || (x'1f' || {_joined(columns[half:])}))"
+    return f"ifnull({columns[0]}, '')"
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +94,7 @@ class Table(Generic[T]):
 
     def fingerprints(self, after: int, limit: int) -> list[tuple[int, str, int]]:
         """The position, key and checksum of the next rows, for following the plugin's writes."""
-        joined = " || x'1f' || ".join(f"ifnull({name}, '')" for name in schema.PLUGIN_TABLES[self._name])
+        joined = _joined(schema.PLUGIN_TABLES[self._name])
         sql = (
             f"SELECT rowid, {self._key}, CAST({joined} AS BLOB) FROM {self._name} "
             f"WHERE rowid > ? AND typeof({self._key}) = 'text' ORDER BY rowid LIMIT ?"

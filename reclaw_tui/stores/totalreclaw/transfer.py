@@ -12,7 +12,7 @@ from reclaw_tui.model.changes import Change, FileChange, Row, RowChange, Value
 from reclaw_tui.model.errors import StoreError, Unreadable
 from reclaw_tui.stores import schema
 from reclaw_tui.stores.bundle import Stores
-from reclaw_tui.stores.json_files import JsonObject, dump_object, parse_json, parse_object, share_of, text_of
+from reclaw_tui.stores.json_files import JsonObject, dump_object, parse_json, parse_object, text_of
 from reclaw_tui.stores.rows import archived_row, row_to_json
 from reclaw_tui.stores.totalreclaw import shapes
 from reclaw_tui.text.phrases import listed, quoted
@@ -184,19 +184,28 @@ def _completed(table: str, data: JsonObject) -> Row:
     needed = {schema.RECORDS: ("category", "summary"), schema.SUMMARIES: ("goal",), schema.ARCHIVE: ("row",)}
     if missing := [name for name in needed.get(table, ()) if row.get(name) is None]:
         raise Unreadable(f"it has no {missing[0]}")
-    if row.get("confidence") is not None and math.isnan(share_of(row["confidence"], math.nan)):
-        raise Unreadable("its confidence is not a number")
     defaults: Row = {"confidence": 0.5, "trust_class": "manual", "resolution_note": None}
     for name in schema.PLUGIN_TABLES.get(table) or _OUR_COLUMNS[table]:
         if row.get(name) is None:
             blank = row["session_id"] if name == "session_key" else "[]" if name in lists else ""
             row[name] = defaults.get(name, blank)
+        row[name] = _as_kept(name, row[name])
     if table == schema.ARCHIVE:
         try:
             archived_row(row["row"])
         except StoreError:
             raise Unreadable("its row is not a row of a table") from None
     return row
+
+
+def _as_kept(name: str, value: Value) -> Value:
+    """SQLite converts a value to its column's type, which undo would then take for someone's change."""
+    if name != "confidence":
+        return str(value) if isinstance(value, int | float) else value
+    with suppress(ValueError):
+        if isinstance(value, str | int | float) and math.isfinite(number := float(value)):
+            return number
+    raise Unreadable("its confidence is not a number")
 
 
 def _value(name: str, value: Any, is_list: bool) -> Value:
