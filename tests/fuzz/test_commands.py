@@ -1,0 +1,386 @@
+"""Whole commands, on a store with something spoiled in it. Any error but our own fails the test."""
+
+import json
+import os
+import shutil
+import sqlite3
+import sys
+from contextlib import closing, contextmanager, suppress
+
+import pytest
+
+from reclaw_tui.agent.toolbox import Toolbox
+from reclaw_tui.agent.tools import TOOLS
+from reclaw_tui.model.agents import Caller
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.review.live_sessions import LiveSessions
+from reclaw_tui.review.prompt_recall import PromptRecall
+from reclaw_tui.stores.discovery.search import discover
+from reclaw_tui.stores.openclaw.hook_events import HookEvent
+from reclaw_tui.stores.settings import load_settings, settings_path
+from reclaw_tui.text.safe import visible
+from tests.backboard.stand_in import KEY, StandIn
+from tests.fuzz import samples
+from tests.fuzz.mutating import (
+    as_bytes,
+    fuzz,
+    mutated_bytes,
+    mutated_header,
+    mutated_json,
+    mutated_lines,
+    mutated_value,
+    odd_cell,
+    odd_text,
+    odd_value,
+)
+from tests.hooks.events import asked, said
+from tests.support import host as sample
+from tests.support.host import write_settings
+from tests.support.omegaclaw import SAMPLE_TIME, Omega
+from tests.support.openclaw import database_path, transcript_path, write_database, write_files
+
+
+@pytest.fixture
+def run(reclaw):
+    def checked(*arguments):
+        result = reclaw(*arguments)
+        assert result.code in (0, 1, 2)
+        assert not result.code or (result.err + result.out).strip()
+        assert visible(result.out + result.err) == result.out + result.err
+        return result
+
+    return checked
+
+
+@pytest.fixture
+def each(host, home, tmp_path, run):
+    """Fuzz, with the home folder as it was before each case. The cache is warm, which is far quicker."""
+
+    def fuzzing(count, check):
+        run("queue")
+        kept = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+        folders = set(home.rglob("*/"))
+
+        def restoring(rng):
+            try:
+                check(rng)
+            finally:
+                for path in sorted(set(home.rglob("*")) - kept.keys() - folders, reverse=True):
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+                for path, content in kept.items():
+                    if not path.exists() or path.read_bytes() != content:
+                        path.write_bytes(content)
+
+        fuzz(count, restoring)
+
+    return fuzzing
+
+
+def spoil_a_cell(rng, database, *tables):
+    with closing(sqlite3.connect(database)) as connection, connection, suppress(sqlite3.IntegrityError):
+        table = rng.choice(tables)
+        found = connection.execute(f"SELECT rowid, * FROM {table}")
+        row, column = rng.choice(found.fetchall()), rng.randrange(1, len(found.description))
+        update = f'UPDATE {table} SET "{found.description[column][0]}" = ? WHERE rowid = ?'
+        connection.execute(update, (odd_cell(rng, row[column]), row[0]))
+        return row[1]
+    return ""
+
+
+@contextmanager
+def undone(run, host):
+    before, logged = host.state(), run("log", "--json").json
+    yield
+    if run("log", "--json").json != logged:
+        assert run("undo").code == 0
+    assert host.state() == before
+
+
+def look_and_decide(rng, run, host, name, actions):
+    run("show", "--", name)
+    run("show", "--json", "--", name)
+    run("search", "deploy the gateway", "--json")
+    run("audit")
+    with undone(run, host):
+        run(*rng.choice(actions).split(), "--", name)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "count"),
+    [
+        ("totalreclaw/review/*.json", 3),
+        ("totalreclaw/state/sessions/*.json", 1),
+        ("workspace/memory/local/.review/contradictions/*.json", 1),
+        ("workspace/memory/local/[fp]*/*/*.md", 3),
+    ],
+)
+def test_a_spoiled_file_is_listed_or_unreadable(host, each, run, open_desk, pattern, count):
+    paths = sorted(host.root.glob(pattern))
+    actions = ("accept --force", "promote --force", "reject", "defer", "tidy", "forget", "reopen")
+
+    def check(rng):
+        content = (path := rng.choice(paths)).read_bytes()
+        is_json = path.suffix == ".json"
+        path.write_bytes(mutated_json(rng, json.loads(content)) if is_json else mutated_header(rng, content))
+        assert run("queue").code == 0
+        with closing(open_desk()) as desk:
+            folders = desk.stores.queued.values()
+            relative = ((f, str(path.relative_to(f.root))) for f in folders if path.is_relative_to(f.root))
+            (item,) = (desk.current(folder.key(name)) for folder, name in relative if folder.holds(name))
+        look_and_decide(rng, run, host, item.id, actions)
+
+    each(count, check)
+
+
+def test_a_file_of_any_name_is_listed(host, each, run):
+    paths = (host.draft_path(sample.DRAIN), host.memory_path(sample.EXPIRING))
+
+    def check(rng):
+        path, name = rng.choice(paths), as_bytes(odd_text(rng))[:200].translate(None, b"\0/")
+        before = {item["id"] for item in run("queue", "--json").json}
+        content = path.read_bytes().replace(b"78mi", b"copy")[: rng.choice((None, None, 9))]
+        # macOS takes only UTF-8 for a name.
+        invalid = b"\xe9" * (sys.platform == "linux" and rng.random() < 0.5)
+        path.with_name(os.fsdecode(b"a" + name + invalid) + path.suffix).write_bytes(content)
+        (new,) = {item["id"] for item in run("queue", "--json").json} - before
+        look_and_decide(rng, run, host, new, ("accept --force", "reject", "defer"))
+
+    each(1, check)
+
+
+def test_a_spoiled_cell_of_the_database(host, each, run):
+    def check(rng):
+        name = spoil_a_cell(rng, host.database, "memory_records", "memory_records", "session_summaries")
+        assert run("queue").code == 0
+        run(
+            *rng.choice(("list", "stats", "sessions", "timeline", "summary", "export", "recall port")).split()
+        )
+        look_and_decide(rng, run, host, name, ("forget", "revalidate", "tidy"))
+
+    each(3, check)
+
+
+def test_an_export_with_spoiled_lines_imports_the_rest_and_is_undone(host, home, each, run):
+    for command in (
+        ("forget", sample.PORT_OLD),
+        ("defer", sample.DRAIN),
+        ("resolve", "docker", "--action", "keep-both"),
+    ):
+        run(*command)
+    entries = [json.loads(line) for line in run("export").out.splitlines()]
+    kinds = [
+        [entry for entry in entries if entry["type"] == kind] for kind in sorted({e["type"] for e in entries})
+    ]
+    store, path = ("--store", home / "new"), home / "export.jsonl"
+
+    def check(rng):
+        path.write_bytes(
+            json.dumps(entries[0]).encode() + b"\n" + mutated_lines(rng, list(map(rng.choice, kinds)))
+        )
+        if (report := run(*store, "import", path, "--json")).out:
+            assert report.json["added"]["record"] >= 1
+            assert run(*store, "queue").code == run(*store, "export").code == 0
+            assert run(*store, "list", "--filter", "status:all").code == 0
+            assert run(*store, "undo").code == 0
+            assert not run(*store, "export").out
+
+    each(3, check)
+
+
+def test_spoiled_lessons(host, each, run):
+    def check(rng):
+        lessons = [lesson | {"lesson_id": f"new-{n}"} for n, lesson in enumerate(samples.LESSONS)]
+        (host.root / "totalreclaw/lessons.jsonl").write_bytes(mutated_lines(rng, lessons))
+        run("import", "lessons")
+        assert run("list").code == 0
+
+    each(2, check)
+
+
+def test_spoiled_runs(host, each, run):
+    paths = sorted(host.memory.glob("state/causal-trajectories/*/*/*.json"))
+
+    def check(rng):
+        for path in rng.sample(paths, 6):
+            path.write_bytes(mutated_json(rng, json.loads(path.read_bytes())))
+        assert run("show", sample.MINED_DEPLOY).code == run("procedural", "mine").code == 0
+
+    each(1, check)
+
+
+@pytest.mark.parametrize("where", ["transcript", "index", "event", "table"])
+def test_spoiled_sessions_are_skipped_and_named(host, each, run, where):
+    chat = samples.chat()
+    (write_files if where in ("transcript", "index") else write_database)(host.root, chat)
+    (host.root / "lcm.db").unlink()
+    transcript, database = transcript_path(host.root, chat), database_path(host.root)
+
+    def check(rng):
+        if where == "transcript":
+            transcript.write_bytes(mutated_lines(rng, chat.events(older=True)))
+        elif where == "index":
+            index = transcript.with_name("sessions.json")
+            index.write_bytes(mutated_json(rng, json.loads(index.read_bytes())))
+        elif where == "event":
+            with closing(sqlite3.connect(database)) as connection, connection:
+                for seq, event in rng.sample(list(enumerate(chat.events())), 3):
+                    spoiled = mutated_json(rng, event).decode(errors="replace")
+                    connection.execute(
+                        "UPDATE transcript_events SET event_json = ? WHERE seq = ?", (spoiled, seq)
+                    )
+        else:
+            spoil_a_cell(rng, database, "session_nodes", "session_windows", "transcript_events")
+        synced = run("sync", "--json")
+        assert synced.code == run("search", "tabs", "--source", "channels").code == 0
+        run(*rng.choice(("session import", "episodes 30m", "procedural mine --dry-run")).split())
+        for draft in synced.json["drafts"]:
+            assert run("accept", "--force", draft["id"]).code == 0
+
+    each(1, check)
+
+
+def test_a_spoiled_history_of_conversations(host, each, run):
+    def check(rng):
+        for _ in range(4):
+            spoil_a_cell(rng, host.root / "lcm.db", "conversations", "messages")
+        run("session", "import")
+        assert run("queue", "--filter", "status:unreadable", "--json").json == []
+
+    each(2, check)
+
+
+def test_a_spoiled_omegaclaw_folder(home, each, run):
+    omega = Omega(home / "omega")
+
+    def check(rng):
+        omega.history.write_bytes(mutated_bytes(rng, samples.HISTORY))
+        spoil_a_cell(rng, omega.database, "embeddings", "embedding_metadata")
+        for command in (("search", "standup", "--json"), ("episodes", SAMPLE_TIME), ("audit",)):
+            assert run("--omegaclaw", omega.root, *command).code in (0, 1)
+
+    each(1, check)
+
+
+def test_spoiled_notes(host, each, run):
+    def check(rng):
+        (host.root / "workspace/MEMORY.md").write_bytes(mutated_bytes(rng, samples.NOTE))
+        for found in run("search", "wiki restic tabs", "--source", "notes", "--json").json[:1]:
+            look_and_decide(rng, run, host, found["id"], ("forget",))
+
+    each(1, check)
+
+
+def test_a_spoiled_config_is_used_or_named(host, each, run):
+    (host.root / "more.json").write_text('{config: {dbPath: "~/.openclaw/lcm.db"}}')
+
+    def check(rng):
+        (host.root / "openclaw.json").write_bytes(mutated_json(rng, samples.CONFIG))
+        command = (
+            "doctor",
+            "recall port",
+            "procedural stats",
+            "sync --dry-run",
+            "connect openclaw --dry-run",
+        )
+        result = run("--read-only", *rng.choice(command).split())
+        assert "Cannot read" not in result.err or str(host.root) in result.err
+
+    each(5, check)
+
+
+def as_toml(value):
+    if isinstance(value, list):
+        return f"[{', '.join(map(as_toml, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(key)} = {as_toml(part)}" for key, part in value.items()) + "}"
+    return repr(value) if isinstance(value, float) else json.dumps(value)
+
+
+def test_spoiled_settings_and_synonyms_are_used_or_named(each, run):
+    write_settings("")
+    commands = ("config", "recall port", "search db", "procedural mine --dry-run", "sync", "audit", "doctor")
+
+    def check(rng):
+        name = rng.choice(list(samples.SETTINGS))
+        value = rng.choice((odd_value(rng), mutated_value(rng, samples.SETTINGS[name])))
+        content = as_bytes(f"{name} = {as_toml(value)}\n")
+        settings_path().write_bytes(mutated_bytes(rng, content) if rng.random() < 0.2 else content)
+        settings_path().with_name("synonyms.txt").write_bytes(mutated_bytes(rng, b"db, port # a\n!db, pg\n"))
+        result = run(*rng.choice(commands).split())
+        assert not result.code or not result.err or str(settings_path().parent) in result.err
+
+    each(6, check)
+
+
+def test_a_spoiled_hook_event_leaves_only_buffers_that_can_be_read(host, run):
+    call = {"type": "toolCall", "id": "c1", "name": "exec", "arguments": {"command": "df -h", "path": "/a/b"}}
+    events = (
+        said(samples.WRAPPED[0], timestamp=1_795_000_000_000),
+        said([{"type": "text", "text": "Fixed: it was full."}, call], "assistant"),
+        asked("Which port does db-1 use?", agentId="main", sessionId="s1", trigger="user"),
+    )
+    places, settings = discover(), load_settings()
+    sessions = LiveSessions(places, settings)
+
+    def check(rng):
+        with suppress(ReclawError):
+            event = HookEvent.parse(mutated_json(rng, rng.choice(events)))
+            if event.prompt:
+                with closing(PromptRecall(places, settings, read_only=False)) as recall:
+                    assert visible(block := recall.block(event, lambda: True)) == block
+            else:
+                rng.choice((sessions.hear, sessions.hear, sessions.reset))(event)
+
+    fuzz(40, check)
+    assert run("queue", "--filter", "status:unreadable", "--json").json == []
+
+
+def test_a_tool_answers_any_arguments_with_json_or_an_error(host, run, monkeypatch):
+    valid = {
+        "query": "db-1 port",
+        "text": "Builds run on ci-2.",
+        "memoryId": sample.PORT_OLD,
+        "time": "2h ago",
+    }
+    valid |= {
+        "limit": 3,
+        "lines": 2,
+        "metadata": {"a": [1]},
+        "longTerm": False,
+        "scope": "all",
+        "channel": "a",
+    }
+    valid |= {"namespace": "default", "reason": "old", "dryRun": True}
+
+    def check(rng):
+        tool = rng.choice(list(TOOLS.values()))
+        names = (one.name for one in tool.arguments if one.required or rng.random() < 0.6)
+        arguments = mutated_value(rng, {name: valid.get(name) for name in names})
+        if isinstance(arguments, dict):
+            with suppress(ReclawError):
+                result = toolbox.call(tool.name, arguments, Caller("agent", "s1"))
+                json.dumps(result, ensure_ascii=False, allow_nan=False).encode()
+
+    with closing(Toolbox(discover(), False, print)) as toolbox:
+        fuzz(60, check)
+    assert run("queue", "--filter", "status:unreadable", "--json").json == []
+
+
+def test_spoiled_answers_of_backboard(each, run, monkeypatch, request):
+    service = StandIn()
+    request.addfinalizer(service.stop)
+    write_settings(f'[backboard]\nenabled = true\nbase_url = "{service.url}"\n')
+    monkeypatch.setenv("BACKBOARD_API_KEY", KEY)
+    name, answer = service.add("Builds run on ci-2.", scope="long-term", source="a"), service.answer
+    commands = ("backboard list", "backboard search builds --json", f"show {name}", "import backboard")
+
+    def check(rng):
+        def spoiled(*asked):
+            status, body = answer(*asked)
+            return status, mutated_json(rng, body) if isinstance(body, dict) else body
+
+        service.answer = spoiled
+        run(*rng.choice(commands).split())
+        assert service.writes == []
+
+    each(2, check)

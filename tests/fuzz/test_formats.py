@@ -1,0 +1,240 @@
+"""The files of other programs: only our own errors come out, and an edit changes only what it should."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+
+import json5
+
+from reclaw_tui.journal import encoding
+from reclaw_tui.model.changes import FileChange, RowChange
+from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.signals.rules import Rules
+from reclaw_tui.stores.discovery import json5_text
+from reclaw_tui.stores.folder import Stored
+from reclaw_tui.stores.json_files import parse_object
+from reclaw_tui.stores.json_lines import dump_line, lines_of, parse_line
+from reclaw_tui.stores.omegaclaw.history import HistoryFile
+from reclaw_tui.stores.openclaw import json5_edits, note_edits
+from reclaw_tui.stores.openclaw.note_entries import entries_in
+from reclaw_tui.stores.remnic.frontmatter import Document
+from reclaw_tui.stores.remnic.memories import Memories
+from reclaw_tui.stores.remnic.procedure_body import parse_procedure, write_procedure
+from reclaw_tui.stores.scrub.documents import Cleaner, as_text, texts_of_file
+from reclaw_tui.stores.scrub.eraser import Eraser, Known
+from reclaw_tui.stores.totalreclaw.drafts import Drafts
+from reclaw_tui.text.decoding import decode
+from tests.fuzz import samples
+from tests.fuzz.mutating import (
+    as_bytes,
+    fuzz,
+    mutated_bytes,
+    mutated_header,
+    mutated_json,
+    mutated_lines,
+    mutated_text,
+    odd_cell,
+    odd_text,
+)
+from tests.support.flag_corpus import TOKENS
+
+
+def parsed(folder, path, content):
+    with suppress(Unreadable):
+        return Stored(path, content, folder.parse(path, content))
+    return None
+
+
+def test_a_draft_that_can_be_read_can_be_decided_and_keeps_its_other_keys(home):
+    drafts = Drafts(home)
+
+    def check(rng):
+        if stored := parsed(drafts, "a.json", mutated_json(rng, rng.choice(samples.DRAFTS))):
+            change = drafts.with_status(stored, "rejected")
+            before, after = json.loads(decode(stored.content)), json.loads(change.after)
+            assert after | {"accepted_at": 0} == before | {"status": "rejected", "accepted_at": 0}
+            assert drafts.parse("a.json", change.after) == replace(stored.value, status="rejected")
+            assert drafts.parse("a.json", drafts.creation(stored.value).after).text == stored.value.text
+
+    fuzz(300, check)
+
+
+def test_setting_a_key_of_a_memory_changes_that_key_alone():
+    def check(rng):
+        content = mutated_header(rng, rng.choice(samples.MEMORIES))
+        with suppress(Unreadable):
+            document = Document.parse(content)
+            assert document.dump() == decode(content).encode()
+            header, body = document.header(), document.body
+            key = rng.choice(("status", "tags", "expiresAt", "forgottenReason", "confidence"))
+            value = rng.choice((None, "x", f"x{as_bytes(odd_text(rng)).decode()}x"))
+            document.set(key, value)
+            again = Document.parse(document.dump())
+            assert again.body == body
+            assert again.header() | {key: 0} == header | {key: 0}
+            assert again.header().get(key) == (value and " ".join(value.splitlines()))
+
+    fuzz(400, check)
+
+
+def test_a_memory_keeps_its_text_through_a_decision(home):
+    memories = Memories(home)
+
+    def check(rng):
+        if stored := parsed(memories, "facts/a.md", mutated_header(rng, rng.choice(samples.MEMORIES))):
+            reason = odd_text(rng)
+            change = memories.forgetting(stored, reason)
+            after = memories.parse(stored.path, change.after)
+            assert (after.status, after.id) == ("forgotten", stored.value.id)
+            assert Document.parse(change.after).body == Document.parse(stored.content).body
+            touched = change.after.replace(b"\n", b"\naccessCount: 7\n", 1)
+            undone = memories.parse(stored.path, memories.rebase(change.reversed(), touched))
+            assert (undone.status.split(), undone.body) == (stored.value.status.split(), stored.value.body)
+
+    fuzz(200, check)
+
+
+def test_the_steps_of_a_procedure_survive_being_written():
+    bodies = [Document.parse(content).body for content in samples.MEMORIES if b"Step" in content]
+
+    def check(rng):
+        procedure = parse_procedure(mutated_text(rng, rng.choice(bodies)))
+        assert parse_procedure(write_procedure(procedure)) == procedure
+
+    fuzz(500, check)
+
+
+def test_a_bad_json_line_costs_only_itself():
+    def check(rng):
+        with suppress(Unreadable):
+            content = dump_line({"first": 1}) + mutated_lines(rng, samples.LESSONS) + dump_line({"last": 1})
+            first, *others, last = lines_of(content)
+            assert (parse_line(first), parse_line(last)) == ({"first": 1}, {"last": 1})
+            for line in others:
+                with suppress(Unreadable):
+                    value = parse_line(line)
+                    (again,) = lines_of(dump_line(value))
+                    assert parse_line(again) == value
+
+    fuzz(200, check)
+
+
+def json5_value(load, text):
+    try:
+        # As text, since NaN is not equal to itself; the library keeps an escaped pair as two halves.
+        return json.dumps(load(text))
+    except ValueError:
+        return None
+
+
+def test_json5_is_read_as_the_library_reads_it():
+    def check(rng):
+        text = mutated_text(rng, samples.JSON5)
+        assert json5_value(json5_text.loads, text) == json5_value(json5.loads, text), text
+
+    fuzz(75, check)
+
+
+def test_a_json5_edit_changes_one_value_and_keeps_the_comments():
+    def check(rng):
+        text = mutated_text(rng, samples.JSON5)
+        if not (json5_value(json5_text.loads, text) or "").startswith("{"):
+            return
+        config, value = json5_text.loads(text), odd_text(rng)
+        key = rng.choice(("new", *config))
+        edited = json5_edits.with_value(text, json5_edits.parse(text), [key], value)
+        assert json.dumps(json5_text.loads(edited), sort_keys=True) == json.dumps(
+            config | {key: value}, sort_keys=True
+        ), text
+        if key not in config:
+            root = json5_edits.parse(edited)
+            restored = json5_edits.without(edited, root, root.child(key))
+            assert "".join(restored.split()) == "".join(text.split()), text
+
+    fuzz(150, check)
+
+
+def said(content):
+    return [line for line in content.splitlines() if line.strip() and not line.startswith(b"## Session Sync")]
+
+
+def test_an_edit_of_a_note_leaves_the_agents_lines_alone():
+    heading, theirs = f"{note_edits.DAILY_HEADING}11:00".encode(), b"- The agent wrote this"
+
+    def check(rng):
+        before = mutated_bytes(rng, samples.NOTE)
+        line = b"- [chat] ours " + note_edits.one_line(odd_text(rng))
+        after = note_edits.appended(before, heading, [line])
+        assert after.startswith(before)
+        assert said(after) == [*said(before), line]
+        undone = note_edits.carried_over(after, before, after + theirs + b"\n")
+        assert said(undone) == [*said(before), theirs]
+        assert sorted(said(note_edits.carried_over(before, after, undone))) == sorted([*said(undone), line])
+
+    fuzz(300, check)
+
+
+def test_the_entries_of_a_note_do_not_overlap_and_go_one_at_a_time():
+    def check(rng):
+        content = mutated_bytes(rng, samples.NOTE)
+        lines, end = content.splitlines(), 0
+        for entry in entries_in([line.decode(errors="replace") for line in lines]):
+            assert end <= entry.start < entry.end <= len(lines)
+            rest = b"\n".join(lines[: entry.start] + lines[entry.end :])
+            assert said(note_edits.without(content, entry.start, end := entry.end)) == said(rest)
+
+    fuzz(300, check)
+
+
+def test_a_history_reads_the_same_whole_as_while_it_is_written(home):
+    path = home / "history.metta"
+
+    def entries(history):
+        with suppress(Unreadable):
+            list(history.follow(path))
+        return history.entries
+
+    def check(rng):
+        start = samples.HISTORY.find(b'\n("', rng.randrange(len(samples.HISTORY))) + 1
+        content, history = mutated_bytes(rng, samples.HISTORY[start : start + 700]), HistoryFile()
+        path.write_bytes(content[: rng.randint(0, len(content))])
+        entries(history)
+        path.write_bytes(content)
+        assert entries(history) == entries(HistoryFile())
+        assert content.endswith(b"".join(entry.content for entry in history.entries))
+        for entry in history.entries:
+            assert all(command.written in entry.raw.replace("\r\n", "\n") for command in entry.turn.commands)
+
+    fuzz(200, check)
+
+
+def test_scrubbing_a_file_removes_the_secret_and_leaves_json_valid():
+    cleaner = Cleaner(Eraser([Known("token", token := TOKENS[0])], Rules()))
+
+    def check(rng):
+        draft = rng.choice(samples.DRAFTS)
+        content = mutated_json(rng, draft | {"raw_excerpt": f"Use {token} there"})
+        cleaned = cleaner.file(content)
+        assert token not in as_text(cleaned)
+        assert all(token not in text for text in texts_of_file(cleaned))
+        with suppress(Unreadable):
+            keys = parse_object(content).keys()
+            assert json.loads(decode(cleaned)).keys() == keys
+
+    fuzz(100, check)
+
+
+def test_the_journal_gives_back_any_change_and_refuses_a_damaged_one():
+    def check(rng):
+        row = {odd_text(rng): odd_cell(rng, "text") for _ in range(3)}
+        changes = [
+            RowChange("memory_records", odd_text(rng), rng.choice((None, row)), row),
+            FileChange("drafts", odd_text(rng), mutated_bytes(rng, samples.NOTE), None, 0o600),
+        ]
+        written = encoding.encode(changes)
+        assert encoding.encode(encoding.decode(written)) == written
+        assert encoding.decode(written)[1].before == changes[1].before
+        with suppress(Refused):
+            encoding.decode(mutated_json(rng, json.loads(written)).decode(errors="replace"))
+
+    fuzz(200, check)
