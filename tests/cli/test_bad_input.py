@@ -6,7 +6,12 @@ from contextlib import closing
 
 import pytest
 
+from reclaw_tui.review.live_sessions import LiveSessions
 from reclaw_tui.stores import database
+from reclaw_tui.stores.discovery.search import discover
+from reclaw_tui.stores.openclaw.hook_events import HookEvent
+from reclaw_tui.stores.settings import load_settings
+from tests.hooks.events import said
 from tests.support import host as sample
 from tests.support.host import Host
 from tests.support.users import NOBODY, as_root, give_away, reachable_folder, unprivileged
@@ -233,3 +238,70 @@ def test_someone_who_may_only_read_still_sees_the_agents_writes():
         host.add_record("trc_new", "New", "Written meanwhile.")
         assert count() == before + 1
         reader.close()
+
+
+def test_a_number_that_json_lacks_makes_a_draft_unreadable_so_it_can_be_rejected(host, reclaw):
+    for number in ("NaN", "1e999", "9" * 5000):
+        host.draft_path("odd").write_text(
+            host.draft_path(sample.DRAIN).read_text().replace("{", f'{{"n": {number},', 1)
+        )
+        assert "number" in reclaw("show", "odd", "--json").json["cause"]
+    assert reclaw("reject", "odd").code == 0
+
+
+def test_an_import_with_numbers_for_texts_and_a_text_for_a_number_can_be_undone(host, home, reclaw):
+    data = {
+        "record_id": "trc_odd",
+        "category": "decision",
+        "summary": 7,
+        "channel_id": 1.5,
+        "confidence": "0.9",
+    }
+    (home / "export").write_text(json.dumps({"type": "record", "data": data}))
+    before = host.state()
+    assert reclaw("import", home / "export").code == 0
+    assert [host.record("trc_odd")[name] for name in ("summary", "channel_id", "confidence")] == [
+        "7",
+        "1.5",
+        0.9,
+    ]
+    assert reclaw("import", home / "export", "--json").json["present"] == 1
+    assert reclaw("undo").code == 0
+    assert host.state() == before
+
+
+def test_a_damaged_row_of_the_archive(host, reclaw):
+    reclaw("forget", sample.PORT_OLD)
+    host.sql("UPDATE reclaw_archive SET row = '[1'")
+    assert "reclaw_archive is damaged" in one_sentence(reclaw("restore", sample.PORT_OLD))
+
+
+@pytest.mark.parametrize("path", ["a\0b", "\ud83d", "a" * 300])
+def test_a_configured_path_that_cannot_be_one(host, reclaw, path):
+    config = host.root / "openclaw.json"
+    config.write_text(json.dumps({"plugins": {"totalreclaw": {"dbPath": path}}}))
+    assert f"{config}: its dbPath cannot be a path" in one_sentence(reclaw("queue"))
+    config.write_text(json.dumps({"$include": path}))
+    assert "$include must be a path" in one_sentence(reclaw("queue"))
+
+
+def test_a_pattern_that_cannot_be_compiled(host, reclaw):
+    sample.write_settings("flags.secret = ['a{99999999999999999999}']")
+    assert "flags.secret has a regular expression" in one_sentence(reclaw("queue"))
+
+
+def test_a_time_before_the_calendar(host, reclaw):
+    result = reclaw("defer", sample.DRAIN, "--until", "0001-01-01T00:00:00+23:59")
+    assert (result.code, "Cannot read" in result.err) == (2, True)
+
+
+def test_a_job_with_a_long_name_does_not_hang_the_queue(host, reclaw):
+    host.add_draft("job", "The " + "_".join(["sync"] * 60) + " job runs on db-1.")
+    assert reclaw("show", "job", "--json").json["flags"] == []
+
+
+def test_a_session_whose_key_is_too_long_for_a_file_is_buffered(host, reclaw):
+    key = "agent:main:matrix:channel:" + "r" * 300
+    event = HookEvent.parse(json.dumps(said("Move the queue to the new cluster.", key=key)).encode())
+    LiveSessions(discover(), load_settings()).hear(event)
+    assert reclaw("session", "close", "--session", key).code == 0
