@@ -34,7 +34,7 @@ def summarise(buffer: Buffer, extra: Sequence[re.Pattern[str]] = ()) -> Draft:
     if gist.goal:
         listed = gist.clean("\n".join(buffer.files))
         gist.files += (name for name in shell.files_in(listed) if not name.endswith("HEARTBEAT.md"))
-        said, tools = "\n".join(_read_of(buffer.texts)).lower(), buffer.tools[-_MOST_READ:]
+        said, tools = "\n".join(_read_of(buffer.texts)).lower(), _read_of(buffer.tools)
         unsaid = (tool for tool in tools if tool not in said)
         gist.tools += map(gist.clean, (*unsaid, *(tool for tool in tools if tool in gist.excerpt.lower())))
     frame = Summary(
