@@ -11,6 +11,8 @@ GONE = "gone"
 ANSWER = "answer"
 # A key that arrives this soon after the row changed was meant for what it said before.
 _REACTION_SECONDS = 0.5
+# The clock may start at boot, so zero is not long ago.
+_NEVER = float("-inf")
 
 
 class Pane:
@@ -29,7 +31,7 @@ class Pane:
         self.revision = -1
         # Whether there are more rows than were fetched.
         self.cut_short = False
-        self._changed_at = 0.0
+        self._changed_at = _NEVER
 
     def note(self, item: Item) -> str:
         """What a row shows at its very end."""
@@ -98,11 +100,11 @@ class Pane:
             if self._on_ghost:
                 del self.rows[self.cursor]
                 index -= index > self.cursor
-            self.cursor, self.detail_top, self._changed_at = index, 0, 0.0
+            self.cursor, self.detail_top, self._changed_at = index, 0, _NEVER
 
     def surprise(self) -> str:
         """Why the cursor's row is not what the operator thinks, if so. Asking settles it."""
-        changed_at, self._changed_at = self._changed_at, 0.0
+        changed_at, self._changed_at = self._changed_at, _NEVER
         if self.marks:
             return ""
         if self._on_ghost:

@@ -77,10 +77,10 @@ async def test_steps_are_added_edited_moved_and_deleted(host, desk):
         finished.append((button, values))
 
     async with operating(desk, size=(80, 24)) as operator:
-        await operator.app.open_dialog(StepsDialog(form, {}, "", finish))
+        await operator.controller.open_dialog(StepsDialog(form, {}, "", finish))
         await operator.press("a", "x", "escape", "enter", "enter", "d", "u", "escape")
         assert finished.pop() == ("cancel", {})
-        await operator.app.open_dialog(StepsDialog(form, {}, "", finish))
+        await operator.controller.open_dialog(StepsDialog(form, {}, "", finish))
         await operator.press("G", "d", "a", *"Wait", "tab", *"sleep 5")
         assert "Command" in operator.screen
         await operator.press("enter", "K", "o", "g", "enter", *" [b]", "enter")
