@@ -1,7 +1,5 @@
 """The running console. Every key is dealt with in full before the next is read, so a burst is safe."""
 
-import asyncio
-import threading
 from collections.abc import Awaitable, Iterable
 from typing import TYPE_CHECKING
 
@@ -15,6 +13,7 @@ from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.editor import Edited, run_editor
 from reclaw_tui.review.follower import Follower
 from reclaw_tui.ui import fields, mouse
+from reclaw_tui.ui.background import BackgroundJob
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
 from reclaw_tui.ui.editing import Editing
 from reclaw_tui.ui.filtering import Filtering
@@ -43,7 +42,7 @@ class Controller:
         self.editing = Editing(self.bench, self)
         self.dialog: Dialog | None = None
         self._handlers = Handlers(self)
-        self._stop_job = threading.Event()
+        self._job: BackgroundJob | None = None
         self._redraw_due = self._follow_due = self._keep_due = False
         self._deaf_until = 0.0
         notices = desk.open()
@@ -54,7 +53,8 @@ class Controller:
         app.call_after_refresh(self.follower.start)
 
     def stop(self) -> None:
-        self._stop_job.set()
+        if self._job:
+            self._job.stop()
         self._keep_text()
         self.follower.stop()
 
@@ -104,6 +104,8 @@ class Controller:
                 await self._guarded(self._press_after_escape(key_name("", event.character), event.time))
             else:
                 await self._guarded(self._press(key))
+        if self.bench.result_waits:
+            await self._job_ended()
 
     def point(self, event: events.MouseEvent) -> None:
         if self.dialog:
@@ -135,14 +137,18 @@ class Controller:
         bench.touched = True
         if self.dialog:
             await self.dialog.press(key)
-        elif bench.progress and not bench.filtering and key in ("q", *CANCEL_KEYS):
-            self._stop_job.set()
+        elif self._job and not bench.filtering and key in ("q", *CANCEL_KEYS):
+            self._job.stop()
         else:
+            if self._job:
+                self._job.looked_around = True
             offer = bench.leaked
             bench.say("")
-            await (self.filtering.press(key) if bench.filtering else self._handlers.press(key))
-            if bench.leaked == offer:
-                bench.leaked = ""
+            try:
+                await (self.filtering.press(key) if bench.filtering else self._handlers.press(key))
+            finally:
+                if bench.leaked == offer:
+                    bench.leaked = ""
 
     async def _press_after_escape(self, key: str, at: float) -> None:
         """A slow link joins Esc and the next key, which is also how Alt is sent. So it decides nothing."""
@@ -172,31 +178,26 @@ class Controller:
             await dialog.remove()
 
     def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None:
-        """Run a long job on a thread, with progress. Until it ends, one can look but not decide."""
         self.bench.progress = start
-        self._stop_job.clear()
-        self.app.run_worker(self._behind(steps, then))
+        self._job = BackgroundJob(self.bench, steps, then)
+        self.app.run_worker(self._behind(self._job))
 
-    async def _behind(self, steps: Iterable[Progress], then: Then) -> None:
-        def work() -> ReclawError | None:
-            try:
-                for self.bench.progress in steps:
-                    self.follower.give_way()
-                    self._stores_changed()
-                    if self._stop_job.is_set():
-                        break
-            except ReclawError as error:
-                return error
-            return None
+    async def _behind(self, job: BackgroundJob) -> None:
+        def stepped() -> None:
+            self.follower.give_way()
+            self._stores_changed()
 
-        async def finish() -> None:
-            self.bench.progress, self.bench.filtering = None, False
-            if failure:
-                raise failure
-            await then()
+        await job.run(stepped)
+        self.app.call_later(self._job_ended)
 
-        failure = await asyncio.to_thread(work)
-        self.app.call_later(lambda: self._guarded(finish()))
+    async def _job_ended(self) -> None:
+        """Its result waits for a filter or a dialog to close, or the rest of a word would be decisions."""
+        if self.dialog or self.bench.filtering:
+            self.bench.result_waits = True
+            self._redraw()
+        elif job := self._job:
+            self._job = None
+            await self._guarded(job.conclude())
 
     def edit_outside(self, form: Form, values: Values) -> Edited:
         edited: Edited | ReclawError

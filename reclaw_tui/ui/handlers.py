@@ -80,10 +80,13 @@ class Handlers:
     async def run(self, action: Action) -> None:
         if action.writes and self._bench.desk.read_only:
             raise Refused("Nothing can be changed with --read-only.")
-        if self._bench.progress and (action.writes or action.name in ("open", "episode")):
+        if self._must_wait(action):
             raise Refused("Nothing was done: that must wait until this has ended.")
         if (pending := self.table[action.name]()) is not None:
             await pending
+
+    def _must_wait(self, action: Action) -> bool:
+        return bool(self._bench.progress) and (action.writes or action.name in ("open", "episode"))
 
     def _why_not(self, action: Action, pressed: str) -> str:
         key = self._bench.keymap.key
@@ -124,7 +127,7 @@ class Handlers:
         here = (
             action
             for action in ACTIONS.values()
-            if bench.pane.name in action.panes and action.name != "palette"
+            if bench.pane.name in action.panes and action.name != "palette" and not self._must_wait(action)
         )
         usable = [action for action in here if not (action.writes and bench.desk.read_only)]
         await self._stage.open_dialog(Palette(usable, bench.keymap, self.run))

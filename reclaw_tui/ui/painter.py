@@ -95,7 +95,11 @@ class Painter:
         )
         message = styled(one_line(text), tone)
         if bench.progress:
-            running = joined(f"{_progress(bench.progress)}  ", styled("esc", "accent"), " to stop")
+            running = (
+                joined("The job has ended. Its result follows when you leave this.")
+                if bench.result_waits
+                else joined(f"{_progress(bench.progress)}  ", styled("esc", "accent"), " to stop")
+            )
             message = joined(running, "  ", message) if tone == "warning" else running
         elif bench.undoable:
             message = joined(message, "  ", styled(bench.keymap.key("undo"), "accent"), " to undo")

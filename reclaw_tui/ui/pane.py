@@ -68,10 +68,14 @@ class Pane:
             index = min(self.cursor, len(rows))
             rows.insert(index, held._replace(status=GONE))
         if rows and index is not None and (held is None or held.version != rows[index].version):
-            self._changed_at = time.monotonic()
+            self.note_change()
         self._take(rows, index or 0)
         if self.top:
             self.top = max(self.cursor - line, 0)
+
+    def note_change(self) -> None:
+        """What is under the cursor has changed, and not by the last key."""
+        self._changed_at = time.monotonic()
 
     def advance(self, rows: list[Item], leaving: Iterable[str] = ()) -> None:
         """Take rows after our own action: stay on the item, or if it is `leaving` go to the next."""

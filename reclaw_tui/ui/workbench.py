@@ -38,6 +38,8 @@ class Workbench:
         self.filtering = False
         # Of a bulk action, while it runs.
         self.progress: Progress | None = None
+        # Whether that has ended, while a filter or a dialog had the keys.
+        self.result_waits = False
         # Until the first key, the cursor keeps to the top while rows arrive.
         self.touched = False
         # For each session draft, the linked records that are not to be stored.

@@ -40,6 +40,11 @@ class Operator:
         return self.controller.bench
 
     async def press(self, *keys):
+        await self.send(*keys)
+        await self.until(lambda: not self.bench.progress)
+
+    async def send(self, *keys):
+        """Without waiting for a job in the background to end."""
         await self.until(lambda: self.controller)
         for key in keys:
             self.app.post_message(events.Key(key, key if len(key) == 1 else None))
@@ -49,7 +54,6 @@ class Operator:
             self.app.call_later(done.set)
             await asyncio.wait_for(done.wait(), _PATIENCE)
             await self.pilot.pause(0)
-        await self.until(lambda: not self.bench.progress)
 
     async def type(self, text):
         await self.press(*text)

@@ -1,0 +1,54 @@
+"""A long job on a thread. Until its result has been shown, one can look but not decide."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Iterable
+
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.model.items import Progress
+from reclaw_tui.ui.dialogs.base import Then
+from reclaw_tui.ui.workbench import Workbench
+
+
+class BackgroundJob:
+    def __init__(self, bench: Workbench, steps: Iterable[Progress], then: Then) -> None:
+        self._bench = bench
+        self._steps = steps
+        self._then = then
+        self._stop = threading.Event()
+        self._stopped_early = False
+        self._failure: ReclawError | None = None
+        # Whether the operator has pressed keys meanwhile, and so may be about to decide what they see.
+        self.looked_around = False
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    async def run(self, stepped: Callable[[], None]) -> None:
+        """`stepped` is called on the job's thread."""
+        await asyncio.to_thread(self._work, stepped)
+
+    def _work(self, stepped: Callable[[], None]) -> None:
+        try:
+            for progress in self._steps:
+                self._bench.progress = progress
+                stepped()
+                if self._stop.is_set():
+                    self._stopped_early = True
+                    return
+        except ReclawError as error:
+            self._failure = error
+
+    async def conclude(self) -> None:
+        bench = self._bench
+        bench.progress, bench.result_waits = None, False
+        if self._failure:
+            raise self._failure
+        before = bench.pane.current
+        bench.say("")
+        await self._then()
+        if self._stopped_early:
+            bench.say(f"Stopped early. {bench.message[0]}".strip(), "warning", undoable=bench.undoable)
+        after = bench.pane.current
+        if self.looked_around and after and (before is None or before.key != after.key):
+            bench.pane.note_change()

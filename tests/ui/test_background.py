@@ -1,0 +1,79 @@
+import threading
+from contextlib import asynccontextmanager
+
+import pytest
+
+from reclaw_tui.review.decisions import Decisions
+from reclaw_tui.ui import pane as pane_module
+from tests.support.console import in_event_loop, operating
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Every decision waits until it is set."""
+    gate, run = threading.Event(), Decisions._run
+
+    def held(*arguments):
+        gate.wait()
+        yield from run(*arguments)
+
+    monkeypatch.setattr(Decisions, "_run", held)
+    return gate
+
+
+@pytest.fixture
+def rejecting(host, open_desk, gate):
+    """A console in which the rejection of 30 drafts has begun."""
+    for number in range(30):
+        host.add_draft(f"draft_{number:03}", f"Chatter about ticket {number}")
+
+    @asynccontextmanager
+    async def begin():
+        async with operating(open_desk()) as operator:
+            try:
+                await operator.send(*"/chatter", "enter", "*", "r", "y")
+                yield operator
+            finally:
+                gate.set()
+
+    return begin
+
+
+@pytest.mark.parametrize("opening", [("/", "ctrl+u"), (":",), ("?",)])
+@in_event_loop
+async def test_a_job_that_ends_leaves_the_keys_where_they_were_going(rejecting, gate, opening):
+    async with rejecting() as operator:
+        await operator.send(*opening)
+        gate.set()
+        await operator.until(lambda: operator.bench.result_waits)
+        await operator.send(*"radar")
+        assert operator.controller.dialog or operator.bench.pane.filter_text == "radar"
+        await operator.sees("The job has ended.")
+        await operator.press("escape")
+        await operator.sees("Rejected 30 items.")
+        assert len(operator.bench.desk.journal.history.steps()) == 1
+
+
+@in_event_loop
+async def test_a_job_that_was_stopped_says_so_and_resumes(rejecting, gate):
+    async with rejecting() as operator:
+        await operator.send("escape")
+        gate.set()
+        await operator.sees("Stopped early. Rejected")
+        await operator.press("r", "y")
+        assert operator.message == "Rejected 29 items."
+
+
+@in_event_loop
+async def test_a_key_never_lands_where_the_end_of_a_job_moved_the_cursor(rejecting, gate, monkeypatch):
+    monkeypatch.setattr(pane_module, "_REACTION_SECONDS", 1000)
+    async with rejecting() as operator:
+        gate.set()
+        await operator.sees("Rejected 30 items.")
+        gate.clear()
+        await operator.send("u", "2", "j")
+        gate.set()
+        await operator.sees("Undid 30 decisions.")
+        await operator.press("r")
+        assert operator.bench.pane.name == "drafts"
+        assert "Nothing was done" in operator.message
