@@ -18,7 +18,7 @@ _SHARE_FOR_INDEXING = 0.6
 
 def serve(name: str, places: Places, settings: Settings, read_only: bool, line: Line) -> None:
     line.set_limit(plugin_settings(places, settings).hook_timeout_ms / 1000)
-    content = sys.stdin.buffer.read(limits.LARGEST_HOOK_EVENT + 1) if sys.stdin else b""
+    content = sys.stdin.buffer.read(limits.LARGEST_HOOK_EVENT + 1)
     if len(content) > limits.LARGEST_HOOK_EVENT:
         raise Unreadable(f"The event is {limits.too_large(limits.LARGEST_HOOK_EVENT)}")
     event = HookEvent.parse(content)

@@ -86,4 +86,8 @@ def serve_stdio(toolbox: Toolbox, agent: str, session: str) -> None:
         async with stdio_server(anyio.wrap_file(cast("IO[str]", _Messages()))) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    anyio.run(serve)
+    try:
+        anyio.run(serve)
+    except* BrokenPipeError:
+        # The client left before its answer.
+        pass

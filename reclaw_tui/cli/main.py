@@ -1,20 +1,23 @@
 """The `reclaw` command. It loads only the subcommand that was asked for."""
 
 import importlib
-import io
 import sys
 from pathlib import Path
 
 import click
 
 from reclaw_tui import __version__
+from reclaw_tui.cli.groups import Commands
 from reclaw_tui.cli.registry import COMMANDS, SECTIONS
+from reclaw_tui.cli.streams import OutputLost, prepare_streams
 from reclaw_tui.model.errors import ReclawError, UsageError
 
 _FOLDER = click.Path(readable=False, path_type=Path)
+# As a shell reports a program that SIGPIPE ended.
+_PIPE_CLOSED = 141
 
 
-class LazyGroup(click.Group):
+class LazyGroup(Commands):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -24,13 +27,6 @@ class LazyGroup(click.Group):
         module, _, attribute = COMMANDS[cmd_name][0].partition(":")
         command: click.Command = getattr(importlib.import_module(f"reclaw_tui.cli.{module}"), attribute)
         return command
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
-            ctx.fail(f"There is no command {args[0]!r}. There are: {', '.join(COMMANDS)}.")
-        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():
@@ -75,18 +71,37 @@ def cli(
 def _crashed(_kind: object, error: BaseException, _frames: object) -> None:
     from reclaw_tui.cli.output import tell_of_crash
 
-    tell_of_crash(error)
+    if not isinstance(error, KeyboardInterrupt):
+        tell_of_crash(error)
+
+
+def _failed(message: str, code: int = 1) -> int:
+    from reclaw_tui.cli.output import tell
+
+    tell(f"reclaw: {message}")
+    return code
+
+
+def _exit_code() -> int:
+    try:
+        return int(cli(prog_name="reclaw", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort as error:
+        if isinstance(error.__context__, KeyboardInterrupt):
+            # Python then ends by the signal itself, which is what stops a shell's loop.
+            raise KeyboardInterrupt from None
+        return _failed("The input ended before an answer.")
+    except OutputLost as error:
+        if isinstance(error.cause, BrokenPipeError):
+            return _PIPE_CLOSED
+        return _failed(f"Cannot write the output: {str(error.cause.strerror).lower()}.")
+    except ReclawError as error:
+        return _failed(str(error), 2 if isinstance(error, UsageError) else 1)
 
 
 def main() -> None:
     sys.excepthook = _crashed
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        cli(prog_name="reclaw")
-    except ReclawError as error:
-        from reclaw_tui.cli.output import tell
-
-        tell(f"reclaw: {error}")
-        sys.exit(2 if isinstance(error, UsageError) else 1)
+    prepare_streams()
+    sys.exit(_exit_code())

@@ -26,8 +26,6 @@ def read_input(name: str, largest: int = limits.LARGEST_NOTE) -> bytes:
         if name != STDIN:
             with _opened(Path(name).expanduser(), largest) as file:
                 return read_at_most(file, largest)
-        if sys.stdin is None:
-            return b""
         if sys.stdin.isatty():
             tell("Reading from the terminal; end with ctrl+d.")
         return read_at_most(sys.stdin.buffer, largest)
