@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from reclaw_tui.cli.contents import public_facts
 from reclaw_tui.cli.invocation import Invocation
 from reclaw_tui.cli.output import say
 from reclaw_tui.model.clock import iso
@@ -67,7 +68,7 @@ def item_json(desk: Desk, item: Item) -> dict[str, object]:
 
 
 def full_json(desk: Desk, item: Item) -> dict[str, object]:
-    return {**item_json(desk, item), **desk.kinds[item.kind].facts(item)}
+    return {**item_json(desk, item), **public_facts(item.kind, desk.kinds[item.kind].facts(item))}
 
 
 def print_detail(desk: Desk, item: Item) -> None:

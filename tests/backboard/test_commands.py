@@ -91,7 +91,7 @@ def test_a_secret_is_removed_by_forgetting_and_then_scrubbing(service, home, rec
 def test_import_makes_redacted_drafts_once(service, reclaw):
     for text in (BILLING, BILLING, LEAK):
         service.add(text)
-    drafts = reclaw("import", "backboard", "--json").json["drafts"]
+    drafts = [draft["id"] for draft in reclaw("import", "backboard", "--json").json["drafts"]]
     shown = reclaw("show", drafts[1], "--json").out
     assert len(drafts) == 2 and "[REDACTED" in shown and PASSWORD not in shown
     assert reclaw("accept", drafts[0]).code == 0

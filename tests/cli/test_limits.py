@@ -126,7 +126,7 @@ def test_the_values_of_a_draft(host, reclaw):
 def test_a_deep_list_in_a_cell_is_read_as_empty(host, reclaw):
     for levels in (limits.DEEPEST, 950, 100_000):
         host.sql("UPDATE memory_records SET files_involved = ?", f'[{{"a":{nested(levels)}}}]')
-        assert reclaw("show", sample.PORT_OLD, "--json").json["content"]["files"] == []
+        assert reclaw("show", sample.PORT_OLD, "--json").json["content"]["files_involved"] == []
         assert reclaw("export").code == 0
 
 

@@ -109,7 +109,7 @@ def test_two_miners_at_once_write_one_file(host, open_desk):
 def test_remnics_lock_is_respected_until_it_is_stale(host, mine, monkeypatch):
     monkeypatch.setattr(notices, "_MINER_PATIENCE", 0)
     (host.memory / LOCK).mkdir(parents=True)
-    assert "Another miner" in mine()["failed"][0]
+    assert "Another miner" in mine()["failed"][0]["error"]
     monkeypatch.setattr(notices, "_MINER_PATIENCE", 5)
     os.utime(host.memory / LOCK, (0, 0))
     assert mine()["proceduresWritten"] == 1

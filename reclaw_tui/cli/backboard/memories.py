@@ -9,6 +9,7 @@ import click
 
 from reclaw_tui.cli.backboard.options import ALL, account_for, is_within, latest, scope_option, session_option
 from reclaw_tui.cli.capture.reading import STDIN, read_input, require_writable
+from reclaw_tui.cli.groups import Commands
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import print_detail
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell
@@ -29,7 +30,7 @@ _CANDIDATES = 10
 text_argument = click.argument("words", metavar="TEXT", nargs=-1, required=True)
 
 
-@click.group()
+@click.group(cls=Commands)
 def backboard() -> None:
     """Work on the memories that Backboard holds. Every change is in the log, and can be undone."""
 

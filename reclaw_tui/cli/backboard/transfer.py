@@ -7,6 +7,7 @@ import click
 from reclaw_tui.cli.backboard.options import account_for, latest, scope_option, session_option
 from reclaw_tui.cli.capture.reading import require_writable
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
+from reclaw_tui.cli.items import item_json
 from reclaw_tui.cli.output import json_option, print_json, print_table, say, tell, with_progress
 from reclaw_tui.cli.review.deciding import outcome_json, reason_option, report_failures
 from reclaw_tui.model.errors import Refused
@@ -29,10 +30,11 @@ def import_backboard(invocation: Invocation, scope: str, session: str, as_json: 
     """Make drafts of Backboard's memories, each only once, with secrets redacted."""
     require_writable(invocation)
     memories = latest(account_for(invocation), scope, session)
-    importing = Importing(invocation.desk)
+    importing = Importing(desk := invocation.desk)
     with_progress(importing.load(memories[::-1]))
     if as_json:
-        print_json({"source": NAME, "drafts": importing.added, "present": importing.present})
+        drafts = [item_json(desk, find(desk, desk.stores.drafts.path_of(name))) for name in importing.added]
+        print_json({"source": NAME, "drafts": drafts, "present": importing.present})
     else:
         present = f" It had {importing.present:,} already." if importing.present else ""
         say(f"Imported {counted(len(importing.added), 'draft')} from Backboard into the store.{present}")

@@ -6,18 +6,19 @@ import click
 
 from reclaw_tui.capture.history import PastSessions
 from reclaw_tui.cli.capture.reading import require_writable
+from reclaw_tui.cli.groups import Commands
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
-from reclaw_tui.cli.review.deciding import report
+from reclaw_tui.cli.review.deciding import bulk_failures_json, report
 from reclaw_tui.model.conversations import Conversation
-from reclaw_tui.model.errors import NeedsForce, UsageError
+from reclaw_tui.model.errors import UsageError
 from reclaw_tui.review.capturing_sessions import SessionImport, choose, open_session
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.text.phrases import counted, quoted
 
 
-@click.group()
+@click.group(cls=Commands)
 def session() -> None:
     """Make summary drafts of sessions."""
 
@@ -79,7 +80,9 @@ def import_(
 
 def _report(source: Path, run: SessionImport, accepting: Outcome, older: int, as_json: bool) -> None:
     accepted = {done.id for done in accepting.done}
+    unaccepted = bulk_failures_json(accepting)
     if as_json:
+        sessions = {item.id: _named(past) for past, item in run.drafted}
         drafted = [
             {
                 **_named(past),
@@ -95,7 +98,10 @@ def _report(source: Path, run: SessionImport, accepting: Outcome, older: int, as
                 "source": str(source),
                 "imported": drafted,
                 "skipped": [{**_named(past), "reason": reason} for past, reason in run.skipped],
-                "failed": [{**_named(past), "error": cause} for past, cause in run.failed],
+                "failed": [
+                    *({**_named(past), "id": None, "error": cause} for past, cause in run.failed),
+                    *({**sessions[failure["id"]], **failure} for failure in unaccepted),
+                ],
                 "entry": accepting.step,
             }
         )
@@ -112,7 +118,7 @@ def _report(source: Path, run: SessionImport, accepting: Outcome, older: int, as
         tell(f"{failed.id} stays pending: {failed.error}")
     for past, cause in run.failed:
         tell(f"reclaw: Cannot read {past.source}: {cause}.")
-    if run.failed or any(not isinstance(failed.error, NeedsForce) for failed in accepting.failed):
+    if run.failed or unaccepted:
         raise click.exceptions.Exit(1)
 
 

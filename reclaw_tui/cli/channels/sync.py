@@ -6,6 +6,7 @@ import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, print_table, say, tell, with_progress
+from reclaw_tui.cli.review.deciding import bulk_failures_json
 from reclaw_tui.model.clock import parse_span
 from reclaw_tui.model.errors import NeedsForce, UsageError
 from reclaw_tui.review.sync import SyncReport, start_sync
@@ -19,7 +20,9 @@ def _period(ctx: click.Context, param: click.Parameter, value: str | None) -> st
 
 @click.command()
 @click.option("--since", metavar="SPAN", callback=_period, help="How far back to read; by default 4h.")
-@click.option("--limit", type=click.IntRange(min=1), help="How many sessions to read; by default 20.")
+@click.option(
+    "--limit", type=click.IntRange(min=1), metavar="N", help="How many sessions to read; by default 20."
+)
 @click.option("--channel", default="", metavar="NAME", help="Only this channel, such as discord.")
 @click.option("--dry-run", is_flag=True, help="Show what would be drafted, and write nothing.")
 @click.option("--accept", is_flag=True, help="Accept the new drafts at once, except flagged ones.")
@@ -55,6 +58,7 @@ def sync(
                 "drafts": items,
                 "entry": report.acceptance.step,
                 "problems": report.problems,
+                "failed": bulk_failures_json(report.acceptance),
             }
         )
     else:

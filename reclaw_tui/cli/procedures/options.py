@@ -27,14 +27,3 @@ def format_option(*formats: str) -> Callable[[F], F]:
 
 def pointed_at(invocation: Invocation, memory_dir: Path | None) -> Invocation:
     return replace(invocation, memory_dir=memory_dir) if memory_dir else invocation
-
-
-class Commands(click.Group):
-    """A group that answers an unknown command with those that there are."""
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in self.commands and not args[0].startswith("-") and not ctx.resilient_parsing:
-            ctx.fail(f"There is no command {args[0]!r}. There are: {', '.join(self.commands)}.")
-        return super().resolve_command(ctx, args)

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from reclaw_tui.cli.groups import Commands
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, print_table, say, tell
 from reclaw_tui.cli.procedures import options
@@ -48,7 +49,7 @@ def _store(invocation: Invocation, memory_dir: Path | None, namespace: str) -> t
     return Memories(root), store_of(root, namespace)
 
 
-@click.group(cls=options.Commands)
+@click.group(cls=Commands)
 def patterns() -> None:
     """List, explain and reinforce what is stored again and again."""
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from reclaw_tui.cli.groups import Commands
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import ids_argument
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
@@ -21,7 +22,7 @@ from reclaw_tui.stores.remnic.procedure_body import parse_procedure
 from reclaw_tui.text.phrases import quoted
 
 
-@click.group(cls=options.Commands)
+@click.group(cls=Commands)
 def procedural() -> None:
     """Mine, recall, count and retire procedures."""
 
@@ -76,7 +77,7 @@ def mine(invocation: Invocation, dry_run: bool, as_json: bool) -> None:
                 "written": written,
                 "refreshed": report.refreshed,
                 "promoted": report.promoted,
-                "failed": report.failures,
+                "failed": [{"error": failure} for failure in report.failures],
             }
         )
     else:

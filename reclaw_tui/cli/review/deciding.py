@@ -41,6 +41,12 @@ def outcome_json(outcome: Outcome) -> dict[str, object]:
     }
 
 
+def bulk_failures_json(outcome: Outcome) -> list[dict[str, str]]:
+    """Of an `--accept` that covers a whole run, where a flagged draft that stays pending is no failure."""
+    failures = (failed for failed in outcome.failed if not isinstance(failed.error, NeedsForce))
+    return [{"id": failed.id, "error": str(failed.error)} for failed in failures]
+
+
 def report(outcome: Outcome, as_json: bool) -> None:
     """Print what was done and name what failed. Exits 1 if anything did."""
     if as_json:

@@ -28,6 +28,10 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
     items = [
         item for name in ([pane] if pane else QUEUES) for item in desk.items(name, query, unfolded=as_json)
     ]
+    if not items and (looked := desk.looked_in):
+        tell(f"No store was found. Looked for {', '.join(looked)}. Try --state-dir DIR, or: reclaw demo")
+    elif not items and not as_json:
+        tell("Nothing matches the filter." if filter_text else "Nothing is waiting.")
     if as_json:
         print_json([item_json(desk, item) for item in items])
         return
@@ -43,10 +47,6 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
         )
         for item in items
     )
-    if not items and (looked := desk.looked_in):
-        tell(f"No store was found. Looked for {', '.join(looked)}. Try --state-dir DIR, or: reclaw demo")
-    elif not items:
-        tell("Nothing matches the filter." if filter_text else "Nothing is waiting.")
 
 
 @click.command()

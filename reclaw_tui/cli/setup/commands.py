@@ -60,7 +60,10 @@ def _print_checkup(checkup: Checkup) -> None:
 def config(invocation: Invocation, only_path: bool, as_json: bool) -> None:
     """Print every setting and key as TOML. Copy the lines that you want into the settings file."""
     if only_path:
-        say(str(settings_path()))
+        if as_json:
+            print_json({"path": str(settings_path())})
+        else:
+            say(str(settings_path()))
         return
     settings = invocation.settings
     keymap = keymap_of(settings)
