@@ -13,6 +13,13 @@ class StoreError(ReclawError):
     """A store cannot be read or written, so that no other decision would work either."""
 
 
+class ReadOnly(StoreError):
+    """A change was asked of a run with --read-only."""
+
+    def __init__(self, instead: str = "") -> None:
+        super().__init__(f"Nothing can be changed with --read-only. {instead}".rstrip())
+
+
 class Unreadable(ReclawError):
     """One file cannot be understood. The message is the cause alone, without the path."""
 

@@ -9,7 +9,7 @@ from typing import Any
 from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.model.agents import Caller, ForgetRequest, SessionMemory
 from reclaw_tui.model.clock import iso, now
-from reclaw_tui.model.errors import Refused, StoreError, UsageError
+from reclaw_tui.model.errors import ReadOnly, Refused, UsageError
 from reclaw_tui.model.items import Item
 from reclaw_tui.review import agent_reads
 from reclaw_tui.review.agent_reads import ALL, LONG_TERM, SESSION, Result
@@ -126,7 +126,7 @@ def forget(desk: Desk, caller: Caller, name: str | None, query: str | None, reas
             "message": message if found else "Nothing matches.",
         }
     if desk.read_only:
-        raise StoreError("Nothing can be changed with --read-only.")
+        raise ReadOnly
     if own := agent_reads.own_memory(desk, caller, name):
         desk.stores.session_memories.discard(own)
         return {"id": own.id, "scope": SESSION, "status": "forgotten", "message": "It is forgotten."}

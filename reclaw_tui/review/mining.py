@@ -7,7 +7,7 @@ from functools import partial
 
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.clock import DAY, now
-from reclaw_tui.model.errors import Refused, StoreError
+from reclaw_tui.model.errors import ReadOnly, Refused
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.memories import Memory, Trajectory
 from reclaw_tui.procedures import miner
@@ -68,7 +68,7 @@ class Mining:
 
     def __init__(self, desk: Desk, *, dry_run: bool = False, may_promote: bool = True) -> None:
         if desk.read_only and not dry_run:
-            raise StoreError("Nothing can be changed with --read-only.")
+            raise ReadOnly
         self.report = MiningReport(dry_run)
         self._desk = desk
         self._memories = desk.stores.memories

@@ -14,7 +14,7 @@ from reclaw_tui.journal.versions import version_on_disk
 from reclaw_tui.journal.writer import Step
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.detail import Block
-from reclaw_tui.model.errors import Refused, StoreError
+from reclaw_tui.model.errors import ReadOnly, Refused, StoreError
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.lookup import find
@@ -60,7 +60,7 @@ def find_for_scrub(desk: Desk, typed: str) -> Item:
 def plan_scrub(desk: Desk, items: Sequence[Item]) -> ScrubPlan:
     """Search the stores for the items' secrets. Those that have none are in the plan's `refused`."""
     if desk.read_only:
-        raise StoreError("Nothing can be changed with --read-only.")
+        raise ReadOnly
     with desk.lock:
         plan = make_plan(desk, items)
     for _ in desk.in_turns(plan.search()):

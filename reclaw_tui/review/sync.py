@@ -10,7 +10,7 @@ from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.capture.sync.findings import Finding, findings_in
 from reclaw_tui.capture.sync.gists import GistIndex
 from reclaw_tui.model.clock import now, parse_span, parse_time
-from reclaw_tui.model.errors import NeedsForce, Refused, StoreError, Unreadable, UsageError
+from reclaw_tui.model.errors import NeedsForce, ReadOnly, Refused, StoreError, Unreadable, UsageError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Draft
 from reclaw_tui.model.transcripts import Message
@@ -102,9 +102,7 @@ def start_sync(
     if desk.places.state_dir is None:
         raise Refused("There is no OpenClaw state folder to sync from. Name one with --state-dir.")
     if desk.read_only and not dry_run:
-        raise StoreError(
-            "Nothing can be changed with --read-only. `reclaw sync --dry-run` shows what is new."
-        )
+        raise ReadOnly("`reclaw sync --dry-run` shows what is new.")
     report = SyncReport(since or settings["sync.since"], dry_run)
     run = _Run(desk, report, now() - span, limit, channel.strip().lower())
     return SyncJob(report, run.steps(accept))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reclaw_tui.model.changes import Row, RowChange, Value
-from reclaw_tui.model.errors import Refused, Stale, StoreError
+from reclaw_tui.model.errors import ReadOnly, Refused, Stale, StoreError
 from reclaw_tui.stores import files, schema
 from reclaw_tui.stores.haste import haste
 
@@ -211,7 +211,7 @@ class Database:
 
     def require_writing(self) -> None:
         if self.read_only:
-            raise StoreError("Nothing can be changed with --read-only.")
+            raise ReadOnly
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:

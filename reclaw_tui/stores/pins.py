@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reclaw_tui.model.clock import iso, now
-from reclaw_tui.model.errors import Refused, StoreError, Unreadable
+from reclaw_tui.model.errors import ReadOnly, Refused, StoreError, Unreadable
 from reclaw_tui.stores import files
 from reclaw_tui.stores.discovery.places import Places
 from reclaw_tui.stores.folder import version_of
@@ -50,7 +50,7 @@ class Pins:
     def set(self, session_key: str, text: str) -> None:
         """Replace the session's pin. A blank text clears it."""
         if self._read_only:
-            raise StoreError("Nothing can be changed with --read-only.")
+            raise ReadOnly
         text, path = well_formed(text).strip(), self._path(session_key)
         if len(text) > LONGEST_PIN:
             raise Refused(f"A pin holds at most {LONGEST_PIN:,} characters, and this has {len(text):,}.")

@@ -15,7 +15,7 @@ from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Options, changed_on_disk, is_undecided
 from reclaw_tui.review.kinds.draft_files import DraftFileKind
 from reclaw_tui.review.kinds.fields import edited_record, record_fields
-from reclaw_tui.review.kinds.records import record_item
+from reclaw_tui.review.kinds.records import partners_of_record, record_item
 from reclaw_tui.review.kinds.unions import union_of_records
 from reclaw_tui.signals.tidy import redact_draft
 from reclaw_tui.stores.totalreclaw.drafts import new_draft_id
@@ -92,15 +92,8 @@ class DraftKind(DraftFileKind):
         )
 
     def partners(self, item: Item) -> list[Item]:
-        index, record = self.queues.index, record_of(self.stored(item).value)
-        accepted = index.relatives.near(record)
         drafts = [other for other in self.queues.board.waiting(item.pane) if other.kind == item.kind]
-        try:
-            return self.nearest(item, [*map(record_item, accepted), *drafts])
-        except Refused:
-            if akin := [other for other in index.akin(record) if other.id not in item.members]:
-                return [item, record_item(akin[0])]
-            raise
+        return partners_of_record(self, item, record_of(self.stored(item).value), drafts)
 
     def _union(self, items: Sequence[Item]) -> Record:
         return union_of_records(

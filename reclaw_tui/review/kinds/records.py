@@ -50,6 +50,17 @@ def record_item(value: Record | Summary, status: str = "accepted") -> Item:
     )
 
 
+def partners_of_record(kind: Kind, item: Item, record: Record, drafts: Sequence[Item] = ()) -> list[Item]:
+    """The item, and the record or draft that is most alike; failing that, a record on its subject."""
+    index = kind.queues.index
+    try:
+        return kind.nearest(item, [*map(record_item, index.relatives.near(record)), *drafts])
+    except Refused:
+        if akin := [other for other in index.akin(record) if other.id not in item.members]:
+            return [item, record_item(akin[0])]
+        raise
+
+
 def archived_status(cause: str) -> str:
     return FORGOTTEN if cause == FORGOTTEN else "archived"
 
@@ -205,13 +216,7 @@ class RecordKind(StoredKind):
         )
 
     def partners(self, item: Item) -> list[Item]:
-        record, index = self.live(item), self.queues.index
-        try:
-            return self.nearest(item, [record_item(other) for other in index.relatives.near(record)])
-        except Refused:
-            if akin := index.akin(record):
-                return [item, record_item(akin[0])]
-            raise
+        return partners_of_record(self, item, self.live(item))
 
     def on_restore(self, item: Item) -> list[Change]:
         """While its winner says that it supersedes this one, recall would still leave it out."""

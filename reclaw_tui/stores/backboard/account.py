@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from reclaw_tui.model.changes import Row, RowChange
-from reclaw_tui.model.errors import Refused, StoreError
+from reclaw_tui.model.errors import ReadOnly, Refused, StoreError
 from reclaw_tui.stores import schema
 from reclaw_tui.stores.backboard.access import ASSISTANT_NAME, Access
 from reclaw_tui.stores.backboard.client import Assistant, Memory, create_assistant, find_assistant
@@ -72,7 +72,7 @@ class Account:
     def addition(self, content: str, metadata: Mapping[str, Any]) -> RowChange:
         """Creates the assistant if there is none."""
         if self._database.read_only:
-            raise StoreError("Nothing can be changed with --read-only.")
+            raise ReadOnly
         if self.assistant() is None:
             self._assistant_id = create_assistant(self.transport, ASSISTANT_NAME)
         return RowChange(schema.BACKBOARD, NEW + os.urandom(6).hex(), None, self._row(content, metadata))
