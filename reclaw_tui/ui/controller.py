@@ -1,6 +1,7 @@
 """The running console. Every key is dealt with in full before the next is read, so a burst is safe."""
 
-from collections.abc import Awaitable, Iterable
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -12,6 +13,7 @@ from reclaw_tui.model.items import Progress
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.editor import Edited, run_editor
 from reclaw_tui.review.follower import Follower
+from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.ui import fields, mouse
 from reclaw_tui.ui.background import BackgroundJob
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
@@ -29,6 +31,7 @@ _REDRAW_SECONDS = 0.1
 _KEEP_TEXT_SECONDS = 0.5
 # Keys closer together than this came in one packet.
 _BURST_SECONDS = 0.05
+_UNNOTICED_SECONDS = 0.15
 
 
 class Controller:
@@ -164,6 +167,8 @@ class Controller:
             fields.insert(self.dialog.field, text)
         elif not self.dialog and self.bench.filtering:
             self.filtering.paste(text)
+        elif not self.dialog:
+            self.bench.say("Pasted text is taken only by a filter or a form.", "warning")
 
     async def open_dialog(self, dialog: Dialog) -> None:
         await self.close_dialog()
@@ -176,6 +181,15 @@ class Controller:
             self.dialog = None
             self.app.view.remove_class("behind")
             await dialog.remove()
+
+    async def write(self, work: Callable[[], Outcome]) -> Outcome:
+        """A remote service may take seconds. The desk is locked meanwhile, so keys wait their turn."""
+        if not self.bench.desk.settings["backboard.enabled"]:
+            return work()
+        writing = asyncio.create_task(asyncio.to_thread(work))
+        if not (await asyncio.wait([writing], timeout=_UNNOTICED_SECONDS))[0]:
+            self.painter.show_saving()
+        return await writing
 
     def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None:
         self.bench.progress = start

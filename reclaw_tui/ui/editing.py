@@ -137,7 +137,7 @@ class Editing:
             await self._save_note(edit)
             return
         try:
-            outcome = self._apply(edit, options)
+            outcome = await self._stage.write(partial(self._apply, edit, options))
         except UsageError as error:
             await self._retry(edit, error)
             return

@@ -45,7 +45,7 @@ def emptiness(desk: Desk, pane: Pane, keymap: Keymap, loading: bool) -> list[Blo
         *section(
             "",
             *(
-                Line(f"{count:,} waiting in {name.capitalize()}", keymap.key(f"pane_{name}"))
+                Line(f"{name.capitalize()}: {count:,} waiting", keymap.key(f"pane_{name}"))
                 for name, count in waiting
             ),
             Line(f"status:deferred shows {counted(deferred, 'deferred item')}", filter_key)

@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from textual.binding import Binding
+from textual.geometry import Region
 from textual.widgets import Input
 
 from reclaw_tui.text.safe import one_line, visible
@@ -18,8 +19,22 @@ if TYPE_CHECKING:
 TextField: TypeAlias = "Input | TextArea"
 
 
+class _Line(Input):
+    """Textual scrolls to the cursor only when it moves, so at the end of a long text it starts unseen."""
+
+    def on_resize(self) -> None:
+        self._show_cursor()
+
+    def on_focus(self) -> None:
+        self._show_cursor()
+
+    def _show_cursor(self) -> None:
+        if self.screen.focused is self:
+            self.scroll_to_region(Region(self._cursor_offset, 0, 1, 1), force=True, animate=False)
+
+
 def line_field(value: str = "", placeholder: str = "") -> Input:
-    field = Input(one_line(value), placeholder=placeholder, select_on_focus=False, compact=True)
+    field = _Line(one_line(value), placeholder=placeholder, select_on_focus=False, compact=True)
     field.cursor_blink = False
     return field
 

@@ -35,7 +35,7 @@ class Filtering:
     async def press(self, key: str) -> None:
         bench, field = self._bench, self._input
         if key in CANCEL_KEYS or (key == "backspace" and not field.value):
-            bench.set_filter("")
+            bench.clear_filter()
             bench.filtering = False
         elif key == "enter":
             bench.filtering = not bench.set_filter(field.value)

@@ -45,6 +45,8 @@ class Stage(Protocol):
 
     def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None: ...
 
+    async def write(self, work: Callable[[], Outcome]) -> Outcome: ...
+
     def edit_outside(self, form: Form, values: Values) -> Edited: ...
 
 
@@ -124,7 +126,7 @@ class Flows:
     async def open_row(self) -> None:
         bench, item = self._bench, self._bench.pane.current
         if item and item.copies:
-            bench.set_filter(f"group:{item.group_key}")
+            bench.enter_group(item)
             bench.say(f"The group's members, the best first. {bench.keymap.key('clear')} goes back.")
         elif item and (records := bench.desk.linked_records(item)):
             unticked = bench.unticked.setdefault(item.key, set())
@@ -206,7 +208,7 @@ class Flows:
 
     async def _carry_out(self, job: Job, then: Callable[[Outcome], Awaitable[None]]) -> None:
         if job.total <= _AT_ONCE:
-            await then(job.run())
+            await then(await self._stage.write(job.run))
         else:
             self._stage.run_behind(
                 Progress(job.outcome.action, 0, job.total), job.steps, partial(then, job.outcome)

@@ -9,6 +9,9 @@ from reclaw_tui.ui.chrome import key_hints
 from reclaw_tui.ui.keymap import Keymap
 from reclaw_tui.ui.pane import ANSWER, Pane
 
+# The actions that have a place in the footer of an empty list.
+_ROWLESS = ("capture", "sync", "mine", "filter", "help", "quit")
+
 
 def _apt_labels(item: Item, decided: bool) -> dict[str, str]:
     """The actions that have a place in the footer only on a row that calls for them."""
@@ -40,11 +43,13 @@ def footer(keymap: Keymap, pane: Pane, desk: Desk, width: int) -> Text:
             or not keymap.keys(action.name)
         ):
             return ""
-        if item and pane.name == MEMORY and action.writes and not _applies_in_memory(desk, action, item):
+        if item is None:
+            return action.labels.get(pane.name, action.name) if action.name in _ROWLESS else ""
+        if pane.name == MEMORY and action.writes and not _applies_in_memory(desk, action, item):
             return ""
-        if item and action.name in (apt := _apt_labels(item, decided)):
+        if action.name in (apt := _apt_labels(item, decided)):
             return apt[action.name]
-        if decided and action.writes and item and item.status != DEFERRED:
+        if decided and action.writes and item.status != DEFERRED:
             return ""
         return action.labels.get(pane.name, action.label)
 

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 # The actions that are one decision of the same name, on the marks or the current row.
 _DECISIONS = """accept promote reject defer reopen keep_newer keep_older keep_both revalidate close
     quarantine demote archive"""
+# What a conflict, which has two sides, has other keys for.
+_ON_ONE_SIDE = ("accept", "promote", "reject", "reject_with_reason")
 
 Handler = Callable[[], Awaitable[None] | None]
 
@@ -72,10 +74,12 @@ class Handlers:
         keymap, pane = self._bench.keymap, self._bench.pane.name
         if action := keymap.action(pane, key):
             await self.run(action)
-        elif (other := keymap.elsewhere(key)) and other.writes:
-            raise Refused(self._why_not(other, key))
         elif key == "ctrl+c":
             self._app.exit()
+        elif other := keymap.elsewhere(key):
+            raise Refused(self._why_not(other, key))
+        else:
+            raise Refused(f"{key} does nothing here. {keymap.key('help')} lists the keys.")
 
     async def run(self, action: Action) -> None:
         if action.writes and self._bench.desk.read_only:
@@ -90,7 +94,7 @@ class Handlers:
 
     def _why_not(self, action: Action, pressed: str) -> str:
         key = self._bench.keymap.key
-        if self._bench.pane.name == "conflicts":
+        if self._bench.pane.name == "conflicts" and action.name in _ON_ONE_SIDE:
             keeps = (
                 f"{key('keep_newer')} keeps the newer, {key('keep_older')} the older, {key('keep_both')} both"
             )
@@ -115,12 +119,13 @@ class Handlers:
         if self._bench.pane.marks:
             self._bench.pane.marks = {}
         else:
-            self._bench.set_filter("")
+            self._bench.clear_filter()
 
     def _copy(self) -> None:
-        if items := self._bench.pane.targets:
-            self._app.copy_to_clipboard(visible("\n\n".join(map(self._bench.plain_text, items))))
-            self._bench.say("Sent to the terminal's clipboard. tmux needs: set -g set-clipboard on")
+        if not (items := self._bench.pane.targets):
+            raise Refused("There is nothing here to copy.")
+        self._app.copy_to_clipboard(visible("\n\n".join(map(self._bench.plain_text, items))))
+        self._bench.say("Sent to the terminal's clipboard. tmux needs: set -g set-clipboard on")
 
     async def _palette(self) -> None:
         bench = self._bench

@@ -43,6 +43,10 @@ class Painter:
         view.status.fit(self._status_lines(width, sum(counts.values())))
         view.footer.show([footer(bench.keymap, bench.pane, bench.desk, width)])
 
+    def show_saving(self) -> None:
+        """It reads nothing from the desk, which the write has locked."""
+        self._view.status.show([styled(" Saving… Keys wait until this has ended.", "warning")])
+
     def _draw_rows(self) -> None:
         pane, (width, height) = self._bench.pane, self._view.rows.size
         rows = ((index, pane.rows[index]) for index in (pane.window(height) if height else ()))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.query import Query
@@ -13,6 +14,15 @@ ANSWER = "answer"
 _REACTION_SECONDS = 0.5
 # The clock may start at boot, so zero is not long ago.
 _NEVER = float("-inf")
+
+
+class Place(NamedTuple):
+    """Where the operator was in a list."""
+
+    filter_text: str
+    key: str
+    cursor: int
+    top: int
 
 
 class Pane:
@@ -27,6 +37,8 @@ class Pane:
         self.marks: dict[str, Item] = {}
         self.filter_text = ""
         self.query = Query()
+        # What to go back to, while the members of a group are shown.
+        self.outside_group: Place | None = None
         # The desk's revision when the rows were fetched.
         self.revision = -1
         # Whether there are more rows than were fetched.

@@ -15,7 +15,7 @@ from reclaw_tui.review.sources.base import Source
 from reclaw_tui.ui.actions import PANES
 from reclaw_tui.ui.keymap import Keymap
 from reclaw_tui.ui.memory_pane import MemoryPane
-from reclaw_tui.ui.pane import ANSWER, GONE, Pane
+from reclaw_tui.ui.pane import ANSWER, GONE, Pane, Place
 
 # After these, the item is still the one being worked on.
 _STAYING = ("edit", "tidy", "close", "undo", "redo")
@@ -107,8 +107,24 @@ class Workbench:
             return False
         if text.strip() != self.pane.filter_text:
             self.pane.filter_text, self.pane.query, self._edited = text.strip(), query, ""
+            self.pane.outside_group = None
             (self.pane.restart if text.strip() else self.pane.advance)(self._rows())
         return True
+
+    def enter_group(self, row: Item) -> None:
+        pane = self.pane
+        place = Place(pane.filter_text, row.key, pane.cursor, pane.top)
+        self.set_filter(f"group:{row.group_key}")
+        pane.outside_group = place
+
+    def clear_filter(self) -> None:
+        """From a group's members, this goes back to the list that the group was opened in."""
+        pane, place = self.pane, self.pane.outside_group
+        self.set_filter(place.filter_text if place else "")
+        if place:
+            index = pane.index_of(place.key)
+            pane.move_to(place.cursor if index is None else index)
+            pane.top = place.top
 
     def options(self, items: list[Item], options: Options = _NO_OPTIONS) -> Options:
         without = frozenset(name for item in items for name in self.unticked.get(item.key, ()))

@@ -46,14 +46,17 @@ class Operator:
     async def send(self, *keys):
         """Without waiting for a job in the background to end."""
         await self.until(lambda: self.controller)
-        for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        self.post(*keys)
         # A dialog's first frame takes several turns of the loop: mount, layout, draw.
         for _ in range(3):
             done = asyncio.Event()
             self.app.call_later(done.set)
             await asyncio.wait_for(done.wait(), _PATIENCE)
             await self.pilot.pause(0)
+
+    def post(self, *keys):
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
 
     async def type(self, text):
         await self.press(*text)

@@ -259,3 +259,54 @@ async def test_a_form_keeps_its_buttons_on_a_tiny_screen(desk):
     async with operating(desk, size=(40, 10)) as operator:
         await operator.press("e")
         await operator.sees("ctrl+s")
+
+
+@pytest.mark.parametrize("inside", [(), ("j",), ("*", "r", "y")])
+@in_event_loop
+async def test_leaving_a_group_goes_back_to_the_filter_and_the_row(host, open_desk, inside):
+    for number in range(9):
+        text = "The quokka feed is polled hourly" if 4 <= number <= 5 else f"Ticket {number} is about quokkas"
+        host.add_draft(f"draft_{number}", text, created_at=f"2026-01-0{number + 1}T00:00:00Z")
+    async with operating(open_desk()) as operator:
+        await operator.press(*"/quokka", "enter", *"jjj")
+        pane = operator.bench.pane
+        assert pane.current.copies == 1
+        await operator.press("enter", *inside, "escape")
+        assert (pane.filter_text, pane.cursor) == ("quokka", 3)
+        await operator.press("escape")
+        assert pane.filter_text == ""
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ("f", "f does nothing here. ? lists the keys."),
+        ("6 space", "space works in Drafts, Sessions"),
+        ("3 s", "s works in Drafts"),
+        ("6 y", "There is nothing here to copy."),
+        ("* r enter", "enter is not an answer here."),
+        ("? a", "a does nothing until this is closed."),
+    ],
+)
+@in_event_loop
+async def test_a_key_that_does_nothing_says_so(desk, keys, said):
+    async with operating(desk, size=(80, 24)) as operator:
+        await operator.press(*keys.split())
+        await operator.sees(said)
+
+
+@in_event_loop
+async def test_an_empty_list_offers_only_what_needs_no_row(desk):
+    async with operating(desk) as operator:
+        await operator.press(*"/quokka", "enter")
+        assert operator.screen.splitlines()[-1].strip() == "c capture  S sync  / filter  ? help  q quit"
+
+
+@in_event_loop
+async def test_a_form_shows_where_typing_goes_in_a_long_line(host, open_desk):
+    host.add_draft("draft_long", "A quokka " + "and so on " * 12 + "to the finish", details="Short")
+    async with operating(open_desk(), size=(80, 24)) as operator:
+        await operator.press(*"/quokka", "enter", "e")
+        await operator.until(lambda: "to the finish" in operator.screen.splitlines()[1])
+        await operator.press("home")
+        await operator.sees(">Summary     A quokka")

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from textual.app import ComposeResult
 
 from reclaw_tui.model.detail import Block
+from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui.chrome import key_hints
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
 from reclaw_tui.ui.layout import lay_out
 from reclaw_tui.ui.lines import Lines
+from reclaw_tui.ui.styled import styled
 
 _SCROLL = {
     "j": 1,
@@ -19,7 +21,9 @@ _SCROLL = {
     "pagedown": 10,
     "pageup": -10,
     "G": 9999,
+    "end": 9999,
     "g": -9999,
+    "home": -9999,
 }
 _SPARE_LINES = 6
 
@@ -34,6 +38,8 @@ class Reading(Dialog):
         self._blocks = blocks
         self._body = Lines(self.draw, classes="spaced")
         self._top = 0
+        # What to say of the last key, if it did nothing.
+        self._ignored = ""
 
     def content(self) -> ComposeResult:
         yield self._body
@@ -49,9 +55,12 @@ class Reading(Dialog):
             [("j k", f"scroll, {below} more" if below else "scroll")] if len(shown) < len(lines) else []
         )
         self._body.fit(shown)
-        self.hints.show([key_hints(*self.choices, *scrolling)[1:]])
+        hints = key_hints(*self.choices, *scrolling)[1:]
+        ignored = styled(one_line(self._ignored), "warning")
+        self.hints.fit([ignored, hints] if self._ignored else [hints])
 
     async def press(self, key: str) -> None:
+        self._ignored = ""
         if key in _SCROLL:
             self._top += _SCROLL[key]
         else:
@@ -60,6 +69,8 @@ class Reading(Dialog):
     async def choose(self, key: str) -> None:
         if key in ("q", "?", "enter", *CANCEL_KEYS):
             await self.close()
+        else:
+            self._ignored = f"{key} does nothing until this is closed."
 
 
 class Confirmation(Reading):
@@ -74,5 +85,7 @@ class Confirmation(Reading):
     async def choose(self, key: str) -> None:
         if key in (*self._answers, "n", "q", *CANCEL_KEYS):
             await self.close()
+        else:
+            self._ignored = f"{key} is not an answer here."
         if key in self._answers:
             await self._answers[key][1]()
