@@ -13,7 +13,7 @@ from reclaw_tui.recall.fts import TOKENIZER
 from reclaw_tui.stores import files
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 8
+_FORMAT = 9
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (

@@ -265,12 +265,14 @@ class Decisions:
             if done:
                 yield Progress(step.action, done, len(tasks))
                 time.sleep(_PAUSE if done % _BETWEEN_PAUSES == 0 else 0)
+            told = len(outcome.done) + len(outcome.failed)
             try:
                 with self._lock:
                     self._perform(task, step, outcome)
             except StoreError as error:
-                # The rest would fail the same way, each after its own wait.
-                finished = done + bool(outcome.done and outcome.done[-1].id == task.id)
+                # The rest would fail the same way, each after its own wait. This one has its result
+                # already if it was only the cache that failed.
+                finished = done + (len(outcome.done) + len(outcome.failed) > told)
                 outcome.failed += [Failed(left.id, left.title, error) for left in tasks[finished:]]
                 return
 

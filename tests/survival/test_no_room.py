@@ -49,6 +49,18 @@ def test_a_store_on_a_full_disk_can_be_read_and_decided_on_once_there_is_room(ho
     assert str(host.database) in refusal and "disk is full" in refusal
 
 
+def test_a_refusal_is_told_once_when_the_cache_is_full_too(host):
+    def work():
+        with started(host) as desk:
+            fill_disk()
+            outcome = ACCEPT(desk)
+            return [failed.id for failed in outcome.failed], outcome.summary
+
+    failed, said = in_child(work)
+    assert failed == [sample.DRAIN]
+    assert said.startswith(f"Cannot write {host.draft_path(sample.DRAIN)}")
+
+
 def test_half_a_line_is_not_left_in_a_note(tmp_path):
     (note := tmp_path / "note.md").write_text("- Old\n")
 
