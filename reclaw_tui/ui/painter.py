@@ -97,7 +97,8 @@ class Painter:
         text, tone = (
             (follower.problem, "danger") if follower.problem and not bench.message[0] else bench.message
         )
-        message = styled(one_line(text), tone)
+        said = message = styled(one_line(text), tone)
+        undo = None
         if bench.progress:
             running = (
                 joined("The job has ended. Its result follows when you leave this.")
@@ -106,9 +107,15 @@ class Painter:
             )
             message = joined(running, "  ", message) if tone == "warning" else running
         elif bench.undoable:
-            message = joined(message, "  ", styled(bench.keymap.key("undo"), "accent"), " to undo")
+            undo = joined(styled(bench.keymap.key("undo"), "accent"), " to undo")
+            message = joined(said, "  ", undo)
         tally = f"{bench.decided:,} decided, {waiting:,} to go" if bench.decided else f"{waiting:,} to go"
         right = styled(f" {_progress(follower.progress) if follower.progress else tally} ", "muted")
         if message.cell_len + right.cell_len < width:
             return [spread(joined(" ", message), right, width)]
-        return [joined(" ", line) for line in wrapped(message, width - 2)[:_MESSAGE_LINES]]
+        lines = wrapped(said if undo else message, width - 2)[:_MESSAGE_LINES]
+        if undo:
+            # The hint is neither split nor cut off.
+            last = joined(lines[-1], "  ", undo)
+            lines = [*lines[:-1], last] if last.cell_len <= width - 2 else [*lines, undo]
+        return [joined(" ", line) for line in lines]

@@ -310,3 +310,22 @@ async def test_a_form_shows_where_typing_goes_in_a_long_line(host, open_desk):
         await operator.until(lambda: "to the finish" in operator.screen.splitlines()[1])
         await operator.press("home")
         await operator.sees(">Summary     A quokka")
+
+
+@in_event_loop
+async def test_the_hint_to_undo_is_whole_at_any_width(desk):
+    async with operating(desk) as operator:
+        await operator.press("d")
+        for width in range(40, 100, 3):
+            await operator.pilot.resize_terminal(width, 24)
+            await operator.sees("u to undo")
+
+
+@in_event_loop
+async def test_the_offer_to_scrub_ends_with_its_message(desk):
+    async with operating(desk) as operator:
+        await operator.press(*"/flag:secret", "enter", "r")
+        await operator.sees("X scrubs it.")
+        await operator.press("n", "X")
+        assert not operator.controller.dialog
+        assert operator.message == "There is nothing here to act on."
