@@ -39,8 +39,9 @@ class Outcome:
     def sentence(self, done: Done) -> str:
         said = f"{past_tense(done.action)} {quoted(done.title)}"
         if self.action in ("undo", "redo"):
-            return f"{past_tense(self.action)}: {said[0].lower()}{said[1:]}. {done.note}".strip()
-        return f"{said}. {done.note}".strip()
+            said = f"{past_tense(self.action)}: {said[0].lower()}{said[1:]}"
+        stop = "" if said.endswith(('."', '?"', '!"')) else "."
+        return f"{said}{stop} {done.note}".strip()
 
     @property
     def summary(self) -> str:

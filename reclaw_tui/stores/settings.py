@@ -27,7 +27,7 @@ class Setting:
     default: bool | int | float | str | list[str]
     help: str
     choices: tuple[str, ...] = ()
-    # A plugin's own setting: any single value passes here, and is read by that plugin's rules.
+    # One of Remnic's, which may be written as text: any single value passes here, and is read by its rules.
     borrowed: bool = False
 
 
@@ -64,14 +64,14 @@ SETTINGS = (
     Setting("flags.stale_after", "180d", "How long an accepted record may go unvalidated."),
     Setting("sync.since", "4h", "How far back `sync` reads."),
     Setting("sync.limit", 20, "How many sessions `sync` reads."),
-    _borrowed("totalreclaw.enableAutoRecall", True, "Whether the agent is given a block at all."),
-    _borrowed("totalreclaw.enableAutoCapture", True, "Whether the hooks fill and close buffers."),
-    _borrowed("totalreclaw.hookTimeoutMs", 800, "How long a hook may take before it gives up."),
-    _borrowed("totalreclaw.priorFixThreshold", 0.65, "The score from which a fix is `prior_fix_found`."),
-    _borrowed("totalreclaw.noMatchThreshold", 0.4, "The score under which the verdict is `no_match`."),
-    _borrowed("totalreclaw.conflictWindow", 0.1, "How near in score two records must be to conflict."),
-    _borrowed("totalreclaw.maxRecordsInjected", 3, "How many items the agent's block holds."),
-    _borrowed("totalreclaw.maxTokensInjected", 500, "How many words the agent's block holds."),
+    Setting("totalreclaw.enableAutoRecall", True, "Whether the agent is given a block at all."),
+    Setting("totalreclaw.enableAutoCapture", True, "Whether the hooks fill and close buffers."),
+    Setting("totalreclaw.hookTimeoutMs", 800, "How long a hook may take before it gives up."),
+    Setting("totalreclaw.priorFixThreshold", 0.65, "The score from which a fix is `prior_fix_found`."),
+    Setting("totalreclaw.noMatchThreshold", 0.4, "The score under which the verdict is `no_match`."),
+    Setting("totalreclaw.conflictWindow", 0.1, "How near in score two records must be to conflict."),
+    Setting("totalreclaw.maxRecordsInjected", 3, "How many items the agent's block holds."),
+    Setting("totalreclaw.maxTokensInjected", 500, "How many words the agent's block holds."),
     _borrowed("procedural.enabled", True, "Off means no mining, extraction or recall. Review still works."),
     _borrowed("procedural.minOccurrences", 3, "How many runs make a candidate; 0 turns mining off."),
     _borrowed("procedural.successFloor", 0.75, "The share of those runs that must have succeeded."),

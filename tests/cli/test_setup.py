@@ -39,6 +39,7 @@ def test_config_prints_a_file_that_can_be_used_as_it_is(reclaw):
     [
         ("[console", "end of document"),
         ("[console]\nascii = 1", "console.ascii must be true or false"),
+        ('[totalreclaw]\nenableAutoCapture = "false"', "enableAutoCapture must be true or false"),
         ("[console]\nasci = true", "there is no setting console.asci"),
         ('[keys]\napprove = "a"', "no action approve"),
         ('[keys]\naccept = "hyper+a"', "is not a key"),
