@@ -13,6 +13,7 @@ from reclaw_tui.model.clock import DAY, iso, now
 from reclaw_tui.model.items import QUEUES
 from reclaw_tui.model.memories import Memory, Trajectory
 from reclaw_tui.model.records import Buffer, Draft
+from reclaw_tui.procedures.clusters import MINER, evidence, key_of
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.glance import Glance
 from reclaw_tui.review.kinds.base import Options
@@ -112,8 +113,8 @@ def _procedures(stores: Stores) -> Iterator[FileChange]:
             category="procedure",
             body=write_procedure(procedure),
             status=status,
-            source="procedure-miner" if runs else "extraction",
+            source=MINER if runs else "extraction",
             created_at=_ago(hours),
-            attributes={"trajectory_ids": ",".join(run.id for run in runs)} if runs else {},
+            attributes={"procedure_cluster": key_of(runs[0]), **evidence(runs)} if runs else {},
         )
         yield stores.memories.creation(memory)

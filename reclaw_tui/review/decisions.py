@@ -125,7 +125,9 @@ class Decisions:
                 if items[0].kind != "record":
                     self._require_open_to("merge", items[0])
                 items = self._kinds[items[0].kind].partners(items[0])
-            return [*items, *(copy for item in items for copy in self._copies(item))]
+            named = {item.key for item in items}
+            copies = (copy for item in items for copy in self._copies(item))
+            return [*items, *(copy for copy in copies if copy.key not in named)]
 
     def merge_form(self, items: Sequence[Item]) -> Form:
         with self._lock:

@@ -58,7 +58,8 @@ def flag_confirmation(
     redacts = is_draft and "secret" in error.reasons
     answers = {"y": (f"{verb} redacted" if redacts else f"{verb} anyway", partial(then, forced))}
     if redacts:
-        answers["K"] = ("keep the secret", partial(then, replace(forced, keep_secret=True)))
+        # Not K, which scrolls the detail everywhere else.
+        answers["!"] = ("keep the secret", partial(then, replace(forced, keep_secret=True)))
     if is_draft and error.rivals:
         answers["R"] = (
             f"replace {counted(len(error.rivals), 'old record')}",
@@ -184,6 +185,8 @@ class Flows:
         blocks = section("", *titles, more)
         if flagged:
             blocks.append(Alert(f"Skips {counted(flagged, 'flagged item')}, to be accepted one by one."))
+        if action == "accept" and items[0].pane == "drafts":
+            blocks.append(Alert("Of two that contradict each other, skips the second.", tone="muted"))
         if action == "accept" and any("duplicate" in item.flags for item in items):
             blocks.append(Alert("Skips any that is stored already, word for word."))
         blocks += section("", Line("One undo takes all of it back.", tone="muted"))

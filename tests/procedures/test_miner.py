@@ -1,12 +1,15 @@
 import json
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 
+from reclaw_tui.demo.build import demo_desk
 from reclaw_tui.model.clock import DAY, iso, now
 from reclaw_tui.review.mining import Mining
 from reclaw_tui.stores.remnic import notices
+from reclaw_tui.stores.settings import Settings
 from tests.support.openclaw import Chat, write_database, write_files
 from tests.support.remnic import EXPECTED, add_runs, configure, header_of
 
@@ -154,6 +157,14 @@ def test_three_wordings_with_stray_commands_give_one_candidate(quiet, mine, writ
     write(quiet.root, *renewals())
     written = mine()["written"]
     assert (commands_of(written), written[0]["title"]) == ([RENEWAL], "Please renew the edge certificate")
+
+
+def test_the_demo_does_not_mine_again_what_it_has(tmp_path):
+    with closing(demo_desk(tmp_path / "demo", Settings())) as desk:
+        mining = Mining(desk)
+        list(mining.steps())
+    assert mining.report.clusters >= 3
+    assert [memory for memory in mining.report.written.values() if "causal-trajectory" in memory.tags] == []
 
 
 def test_a_host_without_remnic_mines_promotes_and_recalls(home, mine, reclaw):

@@ -143,6 +143,25 @@ async def test_a_decision_on_a_folded_row_covers_its_group(host, copies, open_de
 
 
 @in_event_loop
+async def test_a_merge_from_any_member_takes_in_the_group_once(host, copies, open_desk):
+    async with operating(open_desk()) as operator:
+        await operator.sees("x5")
+        await operator.press("enter", "j", "m", "ctrl+s")
+    assert {host.draft(name)["status"] for name in copies} == {"superseded"}
+    assert len(host.sql("SELECT 1 FROM memory_records WHERE summary LIKE '%by fax%'")) == 1
+
+
+@in_event_loop
+async def test_the_key_that_scrolls_never_keeps_a_secret(host, desk):
+    async with operating(desk) as operator:
+        await operator.press(*"/flag:secret", "enter", "a", "K")
+        await operator.sees("K is not an answer here.")
+        assert host.draft(sample.SECRET)["status"] == "pending"
+        await operator.press("!")
+    assert host.sql("SELECT 1 FROM memory_records WHERE instr(summary || details, ?)", PASSWORD)
+
+
+@in_event_loop
 async def test_a_group_stays_whole_while_its_best_is_not_accepted(host, open_desk):
     for name in "ab":
         host.add_draft(f"draft_{name}", "Run rm -rf /srv/data to free space")
