@@ -15,6 +15,8 @@ from reclaw_tui.review.sources.base import Source
 
 _TICK_MS = 500
 _GIVING_WAY_SECONDS = 0.1
+# More items than this are read with progress.
+_LONG_JOB = 500
 
 
 class Follower:
@@ -45,9 +47,18 @@ class Follower:
         return self._crash or self._learner.crash
 
     def head_start(self) -> None:
-        """Read for a moment on the caller's thread, so that a small store is whole on the first frame."""
-        deadline = time.monotonic() + (0.03 if any(self._desk.counts().values()) else 0.4)
-        self.loading = any(time.monotonic() > deadline for _ in self._desk.refresh())
+        """Read for a moment on the caller's thread, so that a small store is whole on the first frame.
+
+        A large one could not be, so its first rows are shown as soon as there are any.
+        """
+        deadline = time.monotonic() + (0.03 if self._has_rows() else 0.4)
+        self.loading = any(
+            time.monotonic() > deadline or (progress.total > _LONG_JOB and self._has_rows())
+            for progress in self._desk.refresh()
+        )
+
+    def _has_rows(self) -> bool:
+        return any(self._desk.counts().values())
 
     def start(self) -> None:
         self._learner.start()
@@ -75,7 +86,7 @@ class Follower:
         try:
             # After a failure, changes may have been missed.
             for progress in chain(self._desk.refresh(None if self.problem else changed), self._extras()):
-                self._reading = progress if progress.total > 500 else None
+                self._reading = progress if progress.total > _LONG_JOB else None
                 self._tell()
                 while not self._stop.is_set() and (pause := self._paused_until - time.monotonic()) > 0:
                     self._stop.wait(pause)
