@@ -66,7 +66,7 @@ def each(host, home, tmp_path, run):
                 check(rng)
             finally:
                 for path in sorted(set(home.rglob("*")) - kept.keys() - folders, reverse=True):
-                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+                    shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
                 for path, content in kept.items():
                     if not path.exists() or path.read_bytes() != content:
                         path.write_bytes(content)

@@ -39,7 +39,8 @@ def stored_text(rng):
 def test_a_token_is_redacted_whatever_surrounds_it():
     def check(rng):
         token = rng.choice(TOKENS)
-        text = f"{mutated_text(rng, any_text(rng))}\n{token}\n{mutated_text(rng, any_text(rng))}"
+        # Within a longer run of its own letters, it would no longer be a token.
+        text = f"\n{token}\n".join(mutated_text(rng, any_text(rng)).replace(token, "") for _ in range(2))
         assert token not in redact(text), text
         edges = [edge for secret in find_secrets(text) for edge in secret.span]
         assert edges == sorted(edges)
