@@ -145,6 +145,17 @@ def test_a_text_too_long_to_check_needs_force_and_is_redacted_whole(host, reclaw
     assert len(row["details"]) > limits.LONGEST_EXAMINED
 
 
+@pytest.mark.parametrize("name", [sample.DRAIN, sample.GRAFANA])
+def test_a_draft_too_long_to_check_is_shown_without_a_preview(host, reclaw, name):
+    def preview_with(padding):
+        draft = host.draft(name) | {"notes": [PROSE * padding]}
+        host.draft_path(name).write_text(json.dumps(draft))
+        return reclaw("show", name).out.partition("If accepted, the agent sees")[2].split("\n")[1].strip()
+
+    assert preview_with(1).startswith("[")
+    assert preview_with(limits.LONGEST_EXAMINED // len(PROSE) + 1) == "It is too long to preview."
+
+
 def test_a_long_text_is_not_taken_for_noise_by_its_start(host, reclaw):
     host.add_draft("long", "HEARTBEAT_OK", "HEARTBEAT_OK\n" * 16_000 + "The disk of db-1 is full.")
     assert reclaw("show", "long", "--json").json["suggestion"] is None

@@ -8,11 +8,13 @@ from reclaw_tui.model.changes import Change, Decision, FileChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
-from reclaw_tui.model.records import Draft, Record
+from reclaw_tui.model.records import Draft, Record, Summary
+from reclaw_tui.review.agent_block import item_line
 from reclaw_tui.review.flagging import STILL_ON_DISK, Concern, flags_of
 from reclaw_tui.review.kinds.base import Kind, Options, insist
 from reclaw_tui.review.pairs import Pair
 from reclaw_tui.review.synced_lines import SyncedLines
+from reclaw_tui.signals.substance import is_too_long
 from reclaw_tui.signals.tidy import redact_draft, tidy_draft
 from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.sidecar import SettledPair
@@ -34,6 +36,12 @@ class DraftFileKind(Kind):
     def concerns(self, item: Item, draft: Draft) -> list[Concern]:
         """For the detail. The row's flags already tell whether the rules would find anything."""
         return self.queues.flagger.of_draft(draft) if item.flags else []
+
+    def agent_line(self, draft: Draft, stored_as: Callable[[Draft], Record | Summary]) -> str:
+        """For the detail, which follows the cursor and so cannot wait for megabytes to be redacted."""
+        if is_too_long(draft):
+            return "It is too long to preview."
+        return item_line(stored_as(redact_draft(draft, self.queues.flagger.rules)))
 
     def facts(self, item: Item) -> dict[str, object]:
         draft = self.stored(item).value

@@ -10,14 +10,12 @@ from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import CATEGORIES, Draft, Record
 from reclaw_tui.review import synced
-from reclaw_tui.review.agent_block import item_line
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Options, changed_on_disk, is_undecided
 from reclaw_tui.review.kinds.draft_files import DraftFileKind
 from reclaw_tui.review.kinds.fields import edited_record, record_fields
 from reclaw_tui.review.kinds.records import partners_of_record, record_item
 from reclaw_tui.review.kinds.unions import union_of_records
-from reclaw_tui.signals.tidy import redact_draft
 from reclaw_tui.stores.totalreclaw.drafts import new_draft_id
 from reclaw_tui.text.phrases import listed, quoted
 from reclaw_tui.text.safe import shorten
@@ -64,7 +62,7 @@ class DraftKind(DraftFileKind):
         if (twin := self.stores.records.identical_to(record_of(draft))) and twin.id not in draft.merged_from:
             return ["Nothing new: the same record is stored already, so this can only be rejected."]
         retired = f"It takes the place of {listed(draft.merged_from)}." if draft.merged_from else ""
-        return [item_line(_complete(record_of(redact_draft(draft, self.queues.flagger.rules)))), retired]
+        return [self.agent_line(draft, lambda redacted: _complete(record_of(redacted))), retired]
 
     def storing(self, draft: Draft, at: str, options: Options) -> Decision:
         records, payload = self.stores.records, _complete(record_of(draft))

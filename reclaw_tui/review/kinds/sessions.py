@@ -9,13 +9,11 @@ from reclaw_tui.model.detail import Block, Heading, Line, section
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft, Record, Summary
-from reclaw_tui.review.agent_block import item_line
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.kinds.draft_files import DraftFileKind
 from reclaw_tui.review.kinds.fields import edited_summary, summary_fields
 from reclaw_tui.review.kinds.unions import union_of_summaries
-from reclaw_tui.signals.tidy import redact_draft
 from reclaw_tui.stores.totalreclaw.drafts import new_draft_id
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import shorten
@@ -80,9 +78,8 @@ class SessionKind(DraftFileKind):
 
     def _effect(self, draft: Draft, options: Options) -> list[str]:
         kept = [record for record in draft.linked if record.id not in options.without]
-        summary = summary_of(redact_draft(draft, self.queues.flagger.rules))
         records = f"It can also recall {counted(len(kept), 'linked record')}." if kept else ""
-        return [item_line(summary), records, self._renaming(summary)[1]]
+        return [self.agent_line(draft, summary_of), records, self._renaming(summary_of(draft))[1]]
 
     def _renaming(self, summary: Summary) -> tuple[Summary, str]:
         """OpenClaw reuses ids and keys. The plugin would overwrite the earlier summary, or fail."""
