@@ -3,18 +3,16 @@
 import json
 import os
 import shutil
-import subprocess
-import time
 
 import zstandard
 
 from reclaw_tui.model import limits
-from tests.benchmarks.measuring import cpu_ms, print_table, settle
+from tests.benchmarks.measuring import cpu_ms, metered, print_table, settle
 from tests.support.host import Host
 from tests.support.omegaclaw import Omega, record
 from tests.support.openclaw import Chat, transcript_path, write_files
 from tests.support.remnic import add_memory
-from tests.support.terminal import RECLAW, Terminal
+from tests.support.terminal import Terminal
 
 PROSE = "The backup of db-1 runs at 02:00 and is copied to the archive host. "
 # The two that cost the rules the most.
@@ -131,11 +129,7 @@ def prepared(folder, prepare):
     shutil.rmtree(folder / "state", ignore_errors=True)
     host = Host.sample(folder / "state")
     (host.root / "stdin").touch()
-    # In a child, since a process's peak memory starts from that of its parent.
-    if not (child := os.fork()):
-        prepare(host)
-        os._exit(0)
-    assert os.waitpid(child, 0)[1] == 0
+    prepare(host)
     return host
 
 
@@ -153,17 +147,13 @@ def in_the_console(folder, prepare):
 
 
 def measured(folder, prepare, command):
-    host, start = prepared(folder, prepare), time.perf_counter()
-    with (host.root / "stdin").open() as stdin, (folder / "stderr").open("w") as stderr:
-        arguments = [*RECLAW, "--state-dir", host.root, *command.split()]
-        process = subprocess.Popen(
-            arguments, cwd=host.root, stdin=stdin, stdout=subprocess.DEVNULL, stderr=stderr
+    host = prepared(folder, prepare)
+    with (host.root / "stdin").open() as stdin:
+        code, stderr, wall, cpu, peak = metered(
+            "--state-dir", host.root, *command.split(), stdin=stdin, cwd=host.root
         )
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert "Traceback" not in (folder / "stderr").read_text()
-    seconds = time.perf_counter() - start
-    return process.returncode, seconds, usage.ru_utime + usage.ru_stime, round(usage.ru_maxrss / 1000)
+    assert "Traceback" not in stderr
+    return code, wall / 1000, cpu / 1000, round(peak)
 
 
 def run(folder):

@@ -16,6 +16,7 @@ FLOOR = (
     "from textual.app import App\nfrom textual.widgets import Static\n"
     "class Floor(App):\n    def compose(self): yield Static('ready')\nFloor().run()",
 )
+METER = (sys.executable, "-I", "-S", Path(__file__).with_name("meter.py"))
 
 
 def cpu_ms(pid):
@@ -45,22 +46,19 @@ def settle(terminal, quiet=0.15):
             return
 
 
-def whole_process(*arguments, command=RECLAW, stdin=b""):
-    """The wall and CPU milliseconds, and the peak megabytes, of one command."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [*command, *map(str, arguments)], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
-    )
-    process.stdin.write(stdin)
-    process.stdin.close()
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0, arguments
-    return (
-        (time.perf_counter() - start) * 1000,
-        (usage.ru_utime + usage.ru_stime) * 1000,
-        usage.ru_maxrss / 1000,
-    )
+def metered(*arguments, command=RECLAW, stdin=subprocess.DEVNULL, cwd=None):
+    """The exit code and stderr of one command, its wall and CPU milliseconds, and its peak megabytes."""
+    words = [*METER, *command, *map(str, arguments)]
+    done = subprocess.run(words, stdin=stdin, cwd=cwd, capture_output=True, text=True, check=True)
+    code, *figures = done.stdout.split()
+    return int(code), done.stderr, *map(float, figures)
+
+
+def whole_process(*arguments, command=RECLAW):
+    """The figures of a command that must succeed."""
+    code, stderr, *figures = metered(*arguments, command=command)
+    assert code == 0, (arguments, stderr)
+    return figures
 
 
 def print_table(header, rows):
