@@ -30,7 +30,7 @@ KEYS = {
         ("\r", False),
     ],
     "A change of pane": [("3", True), ("1", True)] * 3,
-    "To the Memory pane and back": [("5", True), ("1", True)] * 2,
+    "To the Memory pane": [("5", True), ("1", False)] * 4,
 }
 ROUNDS = 3
 STARTS = 9
