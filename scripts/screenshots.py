@@ -58,6 +58,8 @@ async def shoot(size, colours, keys):
         desk = demo_desk(Path(folder), Settings())
         app = Console(lambda: desk, Keymap({}), GLANCE._replace(host="ops-1"))
         async with app.run_test(size=size) as pilot:
+            while not app.controller or app.controller.follower.loading:
+                await pilot.pause(0.05)
             await pilot.press(*keys.split())
             await pilot.pause(0.3)
             svg = export(app, colours)
