@@ -5,7 +5,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.model.errors import NeedsForce, ReclawError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.review.flagging import STILL_ON_DISK
@@ -35,6 +35,11 @@ class Outcome:
     failed: list[Failed] = field(default_factory=list)
     # The entry of the log, once anything is done.
     step: int | None = None
+
+    @property
+    def failed_outright(self) -> list[Failed]:
+        """For an `--accept` over a whole run, where a flagged draft that stays pending is no failure."""
+        return [failed for failed in self.failed if not isinstance(failed.error, NeedsForce)]
 
     def sentence(self, done: Done) -> str:
         said = f"{past_tense(done.action)} {quoted(done.title)}"

@@ -10,7 +10,7 @@ from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.capture.sync.findings import Finding, findings_in
 from reclaw_tui.capture.sync.gists import GistIndex
 from reclaw_tui.model.clock import now, parse_span, parse_time
-from reclaw_tui.model.errors import NeedsForce, ReadOnly, Refused, StoreError, Unreadable, UsageError
+from reclaw_tui.model.errors import ReadOnly, Refused, StoreError, Unreadable, UsageError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Draft
 from reclaw_tui.model.transcripts import Message
@@ -54,9 +54,7 @@ class SyncReport:
 
     @property
     def failures(self) -> list[str]:
-        """A flagged draft that stays pending is no failure."""
-        failed = self.acceptance.failed
-        return [f"{each.id}: {each.error}" for each in failed if not isinstance(each.error, NeedsForce)]
+        return [f"{each.id}: {each.error}" for each in self.acceptance.failed_outright]
 
     @property
     def summary(self) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from reclaw_tui.cli.invocation import Invocation
 from reclaw_tui.cli.output import tell
 from reclaw_tui.model import limits
-from reclaw_tui.model.errors import StoreError, Unreadable
+from reclaw_tui.model.errors import ReadOnly, Unreadable
 from reclaw_tui.stores.files import cause_of
 from reclaw_tui.stores.streams import read_at_most
 
@@ -52,4 +52,4 @@ def _opened(path: Path, largest: int) -> Iterator[io.BufferedReader]:
 
 def require_writable(invocation: Invocation) -> None:
     if invocation.read_only:
-        raise StoreError("Nothing can be changed with --read-only.")
+        raise ReadOnly

@@ -9,7 +9,7 @@ from reclaw_tui.cli.capture.reading import require_writable
 from reclaw_tui.cli.groups import Commands
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
-from reclaw_tui.cli.review.deciding import bulk_failures_json, report
+from reclaw_tui.cli.review.deciding import failures_json, report
 from reclaw_tui.model.conversations import Conversation
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.review.capturing_sessions import SessionImport, choose, open_session
@@ -80,7 +80,7 @@ def import_(
 
 def _report(source: Path, run: SessionImport, accepting: Outcome, older: int, as_json: bool) -> None:
     accepted = {done.id for done in accepting.done}
-    unaccepted = bulk_failures_json(accepting)
+    unaccepted = failures_json(accepting.failed_outright)
     if as_json:
         sessions = {item.id: _named(past) for past, item in run.drafted}
         drafted = [

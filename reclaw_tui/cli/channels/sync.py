@@ -6,7 +6,7 @@ import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, print_table, say, tell, with_progress
-from reclaw_tui.cli.review.deciding import bulk_failures_json
+from reclaw_tui.cli.review.deciding import failures_json
 from reclaw_tui.model.clock import parse_span
 from reclaw_tui.model.errors import NeedsForce, UsageError
 from reclaw_tui.review.sync import SyncReport, start_sync
@@ -58,7 +58,7 @@ def sync(
                 "drafts": items,
                 "entry": report.acceptance.step,
                 "problems": report.problems,
-                "failed": bulk_failures_json(report.acceptance),
+                "failed": failures_json(report.acceptance.failed_outright),
             }
         )
     else:

@@ -37,13 +37,11 @@ def outcome_json(outcome: Outcome) -> dict[str, object]:
             }
             for done in outcome.done
         ],
-        "failed": [{"id": failed.id, "error": str(failed.error)} for failed in outcome.failed],
+        "failed": failures_json(outcome.failed),
     }
 
 
-def bulk_failures_json(outcome: Outcome) -> list[dict[str, str]]:
-    """Of an `--accept` that covers a whole run, where a flagged draft that stays pending is no failure."""
-    failures = (failed for failed in outcome.failed if not isinstance(failed.error, NeedsForce))
+def failures_json(failures: list[Failed]) -> list[dict[str, str]]:
     return [{"id": failed.id, "error": str(failed.error)} for failed in failures]
 
 

@@ -15,6 +15,7 @@ from reclaw_tui.model.errors import Refused, StoreError, Unreadable
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.stores import files
 from reclaw_tui.stores.remnic.frontmatter import ENCRYPTED
+from reclaw_tui.stores.streams import open_regular
 
 _PATIENCE = 2.0
 _MINER_PATIENCE = 30.0
@@ -117,8 +118,6 @@ def announce(
 
 def append_line(log: Path, lock_name: str, row: dict[str, object]) -> None:
     """Add a row to one of Remnic's logs, unless that is encrypted: plain text would corrupt it."""
-    from reclaw_tui.stores.streams import open_regular
-
     with lock(log.with_name(lock_name), stale_after=30):
         start = b""
         with suppress(FileNotFoundError), open_regular(log) as file:

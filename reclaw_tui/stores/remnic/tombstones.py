@@ -15,6 +15,7 @@ from reclaw_tui.model.memories import Memory
 from reclaw_tui.stores.json_files import JsonObject, parse_json
 from reclaw_tui.stores.remnic import layout, notices
 from reclaw_tui.stores.remnic.frontmatter import ENCRYPTED
+from reclaw_tui.stores.streams import bounded_lines, open_regular
 from reclaw_tui.text.decoding import decode
 
 _LOG = "state/tombstones.jsonl"
@@ -22,8 +23,6 @@ _COPY = "-again-"
 
 
 def are_sealed(store: Path) -> bool:
-    from reclaw_tui.stores.streams import open_regular
-
     with suppress(OSError), open_regular(store / _LOG) as file:
         return file.read(len(ENCRYPTED)) == ENCRYPTED
     return False
@@ -49,8 +48,6 @@ def follow(store: Path, before: Memory, after: Memory) -> None:
 
 
 def _rows(log: Path) -> Iterator[JsonObject]:
-    from reclaw_tui.stores.streams import bounded_lines, open_regular
-
     with suppress(FileNotFoundError), open_regular(log) as file:
         for line in filter(None, bounded_lines(file, limits.LARGEST_EVENT)):
             with suppress(ValueError):
