@@ -25,15 +25,21 @@ class Invocation:
     memory_dir: Path | None = None
     read_only: bool = False
     omegaclaw: Path | None = None
+    workspaces: tuple[Path, ...] = ()
     _opened: list["Desk | Recaller"] = field(default_factory=list)
 
     @cached_property
     def places(self) -> Places:
         # Checked here and not by click, so that a hook can fail open.
-        for flag in ("state-dir", "memory-dir", "omegaclaw"):
-            if (path := getattr(self, flag.replace("-", "_"))) and not (exists(path) and path.is_dir()):
+        folders = [
+            ("state-dir", self.state_dir),
+            ("memory-dir", self.memory_dir),
+            ("omegaclaw", self.omegaclaw),
+        ]
+        for flag, path in (*folders, *(("workspace", path) for path in self.workspaces)):
+            if path and not (exists(path) and path.is_dir()):
                 raise UsageError(f"--{flag}: there is no folder {path}, or you may not look there.")
-        return discover(self.state_dir, self.store, self.memory_dir, self.omegaclaw)
+        return discover(self.state_dir, self.store, self.memory_dir, self.omegaclaw, self.workspaces)
 
     @cached_property
     def settings(self) -> Settings:

@@ -45,6 +45,14 @@ class LazyGroup(Commands):
     "--store", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="A TotalReClaw folder."
 )
 @click.option("--memory-dir", type=_FOLDER, metavar="DIR", help="A Remnic folder.")
+@click.option(
+    "--workspace",
+    "workspaces",
+    type=_FOLDER,
+    multiple=True,
+    metavar="DIR",
+    help="A folder of Markdown memory. It may be repeated.",
+)
 @click.option("--omegaclaw", type=_FOLDER, metavar="DIR", help="An OmegaClaw folder, to read as well.")
 @click.option("--read-only", is_flag=True, help="Look, and change nothing.")
 @click.version_option(__version__, "--version", prog_name="reclaw", message="%(prog)s %(version)s")
@@ -54,13 +62,14 @@ def cli(
     state_dir: Path | None,
     store: Path | None,
     memory_dir: Path | None,
+    workspaces: tuple[Path, ...],
     omegaclaw: Path | None,
     read_only: bool,
 ) -> None:
     """Review what your AI agents remember. With no command, opens the console."""
     from reclaw_tui.cli.invocation import Invocation
 
-    ctx.obj = Invocation(state_dir, store, memory_dir, read_only, omegaclaw)
+    ctx.obj = Invocation(state_dir, store, memory_dir, read_only, omegaclaw, workspaces)
     ctx.call_on_close(ctx.obj.close)
     if ctx.invoked_subcommand is None:
         from reclaw_tui.cli.console import open_console

@@ -13,7 +13,7 @@ from reclaw_tui.recall.fts import TOKENIZER
 from reclaw_tui.stores import files
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 9
+_FORMAT = 10
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (
@@ -38,7 +38,7 @@ _TABLES = (
         doc INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fingerprint INTEGER, seen REAL, flags TEXT)""",
     # A record's text is filed under its doc, and a summary's under the negative of its own.
     f"CREATE VIRTUAL TABLE texts USING fts5 (title, body, lists, other, {TOKENIZER})",
-    "CREATE VIRTUAL TABLE vocabulary USING fts5vocab (texts, row)",
+    "CREATE VIRTUAL TABLE texts_vocabulary USING fts5vocab (texts, row)",
     "CREATE TABLE record_keys (key INTEGER, doc INTEGER, PRIMARY KEY (key, doc)) WITHOUT ROWID",
     """CREATE TABLE links (
         holder TEXT, other TEXT, kind TEXT, PRIMARY KEY (holder, other, kind)) WITHOUT ROWID""",

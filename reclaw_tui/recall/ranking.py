@@ -4,16 +4,14 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.records import Record
-from reclaw_tui.recall.documents import Document, document_of
-from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.recall.documents import Document
 from reclaw_tui.recall.scoring import Grounds, Match, rounded, scored
 from reclaw_tui.recall.semantic.meaning import Nearby
 from reclaw_tui.recall.synonyms import Synonyms
-from reclaw_tui.recall.text_index import Candidate, Wanted
+from reclaw_tui.recall.text_index import Candidate, TextIndex, Wanted
 
 _FEWEST_CANDIDATES = 60
 _NUMBERED = re.compile(r"([a-z][a-z_.-]*?-?)\d+")
@@ -33,6 +31,18 @@ _MEANING_POWER = 1.5
 _AS_GOOD = 0.1
 
 
+class Ranked(Protocol):
+    """An index whose documents can be ranked."""
+
+    texts: TextIndex
+
+    def in_force(self, doc: int) -> Document | None:
+        """None if it is gone or superseded."""
+
+    def around(self, doc: int, reach: int) -> dict[int, int]:
+        """Its neighbours in its session, by their offset."""
+
+
 class _Loan(NamedTuple):
     """What a record's neighbours offer it: a credit for each word of the query, and their nearness."""
 
@@ -41,7 +51,7 @@ class _Loan(NamedTuple):
 
 
 def rank(
-    index: RecordIndex,
+    index: Ranked,
     query: str,
     limit: int,
     synonyms: Synonyms,
@@ -63,11 +73,9 @@ def rank(
     nearness |= nearby.of(candidate.doc for candidate in added) if nearby else {}
     matches, moment, nothing = [], now(), _Loan([0.0] * len(wanted), 0.0)
     for candidate in (*candidates.values(), *added):
-        value = index.stored(doc := candidate.doc)
-        if value is None or (isinstance(value, Record) and index.links.successor_of(value)):
-            continue
-        loan = loans.get(doc, nothing)
-        matches.append(_match(document_of(value), wanted, candidate, loan, nearness.get(doc), moment))
+        if document := index.in_force(doc := candidate.doc):
+            loan = loans.get(doc, nothing)
+            matches.append(_match(document, wanted, candidate, loan, nearness.get(doc), moment))
     return sorted(matches, key=_for_the_agent)
 
 
@@ -92,7 +100,7 @@ def _fused(words: float, nearness: float) -> float:
 
 
 def _loans(
-    index: RecordIndex,
+    index: Ranked,
     wanted: Sequence[Wanted],
     candidates: Mapping[int, Candidate],
     nearness: Mapping[int, float],

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.recall.cache import Cache
-from reclaw_tui.recall.documents import document_of
+from reclaw_tui.recall.documents import Document, document_of
 from reclaw_tui.recall.links import Links
 from reclaw_tui.recall.text_index import TextIndex
 from reclaw_tui.stores.bundle import Stores
@@ -147,6 +147,11 @@ class RecordIndex:
                 "INSERT INTO sequence VALUES (?, ?, ?)", [doc, value.session_id, document.created or 0.0]
             )
         return doc, value
+
+    def in_force(self, doc: int) -> Document | None:
+        value = self.stored(doc)
+        superseded = isinstance(value, Record) and self.links.successor_of(value)
+        return document_of(value) if value and not superseded else None
 
     def around(self, doc: int, reach: int) -> dict[int, int]:
         """The records of its session that were made just before and after this one, by their offset."""

@@ -1,4 +1,4 @@
-"""The full-text index over accepted records and summaries."""
+"""A full-text index over accepted memory."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -54,26 +54,30 @@ class Candidate(NamedTuple):
 
 
 class TextIndex:
-    def __init__(self, cache: Cache) -> None:
+    def __init__(
+        self, cache: Cache, table: str = "texts", listings: Sequence[str] = ("records", "summaries")
+    ) -> None:
+        """`listings` are the tables that have a row for each document in `table`."""
         self._cache = cache
+        self._table = table
+        self._listings = listings
 
     def add(self, doc: int, document: Document) -> None:
         texts = (document.title, document.body, document.lists, document.other)
         columns = [" ".join(fts.terms(text[:_LONGEST_TEXT])) for text in texts]
         columns[-1] = " ".join((columns[-1], *dates.terms_of(document.created)))
-        self._cache.run(
-            "INSERT INTO texts (rowid, title, body, lists, other) VALUES (?, ?, ?, ?, ?)", [doc, *columns]
-        )
+        sql = f"INSERT INTO {self._table} (rowid, title, body, lists, other) VALUES (?, ?, ?, ?, ?)"
+        self._cache.run(sql, [doc, *columns])
 
     def remove(self, doc: int) -> None:
-        self._cache.run("DELETE FROM texts WHERE rowid = ?", [doc])
+        self._cache.run(f"DELETE FROM {self._table} WHERE rowid = ?", [doc])
 
     def _holders(self, term: str) -> int:
-        return sum(count for (count,) in self._cache.run("SELECT doc FROM vocabulary WHERE term = ?", [term]))
+        sql = f"SELECT doc FROM {self._table}_vocabulary WHERE term = ?"
+        return sum(count for (count,) in self._cache.run(sql, [term]))
 
     def size(self) -> int:
-        sql = "SELECT (SELECT count(*) FROM records) + (SELECT count(*) FROM summaries)"
-        return int(self._cache.run(sql)[0][0])
+        return sum(self._cache.run(f"SELECT count(*) FROM {listing}")[0][0] for listing in self._listings)
 
     def wanted(self, query: str, synonyms: Synonyms, unfinished: bool = False) -> list[Wanted]:
         """A query's words, weighed by rarity. If it is `unfinished`, the last one may be a start."""
@@ -116,7 +120,7 @@ class TextIndex:
         return sorted(weighed, key=lambda word: (not word.holders, -word.weight))[:_MOST_TERMS]
 
     def _completions(self, start: str) -> dict[str, int]:
-        sql = "SELECT term, doc FROM vocabulary WHERE term >= ? AND term < ? LIMIT ?"
+        sql = f"SELECT term, doc FROM {self._table}_vocabulary WHERE term >= ? AND term < ? LIMIT ?"
         longer = dict(self._cache.run(sql, [start, start + "\U0010ffff", _COMPLETIONS]))
         # The typing may have passed the end of the stem: `certifica` is on its way from `certif`.
         passed = (start[:length] for length in range(len(start) - 1, max(len(start) - 5, 3), -1))
@@ -143,7 +147,8 @@ class TextIndex:
             ]
         docs: dict[int, None] = {}
         sql = (
-            "SELECT rowid FROM texts WHERE texts MATCH ? ORDER BY bm25(texts, 3, 1, 1, 1), rowid DESC LIMIT ?"
+            f"SELECT rowid FROM {self._table} WHERE {self._table} MATCH ? "
+            f"ORDER BY bm25({self._table}, 3, 1, 1, 1), rowid DESC LIMIT ?"
         )
         for query in queries:
             docs.update((doc, None) for (doc,) in self._cache.run(sql, [query, limit]))
@@ -152,9 +157,9 @@ class TextIndex:
         return list(docs)
 
     def read(self, docs: Iterable[int]) -> list[Candidate]:
-        found = []
+        found, sql = [], f"SELECT title, body, lists, other FROM {self._table} WHERE rowid = ?"
         for doc in docs:
-            for row in self._cache.run("SELECT title, body, lists, other FROM texts WHERE rowid = ?", [doc]):
+            for row in self._cache.run(sql, [doc]):
                 title, body, lists, other = (frozenset(text.split()) for text in row)
                 found.append(Candidate(doc, title, body, lists, other, title | body | lists | other))
         return found

@@ -38,7 +38,11 @@ def main(argument: str) -> None:
     request, report = json.loads(argument), Report()
     paths = {name: Path(path) for name, path in request["paths"].items()}
     with report.noting_problems():
-        _leave(discover(**paths), Path(request["launcher"]), report)
+        _leave(
+            discover(paths.get("state_dir"), paths.get("store"), paths.get("memory_dir")),
+            Path(request["launcher"]),
+            report,
+        )
     print(json.dumps(asdict(report)))
 
 

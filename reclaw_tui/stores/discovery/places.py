@@ -72,6 +72,10 @@ class Places:
     trajectories: Path | None = None
     # Only if the flag names it. It may be in the settings instead.
     omegaclaw: Place | None = None
+    # The folders of Markdown memory that --workspace names.
+    workspaces: tuple[Path, ...] = ()
+    # Where OpenClaw's agents keep their notes, if they have written any.
+    notes: tuple[Path, ...] = ()
     # The whole OpenClaw config, and each plugin's own settings, as written.
     openclaw: Mapping[str, Any] = field(default_factory=dict, repr=False)
     plugin_settings: Mapping[str, Any] = field(default_factory=dict, repr=False)
@@ -91,8 +95,10 @@ class Places:
 
     @property
     def any_store(self) -> bool:
-        return any(exists(place.path) for place in self.stores.values())
+        stores = (place.path for place in self.stores.values())
+        return any(map(exists, (*stores, *self.workspaces, *self.notes)))
 
     @property
     def cache(self) -> Path:
-        return platformdirs.user_cache_path(APP) / key_of(*(place.path for place in self.stores.values()))
+        stores = (place.path for place in self.stores.values())
+        return platformdirs.user_cache_path(APP) / key_of(*stores, *sorted(self.workspaces))

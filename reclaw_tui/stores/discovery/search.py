@@ -2,14 +2,17 @@
 
 import os
 import pwd
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from reclaw_tui.stores.discovery.openclaw_home import OpenClawHome
 from reclaw_tui.stores.discovery.places import Place, Places, data_folder, exists, key_of
 from reclaw_tui.stores.discovery.remnic_config import IN_STATE_DIR, find_remnic
+from reclaw_tui.stores.openclaw.agents import find_agents
 
 _STORE = "totalreclaw"
+_NOTES = ("MEMORY.md", "USER.md", "memory")
 # Each of our names for a part of a TotalReClaw store, with the plugin's setting and its default.
 _PARTS = {
     "database": ("dbPath", "totalreclaw.db"),
@@ -24,9 +27,20 @@ def discover(
     store: Path | None = None,
     memory_dir: Path | None = None,
     omegaclaw: Path | None = None,
+    workspaces: Sequence[Path] = (),
 ) -> Places:
-    places = _own_stores(state_dir, store, memory_dir)
+    named = tuple(dict.fromkeys(path.resolve() for path in workspaces))
+    alone = named and not (state_dir or store or memory_dir)
+    places = _for_workspaces(named[0]) if alone else _own_stores(state_dir, store, memory_dir)
+    notes = (agent.workspace / name for agent in find_agents(places) for name in _NOTES)
+    places = replace(places, workspaces=named, notes=tuple(notes))
     return replace(places, omegaclaw=Place(omegaclaw.absolute(), "--omegaclaw")) if omegaclaw else places
+
+
+def _for_workspaces(home: Path) -> Places:
+    """One journal serves them all, so that what was reviewed does not depend on which are named together."""
+    own = Place(data_folder() / "stores" / "workspaces", "our data folder, for --workspace")
+    return _laid_out(home, Place(own.path / "memory", own.why), own)
 
 
 def _own_stores(state_dir: Path | None, store: Path | None, memory_dir: Path | None) -> Places:

@@ -1,0 +1,1 @@
+"""One package for each memory system. Each is loaded by its name in the registry."""
