@@ -13,7 +13,7 @@ from reclaw_tui.cli.output import say
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import ReclawError
-from reclaw_tui.model.items import QUEUES, Item
+from reclaw_tui.model.items import WAITING_PANES, Item
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
@@ -25,11 +25,14 @@ _UNWRAPPED = 100_000
 
 def _complete(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
     flags = ctx.find_root().params
+    state_dir, store, memory_dir = map(flags.get, ("state_dir", "store", "memory_dir"))
     invocation = Invocation(
-        flags.get("state_dir"), flags.get("store"), flags.get("memory_dir"), read_only=True
+        state_dir, store, memory_dir, read_only=True, workspaces=flags.get("workspaces") or ()
     )
     try:
-        ids = [item.id for pane in QUEUES for item in invocation.desk.items(pane, Query(), unfolded=True)]
+        ids = [
+            item.id for pane in WAITING_PANES for item in invocation.desk.items(pane, Query(), unfolded=True)
+        ]
     except ReclawError:
         return []
     finally:
@@ -64,6 +67,7 @@ def item_json(desk: Desk, item: Item) -> dict[str, object]:
         "source": item.source,
         "created_at": iso(item.created) if item.created else None,
         "deferred_until": iso(due) if due else None,
+        **desk.kinds[item.kind].row_facts(item),
     }
 
 

@@ -14,11 +14,17 @@ from reclaw_tui.model.changes import Change, Value
 from reclaw_tui.model.log import LogEntry, LogStep
 from reclaw_tui.stores.database import Database
 
-_STEPS = """
+# One decision can cover many entries of a file, and counts as that many.
+_ITEMS = """
+    SELECT coalesce(sum(CASE e.action WHEN 'merge' THEN 1 ELSE
+        max(1, (SELECT count(*) FROM reclaw_subjects WHERE entry = e.id AND item GLOB 'note:*')) END), 0)
+    FROM reclaw_entries e WHERE e.step = s.id
+"""
+_STEPS = f"""
     SELECT s.id, s.at, s.actor, s.action, s.reason, s.reverts,
         (SELECT title FROM reclaw_entries WHERE step = s.id ORDER BY id LIMIT 1),
-        (SELECT count(*) FROM reclaw_entries WHERE step = s.id),
-        (SELECT count(*) FROM reclaw_entries WHERE step = s.id AND +state = 'undone')
+        ({_ITEMS}),
+        ({_ITEMS} AND +e.state = 'undone')
     FROM reclaw_steps s
 """
 _ENTRIES = """
@@ -84,23 +90,25 @@ class History:
     def unfinished(self) -> list[LogEntry]:
         return self._entries("WHERE e.state = 'pending' ORDER BY e.id")
 
-    def last_done_by(self, actor: str) -> list[LogEntry]:
-        """What a plain undo takes back."""
-        return self._latest(actor, "done", after=0)
+    def last_done_by(self, actor: str, folders: Sequence[str] = ()) -> list[LogEntry]:
+        """What a plain undo takes back. It passes over the `folder:` subjects that are not named."""
+        return self._latest(actor, "done", 0, folders)
 
-    def last_undone_by(self, actor: str) -> list[LogEntry]:
+    def last_undone_by(self, actor: str, folders: Sequence[str] = ()) -> list[LogEntry]:
         """What a plain redo brings back. A new decision ends the chance, as in an editor."""
         sql = (
             "SELECT id FROM reclaw_steps WHERE actor = ? AND reverts IS NULL AND action != 'scrub' "
             "ORDER BY id DESC LIMIT 1"
         )
-        return self._latest(actor, "undone", after=sum(row[0] for row in self._select(sql, [actor])))
+        return self._latest(actor, "undone", sum(row[0] for row in self._select(sql, [actor])), folders)
 
-    def _latest(self, actor: str, state: str, after: int) -> list[LogEntry]:
-        latest = """
+    def _latest(self, actor: str, state: str, after: int, folders: Sequence[str]) -> list[LogEntry]:
+        latest = f"""
             SELECT s.id FROM reclaw_steps s WHERE s.actor = ? AND s.id > ?
-            AND EXISTS (SELECT 1 FROM reclaw_entries WHERE last_step = s.id AND +state = ?)
+            AND EXISTS (SELECT 1 FROM reclaw_entries d WHERE last_step = s.id AND +state = ? AND NOT EXISTS (
+                SELECT 1 FROM reclaw_subjects WHERE entry = d.id AND item GLOB 'folder:*'
+                AND item NOT IN ({", ".join("?" * len(folders))})))
             ORDER BY s.id DESC LIMIT 1
         """
         condition = f"WHERE e.last_step = ({latest}) AND +e.state = ? ORDER BY e.id"
-        return self._entries(condition, actor, after, state, state)
+        return self._entries(condition, actor, after, state, *folders, state)

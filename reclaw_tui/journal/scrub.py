@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from reclaw_tui.journal.encoding import decode, encode
-from reclaw_tui.model.changes import Change, RowChange, Value
+from reclaw_tui.model.changes import Change, Hunk, LineChange, RowChange, Value
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
 from reclaw_tui.stores import schema
@@ -95,8 +95,20 @@ class RowSweep:
         if isinstance(change, RowChange):
             rows = [row and self._cleaner.row(row) for row in (change.before, change.after)]
             return replace(change, before=rows[0], after=rows[1])
+        if isinstance(change, LineChange):
+            hunks = tuple(map(self._hunk, change.hunks))
+            # With other lines, it no longer fits either version of the file exactly.
+            unknown = {"before": change.before and "-", "after": change.after and "--"}
+            return change if hunks == change.hunks else replace(change, hunks=hunks, **unknown)  # type: ignore[arg-type]
         before, after = (side and self._cleaner.file(side) for side in (change.before, change.after))
         return replace(change, before=before, after=after)
+
+    def _hunk(self, hunk: Hunk) -> Hunk:
+        def lines(side: tuple[str, ...]) -> tuple[str, ...]:
+            cleaned = self._cleaner.text(text := "".join(side))
+            return side if cleaned == text else tuple(cleaned.splitlines(keepends=True))
+
+        return replace(hunk, removed=lines(hunk.removed), added=lines(hunk.added))
 
     def clean(self, cells: Sequence[Cell]) -> None:
         """All or none. A cell that the agent has written since is left for the next search."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reclaw_tui.journal.history import History
 from reclaw_tui.journal.scrub import ENTRIES
-from reclaw_tui.model.changes import Change, FileChange, RowChange
+from reclaw_tui.model.changes import Change, FileChange, LineChange, RowChange
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.stores import files, schema
 from reclaw_tui.stores.bundle import Stores
@@ -67,6 +67,8 @@ class Versions:
     def _journalled(self, name: str) -> Iterator[Version]:
         for entry, changes in self._entries(name):
             for change in (change for change in changes if _name(change) == name):
+                if isinstance(change, LineChange):
+                    continue
                 for side in filter(None, (change.before, change.after)):
                     texts = texts_of_file(side) if isinstance(side, bytes) else texts_of_row(side)
                     yield Version((ENTRIES, entry), list(texts))

@@ -16,10 +16,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from reclaw_tui.journal.encoding import encode
-from reclaw_tui.journal.file_writes import FileWrite, file_writes
+from reclaw_tui.journal.file_writes import Vouch, Write, as_lines, file_writes, no_rows
 from reclaw_tui.journal.history import History
 from reclaw_tui.journal.remote_write import Unconfirmed, remote_change, remote_write
-from reclaw_tui.model.changes import Change, Decision, FileChange, RowChange
+from reclaw_tui.model.changes import Change, Decision, RowChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Refused, Stale, StoreError
 from reclaw_tui.model.log import LogEntry, past_tense
@@ -44,7 +44,8 @@ class Step:
 
 
 class Journal:
-    def __init__(self, stores: Stores) -> None:
+    def __init__(self, stores: Stores, vouch: Vouch = no_rows) -> None:
+        self._vouch = vouch
         self._stores = stores
         self._database = stores.database
         self.history = History(stores.database)
@@ -56,10 +57,11 @@ class Journal:
         """
         with self._database.exclusive():
             self._recover(before=decision.changes)
+            decision = replace(decision, changes=tuple(as_lines(self._stores, decision.changes, self._vouch)))
             writes = file_writes(self._stores, decision.changes)
             for write in writes:
                 write.check()
-            return self._write(decision, writes, step, reverts=None, verify=verify)
+            return self._write(_as_written(decision, writes), writes, step, reverts=None, verify=verify)
 
     def revert(self, entry: LogEntry, step: Step) -> Decision:
         """Undo an entry, or redo an undone one. Only the fields that it changed must be intact."""
@@ -84,12 +86,13 @@ class Journal:
         changes = self.history.changes(entry.id)
         if backwards:
             changes = [change.reversed() for change in reversed(changes)]
+        changes = list(as_lines(self._stores, changes, self._vouch))
         writes = file_writes(self._stores, changes)
         for write in writes:
             write.rebase()
-        rows = (self._database.placed(change) for change in changes if isinstance(change, RowChange))
-        rebased: tuple[Change, ...] = (*rows, *(write.change for write in writes))
-        return self._write(Decision(action, entry.title, entry.subjects, rebased), writes, step, reverts)
+        placed = (self._database.placed(c) if isinstance(c, RowChange) else c for c in changes)
+        decision = _as_written(Decision(action, entry.title, entry.subjects, tuple(placed)), writes)
+        return self._write(decision, writes, step, reverts)
 
     def record_final(self, decision: Decision, step: Step) -> None:
         """Log what is done outside the journal, and so can be neither undone nor recovered."""
@@ -119,7 +122,7 @@ class Journal:
     def _write(
         self,
         decision: Decision,
-        writes: list[FileWrite],
+        writes: list[Write],
         step: Step,
         reverts: int | None,
         verify: Verify = None,
@@ -199,7 +202,7 @@ class Journal:
                 [step, reverts],
             )
 
-    def _take_back(self, entry: int, changes: Sequence[Change], writes: list[FileWrite]) -> None:
+    def _take_back(self, entry: int, changes: Sequence[Change], writes: list[Write]) -> None:
         """If this raises, the entry stays pending: it is all that says what is half done."""
         for write in reversed(writes):
             write.take_back()
@@ -244,15 +247,15 @@ class Journal:
         assert step is not None
         if remote_change(changes):
             return ""
-        folders = (self._stores.folders.get(c.folder) for c in changes if isinstance(c, FileChange))
-        if not all(folder and folder.root.is_dir() for folder in folders):
+        roots = (self._stores.root_of(c.folder) for c in changes if not isinstance(c, RowChange))
+        if not all(root and root.is_dir() for root in roots):
             # It belongs to a store that this run was not pointed at.
             return ""
         writes = file_writes(self._stores, changes)
         what = f"{past_tense(step.action).lower()} {quoted(entry.title)}"
         try:
             for write in writes:
-                _complete(write)
+                write.complete()
         except Refused as error:
             try:
                 self._take_back(entry.id, changes, writes)
@@ -273,10 +276,7 @@ def _rows(changes: Sequence[Change]) -> list[RowChange]:
     return [c for c in changes if isinstance(c, RowChange) and c.table != schema.BACKBOARD]
 
 
-def _complete(write: FileWrite) -> None:
-    # A file that was to be removed and now holds something else is the agent's new one.
-    replaced = write.change.after is None and write.current() != write.change.before
-    if not replaced and not write.is_applied():
-        write.rebase()
-        write.stage()
-        write.commit()
+def _as_written(decision: Decision, writes: Sequence[Write]) -> Decision:
+    """With its changes to files as they have been fitted to them."""
+    rows = (change for change in decision.changes if isinstance(change, RowChange))
+    return replace(decision, changes=(*rows, *(write.change for write in writes)))

@@ -1,5 +1,6 @@
 """A decision is a value: changes to rows and files, each with its before and its after."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -35,7 +36,51 @@ class FileChange:
         return replace(self, before=self.after, after=self.before)
 
 
-Change = RowChange | FileChange
+@dataclass(frozen=True, slots=True)
+class Hunk:
+    """The lines of one entry, with their endings, and enough to find their place in a file that changed."""
+
+    # From 0, in the file as it was.
+    line: int
+    removed: tuple[str, ...]
+    added: tuple[str, ...]
+    # Digests of its headings and parent bullets, and of the siblings on each side.
+    under: tuple[str, ...] = ()
+    above: str = ""
+    below: str = ""
+    # How many blank lines are above it.
+    gap: int = 0
+    # How many other entries there say what is removed, and what is added.
+    twins: tuple[int, int] = (0, 0)
+
+
+def checksum(data: bytes | None) -> str | None:
+    return None if data is None else hashlib.sha256(data).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class LineChange:
+    """Some lines of a file that its agent writes too."""
+
+    folder: str
+    path: str
+    hunks: tuple[Hunk, ...]
+    # The checksums of the whole file, or None for its absence.
+    before: str | None
+    after: str | None
+    # It follows from a decision about something else, which goes ahead if the file cannot be changed.
+    optional: bool = False
+
+    def reversed(self) -> "LineChange":
+        hunks, shift = [], 0
+        for hunk in self.hunks:
+            line, twins = hunk.line + shift, hunk.twins[::-1]
+            hunks.append(replace(hunk, line=line, removed=hunk.added, added=hunk.removed, twins=twins))
+            shift += len(hunk.added) - len(hunk.removed)
+        return replace(self, hunks=tuple(hunks), before=self.after, after=self.before)
+
+
+Change = RowChange | FileChange | LineChange
 
 
 @dataclass(frozen=True, slots=True)

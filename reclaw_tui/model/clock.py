@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from reclaw_tui.model.errors import UsageError
 
@@ -61,6 +61,19 @@ def parse_span(text: str) -> float | None:
         return None
     unit = _SECONDS.get(match[2]) or (len(match[2]) > 2 and _SECONDS.get(match[2].removesuffix("s")))
     return float(match[1]) * unit if unit else None
+
+
+def parse_day(text: str) -> date | None:
+    """A date, today, yesterday, or the latest of a weekday, in the host's time zone."""
+    today = datetime.fromtimestamp(now()).date()
+    days = {name: (today.weekday() - number) % 7 for number, name in enumerate(WEEKDAYS)}
+    for name, back in {**days, "today": 0, "yesterday": 1}.items():
+        if len(text) >= 3 and name.startswith(text):
+            return today - timedelta(days=back)
+    try:
+        return date.fromisoformat(text) if re.fullmatch(r"[12]\d{3}-\d\d-\d\d", text) else None
+    except ValueError:
+        return None
 
 
 def parse_until(text: str) -> float:

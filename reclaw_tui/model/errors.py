@@ -32,6 +32,24 @@ class Stale(Refused):
     """What a decision was computed from has changed since."""
 
 
+class LeftAlone(Refused):
+    """A file must not be edited from outside."""
+
+    def __init__(self, path: str, why: str) -> None:
+        super().__init__(f"{path} was left alone: {why}.")
+        self.why = why
+
+
+class NeedsConsent(LeftAlone):
+    """A file can be edited only in a way that the operator has not been asked about yet."""
+
+    def __init__(self, path: str, why: str, setting: str, question: str) -> None:
+        super().__init__(path, why)
+        # The setting that keeps the answer.
+        self.setting = setting
+        self.question = question
+
+
 class NeedsForce(Refused):
     """The item is flagged, and the operator has to insist."""
 

@@ -7,6 +7,7 @@ FLAGS = (
     "risky",
     "conflict",
     "thin",
+    "forgotten-before",
     "rejected-before",
     "duplicate",
     "echo",
@@ -14,5 +15,7 @@ FLAGS = (
     "wrapper",
     "stale",
 )
+# Never hidden in a fold, and withheld from an agent unless someone has accepted it.
+DANGEROUS = frozenset({"secret", "injection", "risky"})
 # Accepting a row with one of these needs a confirmation.
-GUARDED = frozenset({"secret", "injection", "risky", "conflict"})
+GUARDED = DANGEROUS | {"conflict"}

@@ -23,6 +23,13 @@ class Form:
     verb: str
     fields: tuple[Field, ...]
 
+    def saying(self, text: str) -> Values:
+        """As in a commit message: the first line is the title, and any others are the body."""
+        if len(self.fields) == 1:
+            return {self.fields[0].label: text}
+        title, _, body = text.strip().partition("\n")
+        return {self.fields[0].label: title, **({self.fields[1].label: body.strip()} if body else {})}
+
 
 class UnsavedText(NamedTuple):
     # edit, merge or capture.

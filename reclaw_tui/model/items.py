@@ -5,6 +5,9 @@ from typing import NamedTuple
 from reclaw_tui.text.safe import well_formed
 
 QUEUES = ("drafts", "sessions", "conflicts", "procedures")
+CHANGES = "changes"
+# Where things wait. A command that names no pane keeps to the queues, as it did before there were changes.
+WAITING_PANES = (CHANGES, *QUEUES)
 MEMORY = "memory"
 LOG = "log"
 
@@ -48,6 +51,11 @@ class Item(NamedTuple):
     grounds: str = ""
     # In a folded row, how many more it stands for.
     copies: int = 0
+    # Of an entry of a file: added, edited or removed; its place; and whether it falls out of the prompt.
+    change: str = ""
+    line: int = 0
+    heading: str = ""
+    cut: bool = False
 
     @property
     def path(self) -> str:

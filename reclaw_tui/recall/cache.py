@@ -13,13 +13,14 @@ from reclaw_tui.recall.fts import TOKENIZER
 from reclaw_tui.stores import files
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 10
+_FORMAT = 11
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (
         key TEXT PRIMARY KEY, id TEXT, kind TEXT, pane TEXT, title TEXT, status TEXT, created REAL,
         version TEXT, category TEXT, source TEXT, flags TEXT, members TEXT, text TEXT,
         group_key TEXT, worth REAL, grounds TEXT, copies INTEGER,
+        change TEXT, line INTEGER, heading TEXT, cut INTEGER,
         folder TEXT NOT NULL, stamp TEXT NOT NULL, waiting INTEGER NOT NULL)""",
     "CREATE INDEX files_by_folder ON files (folder, key, stamp)",
     "CREATE INDEX files_waiting ON files (waiting, pane, created, key)",
@@ -53,6 +54,24 @@ _TABLES = (
     # Records that are near in meaning, and so are compared.
     "CREATE TABLE near (holder TEXT, other TEXT, PRIMARY KEY (holder, other)) WITHOUT ROWID",
     "CREATE INDEX near_by_other ON near (other)",
+    """CREATE TABLE documents (
+        folder TEXT, path TEXT, stamp TEXT, recorded INTEGER, problem TEXT, PRIMARY KEY (folder, path))""",
+    """CREATE TABLE entries (
+        doc INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, source TEXT, folder TEXT, path TEXT,
+        line INTEGER, end_line INTEGER, role TEXT, status TEXT, text TEXT, heading TEXT, subject TEXT,
+        topic TEXT, channel TEXT, digest TEXT, own_flags TEXT, flags TEXT, created REAL, change TEXT,
+        changed_at REAL, before TEXT, group_key TEXT, grounds TEXT, cut INTEGER, comparable INTEGER,
+        version TEXT)""",
+    "CREATE INDEX entries_by_document ON entries (folder, path)",
+    "CREATE INDEX entries_by_age ON entries (created)",
+    "CREATE INDEX entries_waiting ON entries (changed_at) WHERE change != ''",
+    f"CREATE VIRTUAL TABLE entry_texts USING fts5 (title, body, lists, other, {TOKENIZER})",
+    "CREATE VIRTUAL TABLE entry_texts_vocabulary USING fts5vocab (entry_texts, row)",
+    "CREATE TABLE uncompared (doc INTEGER PRIMARY KEY)",
+    "CREATE TABLE entry_keys (key INTEGER, doc INTEGER, PRIMARY KEY (key, doc)) WITHOUT ROWID",
+    "CREATE INDEX entry_keys_by_doc ON entry_keys (doc)",
+    "CREATE TABLE entry_rivals (one INTEGER, other INTEGER, PRIMARY KEY (one, other)) WITHOUT ROWID",
+    "CREATE INDEX entry_rivals_by_other ON entry_rivals (other)",
 )
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 

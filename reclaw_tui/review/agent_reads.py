@@ -8,12 +8,13 @@ from reclaw_tui.model.agents import Caller, SessionMemory
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.events import Event
+from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.model.items import Item
 from reclaw_tui.procedures.recall import recall_procedures
 from reclaw_tui.review.answers import excerpt_of
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.episodes import episode, parse_moment
-from reclaw_tui.review.flagging import guarded
+from reclaw_tui.review.flagging import flags_of
 from reclaw_tui.review.kinds.forget_requests import IN_RECALL
 from reclaw_tui.review.kinds.records import record_item
 from reclaw_tui.review.lookup import find
@@ -31,6 +32,7 @@ SESSION, LONG_TERM, ALL = SCOPES = ("session", "long-term", "all")
 _REACHES = (60, 5000)
 # Other programs write these without asking an operator.
 _UNREVIEWED = ("backboard", MEMORY_KIND)
+_NEVER_GIVEN = frozenset({"secret", "injection"})
 
 
 def session_source(desk: Desk) -> SessionSource:
@@ -78,10 +80,24 @@ def _is_given(desk: Desk, item: Item) -> bool:
     """As long-term memory. Backboard also holds what belongs to one of its own sessions."""
     if item.kind == "backboard" and item.category == SESSION:
         return False
-    if item.kind in _UNREVIEWED and guarded(desk.queues.flagger.of_text(desk.plain_text(item))):
+    if item.status in IN_RECALL and _is_withheld(desk, item):
         return False
     record = desk.stores.records.get(item.id) if item.kind == "record" else None
     return item.status in IN_RECALL and not (record and desk.queues.index.links.successor_of(record))
+
+
+def _is_withheld(desk: Desk, item: Item) -> bool:
+    """A secret or an injection always is. What is risky is given once an operator has accepted it."""
+    try:
+        flags = {*item.flags, *flags_of(desk.queues.flagger.of_text(desk.plain_text(item)))}
+    except Refused:
+        return True
+    unreviewed = item.kind in _UNREVIEWED or desk.queues.board.get(item.key) is not None
+    return not flags.isdisjoint(DANGEROUS if unreviewed else _NEVER_GIVEN)
+
+
+def _may_be_given(desk: Desk, text: str) -> bool:
+    return _NEVER_GIVEN.isdisjoint(flags_of(desk.queues.flagger.of_text(text)))
 
 
 def memory_json(desk: Desk, source: str, hit: Hit) -> Result:
@@ -114,8 +130,8 @@ def search(desk: Desk, caller: Caller, query: str, scope: str, limit: int) -> Re
             Found(SessionSource.name, hit) for hit in matching(own_memories(desk, caller), query, limit)
         ]
     if scope != SESSION:
-        # With some to spare, for those that are superseded.
-        hits = _search(desk, desk.memory.chosen(), query, limit * 2)
+        # With some to spare, for those that are superseded or withheld.
+        hits = _search(desk, desk.memory.chosen(), query, limit * 3 + 10)
         found += (one for one in hits if _is_given(desk, one.hit.item))
     if scope == ALL:
         found.sort(key=lambda one: -(one.hit.score if query else one.hit.item.created))
@@ -158,6 +174,8 @@ def channel_search(desk: Desk, caller: Caller, text: str, channel: str, limit: i
     for found in _search(desk, desk.memory.chosen([Channels.name]), text, limit, channel):
         item, said = found.hit.item, desk.kinds[found.hit.item.kind].facts(found.hit.item)["content"]
         assert isinstance(said, dict)
+        if not _may_be_given(desk, desk.plain_text(item)):
+            continue
         where = {name: said[name] for name in ("channel", "chat", "speaker", "role", "said_at")}
         messages.append(
             {"id": item.id, **where, "text": found.hit.excerpt, "score": round(found.hit.score, 3)}
@@ -180,6 +198,6 @@ def episodes(desk: Desk, caller: Caller, time: str, lines: int) -> Result:
         "events": [
             {"at": iso(turn.time), "who": turn.who, "text": turn.text[:500], "nearest": n == at}
             for n, turn in enumerate(turns)
-            if abs(n - at) <= lines
+            if abs(n - at) <= lines and _may_be_given(desk, turn.text)
         ]
     }

@@ -131,7 +131,7 @@ def forget(desk: Desk, caller: Caller, name: str | None, query: str | None, reas
         desk.stores.session_memories.discard(own)
         return {"id": own.id, "scope": SESSION, "status": "forgotten", "message": "It is forgotten."}
     source, target = agent_reads.long_term_memory(desk, name)
-    if source not in (forgettable.name for forgettable in FORGETTABLE):
+    if source not in FORGETTABLE:
         raise Refused(f"A memory of {source} cannot be forgotten by request. Ask the operator.")
     message = "An operator is asked to forget it. Until then it is still recalled."
     return {

@@ -62,9 +62,12 @@ class Audit:
                 seen.add(item.key)
                 yield Accepted.name, item
         for source in self._sources.values():
-            for item, text in (
-                source.everything() if source.is_memory and source.name != Accepted.name else ()
-            ):
+            if not source.is_memory or source.name == Accepted.name:
+                continue
+            if (flagged := source.flagged()) is not None:
+                yield from ((source.name, item) for item in flagged)
+                continue
+            for item, text in source.everything():
                 if (known := (item.key, item.version or text)) not in self._text_flags:
                     self._text_flags[known] = flags_of(self._queues.flagger.of_text(text))
                 if flags := in_order({*item.flags, *self._text_flags[known]}):

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.items import DEFERRED, QUEUES, Item
+from reclaw_tui.model.items import DEFERRED, WAITING_PANES, Item
 
 
-def newest_first(item: Item) -> tuple[float, str]:
-    return -item.created, item.key
+def newest_first(item: Item) -> tuple[float, bool, str, int, str]:
+    """What one write changed is in the order of its file, with what was lost on top."""
+    return -item.created, item.change != "removed", item.source if item.line else "", item.line, item.key
 
 
 def _best_first(item: Item) -> tuple[float, float, str]:
@@ -27,7 +28,7 @@ class Board:
         self.revision = 0
         self._items: dict[str, Item] = {}
         # A group of copies has one row: its best member, with their count.
-        self._rows: dict[str, list[Item]] = {pane: [] for pane in QUEUES}
+        self._rows: dict[str, list[Item]] = {pane: [] for pane in WAITING_PANES}
         self._groups: dict[str, list[Item]] = {}
         self._hidden: set[str] = set()
         self._deferrals: dict[str, float] = {}
@@ -77,8 +78,10 @@ class Board:
         self.revision += 1
 
     def put_all(self, items: Iterable[Item]) -> None:
-        """Like `put`, but filling an empty board sorts only once."""
-        if self._items:
+        """Like `put`, but filling empty panes sorts only once."""
+        items = list(items)
+        panes = {item.pane for item in items}
+        if any(self._rows[pane] for pane in panes) or any(item.key in self._items for item in items):
             for item in items:
                 self.put(item)
             return
@@ -88,13 +91,13 @@ class Board:
                 self._hidden.add(item.key)
             else:
                 self._groups.setdefault(item.group_key or item.key, []).append(item)
-        for members in self._groups.values():
-            if len(members) > 1:
+        for members in self._groups.values() if items else ():
+            if members[0].pane in panes:
                 members.sort(key=_best_first)
-            self._rows[members[0].pane].append(_row(members))
-        for rows in self._rows.values():
-            rows.sort(key=newest_first)
-        self.revision += 1
+                self._rows[members[0].pane].append(_row(members))
+        for pane in panes:
+            self._rows[pane].sort(key=newest_first)
+            self.revision += 1
 
     def drop(self, key: str) -> None:
         if (item := self._items.pop(key, None)) is None:

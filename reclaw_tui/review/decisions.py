@@ -1,19 +1,21 @@
 """Carrying decisions out. The console's keys and the commands both end here."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from threading import RLock
 
 from reclaw_tui.journal.writer import Journal, Step
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.clock import local
-from reclaw_tui.model.errors import Refused, Stale, StoreError
+from reclaw_tui.model.errors import NeedsConsent, ReclawError, Refused, Stale, StoreError
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import DEFERRED, MEMORY, Item, Progress
 from reclaw_tui.model.log import LogEntry, past_tense
-from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
+from reclaw_tui.review.entries.ids import folder_subject
+from reclaw_tui.review.kinds.base import Kind, Options, Together, is_undecided
 from reclaw_tui.review.outcome import Done, Failed, Job, Outcome
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.triage import Triage
@@ -42,7 +44,12 @@ class _Task:
     title: str
     # The items to read again if it turns out that they have changed.
     keys: Sequence[str]
-    perform: Callable[[Step], Decision | None]
+    perform: Callable[[Step], Decision | Together | None]
+    # If it decides several items of one file: by its key, the id and the title of each.
+    parts: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+
+    def failures(self, error: ReclawError) -> list[Failed]:
+        return [Failed(*named, error) for named in self.parts.values() or [(self.id, self.title)]]
 
 
 class Decisions:
@@ -61,13 +68,14 @@ class Decisions:
         self._kinds = kinds
         self._actor = actor
         self._lock = lock
+        self._open = list(map(folder_subject, queues.entries.sources))
 
     def decide(self, action: str, items: Sequence[Item], options: Options) -> Job:
         """Apply one action to each item, all as one undo step. A folded row stands for its whole group."""
         if action == "accept" and {item.kind for item in items} == {"procedure"}:
             action = "promote"
         perform = self._reopen if action == "reopen" else partial(self._decide, action, options)
-        tasks = []
+        items, tasks = self._by_file(action, items, options)
         for item in items:
             tasks.append(self._task(item, [item], partial(perform, item)))
             for copy in self._copies(item) if action != "tidy" else ():
@@ -80,13 +88,49 @@ class Decisions:
         tasks = []
         for suggestion, items in plan.batches.items():
             action = "supersede" if suggestion.decision == "merge" else suggestion.decision
-            tasks += [
-                self._task(item, [item], partial(self._decide, action, Options(), item)) for item in items
-            ]
+            alone, together = self._by_file(action, items, Options())
+            tasks += together
+            tasks += (
+                self._task(item, [item], partial(self._decide, action, Options(), item)) for item in alone
+            )
         reason = ", ".join(
             f"{len(items):,} {suggestion.reason}" for suggestion, items in plan.batches.items()
         )
         return self._job(Step(self._actor, "triage", reason), tasks)
+
+    def _by_file(
+        self, action: str, items: Sequence[Item], options: Options
+    ) -> tuple[list[Item], list[_Task]]:
+        """The items that are decided one at a time; and for the others, one task for each file."""
+        alone, files = [], defaultdict[object, dict[str, Item]](dict)
+        with self._lock:
+            for row in items:
+                if action == "reopen" or not (kind := self._kinds[row.kind]).shares_files:
+                    alone.append(row)
+                    continue
+                for item in self._queues.board.group_of(row) if action != "tidy" else [row]:
+                    files[kind.file_of(item)][item.key] = item
+        return alone, [self._task_for_file(action, list(found.values()), options) for found in files.values()]
+
+    def _task_for_file(self, action: str, items: list[Item], options: Options) -> _Task:
+        def perform(step: Step) -> Together:
+            together = self._kinds[items[0].kind].decide_together(action, items, options)
+            if (decision := together.decision) is None:
+                return together
+            apply = self._journal.apply if action == "defer" else self._settle
+            return together._replace(decision=apply(decision, step))
+
+        parts = {item.key: (item.id, item.title) for item in items}
+        return _Task(items[0].id, items[0].title, list(parts), perform, parts)
+
+    def dependents(self, action: str, rows: Sequence[Item]) -> list[Item]:
+        """What would have to go with these rows, and is not among them."""
+        with self._lock:
+            items = [item for row in rows for item in self._queues.board.group_of(row)]
+            by_kind = (
+                (name, [item for item in items if item.kind == name]) for name in {i.kind for i in items}
+            )
+            return [other for name, some in by_kind for other in self._kinds[name].dependents(action, some)]
 
     def _copies(self, row: Item) -> list[Item]:
         with self._lock:
@@ -114,7 +158,9 @@ class Decisions:
     def edit(self, item: Item, values: Values) -> Outcome:
         def perform(step: Step) -> Decision:
             self._require_open_to("edit", item)
-            return self._journal.apply(self._kinds[item.kind].edit(item, values), step)
+            kind = self._kinds[item.kind]
+            # Editing an entry reviews it.
+            return (self._settle if kind.shares_files else self._journal.apply)(kind.edit(item, values), step)
 
         return self._job(Step(self._actor, "edit"), [self._task(item, [item], perform)]).run()
 
@@ -148,7 +194,11 @@ class Decisions:
         with self._lock:
             self._journal.recover()
             history = self._journal.history
-            entries = history.last_done_by(self._actor) if step is None else self._entries(step, undone=False)
+            entries = (
+                history.last_done_by(self._actor, self._open)
+                if step is None
+                else self._entries(step, undone=False)
+            )
             if not entries:
                 raise Refused(f"There is nothing of {self._actor}'s to undo.")
             return self._reverting("undo", entries[::-1], pass_over=step is None)
@@ -158,7 +208,9 @@ class Decisions:
             self._journal.recover()
             history = self._journal.history
             entries = (
-                history.last_undone_by(self._actor) if step is None else self._entries(step, undone=True)
+                history.last_undone_by(self._actor, self._open)
+                if step is None
+                else self._entries(step, undone=True)
             )
             if not entries:
                 raise Refused("There is nothing to redo.")
@@ -178,6 +230,8 @@ class Decisions:
         def perform(entry: LogEntry, step: Step) -> Decision:
             try:
                 return self._journal.revert(entry, step)
+            except NeedsConsent:
+                raise
             except Refused as error:
                 onward = ""
                 if pass_over and isinstance(error, Stale):
@@ -186,7 +240,10 @@ class Decisions:
                 what = f"{past_tense(entry.action).lower()} {quoted(entry.title)}"
                 raise Refused(f"Cannot {action} ({what}): {error}{onward}") from None
 
-        tasks = [_Task(self._queues.id_of(e.subjects), e.title, (), partial(perform, e)) for e in entries]
+        parts = self._queues.parts_of
+        tasks = [
+            _Task(self._queues.id_of(e.subjects), e.title, (), partial(perform, e), parts(e)) for e in entries
+        ]
         return self._job(Step(self._actor, action, reverts=entries[0].step), tasks)
 
     def _decide(self, action: str, options: Options, item: Item, step: Step) -> Decision:
@@ -227,7 +284,7 @@ class Decisions:
             try:
                 return self._journal.reverse_as(last, "reopen", step)
             except Stale:
-                if item.kind == "pair":
+                if item.pane == "conflicts" and item.kind.endswith("pair"):
                     raise
         return self._settle(self._kinds[item.kind].reopen(item), step)
 
@@ -275,21 +332,32 @@ class Decisions:
                 # The rest would fail the same way, each after its own wait. This one has its result
                 # already if it was only the cache that failed.
                 finished = done + (len(outcome.done) + len(outcome.failed) > told)
-                outcome.failed += [Failed(left.id, left.title, error) for left in tasks[finished:]]
+                outcome.failed += (failed for left in tasks[finished:] for failed in left.failures(error))
                 return
 
     def _perform(self, task: _Task, step: Step, outcome: Outcome) -> None:
         try:
-            decision = task.perform(step)
+            result = task.perform(step)
         except Refused as error:
-            outcome.failed.append(Failed(task.id, task.title, error))
+            outcome.failed += task.failures(error)
             if task.keys:
                 self._queues.reread(task.keys)
+                self._queues.entries.reread(task.keys)
             return
+        decision, notes, refused = result if isinstance(result, Together) else (result, {}, {})
+        outcome.failed += (
+            Failed(*task.parts[key], error) for key, error in refused.items() if key in task.parts
+        )
         if decision is None:
             return
         outcome.step = step.id
-        outcome.done.append(
-            Done(task.id, decision.action, decision.title, decision.subjects, decision.note, decision.made)
-        )
+        done = [
+            Done(name, decision.action, title, (key,), notes.get(key, ""))
+            for key, (name, title) in task.parts.items()
+            if key not in refused
+        ] or [Done(task.id, decision.action, decision.title, decision.subjects, decision.note, decision.made)]
+        outcome.done += done
         self._queues.absorb(decision)
+        if said := " ".join(self._queues.entries.overflows(decision)):
+            outcome.done[-1] = done[-1]._replace(note=f"{done[-1].note} {said}".strip())
+            outcome.warnings.append(said)

@@ -12,8 +12,8 @@ from reclaw_tui.journal.actor import current_actor
 from reclaw_tui.journal.writer import Journal
 from reclaw_tui.model.clock import local, now
 from reclaw_tui.model.detail import Alert, Block, Heading
-from reclaw_tui.model.errors import Refused, Stale, StoreError
-from reclaw_tui.model.items import DEFERRED, LOG, QUEUES, WAITING, Item, Progress
+from reclaw_tui.model.errors import NeedsConsent, Refused, Stale, StoreError
+from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANES, Item, Progress
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.review.board import newest_first
@@ -26,7 +26,7 @@ from reclaw_tui.review.narrowing import Narrowing
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.recaller import lessons_waiting, open_cache
-from reclaw_tui.review.registry import Kinds, source_classes
+from reclaw_tui.review.registry import Kinds, discover_sources, memory_sources
 from reclaw_tui.review.sources.base import Source
 from reclaw_tui.review.tidying import diff_blocks
 from reclaw_tui.review.triage import Triage, suggestion_for, triage
@@ -69,10 +69,15 @@ class Desk:
             from reclaw_tui.stores.backboard.account import open_account
 
             open_account(self.stores, access_of(settings, places))
-        self.journal = Journal(self.stores)
+        found = discover_sources(places, settings)
+        for source in found:
+            self.stores.writers |= source.writers()
+            if notes := source.synced_notes():
+                self.stores.notes |= dict.fromkeys(source.agents, notes)
         self.cache = open_cache(places, cache_folder)
         self.unsaved = Unsaved(unsaved_folder or unsaved_folder_of(places), self.actor)
-        self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"))
+        self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"), found)
+        self.journal = Journal(self.stores, self.queues.entries.vouch)
         self.kinds = Kinds(self.stores, self.queues, self.journal.history)
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
         self._narrowing = Narrowing()
@@ -84,7 +89,7 @@ class Desk:
     @cached_property
     def sources(self) -> dict[str, Source]:
         """Those that are set up on this host."""
-        for source in (made(self.stores, self.queues, self.settings) for made in source_classes()):
+        for source in memory_sources(self.stores, self.queues, self.settings):
             if source.why_off:
                 self._sources_off[source.name] = source.why_off
             else:
@@ -163,7 +168,7 @@ class Desk:
     @property
     def revision(self) -> int:
         """Changes whenever anything that is shown may have."""
-        return self.queues.revision + self.queues.board.revision
+        return self.queues.revision + self.queues.board.revision + self.queues.entries.revision
 
     @property
     def looked_in(self) -> list[str]:
@@ -172,12 +177,16 @@ class Desk:
         sought = places.looked or [place.path for place in places.stores.values()]
         return [] if places.any_store else [abbreviated(path) for path in sought]
 
+    def answer(self, question: NeedsConsent, allowed: bool) -> None:
+        with self.lock:
+            self.settings.keep(question.setting, allowed)
+
     def default_deferral(self) -> float:
         return now() + self.settings.span("review.defer_for")
 
     def counts(self, unfolded: bool = False) -> dict[str, int]:
         """Of rows; or `unfolded`, of the items behind them."""
-        rows = {pane: self.queues.board.waiting(pane) for pane in QUEUES}
+        rows = {pane: self.queues.board.waiting(pane) for pane in WAITING_PANES}
         return {
             pane: len(found) + (sum(row.copies for row in found) if unfolded else 0)
             for pane, found in rows.items()
@@ -193,7 +202,12 @@ class Desk:
                 return query.apply(map(step_item, self.journal.history.steps(_LOG_SHOWN)))
             board = self.queues.board
             if query.group:
-                return query.apply(item for item in board.group(query.group) if item.pane == pane)
+                members = query.apply(item for item in board.group(query.group) if item.pane == pane)
+                return (
+                    sorted(members, key=lambda item: (item.source, item.line)) if pane == CHANGES else members
+                )
+            # A key on a fold would decide the changes that the filter leaves out too.
+            unfolded = unfolded or (pane == CHANGES and bool(query.words or query.narrows))
             waiting = board.unfolded(pane) if unfolded else board.waiting(pane)
             if not (others := (query.statuses or WAITING) - WAITING):
                 found = self._narrowing.matching(waiting, (pane, unfolded, board.revision), query.words)
@@ -218,7 +232,7 @@ class Desk:
 
     def _standing(self, item: Item) -> list[Block]:
         """For what is not waiting: who decided it, when and why."""
-        if item.pane not in QUEUES or item.status in WAITING:
+        if item.pane not in WAITING_PANES or item.status in WAITING:
             return []
         due = self.queues.board.due(item.key) if is_undecided(item) else None
         state = f"Deferred until {local(due)}." if due else f"It is {item.status}."
@@ -233,12 +247,12 @@ class Desk:
     def _company(self, item: Item) -> list[Block]:
         """What a draft has to do with the other drafts, and what is suggested for it."""
         shown: list[Block] = []
-        if item.copies:
+        if item.copies and item.pane != CHANGES:
             said = f"The best of {item.copies + 1:,} drafts that say the same. A decision covers them all."
             shown.append(Alert(said, tone="muted"))
         if "rejected-before" in item.flags:
             shown.append(Alert("rejected-before: A draft that said the same was rejected"))
-        if suggestion := suggestion_for(item, self.queues.board):
+        if (suggestion := suggestion_for(item, self.queues.board)) and not (item.copies and item.change):
             shown.append(Alert(f"Suggested: {suggestion.decision}, as {suggestion.reason}.", tone="muted"))
         return shown
 

@@ -4,18 +4,20 @@ import os
 import pwd
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reclaw_tui.model.entries import Document
 from reclaw_tui.model.errors import ReclawError, Unreadable
-from reclaw_tui.model.items import QUEUES
+from reclaw_tui.model.items import QUEUES, WAITING_PANES
 from reclaw_tui.review.connection import check_connection
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.source import Source
 from reclaw_tui.stores.discovery.places import Place, exists
 from reclaw_tui.stores.omegaclaw.layout import omegaclaw_place
-from reclaw_tui.stores.openclaw.notes import LONG_TERM, Notes
-from reclaw_tui.text.phrases import counted
+from reclaw_tui.text.phrases import counted, listed
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ def examine(desk: Desk) -> Checkup:
         "cache": Place(places.cache, "ours; deleting it loses nothing"),
     }
     reports = [_report(name, place) for name, place in named.items() if place]
+    sources = desk.queues.entries.sources.values()
+    for source in sources:
+        why = f"the workspace of {listed(source.agents)}" if source.agents else "--workspace"
+        reports.append(_report(source.name, Place(source.root, why)))
     checkup = Checkup(reports, [str(path) for path in places.looked])
     checkup.problems += _permission_problems([report for report in reports if report.name in places.stores])
     try:
@@ -63,33 +69,28 @@ def examine(desk: Desk) -> Checkup:
             )
         desk.catch_up()
         _count(desk, checkup)
+        checkup.warnings += desk.queues.entries.problems()
     except ReclawError as error:
         checkup.problems.append(str(error))
     connection = check_connection(places)
     checkup.connected = connection.connected
     checkup.problems += connection.problems
     checkup.warnings += connection.warnings
-    for notes in {notes.root: notes for notes in desk.stores.notes.values()}.values():
-        checkup.warnings += _note_warnings(notes)
+    checkup.warnings += (warning for source in sources for warning in _source_warnings(source))
     return checkup
 
 
-def _note_warnings(notes: Notes) -> Iterator[str]:
-    path, limit = notes.locate(LONG_TERM), notes.injected_chars()
-    try:
-        if (content := notes.read(LONG_TERM)) is None:
-            return
-        # OpenClaw counts as JavaScript does, in UTF-16 units.
-        if (size := len(content.decode(errors="replace").rstrip().encode("utf-16-le")) // 2) > limit:
-            yield f"{path} has {size:,} characters and OpenClaw injects {limit:,}, without the middle."
-        mark = notes.mark(LONG_TERM)
-    except Unreadable as error:
-        yield f"Cannot check {path}: {error}."
-        return
-    if mark == "untrusted":
-        yield f"OpenClaw has marked {path} untrusted, and leaves it out of the agent's prompt."
-    elif mark == "edited":
-        yield f"{path} was edited outside OpenClaw, which will mark it untrusted at the agent's next write."
+def _source_warnings(source: Source) -> Iterator[str]:
+    for document in source.documents():
+        if not (isinstance(document, Document) and document.loaded):
+            continue
+        # What cannot be read is named with the other files.
+        with suppress(Unreadable):
+            if (use := source.prompt_use(source.read(document.path))) and use.left_out:
+                yield f"{use.location} is left out of the agent's prompt: {use.left_out}."
+            elif use and use.size > use.limit:
+                yield f"{use.location} has {use.gauge}, so the agent is given it without the middle."
+    yield from source.checks()
 
 
 def _count(desk: Desk, checkup: Checkup) -> None:
@@ -102,7 +103,7 @@ def _count(desk: Desk, checkup: Checkup) -> None:
     checkup.unreadable = [desk.kinds[item.kind].facts(item) for item in bad if item.status != "locked"]
     checkup.counts = {
         **desk.counts(),
-        "deferred": sum(map(desk.deferred_count, QUEUES)),
+        "deferred": sum(map(desk.deferred_count, WAITING_PANES)),
         "locked": len(bad) - len(checkup.unreadable),
         "records": desk.stores.records.count(),
         "summaries": desk.stores.summaries.count(),

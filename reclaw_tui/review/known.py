@@ -1,13 +1,12 @@
 """Everything that sync need not draft again: the notes, the store, the archive and the drafts."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from reclaw_tui.capture.sync.amendments import corrects
 from reclaw_tui.capture.sync.findings import Finding
 from reclaw_tui.capture.sync.gists import GistIndex, gist_of
 from reclaw_tui.capture.sync.statements import sentences
-from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.entries import Role
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.stores.totalreclaw.texts import record_texts
 
@@ -44,11 +43,13 @@ def _parts(text: str) -> set[str]:
 
 def _texts(desk: Desk) -> Iterator[tuple[str, list[str]]]:
     """Pages of text, each with the agent that alone knows it, if there is one."""
-    for agent, notes in desk.stores.notes.items():
-        for path in notes.listing():
-            with suppress(Unreadable):
-                entries = stored.value if (stored := notes.load(path)) else ()
-                yield agent, [entry.text for entry in entries if not entry.raw_turn]
+    entries = desk.queues.entries
+    for folder, path in desk.cache.run("SELECT folder, path FROM documents"):
+        # What was forgotten is known too, or the next sync would bring it back.
+        texts = [row.text for row in entries.table.of_document(folder, path) if row.role == Role.STATEMENT]
+        yield from (
+            (agent, texts) for agent in (entries.sources[folder].agents if folder in entries.sources else ())
+        )
     yield from (("", page) for page in record_texts(desk.stores.database))
     after = 0
     while rows := desk.cache.run(_QUEUED, [after]):

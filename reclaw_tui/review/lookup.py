@@ -31,7 +31,8 @@ def find(desk: Desk, typed: str, accepted: bool = False) -> Item:
     if len(matches) > 1:
         names = sorted(map(desk.queues.public_id, matches))
         raise Refused(f"{name} could be {listed(names[:6] + ['others'] * (len(names) > 6), 'or')}.")
-    return desk.queues.board.get(matches[0].key) or matches[0]
+    waiting = desk.queues.board.get(matches[0].key)
+    return waiting._replace(members=matches[0].members or waiting.members) if waiting else matches[0]
 
 
 def _starting_with(desk: Desk, start: str) -> list[Item]:
@@ -45,7 +46,11 @@ def _starting_with(desk: Desk, start: str) -> list[Item]:
 
 
 def find_pair(desk: Desk, left: str, right: str) -> Item:
-    """Any two accepted records, whether or not they are listed as a conflict."""
+    """Any two accepted records, whether or not they are listed as a conflict; or two entries that are."""
+    names = {find(desk, name).id for name in (left, right)}
+    for pair in desk.queues.entries.pairs.values():
+        if names == {row.id for row in pair}:
+            return pair.item()
     first, second = (desk.stores.records.get(find(desk, name).id) for name in (left, right))
     if first is None or second is None:
         raise Refused(f"{left if first is None else right} is not an accepted record.")

@@ -118,9 +118,12 @@ class Memory:
             every = ((s.name, item) for s in sources for item, _ in s.everything())
             flagged = ((name, self.audit.with_flags(item)) for name, item in every)
             return (_unranked(name, item) for name, item in flagged if tests.apply([item]))
-        hits = self.search(
-            text, limit * (5 if tests.narrows else 1), sources, query.channel, unfinished=unfinished
-        )
+        if text or query.channel:
+            most = limit * (5 if tests.narrows else 1)
+            hits: Iterable[Found] = self.search(text, most, sources, query.channel, unfinished=unfinished)
+        else:
+            lists = ([Found(s.name, hit) for hit in s.listing(limit, len(sources) == 1)] for s in sources)
+            hits = merge(*lists, key=lambda found: -found.hit.item.created)
         rows = (
             replace(found, hit=replace(found.hit, item=self.audit.with_flags(found.hit.item)))
             for found in hits

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reclaw_tui.model.errors import NeedsForce, ReclawError
+from reclaw_tui.model.errors import NeedsConsent, NeedsForce, ReclawError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.review.flagging import STILL_ON_DISK
@@ -35,11 +35,18 @@ class Outcome:
     failed: list[Failed] = field(default_factory=list)
     # The entry of the log, once anything is done.
     step: int | None = None
+    # What is in the note of one item, and must be said of a bulk action too.
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def failed_outright(self) -> list[Failed]:
         """For an `--accept` over a whole run, where a flagged draft that stays pending is no failure."""
         return [failed for failed in self.failed if not isinstance(failed.error, NeedsForce)]
+
+    @property
+    def question(self) -> NeedsConsent | None:
+        """What the operator could allow, so that something that failed would not."""
+        return next((failed.error for failed in self.failed if isinstance(failed.error, NeedsConsent)), None)
 
     def sentence(self, done: Done) -> str:
         said = f"{past_tense(done.action)} {quoted(done.title)}"
@@ -60,7 +67,7 @@ class Outcome:
             parts = [f"{past_tense(action)} {counted(count, 'item')}" for action, count in actions.items()]
         skipped = [f"skipped {len(self.failed):,}"] if self.failed else []
         on_disk = f" {STILL_ON_DISK}" if any(STILL_ON_DISK in done.note for done in self.done) else ""
-        return ", ".join((*parts, *skipped)).capitalize() + f".{on_disk}"
+        return " ".join((", ".join((*parts, *skipped)).capitalize() + f".{on_disk}", *self.warnings[-1:]))
 
 
 @dataclass(frozen=True)

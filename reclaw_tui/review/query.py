@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from datetime import datetime, time, timedelta
+from math import inf
 
-from reclaw_tui.model.clock import now, parse_span
+from reclaw_tui.model.clock import now, parse_day, parse_span
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.flags import FLAGS
 from reclaw_tui.model.items import DEFERRED, WAITING, Item
@@ -134,8 +136,16 @@ def _source(value: str) -> Test:
 
 
 def _age(value: str) -> Test:
+    if day := parse_day(value.lstrip("<>=")):
+        # Younger than a day is since it began, and older is before that.
+        start, end = (datetime.combine(one, time()).timestamp() for one in (day, day + timedelta(days=1)))
+        low, high = {"<": (start, inf), ">": (-inf, start)}.get(value[0], (start, end))
+        return lambda item: low <= item.created < high
     if (span := parse_span(value.lstrip("<>="))) is None:
-        raise UsageError(f"Cannot read age:{value}. Use age:<2d or age:>1w, in m, h, d, w, mo or y.")
+        raise UsageError(
+            f"Cannot read age:{value}. Use age:<2d or age:>1w, in m, h, d, w, mo or y; "
+            "or a day, as in age:2027-01-15, age:monday or age:<yesterday."
+        )
     edge = now() - span
     return (
         (lambda item: item.created < edge) if value.startswith(">") else (lambda item: item.created >= edge)

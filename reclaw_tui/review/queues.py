@@ -1,38 +1,52 @@
-"""The four queues, kept true to the stores."""
+"""Everything that waits, kept true to the stores."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from reclaw_tui.model.changes import Decision, FileChange
 from reclaw_tui.model.items import WAITING, Item, Progress
+from reclaw_tui.model.log import LogEntry
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.review.board import Board
+from reclaw_tui.review.entries.conflicts import PAIR_KIND, settled_entry_pair
+from reclaw_tui.review.entries.ids import name_in
+from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.flagging import Flagger, in_order
 from reclaw_tui.review.pairs import Pair, both_valid, members_of, pair_id, pair_key, settled_item, stored_pair
 from reclaw_tui.review.rows import Rows
 from reclaw_tui.review.shelf import Shelf
+from reclaw_tui.review.source import Source
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.flag_settings import signature_of
+from reclaw_tui.stores.sidecar import SettledPair
 
 _PAIRS_AT_ONCE = 50
 _LOADED_AT_ONCE = 500
 _INDEXED_WITH_A_DECISION = 40
 _SCANNED = "scanned"
 _RULES = "rules"
+_PAIRS = ("pair:", f"{PAIR_KIND}:")
+
+
+def _settled_item(settled: SettledPair) -> Item:
+    return settled_item(settled) if settled.item.startswith("pair:") else settled_entry_pair(settled)
 
 
 class Queues:
     """Long jobs are generators: between their steps, a decision can be made."""
 
-    def __init__(self, stores: Stores, cache: Cache, rules: Rules, stale_after: float) -> None:
+    def __init__(
+        self, stores: Stores, cache: Cache, rules: Rules, stale_after: float, sources: Sequence[Source]
+    ) -> None:
         self._stores = stores
         self.cache = cache
         self.board = Board()
         self.index = RecordIndex(cache, stores)
         self.flagger = Flagger(self.index, stores.records, rules, stale_after, stores.drafts)
         self.shelf = Shelf(cache, stores.queued, Rows(self.flagger, stores).describe, self._place)
+        self.entries = EntryIndex(stores, cache, sources, self.flagger, self.board)
         # Goes up whenever anything may have changed, decided items and the log included.
         self.revision = 0
         self._database_seen: tuple[int, int] | None = None
@@ -61,6 +75,7 @@ class Queues:
                 self._place(key, None)
             self._take(waiting)
             yield Progress("Checking the queues", 0)
+        self.entries.load()
         self.revision += 1
 
     def _take(self, waiting: list[Item]) -> None:
@@ -77,6 +92,8 @@ class Queues:
                 self.cache.run("UPDATE files SET stamp = '' WHERE waiting = 1")
                 self.cache.run("UPDATE records SET flags = NULL WHERE flags IS NOT NULL")
                 self.cache.run("UPDATE summaries SET flags = NULL")
+                self.cache.run("UPDATE documents SET stamp = ''")
+                self.cache.run("UPDATE entries SET digest = ''")
                 self.cache.set(_RULES, signature)
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
@@ -103,6 +120,7 @@ class Queues:
             yield from self._find_pairs()
         self._database_seen = revision
         yield from self.shelf.read_in_steps(self.shelf.outdated(), "Checking drafts against memory")
+        yield from self.entries.refresh(due_only=paths is not None)
         self.board.wake()
 
     def _read_paths(self, paths: Iterable[Path]) -> Iterator[Progress]:
@@ -138,6 +156,7 @@ class Queues:
             self.index.update_summaries(summaries)
             self.reread([*keys, *decision.subjects], records)
             self.index.vouch(self._database_seen)
+        self.entries.absorb(decision)
 
     def reread(self, keys: Sequence[str], record_ids: Iterable[str] = ()) -> None:
         """Bring these items and records up to date."""
@@ -157,9 +176,9 @@ class Queues:
     def get(self, key: str) -> Item | None:
         if item := self.board.get(key):
             return item
-        if key.startswith("pair:"):
+        if key.startswith(_PAIRS):
             settled = self._stores.sidecar.settled_pair(key)
-            return settled_item(settled) if settled else None
+            return _settled_item(settled) if settled else None
         return self.shelf.get(key)
 
     def public_id(self, item: Item) -> str:
@@ -170,7 +189,7 @@ class Queues:
     def id_of(self, subjects: Sequence[str]) -> str:
         """The id of what a decision was about, which may no longer exist."""
         key = subjects[0] if subjects else ""
-        if key.startswith("pair:"):
+        if key.startswith(_PAIRS):
             return pair_id(key)
         item = self.shelf.get(key)
         folder, _, path = key.partition(":")
@@ -178,9 +197,17 @@ class Queues:
             return self._stores.queued[folder].id_of(path)
         return self.public_id(item) if item else path
 
+    def parts_of(self, entry: LogEntry) -> dict[str, tuple[str, str]]:
+        """If one decision covered several entries of a file: by its key, the id and the title of each."""
+        names = {key: name for key in entry.subjects if (name := name_in(key))}
+        if len(names) < 2 or entry.action == "merge":
+            return {}
+        rows = {key: self.entries.table.get(name) for key, name in names.items()}
+        return {key: (names[key], row.item().title if row else entry.title) for key, row in rows.items()}
+
     def decided(self, pane: str) -> list[Item]:
         settled = self._stores.sidecar.settled_pairs() if pane == "conflicts" else []
-        return [*self.shelf.decided(pane), *(settled_item(p) for p in settled if not self.board.get(p.item))]
+        return [*self.shelf.decided(pane), *(_settled_item(p) for p in settled if not self.board.get(p.item))]
 
     def merge_drafts(self, key: str) -> list[Item]:
         """The pending merge drafts of a pair, newest first."""

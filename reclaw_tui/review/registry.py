@@ -5,10 +5,13 @@ from importlib import import_module
 from typing import Any
 
 from reclaw_tui.journal.history import History
+from reclaw_tui.review import source
 from reclaw_tui.review.kinds.base import Kind
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.sources.base import Source
 from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.discovery.places import Places
+from reclaw_tui.stores.settings import Settings
 
 # By `Item.kind`: a module of `review.kinds`, and its class.
 KINDS = {
@@ -24,7 +27,8 @@ KINDS = {
     "procedure": "procedures:ProcedureKind",
     "contradiction": "contradictions:ContradictionKind",
     "message": "messages:MessageKind",
-    "note": "notes:NoteKind",
+    "note": "entries:EntryKind",
+    "note-pair": "entry_pairs:EntryPairKind",
     "omegaclaw-memory": "omegaclaw:OmegaClawMemoryKind",
     "omegaclaw-turn": "omegaclaw:OmegaClawTurnKind",
     "backboard": "backboard:BackboardKind",
@@ -35,7 +39,6 @@ KINDS = {
 SOURCES = (
     "totalreclaw:Accepted",
     "remnic:RemnicSource",
-    "notes:NoteSource",
     "channels:Channels",
     "omegaclaw:OmegaClawMemories",
     "omegaclaw:OmegaClawHistory",
@@ -44,13 +47,28 @@ SOURCES = (
 )
 
 
+# By the name of the source: a module of `sources`, and its class.
+DOCUMENT_SOURCES = {"notes": "openclaw.notes:Notes"}
+
+
 def _load(package: str, name: str) -> Any:
     module, _, attribute = name.partition(":")
-    return getattr(import_module(f"reclaw_tui.review.{package}.{module}"), attribute)
+    return getattr(import_module(f"reclaw_tui.{package}.{module}"), attribute)
 
 
-def source_classes() -> Iterator[type[Source]]:
-    return (_load("sources", name) for name in SOURCES)
+def discover_sources(places: Places, settings: Settings) -> list[source.Source]:
+    return [
+        one for name in DOCUMENT_SOURCES.values() for one in _load("sources", name).discover(places, settings)
+    ]
+
+
+def memory_sources(stores: Stores, queues: Queues, settings: Settings) -> Iterator[Source]:
+    from reclaw_tui.review.sources.entries import Entries
+
+    made = [_load("review.sources", name)(stores, queues, settings) for name in SOURCES]
+    yield from made[:2]
+    yield from (Entries(stores, queues, settings, name) for name in DOCUMENT_SOURCES)
+    yield from made[2:]
 
 
 class Kinds(dict[str, Kind]):
@@ -58,5 +76,5 @@ class Kinds(dict[str, Kind]):
         self._arguments = (stores, queues, history)
 
     def __missing__(self, name: str) -> Kind:
-        self[name] = _load("kinds", KINDS[name])(*self._arguments)
+        self[name] = _load("review.kinds", KINDS[name])(*self._arguments)
         return self[name]

@@ -22,6 +22,8 @@ _NOUNS = {
     schema.SUMMARIES: "session summary",
     schema.ARCHIVE: "archived row",
     "reclaw_entries": "journal entry",
+    schema.VERSIONS: "version of an entry",
+    schema.REVIEWED: "reviewed text",
     "reclaw_steps": "reason",
 }
 
@@ -152,7 +154,8 @@ def _item_secrets(desk: Desk, item: Item) -> dict[Known, Holder | None]:
         # One entry of a note, say. The rest of its file is not the item.
         with suppress(Stale):
             path = desk.kinds[item.kind].facts(item).get("path")
-            versions = [Version(Path(str(path)) if path else None, [desk.plain_text(item)])]
+            texts = desk.kinds[item.kind].stored_texts(item) or [desk.plain_text(item)]
+            versions = [Version(Path(str(path)) if path else None, texts)]
     found = secrets_of(desk, versions)
     if found and not any("[REDACTED" in text for version in versions for text in version.texts):
         return found

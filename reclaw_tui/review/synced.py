@@ -1,6 +1,6 @@
 """What is special about a draft that came from a channel."""
 
-from reclaw_tui.model.changes import Change
+from reclaw_tui.model.changes import Change, FileChange
 from reclaw_tui.model.clock import local, now, parse_time
 from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.model.records import OWN_LINE, Draft, Record
@@ -40,9 +40,14 @@ def note_changes(stores: Stores, draft: Draft) -> tuple[list[Change], str]:
         return [], ""
     paths, caveat = _plan(stores, draft, "was")
     text = _item(record, draft.excerpt)
-    additions = (stores.notes[origin.agent].addition(path, origin.channel, text, now()) for path in paths)
+    changes: list[Change] = []
+    for path in paths:
+        notes = stores.notes[origin.agent]
+        before = stores.writers[notes.name].read(path)
+        if (after := notes.with_item(path, before, origin.channel, text, now())) != before:
+            changes.append(FileChange(notes.name, path, before, after))
     noted = f"Noted in {listed(paths)}." if paths else ""
-    return [change for change in additions if change], f"{noted} {caveat}".strip()
+    return changes, f"{noted} {caveat}".strip()
 
 
 def _plan(stores: Stores, draft: Draft, tense: str) -> tuple[list[str], str]:

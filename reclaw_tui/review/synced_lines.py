@@ -3,18 +3,18 @@
 The journal is what says which lines those are, so a line of the agent's own is never taken for one.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from reclaw_tui.journal.file_writes import as_lines, no_rows
 from reclaw_tui.journal.history import History
-from reclaw_tui.model.changes import Change, Decision, FileChange, RowChange
-from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.changes import Change, Decision, FileChange, LineChange, RowChange
+from reclaw_tui.model.errors import LeftAlone, Refused, Unreadable
 from reclaw_tui.model.records import Record
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.flag_settings import own_patterns
-from reclaw_tui.stores.openclaw import note_edits
-from reclaw_tui.stores.openclaw.notes import Notes
 from reclaw_tui.stores.settings import load_settings
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import collapse
@@ -25,20 +25,32 @@ _WRITING = ("accept", "merge", "edit", "tidy")
 
 # A folder's name, and a path in it.
 Note = tuple[str, str]
-Rewrite = Callable[[bytes], bytes]
+Rewrite = Callable[[str, bytes | None], bytes | None]
+
+
+def _gained(change: LineChange) -> set[str]:
+    added, removed = (
+        {line.rstrip("\r\n") for hunk in side.hunks for line in hunk.added}
+        for side in (change, change.reversed())
+    )
+    return {line for line in added - removed if line.startswith("- [")}
 
 
 class SyncedLines:
     def __init__(self, stores: Stores, history: History) -> None:
         self._records = stores.records
         self._history = history
-        self._folders: dict[str, Notes] = {notes.name: notes for notes in stores.notes.values()}
+        self._stores = stores
+        self._folders = {
+            name: notes for agent, notes in stores.notes.items() for name in (notes.name, f"notes/{agent}")
+        }
 
     def leaving(self, decision: Decision) -> Decision:
         """Also takes out the lines of every record that the decision takes out of recall, by whatever way."""
         names = (row.key for row in self._rows(decision.changes) if row.after is None)
         rewrites = {
-            note: partial(note_edits.without_lines, lines=lines) for note, lines in self._lines(names).items()
+            note: partial(self._folders[note[0]].without, lines=lines)
+            for note, lines in self._lines(names).items()
         }
         done = "Taken out of" if decision.action in ("forget", "reopen") else "The old wording has left"
         return self._with(decision, rewrites, done, "take the line out")
@@ -51,8 +63,8 @@ class SyncedLines:
         for changes in (self._history.changes(entry.id) for entry in entries):
             if any(row.key == name and row.after is None for row in self._rows(changes)):
                 for note, change in self._notes(changes):
-                    gone = own.get(note, set()) & note_edits.gained(change.after, change.before)
-                    rewrites[note] = partial(note_edits.with_lines, lines=gone, source=change.before or b"")
+                    gone = own.get(note, set()) & _gained(change.reversed())
+                    rewrites[note] = partial(self._folders[note[0]].put_back, lines=gone, removal=change)
                 break
         return self._with(decision, rewrites, "Put back in", "put the line back")
 
@@ -66,7 +78,7 @@ class SyncedLines:
             summary if retitled or not details else details, own_patterns(load_settings(), "secret")
         )
         rewrites = {
-            note: partial(note_edits.reworded, lines=lines, text=text)
+            note: partial(self._folders[note[0]].reworded, lines=lines, text=text)
             for note, lines in self._lines([before.id]).items()
         }
         return self._with(decision, rewrites, "Reworded in", "correct the line")
@@ -74,36 +86,40 @@ class SyncedLines:
     def _rows(self, changes: Iterable[Change]) -> list[RowChange]:
         return [c for c in changes if isinstance(c, RowChange) and self._records.touched_by([c])]
 
-    def _notes(self, changes: Iterable[Change]) -> Iterator[tuple[Note, FileChange]]:
-        for change in changes:
-            if isinstance(change, FileChange) and change.folder in self._folders:
-                yield (change.folder, change.path), change
+    def _notes(self, changes: Sequence[Change]) -> Iterator[tuple[Note, LineChange]]:
+        with suppress(Refused):
+            for change in as_lines(self._stores, changes, no_rows):
+                if isinstance(change, LineChange) and change.folder in self._folders:
+                    yield (self._folders[change.folder].name, change.path), change
 
-    def _lines(self, names: Iterable[str]) -> dict[Note, set[bytes]]:
+    def _lines(self, names: Iterable[str]) -> dict[Note, set[str]]:
         """Every line that was written for these records, whether or not it is still there."""
-        found: dict[Note, set[bytes]] = {}
+        found: dict[Note, set[str]] = {}
         for name in names if self._folders else ():
             for entry in self._history.about(f"record:{name}"):
                 changes = self._history.changes(entry.id) if entry.action in _WRITING else []
                 if any(row.key == name and row.after is not None for row in self._rows(changes)):
                     for note, change in self._notes(changes):
-                        found.setdefault(note, set()).update(note_edits.gained(change.before, change.after))
+                        found.setdefault(note, set()).update(_gained(change))
         return found
 
     def _with(self, decision: Decision, rewrites: Mapping[Note, Rewrite], done: str, wish: str) -> Decision:
         """A file gets one change, also where the decision adds to it as well."""
-        changes, planned = list(decision.changes), dict(self._notes(decision.changes))
+        changes = list(decision.changes)
+        planned = {
+            (change.folder, change.path): change for change in changes if isinstance(change, FileChange)
+        }
         paths, caveats = [], []
         for (folder, path), rewrite in rewrites.items():
-            notes, earlier = self._folders[folder], planned.get((folder, path))
+            writer, earlier = self._stores.writers[folder], planned.get((folder, path))
             try:
-                content = earlier.after if earlier else notes.read(path)
-                if (after := rewrite(content or b"")) == (content or b""):
+                current = writer.read(path)
+                content = earlier.after if earlier else current
+                if (after := rewrite(path, content)) == content:
                     continue
-                why = notes.obstacle_to_own_lines(path)
-            except Unreadable as error:
-                why = str(error)
-            if why:
+                writer.require_editable(path, current)
+            except (Unreadable, Refused) as error:
+                why = error.why if isinstance(error, LeftAlone) else str(error).rstrip(".")
                 caveats.append(f"{path} was left alone: {why}. Ask the agent to {wish}.")
                 continue
             paths.append(path)

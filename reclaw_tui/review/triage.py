@@ -24,7 +24,7 @@ class Suggestion(NamedTuple):
 SUGGESTIONS = {
     "noise": Suggestion("reject", "noise", "heartbeats, chatter and greetings, with nothing of their own"),
     "echo": Suggestion("reject", "echo", "only what the agent was given, captured again"),
-    "duplicate": Suggestion("reject", "duplicate", "nothing that accepted memory does not say"),
+    "duplicate": Suggestion("reject", "duplicate", "nothing that memory does not say already"),
     "rejected-before": Suggestion("reject", "rejected-before", "the same as a draft that was rejected"),
     "copy": Suggestion("merge", "copy", "copies of a better draft, which stays for you to decide"),
     "wrapper": Suggestion("tidy", "wrapper", "real content inside a wrapper; they stay for you to decide"),
@@ -35,7 +35,7 @@ def suggestion_for(item: Item, board: Board) -> Suggestion | None:
     if item.status != "pending":
         return None
     own = SUGGESTIONS.get(item.grounds)
-    if own and own.decision == "reject":
+    if item.change or (own and own.decision == "reject"):
         return own
     if "rejected-before" in item.flags:
         return SUGGESTIONS["rejected-before"]
@@ -47,6 +47,8 @@ def suggestion_for(item: Item, board: Board) -> Suggestion | None:
 class Triage:
     batches: dict[Suggestion, list[Item]] = field(default_factory=dict)
     looked_at: int = 0
+    # What it looked at.
+    noun: str = "draft"
 
     @property
     def count(self) -> int:
@@ -66,7 +68,9 @@ class Triage:
             examples = titles[:: max(len(titles) // _EXAMPLES, 1)][:_EXAMPLES]
             label = f"{suggestion.decision.capitalize()} {len(items):,}: {suggestion.reason}"
             shown += section(label, muted(suggestion.meaning), *(Line(title, "-") for title in examples))
-        return shown + section("", f"{self.remaining:,} of {counted(self.looked_at, 'draft')} would remain.")
+        return shown + section(
+            "", f"{self.remaining:,} of {counted(self.looked_at, self.noun)} would remain."
+        )
 
 
 def triage(rows: Iterable[Item], board: Board) -> Triage:
@@ -76,4 +80,5 @@ def triage(rows: Iterable[Item], board: Board) -> Triage:
     for item in items:
         if suggestion := suggestion_for(item, board):
             batches[suggestion].append(item)
-    return Triage({suggestion: found for suggestion, found in batches.items() if found}, len(items))
+    noun = "change" if any(item.change for item in items) else "draft"
+    return Triage({suggestion: found for suggestion, found in batches.items() if found}, len(items), noun)

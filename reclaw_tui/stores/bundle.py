@@ -1,15 +1,18 @@
 """The stores of one host, opened together."""
 
+from pathlib import Path
 from typing import Any
 
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import StoreError
 from reclaw_tui.stores import files
+from reclaw_tui.stores.agent_notes import AgentNotes
 from reclaw_tui.stores.database import Database
 from reclaw_tui.stores.discovery.places import Places
+from reclaw_tui.stores.entry_history import EntryHistory
 from reclaw_tui.stores.folder import Folder
 from reclaw_tui.stores.forget_requests import ForgetRequests
-from reclaw_tui.stores.openclaw.notes import notes_of
+from reclaw_tui.stores.line_folder import LineFolder
 from reclaw_tui.stores.remnic.contradictions import Contradictions
 from reclaw_tui.stores.remnic.memories import Memories
 from reclaw_tui.stores.remnic.trajectories import Trajectories
@@ -36,13 +39,18 @@ class Stores:
         self.contradictions = Contradictions(places.memory.path)
         self.forget_requests = ForgetRequests(places)
         self.session_memories = SessionMemories(places)
-        # By the id of their agent.
-        self.notes = notes_of(places)
+        self.entries = EntryHistory(self.database)
+        # The sources fill these two: by the name in the journal, and by the id of the agent.
+        self.writers: dict[str, LineFolder] = {}
+        self.notes: dict[str, AgentNotes] = {}
         # The folders whose files are rows of the panes; then all that a decision may change.
         queued = (self.drafts, self.buffers, self.memories, self.contradictions, self.forget_requests)
         self.queued: dict[str, Folder[Any]] = {folder.name: folder for folder in queued}
-        others: list[Folder[Any]] = [*self.notes.values(), self.session_memories]
-        self.folders = self.queued | {folder.name: folder for folder in others}
+        self.folders = self.queued | {self.session_memories.name: self.session_memories}
+
+    def root_of(self, name: str) -> Path | None:
+        folder = self.folders.get(name) or self.writers.get(name)
+        return folder.root if folder else None
 
     def write(self, file: FileChange) -> None:
         """Write a file that is not a decision, such as a new draft."""

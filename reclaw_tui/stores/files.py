@@ -180,3 +180,11 @@ def is_full(folder: Path) -> bool:
 def stamp_of(status: os.stat_result) -> str:
     """Changes whenever the file does."""
     return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}:{status.st_ino}"
+
+
+def stamp_at(path: Path | str) -> str:
+    """Blank where there is no file."""
+    try:
+        return stamp_of(os.lstat(path))
+    except OSError:
+        return ""

@@ -21,6 +21,12 @@ def version_of(content: bytes) -> str:
     return hashlib.blake2b(content, digest_size=8).hexdigest()
 
 
+def inside(root: Path, path: str) -> Path:
+    if path.startswith("/") or "\0" in path or ".." in path.split("/"):
+        raise Refused(f"{path} is outside {root}.")
+    return root / path
+
+
 @dataclass(frozen=True, slots=True)
 class Stored(Generic[T]):
     """A value, with the file and the bytes that it was read from."""
@@ -73,9 +79,7 @@ class Folder(ABC, Generic[T]):
         return f"{self.name}:{path}"
 
     def locate(self, path: str) -> Path:
-        if path.startswith("/") or "\0" in path or ".." in path.split("/"):
-            raise Refused(f"{path} is outside {self.root}.")
-        return self.root / path
+        return inside(self.root, path)
 
     def read(self, path: str) -> bytes | None:
         return files.read(self.locate(path), largest=self.largest)
@@ -142,15 +146,3 @@ class Folder(ABC, Generic[T]):
         if moved := [field for field in touched if now.get(field) != before.get(field)]:
             raise Stale(f"the {', '.join(moved)} of {name} has changed since.")
         return None if change.after is None else self.transplant(touched, change.after, current)
-
-
-class LeftAlone(Stale):
-    """A file must not be edited from outside. The message says which, and why."""
-
-
-class SharedFolder(Folder[T]):
-    """Files of lines, which the agent may append to at any moment and without a lock."""
-
-    @abstractmethod
-    def has_reached(self, change: FileChange, current: bytes | None) -> bool:
-        """Whether the change's lines have been added or removed, whatever else has happened."""

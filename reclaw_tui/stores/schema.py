@@ -16,6 +16,9 @@ ARCHIVE = "reclaw_archive"
 DEFERRALS = "reclaw_deferrals"
 PAIRS = "reclaw_pairs"
 BACKBOARD_IDS = "reclaw_backboard_ids"
+DOCUMENTS = "reclaw_documents"
+VERSIONS = "reclaw_versions"
+REVIEWED = "reclaw_reviewed"
 # Not in the database: its rows are Backboard's memories, and the journal sends their changes there.
 BACKBOARD = "backboard"
 
@@ -27,6 +30,7 @@ KEYS = {
     DEFERRALS: "item",
     PAIRS: "item",
     META: "key",
+    REVIEWED: "entry",
 }
 
 _PLUGIN_COLUMNS = {
@@ -92,6 +96,20 @@ def _version_1(db: "Database") -> None:
     db.create_table(BACKBOARD_IDS, {"former": str, "id": str}, pk="former")
 
 
+def _version_2(db: "Database") -> None:
+    place = {"folder": str, "path": str}
+    documents = db.create_table(DOCUMENTS, {"id": int, **place, "entries": str, "revision": int}, pk="id")
+    documents.create_index(["folder", "path"], "reclaw_documents_place", unique=True)
+    seen = {"lines": str, "role": str, "parent": str, "merged_into": str, "first_look": int, "baseline": int}
+    versions = db.create_table(
+        VERSIONS, {"id": int, "document": int, "entry": str, "at": float, **seen}, pk="id"
+    )
+    versions.create_index(["document"], "reclaw_versions_document")
+    decided = {"lines": str, "parent": str, "gone": int, "checksum": int}
+    reviewed = db.create_table(REVIEWED, {"entry": str, **place, **decided}, pk="entry")
+    reviewed.create_index(["folder", "path", "checksum"], "reclaw_reviewed_place")
+
+
 # Append only: a store at version N has had the first N of these.
-MIGRATIONS: tuple[Callable[["Database"], None], ...] = (_version_1,)
+MIGRATIONS: tuple[Callable[["Database"], None], ...] = (_version_1, _version_2)
 VERSION = len(MIGRATIONS)

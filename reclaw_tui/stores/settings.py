@@ -4,7 +4,6 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -46,6 +45,7 @@ SETTINGS = (
     Setting("semantic.endpoint", "", "An OpenAI-compatible embeddings URL. It is sent your stored text."),
     Setting("semantic.endpoint_model", "", "The model to ask that endpoint for."),
     Setting("semantic.api_key_env", "OPENAI_API_KEY", "The variable that holds that endpoint's key."),
+    Setting("openclaw.edit_tracked_files", False, "Edit notes that OpenClaw tracks, and keep them trusted."),
     Setting("omegaclaw.dir", "", "An OmegaClaw folder to read, as with --omegaclaw."),
     Setting("omegaclaw.maxRecallItems", 20, "How many items `search` lists."),
     Setting("omegaclaw.maxEpisodeRecallLines", 20, "How many events `episodes` shows on each side."),
@@ -97,7 +97,7 @@ def settings_path() -> Path:
 class Settings:
     path: Path = field(default_factory=settings_path)
     # Only what the file sets.
-    given: Mapping[str, Any] = field(default_factory=dict)
+    given: dict[str, Any] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Any:
         return self.given.get(name, _KNOWN[name].default)
@@ -115,6 +115,21 @@ class Settings:
             raise self.error(f"{name} must be a span such as 4h, 1d or 2w")
         return seconds
 
+    def keep(self, name: str, value: bool) -> None:
+        """Write one setting to the file, whose comments and layout stay as they are."""
+        import tomlkit
+
+        table, _, key = name.partition(".")
+        try:
+            document = tomlkit.parse(_read(self.path))
+            document.setdefault(table, {})[key] = value
+            files.write_atomically(self.path.resolve(), document.as_string().encode())
+        except (Unreadable, ValueError) as error:
+            raise self.error(error) from None
+        except OSError as error:
+            raise ReclawError(f"Cannot write {self.path}: {files.cause_of(error)}.") from None
+        self.given[name] = value
+
     def error(self, problem: object) -> ReclawError:
         return ReclawError(f"Cannot use the settings in {self.path}: {problem}.")
 
@@ -125,9 +140,7 @@ def load_settings() -> Settings:
     if not exists(blank.path):
         return blank
     try:
-        tables = _parsed(
-            decode(files.read(blank.path, follow_links=True, largest=limits.LARGEST_SETTINGS) or b"")
-        )
+        tables = _parsed(_read(blank.path))
     except (Unreadable, ValueError) as error:
         raise blank.error(error) from None
     given = {}
@@ -139,6 +152,10 @@ def load_settings() -> Settings:
                 raise blank.error(problem)
             given[name] = value
     return Settings(blank.path, given)
+
+
+def _read(path: Path) -> str:
+    return decode(files.read(path, follow_links=True, largest=limits.LARGEST_SETTINGS) or b"")
 
 
 def _parsed(text: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from reclaw_tui.model.changes import Change, RowChange
+from reclaw_tui.model.changes import FileChange, RowChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.stores import schema
 from reclaw_tui.stores.folder import Folder
@@ -17,11 +17,12 @@ _ROWS = {
     schema.ARCHIVE: "{source_id} in the archive",
     schema.DEFERRALS: "a deferral until {until}",
     schema.PAIRS: "the pair's outcome: {outcome}",
+    schema.REVIEWED: "as reviewed: {lines}",
     schema.BACKBOARD: "in Backboard: {content}",
 }
 
 
-def describe_change(change: Change, folder: Folder[Any] | None) -> tuple[str, list[str]]:
+def describe_change(change: RowChange | FileChange, folder: Folder[Any] | None) -> tuple[str, list[str]]:
     """What was changed, and for an update, each field with its old and new value."""
     if isinstance(change, RowChange):
         row = {
@@ -29,11 +30,15 @@ def describe_change(change: Change, folder: Folder[Any] | None) -> tuple[str, li
             "until": "",
             "outcome": "",
             "content": "",
+            "lines": "",
             **(change.after or change.before or {}),
             "key": change.key,
         }
         name = _ROWS.get(change.table, "{key}").format_map(row)
-        return name, list(_differences(change.before, change.after)) if change.before and change.after else []
+        is_update = change.table != schema.REVIEWED
+        return name, list(
+            _differences(change.before, change.after)
+        ) if is_update and change.before and change.after else []
     try:
         if folder and change.before and change.after:
             return change.path, list(_differences(folder.fields(change.before), folder.fields(change.after)))

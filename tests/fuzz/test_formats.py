@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import json5
+from reclaw_tui.stores.openclaw.note_entries import entries_in
 
 from reclaw_tui.journal import encoding
 from reclaw_tui.model.changes import FileChange, RowChange
@@ -16,7 +17,6 @@ from reclaw_tui.stores.json_files import parse_object
 from reclaw_tui.stores.json_lines import dump_line, lines_of, parse_line
 from reclaw_tui.stores.omegaclaw.history import HistoryFile
 from reclaw_tui.stores.openclaw import json5_edits, note_edits
-from reclaw_tui.stores.openclaw.note_entries import entries_in
 from reclaw_tui.stores.remnic.frontmatter import Document
 from reclaw_tui.stores.remnic.memories import Memories
 from reclaw_tui.stores.remnic.procedure_body import parse_procedure, write_procedure

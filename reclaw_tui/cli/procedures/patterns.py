@@ -156,7 +156,7 @@ def reinforce(invocation: Invocation, dry_run: bool, reason: str, as_json: bool)
     if not repeats:
         tell("Nothing is repeated often enough to reinforce.")
     if not dry_run:
-        finish(invocation.desk.decisions.apply("reinforce", plans, reason), as_json)
+        finish(invocation.desk, lambda: invocation.desk.decisions.apply("reinforce", plans, reason), as_json)
     elif as_json:
         print_json({"action": "reinforce", "dryRun": True, "planned": found})
     else:

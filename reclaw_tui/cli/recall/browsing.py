@@ -6,7 +6,7 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import item_json
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.items import QUEUES
+from reclaw_tui.model.items import WAITING_PANES
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.review.sources.totalreclaw import Accepted
 from reclaw_tui.text.phrases import brief_span
@@ -26,7 +26,8 @@ def list_memory(
 ) -> None:
     """List accepted records and summaries, newest first.
 
-    source:remnic and source:notes list those instead, and status:forgotten what was forgotten.
+    source:remnic lists that instead, source:notes every entry of the notes in file order, and
+    status:forgotten what was forgotten.
     """
     desk = invocation.desk
     query = parse_query(f"{filter_text} category:{category}")
@@ -34,6 +35,9 @@ def list_memory(
     with_progress(desk.memory.audit.refresh())
     found = desk.memory.browse(query, limit or 2**60, default=Accepted.name)
     items = [row.hit.item for row in found]
+    for source in desk.memory.sources_of(query, Accepted.name):
+        if source.notice:
+            tell(source.notice)
     if as_json:
         print_json([item_json(desk, item) for item in items])
         return
@@ -62,7 +66,7 @@ def stats(invocation: Invocation, as_json: bool) -> None:
         "records": stores.records.count(),
         "summaries": stores.summaries.count(),
         "archived": len(stores.records.archive()) + len(stores.summaries.archive()),
-        "deferred": sum(map(desk.deferred_count, QUEUES)),
+        "deferred": sum(map(desk.deferred_count, WAITING_PANES)),
     }
     groups = {"categories": stores.records.categories(), "waiting": desk.counts(unfolded=True)}
     if as_json:

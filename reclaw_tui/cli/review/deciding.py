@@ -1,15 +1,17 @@
 """The commands that decide. They run on the same code as the console's keys."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 
 import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
-from reclaw_tui.cli.items import ids_argument
+from reclaw_tui.cli.items import id_argument, ids_argument
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
 from reclaw_tui.model.clock import parse_until
-from reclaw_tui.model.errors import NeedsForce, Refused, UsageError
+from reclaw_tui.model.errors import NeedsConsent, NeedsForce, Refused, UsageError
 from reclaw_tui.model.items import Item
+from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find
@@ -19,7 +21,9 @@ reason_option = click.option("--reason", default="", help="Why, for the log.")
 force_option = click.option(
     "--force", is_flag=True, help="Also what is flagged secret, injection, risky or conflict."
 )
-group_option = click.option("--group", "grouped", is_flag=True, help="Cover each draft's duplicates too.")
+group_option = click.option(
+    "--group", "grouped", is_flag=True, help="Cover the rest of each one's group too."
+)
 _ENTRY = click.IntRange(min=1, max=2**62)
 
 
@@ -69,9 +73,29 @@ def report_failures(outcome: Outcome) -> None:
         raise click.exceptions.Exit(1)
 
 
-def finish(job: Job, as_json: bool) -> None:
-    with_progress(job.steps)
-    report(job.outcome, as_json)
+def consents(desk: Desk, question: NeedsConsent | None) -> bool:
+    """Asks, if there is someone to ask, and keeps the answer."""
+    if question is None or not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    desk.answer(question, allowed := click.confirm(question.question, err=True))
+    return allowed
+
+
+def carried_out(desk: Desk, start: Callable[[], Job | Outcome], asking: bool = True) -> Outcome:
+    """What failed for want of a consent is tried again once that is given."""
+    begun = start()
+    if isinstance(begun, Job):
+        with_progress(begun.steps)
+    outcome = begun.outcome if isinstance(begun, Job) else begun
+    if asking and consents(desk, outcome.question):
+        again, done = carried_out(desk, start, asking=False), {done.id for done in outcome.done}
+        outcome.failed = [failed for failed in again.failed if failed.id not in done]
+        outcome.done, outcome.step = outcome.done + again.done, again.step or outcome.step
+    return outcome
+
+
+def finish(desk: Desk, start: Callable[[], Job | Outcome], as_json: bool) -> None:
+    report(carried_out(desk, start, asking=not as_json), as_json)
 
 
 def decide(
@@ -98,10 +122,11 @@ def decide(
         if strangers := options.without - linked:
             valid = ", ".join(sorted(linked)) or "none"
             raise UsageError(f"--without {min(strangers)} is not a linked record; there are: {valid}.")
-    job = desk.decisions.decide(action, list(items.values()), options)
-    with_progress(job.steps)
-    job.outcome.failed += unknown
-    report(job.outcome, as_json)
+    outcome = carried_out(
+        desk, lambda: desk.decisions.decide(action, list(items.values()), options), not as_json
+    )
+    outcome.failed += unknown
+    report(outcome, as_json)
 
 
 @click.command()
@@ -129,7 +154,10 @@ def accept(
     reason: str,
     as_json: bool,
 ) -> None:
-    """Accept drafts into the agent's memory. A procedure is promoted, and an open session closed first."""
+    """Keep changes, or accept drafts into the agent's memory.
+
+    A procedure is promoted, and an open session closed first.
+    """
     options = Options(reason, force, keep_secret, replacing, without=frozenset(without))
     decide(invocation, "accept", ids, options, as_json, grouped)
 
@@ -141,7 +169,7 @@ def accept(
 @json_option
 @pass_invocation
 def reject(invocation: Invocation, ids: Sequence[str], grouped: bool, reason: str, as_json: bool) -> None:
-    """Reject drafts or procedures. Their files stay, so that they are not made again."""
+    """Revert changes, or reject drafts or procedures, which are then not made again."""
     decide(invocation, "reject", ids, Options(reason), as_json, grouped)
 
 
@@ -188,13 +216,28 @@ def reopen(invocation: Invocation, ids: Sequence[str], reason: str, as_json: boo
 def merge(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool) -> None:
     """Make one pending draft of two or more drafts, records or procedures, or of one conflict.
 
-    Accepting that draft retires its sources.
+    Accepting that draft retires its sources. Entries of notes become one entry at once.
     """
     desk = invocation.desk
     items = [find(desk, name) for name in ids]
     if len(items) == 1 and items[0].pane != "conflicts":
         raise UsageError("merge needs two ids or more, or the id of one conflict.")
-    report(desk.decisions.merge(items, None, Options(reason)), as_json)
+    finish(desk, lambda: desk.decisions.merge(items, None, Options(reason)), as_json)
+
+
+@click.command()
+@id_argument
+@click.option("--text", required=True, help="What it is to say.")
+@json_option
+@pass_invocation
+def edit(invocation: Invocation, name: str, text: str, as_json: bool) -> None:
+    """Reword an entry of the notes, a draft, a record or a memory.
+
+    Of a record, the first line is the summary, and any others replace the details.
+    """
+    desk = invocation.desk
+    item = find(desk, name)
+    finish(desk, lambda: desk.decisions.edit(item, desk.decisions.form(item).saying(text)), as_json)
 
 
 @click.command()
@@ -203,7 +246,7 @@ def merge(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool
 @pass_invocation
 def undo(invocation: Invocation, entry: int | None, as_json: bool) -> None:
     """Take back your last decision, or an ENTRY of the log, whoever made it."""
-    finish(invocation.desk.decisions.undo(entry), as_json)
+    finish(invocation.desk, lambda: invocation.desk.decisions.undo(entry), as_json)
 
 
 @click.command()
@@ -212,4 +255,4 @@ def undo(invocation: Invocation, entry: int | None, as_json: bool) -> None:
 @pass_invocation
 def redo(invocation: Invocation, entry: int | None, as_json: bool) -> None:
     """Bring back what you last undid, or an undone ENTRY of the log."""
-    finish(invocation.desk.decisions.redo(entry), as_json)
+    finish(invocation.desk, lambda: invocation.desk.decisions.redo(entry), as_json)

@@ -6,29 +6,37 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import full_json, id_argument, item_json, print_detail
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell
 from reclaw_tui.model.clock import local, now
-from reclaw_tui.model.items import QUEUES
+from reclaw_tui.model.items import CHANGES, QUEUES, WAITING_PANES
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.query import parse_query
-from reclaw_tui.text.phrases import brief_span
+from reclaw_tui.text.phrases import brief_span, counted
 from reclaw_tui.text.safe import shorten
 
 
 @click.command()
-@click.argument("pane", type=click.Choice(QUEUES), required=False)
+@click.argument("pane", type=click.Choice(WAITING_PANES), required=False)
 @click.option(
     "--filter", "filter_text", default="", metavar="Q", help="Words, status: category: flag: source: age:"
 )
 @json_option
 @pass_invocation
 def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: bool) -> None:
-    """List what is waiting, newest first, in one pane or in all. With --json, groups are not folded."""
+    """List what is waiting, newest first, in one pane or in all but changes.
+
+    With --json, groups are not folded.
+    """
     query = parse_query(filter_text)
     desk = invocation.desk
     items = [
         item for name in ([pane] if pane else QUEUES) for item in desk.items(name, query, unfolded=as_json)
     ]
-    if not items and (looked := desk.looked_in):
+    changes = 0 if pane else desk.counts(unfolded=True)[CHANGES]
+    for problem in desk.queues.entries.problems() if pane in (None, CHANGES) else ():
+        tell(problem)
+    if changes:
+        tell(f"{counted(changes, 'change')} to the agent's files to review. See: reclaw queue changes")
+    elif not items and (looked := desk.looked_in):
         tell(f"No store was found. Looked for {', '.join(looked)}. Try --state-dir DIR, or: reclaw demo")
     elif not items and not as_json:
         tell("Nothing matches the filter." if filter_text else "Nothing is waiting.")
@@ -38,8 +46,9 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
     print_table(
         (
             desk.queues.public_id(item),
-            "" if pane else item.pane,
+            item.change if pane else item.pane,
             brief_span(now() - item.created) if item.created else "-",
+            f"{item.source.partition(':')[2]}:{item.line}" if item.change else "",
             ",".join(item.flags if item.status == "pending" else (item.status, *item.flags)),
             item.title
             if item.kind == "unreadable"
@@ -54,7 +63,7 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
 @json_option
 @pass_invocation
 def show(invocation: Invocation, name: str, as_json: bool) -> None:
-    """Show a draft, open session, conflict, procedure or record in full."""
+    """Show a change, note, draft, open session, conflict, procedure or record in full."""
     desk = invocation.desk
     item = find(desk, name)
     if as_json:

@@ -5,7 +5,7 @@ import click
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import full_json, print_detail
 from reclaw_tui.cli.output import json_option, print_json, say, tell
-from reclaw_tui.cli.review.deciding import finish, reason_option, report
+from reclaw_tui.cli.review.deciding import finish, reason_option
 from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find_conflicts, find_pair
@@ -52,6 +52,7 @@ def resolve(
         names = ", ".join(f"{item.id} {quoted(item.title)}" for item in found[:10])
         raise Refused(f"{len(found)} conflicts match; name one: {names}.")
     elif action == "merge":
-        report(desk.decisions.merge(found, None, Options(reason)), as_json)
+        finish(desk, lambda: desk.decisions.merge(found, None, Options(reason)), as_json)
     else:
-        finish(desk.decisions.decide(action, found, Options(reason, until=desk.default_deferral())), as_json)
+        options = Options(reason, until=desk.default_deferral())
+        finish(desk, lambda: desk.decisions.decide(action, found, options), as_json)

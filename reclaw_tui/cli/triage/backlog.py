@@ -6,9 +6,10 @@ import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import ids_argument, print_blocks
-from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
-from reclaw_tui.cli.review.deciding import decide, outcome_json, report_failures
+from reclaw_tui.cli.output import json_option, print_json, say, tell
+from reclaw_tui.cli.review.deciding import carried_out, decide, outcome_json, report_failures
 from reclaw_tui.model.detail import Heading
+from reclaw_tui.model.items import CHANGES
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.outcome import Outcome
@@ -16,23 +17,25 @@ from reclaw_tui.review.query import parse_query
 
 
 @click.command()
+@click.argument("pane", type=click.Choice([CHANGES]), required=False)
 @click.option("--apply", "applying", is_flag=True, help="Do it, as one undo step.")
-@click.option("--filter", "filter_text", default="", metavar="Q", help="Only the drafts that match.")
+@click.option("--filter", "filter_text", default="", metavar="Q", help="Only those that match.")
 @json_option
 @pass_invocation
-def triage(invocation: Invocation, applying: bool, filter_text: str, as_json: bool) -> None:
-    """Show what could be done with the drafts that need no person, by reason and with examples."""
+def triage(invocation: Invocation, pane: str | None, applying: bool, filter_text: str, as_json: bool) -> None:
+    """Show what could be done with the drafts that need no person, by reason and with examples.
+
+    With `changes`, the same for what the agent has added to its files.
+    """
     query = parse_query(filter_text)
     desk = invocation.desk
-    rows = [row for pane in ("drafts", "sessions") for row in desk.items(pane, query)]
+    rows = [row for name in ([pane] if pane else ["drafts", "sessions"]) for row in desk.items(name, query)]
     plan = desk.triage(rows)
     outcome = Outcome("triage")
     if not as_json and plan.count:
         print_blocks(plan.blocks())
     if applying:
-        job = desk.decisions.triage(plan)
-        with_progress(job.steps)
-        outcome = job.outcome
+        outcome = carried_out(desk, lambda: desk.decisions.triage(plan), asking=not as_json)
     if as_json:
         batches = [
             {
@@ -50,7 +53,7 @@ def triage(invocation: Invocation, applying: bool, filter_text: str, as_json: bo
     elif applying:
         say(f"{outcome.summary} To take it back: reclaw undo")
     else:
-        tell("Nothing was changed. To do this: reclaw triage --apply")
+        tell(f"Nothing was changed. To do this: reclaw triage {f'{pane} ' * bool(pane)}--apply")
     report_failures(outcome)
 
 
@@ -60,7 +63,7 @@ def triage(invocation: Invocation, applying: bool, filter_text: str, as_json: bo
 @json_option
 @pass_invocation
 def tidy(invocation: Invocation, ids: Sequence[str], dry_run: bool, as_json: bool) -> None:
-    """Strip chat wrappers, role words and recalled blocks from drafts or records, and redact them."""
+    """Strip chat wrappers, role words and recalled blocks from drafts, records or notes, and redact them."""
     if not dry_run:
         decide(invocation, "tidy", ids, Options(), as_json)
         return

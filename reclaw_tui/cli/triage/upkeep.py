@@ -35,6 +35,7 @@ def audit(invocation: Invocation, filter_text: str, as_json: bool) -> None:
                     "source": source,
                     "flags": item.flags,
                     "title": item.title,
+                    **desk.kinds[item.kind].row_facts(item),
                 }
                 for source, item in found
             ]

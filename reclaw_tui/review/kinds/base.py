@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from reclaw_tui.journal.history import History
 from reclaw_tui.model.changes import Change, Decision
@@ -37,6 +37,15 @@ class Options:
     until: float = 0.0
     # The ids of a session's linked records that are not to be stored.
     without: frozenset[str] = frozenset()
+
+
+class Together(NamedTuple):
+    """What comes of one action on several items of one file."""
+
+    decision: Decision | None
+    # By the key of each item that it covers, what the operator should know.
+    notes: dict[str, str]
+    refused: dict[str, Refused]
 
 
 def is_undecided(item: Item) -> bool:
@@ -75,6 +84,8 @@ class Kind:
     noun = "this item"
     # The actions that apply to an item that is no longer waiting.
     after_decision: tuple[str, ...] = ()
+    # Whether several items can share one file, and so one decision. See `decide_together`.
+    shares_files = False
 
     def __init__(self, stores: Stores, queues: Queues, history: History) -> None:
         self.stores = stores
@@ -83,6 +94,10 @@ class Kind:
 
     def detail(self, item: Item, options: Options) -> list[Block]:
         raise NotImplementedError
+
+    def row_facts(self, item: Item) -> dict[str, object]:
+        """What its row has in JSON besides the fields of every row."""
+        return {}
 
     def facts(self, item: Item) -> dict[str, object]:
         """What `show --json` adds to the row."""
@@ -94,6 +109,21 @@ class Kind:
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         raise self.cannot(action)
+
+    def file_of(self, item: Item) -> object:
+        """The same for the items that one decision can cover."""
+        return item.key
+
+    def decide_together(self, action: str, items: Sequence[Item], options: Options) -> Together:
+        raise self.cannot(action)
+
+    def dependents(self, action: str, items: Sequence[Item]) -> list[Item]:
+        """The other items that the action cannot leave behind."""
+        return []
+
+    def stored_texts(self, item: Item) -> list[str]:
+        """Every text that it has had, if its kind keeps those."""
+        return []
 
     def defer(self, item: Item, options: Options) -> list[Change]:
         """What deferring changes besides our own note of it. For a file, nothing."""

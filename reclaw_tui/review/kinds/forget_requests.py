@@ -9,16 +9,13 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
-from reclaw_tui.review.registry import Kinds
-from reclaw_tui.review.sources.notes import NoteSource
-from reclaw_tui.review.sources.remnic import RemnicSource
-from reclaw_tui.review.sources.totalreclaw import Accepted
+from reclaw_tui.review.registry import DOCUMENT_SOURCES, Kinds, memory_sources
 from reclaw_tui.stores.folder import Stored, version_of
 from reclaw_tui.stores.settings import Settings
 from reclaw_tui.text.phrases import quoted
 
 # Those whose forgetting is a decision of the journal, and so can be joined to the request's.
-FORGETTABLE = (Accepted, RemnicSource, NoteSource)
+FORGETTABLE = ("totalreclaw", "remnic", *DOCUMENT_SOURCES)
 IN_RECALL = ("accepted", "active")
 
 
@@ -34,9 +31,8 @@ class ForgetRequestKind(Kind):
 
     def _target(self, request: ForgetRequest) -> Item | None:
         """As it is now, if the agent is still given it."""
-        found = (
-            source(self.stores, self.queues, Settings()).get(request.target_key) for source in FORGETTABLE
-        )
+        sources = memory_sources(self.stores, self.queues, Settings())
+        found = (source.get(request.target_key) for source in sources if source.name in FORGETTABLE)
         return next((item for item in found if item and item.status in IN_RECALL), None)
 
     def _rules(self, target: Item) -> Kind:

@@ -1,14 +1,16 @@
 """The steps of the log."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from reclaw_tui.model.changes import Change, FileChange
+from reclaw_tui.model.changes import Change, FileChange, LineChange, RowChange
 from reclaw_tui.model.clock import local, parse_time
 from reclaw_tui.model.detail import Block, Heading, Line, section
 from reclaw_tui.model.items import LOG, Item, searchable
 from reclaw_tui.model.log import LogStep, past_tense
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
+from reclaw_tui.stores.schema import REVIEWED
 from reclaw_tui.stores.summary import describe_change
 from reclaw_tui.text.phrases import counted
 
@@ -47,13 +49,10 @@ class StepKind(Kind):
     def facts(self, item: Item) -> dict[str, object]:
         step = self._step(item)
         items = [
-            {
-                "id": self.queues.id_of(entry.subjects),
-                "action": entry.action,
-                "title": entry.title,
-                "undone": entry.undone,
-            }
+            {"id": name, "action": entry.action, "title": title, "undone": entry.undone}
             for entry in self.history.entries(step.id)
+            for name, title in self.queues.parts_of(entry).values()
+            or [(self.queues.id_of(entry.subjects), entry.title)]
         ]
         fields = ("id", "at", "actor", "action", "reason", "status", "reverts")
         return {**{name: getattr(step, name) for name in fields}, "title": item.title, "items": items}
@@ -77,11 +76,24 @@ class StepKind(Kind):
         if len(entries) == 1:
             return shown + section("Changes", *self._changes(self.history.changes(entries[0].id)))
         lines = [Line(entry.title + (" (undone)" if entry.undone else ""), "-") for entry in entries]
-        more = step.count - len(entries)
+        more = len(self.history.entries(step.id)) - len(entries) if len(entries) == _ENTRIES_SHOWN else 0
         return shown + section("Items", *lines, blocks.muted(f"and {more:,} more") if more else "")
 
     def _changes(self, changes: list[Change]) -> Iterator[Line]:
+        has_lines = any(isinstance(change, LineChange) for change in changes)
         for change in changes:
+            if isinstance(change, LineChange):
+                yield Line(change.path, "~")
+                sides = (side for hunk in change.hunks for side in (("-", hunk.removed), ("+", hunk.added)))
+                shown = (
+                    blocks.muted("".join(side).strip(), sign, 2)
+                    for sign, side in sides
+                    if "".join(side).strip()
+                )
+                yield from islice(shown, _ENTRIES_SHOWN * 4)
+                continue
+            if has_lines and isinstance(change, RowChange) and change.table == REVIEWED:
+                continue
             folder = self.stores.folders.get(change.folder) if isinstance(change, FileChange) else None
             sign = "+" if change.before is None else "-" if change.after is None else "~"
             name, fields = describe_change(change, folder)

@@ -24,7 +24,7 @@ class Source(ABC):
     It is called with the desk's lock held, and must be cheap to construct.
     """
 
-    # What `--source` and `in:` call it.
+    # What `--source` and `source:` call it.
     name: str
     # Whether the agent is given it as memory. If not, it is searched only when named, and never audited.
     is_memory = True
@@ -51,6 +51,14 @@ class Source(ABC):
     @abstractmethod
     def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
         """The best matches first. The query is text, never syntax. A blank one gives the latest items."""
+
+    def listing(self, limit: int, alone: bool) -> list[Hit]:
+        """What the Memory pane shows without a search: the latest, or if it is `alone`, in its own order."""
+        return self.search("", limit)
+
+    def flagged(self) -> Iterator[Item] | None:
+        """The items that have flags, if it keeps those itself."""
+        return None
 
     @abstractmethod
     def everything(self) -> Iterator[tuple[Item, str]]:

@@ -24,8 +24,9 @@ class Agent:
     # An IANA name; blank for the host's zone.
     zone_name: str = ""
     heartbeat_prompt: str = ""
-    # `bootstrapMaxChars`, if it is set.
+    # `bootstrapMaxChars` and `bootstrapTotalMaxChars`, if they are set.
     injected_chars: int | None = None
+    injected_total: int | None = None
 
     @property
     def zone(self) -> tzinfo | None:
@@ -98,7 +99,10 @@ class _Host:
 
     def agent(self, name: str, entry: dict[str, Any], *, default: bool) -> Agent:
         defaults = table(self.places.openclaw, "agents", "defaults")
-        limit = entry.get("bootstrapMaxChars", defaults.get("bootstrapMaxChars"))
+        limit, total = (
+            value if isinstance(value := entry.get(key, defaults.get(key)), int) and value > 0 else None
+            for key in ("bootstrapMaxChars", "bootstrapTotalMaxChars")
+        )
         prompt = lookup(entry, "heartbeat", "prompt") or lookup(defaults, "heartbeat", "prompt")
         return Agent(
             name,
@@ -106,7 +110,8 @@ class _Host:
             *self._session_stores(name, entry),
             zone_name=_text(defaults.get("userTimezone")),
             heartbeat_prompt=_text(prompt),
-            injected_chars=limit if isinstance(limit, int) and limit > 0 else None,
+            injected_chars=limit,
+            injected_total=total,
         )
 
     def _workspace(self, name: str, defaults: dict[str, Any], *, default: bool) -> Path:

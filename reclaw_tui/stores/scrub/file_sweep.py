@@ -6,12 +6,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
-from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.errors import LeftAlone, NeedsConsent, Refused, Unreadable
 from reclaw_tui.model.items import Progress
 from reclaw_tui.stores import files
 from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.stores.line_folder import LineFolder
 from reclaw_tui.stores.remnic import layout, notices
 from reclaw_tui.stores.remnic.frontmatter import ENCRYPTED
 from reclaw_tui.stores.scrub.documents import Cleaner, as_text
@@ -23,10 +25,6 @@ _REMNIC_LOCKS = {
     "tombstones.jsonl": "tombstones.lock",
 }
 _MEMORY_FILES = ("MEMORY.md", "memory.md", "USER.md", "DREAMS.md")
-_TRACKED = (
-    "it holds the secret, but OpenClaw tracks it and would distrust it after an outside edit; "
-    "ask the agent to remove the secret"
-)
 _AT_ONCE = 200
 _ATTEMPTS = 3
 
@@ -57,6 +55,8 @@ class FileSweep:
         self.unreachable: list[Spot] = []
         self.unsearched: list[Spot] = []
         self._unchangeable: list[Spot] = []
+        # What the operator could allow, to bring one of those within reach.
+        self.unasked: NeedsConsent | None = None
 
     @property
     def problems(self) -> list[Spot]:
@@ -97,9 +97,9 @@ class FileSweep:
             yield from (
                 (kind, path) for path in self._walk(folder) if not str(path).startswith(str(database))
             )
-        for notes in self._stores.notes.values():
-            beside = (*notes.root.glob("*.md"), *notes.root.glob("users/*/USER.md"))
-            yield from ((_NOTE, path) for path in (*beside, *self._walk(notes.root / "memory")))
+        for writer in self._stores.writers.values():
+            named, whole = writer.searched()
+            yield from ((_NOTE, path) for path in chain(named, *map(self._walk, whole)))
         # With an editor's own backup and swap files.
         for pattern in ("reclaw-*.txt*", ".reclaw-*.txt.*", "#reclaw-*.txt#"):
             for path in Path(tempfile.gettempdir()).glob(pattern):
@@ -131,7 +131,7 @@ class FileSweep:
                 why = "it holds the secret and is not text: delete it, or have its program rebuild it"
                 self.unreachable.append(Spot(str(path), why))
         elif self._cleaner.file(content) != content:
-            if kind != _NOTE or self._may_edit_note(path):
+            if kind != _NOTE or self._may_edit_note(path, content):
                 self.holding[path] = kind
         elif eraser.holds(text) or eraser.holds(path.name):
             self._unchangeable.append(
@@ -140,28 +140,41 @@ class FileSweep:
         else:
             self._clean[path] = files.stamp_of(status)
 
-    def _may_edit_note(self, path: Path) -> bool:
-        """If not, the reason is noted."""
+    def _note_at(self, path: Path) -> tuple[LineFolder, str] | None:
         # One agent's workspace can lie inside another's.
-        owners = (notes for notes in self._stores.notes.values() if path.is_relative_to(notes.root))
-        notes = max(owners, key=lambda notes: len(notes.root.parts))
-        relative = path.relative_to(notes.root).as_posix()
-        if path.suffix != ".md" or not (path.name in _MEMORY_FILES or relative.startswith("memory/")):
+        owners = (folder for folder in self._stores.writers.values() if path.is_relative_to(folder.root))
+        folder = max(owners, key=lambda folder: len(folder.root.parts), default=None)
+        return (folder, path.relative_to(folder.root).as_posix()) if folder else None
+
+    def _may_edit_note(self, path: Path, content: bytes) -> bool:
+        """If not, the reason is noted."""
+        found = self._note_at(path)
+        assert found is not None
+        folder, relative = found
+        is_kept_by_agent = path.name in _MEMORY_FILES or (
+            relative.startswith("memory/") and path.suffix == ".md"
+        )
+        if not (is_kept_by_agent or folder.holds(relative)):
             self.unreachable.append(
                 Spot(str(path), "it holds the secret, but is not a note; edit it by hand")
             )
             return False
         try:
-            if not notes.mark(relative):
-                return True
-            self.unreachable.append(Spot(str(path), _TRACKED))
-        except Unreadable as error:
-            self._unchangeable.append(Spot(str(path), f"whether OpenClaw tracks it cannot be told: {error}"))
-        return False
+            folder.require_editable(relative, content)
+        except LeftAlone as error:
+            self._unchangeable.append(Spot(str(path), f"it holds the secret, but {error.why}"))
+            self.unasked = error if isinstance(error, NeedsConsent) else self.unasked
+            return False
+        return True
 
     def clean(self, path: Path) -> None:
         """Raises Refused with the cause."""
         try:
+            if self.holding.get(path) == _NOTE and (note := self._note_at(path)) and _may_replace(path):
+                note[0].update(
+                    note[1], _staged_beside(path), lambda content: content and self._cleaner.file(content)
+                )
+                return
             with self._guard(path):
                 if not any(self._rewrite(path) for _ in range(_ATTEMPTS)):
                     raise Refused("it keeps changing")
@@ -170,15 +183,17 @@ class FileSweep:
             return
         except OSError as error:
             raise Refused(f"it cannot be written: {files.cause_of(error)}") from None
+        except Unreadable as error:
+            raise Refused(f"it cannot be written: {error}") from None
 
     def _rewrite(self, path: Path) -> bool:
         """False if the agent wrote the file meanwhile."""
-        status, before = path.lstat(), read_whole(path)
+        before = read_whole(path)
         after = self._cleaner.file(before)
-        if os.geteuid() not in (0, status.st_uid):
+        if not _may_replace(path):
             _overwrite(path, after, len(before))
             return True
-        staged = path.with_name(f".reclaw-{os.urandom(6).hex()}.tmp")
+        staged = _staged_beside(path)
         try:
             files.stage(staged, path, after)
             if read_whole(path) != before:
@@ -211,6 +226,14 @@ class FileSweep:
             files.append(store / "state" / ".memory-corpus-version.log", b"x")
             if rest.startswith("cold/"):
                 files.append(store / "state" / ".cold-write-version.log", b"x")
+
+
+def _may_replace(path: Path) -> bool:
+    return os.geteuid() in (0, path.lstat().st_uid)
+
+
+def _staged_beside(path: Path) -> Path:
+    return path.with_name(f".reclaw-{os.urandom(6).hex()}.tmp")
 
 
 def _overwrite(path: Path, content: bytes, length: int) -> None:

@@ -1,0 +1,140 @@
+"""Memory that an agent writes straight into files: documents, their entries, and edits to those."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+Lines = tuple[str, ...]
+
+
+class Role(StrEnum):
+    """What a span of lines is. The values are stored."""
+
+    STATEMENT = "statement"
+    # A turn of a conversation that was saved as it was said, which no one chose to remember.
+    TURN = "turn"
+    HEADING = "heading"
+    # Front matter, a table's header, a rule.
+    STRUCTURE = "structure"
+    # What the agent's program rewrites by itself, such as a dream report.
+    GENERATED = "generated"
+
+    @property
+    def is_content(self) -> bool:
+        """The rest is audited too, and listed only if it is flagged."""
+        return self in (Role.STATEMENT, Role.TURN)
+
+
+class Entry(NamedTuple):
+    """A span of lines. The spans of a document do not overlap, and cover every line that is not blank."""
+
+    # Without its bullet, and without the markers that the agent's program adds.
+    text: str
+    lines: Lines
+    # From 0.
+    start: int
+    role: Role = Role.STATEMENT
+    # The place, among the document's entries, of its parent bullet or else its heading.
+    parent: int | None = None
+    # Its headings and parent bullets, the outermost first.
+    subject: tuple[str, ...] = ()
+    heading: str = ""
+    # What of its surroundings tells it from an equal line elsewhere.
+    topic: tuple[str, ...] = ()
+    # When the document says that it was written.
+    time: float | None = None
+    # Whether that has the time of day.
+    timed: bool = False
+    # If it belongs to a log: the first line of its record, without the numbers.
+    shape: str = ""
+    # How many blank lines are above it.
+    gap: int = 0
+    channel: str = ""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.lines)
+
+
+class Document(NamedTuple):
+    # Relative to its source's root.
+    path: str
+    # Changes whenever anything that is said about the document may have.
+    stamp: str
+    modified: float
+    # Whether the agent is given it in every prompt.
+    loaded: bool = False
+    # Of a daily note.
+    day: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """A document as it was read. Without `data` there is no such file."""
+
+    path: str
+    data: bytes | None
+    lines: Lines
+    entries: tuple[Entry, ...]
+
+
+class PromptUse(NamedTuple):
+    """How much of an always-loaded file reaches the prompt."""
+
+    location: Path
+    size: int
+    limit: int
+    # The lines, from 0, that do not reach it whole.
+    cut: range = range(0)
+    # Why none of it does, as a clause.
+    left_out: str = ""
+
+    @property
+    def gauge(self) -> str:
+        if self.left_out:
+            return "left out of the prompt"
+        if self.size > self.limit:
+            return f"{self.size:,} characters, over the limit of {self.limit:,}"
+        return f"{self.size:,} of {self.limit:,} characters loaded"
+
+
+# An edit names entries by their place in `Content.entries`.
+
+
+@dataclass(frozen=True, slots=True)
+class Remove:
+    place: int
+    # One on each side, for a heading that we added with them.
+    with_blank_lines: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reword:
+    """Its bullet and its markers stay."""
+
+    place: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Replace:
+    """With lines that it once had."""
+
+    place: int
+    lines: Lines
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Insert:
+    """Beside a former sibling if one is left, and else last under its parent."""
+
+    lines: Lines
+    parent: "int | Insert | None" = None
+    after: "int | Insert | None" = None
+    before: int | None = None
+    gap: int = 0
+
+
+Edit = Remove | Reword | Replace | Insert

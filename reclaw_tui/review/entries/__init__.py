@@ -1,0 +1,1 @@
+"""The entries of every source's documents: their identity, their changes, and decisions about them."""

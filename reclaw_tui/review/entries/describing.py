@@ -1,0 +1,188 @@
+"""What is said of each entry of a tracked document: its flags, its age, and the row that it folds into."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from reclaw_tui.model.clock import now
+from reclaw_tui.model.entries import Content, Document, Entry, Role
+from reclaw_tui.model.flags import DANGEROUS
+from reclaw_tui.review.entries.known import Known, subject_of
+from reclaw_tui.review.entries.rows import ACCEPTED, APART, FORGOTTEN, LEFT, EntryRow
+from reclaw_tui.review.entries.tracking import ADDED, EDITED, Tracked
+from reclaw_tui.review.flagging import Concern, Flagger, flags_of, in_order
+from reclaw_tui.review.source import Trust
+from reclaw_tui.stores.folder import version_of
+from reclaw_tui.text.union import wording_of
+
+_DAY = 86_400
+_LONGEST_COMPARED = 600
+
+
+def _digest(*parts: object) -> str:
+    return version_of(repr(parts).encode(errors="replace"))
+
+
+def concerns_of(flagger: Flagger, lines: Sequence[str], text: str, role: Role, loaded: bool) -> list[Concern]:
+    """The agent reads every line, so what is dangerous is sought in the markers too."""
+    concerns = flagger.of_text(text)
+    if len(whole := "\n".join(lines)) > len(text) + 8 and ("<!--" in whole or "]" in whole):
+        found = {concern.flag for concern in concerns}
+        concerns += (one for one in flagger.of_text(whole) if one.flag in DANGEROUS and one.flag not in found)
+    if not role.is_content:
+        return [concern for concern in concerns if concern.flag in DANGEROUS]
+    # USER.md is itself one of the files that an echo repeats.
+    return [concern for concern in concerns if not (loaded and concern.flag == "echo")]
+
+
+class Flags:
+    """Of the entries of one document."""
+
+    def __init__(
+        self, flagger: Flagger, document: Document, content: Content, cached: Mapping[str, str]
+    ) -> None:
+        """`cached` has the own flags of lines that were judged before, by their digest."""
+        self._flagger, self._loaded, self._cached = flagger, document.loaded, dict(cached)
+        self._entries = content.entries
+        self._parents = {entry.parent for entry in content.entries}
+        self._repeats: set[int] = set()
+        said = set()
+        for place, entry in enumerate(content.entries):
+            if entry.role.is_content and not self.introduces(place):
+                # The lines of a log repeat one another by design.
+                key = (wording_of(entry.text), entry.subject if entry.shape else entry.topic)
+                if key in said:
+                    self._repeats.add(place)
+                said.add(key)
+
+    def introduces(self, place: int) -> bool:
+        """Whether it says nothing without the entries that follow."""
+        entry, following = self._entries[place], self._entries[place + 1 : place + 2]
+        siblings = (other for other in following if other.parent == entry.parent)
+        return place in self._parents or any(
+            other.topic[:-1] == entry.topic != other.topic for other in siblings
+        )
+
+    def own(self, lines: Sequence[str], text: str, role: Role) -> tuple[str, str]:
+        digest = _digest(lines, role.is_content)
+        if digest not in self._cached:
+            self._cached[digest] = " ".join(
+                flags_of(concerns_of(self._flagger, lines, text, role, self._loaded))
+            )
+        return digest, self._cached[digest]
+
+    def of(self, place: int) -> tuple[str, ...]:
+        entry = self._entries[place]
+        flags = set(self.own(entry.lines, entry.text, entry.role)[1].split())
+        if self.introduces(place):
+            flags.discard("noise")
+        found = {"duplicate": place in self._repeats, "wrapper": entry.role is Role.TURN}
+        flags.update(flag for flag, holds in found.items() if holds and flag not in self._flagger.rules.off)
+        return in_order(flags) if flags else ()
+
+    def is_dangerous(self, lines: Sequence[str]) -> bool:
+        return bool(self.own(lines, "\n".join(lines), Role.STRUCTURE)[1])
+
+
+def rows_of(tracked: Tracked, flags: Flags) -> Iterator[EntryRow]:
+    """For what is in the file and worth listing, and for what has left it and can come back."""
+    use = tracked.source.prompt_use(tracked.content) if tracked.document.loaded else None
+    is_reviewed = tracked.source.trust is Trust.REVIEWED
+    line = 0
+    for one in tracked.known.values():
+        change = "" if is_reviewed else tracked.change_of(one, flags.is_dangerous)
+        if (entry := tracked.entry(one.id)) is not None:
+            line = entry.end
+            row = _present(tracked, one, entry, change, flags)
+            if entry.role.is_content or row.flags or change:
+                is_cut = use is not None and entry.start < use.cut.stop and entry.end > use.cut.start
+                yield row._replace(cut=True) if is_cut else row
+        elif change or (one.gone and (one.role.is_content or flags.is_dangerous(one.lines))):
+            yield _absent(tracked, one, change, line + 1, flags)
+
+
+def _before(tracked: Tracked, one: Known) -> str:
+    parts = (one, *tracked.parts_of(one.id))
+    return "\n".join(tracked.source.words(part.reviewed.lines) for part in parts if part.reviewed)
+
+
+def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Flags) -> EntryRow:
+    place, document = tracked.places[one.id], tracked.document
+    flags = judge.of(place)
+    if one.gone and change:
+        flags = in_order({*flags, "forgotten-before"})
+    # What is added under an old date is new all the same, and a day to come is one that it speaks of.
+    stated = entry.time if one.first_look or document.day or entry.shape else None
+    created = stated if stated and stated < now() + _DAY else one.at
+    if not (one.first_look or entry.timed) and created <= one.at < created + _DAY:
+        created = one.at
+    folds = change == ADDED and DANGEROUS.isdisjoint(flags) and "forgotten-before" not in flags
+    is_statement = entry.role is Role.STATEMENT and not judge.introduces(place)
+    before = _before(tracked, one) if change == EDITED else ""
+    digest, own_flags = judge.own(entry.lines, entry.text, entry.role)
+    return EntryRow(
+        id=one.id,
+        source=tracked.source.name,
+        folder=tracked.source.key,
+        path=document.path,
+        line=entry.start + 1,
+        end_line=entry.end,
+        role=entry.role.value,
+        status=ACCEPTED,
+        text=entry.text,
+        heading=entry.heading,
+        subject=APART.join(entry.subject),
+        topic=APART.join(entry.topic),
+        channel=entry.channel,
+        digest=digest,
+        own_flags=own_flags,
+        flags=" ".join(flags),
+        created=created,
+        change=change,
+        # Only in a daily note does the time in the file say since when it waits.
+        changed_at=created if change == ADDED and document.day else one.at,
+        before=before,
+        group_key=_group(tracked, one, entry) if folds else "",
+        grounds=next((flag for flag in ("noise", "duplicate") if flag in flags), "") if folds else "",
+        cut=False,
+        comparable=is_statement and not entry.shape and not flags and len(entry.text) < _LONGEST_COMPARED,
+        version=_digest(digest, one.parent),
+    )
+
+
+def _group(tracked: Tracked, one: Known, entry: Entry) -> str:
+    if entry.shape:
+        return "log-" + _digest(tracked.source.key, entry.shape)[:12]
+    headings = [above.id for above in subject_of(one.parent, tracked.known) if above.role is Role.HEADING]
+    return "section-" + _digest(tracked.source.key, tracked.document.path, headings[-1:])[:12]
+
+
+def _absent(tracked: Tracked, one: Known, change: str, line: int, judge: Flags) -> EntryRow:
+    lines, parent = one.reviewed[:2] if one.reviewed else (one.lines, one.parent)
+    text, subject = tracked.source.words(lines), subject_of(parent, tracked.known)
+    digest, flags = judge.own(lines, text, one.role)
+    return EntryRow(
+        id=one.id,
+        source=tracked.source.name,
+        folder=tracked.source.key,
+        path=tracked.document.path,
+        line=line,
+        end_line=line,
+        role=one.role.value,
+        status=LEFT if change else FORGOTTEN,
+        text=text,
+        heading=next((above.text for above in reversed(subject) if above.role is Role.HEADING), ""),
+        subject=APART.join(above.text.partition("\n")[0] for above in subject),
+        topic="",
+        channel="",
+        digest=digest,
+        own_flags=flags,
+        flags=flags,
+        created=one.left_at or one.at,
+        change=change,
+        changed_at=one.left_at or one.at,
+        before=text if change else "",
+        group_key="",
+        grounds="",
+        cut=False,
+        comparable=False,
+        version=_digest(digest, None),
+    )

@@ -1,0 +1,245 @@
+"""The entries of every source, kept true to their files, and their rows in Changes and Conflicts."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from reclaw_tui.model.changes import Decision, LineChange, RowChange
+from reclaw_tui.model.entries import Document
+from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.recall.cache import Cache
+from reclaw_tui.review.board import Board
+from reclaw_tui.review.entries.conflicts import PAIR_KIND, EntryConflicts, EntryPair
+from reclaw_tui.review.entries.describing import rows_of
+from reclaw_tui.review.entries.editing import vouching
+from reclaw_tui.review.entries.ids import key_of, name_in
+from reclaw_tui.review.entries.rows import EntryRow
+from reclaw_tui.review.entries.table import EntryTable
+from reclaw_tui.review.entries.tracker import Tracker
+from reclaw_tui.review.entries.tracking import Tracked
+from reclaw_tui.review.flagging import Flagger, in_order
+from reclaw_tui.review.pairs import BOTH_VALID
+from reclaw_tui.review.source import Source, Unlisted
+from reclaw_tui.stores import schema
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.text.safe import well_formed
+
+# An idle console spends no more than one part in so many of its time on listing the files.
+_POLL_SHARE = 100
+
+
+class EntryIndex:
+    def __init__(
+        self, stores: Stores, cache: Cache, sources: Sequence[Source], flagger: Flagger, board: Board
+    ) -> None:
+        self._stores = stores
+        self._cache = cache
+        self._flagger = flagger
+        self._board = board
+        self.sources = {source.key: source for source in sources}
+        self.table = EntryTable(cache)
+        self._tracker = Tracker(stores, cache, flagger)
+        self._conflicts = EntryConflicts(cache, self.table)
+        # Goes up whenever an entry may have changed.
+        self.revision = 0
+        self.pairs: dict[str, EntryPair] = {}
+        self._paired: set[str] = set()
+        self._waiting: set[str] = set()
+        self._unlisted: dict[str, list[str]] = {}
+        self._listed: dict[str, object] = {}
+        self._next_poll = 0.0
+        # The document that was read last, with its place and its stamp.
+        self._latest: tuple[tuple[str, ...], Tracked] | None = None
+
+    def problems(self, name: str = "") -> list[str]:
+        """What was not read, of the sources of that name or of all."""
+        keys = [key for key, source in self.sources.items() if name in ("", source.name)]
+        sql = "SELECT problem FROM documents WHERE folder = ? AND problem != '' ORDER BY path"
+        unread = [problem for key in keys for (problem,) in self._cache.run(sql, [key])]
+        unlisted = (problem for key in keys for problem in self._unlisted.get(key, ()))
+        return [*unlisted, *unread, *filter(None, [self._tracker.problem])]
+
+    def flags_of(self, row: EntryRow) -> tuple[str, ...]:
+        flags = {*row.flags.split(), *(["conflict"] if row.id in self._paired else [])}
+        return in_order(flags - self._flagger.rules.off) if flags else ()
+
+    def item(self, row: EntryRow) -> Item:
+        return row.item(self.flags_of(row))
+
+    def load(self) -> None:
+        """Show what the cache holds, which another process may have filled."""
+        if not self.sources:
+            return
+        rows = [row for row in self.table.where("change != ''") if row.folder in self.sources]
+        self._listed.clear()
+        self._latest = None
+        self._show(rows, self._waiting - {row.id for row in rows})
+        self._show_pairs()
+
+    def _show(self, rows: Sequence[EntryRow], gone: Iterable[str]) -> None:
+        for name in self._waiting.intersection([*gone, *(row.id for row in rows if not row.change)]):
+            self._board.drop(key_of(name))
+            self._waiting.remove(name)
+        waiting = [row for row in rows if row.change]
+        self._board.put_all(row.waiting(self.flags_of(row)) for row in waiting)
+        self._waiting.update(row.id for row in waiting)
+        self.revision += 1
+
+    def _show_pairs(self) -> None:
+        def is_open(pair: EntryPair) -> bool:
+            settled = self._stores.sidecar.settled_pair(pair.key)
+            return not (settled and (settled.outcome, settled.contents) == (BOTH_VALID, pair.contents))
+
+        found = () if "conflict" in self._flagger.rules.off else self._conflicts.pairs()
+        pairs = {pair.key: pair for pair in found if pair.newer.folder in self.sources and is_open(pair)}
+        for key in self.pairs.keys() - pairs.keys():
+            self._board.drop(key)
+        self._board.put_all(pair.item() for pair in pairs.values())
+        paired = {row.id for pair in pairs.values() for row in pair}
+        self.pairs, self._paired, changed = pairs, paired, paired ^ self._paired
+        if changed:
+            self._show(list(filter(None, map(self.table.get, changed))), ())
+
+    def refresh(self, *, due_only: bool = False) -> Iterator[Progress]:
+        """Files are polled, since a workspace may hold far more than a system lets us watch."""
+        if due_only and time.monotonic() < self._next_poll:
+            return
+        started, database = time.thread_time(), self._stores.database.revision()
+        listings = {key: list(source.documents()) for key, source in self.sources.items()}
+        self._next_poll = time.monotonic() + (time.thread_time() - started) * _POLL_SHARE
+        if stale := [key for key, found in listings.items() if self._listed.get(key) != (found, database)]:
+            self._tracker.problem = ""
+            for key in stale:
+                yield from self._scan(self.sources[key], listings[key])
+            yield from self._conflicts.compare_new()
+            self._show_pairs()
+            self._listed |= {key: (listings[key], database) for key in stale}
+
+    def _scan(self, source: Source, listing: Sequence[Document | Unlisted]) -> Iterator[Progress]:
+        unlisted = [one for one in listing if isinstance(one, Unlisted)]
+        documents = {one.path: one for one in listing if isinstance(one, Document)}
+        unnamed = [path for path in documents if well_formed(path) != path]
+        self._unlisted[source.key] = [
+            *(f"Cannot list {source.root / one.prefix}: {one.why}." for one in unlisted if one.why),
+            *(f"Skipped {source.root / well_formed(path)}: its name is not UTF-8 text." for path in unnamed),
+        ]
+        histories = self._stores.entries.stamps(source.key)
+        sql = "SELECT path, stamp, recorded FROM documents WHERE folder = ?"
+        cached = {path: (stamp, recorded) for path, stamp, recorded in self._cache.run(sql, [source.key])}
+        for path in histories.keys() - documents.keys():
+            # A folder that is not mounted has lost nothing, nor has a file that is just no longer read.
+            if not (
+                path.startswith(tuple(one.prefix for one in unlisted)) or os.path.lexists(source.root / path)
+            ):
+                documents[path] = Document(path, "", 0.0)
+        for path in cached.keys() - documents.keys():
+            with self._cache.writing():
+                self._store(source, path, [])
+                self._cache.run("DELETE FROM documents WHERE folder = ? AND path = ?", [source.key, path])
+
+        def is_current(document: Document) -> bool:
+            stamp, recorded = cached.get(document.path, ("", False))
+            same = stamp == f"{document.stamp} {histories.get(document.path, '')}"
+            return same and (recorded or not self._tracker.records)
+
+        changed = [one for one in documents.values() if one.path not in unnamed and not is_current(one)]
+        for done, document in enumerate(sorted(changed, key=lambda one: (not one.loaded, -one.modified))):
+            with suppress(Refused):
+                self._read(source, source.document(document.path) or Document(document.path, "", 0.0))
+            yield Progress(f"Reading {source.name}", done, len(changed))
+        self._tracker.end_first_look(source, found_any=bool(documents))
+
+    def _read(self, source: Source, document: Document) -> Tracked:
+        """Raises Refused if it cannot be read."""
+        place = source.key, document.path
+        with self._cache.writing():
+            try:
+                look = self._tracker.look(source, document)
+                sql = "SELECT 1 FROM documents WHERE folder = ? AND path = ? AND stamp = ? AND recorded = ?"
+                if not self._cache.run(sql, [*place, f"{document.stamp} {look.stamp}", look.recorded]):
+                    self._store(source, document.path, list(rows_of(look.tracked, look.flags)))
+                state, problem = (look.stamp, look.recorded), ""
+            except Unreadable as error:
+                self._store(source, document.path, [])
+                state = self._stores.entries.stamps(*place).get(document.path, ""), True
+                problem = f"Skipped {source.root / document.path}: {error}."
+            row = (*place, f"{document.stamp} {state[0]}", state[1], problem)
+            if self._cache.run("SELECT * FROM documents WHERE folder = ? AND path = ?", place) != [row]:
+                self._cache.run("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?)", row)
+        if problem:
+            raise Refused(problem)
+        self._latest = (row[:3], look.tracked) if look.recorded or self._stores.database.read_only else None
+        return look.tracked
+
+    def _store(self, source: Source, path: str, rows: Sequence[EntryRow]) -> None:
+        old = self.table.of_document(source.key, path)
+        self.table.replace(old, rows)
+        self._show(rows, {row.id for row in old} - {row.id for row in rows})
+
+    def tracked(self, folder: str, path: str) -> Tracked:
+        """A document as it is now. Raises Refused if it cannot be read."""
+        if (source := self.sources.get(folder)) is None:
+            raise Refused(f"{path} is in {folder}, which is not open here.")
+        document = source.document(path) or Document(path, "", 0.0)
+        history = self._stores.entries.stamps(folder, path).get(path, "")
+        if self._latest and self._latest[0] == (folder, path, f"{document.stamp} {history}"):
+            return self._latest[1]
+        return self._read(source, document)
+
+    def owner(self, writer: str) -> Source | None:
+        return next((source for source in self.sources.values() if writer in source.writers()), None)
+
+    def vouch(self, change: LineChange) -> list[RowChange]:
+        """For a change that follows from a decision about something else, or from undoing an old one."""
+        with suppress(Refused):
+            if (source := self.owner(change.folder)) and (writer := source.writers()[change.folder]):
+                tracked = self.tracked(source.key, change.path)
+                source.require_editable(tracked.content)
+                fitted = writer.fit(change, tracked.content.data)[0]
+                return vouching(
+                    tracked, self._stores.entries, fitted, source.preview(tracked.content, fitted), {}
+                )
+        return []
+
+    def absorb(self, decision: Decision) -> None:
+        """Show the effect of one of our own decisions at once."""
+        places = set()
+        for change in decision.changes:
+            if isinstance(change, LineChange) and (source := self.owner(change.folder)):
+                places.add((source.key, change.path))
+            elif isinstance(change, RowChange) and change.table == schema.REVIEWED:
+                row = change.after or change.before or {}
+                places.add((str(row["folder"]), str(row["path"])))
+        self._reread(places, pairs=any(key.startswith(PAIR_KIND) for key in decision.subjects))
+
+    def overflows(self, decision: Decision) -> Iterator[str]:
+        """A sentence for each always-loaded file that the decision adds to, if it is over its limit."""
+        for change in decision.changes:
+            if not (isinstance(change, LineChange) and (source := self.owner(change.folder))):
+                continue
+            gained = sum(len("".join(hunk.added)) - len("".join(hunk.removed)) for hunk in change.hunks)
+            with suppress(Unreadable):
+                if (
+                    gained > 0
+                    and (use := source.prompt_use(source.read(change.path)))
+                    and use.size > use.limit
+                ):
+                    yield f"{change.path} now has {use.gauge}, so the agent is given it without the middle."
+
+    def reread(self, keys: Iterable[str]) -> None:
+        names = (name for key in keys for name in self._names_in(key))
+        self._reread({(row.folder, row.path) for row in map(self.table.get, names) if row})
+
+    def _names_in(self, key: str) -> Iterable[str]:
+        return (row.id for row in self.pairs[key]) if key in self.pairs else filter(None, [name_in(key)])
+
+    def _reread(self, places: set[tuple[str, str]], pairs: bool = False) -> None:
+        for place in sorted(places):
+            with suppress(Refused):
+                self.tracked(*place)
+        if places or pairs:
+            # A first look may still have thousands to compare, which is the next refresh's work.
+            next(self._conflicts.compare_new(), None)
+            self._show_pairs()

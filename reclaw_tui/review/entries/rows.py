@@ -1,0 +1,89 @@
+"""An entry as the cache keeps it, and the rows of the panes that it gives."""
+
+from typing import Any, NamedTuple
+
+from reclaw_tui.model.items import CHANGES, LONGEST_TITLE, MEMORY, Item, searchable
+from reclaw_tui.recall.cache import Cache
+from reclaw_tui.review.entries.ids import KIND, key_of
+from reclaw_tui.text.safe import shorten
+
+ACCEPTED, FORGOTTEN, LEFT = "accepted", "forgotten", "removed"
+# Between the parts of a subject.
+APART = " › "
+
+
+class EntryRow(NamedTuple):
+    id: str
+    # The name of its source, the key of that one's folder, and its document.
+    source: str
+    folder: str
+    path: str
+    # From 1, inclusive. For what has left its file, where it would be.
+    line: int
+    end_line: int
+    role: str
+    status: str
+    text: str
+    heading: str
+    subject: str
+    topic: str
+    channel: str
+    # Its lines' own flags are kept apart, and found again only when the digest of those lines changes.
+    digest: str
+    own_flags: str
+    flags: str
+    created: float
+    # If it waits for review: added, edited or removed; since when; and the reviewed text.
+    change: str
+    changed_at: float
+    before: str
+    group_key: str
+    grounds: str
+    # It does not reach the prompt, though its file should.
+    cut: bool
+    # It states something that another entry could contradict.
+    comparable: bool
+    version: str
+
+    def item(self, flags: tuple[str, ...] | None = None) -> Item:
+        """As memory."""
+        return Item(
+            key=key_of(self.id),
+            id=self.id,
+            kind=KIND,
+            pane=MEMORY,
+            title=shorten(self.text, LONGEST_TITLE),
+            status=self.status,
+            created=self.created,
+            version=self.version,
+            category=KIND,
+            source=f"{self.source}:{self.path}",
+            flags=tuple(self.flags.split()) if flags is None else flags,
+            text=searchable(self.id, self.path, self.subject, self.text, self.before),
+            line=self.line,
+            heading=self.heading,
+            cut=bool(self.cut),
+        )
+
+    def waiting(self, flags: tuple[str, ...] | None = None) -> Item:
+        """As a change."""
+        return self.item(flags)._replace(
+            pane=CHANGES,
+            status="pending",
+            created=self.changed_at,
+            category=self.change,
+            change=self.change,
+            group_key=self.group_key,
+            # The first in the file stands for its group.
+            worth=-self.line,
+            grounds=self.grounds,
+        )
+
+
+COLUMNS = ", ".join(EntryRow._fields)
+
+
+def select(cache: Cache, condition: str, *parameters: Any) -> list[EntryRow]:
+    return list(
+        map(EntryRow._make, cache.run(f"SELECT {COLUMNS} FROM entries WHERE {condition}", parameters))
+    )

@@ -1,0 +1,74 @@
+"""The cached entries, and the text index over those that are in their files."""
+
+from collections.abc import Iterable, Sequence
+
+from reclaw_tui.model.clock import iso
+from reclaw_tui.model.records import Record
+from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.documents import Document
+from reclaw_tui.recall.text_index import TextIndex
+from reclaw_tui.review.entries.ids import KIND
+from reclaw_tui.review.entries.rows import ACCEPTED, COLUMNS, EntryRow, select
+from reclaw_tui.text.safe import shorten
+
+# As for a record that was inferred: no one has vouched for it.
+_EVIDENCE = 0.55
+_LONGEST_TITLE = 160
+
+
+def document_of(row: EntryRow) -> Document:
+    title, at = shorten(row.text, _LONGEST_TITLE), iso(row.created)
+    where = f"{row.source}:{row.path}:{row.line}"
+    record = Record(KIND, title, row.text, row.id, source=where, trust="agent", created_at=at)
+    return Document(record, KIND, row.id, title, row.text, "", row.subject, record.trust, _EVIDENCE, at)
+
+
+def _indexed(row: EntryRow) -> tuple[object, ...]:
+    return row.status == ACCEPTED, row.text, row.subject, row.comparable, row.topic
+
+
+class EntryTable:
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self.texts = TextIndex(cache, "entry_texts", ("entries",))
+
+    def where(self, condition: str, *parameters: object) -> list[EntryRow]:
+        return select(self._cache, condition, *parameters)
+
+    def get(self, name: str) -> EntryRow | None:
+        return next(iter(self.where("id = ?", name)), None)
+
+    def of_document(self, folder: str, path: str) -> list[EntryRow]:
+        return self.where("folder = ? AND path = ?", folder, path)
+
+    def in_force(self, doc: int) -> Document | None:
+        return next(map(document_of, self.where("doc = ?", doc)), None)
+
+    def around(self, doc: int, reach: int) -> dict[int, int]:
+        return {}
+
+    def replace(self, old: Sequence[EntryRow], new: Sequence[EntryRow]) -> None:
+        """Those of one document. What only moved is not indexed again."""
+        before = {row.id: row for row in old}
+        kept = {row.id for row in new if row.id in before and _indexed(row) == _indexed(before[row.id])}
+        self._remove(name for name in before if name not in kept)
+        assignments = ", ".join(f"{name} = ?" for name in EntryRow._fields[4:])
+        changed = [(*row[4:], row.id) for row in new if row.id in kept and row != before[row.id]]
+        self._cache.run_many(f"UPDATE entries SET {assignments} WHERE id = ?", changed)
+        for row in (row for row in new if row.id not in kept):
+            self._cache.run(f"INSERT INTO entries ({COLUMNS}) VALUES ({', '.join('?' * len(row))})", row)
+            if row.status == ACCEPTED:
+                ((doc,),) = self._cache.run("SELECT last_insert_rowid()")
+                self.texts.add(doc, document_of(row))
+                if row.comparable:
+                    self._cache.run("INSERT INTO uncompared VALUES (?)", [doc])
+
+    def _remove(self, names: Iterable[str]) -> None:
+        docs = [
+            doc for name in names for doc in self._cache.run("SELECT doc FROM entries WHERE id = ?", [name])
+        ]
+        for table in ("entries", "uncompared", "entry_keys"):
+            self._cache.run_many(f"DELETE FROM {table} WHERE doc = ?", docs)
+        self._cache.run_many("DELETE FROM entry_rivals WHERE one = ?1 OR other = ?1", docs)
+        for (doc,) in docs:
+            self.texts.remove(doc)

@@ -1,0 +1,1 @@
+"""Markdown memory, for any agent: reading its entries, and changing their lines exactly."""
