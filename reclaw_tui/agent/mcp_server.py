@@ -37,7 +37,9 @@ def build_server(toolbox: Toolbox, agent: str, session_of: Callable[[Context], s
                     name=tool.name,
                     description=tool.description,
                     input_schema=tool.schema,
-                    annotations=types.ToolAnnotations(read_only_hint=not tool.writes),
+                    annotations=types.ToolAnnotations(
+                        read_only_hint=not tool.writes, destructive_hint=tool.destroys, open_world_hint=False
+                    ),
                 )
                 for tool in TOOLS.values()
             ]

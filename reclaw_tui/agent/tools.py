@@ -18,6 +18,8 @@ class Tool:
     run: Callable[..., dict[str, Any]]
     arguments: tuple[Argument, ...]
     writes: bool = False
+    # It can remove or overwrite something at once, with no operator in between.
+    destroys: bool = False
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -70,6 +72,7 @@ _TOOLS = (
             Argument("reason", str, "Why it should go. The operator reads this.", default="", most=1000),
         ),
         writes=True,
+        destroys=True,
     ),
     Tool(
         "recall",
@@ -111,6 +114,7 @@ _TOOLS = (
             Argument("clear", bool, "True removes the note.", default=False),
         ),
         writes=True,
+        destroys=True,
     ),
     Tool(
         "channel_search",

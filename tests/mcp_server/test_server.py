@@ -24,8 +24,14 @@ def test_the_official_client_drives_every_tool_over_stdio(host, reclaw):
 
     async def drive():
         async with Client(server, client_info=types.Implementation(name="editor", version="1")) as client:
-            unused = {tool.name for tool in (await client.list_tools()).tools}
+            hints = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
+            unused = set(hints)
             assert len(unused) == 13
+            assert {name for name in hints if hints[name].destructive_hint is not False} == {
+                "memory_forget",
+                "pin",
+            }
+            assert {hint.open_world_hint for hint in hints.values()} == {False}
 
             async def call(name, **arguments):
                 unused.discard(name)
