@@ -8,7 +8,7 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.stores.backboard.access import Access
 from reclaw_tui.stores.backboard.client import Assistant
 from reclaw_tui.stores.backboard.transport import Transport
-from tests.backboard.stand_in import ASSISTANT, KEY, Fault
+from tests.backboard.stand_in import ASSISTANT, KEY, Fault, StandIn
 from tests.support.host import write_settings
 
 
@@ -44,6 +44,17 @@ def test_no_id_reaches_another_route(service):
         with pytest.raises(Refused, match="cannot be a Backboard id"):
             Assistant(transport, name)
     assert service.requests == []
+
+
+@pytest.mark.parametrize("host_name", ["127.0.0.1", "localhost", "0.0.0.0"])
+def test_this_host_is_never_reached_through_a_proxy(service, reclaw, monkeypatch, host_name):
+    write_settings(f'[backboard]\nenabled = true\nbase_url = "{service.url.replace("127.0.0.1", host_name)}"')
+    proxy = StandIn()
+    monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/api"))
+    monkeypatch.setenv("no_proxy", "")
+    result = reclaw("backboard", "list")
+    proxy.stop()
+    assert (result.code, proxy.requests, bool(service.requests)) == (0, [], True)
 
 
 def test_a_bad_id_that_the_service_gave_is_not_deleted_either(service, reclaw):

@@ -19,7 +19,6 @@ DB_2 = "trc_e8c4cee2b13d"
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
     with serving() as server:
         monkeypatch.setenv("HF_ENDPOINT", server.url)
         yield server
@@ -95,6 +94,7 @@ def test_vectors_follow_edits_and_an_emptied_cache(endpoint, host, desk):
     [
         ((401, b""), "check the key in OPENAI_API_KEY"),
         ((500, b""), "answered 500"),
+        ((413, b""), "answered 413 to a single text"),
         ((200, b"<html>"), "a vector for each text"),
         ((200, b'{"data": [{"embedding": [NaN]}]}'), "a vector for each text"),
     ],
@@ -107,6 +107,31 @@ def test_a_failing_endpoint_leaves_text_search(endpoint, reclaw, monkeypatch, fa
         assert (result.code, "trc_zep" in result.out, said in result.err) == (0, True, True)
     assert endpoint.authorization == f"Bearer {key}"
     assert reclaw("model", "build").code == 1
+
+
+@pytest.mark.parametrize(("largest", "refused"), [(32, 0), (8, 2), (1, 5)])
+def test_batches_shrink_to_what_the_endpoint_takes(endpoint, host, reclaw, largest, refused):
+    endpoint.largest_batch = largest
+    reclaw("model", "build")
+    for number in range(16):
+        host.add_record(f"trc_long{number}", "Notes", "filler " * 600 + f"kite{number}")
+    endpoint.batches.clear()
+    assert reclaw("model", "build", "--json").json["embedded"] == 52
+    assert sum(size > largest for size in endpoint.batches) == refused
+    assert recalled(reclaw, "airship shed") == ["trc_zep"]
+
+
+def test_this_host_is_never_reached_through_a_proxy(endpoint, reclaw, monkeypatch):
+    with serving() as proxy:
+        for name in ("http_proxy", "HTTP_PROXY", "all_proxy"):
+            monkeypatch.setenv(name, proxy.url)
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        assert recalled(reclaw, "airship shed") == ["trc_zep"]
+        assert proxy.batches == []
+        write_settings("")
+        endpoint.files = {"tokenizer.json": b"{}"}
+        assert "checksum" in reclaw("model").err
 
 
 def test_a_model_that_changes_under_its_name_is_noticed(endpoint, reclaw):

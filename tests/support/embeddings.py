@@ -25,6 +25,10 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
         texts = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["input"]
+        server.batches.append(len(texts))
+        if len(texts) > server.largest_batch:
+            self._send(413, b"")
+            return
         server.texts += texts
         server.authorization = self.headers["Authorization"]
         server.answering.wait(30)
@@ -50,6 +54,7 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.texts, self.files, self.fault, self.dimensions = [], {}, None, 1024
+        self.batches, self.largest_batch = [], 32
         self.answering = threading.Event()
         self.answering.set()
 

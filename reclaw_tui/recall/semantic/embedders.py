@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -11,10 +11,18 @@ from numpy.typing import NDArray
 
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.recall.semantic.choice import Endpoint, Folder
+from reclaw_tui.stores.loopback import direct_transport
 from reclaw_tui.text.safe import shorten
+
+if TYPE_CHECKING:
+    import httpx
 
 Matrix = NDArray[np.float32]
 _MOST_TOKENS = 256
+# The most that common servers take by default.
+_BATCH = 32
+_TOO_LARGE = 413
+_NO_VECTORS = "did not answer with a vector for each text"
 
 
 class ModelError(ReclawError):
@@ -86,7 +94,8 @@ class LocalModel:
 class RemoteModel:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-        self._client: Any = None
+        self._client: httpx.Client | None = None
+        self._batch = _BATCH
         try:
             parts = urlsplit(endpoint.url)
         except ValueError:
@@ -101,28 +110,45 @@ class RemoteModel:
         return ModelError(f"The embeddings endpoint at {self._endpoint.host} {what}.")
 
     def embed(self, texts: Sequence[str], seconds: float) -> Matrix:
+        """In batches, which are halved for good whenever the server finds one too large."""
+        rows: list[Any] = []
+        while batch := texts[len(rows) : len(rows) + self._batch]:
+            response = self._post(batch, seconds)
+            if response.status_code == _TOO_LARGE and len(batch) > 1:
+                self._batch = len(batch) // 2
+            else:
+                rows += self._vectors_in(response, len(batch))
+        try:
+            return _normalised(rows)
+        except (ValueError, TypeError):
+            raise self._failure(_NO_VECTORS) from None
+
+    def _post(self, texts: Sequence[str], seconds: float) -> "httpx.Response":
         import httpx
 
         endpoint = self._endpoint
         key = os.environ.get(endpoint.key_variable, "").strip()
         body = {"input": list(texts), **({"model": endpoint.model} if endpoint.model else {})}
         try:
-            self._client = self._client or httpx.Client()
+            self._client = self._client or httpx.Client(transport=direct_transport(httpx.URL(self._url)))
             headers = {"Authorization": f"Bearer {key}"} if key else {}
-            response = self._client.post(self._url, json=body, headers=headers, timeout=seconds)
+            return self._client.post(self._url, json=body, headers=headers, timeout=seconds)
         except httpx.TimeoutException:
             raise self._failure(f"did not answer within {seconds:g} s") from None
         except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, ImportError) as error:
             # Its message may quote the header that holds the key.
             raise self._failure(f"cannot be reached ({type(error).__name__})") from None
+
+    def _vectors_in(self, response: "httpx.Response", count: int) -> list[Any]:
         if not response.is_success:
-            hints = dict.fromkeys((401, 403), f"; check the key in {endpoint.key_variable}")
+            hints = dict.fromkeys((401, 403), f"; check the key in {self._endpoint.key_variable}")
+            hints[_TOO_LARGE] = " to a single text; raise its limit on input, or have it truncate"
             hints |= dict.fromkeys((400, 404), "; check semantic.endpoint and semantic.endpoint_model")
             raise self._failure(f"answered {response.status_code}{hints.get(response.status_code, '')}")
         try:
             rows = sorted(response.json()["data"], key=lambda row: row.get("index", 0))
-            if len(rows) == len(texts):
-                return _normalised([row["embedding"] for row in rows])
+            if len(rows) == count:
+                return [row["embedding"] for row in rows]
         except (ValueError, KeyError, TypeError, AttributeError):
             pass
-        raise self._failure("did not answer with a vector for each text")
+        raise self._failure(_NO_VECTORS)

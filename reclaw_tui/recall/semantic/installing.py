@@ -15,6 +15,7 @@ from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.recall.semantic.choice import TOKENIZER, Folder, model_in, no_model_in, own_folder
 from reclaw_tui.recall.semantic.embedders import LocalModel
 from reclaw_tui.stores import files
+from reclaw_tui.stores.loopback import direct_transport
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 _BY_HAND = "On a host without internet, use `reclaw model --from DIR`."
@@ -80,9 +81,13 @@ def download() -> Iterator[int]:
 
 
 def _fetch(url: str, wanted: Download, folder: Path) -> Iterator[int]:
-    digest = hashlib.sha256()
+    digest, hub = hashlib.sha256(), httpx.URL(url)
+    # A mirror on this host may redirect to another, which does need the proxy.
+    direct = direct_transport(hub)
+    mounts = {f"{hub.scheme}://{hub.netloc.decode()}": direct} if direct else None
     with (
-        httpx.stream("GET", url, follow_redirects=True, timeout=60) as response,
+        httpx.Client(mounts=mounts, follow_redirects=True, timeout=60) as client,
+        client.stream("GET", url) as response,
         (folder / Path(wanted.path).name).open("wb") as file,
     ):
         if not response.is_success:

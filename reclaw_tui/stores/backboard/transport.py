@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.stores.backboard.access import KEY_VARIABLE, PLUGIN, Access
 from reclaw_tui.stores.json_files import parse_json
+from reclaw_tui.stores.loopback import direct_transport, is_loopback
 from reclaw_tui.text.phrases import needs_extra
 from reclaw_tui.text.safe import shorten
 
 if TYPE_CHECKING:
     import httpx
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _FIRST_PAUSE = 0.25
 _TRIES = 3
 
@@ -94,12 +94,14 @@ class Transport:
             url = httpx.URL(self._access.base_url)
         except httpx.InvalidURL:
             url = httpx.URL()
-        is_local = url.host in _LOOPBACK
+        # A resolver may look up a name under .localhost elsewhere, and the key must not go there in the clear.
+        is_local = is_loopback(url.host) and ".localhost" not in url.host
         if not url.host or url.query or url.scheme not in (("https", "http") if is_local else ("https",)):
             raise StoreError("backboard.base_url must be an https:// address, or http:// on this host.")
         headers = {"X-API-Key": key, "Content-Type": "application/json"}
         try:
-            return httpx.Client(base_url=url, headers=headers, follow_redirects=False, trust_env=not is_local)
+            transport = direct_transport(url)
+            return httpx.Client(base_url=url, headers=headers, follow_redirects=False, transport=transport)
         except (ImportError, OSError, ValueError, httpx.InvalidURL):
             raise StoreError("Cannot reach Backboard: check the proxy and SSL_CERT variables.") from None
 

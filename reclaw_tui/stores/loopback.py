@@ -1,0 +1,25 @@
+"""Telling this host's own addresses from others, and reaching them without a proxy."""
+
+from ipaddress import ip_address
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import httpx
+
+
+def is_loopback(host: str) -> bool:
+    """0.0.0.0 counts: servers announce it as their address, and it leads to this host."""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host.removesuffix(".").rpartition(".")[2] == "localhost"
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or address.is_unspecified
+
+
+def direct_transport(url: "httpx.URL") -> "httpx.HTTPTransport | None":
+    """For a client of this host. A client that is given a transport reads no proxy variable."""
+    import httpx
+
+    # Over TLS, SSL_CERT_FILE must still be read.
+    return httpx.HTTPTransport(trust_env=url.scheme == "https") if is_loopback(url.host) else None
