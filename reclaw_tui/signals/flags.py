@@ -18,6 +18,7 @@ from reclaw_tui.signals.substance import (
     texts_of,
 )
 from reclaw_tui.text.diff import Span
+from reclaw_tui.text.markers import disguised_marker
 from reclaw_tui.text.patterns import PatternSet, fold
 from reclaw_tui.text.recalled import recalled_blocks
 from reclaw_tui.text.secret_patterns import SECRETS
@@ -38,6 +39,7 @@ class Finding:
 _SECRET_REASONS = {pattern.name: pattern.reason for pattern in SECRETS.all}
 _LONGEST_MARK = 200
 _TOO_LONG = "too-long"
+_FAKE_MARKER = "fake-marker"
 
 
 def pattern_names() -> dict[str, tuple[str, ...]]:
@@ -48,7 +50,7 @@ def pattern_names() -> dict[str, tuple[str, ...]]:
 
     return {
         "secret": (*names(SECRETS), _TOO_LONG),
-        "injection": (*names(INJECTIONS), INVISIBLE.name),
+        "injection": (*names(INJECTIONS), INVISIBLE.name, _FAKE_MARKER),
         "risky": names(RISKS),
         "echo": ("recalled-block", "startup-file"),
         "noise": tuple(NOISE_REASONS),
@@ -131,6 +133,8 @@ def _injections(text: str, folded: str, rules: Rules) -> Iterator[Finding]:
     yield from _matches("injection", INJECTIONS, rules.injection, text, folded, rules)
     if not text.isascii() and INVISIBLE.name not in rules.off and (match := INVISIBLE.regex.search(text)):
         yield Finding("injection", INVISIBLE.reason, match.span(), INVISIBLE.name)
+    if _FAKE_MARKER not in rules.off and (span := disguised_marker(text)):
+        yield Finding("injection", "Imitates a marker of the recalled block", _start_of(span), _FAKE_MARKER)
 
 
 def _echoes(text: str, rules: Rules) -> Iterator[Finding]:
