@@ -1,22 +1,23 @@
 """Our ranking: the plugin's four parts. Relevance comes from words, from meaning and from the session."""
 
 import math
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.recall.documents import Document
+from reclaw_tui.recall.question import Question, Subject
 from reclaw_tui.recall.scoring import Grounds, Match, rounded, scored
 from reclaw_tui.recall.semantic.meaning import Nearby
 from reclaw_tui.recall.synonyms import Synonyms
 from reclaw_tui.recall.text_index import Candidate, TextIndex, Wanted
 
 _FEWEST_CANDIDATES = 60
-_NUMBERED = re.compile(r"([a-z][a-z_.-]*?-?)\d+")
 _SIBLING = 0.75
 _MOST = 0.8
+# A prompt of this many words that names a title's subject covers this much, whatever else it says.
+_LONG_PROMPT, _SUBJECT = 7, 0.4
 # What a word earns that only a neighbour in the session holds, by the neighbour's offset.
 # A record follows from what came before it more than from what came after.
 _NEIGHBOURS = {-2: 0.4, -1: 0.7, 1: 0.5, 2: 0.3}
@@ -71,12 +72,23 @@ def rank(
     loans = _loans(index, wanted, candidates, nearness)
     added = index.texts.read(loans.keys() - candidates)
     nearness |= nearby.of(candidate.doc for candidate in added) if nearby else {}
-    matches, moment, nothing = [], now(), _Loan([0.0] * len(wanted), 0.0)
+    matches, moment, nothing = {}, now(), _Loan([0.0] * len(wanted), 0.0)
+    question = Question(query, wanted)
     for candidate in (*candidates.values(), *added):
         if document := index.in_force(doc := candidate.doc):
             loan = loans.get(doc, nothing)
-            matches.append(_match(document, wanted, candidate, loan, nearness.get(doc), moment))
-    return sorted(matches, key=_for_the_agent)
+            matches[candidate] = _match(document, question, candidate, loan, nearness.get(doc), moment)
+    return sorted(_without_runners_up(matches, question), key=_for_the_agent)
+
+
+def _without_runners_up(matches: Mapping[Candidate, Match], question: Question) -> Iterator[Match]:
+    """If the best match is about another subject, a worse one that lacks the query's subject is no answer."""
+    best = max(matches.values(), key=lambda match: match.parts.retrieval_relevance, default=None)
+    for candidate, match in matches.items():
+        is_worse = best and match.parts.retrieval_relevance < best.parts.retrieval_relevance
+        other = best.other_subject if best and is_worse and match.relevant else ""
+        lacks = other and not question.is_in(other, candidate.everything)
+        yield replace(match, relevant=False, strong=False, other_subject=other) if lacks else match
 
 
 def _for_the_agent(match: Match) -> tuple[bool, float, float, str]:
@@ -123,25 +135,36 @@ def _loans(
 
 def _match(
     document: Document,
-    wanted: Sequence[Wanted],
+    question: Question,
     candidate: Candidate,
     loan: _Loan,
     nearness: float | None,
     moment: float,
 ) -> Match:
-    everything, by_title = candidate.everything, _title_cover(wanted, candidate)
-    doubt = _SIBLING if _is_about_a_sibling(wanted, everything) else 1
+    wanted, everything = question.wanted, candidate.everything
+    by_title, near = _title_cover(wanted, candidate), nearness or 0
+    doubt = _SIBLING if question.siblings(everything) else 1
     credits = [word.credit(everything) for word in wanted]
     cover = max(_weighed(wanted, credits), by_title) * doubt
     found = sum(bool(credit) for word, credit in zip(wanted, credits, strict=True) if not word.vague)
     relevant = (found >= 1 and cover > 0.5) or (found >= 2 and cover >= 0.35) or (found >= 4 and cover >= 0.2)
     # A model hardly tells `db-1` from `db-2`.
-    relevant = relevant or (doubt == 1 and (nearness or 0) >= _CLOSE)
+    relevant = relevant or (doubt == 1 and near >= _CLOSE)
+    in_title = any(word.credit(candidate.title) for word in wanted if not word.vague)
+    may_name_it = in_title and (found >= 2 or not question.is_english)
+    subject = (
+        question.subject_of(document, everything, near >= _CLOSE) if relevant or may_name_it else Subject()
+    )
+    if subject.is_named and doubt == 1:
+        relevant, by_title = True, max(by_title, _SUBJECT if len(wanted) >= _LONG_PROMPT else 0)
+    relevant = relevant and not subject.other
+    is_clear = (subject.shares_a_noun and cover > 0.5) or (found >= 2 and cover >= _MOST)
+    strong = relevant and (subject.is_begun or is_clear)
 
     # A date and the neighbours raise a match, but never make it relevant.
     dated = [max(credit, word.date in everything) for word, credit in zip(wanted, credits, strict=True)]
     text = max(_weighed(wanted, dated), by_title)
-    in_session, near = max(_weighed(wanted, list(map(max, dated, loan.credits))), text), nearness or 0
+    in_session = max(_weighed(wanted, list(map(max, dated, loan.credits))), text)
     relevance = _fused(in_session, max(near, (near + loan.nearness) / 2))
     lift = relevance - _fused(text, near)
     grounds = Grounds(rounded(text * doubt), nearness and rounded(nearness), rounded(lift * doubt))
@@ -149,8 +172,8 @@ def _match(
     mentioned, titled = _share(wanted, candidate.title | candidate.body), _share(wanted, candidate.title)
     in_text, in_lists = max((mentioned + titled) / 2, by_title), _share(wanted, candidate.lists)
     match = scored(document, relevance * doubt, in_lists, in_text, moment, relevant, grounds)
-    named = any(word.credit(candidate.title) for word in wanted if not word.vague)
-    return match if named or cover >= _MOST or near >= _CLOSE else replace(match, incidental=True)
+    incidental = not (in_title or cover >= _MOST or near >= _CLOSE)
+    return replace(match, incidental=incidental, strong=strong, other_subject=subject.other)
 
 
 def _weighed(wanted: Sequence[Wanted], credits: Sequence[float]) -> float:
@@ -167,12 +190,3 @@ def _title_cover(wanted: Sequence[Wanted], candidate: Candidate) -> float:
     named = sum(bool(word.terms & candidate.title) for word in wanted)
     title_words = max(sum(term.isalpha() for term in candidate.title), 1)
     return 0.8 * min(1.0, named / title_words) if named >= 2 and named * 2 > title_words else 0.0
-
-
-def _is_about_a_sibling(wanted: Sequence[Wanted], terms: frozenset[str]) -> bool:
-    """Whether the query names `db-2`, and the text only some other `db-N`."""
-    missing = (term for word in wanted if not word.terms & terms for term in word.terms)
-    families = {match[1] for term in missing if (match := _NUMBERED.fullmatch(term))}
-    return bool(families) and any(
-        (match := _NUMBERED.fullmatch(term)) and match[1] in families for term in terms
-    )

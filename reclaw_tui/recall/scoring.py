@@ -43,6 +43,10 @@ class Match:
     grounds: Grounds | None = None
     # It mentions some of the query, but is about something else; so its fix is not the answer.
     incidental: bool = False
+    # It is clearly what the query is about, so the agent is given it whatever kind of prompt that is.
+    strong: bool = False
+    # The word of the query that stands in the place of its subject.
+    other_subject: str = ""
 
 
 def rounded(value: float) -> float:

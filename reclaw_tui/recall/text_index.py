@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from reclaw_tui.recall import dates, fts
+from reclaw_tui.recall import dates, english, fts, wording
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.documents import Document
 from reclaw_tui.recall.synonyms import Synonyms
@@ -17,10 +17,11 @@ _IMAGINED = 10
 # A word that nothing holds counts as one held by this share of the store, or by one record.
 _UNKNOWN_SHARE = 0.005
 _SYNONYM = 0.7
-# Half of all prompts say these. In a small store they can be rare all the same, and they name no subject.
-_VAGUE_WORDS = """bad broken bug check config debug error fail failure fix help issue look problem slow
-    something thing time today trouble try work wrong"""
 _VAGUE = 0.4
+# The index has few stop words of other languages, so a query's function words are made light instead.
+_FUNCTION_WORD = 0.1
+# Where we have no stemmer, a word is taken for another form of one that differs only in its last letters.
+_SHORTEST_STEM, _LONGEST_ENDING = 5, 3
 
 
 class Wanted(NamedTuple):
@@ -82,7 +83,7 @@ class TextIndex:
     def wanted(self, query: str, synonyms: Synonyms, unfinished: bool = False) -> list[Wanted]:
         """A query's words, weighed by rarity. If it is `unfinished`, the last one may be a start."""
         size = self.size()
-        words = fts.words(query[:_LONGEST_TEXT])
+        words, language = fts.words(query[:_LONGEST_TEXT]), wording.read(query)
         found: dict[frozenset[str], int] = {}
         for word in dict.fromkeys(words):
             known = {term: self._holders(term) for term in fts.whole(word)}
@@ -90,6 +91,10 @@ class TextIndex:
                 begun = unfinished and word == words[-1] and synonyms.keys().isdisjoint(known)
                 if begun and (endings := self._completions(word)):
                     found[frozenset(endings)] = min(sum(endings.values()), size)
+                    continue
+                is_inflected = not language.is_english and language.foreign.isdisjoint(known)
+                if is_inflected and (forms := self._other_forms(word)):
+                    found[frozenset((*known, *forms))] = min(sum(forms.values()), size)
                     continue
                 # `log-shipping` may be stored as two words. `db-9` is one host, and not `db` and `9`.
                 is_listed = any(self._holders(other) for term in known for other in synonyms.get(term, ()))
@@ -104,7 +109,8 @@ class TextIndex:
             return math.log(1 + (size + _IMAGINED - count + 0.5) / (count + 0.5))
 
         times = {term: date for word, date in dates.named_in(words).items() for term in fts.whole(word)}
-        weighed, vague = [], set(fts.terms(_VAGUE_WORDS))
+        weighed, vague = [], set(fts.terms(english.VAGUE_WORDS))
+        light = vague.union(fts.terms(f"{english.ASKING_WORDS} {english.FUNCTION_WORDS}"))
         for terms, holders in found.items():
             others = {other for term in terms for other in synonyms.get(term, ())} - terms
             # A synonym that the query has too is a word in its own right.
@@ -114,14 +120,28 @@ class TextIndex:
                 holders = min(holders + self._holders(date), size)
             own = weight(holders or max(counts.values(), default=0))
             shares = {other: _SYNONYM * min(1.0, weight(count) / own) for other, count in counts.items()}
-            is_vague = terms <= vague
-            worth = own * (_VAGUE if is_vague else 1)
+            is_vague = terms <= vague or terms <= language.foreign
+            worth = own * (_FUNCTION_WORD if terms <= language.foreign else _VAGUE if terms <= light else 1)
             weighed.append(Wanted(terms, worth, holders + sum(counts.values()), shares, date, is_vague))
         return sorted(weighed, key=lambda word: (not word.holders, -word.weight))[:_MOST_TERMS]
 
-    def _completions(self, start: str) -> dict[str, int]:
+    def _starting(self, start: str) -> dict[str, int]:
         sql = f"SELECT term, doc FROM {self._table}_vocabulary WHERE term >= ? AND term < ? LIMIT ?"
-        longer = dict(self._cache.run(sql, [start, start + "\U0010ffff", _COMPLETIONS]))
+        return dict(self._cache.run(sql, [start, start + "\U0010ffff", _COMPLETIONS]))
+
+    def _other_forms(self, word: str) -> dict[str, int]:
+        term = fts.whole(word)[0]
+        if len(term) < _SHORTEST_STEM or not term.isalpha():
+            return {}
+        stem = term[: max(len(term) - _LONGEST_ENDING, _SHORTEST_STEM)]
+        return {
+            other: holders
+            for other, holders in self._starting(stem).items()
+            if other.isalpha() and term.startswith(other[:-_LONGEST_ENDING])
+        }
+
+    def _completions(self, start: str) -> dict[str, int]:
+        longer = self._starting(start)
         # The typing may have passed the end of the stem: `certifica` is on its way from `certif`.
         passed = (start[:length] for length in range(len(start) - 1, max(len(start) - 5, 3), -1))
         shorter = ({stem: holders} for stem in passed if stem.isalpha() and (holders := self._holders(stem)))
