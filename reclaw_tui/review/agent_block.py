@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.answers import Answer, excerpt_of
-from reclaw_tui.stores.discovery.places import Places, exists
-from reclaw_tui.stores.settings import Settings
-from reclaw_tui.stores.totalreclaw.settings import PluginSettings, plugin_settings
+from reclaw_tui.stores.totalreclaw.settings import PluginSettings
 from reclaw_tui.text.markers import END, START, without_markers
 from reclaw_tui.text.safe import collapse, shorten, visible
 
@@ -28,23 +26,6 @@ def item_line(value: Record | Summary) -> str:
     return _inert(f"[{value.category}] {said}")
 
 
-def procedures_for(prompt: str, places: Places, settings: Settings) -> list[str]:
-    if not exists(places.memory.path):
-        return []
-    from reclaw_tui.procedures.recall import recall_procedures
-
-    return [
-        f"{match.memory.id}: {match.text}" for match in recall_procedures(prompt, places, settings).matches
-    ]
-
-
-def preview(answer: Answer, places: Places, settings: Settings) -> str:
-    """What the hook gives for this prompt, in a session that has no pin."""
-    return block_for(
-        answer, plugin_settings(places, settings), procedures_for(answer.query, places, settings)
-    )
-
-
 def block_for(
     answer: Answer | None, settings: PluginSettings, procedures: Sequence[str] = (), pin: str = ""
 ) -> str:
@@ -53,8 +34,6 @@ def block_for(
     Each procedure is its title, then a step a line. Beside records, the pin may take a quarter of
     the words and the procedures half of the rest.
     """
-    if not settings.auto_recall:
-        return ""
     found = answer if answer and answer.usable else None
     room = settings.max_words - _words([START, _CAUTION, END])
     pinned = _pin_lines(pin, room // 4 if found or procedures else room)

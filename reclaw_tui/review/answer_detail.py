@@ -2,8 +2,9 @@
 
 from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.recall.scoring import WEIGHTS, Grounds, Match
+from reclaw_tui.review.given import Given
 from reclaw_tui.review.kinds.blocks import muted
-from reclaw_tui.stores.totalreclaw.settings import PluginSettings
+from reclaw_tui.text.phrases import quoted
 
 _BAR = 20
 _PART_NAMES = ("relevance", "evidence", "recency", "overlap")
@@ -33,10 +34,16 @@ def score_blocks(match: Match) -> list[Block]:
     ]
     if grounds := match.grounds:
         bars[1:1] = _grounds_bars(grounds)
-    weak = "" if match.relevant else muted("Too little of the prompt is in it for the agent to be given it.")
+    weak = "" if match.relevant else muted(_why_not(match))
     return section(f"Score {match.score:.3f}", *bars, weak)
 
 
-def block_blocks(block: str, settings: PluginSettings) -> list[Block]:
-    nothing = "Nothing." if settings.auto_recall else "Nothing: recall is switched off in the settings."
-    return section("For this prompt, the agent receives", muted(block or nothing))
+def _why_not(match: Match) -> str:
+    if match.other_subject:
+        return f"It is not about {quoted(match.other_subject)}, so the agent is not given it."
+    return "Too little of the prompt is in it for the agent to be given it."
+
+
+def block_blocks(given: Given) -> list[Block]:
+    notes = (Line(note, tone="warning") for note in given.notes)
+    return section("For this prompt, the agent receives", muted(given.block or "Nothing."), *notes)

@@ -1,7 +1,9 @@
 """What memory says to a query: the verdict, and the items behind it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Record, Summary
@@ -96,13 +98,13 @@ class Answers:
         self.index = index
         self.ranking: str = settings["recall.ranking"]
         self.settings = plugin_settings(stores.places, settings)
-        # Off, an answer comes from the text index alone: no model is loaded, and no endpoint is called.
-        self.by_meaning = True
         self.meaning = index.with_meaning(settings)
         self._own_settings = settings
 
-    def _ranked(self, query: str, limit: int, unfinished: bool = False) -> list[Match]:
-        nearby = self.meaning.nearby(query) if self.by_meaning else None
+    def _ranked(
+        self, query: str, limit: int, unfinished: bool = False, by_meaning: bool = True
+    ) -> list[Match]:
+        nearby = self.meaning.nearby(query) if by_meaning else None
         synonyms = synonyms_for(query, self._own_settings)
         return ranking.rank(self.index, query, limit, synonyms, nearby, unfinished)
 
@@ -113,21 +115,34 @@ class Answers:
             ]
         return ranking.for_listing(self._ranked(query, limit, unfinished))[:limit]
 
-    def ask(self, query: str, method: str = "") -> Answer:
+    def ask(
+        self,
+        query: str,
+        method: str = "",
+        *,
+        by_meaning: bool = True,
+        admits: Callable[[Match], bool] = lambda match: True,
+    ) -> Answer:
+        """Without `by_meaning`, no model is loaded and no endpoint is called.
+
+        No part of the verdict quotes a match that `admits` turns away.
+        """
         method, settings = method or self.ranking, self.settings
         if method == "plugin":
             ranked = plugin_ranking.rank(query, self._stores.records.all(), self._stores.summaries.all())
             usable = ranked if ranked and ranked[0].score >= settings.no_match_threshold else []
             conflict = plugin_ranking.conflict(usable, settings.conflict_window)
         else:
-            ranked = self._ranked(query, _EXPLAINED * 4)
+            ranked = self._ranked(query, _EXPLAINED * 4, by_meaning=by_meaning)
             usable = [
                 match for match in ranked if match.relevant and match.score >= settings.no_match_threshold
             ]
             conflict = self._conflict(usable, ranked)
+        conflict = list(filter(admits, conflict))
+        usable = conflict or list(islice(filter(admits, usable), _EXPLAINED))
         if not usable:
             # The plugin returns its weak best item even then.
-            verdict, matched = "no_match", ranked[: method == "plugin"]
+            verdict, matched = "no_match", list(filter(admits, ranked[: method == "plugin"]))
         elif conflict:
             verdict, matched = "conflicting_memory", conflict
         else:
@@ -135,7 +150,7 @@ class Answers:
             is_fix = isinstance(best, Record) and best.category == "failure_fix"
             found = is_fix and usable[0].score >= settings.prior_fix_threshold and not usable[0].incidental
             verdict, matched = "prior_fix_found" if found else "context_found", usable[:_MATCHED]
-        return Answer(query, method, verdict, matched, ranked[:_EXPLAINED], conflict or usable[:_EXPLAINED])
+        return Answer(query, method, verdict, matched, ranked[:_EXPLAINED], usable)
 
     def _conflict(self, usable: list[Match], ranked: list[Match]) -> list[Match]:
         """Only a pair of the Conflicts pane, and only if it is what the query is about."""

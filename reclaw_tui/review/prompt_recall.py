@@ -1,41 +1,19 @@
-"""What the agent is given before a prompt: records, procedures and its pin."""
+"""The recall hook's side of a prompt: its pin, and an index that catches up in the time that there is."""
 
-import re
 from collections.abc import Callable
 
-from reclaw_tui.procedures import gate
-from reclaw_tui.procedures.verbs import verb_of
-from reclaw_tui.review.agent_block import block_for, procedures_for
-from reclaw_tui.review.answers import Answer
+from reclaw_tui.review.answers import Answers
+from reclaw_tui.review.given import given_for
 from reclaw_tui.review.recaller import Recaller
 from reclaw_tui.stores.discovery.places import Places, exists
 from reclaw_tui.stores.hook_files import Indexer
 from reclaw_tui.stores.openclaw.hook_events import HookEvent
-from reclaw_tui.stores.openclaw.plugins import totalreclaw_duties
 from reclaw_tui.stores.pins import Pins
 from reclaw_tui.stores.settings import Settings
 from reclaw_tui.stores.totalreclaw.settings import plugin_settings
-from reclaw_tui.text.wrappers import unwrap
 
-# TotalReClaw recalls for these words, and for no others.
-_PLUGINS_WORDS = (
-    "fix|debug|broken|failing|failure|error|issue|regression|retry|not working|install|plugin|hook|crash"
-    "|traceback|exception|configure|config|deploy|ssh|blocked|investigate|session|path|version"
-)
-_OPERATIONAL = (
-    rf"(?i)\b(?:{_PLUGINS_WORDS}|fail|bug|outage|incident|timeout|timed out|stuck|refused|denied|restart"
-    r"|(?:is|are|went) (?:down|full|slow)|configuration)(?:e?s|e?d|ing|ment)?\b"
-    r"|\b(?:(?:http|status|(?:return|throw)(?:s|ing)?) (?:an? )?[45]\d\d|50[234]|[45]xx)s?\b"
-)
-# "/var is full" is no command.
-_CHAT_COMMAND = r"/(?!(?:boot|data|dev|etc|home|mnt|opt|root|run|srv|tmp|usr|var)\b)[\w-]+(?![\w/.-])"
-_LONGEST_PROMPT = 4000
 # Even finding what changed in a larger database takes more time than a hook has.
 _CHECKED_AT_ONCE = 4 * 1024 * 1024
-
-
-def is_operational(prompt: str) -> bool:
-    return bool(re.search(_OPERATIONAL, prompt)) or any(map(verb_of, gate.requested(prompt)))
 
 
 class PromptRecall:
@@ -49,23 +27,14 @@ class PromptRecall:
 
     def block(self, event: HookEvent, has_time: Callable[[], bool]) -> str:
         """The index catches up only while `has_time`; then the answer comes from as much as it holds."""
-        prompt = unwrap(event.prompt)[:_LONGEST_PROMPT]
-        if not self._limits.auto_recall or re.match(_CHAT_COMMAND, prompt):
-            return ""
         if event.fact("trigger") == "heartbeat":
             return ""
-        procedures = procedures_for(prompt, self._places, self._settings)
         pin = Pins(self._places).get(event.session_key)
-        answer = self._answer(prompt, has_time) if self._wants_records(prompt, event.prompt) else None
-        return block_for(answer, self._limits, procedures, pin)
+        return given_for(
+            event.prompt, self._places, self._settings, lambda: self._answers(has_time), pin
+        ).block
 
-    def _wants_records(self, prompt: str, wrapped: str) -> bool:
-        if not prompt or not (self._settings["agent.recall_every_prompt"] or is_operational(prompt)):
-            return False
-        answered = totalreclaw_duties(self._places).injects
-        return not (answered and re.search(rf"(?i)\b(?:{_PLUGINS_WORDS})\b", wrapped))
-
-    def _answer(self, prompt: str, has_time: Callable[[], bool]) -> Answer | None:
+    def _answers(self, has_time: Callable[[], bool]) -> Answers | None:
         if not exists(database := self._places.database.path):
             return None
         recaller = self._opened()
@@ -73,7 +42,7 @@ class PromptRecall:
             steps = recaller.index.follow()
             while has_time() and next(steps, None):
                 pass
-        return recaller.answers.ask(prompt)
+        return recaller.answers
 
     def catch_up(self) -> None:
         """Finish the index, however long that takes, unless another hook is doing so."""
@@ -86,8 +55,6 @@ class PromptRecall:
     def _opened(self) -> Recaller:
         if not self._recaller:
             self._recaller = Recaller(self._places, self._settings, read_only=self._read_only)
-            # Loading a model takes longer than a hook may.
-            self._recaller.answers.by_meaning = False
         return self._recaller
 
     def _may_index(self) -> bool:

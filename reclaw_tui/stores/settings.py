@@ -52,7 +52,7 @@ SETTINGS = (
     Setting("backboard.enabled", False, "Use Backboard as a source. Queries and text are sent to it."),
     Setting("backboard.base_url", "https://app.backboard.io/api", "Where its API is."),
     Setting("backboard.assistant_id", "", "Whose memories; by default, the plugin's assistant."),
-    Setting("agent.recall_every_prompt", False, "Recall for every prompt, not only operational ones."),
+    Setting("agent.recall_every_prompt", False, "Give weak matches for any prompt, not only operational."),
     Setting("agent.close_idle_after", "2h", "How long a session may be idle before it is closed."),
     Setting("agent.session_memory_lasts", "1d", "How long an agent's session-scoped memory is kept."),
     Setting("agent.accept_unflagged", False, "Let an agent's unflagged writes skip review."),

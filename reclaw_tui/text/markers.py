@@ -47,7 +47,7 @@ def _outlined_marker() -> re.Pattern[str]:
 
 
 def imitations(text: str) -> Iterator[Span]:
-    """Whatever reads as a marker, in any letters and with anything invisible among them. The real ones too."""
+    """Whatever reads as a marker, in any letters and with anything invisible among them."""
     if text.isascii() and not re.search(r"(?i)r[\W_]*+[e3][\W_]*+c[\W_]*?[l1i|]", text):
         return
     signs = list(map(_sign_of, text))
@@ -84,7 +84,8 @@ def _is_plain(marker: str) -> bool:
 
 def without_markers(text: str) -> str:
     """The text, with nothing left in it that could pass for the start or the end of a block."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end in imitations(text):
         parts += (text[position:start], _REMOVED)
         position = end

@@ -3,10 +3,10 @@
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.items import MEMORY, Item
 from reclaw_tui.recall.scoring import Match
-from reclaw_tui.review.agent_block import preview
 from reclaw_tui.review.answer_detail import VERDICT_TONES, block_blocks, score_blocks
 from reclaw_tui.review.answers import Answer
 from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.given import Given, preview
 from reclaw_tui.review.query import Query
 from reclaw_tui.ui.pane import ANSWER, Pane
 
@@ -23,6 +23,7 @@ class MemoryPane(Pane):
         super().__init__(MEMORY)
         self._desk = desk
         self._answer: Answer | None = None
+        self._given = Given()
         self._listed = _PAGE
         self._matches: dict[str, Match] = {}
         # What the sources that are shown have to say about themselves.
@@ -46,15 +47,21 @@ class MemoryPane(Pane):
         is_prompt = bool(query.words) and query == Query(words=query.words) and not query.narrows
         with self._desk.lock:
             found = memory.browse(query, limit, unfinished)
-            self._answer = memory.answers.ask(" ".join(query.words)) if is_prompt else None
+            self._answer, self._given = self._preview() if is_prompt else (None, Given())
             self.notices = [source.notice for source in memory.sources_of(query) if source.notice]
         self._matches = {row.hit.item.key: row.match for row in found if row.match}
         self.cut_short = len(found) == limit
         rows = [row.hit.item for row in found]
         if self._answer is None:
             return rows
-        title = f"{_in_words(self._answer.verdict)}: what the agent gets"
+        gets = "not all reaches the agent" if self._given.notes else "what the agent gets"
+        title = f"{_in_words(self._answer.verdict)}: {gets}"
         return [Item(ANSWER, ANSWER, ANSWER, MEMORY, title, "accepted", 0.0), *rows]
+
+    def _preview(self) -> tuple[Answer, Given]:
+        desk = self._desk
+        # As typed: a capital tells a name.
+        return preview(self.filter_text.strip(), desk.answers, desk.places, desk.settings)
 
     def note(self, item: Item) -> str:
         if item.kind == ANSWER and self._answer and self._answer.matched:
@@ -63,7 +70,7 @@ class MemoryPane(Pane):
 
     @property
     def block(self) -> str:
-        return preview(self._answer, self._desk.places, self._desk.settings) if self._answer else ""
+        return self._given.block
 
     def answer_blocks(self) -> list[Block]:
         answer, meaning = self._answer, self._desk.answers.meaning
@@ -75,7 +82,7 @@ class MemoryPane(Pane):
             ),
             *section("", Line(answer.summary, tone=VERDICT_TONES[answer.verdict])),
             *self._notice_blocks(),
-            *block_blocks(self.block, self._desk.answers.settings),
+            *block_blocks(self._given),
             *(score_blocks(answer.matched[0]) if answer.matched else []),
             *section(
                 "", *([] if meaning.warning or not meaning.hint else [Line(meaning.hint, tone="muted")])

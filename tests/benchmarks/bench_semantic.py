@@ -66,7 +66,7 @@ def paraphrases(root, model):
         with opened(root, model, **{"recall.synonyms": synonyms}) as recaller:
             list(recaller.answers.meaning.build())
             rows.append([rank_of(recaller, *pair) for pair in (*PROBES.items(), SYNC)])
-            recaller.answers.by_meaning = False
+        with opened(root, model, **{"recall.synonyms": synonyms, "semantic.enabled": False}) as recaller:
             rows.append([rank_of(recaller, *pair) for pair in (*PROBES.items(), SYNC)])
     header = ("Rank for", "Model and synonyms", "Synonyms", "Model", "Neither")
     print_table(header, zip((*PROBES, SYNC[0]), *rows, strict=True))
@@ -85,15 +85,15 @@ def speed(root, model, records):
         rows = []
         for query in QUERIES:
             rows.append([f"`{query}`"])
-            for recaller.answers.by_meaning in (False, True):
+            for by_meaning in (False, True):
                 # A new query each time, so that the model runs each time.
-                rows[-1].append(median(cpu_ms(recaller, query + "?" * n) for n in range(7)))
+                rows[-1].append(median(cpu_ms(recaller, query + "?" * n, by_meaning) for n in range(7)))
     print_table((f"A warm query over {records:,} random vectors", "Text, CPU ms", "With the model"), rows)
 
 
-def cpu_ms(recaller, query):
+def cpu_ms(recaller, query, by_meaning):
     start = time.process_time()
-    recaller.answers.ask(query)
+    recaller.answers.ask(query, by_meaning=by_meaning)
     return (time.process_time() - start) * 1000
 
 

@@ -2,13 +2,15 @@ from contextlib import closing
 
 import pytest
 
-from reclaw_tui.review.agent_block import END, START, block_for
-from reclaw_tui.review.prompt_recall import PromptRecall, is_operational
+from reclaw_tui.review.agent_block import block_for
+from reclaw_tui.review.given import is_operational
+from reclaw_tui.review.prompt_recall import PromptRecall
 from reclaw_tui.stores.discovery.search import discover
 from reclaw_tui.stores.openclaw.hook_events import HookEvent
 from reclaw_tui.stores.pins import Pins
 from reclaw_tui.stores.settings import load_settings
 from reclaw_tui.stores.totalreclaw.settings import plugin_settings
+from reclaw_tui.text.markers import END, START
 from tests.hooks.events import KEY, install_totalreclaw
 from tests.support.host import MINED_DEPLOY, write_settings
 
@@ -34,10 +36,14 @@ def test_only_what_is_relevant_is_given():
     assert block("Fix my sourdough loaf") == ""
 
 
-def test_other_prompts_recall_only_by_the_setting():
-    assert block("When is the quokka feeder schedule?") == ""
+def test_a_weak_match_needs_operational_work_or_the_setting():
+    assert block("Noon!") == ""
+    assert "trc_quokka" in block("Error at noon")
     write_settings("[agent]\nrecall_every_prompt = true\n")
-    assert "noon" in block("When is the quokka feeder schedule?")
+    assert "trc_quokka" in block("Noon!")
+
+
+def test_a_chat_command_recalls_nothing():
     assert block("/help quokka feeder schedule") == ""
     assert "noon" in block("/srv/quokka: the quokka feeder schedule")
 
@@ -98,7 +104,7 @@ def test_everything_shares_the_budget_and_no_step_is_cut(desk):
     assert len(given.split()) <= 100
     assert given.count(END) == 1
     assert all(part in given for part in ("Pinned: word", "trc_quokka", "1. Run step 1", "left out"))
-    assert all(line.endswith("Only]") for line in given.splitlines() if "Run step" in line)
+    assert all(line.endswith("removed)") for line in given.splitlines() if "Run step" in line)
 
 
 def test_records_are_left_to_a_totalreclaw_that_injects_them(host):

@@ -46,6 +46,13 @@ def test_a_record_is_found_by_meaning_and_explain_says_so(endpoint, reclaw):
     assert reclaw("recall", "postgres port db-1", "--json").json["verdict"] == "conflicting_memory"
 
 
+def test_the_preview_leaves_out_what_the_hook_cannot_find_by_words(endpoint, reclaw):
+    answer = reclaw("recall", "airship shed", "--json").json
+    assert (answer["verdict"], answer["block"]) == ("context_found", "")
+    assert "by words alone" in answer["block_notes"][0]
+    assert reclaw("recall", "zeppelin hangar", "--json").json["block_notes"] == []
+
+
 def test_the_plugins_ranking_sends_nothing(endpoint, reclaw):
     assert reclaw("recall", "airship shed", "--ranking", "plugin", "--json").json["verdict"] == "no_match"
     assert endpoint.texts == []
@@ -57,8 +64,7 @@ def test_asking_builds_nothing_and_can_go_by_text_alone(endpoint):
         assert (recaller.answers.ask("airship shed").verdict, endpoint.texts) == ("no_match", [])
         list(recaller.answers.meaning.build())
         assert recaller.answers.ask("airship shed").verdict == "context_found"
-        recaller.answers.by_meaning = False
-        assert recaller.answers.ask("blimp garage").verdict == "no_match"
+        assert recaller.answers.ask("blimp garage", by_meaning=False).verdict == "no_match"
         assert "blimp garage" not in endpoint.texts
 
 

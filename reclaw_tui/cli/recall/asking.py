@@ -10,8 +10,9 @@ from reclaw_tui.cli.recall.results import answer_json, grounds_json
 from reclaw_tui.cli.semantic.readiness import top_up
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.recall.scoring import Match
-from reclaw_tui.review.agent_block import item_line, preview
+from reclaw_tui.review.agent_block import item_line
 from reclaw_tui.review.answers import RANKINGS, Answer
+from reclaw_tui.review.given import Given, preview
 from reclaw_tui.text.safe import shorten, well_formed
 
 # A query is text, even when it looks like a flag.
@@ -30,18 +31,24 @@ def query_text(words: Sequence[str]) -> str:
     return text
 
 
-def _ask(invocation: Invocation, query: Sequence[str], ranking: str | None) -> Answer:
+def _ask(invocation: Invocation, query: Sequence[str], ranking: str | None) -> tuple[Answer, Given]:
     text = query_text(query)
     answers = invocation.recaller.answers
     top_up(answers, ranking)
-    answer = answers.ask(text, ranking or "")
+    previewed = preview(text, answers, invocation.places, invocation.settings, ranking or "")
     if warning := answers.meaning.warning:
         tell(warning)
-    return answer
+    return previewed
 
 
 def _semantic(match: Match) -> str:
     return "" if match.grounds is None or match.grounds.semantic is None else f"{match.grounds.semantic:.3f}"
+
+
+def _why_not(match: Match) -> str:
+    if match.other_subject:
+        return f" (not about {shorten(match.other_subject, 40)})"
+    return "" if match.relevant else " (too weak to recall)"
 
 
 def _print_verdict(answer: Answer) -> None:
@@ -62,15 +69,17 @@ def recall(
 
     The verdict is prior_fix_found, context_found, conflicting_memory or no_match.
     """
-    answer = _ask(invocation, query, ranking)
-    block = preview(answer, invocation.places, invocation.settings) if as_json or as_block else ""
+    answer, given = _ask(invocation, query, ranking)
     if as_json:
-        print_json({**answer_json(answer), "block": block})
-    elif as_block:
-        click.echo(block, nl=bool(block))
+        print_json({**answer_json(answer), "block": given.block, "block_notes": list(given.notes)})
+        return
+    if as_block:
+        click.echo(given.block, nl=bool(given.block))
     else:
         _print_verdict(answer)
         print_table((f"{m.score:.3f}", m.document.id, item_line(m.document.value)) for m in answer.matched)
+    for note in given.notes:
+        tell(note)
 
 
 @click.command(context_settings=TAKES_TEXT)
@@ -80,7 +89,7 @@ def recall(
 @pass_invocation
 def explain(invocation: Invocation, query: Sequence[str], ranking: str | None, as_json: bool) -> None:
     """Show the verdict, and the parts of the six best scores."""
-    answer = _ask(invocation, query, ranking)
+    answer, _ = _ask(invocation, query, ranking)
     if as_json:
         ranked = [
             {
@@ -101,7 +110,7 @@ def explain(invocation: Invocation, query: Sequence[str], ranking: str | None, a
             *(f"{part:.3f}" for part in (match.score, *match.parts)),
             _semantic(match),
             match.document.id,
-            shorten(match.document.title, 60) + ("" if match.relevant else " (too weak to recall)"),
+            shorten(match.document.title, 60) + _why_not(match),
         )
         for match in answer.ranked
     ]

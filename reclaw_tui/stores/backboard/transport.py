@@ -94,7 +94,7 @@ class Transport:
             url = httpx.URL(self._access.base_url)
         except httpx.InvalidURL:
             url = httpx.URL()
-        # A resolver may look up a name under .localhost elsewhere, and the key must not go there in the clear.
+        # Some resolvers ask DNS about names under .localhost, so those get no key in the clear.
         is_local = is_loopback(url.host) and ".localhost" not in url.host
         if not url.host or url.query or url.scheme not in (("https", "http") if is_local else ("https",)):
             raise StoreError("backboard.base_url must be an https:// address, or http:// on this host.")
