@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from reclaw_tui.model.clock import parse_time
+
 
 @dataclass(frozen=True, slots=True)
 class Step:
@@ -60,6 +62,16 @@ class Memory:
     derived_via: str = ""
     reinforcement_count: int = 0
     reinforced_at: str = ""
+    # The status as Remnic reads it: what we reject or quarantine is `forgotten` there.
+    written_status: str = ""
+    # Of a chunk, the memory that it was cut from.
+    parent_id: str = ""
+    # When it was said, where that is known apart from when it was stored.
+    observed_at: str = ""
+
+    @property
+    def said(self) -> float:
+        return parse_time(self.observed_at) or parse_time(self.created_at) or 0.0
 
     @property
     def stored_text(self) -> str:

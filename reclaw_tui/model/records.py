@@ -37,7 +37,7 @@ class Record:
 
     @property
     def last_seen(self) -> float:
-        """When it was last known to be true; this decides which of two records is the newer."""
+        """When it was last known to be true."""
         return parse_time(self.validated_at) or parse_time(self.created_at) or 0.0
 
 
@@ -109,6 +109,14 @@ class Draft:
     notes: tuple[str, ...] = ()
     merged_from: tuple[str, ...] = ()
     origin: Origin | None = None
+    # Where it is not when the draft was made, as with an import or a merge.
+    said_at: str = ""
+
+    @property
+    def said(self) -> float:
+        """When its statement was made; this decides which of two records is the newer."""
+        times = (self.said_at, self.origin.said_at if self.origin else "", self.created_at)
+        return next(filter(None, map(parse_time, times)), 0.0)
 
     @property
     def title(self) -> str:

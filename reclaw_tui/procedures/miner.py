@@ -14,7 +14,7 @@ from reclaw_tui.procedures.steps import steps_from_commands, steps_from_summarie
 from reclaw_tui.procedures.transcript_runs import Redact, runs_of
 from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.openclaw.transcripts import Transcripts
-from reclaw_tui.stores.remnic.memories import PENDING, Memories
+from reclaw_tui.stores.remnic.memories import FROM_TRANSCRIPTS, PENDING, Memories
 from reclaw_tui.stores.remnic.procedure_body import parse_procedure, write_procedure
 from reclaw_tui.stores.remnic.trajectories import Trajectories
 from reclaw_tui.text.safe import collapse
@@ -78,7 +78,7 @@ def draft(cluster: Cluster, redact: Redact) -> Memory | str:
         status=PENDING,
         source=MINER,
         created_at=iso(now()),
-        tags=(MINER, "transcript" if cluster.from_transcripts else "causal-trajectory"),
+        tags=(MINER, FROM_TRANSCRIPTS if cluster.from_transcripts else "causal-trajectory"),
         attributes={
             # The key is cut and in lower case, so a secret is sought in the goal that it is made from.
             "procedure_cluster": cut(redact(key_of(replace(cluster.lead, goal=goal))), 500),

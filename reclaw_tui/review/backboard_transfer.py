@@ -85,7 +85,14 @@ class Importing:
         notes = [f"Imported from Backboard, where it is a {memory.scope} memory."]
         notes += ["Secrets were redacted."] * (text != memory.content.strip())
         name = "draft_" + version_of(f"{NAME}\n{collapse(text)}".encode())[:12]
-        return Draft(name, record, created_at=iso(now()), excerpt=shorten(text, 500), notes=tuple(notes))
+        return Draft(
+            name,
+            record,
+            created_at=iso(now()),
+            excerpt=shorten(text, 500),
+            notes=tuple(notes),
+            said_at=memory.created_at,
+        )
 
 
 @dataclass

@@ -12,6 +12,7 @@ from reclaw_tui.model.items import QUEUES
 from reclaw_tui.review.connection import check_connection
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.reach_warnings import reach_warnings
 from reclaw_tui.stores.discovery.places import Place, exists
 from reclaw_tui.stores.omegaclaw.layout import omegaclaw_place
 from reclaw_tui.stores.openclaw.notes import LONG_TERM, Notes
@@ -63,6 +64,7 @@ def examine(desk: Desk) -> Checkup:
             )
         desk.catch_up()
         _count(desk, checkup)
+        checkup.warnings += reach_warnings(desk)
     except ReclawError as error:
         checkup.problems.append(str(error))
     connection = check_connection(places)

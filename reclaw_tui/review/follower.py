@@ -113,9 +113,9 @@ class Follower:
     def _roots(self) -> dict[Path, int]:
         """The folders that exist, each with its inode: a replaced folder needs a new watch."""
         roots = {}
-        for folder in self._desk.stores.queued.values():
+        for root in (root for folder in self._desk.stores.queued.values() for root in folder.roots):
             try:
-                roots[folder.root] = folder.root.stat().st_ino
+                roots[root] = root.stat().st_ino
             except OSError:
                 continue
         return roots

@@ -51,7 +51,7 @@ def find_pair(desk: Desk, left: str, right: str) -> Item:
         raise Refused(f"{left if first is None else right} is not an accepted record.")
     if first.id == second.id:
         raise Refused("--left and --right name the same record.")
-    return Pair.of(first, second).item()
+    return Pair.of(first, second, desk.queues.said).item()
 
 
 def find_conflicts(desk: Desk, query: str) -> list[Item]:

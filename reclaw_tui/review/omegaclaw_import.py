@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from reclaw_tui.model.clock import local
+from reclaw_tui.model.clock import iso, local
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.records import Draft
@@ -71,7 +71,7 @@ class OmegaClawImport:
         message = redacted_turn(maker, self.desk.rules.secret).message if maker else ""
         note = f"OmegaClaw remembered it on {local(time)}" if time else "OmegaClaw remembered it"
         note += f", in answer to: {shorten(message, 300)}" if message else "."
-        return replace(draft, notes=(*draft.notes, note))
+        return replace(draft, notes=(*draft.notes, note), said_at=iso(time) if time else "")
 
 
 def _holds(item: Item, draft: Draft) -> bool:

@@ -7,6 +7,7 @@ from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import Item, searchable
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall.links import Links
+from reclaw_tui.review.said import Said
 from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.sidecar import SettledPair
 from reclaw_tui.text.safe import shorten
@@ -17,6 +18,12 @@ _APART = "\x1e"
 
 def _digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def _contents(*records: Record) -> str:
+    """What they say, apart from their marks and times. It is stored, so it must not change."""
+    texts = sorted((r.id, r.category, r.summary, r.details, *r.commands) for r in records)
+    return hashlib.sha256("\0".join(part for text in texts for part in text).encode()).hexdigest()[:16]
 
 
 def pair_key(first: str, second: str) -> str:
@@ -36,10 +43,14 @@ def pair_id(key: str) -> str:
 class Pair:
     older: Record
     newer: Record
+    older_said: float
+    newer_said: float
 
     @classmethod
-    def of(cls, first: Record, second: Record) -> "Pair":
-        return cls(*sorted((first, second), key=lambda r: (r.last_seen, parse_time(r.created_at) or 0, r.id)))
+    def of(cls, first: Record, second: Record, said: Said) -> "Pair":
+        times = {record.id: said.of(record) for record in (first, second)}
+        older, newer = sorted((first, second), key=lambda r: (times[r.id], r.last_seen, r.id))
+        return cls(older, newer, times[older.id], times[newer.id])
 
     @property
     def key(self) -> str:
@@ -55,11 +66,7 @@ class Pair:
 
     @property
     def contents(self) -> str:
-        """What the two say, apart from their marks and times. It is stored, so it must not change."""
-        texts = sorted(
-            (r.id, r.category, r.summary, r.details, *r.commands) for r in (self.older, self.newer)
-        )
-        return hashlib.sha256("\0".join(part for text in texts for part in text).encode()).hexdigest()[:16]
+        return _contents(self.older, self.newer)
 
     def item(self, status: str = "pending") -> Item:
         older, newer = self.older, self.newer
@@ -70,7 +77,7 @@ class Pair:
             pane="conflicts",
             title=self.title,
             status=status,
-            created=newer.last_seen,
+            created=max(older.last_seen, newer.last_seen),
             version=self.version,
             category=newer.category,
             source=newer.source,
@@ -79,21 +86,28 @@ class Pair:
         )
 
 
-def stored_pair(stores: Stores, first: str, second: str) -> Pair | None:
+def stored_pair(stores: Stores, said: Said, first: str, second: str) -> Pair | None:
     one, other = stores.records.get(first), stores.records.get(second)
-    return Pair.of(one, other) if one and other else None
+    return Pair.of(one, other, said) if one and other else None
 
 
 def both_valid(stores: Stores, pair: Pair) -> bool:
-    settled = stores.sidecar.settled_pair(pair.key)
-    return settled is not None and settled.outcome == BOTH_VALID and settled.contents == pair.contents
+    return _both_valid(stores, pair.older, pair.newer)
+
+
+def _both_valid(stores: Stores, one: Record, other: Record) -> bool:
+    settled = stores.sidecar.settled_pair(pair_key(one.id, other.id))
+    return settled is not None and settled.outcome == BOTH_VALID and settled.contents == _contents(one, other)
 
 
 def rivals(stores: Stores, links: Links, record_id: str) -> list[Record]:
     """The records that this one is paired with in the Conflicts pane, deferred or not."""
-    pairs = (stored_pair(stores, *members) for members in sorted(links.pairs([record_id])))
-    unsettled = (pair for pair in pairs if pair and not both_valid(stores, pair))
-    return [pair.older if pair.newer.id == record_id else pair.newer for pair in unsettled]
+    pairs = (map(stores.records.get, members) for members in sorted(links.pairs([record_id])))
+    return [
+        other if one.id == record_id else one
+        for one, other in pairs
+        if one and other and not _both_valid(stores, one, other)
+    ]
 
 
 def settled_item(settled: SettledPair) -> Item:

@@ -10,7 +10,9 @@ from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.review.board import Board
 from reclaw_tui.review.flagging import Flagger, in_order
 from reclaw_tui.review.pairs import Pair, both_valid, members_of, pair_id, pair_key, settled_item, stored_pair
+from reclaw_tui.review.reach import put_in_place
 from reclaw_tui.review.rows import Rows
+from reclaw_tui.review.said import Said
 from reclaw_tui.review.shelf import Shelf
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.stores.bundle import Stores
@@ -33,6 +35,7 @@ class Queues:
         self.index = RecordIndex(cache, stores)
         self.flagger = Flagger(self.index, stores.records, rules, stale_after, stores.drafts)
         self.shelf = Shelf(cache, stores.queued, Rows(self.flagger, stores).describe, self._place)
+        self.said = Said(stores, cache)
         # Goes up whenever anything may have changed, decided items and the log included.
         self.revision = 0
         self._database_seen: tuple[int, int] | None = None
@@ -85,6 +88,7 @@ class Queues:
         if paths is None or self.cache.get(_SCANNED) is None:
             for folder in self._stores.queued.values():
                 yield from self.shelf.scan(folder)
+            yield from self.shelf.read_in_steps(put_in_place(self._stores, self.cache), "Moving files")
             if self.cache.get(_SCANNED) is None:
                 self._database_seen = None
                 self.cache.set(_SCANNED, "yes")
@@ -108,12 +112,12 @@ class Queues:
     def _read_paths(self, paths: Iterable[Path]) -> Iterator[Progress]:
         paths = list(paths)
         for folder in self._stores.queued.values():
-            roots = {folder.root, folder.root.resolve()} if paths else ()
+            roots = {*folder.roots, *(root.resolve() for root in folder.roots)} if paths else ()
             inside = {str(p.relative_to(root)) for p in paths for root in roots if p.is_relative_to(root)}
             if any(path == "." or (folder.descends(path) and not Path(path).suffix) for path in inside):
                 yield from self.shelf.scan(folder)
             else:
-                changed = self.shelf.changed(folder, filter(folder.holds, inside))
+                changed = self.shelf.changed(folder, filter(folder.holds, map(folder.listed_as, inside)))
                 yield from self.shelf.read_in_steps(changed, f"Reading {folder.name}")
             if inside and folder is self._stores.memories:
                 # The row of a contradiction is made from its two memories.
@@ -188,7 +192,7 @@ class Queues:
         return sorted(drafts, key=lambda item: (-item.created, item.key))
 
     def pair(self, key: str) -> Pair | None:
-        return stored_pair(self._stores, *members_of(key))
+        return stored_pair(self._stores, self.said, *members_of(key))
 
     def is_paired(self, record_id: str) -> bool:
         return bool(self._pairs.get(record_id))

@@ -16,11 +16,9 @@ from reclaw_tui.stores.folder import Stored, version_of
 from reclaw_tui.stores.remnic.contradictions import BOTH_VALID
 from reclaw_tui.stores.remnic.layout import tier_of
 from reclaw_tui.stores.remnic.memories import PENDING, unknown_status
+from reclaw_tui.stores.remnic.memory_file import TURNED_DOWN
 from reclaw_tui.stores.remnic.procedure_body import parse_procedure
 from reclaw_tui.text.safe import shorten, well_formed
-
-# How the `forgottenReason` of a rejected draft starts. It is stored, so it must not change.
-REJECTED = "Rejected in review"
 
 
 def title_of(memory: Memory) -> str:
@@ -37,7 +35,7 @@ def concerns_of(flagger: Flagger, memory: Memory) -> list[Concern]:
 
 
 def was_turned_down(memory: Memory) -> bool:
-    forgotten = memory.status == "forgotten" and memory.forgotten_reason.startswith(REJECTED)
+    forgotten = memory.status == "forgotten" and memory.forgotten_reason.startswith(TURNED_DOWN["rejected"])
     return forgotten or memory.status == "rejected"
 
 
@@ -51,7 +49,7 @@ class Dispute:
     @property
     def present(self) -> list[Stored[Memory]]:
         """The older first."""
-        return sorted(filter(None, self.sides), key=lambda side: parse_time(side.value.created_at) or 0)
+        return sorted(filter(None, self.sides), key=lambda side: side.value.said)
 
     @property
     def contents(self) -> str:

@@ -11,6 +11,7 @@ from reclaw_tui.model.records import Buffer, Draft, Record
 from reclaw_tui.recall.documents import document_of
 from reclaw_tui.review.flagging import Flagger, flags_of
 from reclaw_tui.review.remnic_rows import RemnicRows
+from reclaw_tui.review.said import stored_as
 from reclaw_tui.review.shelf import Described
 from reclaw_tui.signals.claims import fingerprint_of
 from reclaw_tui.stores.bundle import Stores
@@ -66,16 +67,18 @@ class Rows:
             flags=flags,
             members=draft.merged_from,
             text=searchable(draft.id, content.session_id, *draft.text.split("\n")),
-            group_key=self._group_key(draft) if draft.status in ("pending", "rejected") else "",
+            group_key=self._group_key(draft),
             worth=document_of(content).evidence + content.confidence / 10 - len(flags),
             grounds=self._flagger.grounds(draft, concerns),
         )
         return Described(item, self._flagger.subjects(draft) if pending else ())
 
     def _group_key(self, draft: Draft) -> str:
-        if draft.merged_from:
-            return ""
         content = draft.content
+        if draft.status == "accepted" and isinstance(content, Record):
+            return stored_as(content)
+        if draft.merged_from or draft.status not in ("pending", "rejected"):
+            return ""
         if isinstance(content, Record):
             said = fingerprint_of(content)
         else:

@@ -12,6 +12,7 @@ from reclaw_tui.stores.forget_requests import ForgetRequests
 from reclaw_tui.stores.openclaw.notes import notes_of
 from reclaw_tui.stores.remnic.contradictions import Contradictions
 from reclaw_tui.stores.remnic.memories import Memories
+from reclaw_tui.stores.remnic.presence import sets_aside
 from reclaw_tui.stores.remnic.trajectories import Trajectories
 from reclaw_tui.stores.session_memories import SessionMemories
 from reclaw_tui.stores.sidecar import Sidecar
@@ -31,8 +32,9 @@ class Stores:
         self.sidecar = Sidecar(self.database)
         self.drafts = Drafts(places.drafts.path)
         self.buffers = Buffers(places.buffers.path)
-        self.memories = Memories(places.memory.path)
-        self.trajectories = Trajectories(places.memory.path, places.trajectories)
+        aside = sets_aside(places)
+        self.memories = Memories(places.memory.path, sets_aside=aside)
+        self.trajectories = Trajectories(places.memory.path, places.trajectories, sets_aside=aside)
         self.contradictions = Contradictions(places.memory.path)
         self.forget_requests = ForgetRequests(places)
         self.session_memories = SessionMemories(places)

@@ -54,6 +54,15 @@ class Folder(ABC, Generic[T]):
     def transplant(self, names: list[str], source: bytes, content: bytes) -> bytes:
         """`content`, with the named fields as they are in `source`."""
 
+    @property
+    def roots(self) -> tuple[Path, ...]:
+        """Every folder that may hold its files."""
+        return (self.root,)
+
+    def listed_as(self, path: str) -> str:
+        """The path that a file on disk goes by."""
+        return path
+
     def descends(self, path: str) -> bool:
         """Whether this subfolder can hold files of ours."""
         return False
@@ -92,22 +101,26 @@ class Folder(ABC, Generic[T]):
 
     def stamps(self, prefix: str = "") -> Iterator[tuple[str, str]]:
         """Every file of ours with its stamp. A subfolder that cannot be listed is given as a file."""
+        for root in self.roots:
+            yield from self._walk(root, prefix)
+
+    def _walk(self, root: Path, prefix: str) -> Iterator[tuple[str, str]]:
         try:
-            with os.scandir(self.root / prefix) as entries:
+            with os.scandir(root / prefix) as entries:
                 for entry in entries:
-                    path = prefix + entry.name
+                    path = self.listed_as(prefix + entry.name)
                     if self.holds(path):
                         try:
                             yield path, files.stamp_of(entry.stat(follow_symlinks=False))
                         except FileNotFoundError:
                             continue
                     elif self.descends(path) and entry.is_dir(follow_symlinks=False):
-                        yield from self.stamps(path + "/")
+                        yield from self._walk(root, path + "/")
         except FileNotFoundError:
             return
         except OSError as error:
             if not prefix:
-                raise StoreError(f"Cannot list {self.root}: {files.cause_of(error)}.") from None
+                raise StoreError(f"Cannot list {root}: {files.cause_of(error)}.") from None
             yield prefix.rstrip("/"), ""
 
     def change(self, stored: Stored[T], content: bytes) -> FileChange:

@@ -80,7 +80,7 @@ def test_a_merge_draft_whose_pair_is_gone_is_an_ordinary_draft(host, reclaw):
 def test_resolve_merge_leaves_a_draft_that_the_plugin_would_have_written(host, reclaw):
     made = reclaw("resolve", "nginx", "--action", "merge", "--json").json["done"][0]["made"]
     draft = host.draft(made)
-    assert list(draft) == list(host.draft(sample.DOCKER_MERGE))
+    assert list(draft) == [*host.draft(sample.DOCKER_MERGE), "reclaw_said_at"]
     assert draft["notes"] == ["Merged from trc_6b463840a0a3 and trc_54692a494683."]
     assert draft["manual_record"]["confidence"] == 0.7
     assert draft["manual_record"]["details"].count("Fix: ") == 2

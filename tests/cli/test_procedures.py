@@ -89,7 +89,8 @@ def test_lines_that_yaml_would_ruin_survive(host, reclaw, newline, mark):
     path = host.add_memory("namespaces/ns-7465616d/facts/2026-11-30/odd.md", mark + text.encode())
     assert "namespace team" in reclaw("show", "odd").out
     assert reclaw("reject", "odd").code == 0
-    expected = text.replace("pending_review", "rejected").replace(
+    status = newline.join(("forgotten", f"forgottenAt: {NOW}", 'forgottenReason: "Rejected in review"'))
+    expected = text.replace("pending_review", status).replace(
         "updated: 2026-11-30T00:00:00.000Z", f"updated: {NOW}"
     )
     assert path.read_bytes() == expected.encode()
@@ -108,7 +109,7 @@ def test_blank_and_duplicate_ids_go_by_path(host, reclaw, shared_id):
     assert reclaw("reject", "twin").code == 1
     assert reclaw("reject", listed[1]).code == 0
     assert "status: pending_review" in first.read_text()
-    assert "status: rejected" in second.read_text()
+    assert "status: forgotten" in second.read_text()
 
 
 def test_encrypted_files_are_locked_and_never_written(host, reclaw):

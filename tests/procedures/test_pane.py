@@ -42,7 +42,7 @@ def test_a_risky_step_is_marked_and_so_is_what_remnic_cuts(host, reclaw):
 def test_quarantine_demote_and_archive_can_all_be_undone(host, reclaw):
     before = host.state()
     for action, status in (
-        ("quarantine", "quarantined"),
+        ("quarantine", "forgotten"),
         ("demote", "pending_review"),
         ("archive", "archived"),
     ):

@@ -163,7 +163,7 @@ def test_two_journals_on_one_remnic_folder_do_not_swap_their_files(host, desk, r
     assert desk.decisions.decide("reject", [find(desk, sample.MINED_DEPLOY)], Options()).run().done
     for name in (sample.MINED_DEPLOY, sample.WRITTEN_DEPLOY):
         header = header_of(host.memory_path(name))
-        assert (header["id"], header["status"]) == (name, "rejected")
+        assert (header["id"], header["status"]) == (name, "forgotten")
 
 
 def test_no_other_thread_or_collection_stalls_a_transaction(desk):

@@ -120,6 +120,13 @@ def test_any_item_that_holds_it_will_do(host, everywhere, reclaw, tmp_path, name
     assert (reclaw("scrub", name, "--yes").code, traces(tmp_path)) == (0, [])
 
 
+def test_what_is_kept_from_the_agent_is_scrubbed_too(host, leak, reclaw, tmp_path):
+    assert reclaw("reject", LEAK).code == 0
+    (aside := host.root / "reclaw-procedures/state").mkdir(parents=True)
+    (aside / "run.json").write_text(json.dumps({"commands": [TEXT]}))
+    assert (reclaw("scrub", LEAK, "--yes").code, traces(tmp_path)) == (0, [])
+
+
 def test_a_conflict_gives_the_secrets_of_its_sides(host, desk):
     conflict = next(item for item in desk.queues.board.waiting("conflicts") if item.kind == "pair")
     host.sql("UPDATE memory_records SET details = ? WHERE record_id = ?", TEXT, conflict.members[1])

@@ -80,7 +80,9 @@ class Host:
         return self.review / f"{draft_id}.json"
 
     def draft(self, draft_id):
-        return json.loads(self.draft_path(draft_id).read_text())
+        """Under whichever name it has."""
+        paths = (self.review / f"{draft_id}{end}" for end in (".json", ".json.dismissed", ".dismissed.json"))
+        return json.loads(next(filter(Path.exists, paths), self.draft_path(draft_id)).read_text())
 
     def change_draft(self, draft_id, /, **fields):
         self.draft_path(draft_id).write_text(json.dumps({**self.draft(draft_id), **fields}, indent=2) + "\n")

@@ -43,7 +43,7 @@ async def test_reopening_a_quarantined_procedure_never_makes_it_active(host, des
     path = host.memory_path(ACTIVE)
     async with operating(desk) as operator:
         await operator.press("4", *"/status:all gateway", "enter", "Q")
-        assert "status: quarantined" in path.read_text()
+        assert "Quarantined in review" in path.read_text()
         await operator.press("x")
     assert "status: pending_review" in path.read_text()
 

@@ -1,8 +1,8 @@
 """Pieces of detail that several kinds share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from reclaw_tui.model.clock import now, parse_time
+from reclaw_tui.model.clock import local, now, parse_time
 from reclaw_tui.model.detail import Alert, Block, Line, section
 from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.records import Record, Summary
@@ -16,6 +16,10 @@ from reclaw_tui.text.safe import collapse
 def ago(stamp: str) -> str:
     moment = parse_time(stamp)
     return "at an unknown time" if moment is None else relative(now() - moment)
+
+
+def said(moment: float) -> str:
+    return f"said {local(moment)}" if moment else "said at an unknown time"
 
 
 def muted(text: str, lead: str = "", indent: int = 0) -> Line:
@@ -63,8 +67,10 @@ def summary_body(summary: Summary) -> list[Block]:
     ]
 
 
-def alerts(concerns: Iterable[Concern], text: str = "") -> list[Block]:
-    """`text` is what a conflicting record is compared with."""
+def alerts(
+    concerns: Iterable[Concern], text: str = "", when: Callable[[Record], float] | None = None
+) -> list[Block]:
+    """`text` is what a conflicting record is compared with, and `when` tells when that one was said."""
     blocks: list[Block] = []
     for concern in concerns:
         lines = [Line(concern.quote, marks=concern.marks)] if concern.quote else []
@@ -72,7 +78,7 @@ def alerts(concerns: Iterable[Concern], text: str = "") -> list[Block]:
             theirs = readable(other) or other.summary
             lines = [
                 Line(theirs, marks=tuple(differing_spans(text, theirs)[1])),
-                muted(f"{other.id}, from {relative(now() - other.last_seen)}"),
+                muted(f"{other.id}, {said(when(other))}" if when else other.id),
             ]
         tone = "danger" if concern.flag in GUARDED else "warning"
         blocks.append(Alert(f"{concern.flag}: {concern.reason}", tuple(lines), tone))

@@ -21,6 +21,7 @@ _LAST_SHOWN = 8
 
 class BufferKind(SessionKind):
     noun = "an open session"
+    after_decision = ()
 
     def draft(self, item: Item) -> Draft:
         return summarise(self.load(self.stores.buffers, item).value, self.queues.flagger.rules.secret)

@@ -32,7 +32,7 @@ from reclaw_tui.text.phrases import quoted, relative
 KEEPS = ("keep-newer", "keep-older", "keep-both")
 
 
-def _side(name: str, record: Record, other: Record) -> Section:
+def _side(name: str, record: Record, other: Record, said: float) -> Section:
     def compared(text: str, theirs: str) -> Line:
         return Line(text, marks=tuple(differing_spans(text, theirs)[0]))
 
@@ -41,10 +41,16 @@ def _side(name: str, record: Record, other: Record) -> Section:
         compared(blocks.readable(record), blocks.readable(other)),
         *blocks.command_lines(record.commands),
         *(blocks.muted(path) for path in record.files),
+        blocks.muted(blocks.said(said)),
         blocks.muted(f"{record.trust}, confidence {record.confidence:.2g}"),
         blocks.muted(record.id),
     ]
-    return Section(f"{name}, {relative(now() - record.last_seen)}", tuple(lines))
+    return Section(f"{name}, {relative(now() - said)}" if said else name, tuple(lines))
+
+
+def kept_note(action: str, older: float, newer: float) -> str:
+    kept, lost = (newer, older) if action == "keep-newer" else (older, newer)
+    return f"It was {blocks.said(kept)}; the other was {blocks.said(lost)}."
 
 
 def _standing(pair: Pair) -> list[Block]:
@@ -73,13 +79,15 @@ class PairKind(Kind):
     def _as_it_was(self, item: Item) -> Pair | None:
         table = self.stores.records
         first, second = (table.get(name) or table.archived(name) for name in item.members)
-        return Pair.of(first, second) if first and second else None
+        return Pair.of(first, second, self.queues.said) if first and second else None
 
     def facts(self, item: Item) -> dict[str, object]:
         pair = self._as_it_was(item)
         return {
             "older": asdict(pair.older) if pair else None,
             "newer": asdict(pair.newer) if pair else None,
+            "older_said_at": iso(pair.older_said) if pair and pair.older_said else None,
+            "newer_said_at": iso(pair.newer_said) if pair and pair.newer_said else None,
             "merge_drafts": [draft.id for draft in self.queues.merge_drafts(item.key)],
         }
 
@@ -104,7 +112,10 @@ class PairKind(Kind):
                 for name, record in names.items()
             }
         left, right = names
-        sides = SideBySide(_side(left, pair.older, pair.newer), _side(right, pair.newer, pair.older))
+        sides = SideBySide(
+            _side(left, pair.older, pair.newer, pair.older_said),
+            _side(right, pair.newer, pair.older, pair.newer_said),
+        )
         shown: list[Block] = [Heading(pair.title, (pair.newer.category, why, item.id)), sides]
         if not is_undecided(item):
             return shown
@@ -124,6 +135,7 @@ class PairKind(Kind):
             )
         pair, table, at = self._pair(item), self.stores.records, iso(now())
         changes: list[Change] = []
+        note = ""
         if action == "keep-both":
             changes += table.update(pair.older, marks.unmarked(pair.older, pair.newer))
             changes += table.update(pair.newer, marks.unmarked(pair.newer, pair.older))
@@ -131,13 +143,14 @@ class PairKind(Kind):
             winner, loser = (pair.newer, pair.older) if action == "keep-newer" else (pair.older, pair.newer)
             changes += table.update(winner, marks.as_winner(winner, loser, at))
             changes += table.archival(loser, "lost a conflict", winner.id)
+            note = kept_note(action, pair.older_said, pair.newer_said)
         outcome = BOTH_VALID if action == "keep-both" else "resolved"
         changes += self.stores.sidecar.settle(
             pair.key, SettledPair(pair.key, outcome, at, pair.title, pair.contents)
         )
         drafts, retired = self._drafts.supersession(self.queues.merge_drafts(item.key))
         subjects = (item.key, *drafts, *self.stored_keys(changes))
-        decision = Decision(action, pair.title, subjects, (*changes, *retired))
+        decision = Decision(action, pair.title, subjects, (*changes, *retired), note)
         return SyncedLines(self.stores, self.history).leaving(decision)
 
     def defer(self, item: Item, options: Options) -> list[Change]:
@@ -181,5 +194,6 @@ class PairKind(Kind):
         if values is None:
             raise Refused(f"Its merge is pending already, as {pending.id}.")
         stored = self._drafts.stored(pending)
-        draft = replace(stored.value, content=edited_record(self._pending_record(pending), values))
+        record, _ = edited_record(self._pending_record(pending), values)
+        draft = replace(stored.value, content=record)
         return self._drafts.acceptance("merge", draft, partial(self.stores.drafts.revision, stored), options)

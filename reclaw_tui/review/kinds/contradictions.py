@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from reclaw_tui.model.changes import Change, Decision
-from reclaw_tui.model.clock import now, parse_time
+from reclaw_tui.model.clock import iso, now, parse_time
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, Section, SideBySide, section
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.forms import Form, Values
@@ -12,14 +12,14 @@ from reclaw_tui.model.items import Item
 from reclaw_tui.model.memories import Contradiction, Memory
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk, is_undecided
-from reclaw_tui.review.kinds.conflicts import KEEPS
+from reclaw_tui.review.kinds.conflicts import KEEPS, kept_note
 from reclaw_tui.review.kinds.memories import MemoryKind
 from reclaw_tui.review.kinds.procedures import ProcedureKind
 from reclaw_tui.review.remnic_rows import Dispute
 from reclaw_tui.stores.folder import Stored, version_of
 from reclaw_tui.stores.remnic.contradictions import BOTH_VALID
 from reclaw_tui.text.diff import differing_spans
-from reclaw_tui.text.phrases import quoted
+from reclaw_tui.text.phrases import quoted, relative
 
 _SOURCE = "contradiction-resolution"
 
@@ -28,10 +28,11 @@ def _side(name: str, memory: Memory, other: Memory) -> Section:
     standing = "" if memory.status == "active" else f" ({memory.status})"
     lines = (
         Line(memory.body, marks=tuple(differing_spans(memory.body, other.body)[0])),
+        blocks.muted(blocks.said(memory.said)),
         blocks.muted(f"from {memory.source}, confidence {memory.confidence:.2g}"),
         blocks.muted(memory.id),
     )
-    return Section(f"{name}{standing}, {blocks.ago(memory.created_at)}", lines)
+    return Section(name + standing + (f", {relative(now() - memory.said)}" if memory.said else ""), lines)
 
 
 class ContradictionKind(Kind):
@@ -60,9 +61,13 @@ class ContradictionKind(Kind):
     def facts(self, item: Item) -> dict[str, object]:
         stored, dispute = self._read(item)
         older, newer, *_ = (*(asdict(side.value) for side in dispute.present), None, None)
+        times = (iso(side.value.said) if side.value.said else None for side in dispute.present)
+        older_said, newer_said, *_ = (*times, None, None)
         return {
             "older": older,
             "newer": newer,
+            "older_said_at": older_said,
+            "newer_said_at": newer_said,
             "merge_drafts": [draft.id for draft in self._pending_merges(item)],
             "verdict": stored.value.verdict,
             "rationale": stored.value.rationale,
@@ -99,14 +104,15 @@ class ContradictionKind(Kind):
         folder, memories = self.stores.contradictions, self.stores.memories
         if action == "keep-both":
             changes = [folder.resolution(stored, BOTH_VALID, dispute.contents)]
-            winner = ""
+            winner = note = ""
         else:
             kept, lost = dispute.present if action == "keep-older" else dispute.present[::-1]
             winner = kept.value.id
             verdict = "keep-a" if kept is dispute.sides[0] else "keep-b"
             changes = [folder.resolution(stored, verdict), memories.supersession(lost, winner)]
+            note = kept_note(action, *(side.value.said for side in dispute.present))
         changes += (memories.supersession(self.load(memories, d), winner) for d in self._pending_merges(item))
-        return self._rules([]).decision(action, item, changes)
+        return self._rules([]).decision(action, item, changes, note)
 
     def defer(self, item: Item, options: Options) -> list[Change]:
         return [self.stores.contradictions.deferral(self._read(item)[0], options.until)]

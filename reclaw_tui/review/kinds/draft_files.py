@@ -6,13 +6,15 @@ from functools import partial
 
 from reclaw_tui.model.changes import Change, Decision, FileChange
 from reclaw_tui.model.clock import iso, now
+from reclaw_tui.model.detail import Alert, Block
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.review.agent_block import item_line
 from reclaw_tui.review.flagging import STILL_ON_DISK, Concern, flags_of
-from reclaw_tui.review.kinds.base import Kind, Options, insist
+from reclaw_tui.review.kinds.base import Kind, Options, insist, is_undecided
 from reclaw_tui.review.pairs import Pair
+from reclaw_tui.review.reach import overruled
 from reclaw_tui.review.synced_lines import SyncedLines
 from reclaw_tui.signals.substance import is_too_long
 from reclaw_tui.signals.tidy import redact_draft, tidy_draft
@@ -22,6 +24,9 @@ from reclaw_tui.text.phrases import listed, quoted
 
 
 class DraftFileKind(Kind):
+    # Only where the plugin has overruled us.
+    after_decision: tuple[str, ...] = ("reject",)
+
     def storing(self, draft: Draft, at: str, options: Options) -> Decision:
         """The rows that accepting a draft adds. The caller fills in the subjects."""
         raise NotImplementedError
@@ -32,6 +37,15 @@ class DraftFileKind(Kind):
 
     def stored(self, item: Item) -> Stored[Draft]:
         return self.load(self.stores.drafts, item)
+
+    def _overruled(self, item: Item) -> str:
+        return overruled(self.stores.drafts, self.history, item.path) if item.status == "accepted" else ""
+
+    def standing(self, item: Item) -> list[Block]:
+        if not (status := self._overruled(item)):
+            return []
+        said = f"It was {status} here, but the plugin has accepted it since."
+        return [Alert(f"{said} Reject it again to take it out of the agent's memory.", tone="danger")]
 
     def concerns(self, item: Item, draft: Draft) -> list[Concern]:
         """For the detail. The row's flags already tell whether the rules would find anything."""
@@ -57,6 +71,10 @@ class DraftFileKind(Kind):
         return draft, tidy_draft(draft, self.queues.flagger.rules)
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
+        if not is_undecided(item):
+            if not self._overruled(item):
+                raise Refused(f"{quoted(item.title)} is {item.status} already.")
+            return self._withdrawal(action, item, "rejected")
         stored, drafts = self.stored(item), self.stores.drafts
         note = STILL_ON_DISK if "secret" in item.flags else ""
         if status := {"reject": "rejected", "supersede": "superseded"}.get(action):
@@ -119,7 +137,7 @@ class DraftFileKind(Kind):
             changes += self.stores.records.archival(record, "merged", made)
         sources = [item for name in draft.merged_from for item in self.queues.shelf.with_id(name)]
         if len(records) == 2:
-            pair = Pair.of(*records)
+            pair = Pair.of(records[0], records[1], self.queues.said)
             keys.append(pair.key)
             changes += self.stores.sidecar.settle(
                 pair.key, SettledPair(pair.key, "merged", at, pair.title, "")
@@ -147,14 +165,17 @@ class DraftFileKind(Kind):
         return keys, changes
 
     def reopen(self, item: Item) -> Decision:
+        return self._withdrawal("reopen", item, "pending")
+
+    def _withdrawal(self, action: str, item: Item, status: str) -> Decision:
         stored = self.stored(item)
         removal = self.unstoring(stored.value) if stored.value.status == "accepted" else []
         note = "It has left the agent's memory." if removal else ""
-        changes = (*removal, self.stores.drafts.with_status(stored, "pending"))
-        decision = Decision("reopen", item.title, (item.key, *self.stored_keys(changes)), changes, note)
+        changes = (*removal, self.stores.drafts.with_status(stored, status))
+        decision = Decision(action, item.title, (item.key, *self.stored_keys(changes)), changes, note)
         return SyncedLines(self.stores, self.history).leaving(decision)
 
-    def revised(self, item: Item, stored: Stored[Draft], draft: Draft) -> Decision:
+    def revised(self, item: Item, stored: Stored[Draft], draft: Draft, note: str = "") -> Decision:
         if draft == stored.value:
             raise Refused(f"{quoted(item.title)} is unchanged.")
-        return Decision("edit", draft.title, (item.key,), (self.stores.drafts.revision(stored, draft),))
+        return Decision("edit", draft.title, (item.key,), (self.stores.drafts.revision(stored, draft),), note)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reclaw_tui.model.changes import Change, Decision
+from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.detail import Alert, Block, Heading, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
@@ -16,6 +17,7 @@ from reclaw_tui.review.kinds.draft_files import DraftFileKind
 from reclaw_tui.review.kinds.fields import edited_record, record_fields
 from reclaw_tui.review.kinds.records import partners_of_record, record_item
 from reclaw_tui.review.kinds.unions import union_of_records
+from reclaw_tui.review.said import says_otherwise
 from reclaw_tui.stores.totalreclaw.drafts import new_draft_id
 from reclaw_tui.text.phrases import listed, quoted
 from reclaw_tui.text.safe import shorten
@@ -42,10 +44,11 @@ class DraftKind(DraftFileKind):
     def detail(self, item: Item, options: Options) -> list[Block]:
         draft = self.stored(item).value
         record = record_of(draft)
-        shown: list[Block] = [Heading(draft.title, blocks.record_facts(record)), *blocks.record_body(record)]
+        shown: list[Block] = [Heading(draft.title, blocks.record_facts(record)), *self.standing(item)]
+        shown += blocks.record_body(record)
         shown += synced.origin_blocks(self.stores, draft)
         if is_undecided(item):
-            shown += blocks.alerts(self.concerns(item, draft), blocks.readable(record))
+            shown += blocks.alerts(self.concerns(item, draft), blocks.readable(record), self.queues.said.of)
             if record.category not in CATEGORIES:
                 found = (
                     f"The category {quoted(record.category)} is not"
@@ -55,6 +58,8 @@ class DraftKind(DraftFileKind):
                 shown.append(Alert(f"{found} of the plugin's: {', '.join(CATEGORIES)}."))
             shown += section("If accepted, the agent sees", *self._effect(draft))
         origin = f"{draft.id}, drafted {blocks.ago(draft.created_at)}"
+        if draft.said_at or "conflict" in item.flags:
+            origin += f", {blocks.said(draft.said)}"
         session = record.session_id and f"in the session {record.session_id}"
         return shown + section("", *map(blocks.muted, filter(None, (origin, session, *draft.notes))))
 
@@ -85,9 +90,10 @@ class DraftKind(DraftFileKind):
 
     def edit(self, item: Item, values: Values) -> Decision:
         stored = self.stored(item)
-        return self.revised(
-            item, stored, replace(stored.value, content=edited_record(record_of(stored.value), values))
-        )
+        before = record_of(stored.value)
+        after, note = edited_record(before, values)
+        said_at = iso(now()) if says_otherwise(before, after) else stored.value.said_at
+        return self.revised(item, stored, replace(stored.value, content=after, said_at=said_at), note)
 
     def partners(self, item: Item) -> list[Item]:
         drafts = [other for other in self.queues.board.waiting(item.pane) if other.kind == item.kind]
@@ -95,7 +101,12 @@ class DraftKind(DraftFileKind):
 
     def _union(self, items: Sequence[Item]) -> Record:
         return union_of_records(
-            [self._source(item) for item in sorted(items, key=lambda item: -item.created)]
+            [self._source(item) for item in sorted(items, key=lambda item: -self._said(item))]
+        )
+
+    def _said(self, item: Item) -> float:
+        return (
+            self.stored(item).value.said if item.kind == "draft" else self.queues.said.of(self._source(item))
         )
 
     def _source(self, item: Item) -> Record:
@@ -112,10 +123,15 @@ class DraftKind(DraftFileKind):
         return Form(title, "merge and accept", record_fields(self._union(items)))
 
     def merge(self, items: Sequence[Item], values: Values | None, options: Options) -> Decision:
-        record = edited_record(self._union(items), values or {})
+        record, _ = edited_record(self._union(items), values or {})
         # A source that is itself a pending merge hands on its own sources.
         sources = dict.fromkeys(name for item in items for name in (item.id, *item.members))
+        said = max(map(self._said, items))
         draft = Draft(
-            new_draft_id(), record, excerpt=shorten(record.details, 500), merged_from=tuple(sources)
+            new_draft_id(),
+            record,
+            excerpt=shorten(record.details, 500),
+            merged_from=tuple(sources),
+            said_at=iso(said) if said else "",
         )
         return self.new_merge(draft, values is not None, options)

@@ -7,6 +7,7 @@ from typing import Any
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.forms import Field, Values
 from reclaw_tui.model.records import CATEGORIES, Record, Summary
+from reclaw_tui.review.kinds.corrections import followed, followed_summary, what_followed
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.union import distinct
@@ -38,15 +39,17 @@ def summary_fields(summary: Summary) -> tuple[Field, ...]:
     )
 
 
-def edited_record(record: Record, values: Values) -> Record:
-    edited = replace(record, **_changes(record_fields(record), values))
-    if not edited.summary.strip():
+def edited_record(record: Record, values: Values) -> tuple[Record, str]:
+    """With what to tell the operator about a field that followed another."""
+    typed = replace(record, **_changes(record_fields(record), values))
+    if not typed.summary.strip():
         raise UsageError("The summary is empty.")
-    return edited
+    edited = followed(record, typed)
+    return edited, what_followed(record, typed, edited)
 
 
 def edited_summary(summary: Summary, values: Values) -> Summary:
-    edited = replace(summary, **_changes(summary_fields(summary), values))
+    edited = followed_summary(summary, replace(summary, **_changes(summary_fields(summary), values)))
     if not edited.goal.strip():
         raise UsageError("The goal is empty.")
     return summary if edited == summary else replace(edited, summary_text=edited.composed_text())

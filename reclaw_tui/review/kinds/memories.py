@@ -5,17 +5,20 @@ from dataclasses import asdict, replace
 
 from reclaw_tui.model.changes import Decision, FileChange
 from reclaw_tui.model.clock import iso, now, parse_time
-from reclaw_tui.model.detail import Block
+from reclaw_tui.model.detail import Alert, Block
 from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.review.kinds.base import Kind, Options, insist, is_undecided
+from reclaw_tui.review.kinds.chunks import Chunks
 from reclaw_tui.review.kinds.memory_detail import memory_detail
-from reclaw_tui.review.remnic_rows import REJECTED, concerns_of, title_of, was_turned_down
+from reclaw_tui.review.remnic_rows import concerns_of, title_of, was_turned_down
 from reclaw_tui.stores.folder import Stored
+from reclaw_tui.stores.remnic import presence
 from reclaw_tui.stores.remnic.layout import namespace_of
 from reclaw_tui.stores.remnic.memories import PENDING
+from reclaw_tui.stores.remnic.memory_file import TURNED_DOWN
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.union import distinct, union_of_texts
 
@@ -48,14 +51,24 @@ class MemoryKind(Kind):
     def detail(self, item: Item, options: Options) -> list[Block]:
         memory = self.stored(item).value
         checked = is_undecided(item) or item.status == "active"
-        return memory_detail(item, memory, concerns_of(self.queues.flagger, memory) if checked else [])
+        concerns = concerns_of(self.queues.flagger, memory) if checked else []
+        heading, *rest = memory_detail(item, memory, concerns)
+        return [heading, *self.exposure(item, memory), *rest]
+
+    def exposure(self, item: Item, memory: Memory) -> list[Block]:
+        if item.status == memory.written_status in TURNED_DOWN and presence.has_remnic(self.stores.places):
+            return [Alert("Remnic 9's search still returns it. `reclaw forget` stops that.")]
+        return []
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         stored, folder = self.stored(item), self.stores.memories
         if action in ("accept", self.verb):
             return self._activation(self.verb, item, options)
         if action == "reject":
-            return self.decision(action, item, self.rejection(stored, options.reason))
+            return self.decision(action, item, [folder.turning_down(stored, "rejected", options.reason)])
+        if action == "forget" and item.status == stored.value.written_status in TURNED_DOWN:
+            change = folder.turning_down(stored, item.status, options.reason)
+            return self.decision(action, item, [change], f"It stays {item.status}, out of Remnic's search.")
         if action not in _STARTS_FROM:
             raise self.cannot(action)
         if item.status not in _STARTS_FROM[action]:
@@ -73,14 +86,32 @@ class MemoryKind(Kind):
             return Decision(action, item.title, (item.key,), (folder.validation(stored),))
         if action == "archive":
             return self.decision(action, item, folder.archival(stored))
-        status = PENDING if action == "demote" else "quarantined"
-        return self.decision(action, item, folder.with_status(stored, status))
+        if action == "demote":
+            return self._demotion(action, item)
+        return self.decision(action, item, [folder.turning_down(stored, "quarantined", options.reason)])
 
-    def rejection(self, stored: Stored[Memory], reason: str) -> Sequence[FileChange]:
-        return [self.stores.memories.forgetting(stored, f"{REJECTED}: {reason}" if reason else REJECTED)]
+    def _demotion(self, action: str, item: Item) -> Decision:
+        note = "The agent is no longer given it." if (action, item.status) == ("reopen", "active") else ""
+        if presence.has_remnic(self.stores.places):
+            note = "Remnic 9's search returns it while it is pending."
+        return self.decision(action, item, self.stores.memories.demotion(self.stored(item)), note)
+
+    def _with_copies(self, changes: Sequence[FileChange], note: str) -> tuple[list[FileChange], str]:
+        """Chunks go where their memory goes, and a copy that stays within the agent's reach is named."""
+        memories, places = self.stores.memories, self.stores.places
+        chunks, told = Chunks(memories, self.queues.cache).following(changes)
+        indexed = ""
+        if presence.is_indexed(places) and not presence.has_remnic(places):
+            for change in changes:
+                if change.folder == memories.name and change.after:
+                    memory, usual = memories.parse(change.path, change.after), memories.root / change.path
+                    if memory.status != "active" and memories.proper_place(change.path, memory) == usual:
+                        indexed = f"OpenClaw indexes {usual}, so the agent can still find it there."
+        return [*changes, *chunks], " ".join(filter(None, (note, told, indexed)))
 
     def decision(self, action: str, item: Item, changes: Sequence[FileChange], note: str = "") -> Decision:
         """Its subjects take in the conflicts over the item, whose rows follow it."""
+        changes, note = self._with_copies(changes, note)
         files = (self.stores.folders[change.folder].key(change.path) for change in changes)
         pairs = (pair.key for pair in self._pairs() if item.id in pair.members)
         return Decision(action, item.title, distinct((item.key, *files, *pairs)), tuple(changes), note)
@@ -127,10 +158,7 @@ class MemoryKind(Kind):
         return "Remnic will delete it before then, as it expires." if expires and expires < until else ""
 
     def reopen(self, item: Item) -> Decision:
-        note = "The agent is no longer given it." if item.status == "active" else ""
-        return self.decision(
-            "reopen", item, self.stores.memories.with_status(self.stored(item), PENDING), note
-        )
+        return self._demotion("reopen", item)
 
     def fields(self, body: str) -> tuple[Field, ...]:
         return (Field("Text", body, lines=4),)
@@ -192,6 +220,7 @@ class MemoryKind(Kind):
             tags=distinct(tag for source in sources for tag in source.tags if tag != "queued-review"),
             attributes={"trajectory_ids": ",".join(runs)} if runs else {},
             merged_from=tuple(self.queues.public_id(item) for item in items),
+            observed_at=iso(said) if (said := max(source.said for source in sources)) else "",
             entity=entities.pop() if len(entities) == 1 else "",
         )
 
@@ -206,5 +235,6 @@ class MemoryKind(Kind):
         else:
             insist(title_of(merged), concerns_of(self.queues.flagger, merged), options)
             note, changes = "", [file, *self.retirement(sources, merged.id)]
+        changes, note = self._with_copies(changes, note)
         keys = tuple(self.stores.folders[change.folder].key(change.path) for change in changes)
         return Decision("merge", title_of(merged), keys, tuple(changes), note, merged.id)

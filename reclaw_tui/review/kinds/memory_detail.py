@@ -74,7 +74,7 @@ def origin(item: Item, memory: Memory) -> list[Block]:
         f"merged from {listed(memory.merged_from)}" if memory.merged_from else "",
         memory.superseded_by and f"superseded by {memory.superseded_by}",
         memory.validated_at and f"confirmed {blocks.ago(memory.validated_at)}",
-        memory.forgotten_reason and f"forgotten: {memory.forgotten_reason}",
+        memory.forgotten_reason and f"{memory.status}: {memory.forgotten_reason}",
         item.path,
     )
     return section("", *(blocks.muted(line) for line in lines if line))

@@ -4,7 +4,6 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.forms import Field, Values
@@ -18,7 +17,6 @@ from reclaw_tui.review.kinds.memories import MemoryKind
 from reclaw_tui.review.kinds.procedure_detail import procedure_detail
 from reclaw_tui.review.kinds.step_text import HINT, STEPS, TITLE, steps_as_text, steps_from_text
 from reclaw_tui.review.kinds.unions import union_of_procedures
-from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.remnic.procedure_body import parse_procedure, write_procedure
 from reclaw_tui.text.words import overlap, stems
 
@@ -52,10 +50,8 @@ class ProcedureKind(MemoryKind):
     def detail(self, item: Item, options: Options) -> list[Block]:
         memory = self.stored(item).value
         runs = self.stores.trajectories.behind(item.path, memory.trajectory_ids)
-        return procedure_detail(item, memory, runs, self.queues.flagger, self._twin(item, memory))
-
-    def rejection(self, stored: Stored[Memory], reason: str) -> Sequence[FileChange]:
-        return self.stores.memories.with_status(stored, "rejected")
+        heading, *rest = procedure_detail(item, memory, runs, self.queues.flagger, self._twin(item, memory))
+        return [heading, *self.exposure(item, memory), *rest]
 
     def fields(self, body: str) -> tuple[Field, ...]:
         procedure = parse_procedure(body)

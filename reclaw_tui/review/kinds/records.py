@@ -16,6 +16,7 @@ from reclaw_tui.recall.documents import document_of
 from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
+from reclaw_tui.review.kinds.corrections import linked_following
 from reclaw_tui.review.kinds.fields import edited_record, edited_summary, record_fields, summary_fields
 from reclaw_tui.review.pairs import rivals
 from reclaw_tui.review.synced_lines import SyncedLines
@@ -24,7 +25,7 @@ from reclaw_tui.signals.tidy import tidy_draft
 from reclaw_tui.stores.folder import version_of
 from reclaw_tui.stores.totalreclaw import marks
 from reclaw_tui.stores.totalreclaw.tables import Table
-from reclaw_tui.text.phrases import quoted
+from reclaw_tui.text.phrases import counted, quoted
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.secrets import find_secrets
 
@@ -201,7 +202,7 @@ class RecordKind(StoredKind):
                 else []
             ),
             *blocks.record_body(record),
-            *blocks.alerts(concerns, blocks.readable(record)),
+            *blocks.alerts(concerns, blocks.readable(record), self.queues.said.of),
             *self.past(
                 item, record, "was stored" + (record.resolution_note and f". {record.resolution_note}")
             ),
@@ -229,12 +230,11 @@ class RecordKind(StoredKind):
 
     def edit(self, item: Item, values: Values) -> Decision:
         record = self.live(item)
-        edited = edited_record(record, values)
+        edited, note = edited_record(record, values)
         # Whoever corrects a record has just checked it.
         checked = edited if edited == record else replace(edited, validated_at=iso(now()))
-        return self.lines.rewording(
-            self.changing("edit", item, self.table.update(record, checked)), record, checked
-        )
+        decision = self.changing("edit", item, self.table.update(record, checked))
+        return self.lines.rewording(replace(decision, note=note), record, checked)
 
 
 class SummaryKind(StoredKind):
@@ -263,4 +263,12 @@ class SummaryKind(StoredKind):
 
     def edit(self, item: Item, values: Values) -> Decision:
         summary = self.live(item)
-        return self.changing("edit", item, self.table.update(summary, edited_summary(summary, values)))
+        edited, records = edited_summary(summary, values), self.stores.records
+        linked = [
+            change
+            for record in filter(None, map(records.get, summary.linked_ids))
+            for change in records.update(record, linked_following(record, summary, edited))
+        ]
+        decision = self.changing("edit", item, [*self.table.update(summary, edited), *linked])
+        note = f"Its copy in {counted(len(linked), 'linked record')} was changed too." if linked else ""
+        return replace(decision, subjects=(item.key, *self.stored_keys(linked)), note=note)

@@ -11,6 +11,7 @@ from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Options, is_undecided
+from reclaw_tui.review.kinds.corrections import linked_following
 from reclaw_tui.review.kinds.draft_files import DraftFileKind
 from reclaw_tui.review.kinds.fields import edited_summary, summary_fields
 from reclaw_tui.review.kinds.unions import union_of_summaries
@@ -30,14 +31,7 @@ def _same_text(first: Record, second: Record) -> bool:
 
 
 def _with_summary(draft: Draft, summary: Summary) -> Draft:
-    """The linked records are titled after the goal, so they follow an edit of it."""
-    goal = summary_of(draft).goal
-    linked = tuple(
-        replace(record, summary=summary.goal + record.summary.removeprefix(goal))
-        if goal and record.summary.startswith(goal)
-        else record
-        for record in draft.linked
-    )
+    linked = tuple(linked_following(record, summary_of(draft), summary) for record in draft.linked)
     return replace(draft, content=summary, linked=linked)
 
 
@@ -54,6 +48,7 @@ class SessionKind(DraftFileKind):
         origin = (f"{draft.id}, from {summary.source or 'an unknown source'}", *draft.notes)
         return [
             Heading(draft.title, facts),
+            *self.standing(item),
             *self.body(draft, item, options),
             *section("", *map(blocks.muted, origin)),
         ]

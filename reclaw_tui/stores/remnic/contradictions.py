@@ -60,9 +60,8 @@ class Contradictions(JsonFolder[Contradiction]):
         return own and own + self._stamps_of_memories(path)
 
     def stamps(self, prefix: str = "") -> Iterator[tuple[str, str]]:
-        # The walk calls this again for each subfolder.
         for path, own in super().stamps(prefix):
-            yield path, own if prefix or not own else own + self._stamps_of_memories(path)
+            yield path, own and own + self._stamps_of_memories(path)
 
     def _stamps_of_memories(self, path: str) -> str:
         with suppress(Unreadable):

@@ -7,16 +7,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import iso, now, parse_time
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.memories import Memory
-from reclaw_tui.stores.folder import Folder, Stored
-from reclaw_tui.stores.remnic import layout, notices, tombstones
+from reclaw_tui.stores.aside import AsideFolder
+from reclaw_tui.stores.folder import Stored
+from reclaw_tui.stores.remnic import layout, notices, presence, tombstones
 from reclaw_tui.stores.remnic.frontmatter import Document, write_list
-from reclaw_tui.stores.remnic.memory_file import read_memory
+from reclaw_tui.stores.remnic.memory_file import TURNED_DOWN, read_memory
 from reclaw_tui.text.phrases import listed, quoted
 
 PENDING = "pending_review"
@@ -29,6 +31,8 @@ CATEGORIES = (
 DOUBTED = 0.25
 # What Remnic's own approval gives.
 APPROVED = 0.9
+# Only our miner gives this tag, and a merge keeps it.
+FROM_TRANSCRIPTS = "transcript"
 _SIDECAR = b"<!-- remnic-directory-sidecar -->"
 _BODY = "text"
 _TIERS = ((0.95, "explicit"), (0.7, "implied"), (0.4, "inferred"), (0.0, "speculative"))
@@ -53,9 +57,37 @@ def _compact(attributes: Mapping[str, str]) -> str:
     return text.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})
 
 
-class Memories(Folder[Memory]):
+class Memories(AsideFolder[Memory]):
     name = "remnic"
     largest = limits.LARGEST_MEMORY
+
+    def __init__(self, root: Path, *, sets_aside: bool = False) -> None:
+        super().__init__(root)
+        self._aside = presence.aside_of(root)
+        self._sets_aside = sets_aside
+
+    @property
+    def roots(self) -> tuple[Path, ...]:
+        return (self.root, self._aside) if self._aside else (self.root,)
+
+    def asides(self, path: str) -> list[Path]:
+        return [root / path for root in self.roots[1:]]
+
+    def first_place(self, path: str) -> Path:
+        return self.roots[-1 if self._sets_aside else 0] / path
+
+    def proper_place(self, path: str, value: Memory) -> Path:
+        hidden = value.status != "active" and value.category == "procedure" and FROM_TRANSCRIPTS in value.tags
+        return self.first_place(path) if hidden else self.root / path
+
+    def is_aside(self, path: str) -> bool:
+        return self.locate(path) != self.root / path
+
+    def misplaced(self) -> list[str]:
+        """What OpenClaw must not index; or, once Remnic is there, all that was kept from it."""
+        roots = self.roots[:1] if self._sets_aside else self.roots[1:]
+        found = self.readable(sorted(path for root in roots for path, _ in self._walk(root, "")))
+        return [s.path for s in found if self.locate(s.path) != self.proper_place(s.path, s.value)]
 
     def holds(self, path: str) -> bool:
         named = path.endswith(".md") and not path.rpartition("/")[2].startswith("._")
@@ -107,8 +139,9 @@ class Memories(Folder[Memory]):
         paths = []
         for day in {iso(moment)[:10], iso(now())[:10]}:
             folder = store + layout.folder_for("procedure", day)
-            with suppress(OSError):
-                paths += [f"{folder}/{entry.name}" for entry in os.scandir(self.root / folder)]
+            for root in self.roots:
+                with suppress(OSError):
+                    paths += [f"{folder}/{entry.name}" for entry in os.scandir(root / folder)]
         return paths
 
     def fields(self, content: bytes) -> Mapping[str, object]:
@@ -137,6 +170,7 @@ class Memories(Folder[Memory]):
         )
         store = self.root / layout.split_namespace(change.path)[0]
         try:
+            self.put_in_place(change.path)
             if before and after:
                 tombstones.follow(store, before, after)
         finally:
@@ -168,20 +202,24 @@ class Memories(Folder[Memory]):
             document.body = memory.stored_text
         return self._unarchived(stored, document)
 
-    def with_status(self, stored: Stored[Memory], status: str) -> list[FileChange]:
-        return self._unarchived(stored, self._patched(stored, status=status, **_OF_A_STATUS))
+    def demotion(self, stored: Stored[Memory]) -> list[FileChange]:
+        return self._unarchived(stored, self._patched(stored, status=PENDING, **_OF_A_STATUS))
+
+    def turning_down(self, stored: Stored[Memory], status: str, reason: str) -> FileChange:
+        """Remnic 9 still searches what is rejected or quarantined, but not what is forgotten."""
+        return self.forgetting(stored, TURNED_DOWN[status] + (reason and f": {reason}"))
 
     def forgetting(self, stored: Stored[Memory], reason: str) -> FileChange:
-        """Remnic 9 still searches what is rejected or pending, but not what is forgotten."""
         why = json.dumps(reason) if reason else None
         document = self._patched(stored, status="forgotten", forgottenAt=iso(now()), forgottenReason=why)
         return self.change(stored, document.dump())
 
     def archival(self, stored: Stored[Memory]) -> list[FileChange]:
         at = iso(now())
-        return self._move(
-            stored, self._patched(stored, status="archived", archivedAt=at), f"archive/{at[:10]}"
+        document = self._patched(
+            stored, status="archived", archivedAt=at, forgottenAt=None, forgottenReason=None
         )
+        return self._move(stored, document, f"archive/{at[:10]}")
 
     def _unarchived(self, stored: Stored[Memory], document: Document) -> list[FileChange]:
         if layout.tier_of(stored.path) != "archive":
@@ -249,6 +287,7 @@ class Memories(Folder[Memory]):
             "expiresAt": memory.expires_at or None,
             "lineage": write_list(memory.merged_from) if memory.merged_from else None,
             "status": None if memory.status == "active" else memory.status,
+            "observedAt": memory.observed_at or None,
             "structuredAttributes": _compact(memory.attributes) if memory.attributes else None,
             "derived_via": "merge" if memory.merged_from else None,
         }

@@ -4,14 +4,17 @@ import codecs
 import re
 from collections.abc import Mapping
 
+from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.memories import Memory
-from reclaw_tui.stores.json_files import parse_json, share_of, text_of
+from reclaw_tui.stores.json_files import JsonObject, parse_json, share_of, text_of
 from reclaw_tui.stores.remnic import layout
 from reclaw_tui.stores.remnic.frontmatter import Document, read_list
 from reclaw_tui.text.union import distinct
 
 # What Remnic stores in place of any text that looks like an injection.
 REMOVED = "[content removed: unsafe memory text]"
+# How the `forgottenReason` starts where `forgotten` stands for another status. These must not change.
+TURNED_DOWN = {"rejected": "Rejected in review", "quarantined": "Quarantined in review"}
 _TRAILER = "[Attributes: "
 _NOTICE = "Explicit capture queued for review."
 _SUBMITTED = "\nSubmitted content:"
@@ -22,14 +25,17 @@ def read_memory(path: str, content: bytes) -> Memory:
     document = Document.parse(content)
     header = document.header()
     attributes = _attributes(header.get("structuredAttributes", ""))
-    status = _status(path, header)
+    category, forgotten = header.get("category") or "fact", header.get("forgottenReason", "")
+    written, reason = _status(path, header), text_of(_json(forgotten)) or forgotten
+    status = _meant(category, reason) if written == "forgotten" else written
+    sources = _sources(header.get("sources", ""))
     body, trailer = _split_trailer(document.body)
     # The agent is given an active one as it stands, notice and all.
     body, held_because = (body, "") if status == "active" else _unwrapped(body)
-    count, forgotten = header.get("reinforcement_count", ""), header.get("forgottenReason", "")
+    count = header.get("reinforcement_count", "")
     return Memory(
         id=header.get("id", ""),
-        category=header.get("category") or "fact",
+        category=category,
         body=body,
         status=status,
         source=header.get("source") or "unknown",
@@ -48,15 +54,18 @@ def read_memory(path: str, content: bytes) -> Memory:
         entity=header.get("entityRef", ""),
         superseded_at=header.get("supersededAt", ""),
         validated_at=header.get("lastValidatedAt", ""),
-        forgotten_reason=text_of(_json(forgotten)) or forgotten,
+        forgotten_reason=reason,
         disputed=header.get("verificationState") == "disputed",
         blocked_by=header.get("blockedBy", ""),
         held_because=held_because,
-        quotes=_quotes(header.get("sources", "")),
+        quotes=distinct(text_of(source.get("quote")) for source in sources),
         derived_from=_references(header.get("derived_from", "")),
         derived_via=header.get("derived_via", "").strip("\"'"),
         reinforcement_count=int(count) if count.isdecimal() and len(count) < 16 else 0,
         reinforced_at=header.get("last_reinforced_at", ""),
+        written_status=written,
+        parent_id=header.get("parentId", ""),
+        observed_at=_observed(header, sources),
     )
 
 
@@ -88,9 +97,16 @@ def _attributes(raw: str) -> dict[str, str]:
     return {text_of(key): text_of(value) for key, value in pairs if isinstance(value, str)}
 
 
-def _quotes(raw: str) -> tuple[str, ...]:
+def _sources(raw: str) -> list[JsonObject]:
     sources = parsed if isinstance(parsed := _json(raw), list) else ()
-    return distinct(text_of(source.get("quote")) for source in sources if isinstance(source, dict))
+    return [source for source in sources if isinstance(source, dict)]
+
+
+def _observed(header: Mapping[str, str], sources: list[JsonObject]) -> str:
+    """The time of the last words that it was drawn from."""
+    turns = filter(parse_time, (text_of(source.get("observedAt")) for source in sources))
+    last = max(turns, key=lambda at: parse_time(at) or 0, default="")
+    return next(filter(parse_time, (last, header.get("observedAt", ""), header.get("validAt", ""))), "")
 
 
 def _references(raw: str) -> tuple[str, ...]:
@@ -103,6 +119,15 @@ def _status(path: str, header: Mapping[str, str]) -> str:
     status = header.get("status") or "active"
     put_away = header.get("archivedAt") or layout.tier_of(path) == "archive"
     return "archived" if status == "active" and put_away else status
+
+
+def _meant(category: str, reason: str) -> str:
+    """What `forgotten` stands for. Only a procedure has ever been shown as rejected."""
+    if reason.startswith(TURNED_DOWN["quarantined"]):
+        return "quarantined"
+    return (
+        "rejected" if category == "procedure" and reason.startswith(TURNED_DOWN["rejected"]) else "forgotten"
+    )
 
 
 def _caveats(content: bytes, document: Document) -> tuple[str, ...]:

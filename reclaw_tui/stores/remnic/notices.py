@@ -112,7 +112,7 @@ def announce(
     }
     for side, value in (("before", before), ("after", after)):
         if value:
-            event[side] = {"category": value.category, "path": str(file), "status": value.status}
+            event[side] = {"category": value.category, "path": str(file), "status": value.written_status}
     append_line(state / "memory-lifecycle-ledger.jsonl", "memory-lifecycle-ledger.jsonl.lock", event)
 
 

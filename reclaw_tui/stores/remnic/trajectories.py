@@ -10,9 +10,9 @@ from pathlib import Path
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import StoreError, Unreadable
 from reclaw_tui.model.memories import Trajectory
-from reclaw_tui.stores import files
+from reclaw_tui.stores import aside, files
 from reclaw_tui.stores.json_files import dump_object, parse_object, text_of
-from reclaw_tui.stores.remnic import layout
+from reclaw_tui.stores.remnic import layout, presence
 from reclaw_tui.stores.remnic.listings import Listings
 
 _DEFAULT_ROOT = "state/causal-trajectories"
@@ -58,10 +58,13 @@ def _texts(value: object) -> tuple[str, ...]:
 class Trajectories:
     """Remnic's runs, and beside them, where its miner does not look, those that we read from transcripts."""
 
-    def __init__(self, memory_dir: Path, configured: Path | None = None) -> None:
+    def __init__(self, memory_dir: Path, configured: Path | None = None, *, sets_aside: bool = False) -> None:
         self._memory_dir = memory_dir
         self._configured = configured
         self._listings = Listings()
+        ours = [root / _OUR_ROOT for root in (memory_dir, presence.aside_of(memory_dir)) if root]
+        # The first is where they belong, beside the procedures that wait.
+        self._ours = ours[::-1] if sets_aside else ours
 
     def behind(self, memory_path: str, ids: Iterable[str]) -> list[Trajectory]:
         """Those of a memory's runs that are still on disk, oldest first."""
@@ -80,7 +83,13 @@ class Trajectories:
         return _files(configured or self._memory_dir / store / _DEFAULT_ROOT)
 
     def remembered(self) -> list[str]:
-        return _files(self._memory_dir / _OUR_ROOT)
+        return [file for root in self._ours for file in _files(root)]
+
+    def gather(self) -> None:
+        """Move our runs to where they belong. Raises Refused with the cause."""
+        for root in self._ours[1:]:
+            for file in map(Path, _files(root)):
+                aside.move(file, self._ours[0] / file.relative_to(root))
 
     @staticmethod
     def read(file: str, problems: list[str]) -> Trajectory | None:
@@ -97,7 +106,7 @@ class Trajectories:
 
     def remember(self, run: Trajectory) -> None:
         """Keep a run that a procedure rests on: its transcript may be deleted."""
-        self._write(self._memory_dir / _OUR_ROOT, run)
+        self._write(self._ours[0], run)
 
     @staticmethod
     def _write(root: Path, run: Trajectory) -> None:
@@ -112,7 +121,7 @@ class Trajectories:
     def _days(self, memory_path: str) -> list[Path]:
         stores = {self._memory_dir / layout.split_namespace(memory_path)[0], self._memory_dir}
         roots = [self._configured] if self._configured else []
-        roots += [*(store / _DEFAULT_ROOT for store in stores), self._memory_dir / _OUR_ROOT]
+        roots += [*(store / _DEFAULT_ROOT for store in stores), *self._ours]
         folders = (root / "trajectories" for root in roots)
         return [folder / day for folder in folders for day in self._listings.of(folder)]
 

@@ -17,7 +17,7 @@ from reclaw_tui.stores.remnic.frontmatter import ENCRYPTED
 from reclaw_tui.stores.scrub.documents import Cleaner, as_text
 
 _NOTE = "note"
-_TEXT_SUFFIXES = (".json", ".md", ".txt", ".tmp", ".unreadable")
+_TEXT_SUFFIXES = (".json", ".md", ".txt", ".tmp", ".unreadable", ".dismissed")
 _REMNIC_LOCKS = {
     "memory-lifecycle-ledger.jsonl": "memory-lifecycle-ledger.jsonl.lock",
     "tombstones.jsonl": "tombstones.lock",
@@ -89,7 +89,7 @@ class FileSweep:
             ("buffer", places.buffers.path),
             ("draft file", places.drafts.path),
             *(("lessons file", beside.parent / "legacy") for beside in {lessons, database}),
-            ("Remnic file", places.memory.path),
+            *(("Remnic file", root) for root in self._stores.memories.roots),
             *([("Remnic file", places.trajectories)] if places.trajectories else []),
         ]
         for kind, folder in folders:

@@ -1,24 +1,34 @@
-"""The folder of drafts. Decided ones stay in it: the plugin's import skips sessions that have one."""
+"""The folder of drafts.
+
+The plugin accepts `ID.json` unless it is accepted already, so a dismissed draft gets another name.
+"""
 
 import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.records import Draft, Origin, Record, Summary
+from reclaw_tui.stores.aside import AsideFolder
 from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.json_files import JsonFolder, JsonObject, dump_object, parse_object, text_of, texts_of
 from reclaw_tui.stores.totalreclaw import shapes
 from reclaw_tui.text.phrases import listed, quoted
 
-STATUSES = ("pending", "accepted", "rejected", "superseded")
+DISMISSED = ("rejected", "superseded")
+STATUSES = ("pending", "accepted", *DISMISSED)
+_RECORD_ASIDE = ".json.dismissed"
+# The plugin must still list it: its import skips only those sessions that have a draft.
+_SESSION_ASIDE = ".dismissed.json"
 _TYPES = ("manual_record", "session_summary")
-# The one key that we add to the plugin's format.
+# The keys that we add to the plugin's format.
 _ORIGIN = "reclaw_origin"
+_SAID = "reclaw_said_at"
 _MERGE_NOTE = re.compile(r"Merged from (\S+(?:, \S+)*) and (\S+)\.")
 
 
@@ -82,12 +92,40 @@ def _origin(value: object) -> Origin | None:
     return Origin(**{name: text_of(value.get(name)) for name in names}, lasting=value.get("lasting") is True)
 
 
-class Drafts(JsonFolder[Draft]):
+class Drafts(JsonFolder[Draft], AsideFolder[Draft]):
     name = "drafts"
     largest = limits.LARGEST_DRAFT
 
     def holds(self, path: str) -> bool:
-        return path.endswith(".json") and "/" not in path and not path.startswith("._")
+        named = path.endswith(".json") and not path.endswith(_SESSION_ASIDE)
+        return named and "/" not in path and not path.startswith("._")
+
+    def listed_as(self, path: str) -> str:
+        for suffix in (_RECORD_ASIDE, _SESSION_ASIDE):
+            if path.endswith(suffix):
+                return self.path_of(path.removesuffix(suffix))
+        return path
+
+    def set_aside(self) -> set[str]:
+        """The drafts that have no file under their usual name."""
+        try:
+            names = set(os.listdir(self.root))
+        except OSError:
+            return set()
+        return set(map(self.listed_as, names)) - names
+
+    def asides(self, path: str) -> list[Path]:
+        name = path.removesuffix(".json")
+        return [self.root / (name + suffix) for suffix in (_RECORD_ASIDE, _SESSION_ASIDE) if name != path]
+
+    def proper_place(self, path: str, value: Draft) -> Path:
+        if value.status not in DISMISSED:
+            return self.root / path
+        of_record, of_session = self.asides(path)
+        return of_record if isinstance(value.content, Record) else of_session
+
+    def announce(self, change: FileChange, actor: str, reason: str) -> None:
+        self.put_in_place(change.path)
 
     @staticmethod
     def path_of(draft_id: str) -> str:
@@ -111,6 +149,7 @@ class Drafts(JsonFolder[Draft]):
             notes=notes,
             merged_from=(*merge[1].split(", "), merge[2]) if merge else (),
             origin=_origin(data.get(_ORIGIN)),
+            said_at=text_of(data.get(_SAID)),
         )
 
     def creation(self, draft: Draft, accepted_at: str = "") -> FileChange:
@@ -131,6 +170,7 @@ class Drafts(JsonFolder[Draft]):
             "linked_records": [_linked_json(record) for record in draft.linked],
             **({"accepted_at": accepted_at} if accepted_at else {}),
             **({_ORIGIN: asdict(draft.origin)} if draft.origin else {}),
+            **({_SAID: draft.said_at} if draft.said_at else {}),
         }
         return self.writing(self.path_of(draft.id), None, dump_object(data))
 
@@ -146,6 +186,8 @@ class Drafts(JsonFolder[Draft]):
             data["raw_excerpt"] = draft.excerpt
         if draft.origin and old.origin and draft.origin != old.origin:
             data[_ORIGIN].update(asdict(draft.origin))
+        if draft.said_at != old.said_at:
+            data[_SAID] = draft.said_at
         if draft.notes != old.notes:
             data["notes"] = list(draft.notes)
         if isinstance(old.content, Record) and isinstance(draft.content, Record):

@@ -54,7 +54,7 @@ def export_entries(stores: Stores, on_unreadable: Callable[[str, Unreadable], No
                 rejoined.add(name)
             data.update((column, _as_list(data[column])) for column in _LISTS.get(table, ()))
             yield {"type": kind, "data": data}
-    for path in sorted(path for path, _ in stores.drafts.stamps()):
+    for path in sorted({path for path, _ in stores.drafts.stamps()}):
         try:
             if stored := stores.drafts.load(path):
                 yield {"type": DRAFT, "id": stored.value.id, "data": parse_object(stored.content)}
