@@ -109,7 +109,7 @@ class Drafts(JsonFolder[Draft], AsideFolder[Draft]):
     def set_aside(self) -> set[str]:
         """The drafts that have no file under their usual name."""
         try:
-            names = set(os.listdir(self.root))
+            names = {file.name for file in self.root.iterdir()}
         except OSError:
             return set()
         return set(map(self.listed_as, names)) - names
