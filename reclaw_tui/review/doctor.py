@@ -14,6 +14,7 @@ from reclaw_tui.model.items import QUEUES, WAITING_PANES
 from reclaw_tui.review.connection import check_connection
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.reach_warnings import reach_warnings
 from reclaw_tui.review.source import Source
 from reclaw_tui.stores.discovery.places import Place, exists
 from reclaw_tui.stores.omegaclaw.layout import omegaclaw_place
@@ -70,6 +71,7 @@ def examine(desk: Desk) -> Checkup:
         desk.catch_up()
         _count(desk, checkup)
         checkup.warnings += desk.queues.entries.problems()
+        checkup.warnings += reach_warnings(desk)
     except ReclawError as error:
         checkup.problems.append(str(error))
     connection = check_connection(places)

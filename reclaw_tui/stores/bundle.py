@@ -15,6 +15,7 @@ from reclaw_tui.stores.forget_requests import ForgetRequests
 from reclaw_tui.stores.line_folder import LineFolder
 from reclaw_tui.stores.remnic.contradictions import Contradictions
 from reclaw_tui.stores.remnic.memories import Memories
+from reclaw_tui.stores.remnic.presence import sets_aside
 from reclaw_tui.stores.remnic.trajectories import Trajectories
 from reclaw_tui.stores.session_memories import SessionMemories
 from reclaw_tui.stores.sidecar import Sidecar
@@ -34,8 +35,9 @@ class Stores:
         self.sidecar = Sidecar(self.database)
         self.drafts = Drafts(places.drafts.path)
         self.buffers = Buffers(places.buffers.path)
-        self.memories = Memories(places.memory.path)
-        self.trajectories = Trajectories(places.memory.path, places.trajectories)
+        aside = sets_aside(places)
+        self.memories = Memories(places.memory.path, sets_aside=aside)
+        self.trajectories = Trajectories(places.memory.path, places.trajectories, sets_aside=aside)
         self.contradictions = Contradictions(places.memory.path)
         self.forget_requests = ForgetRequests(places)
         self.session_memories = SessionMemories(places)
