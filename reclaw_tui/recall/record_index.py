@@ -129,7 +129,8 @@ class RecordIndex:
                 self._refile("summaries", -1, self._stores.summaries, name)
 
     def _refile(self, listing: str, sign: int, table: Table[Any], name: str) -> tuple[int, Any] | None:
-        for (doc,) in self._cache.run(f"DELETE FROM {listing} WHERE id = ? RETURNING doc", [name]):
+        for (doc,) in self._cache.run(f"SELECT doc FROM {listing} WHERE id = ?", [name]):
+            self._cache.run(f"DELETE FROM {listing} WHERE doc = ?", [doc])
             self.texts.remove(sign * doc)
             for derived in ("sequence", "vectors", "unembedded"):
                 self._cache.run(f"DELETE FROM {derived} WHERE doc = ?", [sign * doc])
@@ -138,8 +139,9 @@ class RecordIndex:
         if (value := table.get(name)) is None:
             return None
         document = document_of(value)
-        sql = f"INSERT INTO {listing} (id, fingerprint, seen) VALUES (?, ?, ?) RETURNING doc"
-        ((doc,),) = self._cache.run(sql, [name, fingerprint, document.updated or 0.0])
+        sql = f"INSERT INTO {listing} (id, fingerprint, seen) VALUES (?, ?, ?)"
+        self._cache.run(sql, [name, fingerprint, document.updated or 0.0])
+        ((doc,),) = self._cache.run("SELECT last_insert_rowid()")
         self.texts.add(sign * doc, document)
         self._cache.run("INSERT INTO unembedded VALUES (?)", [sign * doc])
         if isinstance(value, Record) and value.session_id:

@@ -116,8 +116,9 @@ class Builder:
         start, firsts = 0, {}
         for doc, pieces in texts.items():
             # While the model ran, the text may have changed, or another process may have done this.
-            claim = "DELETE FROM unembedded WHERE doc = ? RETURNING doc"
-            if self._text_of(doc) == pieces and self._cache.run(claim, [doc]):
+            waiting = "SELECT 1 FROM unembedded WHERE doc = ?"
+            if self._text_of(doc) == pieces and self._cache.run(waiting, [doc]):
+                self._cache.run("DELETE FROM unembedded WHERE doc = ?", [doc])
                 self._vectors.add(doc, matrix[start : start + len(pieces)])
                 firsts[doc] = start
             start += len(pieces)
