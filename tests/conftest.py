@@ -5,6 +5,7 @@ import time
 import pytest
 
 from reclaw_tui.cli.main import main
+from reclaw_tui.recall.semantic import choice
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.stores.discovery.search import discover
 from reclaw_tui.stores.settings import load_settings
@@ -33,6 +34,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.chdir(home)
     time.tzset()
     return home
+
+
+@pytest.fixture(autouse=True)
+def semantic_extra(monkeypatch):
+    """ONNX Runtime is not installed everywhere, and only the tests marked `model` run it."""
+    monkeypatch.setattr(choice, "_PACKAGES", ("httpx", "numpy"))
 
 
 @pytest.fixture

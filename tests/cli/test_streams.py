@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -75,3 +76,18 @@ def test_an_mcp_client_may_leave_before_its_answer(host, unread_pipe):
         [*RECLAW, "mcp"], input=request, stdout=unread_pipe, stderr=subprocess.PIPE, text=True
     )
     assert (run.returncode, run.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("module", ["click", "reclaw_tui.cli.registry", "reclaw_tui.cli.output"])
+def test_ctrl_c_while_it_starts_prints_nothing(module):
+    (entry,) = metadata.entry_points(group="console_scripts", name="reclaw")
+    program = (
+        "import sys\n"
+        "def interrupt(event, details):\n"
+        f"    if event == 'import' and details[0] == {module!r}: raise KeyboardInterrupt\n"
+        "sys.addaudithook(interrupt)\n"
+        f"from {entry.module} import {entry.attr} as main\n"
+        "main()"
+    )
+    run = subprocess.run([RECLAW[0], "-c", program, "queue"], capture_output=True, text=True)
+    assert (run.returncode, run.stderr.strip()) == (-signal.SIGINT, "")

@@ -28,7 +28,7 @@ def main():
 def install(remote, monkeypatch):
     def run(*arguments, label="first", app="", before=()):
         files = {
-            "reclaw_tui/cli/main.py": MAIN,
+            "reclaw_tui/__main__.py": MAIN,
             "reclaw_tui/ui/app.py": app,
             "reclaw_tui/label.py": f"LABEL = {label!r}",
         }

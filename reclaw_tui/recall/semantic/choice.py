@@ -12,7 +12,8 @@ from reclaw_tui.text.phrases import needs_extra
 INSTALL = needs_extra("Search by meaning", "semantic") + " Then run `reclaw model`."
 TOKENIZER = "tokenizer.json"
 _NETWORKS = ("model_quantized.onnx", "model.onnx")
-_PACKAGES = ("httpx", "numpy", "onnxruntime", "tokenizers")
+_FOR_ENDPOINT = ("httpx", "numpy")
+_PACKAGES = (*_FOR_ENDPOINT, "onnxruntime", "tokenizers")
 
 
 class Folder(NamedTuple):
@@ -64,10 +65,10 @@ def choose(settings: Settings) -> Folder | Endpoint | str:
     """The model; or if there is none, how to get one."""
     if not settings["semantic.enabled"]:
         return "Search by meaning is switched off by the setting semantic.enabled."
+    if (url := settings["semantic.endpoint"].strip()) and all(map(find_spec, _FOR_ENDPOINT)):
+        return Endpoint(url, settings["semantic.endpoint_model"], settings["semantic.api_key_env"])
     if not has_extra():
         return INSTALL
-    if url := settings["semantic.endpoint"].strip():
-        return Endpoint(url, settings["semantic.endpoint_model"], settings["semantic.api_key_env"])
     if named := settings["semantic.model_dir"]:
         folder = expand(named, Path.home())
         return model_in(folder) or no_model_in(folder)

@@ -40,7 +40,7 @@ try:
 except OSError:
     pass
 
-from reclaw_tui.cli.main import main
+from reclaw_tui.__main__ import main
 
 main()
 """
