@@ -64,6 +64,6 @@ def _differences(packages: Mapping[str, str]) -> list[str]:
 
 
 def uninstall(target: Target, paths: Mapping[str, str], force: bool, audience: Audience) -> dict[str, Any]:
-    """`paths` name the host's stores, as the arguments of `discover`."""
+    """`paths` name the host's stores, as `leaving` reads them."""
     with Link(target, audience.tell) as link:
         return {"host": target.host, **link.start("uninstall", paths=paths, force=force)}

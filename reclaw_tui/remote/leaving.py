@@ -37,12 +37,10 @@ class Report:
 def main(argument: str) -> None:
     request, report = json.loads(argument), Report()
     paths = {name: Path(path) for name, path in request["paths"].items()}
+    single = {name: paths.get(name) for name in ("state_dir", "store", "memory_dir", "omegaclaw")}
+    workspaces = [path for name, path in paths.items() if name.startswith("workspace.")]
     with report.noting_problems():
-        _leave(
-            discover(paths.get("state_dir"), paths.get("store"), paths.get("memory_dir")),
-            Path(request["launcher"]),
-            report,
-        )
+        _leave(discover(**single, workspaces=workspaces), Path(request["launcher"]), report)
     print(json.dumps(asdict(report)))
 
 

@@ -4,6 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from reclaw_tui.cli.invocation import Invocation
+from reclaw_tui.cli.main import cli
+from reclaw_tui.cli.setup.location import location_paths
+from reclaw_tui.remote import leaving
 from reclaw_tui.review.connection import check_connection, plan_connection, plan_removal
 from reclaw_tui.stores.discovery.search import discover
 from reclaw_tui.stores.hook_files import log_failure
@@ -147,3 +151,25 @@ def test_the_check_names_what_is_wrong(config):
     config.write_text('{"plugins": {"deny": ["reclaw"]}, "tools": {"profile": "coding"}}')
     assert "plugins.deny names reclaw" in found()[1]
     assert "tools.alsoAllow" in found()[2]
+
+
+def test_every_location_flag_reaches_the_plugin(config, home, reclaw):
+    flags = ["state-dir", "store", "memory-dir", "omegaclaw", "workspace", "workspace"]
+    assert {f"--{flag}" for flag in flags} == {one.opts[0] for one in cli.params if one.metavar == "DIR"}
+    folders = [".openclaw", "store", "remnic", "omega", "notes", "more notes"]
+    for folder in folders:
+        (home / folder).mkdir(exist_ok=True)
+    given = list(zip(flags, folders, strict=True))
+    assert reclaw(*(f"--{flag}={folder}" for flag, folder in given), "connect", "openclaw").code == 0
+    launch = json.loads((config.parent / "extensions/reclaw/connection.json").read_text())
+    assert launch["command"][-6:] == [f"--{flag}={home / folder}" for flag, folder in given]
+
+
+def test_an_uninstall_finds_the_store_of_a_workspace(home, reclaw, capsys):
+    (notes := home / "notes").mkdir()
+    assert reclaw("--workspace", notes, "remember", "The NAS is called otter.", "--accept").code == 0
+    paths = location_paths(Invocation(omegaclaw=home, workspaces=(notes, home)), Path.absolute)
+    assert len(paths) == 3
+    leaving.main(json.dumps({"paths": paths, "launcher": "reclaw"}))
+    kept = {entry["name"]: entry["path"] for entry in json.loads(capsys.readouterr().out)["kept"]}
+    assert kept["database"] == str(discover(workspaces=[notes]).database.path)

@@ -22,6 +22,7 @@ from reclaw_tui.stores.openclaw.our_plugin import Launch
 _LOCATING = (
     *("RECLAW_CONFIG", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"),
     *("OPENCLAW_HOME", "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH"),
+    *("REMNIC_MEMORY_DIR", "ENGRAM_MEMORY_DIR", "REMNIC_CONFIG_PATH", "ENGRAM_CONFIG_PATH"),
 )
 RESTART = "Unless the gateway reloads by itself, run `openclaw gateway restart` when it suits you."
 
@@ -85,17 +86,13 @@ def _launch(invocation: Invocation) -> Launch:
     # Python's path, as the launcher does.
     folder = Folder.running()
     command = [str(folder.launcher)] if folder else [sys.executable, "-P", "-m", "reclaw_tui"]
-    command += location_flags(_absolute_paths(invocation))
+    command += location_flags(invocation, Path.absolute)
     # Asking the very command that the plugin will run also shows that it starts.
     listing = subprocess.run([*command, "tool", "--list"], capture_output=True, text=True, check=False)
     if listing.returncode:
         cause = listing.stderr.strip().rpartition("\n")[2]
         raise ReclawError(f"The plugin could not run {' '.join(command)}: {cause}")
     return Launch(command, _locating_env(), json.loads(listing.stdout))
-
-
-def _absolute_paths(invocation: Invocation) -> dict[str, Path]:
-    return {name: path.absolute() for name, path in location_paths(invocation).items()}
 
 
 def _locating_env() -> dict[str, str]:
@@ -107,7 +104,7 @@ def _note_for_uninstall(invocation: Invocation, plan: Plan) -> None:
     if not (folder := Folder.running()) or not (state_dir := invocation.places.state_dir):
         return
     location = {
-        "paths": {name: str(path) for name, path in _absolute_paths(invocation).items()},
+        "paths": location_paths(invocation, Path.absolute),
         "env": {**_locating_env(), "OPENCLAW_STATE_DIR": str(state_dir.path)},
     }
     try:

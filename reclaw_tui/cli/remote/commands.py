@@ -37,7 +37,7 @@ def install(invocation: Invocation, target: Target, extras: str | None, no_link:
     folders on the host, for that check.
     """
     require_writable(invocation)
-    flags = location_flags(_host_paths(invocation))
+    flags = location_flags(invocation, _on_host)
     report = jobs.install(target, flags, _extras(extras), not no_link, _AUDIENCE)
     if as_json:
         print_json(report)
@@ -52,12 +52,9 @@ def install(invocation: Invocation, target: Target, extras: str | None, no_link:
     say(f"Open the console with: {report['command']}")
 
 
-def _host_paths(invocation: Invocation) -> dict[str, Path]:
+def _on_host(path: Path) -> Path:
     """No shell there expands `~`, but a relative path hangs from the home folder."""
-    return {
-        name: path.relative_to("~") if path.is_relative_to("~") else path
-        for name, path in location_paths(invocation).items()
-    }
+    return path.relative_to("~") if path.is_relative_to("~") else path
 
 
 def _extras(given: str | None) -> list[str] | None:
@@ -95,8 +92,7 @@ def uninstall(invocation: Invocation, target: Target, force: bool, as_json: bool
     flags name folders on the host.
     """
     require_writable(invocation)
-    paths = {name: str(path) for name, path in _host_paths(invocation).items()}
-    report = jobs.uninstall(target, paths, force, _AUDIENCE)
+    report = jobs.uninstall(target, location_paths(invocation, _on_host), force, _AUDIENCE)
     if as_json:
         print_json(report)
         return
