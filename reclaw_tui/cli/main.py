@@ -11,6 +11,7 @@ from reclaw_tui.cli.groups import Commands
 from reclaw_tui.cli.registry import COMMANDS, SECTIONS
 from reclaw_tui.cli.streams import OutputLost, prepare_streams
 from reclaw_tui.model.errors import ReclawError, UsageError
+from reclaw_tui.stores.stopping import defer_stops
 
 _FOLDER = click.Path(readable=False, path_type=Path)
 # As a shell reports a program that SIGPIPE ended.
@@ -78,9 +79,9 @@ def cli(
 
 
 def _crashed(_kind: object, error: BaseException, _frames: object) -> None:
-    from reclaw_tui.cli.output import tell_of_crash
-
     if not isinstance(error, KeyboardInterrupt):
+        from reclaw_tui.cli.output import tell_of_crash
+
         tell_of_crash(error)
 
 
@@ -113,4 +114,5 @@ def _exit_code() -> int:
 def main() -> None:
     sys.excepthook = _crashed
     prepare_streams()
+    defer_stops()
     sys.exit(_exit_code())

@@ -11,6 +11,7 @@ from reclaw_tui import __version__
 from reclaw_tui.model.errors import StoreError
 from reclaw_tui.recall.fts import TOKENIZER
 from reclaw_tui.stores import files
+from reclaw_tui.stores.stopping import unstopped
 
 # Raise this whenever the tables, or the rules that fill them, change.
 _FORMAT = 10
@@ -155,13 +156,14 @@ class Cache:
         if self._connection.in_transaction:
             yield
             return
-        self.run("BEGIN IMMEDIATE")
-        try:
-            yield
-            self.run("COMMIT")
-        except BaseException:
-            self._connection.rollback()
-            raise
+        with unstopped():
+            self.run("BEGIN IMMEDIATE")
+            try:
+                yield
+                self.run("COMMIT")
+            except BaseException:
+                self._connection.rollback()
+                raise
 
     def get(self, key: str) -> str | None:
         return next((value for (value,) in self.run("SELECT value FROM meta WHERE key = ?", [key])), None)

@@ -12,6 +12,7 @@ from reclaw_tui.model.transcripts import Message, Session
 from reclaw_tui.recall import fts
 from reclaw_tui.stores import files
 from reclaw_tui.stores.folder import version_of
+from reclaw_tui.stores.stopping import unstopped
 
 # Raise this whenever the tables, or the rules that fill them, change.
 _FORMAT = 1
@@ -92,7 +93,7 @@ class MessageIndex:
             self._remove()
         assert self._connection is not None
         try:
-            with self._connection as db:
+            with unstopped(), self._connection as db:
                 yield db
         except sqlite3.Error as error:
             if not isinstance(error, sqlite3.OperationalError):

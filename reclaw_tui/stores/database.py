@@ -5,20 +5,24 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reclaw_tui import OLDEST_SQLITE
 from reclaw_tui.model.changes import Row, RowChange, Value
 from reclaw_tui.model.errors import ReadOnly, Refused, Stale, StoreError
 from reclaw_tui.stores import files, schema
 from reclaw_tui.stores.haste import haste
+from reclaw_tui.stores.stopping import unstopped
 
 if TYPE_CHECKING:
     import sqlite_utils
 
 PATIENCE = 3.0
+# Two writes this close together can leave a file with the same time.
+_CLOCK_TICK = 0.02
 _PROBLEMS = {
     sqlite3.SQLITE_BUSY: "is locked by another program; try again when it has finished",
     sqlite3.SQLITE_LOCKED: "is locked by another program; try again when it has finished",
@@ -50,9 +54,17 @@ def explained(path: Path) -> Iterator[None]:
 
 
 class Database:
-    """Opened on first use, and created only by the first write. One thread uses it at a time."""
+    """Opened on first use, and created only by the first write. One thread uses it at a time.
+
+    Until that write it is open `mode=ro`: the last connection that may write locks the file as it closes,
+    and the plugin waits for no lock. Such a reader could not remove the side files that it made, so a
+    database that has none is read without locks, until someone writes to it.
+    """
 
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            needed = "reclaw needs {}.{} or later".format(*OLDEST_SQLITE)
+            raise StoreError(f"This Python has SQLite {sqlite3.sqlite_version}, and {needed}; use another.")
         self.path = path
         self._wal = Path(f"{path}-wal")
         self.read_only = read_only
@@ -62,13 +74,21 @@ class Database:
         self._schema_seen = -1
         self._version = 0
         self._openings = 0
+        self._has_written = False
+        # While we read without locks, the `stamp` for which that holds.
+        self._idle_stamp: str | None = None
+        self._others_write = False
+        # Each connection counts the commits of others from its own start.
+        self._commits_before = 0
         # Why the side files could not be made, while we read without them.
         self._cramped: sqlite3.Error | None = None
 
     def close(self) -> None:
         if self._connection:
-            self._connection.close()
+            with unstopped():
+                self._connection.close()
         self._connection, self._identity, self._tables, self._schema_seen = None, None, set(), -1
+        self._idle_stamp = None
 
     def select(self, table: str, sql: str, parameters: Sequence[Value] = ()) -> list[sqlite3.Row]:
         """Run a query that needs `table`; there are no rows while that does not exist."""
@@ -77,7 +97,22 @@ class Database:
                 self._open()
             if table not in self._tables or self._connection is None:
                 return []
-            return self._connection.execute(sql, parameters).fetchall()
+            try:
+                rows = self._connection.execute(sql, parameters).fetchall()
+                if not self._close_if_outdated():
+                    return rows
+            except sqlite3.DatabaseError:
+                if not self._close_if_outdated():
+                    raise
+        return self.select(table, sql, parameters)
+
+    def _close_if_outdated(self) -> bool:
+        """What was read without locks while another program wrote may be old, or torn."""
+        if self._idle_stamp is None or self._idle_stamp == self.stamp():
+            return False
+        self.close()
+        self._others_write = True
+        return True
 
     def row(self, table: str, key: str) -> dict[str, Value] | None:
         """A whole row, with the rowid that gives it its place in the table."""
@@ -95,15 +130,14 @@ class Database:
         """Changes when anyone else commits, or the file is replaced."""
         with explained(self.path):
             connection = self._open()
-            version = connection.execute("PRAGMA data_version").fetchone()[0] if connection else 0
-            return self._openings, version
+            return self._openings, self._commits_before + _commits_seen(connection) if connection else 0
 
     def stamp(self) -> str:
         """Like `revision`, but it holds between processes, and changes on our own commits too."""
         parts = []
-        for suffix in ("", "-wal"):
+        for path in (self.path, self._wal):
             with suppress(OSError):
-                if (status := Path(f"{self.path}{suffix}").stat()).st_size:
+                if (status := path.stat()).st_size:
                     parts.append(f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}")
         return " ".join(parts)
 
@@ -119,7 +153,8 @@ class Database:
 
     def compact(self) -> None:
         """Leave nothing of what was changed or deleted, in free pages or in the WAL."""
-        with explained(self.path):
+        with explained(self.path), unstopped():
+            self._start_writing()
             if (connection := self._open()) is None:
                 return
             connection.execute("VACUUM")
@@ -140,13 +175,18 @@ class Database:
             raise StoreError(f"Cannot open the database {self.path}: {files.cause_of(error)}.") from None
         # A connection that may not write sees only what was there when it opened, if nobody was writing.
         identity = (status.st_dev, status.st_ino, "" if self._writable() else self.stamp())
+        self._close_if_outdated()
         if self._connection is None or self._identity != identity:
             self.close()
             self._connection, self._identity = self._connect(), identity
             self._openings += 1
         try:
-            self._inspect(self._connection)
+            # The first to read after a crash, or after everyone has left, locks the WAL to index it.
+            with unstopped():
+                self._inspect(self._connection)
         except sqlite3.Error as error:
+            if self._close_if_outdated():
+                return self._open()
             self.close()
             if _code(error) not in _NO_ROOM or not self._writable():
                 raise
@@ -158,15 +198,24 @@ class Database:
         return not self._cramped and os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
 
     def _connect(self) -> sqlite3.Connection:
-        # A read-only connection cannot remove the side files that it makes, nor make them in a
-        # read-only folder. Where there are none, nobody is writing.
-        in_use = self._wal.exists()
+        # Side files cannot be made in a read-only folder. Where there are none, nobody is writing.
+        stamp, in_use = self.stamp(), self._wal.exists()
         if self._cramped:
             mode = "mode=ro&readonly_shm=1" if in_use and self._wal.stat().st_size else "immutable=1"
         elif not self._writable():
             mode = "mode=ro" if in_use else "immutable=1"
+        elif self._has_written:
+            mode = "mode=rw"
+        elif Path(f"{self.path}-journal").exists():
+            # Only a writer can roll back what a crash left.
+            mode = "mode=ro" if self.read_only else "mode=rw"
+        elif in_use or self._others_write:
+            mode = "mode=ro"
         else:
-            mode = "mode=ro" if self.read_only and in_use else "mode=rw"
+            mode, self._idle_stamp = "mode=ro&immutable=1", stamp
+            with suppress(OSError):
+                if 0 <= (age := time.time() - self.path.stat().st_mtime) < _CLOCK_TICK:
+                    time.sleep(_CLOCK_TICK - age)
         connection = sqlite3.connect(
             f"{self.path.absolute().as_uri()}?{mode}",
             uri=True,
@@ -176,7 +225,6 @@ class Database:
         )
         connection.row_factory = sqlite3.Row
         connection.text_factory = lambda data: data.decode("utf-8", "replace")
-        connection.execute(f"PRAGMA query_only = {int(self.read_only)}")
         return connection
 
     def _inspect(self, connection: sqlite3.Connection) -> None:
@@ -225,22 +273,23 @@ class Database:
             descriptor = os.open(self.path.parent, os.O_RDONLY)
         except OSError as error:
             raise StoreError(f"Cannot write in {self.path.parent}: {files.cause_of(error)}.") from None
-        try:
-            deadline = time.monotonic() + PATIENCE
-            while not _try_lock(descriptor):
-                if time.monotonic() > deadline:
-                    raise StoreError(f"Another reclaw is writing to {self.path}; try again.")
-                time.sleep(0.001)
-            yield
-        finally:
-            os.close(descriptor)
+        with unstopped():
+            try:
+                deadline = time.monotonic() + PATIENCE
+                while not _try_lock(descriptor):
+                    if time.monotonic() > deadline:
+                        raise StoreError(f"Another reclaw is writing to {self.path}; try again.")
+                    time.sleep(0.001)
+                yield
+            finally:
+                os.close(descriptor)
 
     @contextmanager
     def transaction(self, *, durable: bool = True) -> Iterator["sqlite_utils.Database"]:
         """Hold the write lock. The plugin does not wait for it, so do nothing slow inside."""
         import sqlite_utils
 
-        with explained(self.path):
+        with explained(self.path), unstopped():
             connection = self._open_to_write()
             db = sqlite_utils.Database(connection, execute_plugins=False, recursive_triggers=False)
             with haste():
@@ -265,8 +314,26 @@ class Database:
         except OSError as error:
             raise StoreError(f"Cannot write the database {self.path}: {files.cause_of(error)}.") from None
 
+    def _start_writing(self) -> None:
+        """Change the reading connection for one that may write, without changing the `revision`."""
+        self.require_writing()
+        if self._has_written:
+            return
+        reader = self._open()
+        self._has_written = True
+        if reader and self._writable():
+            idle_stamp, self._idle_stamp = self._idle_stamp, None
+            # If this fails, the `_open` that follows meets the same error and knows what to do.
+            with closing(reader), suppress(sqlite3.Error):
+                self._connection = None
+                self._connection = self._connect()
+                # In this order, a commit between the two is counted twice and not missed.
+                self._commits_before -= _commits_seen(self._connection) - _commits_seen(reader)
+            self._openings += idle_stamp not in (None, self.stamp())
+
     def _open_to_write(self) -> sqlite3.Connection:
         self._cramped = None
+        self._start_writing()
         connection = self._open() or self._create()
         if self._cramped:
             raise self._cramped
@@ -333,6 +400,10 @@ class Database:
             raise Stale(f"{name} has been removed since.")
         elif moved := _differing(change.before, current):
             raise Stale(f"the {', '.join(moved)} of {name} has changed since.")
+
+
+def _commits_seen(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA data_version").fetchone()[0])
 
 
 def _differing(expected: Row, current: Row) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from packaging import markers, tags
 
+from reclaw_tui import OLDEST_SQLITE
 from reclaw_tui.model.errors import ReclawError
 
 
@@ -24,6 +25,9 @@ def check_python() -> None:
         import sqlite3
     except ImportError:
         raise ReclawError(f"{sys.executable} was built without sqlite3. {advice}") from None
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed = "reclaw needs {}.{} or later".format(*OLDEST_SQLITE)
+        raise ReclawError(f"{sys.executable} has SQLite {sqlite3.sqlite_version}, and {needed}. {advice}")
     try:
         with closing(sqlite3.connect(":memory:")) as database:
             database.execute("CREATE VIRTUAL TABLE trial USING fts5(text)")
