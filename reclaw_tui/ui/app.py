@@ -2,13 +2,16 @@
 
 import asyncio
 import gc
+import os
+import signal
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from textual import events
-from textual.app import App, ComposeResult
+from textual.app import App, ComposeResult, SuspendNotSupported
 from textual.filter import LineFilter
 from textual.reactive import Reactive
 
@@ -111,6 +114,18 @@ class Console(App[None], inherit_bindings=False):
             raise SystemExit(status)
         if not self._event_loop.is_closed():
             self._event_loop.call_soon_threadsafe(lambda: self.exit(return_code=status))
+
+    def action_suspend_process(self) -> None:
+        """Stop as on ctrl+z, holding no lock on a store. Where no shell could resume us, nothing stops."""
+        between_writes = self.controller.bench.desk.lock if self.controller else nullcontext()
+        if self.controller:
+            self.controller.keep_text()
+        with suppress(SuspendNotSupported), between_writes, self.suspend():
+            # The shell waits for the whole job, which may begin with `uv run` or `sudo`.
+            handler = signal.signal(signal.SIGTSTP, signal.SIG_IGN)
+            os.killpg(os.getpgrp(), signal.SIGTSTP)
+            signal.signal(signal.SIGTSTP, handler)
+            signal.raise_signal(signal.SIGTSTP)
 
     def on_unmount(self) -> None:
         if self.controller:

@@ -9,6 +9,9 @@ from reclaw_tui.model.items import Progress
 from reclaw_tui.ui.dialogs.base import Then
 from reclaw_tui.ui.workbench import Workbench
 
+# A decision that waits for a remote service. It cannot be stopped.
+SAVING = Progress("saving", 0)
+
 
 class BackgroundJob:
     def __init__(self, bench: Workbench, steps: Iterable[Progress], then: Then) -> None:
@@ -18,6 +21,7 @@ class BackgroundJob:
         self._stop = threading.Event()
         self._stopped_early = False
         self._failure: ReclawError | None = None
+        self.ended = asyncio.Event()
         # Whether the operator has pressed keys meanwhile, and so may be about to decide what they see.
         self.looked_around = False
 
@@ -27,6 +31,7 @@ class BackgroundJob:
     async def run(self, stepped: Callable[[], None]) -> None:
         """`stepped` is called on the job's thread."""
         await asyncio.to_thread(self._work, stepped)
+        self.ended.set()
 
     def _work(self, stepped: Callable[[], None]) -> None:
         try:

@@ -1,7 +1,8 @@
 """The running console. Every key is dealt with in full before the next is read, so a burst is safe."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -13,12 +14,13 @@ from reclaw_tui.model.items import Progress
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.editor import Edited, run_editor
 from reclaw_tui.review.follower import Follower
-from reclaw_tui.review.outcome import Outcome
+from reclaw_tui.review.remote_waits import unlock_during_requests
 from reclaw_tui.ui import fields, mouse
-from reclaw_tui.ui.background import BackgroundJob
+from reclaw_tui.ui.background import SAVING, BackgroundJob
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
 from reclaw_tui.ui.editing import Editing
 from reclaw_tui.ui.filtering import Filtering
+from reclaw_tui.ui.flows import Result
 from reclaw_tui.ui.handlers import Handlers
 from reclaw_tui.ui.keymap import Keymap, key_name
 from reclaw_tui.ui.painter import Painter
@@ -32,6 +34,7 @@ _KEEP_TEXT_SECONDS = 0.5
 # Keys closer together than this came in one packet.
 _BURST_SECONDS = 0.05
 _UNNOTICED_SECONDS = 0.15
+_AFTER_SAVING = ("open", "episode", "quit")
 
 
 class Controller:
@@ -48,6 +51,7 @@ class Controller:
         self._job: BackgroundJob | None = None
         self._redraw_due = self._follow_due = self._keep_due = False
         self._deaf_until = 0.0
+        unlock_during_requests(desk)
         notices = desk.open()
         self.follower.head_start()
         self.bench.follow()
@@ -58,7 +62,7 @@ class Controller:
     def stop(self) -> None:
         if self._job:
             self._job.stop()
-        self._keep_text()
+        self.keep_text()
         self.follower.stop()
 
     def _stores_changed(self) -> None:
@@ -89,9 +93,9 @@ class Controller:
             self.dialog.draw()
             if not self._keep_due and self.dialog.typed is not None:
                 self._keep_due = True
-                self.app.set_timer(_KEEP_TEXT_SECONDS, self._keep_text)
+                self.app.set_timer(_KEEP_TEXT_SECONDS, self.keep_text)
 
-    def _keep_text(self) -> None:
+    def keep_text(self) -> None:
         self._keep_due = False
         if self.dialog and (values := self.dialog.typed) is not None:
             self.editing.keep_typed(values)
@@ -138,9 +142,16 @@ class Controller:
     async def _press(self, key: str) -> None:
         bench = self.bench
         bench.touched = True
-        if self.dialog:
+        while self._waits_for_saving(key):
+            await self._finish_saving()
+        if key == "ctrl+z" and self._field is None and not bench.keymap.elsewhere(key):
+            # In a text field it is undo.
+            self.app.action_suspend_process()
+        elif self.dialog:
             await self.dialog.press(key)
-        elif self._job and not bench.filtering and key in ("q", *CANCEL_KEYS):
+        elif (
+            self._job and bench.progress is not SAVING and not bench.filtering and key in ("q", *CANCEL_KEYS)
+        ):
             self._job.stop()
         else:
             if self._job:
@@ -182,14 +193,32 @@ class Controller:
             self.app.view.remove_class("behind")
             await dialog.remove()
 
-    async def write(self, work: Callable[[], Outcome]) -> Outcome:
-        """A remote service may take seconds. The desk is locked meanwhile, so keys wait their turn."""
+    async def write(self, work: Callable[[], Result], then: Callable[[Result], Awaitable[None]]) -> None:
+        """A remote service may take seconds, and the write then goes on as a background job."""
         if not self.bench.desk.settings["backboard.enabled"]:
-            return work()
-        writing = asyncio.create_task(asyncio.to_thread(work))
-        if not (await asyncio.wait([writing], timeout=_UNNOTICED_SECONDS))[0]:
-            self.painter.show_saving()
-        return await writing
+            await then(work())
+            return
+        results: list[Result] = []
+
+        def steps() -> Iterator[Progress]:
+            results.append(work())
+            yield from ()
+
+        self.run_behind(SAVING, steps(), lambda: then(results[0]))
+        with suppress(TimeoutError):
+            await self._finish_saving(_UNNOTICED_SECONDS)
+
+    async def _finish_saving(self, seconds: float | None = None) -> None:
+        assert self._job
+        await asyncio.wait_for(self._job.ended.wait(), seconds)
+        await self._job_ended()
+
+    def _waits_for_saving(self, key: str) -> bool:
+        """Refusing these, as during a long job, would turn the rest of a typed word into decisions."""
+        if self.bench.progress is not SAVING or self.dialog or self.bench.filtering:
+            return False
+        action = self.bench.keymap.action(self.bench.pane.name, key)
+        return bool(action.writes or action.name in _AFTER_SAVING if action else key == "ctrl+c")
 
     def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None:
         self.bench.progress = start
@@ -206,10 +235,12 @@ class Controller:
 
     async def _job_ended(self) -> None:
         """Its result waits for a filter or a dialog to close, or the rest of a word would be decisions."""
+        if not (job := self._job) or not job.ended.is_set():
+            return
         if self.dialog or self.bench.filtering:
             self.bench.result_waits = True
             self._redraw()
-        elif job := self._job:
+        else:
             self._job = None
             await self._guarded(job.conclude())
 

@@ -3,6 +3,7 @@
 import os
 import select
 import signal
+import termios
 from codecs import getincrementaldecoder
 from contextlib import suppress
 from io import TextIOWrapper
@@ -38,15 +39,33 @@ class _Output:
 
 class TerminalDriver(LinuxDriver):
     def __init__(self, *arguments: Any, **options: Any) -> None:
+        # Textual stops at once, whatever is being written, and by SIGSTOP, from which only a shell returns.
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGTSTP, signal.SIGCONT)}
         super().__init__(*arguments, **options)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        self._on_stop = handlers[signal.SIGTSTP]
         self._file = cast(TextIOWrapper, _Output(2))
         # With any handler of its own, the loop wakes for every signal, whichever thread that lands on.
         self._loop.add_signal_handler(signal.SIGURG, lambda: None)
 
-    def _sigcont_application(self, *_: object) -> None:
-        # After a plain SIGSTOP we still have the terminal, and taking it again would lose its old modes.
-        if self._must_signal_resume:
-            super()._sigcont_application()
+    def start_application_mode(self) -> None:
+        super().start_application_mode()  # type: ignore[no-untyped-call]
+        self._on_stop = signal.signal(signal.SIGTSTP, self._ask_to_stop)
+
+    def stop_application_mode(self) -> None:
+        # While the terminal is an editor's, we stop and go on with it.
+        signal.signal(signal.SIGTSTP, self._on_stop)
+        super().stop_application_mode()
+
+    def _ask_to_stop(self, *_: object) -> None:
+        self._loop.call_soon_threadsafe(self._app.call_later, self._app.action_suspend_process)
+
+    def resume_application_mode(self) -> None:
+        # After `bg`, this stops us again until `fg`. Textual would go on without the terminal.
+        with suppress(termios.error):
+            termios.tcdrain(self.fileno)
+        super().resume_application_mode()
 
     def run_input_thread(self) -> None:
         try:

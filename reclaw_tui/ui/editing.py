@@ -136,12 +136,12 @@ class Editing:
         if edit.form is _CAPTURE:
             await self._save_note(edit)
             return
-        try:
-            outcome = await self._stage.write(partial(self._apply, edit, options))
-        except UsageError as error:
-            await self._retry(edit, error)
-            return
-        if not outcome.failed:
+        await self._stage.write(partial(self._apply, edit, options), partial(self._saved, edit, options))
+
+    async def _saved(self, edit: _Edit, options: Options, outcome: Outcome | UsageError) -> None:
+        if isinstance(outcome, UsageError):
+            await self._retry(edit, outcome)
+        elif not outcome.failed:
             self._unsaved.drop(edit.action, edit.keys)
             self._bench.conclude(outcome)
         elif isinstance(cause := outcome.failed[0].error, NeedsForce):
@@ -164,10 +164,15 @@ class Editing:
         self._bench.reveal([item.key])
         self._bench.say(f"Captured {quoted(item.title)} as a draft.", "good")
 
-    def _apply(self, edit: _Edit, options: Options) -> Outcome:
-        if edit.merging:
-            return self._decisions.merge(edit.items, edit.values, self._bench.options(edit.items, options))
-        return self._decisions.edit(edit.items[0], edit.values)
+    def _apply(self, edit: _Edit, options: Options) -> Outcome | UsageError:
+        try:
+            if edit.merging:
+                return self._decisions.merge(
+                    edit.items, edit.values, self._bench.options(edit.items, options)
+                )
+            return self._decisions.edit(edit.items[0], edit.values)
+        except UsageError as error:
+            return error
 
     async def _retry(self, edit: _Edit, error: ReclawError) -> None:
         note = str(error)

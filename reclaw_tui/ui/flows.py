@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from reclaw_tui.model.clock import local, now, parse_until
 from reclaw_tui.model.detail import Alert, Block, Line, section
@@ -25,6 +25,7 @@ from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
 from reclaw_tui.ui.pane import ANSWER
 from reclaw_tui.ui.workbench import Workbench
 
+Result = TypeVar("Result")
 # Larger jobs run in the background, with progress.
 _AT_ONCE = 25
 _EXAMPLES = 5
@@ -45,7 +46,7 @@ class Stage(Protocol):
 
     def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None: ...
 
-    async def write(self, work: Callable[[], Outcome]) -> Outcome: ...
+    async def write(self, work: Callable[[], Result], then: Callable[[Result], Awaitable[None]]) -> None: ...
 
     def edit_outside(self, form: Form, values: Values) -> Edited: ...
 
@@ -211,7 +212,7 @@ class Flows:
 
     async def _carry_out(self, job: Job, then: Callable[[Outcome], Awaitable[None]]) -> None:
         if job.total <= _AT_ONCE:
-            await then(await self._stage.write(job.run))
+            await self._stage.write(job.run, then)
         else:
             self._stage.run_behind(
                 Progress(job.outcome.action, 0, job.total), job.steps, partial(then, job.outcome)

@@ -8,6 +8,7 @@ from reclaw_tui.model.items import MEMORY, Progress
 from reclaw_tui.review.follower import Follower
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import one_line
+from reclaw_tui.ui.background import SAVING
 from reclaw_tui.ui.emptiness import emptiness
 from reclaw_tui.ui.footer import footer
 from reclaw_tui.ui.layout import lay_out
@@ -42,10 +43,6 @@ class Painter:
         self._draw_rules(more=self._draw_detail())
         view.status.fit(self._status_lines(width, sum(counts.values())))
         view.footer.show([footer(bench.keymap, bench.pane, bench.desk, width)])
-
-    def show_saving(self) -> None:
-        """It reads nothing from the desk, which the write has locked."""
-        self._view.status.show([styled(" Saving… Keys wait until this has ended.", "warning")])
 
     def _draw_rows(self) -> None:
         pane, (width, height) = self._bench.pane, self._view.rows.size
@@ -103,6 +100,8 @@ class Painter:
             running = (
                 joined("The job has ended. Its result follows when you leave this.")
                 if bench.result_waits
+                else styled("Saving…", "warning")
+                if bench.progress is SAVING
                 else joined(f"{_progress(bench.progress)}  ", styled("esc", "accent"), " to stop")
             )
             message = joined(running, "  ", message) if tone == "warning" else running

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import asynccontextmanager
 
 import pytest
 
@@ -6,27 +7,52 @@ from tests.backboard.stand_in import Fault
 from tests.support.console import in_event_loop, operating
 
 
-@pytest.mark.parametrize(("method", "keys"), [("DELETE", ["r"]), ("PUT", ["e", "x", "ctrl+s"])])
-@in_event_loop
-async def test_a_slow_write_is_shown_and_the_keys_behind_it_are_kept(
-    service, desk, monkeypatch, method, keys
-):
+@pytest.fixture
+def saving(service, desk, monkeypatch):
+    """A console whose last key has begun a write that the service does not answer."""
     monkeypatch.setattr("reclaw_tui.stores.backboard.account.BRIEF", 60)
     service.add("billing runs in eu-west-1")
-    async with operating(desk) as operator:
-        await operator.press("5", *"/source:backboard", "enter")
-        await operator.sees("eu-west-1")
-        await operator.until(lambda: not operator.bench.pane.surprise())
-        await operator.press(*keys[:-1])
-        service.faults = [Fault(method, None, lands=True)]
-        operator.post(keys[-1], "6")
-        try:
-            # The pilot's own pause would wait for the key to be dealt with.
-            async with asyncio.timeout(30):
-                while "Saving…" not in operator.screen:
-                    await asyncio.sleep(0.02)
-            assert operator.bench.pane.name == "memory"
-        finally:
-            service.released.set()
+    service.add("search runs in eu-west-2")
+
+    @asynccontextmanager
+    async def begin(method, *keys):
+        async with operating(desk) as operator:
+            await operator.press("5", *"/source:backboard", "enter")
+            await operator.sees("eu-west-1")
+            await operator.until(lambda: not operator.bench.pane.surprise())
+            await operator.press(*keys[:-1])
+            service.faults = [Fault(method, None, lands=True)]
+            try:
+                await operator.send(keys[-1])
+                await operator.sees("Saving…")
+                yield operator
+            finally:
+                service.released.set()
+
+    return begin
+
+
+@pytest.mark.parametrize(("method", "keys"), [("DELETE", ["r"]), ("PUT", ["e", "x", "ctrl+s"])])
+@in_event_loop
+async def test_one_can_look_around_during_a_slow_write(service, saving, method, keys):
+    async with saving(method, *keys) as operator:
+        await operator.send("1", "j")
+        await operator.sees("2 of ")
+        assert "Saving…" in operator.screen
+        service.released.set()
+        await operator.press()
+        assert "to undo" in operator.screen
+        assert len(operator.bench.desk.journal.history.steps()) == 1
+
+
+@in_event_loop
+async def test_a_decision_waits_for_a_slow_write_and_is_not_lost(service, saving):
+    async with saving("DELETE", "r") as operator:
+        operator.post("r", "6")
+        # The pilot's own pause would wait for the key to be dealt with.
+        await asyncio.sleep(0.1)
+        assert operator.bench.pane.name == "memory"
+        service.released.set()
         await operator.sees("[6 Log]")
-        assert len(operator.bench.pane.rows) == 1
+        await operator.press()
+        assert [verb for verb, _ in service.writes] == ["DELETE", "DELETE"]

@@ -41,9 +41,9 @@ def session(sshd, host, home):
     return run
 
 
-def test_ctrl_c_ends_it_and_ctrl_z_does_not(session):
+def test_ctrl_c_ends_it(session):
     with session(console({"TERM": "xterm-256color"}), 0) as terminal:
-        terminal.send("\x1aj")
+        terminal.send("j")
         terminal.wait_for("2 of ")
         terminal.send("\x03")
 

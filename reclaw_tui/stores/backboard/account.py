@@ -18,7 +18,7 @@ from reclaw_tui.stores.bundle import Stores
 from reclaw_tui.stores.database import Database
 
 HOW_TO_ENABLE = "Backboard is off. To use it, set enabled = true under [backboard] in reclaw's settings."
-# In seconds. The console's keys wait for a decision; only a command or the mirror's thread waits longer.
+# In seconds. The console waits for a decision; only a command or the mirror's thread waits longer.
 BRIEF, PATIENT = 3.0, 15.0
 # Begins the name that stands for a memory until the service has given it an id.
 NEW = "new-"

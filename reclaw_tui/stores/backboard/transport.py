@@ -2,7 +2,8 @@
 
 import json
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
 from reclaw_tui.model.errors import Refused, StoreError
@@ -35,6 +36,7 @@ class Transport:
     def __init__(self, access: Access, patience: float) -> None:
         """`patience` bounds, in seconds, the wait for an answer and the pauses between tries."""
         self.patience = patience
+        self.during_request: Callable[[], AbstractContextManager[None]] = nullcontext
         self._access = access
         self._http: httpx.Client | None = None
 
@@ -48,12 +50,14 @@ class Transport:
         reads = method == "GET" or path.endswith("/search")
         deadline = time.monotonic() + self.patience
         for attempt in range(1, _TRIES + 1):
-            response = self._send(method, path, body, parameters)
+            with self.during_request():
+                response = self._send(method, path, body, parameters)
             pause = _retry_after(response) or _FIRST_PAUSE * attempt
             passing = response.status_code == 429 or (reads and response.is_server_error)
             if not passing or attempt == _TRIES or time.monotonic() + pause > deadline:
                 break
-            time.sleep(pause)
+            with self.during_request():
+                time.sleep(pause)
         if not response.is_success:
             raise self._failure(response)
         try:
