@@ -63,13 +63,16 @@ class Invocation:
     @cached_property
     def recaller(self) -> "Recaller":
         """With its index up to date."""
+        from reclaw_tui.review.other_stores import gather
         from reclaw_tui.review.recaller import Recaller, lessons_waiting
 
         recaller = Recaller(self.places, self.settings, read_only=self.read_only)
         self._opened.append(recaller)
-        for notice in (
-            self.unopened_desk().open() if lessons_waiting(recaller.stores) else self.places.warnings
-        ):
+        if lessons_waiting(recaller.stores):
+            notices = self.unopened_desk().open()
+        else:
+            notices = [*gather(recaller.stores), *self.places.warnings]
+        for notice in notices:
             tell(notice)
         with_progress(recaller.index.follow())
         return recaller

@@ -23,6 +23,7 @@ from reclaw_tui.review.kinds.blocks import ago, muted
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.kinds.sessions import SessionKind
 from reclaw_tui.review.narrowing import Narrowing
+from reclaw_tui.review.other_stores import gather
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.recaller import lessons_waiting, open_cache
@@ -116,7 +117,7 @@ class Desk:
     def open(self) -> list[str]:
         """Recover, load what the cache holds, and import old lessons as the plugin would."""
         with self.lock:
-            notices = self.recover()
+            notices = gather(self.stores) + self.recover()
             self.queues.adopt_rules()
             self.queues.load()
             if lessons_waiting(self.stores):

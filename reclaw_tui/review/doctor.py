@@ -11,6 +11,7 @@ from reclaw_tui.model.errors import ReclawError, Unreadable
 from reclaw_tui.model.items import QUEUES
 from reclaw_tui.review.connection import check_connection
 from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.other_stores import out_of_sight, unmerged
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.stores.discovery.places import Place, exists
 from reclaw_tui.stores.omegaclaw.layout import omegaclaw_place
@@ -57,6 +58,8 @@ def examine(desk: Desk) -> Checkup:
     checkup.problems += _permission_problems([report for report in reports if report.name in places.stores])
     try:
         checkup.warnings += desk.open()
+        checkup.problems += unmerged(places)
+        checkup.warnings += [said for said in out_of_sight(places) if said not in checkup.warnings]
         if damage := desk.stores.database.check():
             checkup.problems.append(
                 f"The database {places.database.path} is damaged: {' '.join(damage.split())}."

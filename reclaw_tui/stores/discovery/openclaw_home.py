@@ -17,6 +17,24 @@ def variable(*names: str) -> tuple[str, str] | None:
     return next(((name, value) for name, value in values if value not in ("", "undefined", "null")), None)
 
 
+def _moved(user_home: Path) -> Path:
+    moved = variable("OPENCLAW_HOME")
+    return expand(moved[1], user_home) if moved else user_home
+
+
+def default_state_dir(home: Path) -> Path:
+    legacy = exists(home / ".clawdbot") and not exists(home / ".openclaw")
+    return home / (".clawdbot" if legacy else ".openclaw")
+
+
+def state_dir_of(user_home: Path, whose: str = "") -> Place:
+    home = _moved(user_home)
+    if named := variable("OPENCLAW_STATE_DIR"):
+        return Place(expand(named[1], home), named[0])
+    why = "OPENCLAW_HOME" if variable("OPENCLAW_HOME") else f"OpenClaw's default{whose}"
+    return Place(default_state_dir(home), why)
+
+
 @dataclass(frozen=True)
 class OpenClawHome:
     # The home of the user that the agent runs as. The plugins' default paths hang from it.
@@ -33,14 +51,7 @@ class OpenClawHome:
 
     @classmethod
     def of_user(cls, user_home: Path, whose: str = "") -> "OpenClawHome":
-        moved = variable("OPENCLAW_HOME")
-        home = expand(moved[1], user_home) if moved else user_home
-        if named := variable("OPENCLAW_STATE_DIR"):
-            state_dir = Place(expand(named[1], home), named[0])
-        else:
-            legacy = exists(home / ".clawdbot") and not exists(home / ".openclaw")
-            why = "OPENCLAW_HOME" if moved else f"OpenClaw's default{whose}"
-            state_dir = Place(home / (".clawdbot" if legacy else ".openclaw"), why)
+        home, state_dir = _moved(user_home), state_dir_of(user_home, whose)
         config = variable("OPENCLAW_CONFIG_PATH", "OPENCLAW_ENGRAM_CONFIG_PATH")
         return cls._loaded(user_home, state_dir, expand(config[1], home) if config else None, confined=False)
 

@@ -3,13 +3,23 @@
 import hashlib
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
 APP = "reclaw"
+STORE = "totalreclaw"
+# Each of our names for a part of a TotalReClaw store, with the plugin's setting and its default.
+PARTS = {
+    "database": ("dbPath", "totalreclaw.db"),
+    "drafts": ("draftPath", "review"),
+    "buffers": ("sessionStatePath", "state/sessions"),
+    "lessons": ("storePath", "lessons.jsonl"),
+}
+# A file that marks a store which was merged into another, and stays for --memory-dir.
+MERGED = "merged"
 _LONGEST_PATH, _LONGEST_NAME = 4096, 255
 
 
@@ -83,6 +93,17 @@ class Places:
     # Where we looked and found nothing.
     looked: tuple[Path, ...] = ()
     warnings: tuple[str, ...] = ()
+    # Whether these are the stores that a run without flags finds.
+    usual: bool = False
+    # Where this host's memory was kept before. It is to be merged into these places.
+    former: tuple["Places", ...] = ()
+    # Databases of ours that may or may not be this host's.
+    others: tuple[Path, ...] = ()
+
+    @property
+    def has_store(self) -> bool:
+        """Whether any part of its TotalReClaw store is there."""
+        return any(exists(getattr(self, part).path) for part in PARTS)
 
     @property
     def stores(self) -> dict[str, Place]:
@@ -102,3 +123,14 @@ class Places:
     def cache(self) -> Path:
         stores = (place.path for place in self.stores.values())
         return platformdirs.user_cache_path(APP) / key_of(*stores, *sorted(self.workspaces))
+
+
+def laid_out(home: Path, memory: Place, store: Place | None = None) -> Places:
+    folder = store or Place(home, "")
+    database, drafts, buffers, lessons = (Place(folder.path / name, folder.why) for _, name in PARTS.values())
+    return Places(home, database, drafts, buffers, lessons, memory)
+
+
+def with_store(places: Places, store: Place) -> Places:
+    moved = laid_out(places.home, places.memory, store)
+    return replace(places, **{part: getattr(moved, part) for part in PARTS})

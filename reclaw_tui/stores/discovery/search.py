@@ -6,20 +6,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reclaw_tui.stores.discovery.openclaw_home import OpenClawHome
-from reclaw_tui.stores.discovery.places import Place, Places, data_folder, exists, key_of
-from reclaw_tui.stores.discovery.remnic_config import IN_STATE_DIR, find_remnic
+from reclaw_tui.stores.discovery.openclaw_home import OpenClawHome, default_state_dir, state_dir_of
+from reclaw_tui.stores.discovery.own_stores import embedded, folder_for, holds_only_ours, settled
+from reclaw_tui.stores.discovery.places import (
+    PARTS,
+    STORE,
+    Place,
+    Places,
+    data_folder,
+    exists,
+    laid_out,
+    with_store,
+)
+from reclaw_tui.stores.discovery.remnic_config import find_remnic
 from reclaw_tui.stores.openclaw.agents import find_agents
 
-_STORE = "totalreclaw"
 _NOTES = ("MEMORY.md", "USER.md", "memory")
-# Each of our names for a part of a TotalReClaw store, with the plugin's setting and its default.
-_PARTS = {
-    "database": ("dbPath", "totalreclaw.db"),
-    "drafts": ("draftPath", "review"),
-    "buffers": ("sessionStatePath", "state/sessions"),
-    "lessons": ("storePath", "lessons.jsonl"),
-}
 
 
 def discover(
@@ -40,7 +42,7 @@ def discover(
 def _for_workspaces(home: Path) -> Places:
     """One journal serves them all, so that what was reviewed does not depend on which are named together."""
     own = Place(data_folder() / "stores" / "workspaces", "our data folder, for --workspace")
-    return _laid_out(home, Place(own.path / "memory", own.why), own)
+    return laid_out(home, Place(own.path / "memory", own.why), own)
 
 
 def _own_stores(state_dir: Path | None, store: Path | None, memory_dir: Path | None) -> Places:
@@ -48,32 +50,25 @@ def _own_stores(state_dir: Path | None, store: Path | None, memory_dir: Path | N
         path.absolute() if path else None for path in (state_dir, store, memory_dir)
     )
     if state_dir:
-        places = _of_host(OpenClawHome.at(state_dir, _owner_home(state_dir)))
+        host = OpenClawHome.at(state_dir, _owner_home(state_dir))
+        places = _of_host(host)
+        # Naming the folder that would be found anyway, as a cron line does, must lead to the same store.
+        if not store and _same(state_dir, state_dir_of(Path.home()).path):
+            places = _settled(places, host)
+        if store or memory_dir:
+            places = replace(places, usual=False, former=(), others=())
     elif store:
-        places = _laid_out(store, Place(store / "memory", "inside --store, as no --memory-dir is given"))
+        places = laid_out(store, Place(store / "memory", "inside --store, as no --memory-dir is given"))
     elif memory_dir:
-        own = data_folder() / "stores" / key_of(memory_dir)
-        places = _laid_out(
+        own = folder_for(memory_dir)
+        places = laid_out(
             memory_dir, Place(memory_dir, ""), Place(own, "our data folder, for this --memory-dir")
         )
     else:
         return _search()
     if store:
-        places = _with_store(places, Place(store, "--store"))
+        places = with_store(places, Place(store, "--store"))
     return replace(places, memory=Place(memory_dir, "--memory-dir")) if memory_dir else places
-
-
-def _laid_out(home: Path, memory: Place, store: Place | None = None) -> Places:
-    folder = store or Place(home, "")
-    database, drafts, buffers, lessons = (
-        Place(folder.path / name, folder.why) for _, name in _PARTS.values()
-    )
-    return Places(home, database, drafts, buffers, lessons, memory)
-
-
-def _with_store(places: Places, store: Place) -> Places:
-    laid_out = _laid_out(places.home, places.memory, store)
-    return replace(places, **{part: getattr(laid_out, part) for part in _PARTS})
 
 
 def _of_host(host: OpenClawHome) -> Places:
@@ -81,7 +76,7 @@ def _of_host(host: OpenClawHome) -> Places:
     settings = host.plugin_settings
     trajectories = host.configured(remnic_settings, "causalTrajectoryStoreDir")
     places = replace(
-        _laid_out(host.state_dir.path, memory, host.default(_STORE, "TotalReClaw")),
+        laid_out(host.state_dir.path, memory, host.default(STORE, "TotalReClaw")),
         state_dir=host.state_dir,
         openclaw_config=host.config_path,
         trajectories=trajectories.path if trajectories else None,
@@ -89,16 +84,25 @@ def _of_host(host: OpenClawHome) -> Places:
         plugin_settings=settings,
         remnic_settings=remnic_settings,
     )
-    configured = {part: host.configured(settings, key) for part, (key, _) in _PARTS.items()}
+    configured = {part: host.configured(settings, key) for part, (key, _) in PARTS.items()}
     # A host that moves its database may keep the other parts beside it, unconfigured.
     beside = configured["database"]
-    for part, (_, name) in _PARTS.items():
+    for part, (_, name) in PARTS.items():
         near = Place(beside.path.parent / name, "beside dbPath") if beside else None
         if not configured[part] and near and exists(near.path) and not exists(getattr(places, part).path):
             configured[part] = near
     found = {part: place for part, place in configured.items() if place}
-    places = replace(places, **found)  # type: ignore[arg-type]
-    unset = (place for place in places.stores.values() if "${" in str(place.path))
+    unconfigured, places = places, replace(places, **found)  # type: ignore[arg-type]
+    # We may have used the default place before the plugin came with a dbPath of its own.
+    default = unconfigured.database.path
+    unset = [place for place in places.stores.values() if "${" in str(place.path)]
+    if (
+        exists(default)
+        and not unset
+        and not _same(default, places.database.path)
+        and holds_only_ours(default)
+    ):
+        places = replace(places, former=(unconfigured,))
     return replace(
         places, warnings=tuple(f"{place.why} names a variable that is not set here." for place in unset)
     )
@@ -113,34 +117,37 @@ def _search() -> Places:
         host = OpenClawHome.of_user(home, whose)
         places = _of_host(host)
         if _has_totalreclaw(places, host):
-            return places
+            return _settled(places, host)
         if exists(places.memory.path):
-            return _without_totalreclaw(places)
+            # Remnic alone. The journal is the one that --memory-dir uses, unless ours already holds memory.
+            keyed = Place(folder_for(places.memory.path), "our data folder, as there is no TotalReClaw")
+            return _settled(places, host, keyed)
         looked += [host.state_dir.path / "openclaw.json", places.database.path, places.memory.path]
     # The transcripts and notes of an OpenClaw without either plugin are still this host's.
-    own = _embedded()
+    own = embedded()
     if exists(host.state_dir.path):
         own = replace(own, state_dir=host.state_dir, openclaw_config=host.config_path, openclaw=host.config)
-    return replace(own, looked=tuple(dict.fromkeys(looked)))
+    return replace(own, looked=tuple(dict.fromkeys(looked)), usual=True)
+
+
+def _settled(places: Places, host: OpenClawHome, first_store: Place | None = None) -> Places:
+    has_plugin, default = _has_totalreclaw(places, host), default_state_dir(Path.home())
+    # Any other state folder or config may be a copy, or a second agent's, and must not take our memory away.
+    is_default = _same(host.state_dir.path, default)
+    own_config = not host.config_path or _same(host.config_path.parent, default)
+    places = with_store(places, first_store) if first_store else places
+    places = settled(
+        replace(places, usual=True), has_plugin, is_default and own_config and not places.warnings
+    )
+    return replace(places, others=()) if exists(default) and not is_default else places
 
 
 def _has_totalreclaw(places: Places, host: OpenClawHome) -> bool:
-    parts = (places.database, places.drafts, places.buffers, places.lessons)
-    return any(exists(place.path) for place in parts) or bool(host.plugin_settings) or host.has_plugin(_STORE)
+    return places.has_store or bool(host.plugin_settings) or host.has_plugin(STORE)
 
 
-def _without_totalreclaw(places: Places) -> Places:
-    """Remnic alone. The journal is the one that --memory-dir uses, unless ours already holds memory."""
-    own = _embedded()
-    if exists(own.database.path) or exists(own.drafts.path):
-        return _with_store(places, Place(own.database.path.parent, own.database.why))
-    keyed = data_folder() / "stores" / key_of(places.memory.path)
-    return _with_store(places, Place(keyed, "our data folder, as there is no TotalReClaw"))
-
-
-def _embedded() -> Places:
-    folder, why = data_folder(), "our data folder, as no plugin was found"
-    return _laid_out(folder, Place(folder / IN_STATE_DIR, why), Place(folder / _STORE, why))
+def _same(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
 def _sudo_home() -> Path | None:
