@@ -14,6 +14,7 @@ from reclaw_tui.stores.discovery.search import discover
 from reclaw_tui.stores.settings import Settings, load_settings
 
 if TYPE_CHECKING:
+    from reclaw_tui.review.answers import Answers
     from reclaw_tui.review.desk import Desk
     from reclaw_tui.review.recaller import Recaller
 
@@ -51,14 +52,27 @@ class Invocation:
         self._opened.append(desk := Desk(self.places, self.settings, read_only=self.read_only))
         return desk
 
-    @cached_property
-    def desk(self) -> "Desk":
-        """Recovered, and up to date with the stores."""
+    def _recovered_desk(self) -> "Desk":
         desk = self.unopened_desk()
         for notice in desk.open():
             tell(notice)
+        return desk
+
+    @cached_property
+    def desk(self) -> "Desk":
+        """Recovered, and up to date with the stores."""
+        desk = self._recovered_desk()
         with_progress(desk.refresh())
         return desk
+
+    @cached_property
+    def answers(self) -> "Answers":
+        """From the notes too, if there are any."""
+        if not (self.places.workspaces or any(map(exists, self.places.notes))):
+            return self.recaller.answers
+        desk = self._recovered_desk()
+        with_progress(desk.refresh_memory())
+        return desk.answers
 
     @cached_property
     def recaller(self) -> "Recaller":

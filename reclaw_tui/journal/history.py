@@ -24,7 +24,9 @@ _STEPS = f"""
     SELECT s.id, s.at, s.actor, s.action, s.reason, s.reverts,
         (SELECT title FROM reclaw_entries WHERE step = s.id ORDER BY id LIMIT 1),
         ({_ITEMS}),
-        ({_ITEMS} AND +e.state = 'undone')
+        ({_ITEMS} AND +e.state = 'undone'),
+        coalesce((SELECT item FROM reclaw_subjects
+            WHERE entry = (SELECT min(id) FROM reclaw_entries WHERE step = s.id) ORDER BY rowid LIMIT 1), '')
     FROM reclaw_steps s
 """
 _ENTRIES = """

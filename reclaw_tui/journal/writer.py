@@ -252,7 +252,7 @@ class Journal:
             # It belongs to a store that this run was not pointed at.
             return ""
         writes = file_writes(self._stores, changes)
-        what = f"{past_tense(step.action).lower()} {quoted(entry.title)}"
+        what = f"{past_tense(step.action, entry.subjects).lower()} {quoted(entry.title)}"
         try:
             for write in writes:
                 write.complete()

@@ -92,6 +92,13 @@ class PromptUse(NamedTuple):
     left_out: str = ""
 
     @property
+    def warning(self) -> str:
+        if self.left_out:
+            return f"{self.location} is left out of the agent's prompt: {self.left_out}."
+        is_cut = self.size > self.limit
+        return f"{self.location} has {self.gauge}, so the agent is given it without the middle." * is_cut
+
+    @property
     def gauge(self) -> str:
         if self.left_out:
             return "left out of the prompt"

@@ -37,6 +37,7 @@ class LeftAlone(Refused):
 
     def __init__(self, path: str, why: str) -> None:
         super().__init__(f"{path} was left alone: {why}.")
+        self.path = path
         self.why = why
 
 

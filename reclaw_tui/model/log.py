@@ -1,5 +1,6 @@
 """The log of decisions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 _PAST = {
@@ -35,8 +36,13 @@ _PAST = {
 }
 
 
-def past_tense(action: str) -> str:
-    return _PAST.get(action, action.capitalize())
+_OF_CHANGES = {**_PAST, "accept": "Kept", "reject": "Reverted"}
+
+
+def past_tense(action: str, subjects: Sequence[str] = ()) -> str:
+    """`subjects` are the keys of what was decided."""
+    is_change = bool(subjects) and subjects[0].startswith("note:")
+    return (_OF_CHANGES if is_change else _PAST).get(action, action.capitalize())
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +60,8 @@ class LogStep:
     title: str
     count: int
     undone: int
+    # The key of its first item.
+    subject: str
 
     @property
     def status(self) -> str:

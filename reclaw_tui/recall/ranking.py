@@ -78,7 +78,7 @@ def rank(
         if document := index.in_force(doc := candidate.doc):
             loan = loans.get(doc, nothing)
             matches[candidate] = _match(document, question, candidate, loan, nearness.get(doc), moment)
-    return sorted(_without_runners_up(matches, question), key=_for_the_agent)
+    return sorted(_without_runners_up(matches, question), key=for_the_agent)
 
 
 def _without_runners_up(matches: Mapping[Candidate, Match], question: Question) -> Iterator[Match]:
@@ -91,7 +91,7 @@ def _without_runners_up(matches: Mapping[Candidate, Match], question: Question) 
         yield replace(match, relevant=False, strong=False, other_subject=other) if lacks else match
 
 
-def _for_the_agent(match: Match) -> tuple[bool, float, float, str]:
+def for_the_agent(match: Match) -> tuple[bool, float, float, str]:
     return not match.relevant, -match.score, -(match.document.updated or 0), match.document.id
 
 

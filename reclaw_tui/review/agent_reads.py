@@ -11,6 +11,7 @@ from reclaw_tui.model.events import Event
 from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.model.items import Item
 from reclaw_tui.procedures.recall import recall_procedures
+from reclaw_tui.recall.scoring import Match
 from reclaw_tui.review.answers import excerpt_of
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.episodes import episode, parse_moment
@@ -24,6 +25,7 @@ from reclaw_tui.review.sources.base import Hit, Source
 from reclaw_tui.review.sources.channels import Channels
 from reclaw_tui.review.sources.session import SessionSource, matching, session_item
 from reclaw_tui.review.sources.totalreclaw import Accepted
+from reclaw_tui.review.withholding import WITHHELD, Withholding
 from reclaw_tui.text.phrases import quoted
 
 Result = dict[str, Any]
@@ -32,7 +34,7 @@ SESSION, LONG_TERM, ALL = SCOPES = ("session", "long-term", "all")
 _REACHES = (60, 5000)
 # Other programs write these without asking an operator.
 _UNREVIEWED = ("backboard", MEMORY_KIND)
-_NEVER_GIVEN = frozenset({"secret", "injection"})
+_NEVER_GIVEN = frozenset(WITHHELD)
 
 
 def session_source(desk: Desk) -> SessionSource:
@@ -156,15 +158,28 @@ def get(desk: Desk, caller: Caller, name: str) -> Result:
 
 
 def recall(desk: Desk, caller: Caller, text: str) -> Result:
-    answer = desk.answers.ask(text)
-    hits = (Hit(record_item(m.document.value), m.score, excerpt_of(m.document.value)) for m in answer.usable)
-    procedures = recall_procedures(text, desk.places, desk.settings).matches
+    withholding, entries = Withholding(desk.settings), desk.queues.entries
+
+    def found(match: Match) -> tuple[str, Hit]:
+        value, row = match.document.value, entries.table.get(match.document.id)
+        source, item = (row.source, entries.item(row)) if row else (Accepted.name, record_item(value))
+        return source, Hit(item, match.score, excerpt_of(value))
+
+    def admits(match: Match) -> bool:
+        is_note = match.document.kind == "note"
+        return _is_given(desk, found(match)[1].item) if is_note else withholding.admits(match)
+
+    for _ in entries.refresh():
+        pass
+    answer = desk.answers.ask(text, admits=admits)
+    matches = recall_procedures(text, desk.places, desk.settings).matches
+    procedures = (m for m in matches if withholding.admits_text(m.memory.id, m.memory.body))
     return {
         "verdict": answer.verdict,
         "confidence": answer.confidence,
         "summary": answer.summary,
         "recommended_next_step": answer.next_step,
-        "memories": [memory_json(desk, Accepted.name, hit) for hit in hits],
+        "memories": [memory_json(desk, *found(match)) for match in answer.usable],
         "procedures": [{"id": m.memory.id, "text": m.text, "score": round(m.score, 3)} for m in procedures],
     }
 

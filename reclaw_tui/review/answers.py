@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Record, Summary
@@ -18,6 +19,9 @@ from reclaw_tui.stores.settings import Settings
 from reclaw_tui.stores.totalreclaw.settings import plugin_settings
 from reclaw_tui.text.echoes import without_repeated_note
 from reclaw_tui.text.safe import collapse, shorten
+
+if TYPE_CHECKING:
+    from reclaw_tui.review.entries.table import EntryTable
 
 RANKINGS = ("reclaw", "plugin")
 _MATCHED = 4
@@ -93,13 +97,20 @@ def _answers_less(match: Match, best: Match) -> bool:
 
 
 class Answers:
-    def __init__(self, stores: Stores, index: RecordIndex, settings: Settings) -> None:
+    def __init__(
+        self, stores: Stores, index: RecordIndex, settings: Settings, notes: "EntryTable | None" = None
+    ) -> None:
         self._stores = stores
+        self._notes = notes
         self.index = index
         self.ranking: str = settings["recall.ranking"]
         self.settings = plugin_settings(stores.places, settings)
         self.meaning = index.with_meaning(settings)
         self._own_settings = settings
+
+    @property
+    def has_notes(self) -> bool:
+        return self._notes is not None and not self._notes.is_empty
 
     def _ranked(
         self, query: str, limit: int, unfinished: bool = False, by_meaning: bool = True
@@ -121,6 +132,7 @@ class Answers:
         method: str = "",
         *,
         by_meaning: bool = True,
+        with_notes: bool = True,
         admits: Callable[[Match], bool] = lambda match: True,
     ) -> Answer:
         """Without `by_meaning`, no model is loaded and no endpoint is called.
@@ -134,6 +146,9 @@ class Answers:
             conflict = plugin_ranking.conflict(usable, settings.conflict_window)
         else:
             ranked = self._ranked(query, _EXPLAINED * 4, by_meaning=by_meaning)
+            if with_notes and self._notes and self.has_notes:
+                notes = ranking.rank(self._notes, query, _EXPLAINED, synonyms_for(query, self._own_settings))
+                ranked = sorted((*ranked, *notes), key=ranking.for_the_agent)
             usable = [
                 match for match in ranked if match.relevant and match.score >= settings.no_match_threshold
             ]

@@ -237,7 +237,7 @@ class Decisions:
                 if pass_over and isinstance(error, Stale):
                     self._journal.pass_over(entry)
                     onward = " The next undo goes on to the decision before it."
-                what = f"{past_tense(entry.action).lower()} {quoted(entry.title)}"
+                what = f"{past_tense(entry.action, entry.subjects).lower()} {quoted(entry.title)}"
                 raise Refused(f"Cannot {action} ({what}): {error}{onward}") from None
 
         parts = self._queues.parts_of

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from reclaw_tui.journal.actor import current_actor
 from reclaw_tui.journal.writer import Journal
 from reclaw_tui.model.clock import local, now
 from reclaw_tui.model.detail import Alert, Block, Heading
+from reclaw_tui.model.entries import PromptUse
 from reclaw_tui.model.errors import NeedsConsent, Refused, Stale, StoreError
 from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANES, Item, Progress
 from reclaw_tui.model.log import past_tense
@@ -82,6 +84,7 @@ class Desk:
         self.kinds = Kinds(self.stores, self.queues, self.journal.history)
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
         self._narrowing = Narrowing()
+        self._files_report: tuple[int, tuple[list[PromptUse], list[str]]] | None = None
         self._sources: list[Source] = []
         self._sources_off: dict[str, str] = {}
 
@@ -101,7 +104,7 @@ class Desk:
     def answers(self) -> "Answers":
         from reclaw_tui.review.answers import Answers
 
-        return Answers(self.stores, self.queues.index, self.settings)
+        return Answers(self.stores, self.queues.index, self.settings, self.queues.entries.table)
 
     @cached_property
     def memory(self) -> "Memory":
@@ -142,6 +145,10 @@ class Desk:
         """Catch up with the stores: wholly, or with the database and the given files."""
         return self.in_turns(self.queues.refresh(paths))
 
+    def refresh_memory(self) -> Iterator[Progress]:
+        """Only what `answers` reads."""
+        return self.in_turns(chain(self.queues.index.follow(), self.queues.entries.refresh()))
+
     def in_turns(self, steps: Iterator[Progress]) -> Iterator[Progress]:
         """Take each step of a long job under the lock, and give way between them."""
         while True:
@@ -177,6 +184,14 @@ class Desk:
         places = self.places
         sought = places.looked or [place.path for place in places.stores.values()]
         return [] if places.any_store else [abbreviated(path) for path in sought]
+
+    def files_report(self) -> tuple[list[PromptUse], list[str]]:
+        """How much of the always-loaded files reaches the prompt, and what was not read."""
+        with self.lock:
+            entries = self.queues.entries
+            if self._files_report is None or self._files_report[0] != entries.revision:
+                self._files_report = entries.revision, (list(entries.prompt_uses()), entries.problems())
+            return self._files_report[1]
 
     def answer(self, question: NeedsConsent, allowed: bool) -> None:
         with self.lock:
@@ -256,6 +271,11 @@ class Desk:
         if (suggestion := suggestion_for(item, self.queues.board)) and not (item.copies and item.change):
             shown.append(Alert(f"Suggested: {suggestion.decision}, as {suggestion.reason}.", tone="muted"))
         return shown
+
+    def members(self, rows: Iterable[Item]) -> list[Item]:
+        """The items that these rows stand for."""
+        with self.lock:
+            return [item for row in rows for item in self.queues.board.group_of(row)]
 
     def triage(self, rows: Iterable[Item]) -> Triage:
         with self.lock:

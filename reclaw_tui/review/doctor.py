@@ -4,19 +4,16 @@ import os
 import pwd
 import stat
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reclaw_tui.model.entries import Document
-from reclaw_tui.model.errors import ReclawError, Unreadable
+from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import QUEUES, WAITING_PANES
 from reclaw_tui.review.connection import check_connection
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.other_stores import out_of_sight, unmerged
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.review.reach_warnings import reach_warnings
-from reclaw_tui.review.source import Source
 from reclaw_tui.stores.discovery.places import Place, exists
 from reclaw_tui.stores.omegaclaw.layout import omegaclaw_place
 from reclaw_tui.text.phrases import counted, listed
@@ -81,21 +78,9 @@ def examine(desk: Desk) -> Checkup:
     checkup.connected = connection.connected
     checkup.problems += connection.problems
     checkup.warnings += connection.warnings
-    checkup.warnings += (warning for source in sources for warning in _source_warnings(source))
+    checkup.warnings += filter(None, (use.warning for use in desk.queues.entries.prompt_uses()))
+    checkup.warnings += (warning for source in sources for warning in source.checks())
     return checkup
-
-
-def _source_warnings(source: Source) -> Iterator[str]:
-    for document in source.documents():
-        if not (isinstance(document, Document) and document.loaded):
-            continue
-        # What cannot be read is named with the other files.
-        with suppress(Unreadable):
-            if (use := source.prompt_use(source.read(document.path))) and use.left_out:
-                yield f"{use.location} is left out of the agent's prompt: {use.left_out}."
-            elif use and use.size > use.limit:
-                yield f"{use.location} has {use.gauge}, so the agent is given it without the middle."
-    yield from source.checks()
 
 
 def _count(desk: Desk, checkup: Checkup) -> None:

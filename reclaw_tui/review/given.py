@@ -35,6 +35,7 @@ _IS_COMMAND = "Nothing is recalled for a chat command."
 _LEFT_TO_PLUGIN = "TotalReClaw gives the records for this prompt itself, by its own ranking, flagged or not."
 _TOO_WEAK = f"The match is weak, so it is given only for operational work, or with {_EVERY_PROMPT}."
 _BY_MEANING = "A match by meaning is left out: the hook goes by words alone."
+_IN_NOTES = "Notes are not in the block: the agent loads or searches those files itself."
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,8 @@ def given_for(
         return Given(block_for(None, limits, procedures, pin), (_LEFT_TO_PLUGIN, *withholding.notes))
     asked = answers() if prompt else None
     # Loading a model takes longer than a hook may.
-    answer = asked.ask(prompt, ranking, by_meaning=False, admits=withholding.admits) if asked else None
+    admits = withholding.admits
+    answer = asked.ask(prompt, ranking, by_meaning=False, with_notes=False, admits=admits) if asked else None
     found = answer.usable if answer else []
     if found and not (any(map(_is_strong, found)) or settings[_EVERY_PROMPT] or is_operational(prompt)):
         return Given(block_for(None, limits, procedures, pin), (_TOO_WEAK, *withholding.notes), answer)
@@ -84,13 +86,19 @@ def preview(
     """What memory says to the operator, and what the hook gives in a session that has no pin."""
     given = given_for(query, places, settings, lambda: answers, ranking=ranking)
     by_words = given.answer
-    if by_words and by_words.query == query and not (given.notes or answers.meaning.is_on):
+    if (
+        by_words
+        and by_words.query == query
+        and not (given.notes or answers.meaning.is_on or answers.has_notes)
+    ):
         return by_words, given
     answer = answers.ask(query, ranking)
     reached = {match.document.id for match in by_words.ranked if match.relevant} if by_words else set()
     near = {match.document.id for match in answer.matched if match.grounds and match.grounds.semantic}
     if by_words and near - reached:
         given = replace(given, notes=(*given.notes, _BY_MEANING))
+    if any(match.document.kind == "note" for match in answer.matched):
+        given = replace(given, notes=(*given.notes, _IN_NOTES))
     return answer, given
 
 

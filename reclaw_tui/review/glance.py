@@ -1,11 +1,12 @@
-"""The top of the Drafts pane as the cache last had it. It needs no rule, so it can be shown at once."""
+"""The top of Drafts, or else of Changes, as the cache last had it. It needs no rule, so it shows at once."""
 
 from contextlib import closing
 from typing import NamedTuple
 
-from reclaw_tui.model.items import QUEUES, Item
+from reclaw_tui.model.items import CHANGES, QUEUES, Item
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.review.board import Board
+from reclaw_tui.review.entries.rows import newest_changes
 from reclaw_tui.review.shelf import newest_waiting
 from reclaw_tui.stores.database import Database
 from reclaw_tui.stores.discovery.places import Places, abbreviated, exists
@@ -31,4 +32,6 @@ def glance_at(places: Places) -> Glance:
         with closing(Cache(places.cache)) as cache:
             # A merge of two records is shown in Conflicts.
             board.put_all(item for item in newest_waiting(cache, QUEUES[0], _READ) if len(item.members) != 2)
-    return Glance(abbreviated(places.home), tuple(board.waiting(QUEUES[0])))
+            if not board.waiting(QUEUES[0]):
+                board.put_all(row.waiting() for row in newest_changes(cache, _READ))
+    return Glance(abbreviated(places.home), tuple(board.waiting(QUEUES[0]) or board.waiting(CHANGES)))

@@ -49,7 +49,7 @@ class Outcome:
         return next((failed.error for failed in self.failed if isinstance(failed.error, NeedsConsent)), None)
 
     def sentence(self, done: Done) -> str:
-        said = f"{past_tense(done.action)} {quoted(done.title)}"
+        said = f"{past_tense(done.action, done.subjects)} {quoted(done.title)}"
         if self.action in ("undo", "redo"):
             said = f"{past_tense(self.action)}: {said[0].lower()}{said[1:]}"
         stop = "" if said.endswith(('."', '?"', '!"')) else "."
@@ -59,12 +59,12 @@ class Outcome:
     def summary(self) -> str:
         if len(self.done) + len(self.failed) == 1:
             return self.sentence(self.done[0]) if self.done else str(self.failed[0].error)
-        actions = Counter(done.action for done in self.done)
+        actions = Counter(past_tense(done.action, done.subjects) for done in self.done)
         if self.action in ("undo", "redo") or not actions:
             noun = "decision" if self.action in ("undo", "redo") else "item"
             parts = [f"{past_tense(self.action)} {counted(len(self.done), noun)}"]
         else:
-            parts = [f"{past_tense(action)} {counted(count, 'item')}" for action, count in actions.items()]
+            parts = [f"{did} {counted(count, 'item')}" for did, count in actions.items()]
         skipped = [f"skipped {len(self.failed):,}"] if self.failed else []
         on_disk = f" {STILL_ON_DISK}" if any(STILL_ON_DISK in done.note for done in self.done) else ""
         return " ".join((", ".join((*parts, *skipped)).capitalize() + f".{on_disk}", *self.warnings[-1:]))

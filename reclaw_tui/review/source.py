@@ -39,6 +39,8 @@ class Source(ABC):
     trust = Trust.UNREVIEWED
     # Whose memory it is, if that is known.
     agents: tuple[str, ...] = ()
+    # The paths of the documents that the agent is given in every prompt.
+    loaded: tuple[str, ...] = ()
 
     def __init__(self, key: str, root: Path) -> None:
         # Ids, reviewed texts and the journal are stored under it, so it never changes.

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from reclaw_tui.model.items import LOG, MEMORY, QUEUES
+from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING_PANES
 
-PANES = (*QUEUES, MEMORY, LOG)
-_ITEMS = (*QUEUES, MEMORY)
-_DRAFTS = ("drafts", "sessions")
+PANES = (*WAITING_PANES, MEMORY, LOG)
+USUAL_PANE = "drafts"
+_ITEMS = (*WAITING_PANES, MEMORY)
+_DRAFTS = (CHANGES, "drafts", "sessions")
 _DRAFTED = (*_DRAFTS, "procedures")
 _CONFLICTS = ("conflicts",)
 _PROCEDURES = ("procedures",)
@@ -38,10 +39,26 @@ def _writing(
 
 GROUPS: dict[str, tuple[Action, ...]] = {
     "Decide": (
-        _writing("accept", "a", "Accept; in Procedures, promote", _DRAFTED, "accept", procedures=""),
+        _writing(
+            "accept",
+            "a",
+            "Accept; in Changes, keep; in Procedures, promote",
+            _DRAFTED,
+            "accept",
+            changes="keep",
+            procedures="",
+        ),
         _writing("promote", "p", "Promote the procedure", _PROCEDURES, "promote"),
-        _writing("reject", "r", "Reject; in Memory, forget", (*_DRAFTED, MEMORY), "reject", memory="forget"),
-        _writing("reject_with_reason", "R", "Reject or forget, with a reason", (*_DRAFTED, MEMORY)),
+        _writing(
+            "reject",
+            "r",
+            "Reject; in Changes, revert; in Memory, forget",
+            (*_DRAFTED, MEMORY),
+            "reject",
+            changes="revert",
+            memory="forget",
+        ),
+        _writing("reject_with_reason", "R", "Reject, revert or forget, with a reason", (*_DRAFTED, MEMORY)),
         _writing("keep_newer", "n", "Keep the newer record and archive the older", _CONFLICTS, "newer"),
         _writing("keep_older", "o", "Keep the older record and archive the newer", _CONFLICTS, "older"),
         _writing("keep_both", "b", "Both are valid: keep them", _CONFLICTS, "both"),
@@ -54,12 +71,12 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             "merge",
             memory="",
         ),
-        _writing("defer", "d", "Defer for a day", QUEUES, "defer"),
-        _writing("defer_until", "z", "Defer until a chosen time", QUEUES),
+        _writing("defer", "d", "Defer for a day", WAITING_PANES, "defer"),
+        _writing("defer_until", "z", "Defer until a chosen time", WAITING_PANES),
         _writing("edit", "e", "Edit in a form", _ITEMS, "edit", conflicts=""),
         _writing("edit_in_editor", "E", "Edit in $VISUAL or $EDITOR", _ITEMS),
         _writing("tidy", "t", "Tidy: strip wrappers and redact, showing the diff", (*_DRAFTS, MEMORY)),
-        _writing("triage", "s", "Apply the suggestions for the rows shown", _DRAFTS, "suggest"),
+        _writing("triage", "s", "Apply the suggestions for the rows shown", _DRAFTS, "suggest", changes=""),
         _writing("close", "w", "Wrap up an open session into a draft", ("sessions",)),
         _writing("reopen", "x", "Reopen what was decided or deferred; in Memory, restore", _ITEMS),
         _writing("quarantine", "Q", "Quarantine it: kept, and never given to the agent", _REMNIC),
@@ -105,7 +122,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("page_up", ("pageup",), "Previous page"),
         Action("detail_down", ("J",), "Scroll the detail down"),
         Action("detail_up", ("K",), "Scroll the detail up"),
-        *(Action(f"pane_{pane}", (str(n),), f"Go to {pane.capitalize()}") for n, pane in enumerate(PANES, 1)),
+        *(Action(f"pane_{pane}", (str(n),), f"Go to {pane.capitalize()}") for n, pane in enumerate(PANES)),
         Action("next_pane", ("tab", "right"), "Next pane"),
         Action("previous_pane", ("shift+tab", "left"), "Previous pane"),
     ),

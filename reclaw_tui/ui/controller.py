@@ -15,6 +15,7 @@ from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.editor import Edited, run_editor
 from reclaw_tui.review.follower import Follower
 from reclaw_tui.review.remote_waits import unlock_during_requests
+from reclaw_tui.text.phrases import first_few
 from reclaw_tui.ui import fields, mouse
 from reclaw_tui.ui.background import SAVING, BackgroundJob
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
@@ -55,7 +56,8 @@ class Controller:
         notices = desk.open()
         self.follower.head_start()
         self.bench.follow()
-        self.bench.say(" ".join((*notices, *self.editing.interrupted())), "warning")
+        unread = first_few(desk.files_report()[1])
+        self.bench.say(" ".join(filter(None, (*notices, unread, *self.editing.interrupted()))), "warning")
         self.painter.draw()
         app.call_after_refresh(self.follower.start)
 

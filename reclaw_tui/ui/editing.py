@@ -10,6 +10,7 @@ from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.text.phrases import quoted
+from reclaw_tui.ui.consent import consent_dialog
 from reclaw_tui.ui.dialogs.form import FormDialog
 from reclaw_tui.ui.dialogs.steps import StepsDialog, has_steps
 from reclaw_tui.ui.flows import Stage, flag_confirmation, is_draft
@@ -81,6 +82,10 @@ class Editing:
             raise Refused(
                 f"Edit one item at a time, or merge the marks with {self._bench.keymap.key('merge')}."
             )
+        if items[0].change and items[0].copies:
+            raise Refused(
+                f"This row is a fold. Open it with {self._bench.keymap.key('open')}, and edit one entry."
+            )
         if items[0].pane == "conflicts":
             await self.merge(items, outside)
         else:
@@ -144,6 +149,10 @@ class Editing:
         elif not outcome.failed:
             self._unsaved.drop(edit.action, edit.keys)
             self._bench.conclude(outcome)
+        elif outcome.question:
+            self._bench.say("Not saved. Your text is kept, and returns with the form.")
+            again = partial(self._save, edit, options)
+            await self._stage.open_dialog(consent_dialog(self._bench, outcome.question, again))
         elif isinstance(cause := outcome.failed[0].error, NeedsForce):
             await self._stage.open_dialog(
                 flag_confirmation(cause, "merge", options, partial(self._save, edit), is_draft(edit.items[0]))

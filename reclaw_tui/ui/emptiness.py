@@ -1,16 +1,17 @@
 """What an empty pane says."""
 
-from reclaw_tui.model.detail import Block, Heading, Line, section
-from reclaw_tui.model.items import LOG, MEMORY
+from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
+from reclaw_tui.model.items import CHANGES, LOG, MEMORY
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.ui.keymap import Keymap
 from reclaw_tui.ui.pane import Pane
 
 _SOURCES = {
+    CHANGES: "Whatever an agent adds to its memory files, rewords or removes appears here.",
     "drafts": "A draft appears here when a note is captured, or the channels are synced.",
     "sessions": "A session appears here while it is open, and as a summary when it ends.",
-    "conflicts": "Two accepted records appear here when they disagree about one thing.",
+    "conflicts": "Two records or notes appear here when they disagree about one thing.",
     "procedures": "A procedure appears here when it is mined or extracted, until you promote it.",
 }
 
@@ -23,7 +24,7 @@ def emptiness(desk: Desk, pane: Pane, keymap: Keymap, loading: bool) -> list[Blo
         advice = f"{keymap.key('filter')} changes the filter, and {keymap.key('clear')} clears it."
         return [Heading("Nothing matches the filter"), *section("", advice)]
     if looked := desk.looked_in:
-        advice = "Point reclaw at a store with --state-dir DIR, or look around with: reclaw demo"
+        advice = "Name one with --workspace DIR or --state-dir DIR, or look around with: reclaw demo"
         places = (Line(place, "-", "muted") for place in looked)
         return [Heading("No store was found"), *section("", advice), *section("Looked for", *places)]
     if pane.name == MEMORY:
@@ -51,6 +52,20 @@ def emptiness(desk: Desk, pane: Pane, keymap: Keymap, loading: bool) -> list[Blo
             Line(f"status:deferred shows {counted(deferred, 'deferred item')}", filter_key)
             if deferred
             else "",
-            Line("status:decided shows what was decided", filter_key),
+            Line("The Log has what was decided", keymap.key("pane_log"))
+            if pane.name == CHANGES
+            else Line("status:decided shows what was decided", filter_key),
         ),
+        *(_files(desk) if pane.name == CHANGES else []),
     ]
+
+
+def _files(desk: Desk) -> list[Block]:
+    uses, problems = desk.files_report()
+    gauges = (
+        Line(
+            f"{use.location.parent.name}/{use.location.name}: {use.gauge}", tone="warning" * bool(use.warning)
+        )
+        for use in uses
+    )
+    return [*section("In every prompt", *gauges), *map(Alert, problems)]

@@ -6,6 +6,7 @@ from functools import partial
 from reclaw_tui.model.detail import Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Progress
+from reclaw_tui.ui.consent import consent_dialog
 from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
 from reclaw_tui.ui.flows import Flows, Stage
 from reclaw_tui.ui.workbench import Workbench
@@ -61,7 +62,7 @@ class Errands:
         if notes:
             await self._stage.open_dialog(Reading(summary, section("", *(Line(note, "-") for note in notes))))
 
-    def scrub(self) -> None:
+    async def scrub(self) -> None:
         from reclaw_tui.review import scrubbing
 
         # The row has usually left the list by the time that its message offers this.
@@ -70,12 +71,15 @@ class Errands:
         plans: list[scrubbing.ScrubPlan] = []
 
         def search() -> Iterator[Progress]:
-            plans.append(scrubbing.plan_scrub(self._desk, items))
+            plans[:] = [scrubbing.plan_scrub(self._desk, items)]
             yield from ()
 
         async def confirm() -> None:
             if not plans[0].items:
                 raise Refused(str(plans[0].refused[0][1]))
+            if question := plans[0].files.unasked:
+                await self._stage.open_dialog(consent_dialog(self._bench, question, start, anyway=True))
+                return
             blocks = scrubbing.plan_blocks(plans[0])
             await self._stage.open_dialog(Confirmation("Scrub for good?", blocks, y=("scrub", carry_out)))
 
@@ -88,4 +92,7 @@ class Errands:
             title = "Scrubbed" if report.clean else "Not everything was scrubbed; run it again"
             await self._stage.open_dialog(Reading(title, report.blocks))
 
-        self._stage.run_behind(Progress("searching for the secret", 0), search(), confirm)
+        async def start() -> None:
+            self._stage.run_behind(Progress("searching for the secret", 0), search(), confirm)
+
+        await start()

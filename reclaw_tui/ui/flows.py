@@ -8,9 +8,9 @@ from typing import Protocol, TypeVar
 from reclaw_tui.model.clock import local, now, parse_until
 from reclaw_tui.model.detail import Alert, Block, Line, section
 from reclaw_tui.model.errors import NeedsForce, Refused, UsageError
-from reclaw_tui.model.flags import GUARDED
+from reclaw_tui.model.flags import DANGEROUS, GUARDED
 from reclaw_tui.model.forms import Form, Values
-from reclaw_tui.model.items import LOG, MEMORY, Item, Progress
+from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Item, Progress
 from reclaw_tui.review.editor import Edited
 from reclaw_tui.review.follower import Follower
 from reclaw_tui.review.kinds.base import Options
@@ -18,18 +18,22 @@ from reclaw_tui.review.outcome import Job, Outcome
 from reclaw_tui.text.phrases import counted, quoted, relative
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.ui.actions import IN_MEMORY
+from reclaw_tui.ui.consent import consent_dialog
 from reclaw_tui.ui.dialogs.base import Dialog, Then
 from reclaw_tui.ui.dialogs.linked import LinkedRecords
 from reclaw_tui.ui.dialogs.prompt import Prompt
 from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
 from reclaw_tui.ui.pane import ANSWER
+from reclaw_tui.ui.row_text import SIGNS, title_of
 from reclaw_tui.ui.workbench import Workbench
 
 Result = TypeVar("Result")
 # Larger jobs run in the background, with progress.
 _AT_ONCE = 25
 _EXAMPLES = 5
+_LINES_LISTED = 200
 _SKIPS_LISTED = 200
+_IN_CHANGES = {"accept": "keep", "reject": "revert"}
 _VERBS = {
     "keep-newer": "keep the newer of",
     "keep-older": "keep the older of",
@@ -103,6 +107,9 @@ class Flows:
     def _in_this_pane(self, action: str) -> str:
         return IN_MEMORY.get(action, action) if self._bench.pane.name == MEMORY else action
 
+    def _verb(self, action: str) -> str:
+        return (_IN_CHANGES if self._bench.pane.name == CHANGES else _VERBS).get(action, action)
+
     async def decide(self, action: str) -> None:
         until = self._bench.desk.default_deferral() if action == "defer" else 0.0
         await self._decide(self._in_this_pane(action), self.targets(), Options(until=until))
@@ -111,10 +118,12 @@ class Flows:
         items, action = self.targets(), self._in_this_pane("reject")
 
         async def reject(reason: str) -> None:
-            await self._run(action, items, Options(reason))
+            if not await self._shows_lines_first(action, items, Options(reason)):
+                await self._run(action, items, Options(reason))
 
+        verb = self._verb(action)
         await self._stage.open_dialog(
-            Prompt(f"{action.capitalize()} {_named(items)}", action, _reason_preview, reject)
+            Prompt(f"{verb.capitalize()} {_named(items)}", verb, _reason_preview, reject)
         )
 
     async def defer_until(self) -> None:
@@ -129,13 +138,18 @@ class Flows:
         bench, item = self._bench, self._bench.pane.current
         if item and item.copies:
             bench.enter_group(item)
-            bench.say(f"The group's members, the best first. {bench.keymap.key('clear')} goes back.")
+            order = "in the order of their file" if item.change else "the best first"
+            bench.say(f"The group's members, {order}. {bench.keymap.key('clear')} goes back.")
         elif item and (records := bench.desk.linked_records(item)):
             unticked = bench.unticked.setdefault(item.key, set())
             accept = partial(self._run, "accept", [item], Options())
             await self._stage.open_dialog(LinkedRecords(records, unticked, bench.keymap, accept))
         else:
-            raise Refused("It has neither duplicates nor linked records.")
+            raise Refused(
+                "This row is not a fold."
+                if item and item.change
+                else "It has neither duplicates nor linked records."
+            )
 
     async def tidy(self) -> None:
         items = self.targets()
@@ -154,44 +168,68 @@ class Flows:
             raise Refused("There is nothing to suggest: every row here needs a person.")
 
         async def apply() -> None:
-            await self._carry_out(self._decisions.triage(plan), self._conclude)
+            await self._carry_out(self._decisions.triage(plan), partial(self._conclude, again=self.triage))
 
         title = f"Apply {counted(plan.count, 'suggestion')}, as one undo step?"
         more = [Alert("The stores are still being read, so more may follow.")] * self._stage.follower.loading
         await self._stage.open_dialog(Confirmation(title, [*more, *plan.blocks()], y=("apply", apply)))
 
     async def undo(self) -> None:
-        await self._carry_out(self._decisions.undo(self._selected_step()), self._conclude)
+        await self._carry_out(
+            self._decisions.undo(self._selected_step()), partial(self._conclude, again=self.undo)
+        )
 
     async def redo(self) -> None:
         item = self._bench.pane.current
         step = self._selected_step() if item and item.status != "done" else None
-        await self._carry_out(self._decisions.redo(step), self._conclude)
+        await self._carry_out(self._decisions.redo(step), partial(self._conclude, again=self.redo))
 
     def _selected_step(self) -> int | None:
         return int(self.targets()[0].id) if self._bench.pane.name == LOG else None
 
+    async def _shows_lines_first(self, action: str, rows: list[Item], options: Options) -> bool:
+        """No key takes more out of a file than its row showed."""
+        desk = self._bench.desk
+        if action not in ("reject", "forget") or not any(row.line for row in rows):
+            return False
+        items, under = desk.members(rows), self._decisions.dependents(action, rows)
+        if len(items) == len(rows) and not under:
+            return False
+        under = [desk.current(item.key) or item for item in under]
+        # What was kept already can only be forgotten, which does the same to an addition.
+        if any(not item.change for item in under) and all(item.change in ("", "added") for item in items):
+            action = "forget"
+        verb, run = self._verb(action), partial(self._run, action, [*items, *under], options)
+        blocks = [*section("", *_lines(items)), *section("What is under it goes too", *_lines(under))]
+        title = f"{verb.capitalize()} {counted(len(items) + len(under), 'entry')}, as one undo step?"
+        await self._stage.open_dialog(Confirmation(title, blocks, y=(verb, run)))
+        return True
+
     async def _decide(self, action: str, items: list[Item], options: Options) -> None:
+        if await self._shows_lines_first(action, items, options):
+            return
         run = partial(self._run, action, items, options)
         if len(items) == 1:
             await run()
             return
         flagged = (
-            sum(not GUARDED.isdisjoint(item.flags) for item in items)
+            sum(not (DANGEROUS if item.change else GUARDED).isdisjoint(item.flags) for item in items)
             if action in ("accept", "promote")
             else 0
         )
-        titles = [Line(shorten(item.title, 70), "-") for item in items[:_EXAMPLES]]
+        titles = [
+            Line(shorten(title_of(item), 70), SIGNS.get(item.change, "-")[0]) for item in items[:_EXAMPLES]
+        ]
         more = Line(f"and {len(items) - _EXAMPLES:,} more", tone="muted") if len(items) > _EXAMPLES else ""
         blocks = section("", *titles, more)
         if flagged:
             blocks.append(Alert(f"Skips {counted(flagged, 'flagged item')}, to be accepted one by one."))
         if action == "accept" and items[0].pane == "drafts":
             blocks.append(Alert("Of two that contradict each other, skips the second.", tone="muted"))
-        if action == "accept" and any("duplicate" in item.flags for item in items):
+        if action == "accept" and not items[0].change and any("duplicate" in item.flags for item in items):
             blocks.append(Alert("Skips any that is stored already, word for word."))
         blocks += section("", Line("One undo takes all of it back.", tone="muted"))
-        verb = _VERBS.get(action, action)
+        verb = self._verb(action)
         title = f"{verb.capitalize()} {_named(items)}?"
         await self._stage.open_dialog(Confirmation(title, blocks, y=(verb.split()[0], run)))
 
@@ -201,10 +239,15 @@ class Flows:
             if len(items) == 1 and isinstance(error, NeedsForce):
                 insist = partial(self._run, action, items)
                 await self._stage.open_dialog(
-                    flag_confirmation(error, outcome.action, options, insist, is_draft(items[0]))
+                    flag_confirmation(error, self._verb(outcome.action), options, insist, is_draft(items[0]))
                 )
             else:
-                await self._conclude(outcome)
+                await self._conclude(outcome, partial(the_rest, {failed.id for failed in outcome.failed}))
+
+        async def the_rest(ids: set[str]) -> None:
+            await self._run(action, [item for item in members if item.id in ids], options)
+
+        members = self._bench.desk.members(items)
 
         await self._carry_out(
             self._decisions.decide(action, items, self._bench.options(items, options)), conclude
@@ -218,13 +261,23 @@ class Flows:
                 Progress(job.outcome.action, 0, job.total), job.steps, partial(then, job.outcome)
             )
 
-    async def _conclude(self, outcome: Outcome) -> None:
+    async def _conclude(self, outcome: Outcome, again: Then) -> None:
+        """`again` is for what failed only for want of a consent."""
         self._bench.conclude(outcome)
-        if outcome.failed and len(outcome.failed) + len(outcome.done) > 1:
+        if outcome.question:
+            await self._stage.open_dialog(consent_dialog(self._bench, outcome.question, again))
+        elif outcome.failed and len(outcome.failed) + len(outcome.done) > 1:
             causes = list(dict.fromkeys(str(failed.error) for failed in outcome.failed))
             more = f"and {len(causes) - _SKIPS_LISTED:,} more" if len(causes) > _SKIPS_LISTED else ""
             skipped = section("Skipped", *(Line(cause, "-") for cause in causes[:_SKIPS_LISTED]), more)
             await self._stage.open_dialog(Reading(outcome.summary, skipped))
+
+
+def _lines(items: list[Item]) -> list[Line]:
+    ordered = sorted(items, key=lambda item: (item.source, item.line))[:_LINES_LISTED]
+    lines = [Line(item.title, SIGNS.get(item.change, "-")[0]) for item in ordered]
+    more = len(items) - len(ordered)
+    return lines + [Line(f"and {more:,} more", tone="muted")] * bool(more)
 
 
 def _named(items: list[Item]) -> str:

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from reclaw_tui.model.items import DEFERRED, LOG, MEMORY, WAITING, Item
+from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, MEMORY, WAITING, Item
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.ui.actions import ACTIONS, IN_MEMORY, Action
 from reclaw_tui.ui.chrome import key_hints
@@ -17,7 +17,8 @@ def _apt_labels(item: Item, decided: bool) -> dict[str, str]:
     """The actions that have a place in the footer only on a row that calls for them."""
     apt = {
         "reopen": ("restore" if item.pane == MEMORY else "reopen", decided and item.status != "active"),
-        "open": ("members", item.copies > 0),
+        "open": ("open" if item.pane == CHANGES else "members", item.copies > 0),
+        "triage": ("suggest", bool(item.change and item.grounds)),
         "tidy": ("tidy", item.kind != "buffer" and not {"wrapper", "echo"}.isdisjoint(item.flags)),
         "close": ("wrap up", item.kind == "buffer"),
         "demote": ("demote", item.status == "active" and item.kind == "procedure"),
@@ -49,6 +50,10 @@ def footer(keymap: Keymap, pane: Pane, desk: Desk, width: int) -> Text:
             return ""
         if action.name in (apt := _apt_labels(item, decided)):
             return apt[action.name]
+        if action.name in ("edit", "merge") and item.change == "removed":
+            return ""
+        if action.name == "edit" and item.change and item.copies:
+            return ""
         if decided and action.writes and item.status != DEFERRED:
             return ""
         return action.labels.get(pane.name, action.label)

@@ -7,6 +7,7 @@ from reclaw_tui.ui.workbench import Workbench
 
 
 def click(event: events.Click, view: View, bench: Workbench) -> None:
+    bench.touched = True
     if event.widget is view.rows and (offset := event.get_content_offset(view.rows)):
         bench.pane.move_to(bench.pane.top + offset.y)
     elif event.widget is view.header:

@@ -10,7 +10,7 @@ from textual.containers import Container, Horizontal, Vertical
 from reclaw_tui.review.glance import Glance
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui import chrome
-from reclaw_tui.ui.actions import PANES
+from reclaw_tui.ui.actions import USUAL_PANE
 from reclaw_tui.ui.keymap import Keymap
 from reclaw_tui.ui.lines import Lines
 from reclaw_tui.ui.row_text import row_text
@@ -51,7 +51,7 @@ class View(Vertical):
     def show_glance(self) -> None:
         """The first frame, drawn before the stores are opened."""
         width, height = self.rows.size
-        self.show_header({}, PANES[0])
+        self.show_header({}, self._glance.rows[0].pane if self._glance.rows else USUAL_PANE)
         self.rows.show(
             [
                 row_text(item, width, selected=index == 0)

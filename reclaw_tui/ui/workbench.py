@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from reclaw_tui.model.detail import Alert, Block, Heading
 from reclaw_tui.model.errors import ReclawError, UsageError
-from reclaw_tui.model.items import LOG, MEMORY, QUEUES, WAITING, Item, Progress
+from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING, WAITING_PANES, Item, Progress
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
@@ -12,7 +12,7 @@ from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.review.procedure_stats import stats_line
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.review.sources.base import Source
-from reclaw_tui.ui.actions import PANES
+from reclaw_tui.ui.actions import PANES, USUAL_PANE
 from reclaw_tui.ui.keymap import Keymap
 from reclaw_tui.ui.memory_pane import MemoryPane
 from reclaw_tui.ui.pane import ANSWER, GONE, Pane, Place
@@ -30,7 +30,7 @@ class Workbench:
         self.keymap = keymap
         self.memory = MemoryPane(desk)
         self.panes = {name: self.memory if name == MEMORY else Pane(name) for name in PANES}
-        self.pane = self.panes[PANES[0]]
+        self.pane = self.panes[USUAL_PANE]
         self.message = ("", "")
         # Whether the message is about something that undo would take back.
         self.undoable = False
@@ -69,6 +69,14 @@ class Workbench:
     @property
     def overview(self) -> str:
         """A line about the current pane as a whole."""
+        if self.pane.name == CHANGES:
+            uses, problems = self.desk.files_report()
+            short = (
+                f"{use.location.name} is {'left out' if use.left_out else 'cut'}"
+                for use in uses
+                if use.warning
+            )
+            return " · ".join((*short, *[f"{len(problems):,} not read"] * bool(problems)))
         return stats_line(self.desk) if self.pane.name == "procedures" else ""
 
     def _with_edited(self, rows: list[Item]) -> list[Item]:
@@ -76,14 +84,24 @@ class Workbench:
         pane = self.pane
         if pane.current and pane.current.key == self._edited and pane.index_of(self._edited, rows) is None:
             item = self.desk.current(self._edited)
-            if item and (item.status in WAITING or item.pane == MEMORY):
+            if item and item.pane == pane.name and (item.status in WAITING or item.pane == MEMORY):
                 rows.insert(min(pane.cursor, len(rows)), item)
         return rows
 
     def follow(self) -> None:
         """Take in what others have changed."""
         if self.pane.revision != self.desk.revision:
+            if not (self.touched or self.pane.rows):
+                self._choose_pane()
             (self.pane.follow if self.touched else self.pane.restart)(self._rows())
+
+    def _choose_pane(self) -> None:
+        counts, was_shown = self.desk.counts(), self.pane.revision >= 0
+        chosen = next((name for name in (USUAL_PANE, *WAITING_PANES) if counts[name]), self.pane.name)
+        if chosen != self.pane.name:
+            self.pane = self.panes[chosen]
+            if was_shown:
+                self.pane.note_change()
 
     def catch_up(self) -> None:
         """Take in what one of our own errands changed."""
@@ -150,7 +168,7 @@ class Workbench:
     def conclude(self, outcome: Outcome) -> None:
         """Show what came of an action, and move on from what it settled."""
         settled = [key for done in outcome.done for key in done.subjects]
-        counted = sum(done.action not in _NOT_COUNTED for done in outcome.done)
+        counted = sum(done.action not in _NOT_COUNTED or self.pane.name == CHANGES for done in outcome.done)
         self.decided = max(0, self.decided + (-counted if outcome.action == "undo" else counted))
         self._edited = settled[0] if settled and outcome.action in ("edit", "tidy") else ""
         if outcome.action not in _STAYING:
@@ -158,6 +176,8 @@ class Workbench:
             left = (self.desk.current(key) for key in self.pane.marks.keys() - set(settled))
             self.pane.marks = {item.key: item for item in left if item}
         self.pane.advance(self._rows(), () if outcome.action in _STAYING else settled)
+        if self.pane.name == CHANGES and self.pane.outside_group and not self.pane.rows:
+            self.clear_filter()
         if outcome.action in ("undo", "edit", "close") and self.pane.name != LOG:
             self.reveal(list(outcome.done[-1].subjects) if outcome.done else [])
         tone = "warning" if outcome.failed else "good"
@@ -170,10 +190,13 @@ class Workbench:
     def reveal(self, keys: list[str]) -> None:
         """Put the cursor on the first of these items that is waiting, in whichever pane."""
         for item in filter(None, map(self.desk.current, keys[:_REVEALED_AMONG])):
-            if (item.pane in QUEUES and item.status in WAITING) or item.pane == self.pane.name == MEMORY:
+            if (
+                item.pane in WAITING_PANES and item.status in WAITING
+            ) or item.pane == self.pane.name == MEMORY:
                 origin = self.pane.name
                 self.go_to(item.pane)
-                if (index := self.pane.index_of(item.key)) is not None:
+                fold = self.desk.queues.board.leader(item) if self.pane.index_of(item.key) is None else None
+                if (index := self.pane.index_of((fold or item).key)) is not None:
                     self.pane.move_to(index)
                     return
                 self.go_to(origin)

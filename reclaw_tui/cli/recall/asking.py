@@ -33,7 +33,7 @@ def query_text(words: Sequence[str]) -> str:
 
 def _ask(invocation: Invocation, query: Sequence[str], ranking: str | None) -> tuple[Answer, Given]:
     text = query_text(query)
-    answers = invocation.recaller.answers
+    answers = invocation.answers
     top_up(answers, ranking)
     previewed = preview(text, answers, invocation.places, invocation.settings, ranking or "")
     if warning := answers.meaning.warning:
@@ -65,7 +65,7 @@ def _print_verdict(answer: Answer) -> None:
 def recall(
     invocation: Invocation, query: Sequence[str], ranking: str | None, as_block: bool, as_json: bool
 ) -> None:
-    """Ask the accepted records and summaries, as the agent would. Every verdict exits 0.
+    """Ask the notes, records and summaries, as the agent would. Every verdict exits 0.
 
     The verdict is prior_fix_found, context_found, conflicting_memory or no_match.
     """

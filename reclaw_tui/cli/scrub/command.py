@@ -8,6 +8,7 @@ import click
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import ids_argument
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
+from reclaw_tui.cli.review.deciding import consents
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.review import scrubbing
@@ -74,6 +75,8 @@ def scrub(invocation: Invocation, ids: Sequence[str], yes: bool, as_json: bool) 
         except Refused as error:
             failed[name] = str(error)
     plan = scrubbing.plan_scrub(desk, list(items.values()))
+    if not (yes or as_json) and consents(desk, plan.files.unasked):
+        plan = scrubbing.plan_scrub(desk, list(items.values()))
     failed |= {desk.queues.public_id(item): plan.eraser.erase(str(error)) for item, error in plan.refused}
     for name, reason in failed.items():
         tell(f"reclaw: {name}: {reason}")

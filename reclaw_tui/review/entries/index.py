@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from reclaw_tui.model.changes import Decision, LineChange, RowChange
-from reclaw_tui.model.entries import Document
+from reclaw_tui.model.entries import Document, PromptUse
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall.cache import Cache
@@ -39,7 +39,7 @@ class EntryIndex:
         self._flagger = flagger
         self._board = board
         self.sources = {source.key: source for source in sources}
-        self.table = EntryTable(cache)
+        self.table = EntryTable(cache, self.sources)
         self._tracker = Tracker(stores, cache, flagger)
         self._conflicts = EntryConflicts(cache, self.table)
         # Goes up whenever an entry may have changed.
@@ -60,6 +60,14 @@ class EntryIndex:
         unread = [problem for key in keys for (problem,) in self._cache.run(sql, [key])]
         unlisted = (problem for key in keys for problem in self._unlisted.get(key, ()))
         return [*unlisted, *unread, *filter(None, [self._tracker.problem])]
+
+    def prompt_uses(self) -> Iterator[PromptUse]:
+        """Of each always-loaded file. One that cannot be read is among the problems."""
+        for source in self.sources.values():
+            for path in source.loaded:
+                with suppress(Unreadable):
+                    if source.document(path) and (use := source.prompt_use(source.read(path))):
+                        yield use
 
     def flags_of(self, row: EntryRow) -> tuple[str, ...]:
         flags = {*row.flags.split(), *(["conflict"] if row.id in self._paired else [])}
@@ -115,6 +123,7 @@ class EntryIndex:
                 yield from self._scan(self.sources[key], listings[key])
             yield from self._conflicts.compare_new()
             self._show_pairs()
+            self.revision += 1
             self._listed |= {key: (listings[key], database) for key in stale}
 
     def _scan(self, source: Source, listing: Sequence[Document | Unlisted]) -> Iterator[Progress]:

@@ -87,3 +87,10 @@ def select(cache: Cache, condition: str, *parameters: Any) -> list[EntryRow]:
     return list(
         map(EntryRow._make, cache.run(f"SELECT {COLUMNS} FROM entries WHERE {condition}", parameters))
     )
+
+
+def newest_changes(cache: Cache, limit: int) -> list[EntryRow]:
+    """With the rest of their groups, so that they fold as they will in the whole list."""
+    newest = "FROM entries WHERE change != '' ORDER BY changed_at DESC LIMIT ?1"
+    groups = f"SELECT nullif(group_key, '') {newest}"
+    return select(cache, f"change != '' AND (doc IN (SELECT doc {newest}) OR group_key IN ({groups}))", limit)

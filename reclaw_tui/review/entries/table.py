@@ -1,6 +1,6 @@
 """The cached entries, and the text index over those that are in their files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.records import Record
@@ -28,12 +28,17 @@ def _indexed(row: EntryRow) -> tuple[object, ...]:
 
 
 class EntryTable:
-    def __init__(self, cache: Cache) -> None:
+    def __init__(self, cache: Cache, open_folders: Container[str]) -> None:
         self._cache = cache
+        self._open = open_folders
         self.texts = TextIndex(cache, "entry_texts", ("entries",))
 
     def where(self, condition: str, *parameters: object) -> list[EntryRow]:
         return select(self._cache, condition, *parameters)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._cache.run("SELECT 1 FROM entries LIMIT 1")
 
     def get(self, name: str) -> EntryRow | None:
         return next(iter(self.where("id = ?", name)), None)
@@ -42,7 +47,9 @@ class EntryTable:
         return self.where("folder = ? AND path = ?", folder, path)
 
     def in_force(self, doc: int) -> Document | None:
-        return next(map(document_of, self.where("doc = ?", doc)), None)
+        return next(
+            (document_of(row) for row in self.where("doc = ?", doc) if row.folder in self._open), None
+        )
 
     def around(self, doc: int, reach: int) -> dict[int, int]:
         return {}

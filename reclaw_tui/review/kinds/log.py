@@ -19,7 +19,7 @@ _ENTRIES_SHOWN = 50
 
 def step_title(step: LogStep) -> str:
     what = f'"{step.title}"' if step.count == 1 else counted(step.count, "item")
-    return f"{past_tense(step.action)} {what}"
+    return f"{past_tense(step.action, [step.subject])} {what}"
 
 
 def step_item(step: LogStep) -> Item:

@@ -16,9 +16,6 @@ from reclaw_tui.stores.line_folder import LineFolder
 class MarkdownSource(Source):
     """A profile says where the folders are, and which files the agent is always given."""
 
-    # The paths of those files.
-    loaded: tuple[str, ...] = ()
-
     def __init__(self, folder: MarkdownFolder) -> None:
         super().__init__(folder.name, folder.root)
         self.folder = folder

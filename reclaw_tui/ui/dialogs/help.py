@@ -9,12 +9,13 @@ _LEAD = 15
 _FILTERS = {
     'disk "on db-1"': "words and phrases, anywhere in the item",
     "status:": "deferred, decided, all, or one such as rejected",
-    "category:fix": "by the start of its name, or its short form",
+    "category:fix": "by its start or short form; in Changes, added, edited or removed",
     "flag:secret": "or any, or none; -flag:secret is the opposite",
     "source:stdin": "part of where it came from; in the Log, who",
     "source:notes": "in Memory: totalreclaw, remnic, notes or channels",
     "channel:discord": "in Memory: what was said on a channel",
     "age:>2d": "older than; age:<4h is newer than",
+    "age:monday": "on that day, or on a date; age:<monday is since",
 }
 
 
