@@ -29,7 +29,8 @@ class Grounds(NamedTuple):
 
 
 WEIGHTS = {"record": Parts(0.5, 0.2, 0.15, 0.15), "session": Parts(0.52, 0.18, 0.15, 0.15)}
-_LISTS_SHARE = {"record": (0.4, 0.6), "session": (0.35, 0.65)}
+WEIGHTS["note"] = WEIGHTS["record"]
+_LISTS_SHARE = {"record": (0.4, 0.6), "session": (0.35, 0.65), "note": (0.0, 1.0)}
 
 
 @dataclass(frozen=True, slots=True)

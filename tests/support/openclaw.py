@@ -148,6 +148,7 @@ def track(state_dir, relative, origin="agent", workspace="workspace"):
     """Record a note's provenance, as OpenClaw does when the agent writes it."""
     folder = state_dir / workspace
     value = {
+        "version": 1,
         "workspaceKey": hashlib.sha256(bytes(folder.resolve())).hexdigest(),
         "relativePath": relative,
         "fileHash": hashlib.sha256((folder / relative).read_bytes()).hexdigest(),
