@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from reclaw_tui.text.diff import Span
@@ -35,6 +35,17 @@ class Pattern:
         for match in self.regex.finditer(text if self.cased else folded):
             if not self.confirm or self.confirm(match, text):
                 yield match.span(match.lastindex or 0)
+
+
+@dataclass(frozen=True)
+class Search(Pattern):
+    """A pattern that takes more than one expression."""
+
+    source: str = ""
+    find: Callable[[str], Iterator[Span]] = field(kw_only=True)
+
+    def spans(self, text: str, folded: str) -> Iterator[Span]:
+        return self.find(text)
 
 
 def lazy(source: str) -> Pattern:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-from reclaw_tui.text.patterns import Pattern, PatternSet, lazy
+from reclaw_tui.text.patterns import Pattern, PatternSet, Search, lazy
+from reclaw_tui.text.secret_lists import listed_passwords
 from reclaw_tui.text.secret_values import could_be_a_password, is_literal, is_random, is_unlike_a_word
 
 # Quoted (in JSON inside a string too), or up to a space, less the punctuation of the sentence around it.
@@ -31,6 +32,12 @@ _ABOUT_A_SECRET = re.compile(
 
 _FILE = lazy(r"""(?:^|[\s=("'`])[~.]{0,2}/\S*$|\w\.pw$""")
 _SETTING = lazy(r"(?:[a-z]+(?:[_.-][a-z]+)+|[A-Z]+(?:_[A-Z]+)+)=[^=]|[a-z]+=\d+[a-z]{0,2}$")
+_NO_CREDENTIAL = lazy(
+    r"\b(?:public|pub|ssh|host|gpg|pgp|primary|foreign|cache|sort|partition|idempotency|object|s3) ?keys?\b"
+    r"|\b(?:id|commit|sha\d*|hash|digest|fingerprint|checksum|revision|build|ticket|request|trace)\W+$"
+    r"|\]\($|\b(?:rotated|fixed|removed|added|changed) in\W+$"
+)
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _ARGUMENT = r"""(?:"[^"\n]{1,256}"|'[^'\n]{1,256}'|[^\s|;&<>-][^\s|;&]{0,256}+) +"""
 _OPTIONS = r"(?:-[Cr] \d+ +|-\w+ +){0,8}"
 
@@ -105,6 +112,17 @@ def _variable(match: re.Match[str], text: str) -> bool:
     if re.search(r"(?:^|_)(?:KEY|SECRET|TOKEN|PASS|PASSWORD|SALT|AUTH|PAT|PIN|COOKIE|CREDS)(?:_|$)", name):
         return is_unlike_a_word(value)
     return is_random(value) and not _RANDOM_ON_PURPOSE.search(name)
+
+
+def _bracketed(match: re.Match[str], text: str) -> bool:
+    value = _value(match, text)
+    lead = match.string[max(match.start() - 24, 0) : match.start()] + _lead(match)
+    if value[0] == "." or _NO_CREDENTIAL.regex.search(lead) or not is_unlike_a_word(value):
+        return False
+    if _lead(match).startswith("pass"):
+        return len(_lead(match).split()) <= 3 and not re.fullmatch(r"[\d/.:+-]+\w{0,5}|[a-z]+-\d+", value)
+    unbroken = max(map(len, re.split(r"[-_./]", value))) >= 16
+    return is_random(value) or unbroken or bool(re.fullmatch(_UUID, value) and "api" in lead)
 
 
 def _is_issued(value: str) -> bool:
@@ -200,7 +218,7 @@ _NAMED_TOKENS = (
         "token-in-prose",
         "Tells a token or key",
         ("secret", "token", "key"),
-        rf"{_TOKEN}(?: (?:for|of|on) [^\n.]{{1,40}}?(?= is ))?(?: (?:is|was|to))?(?: now)?:? {_VALUE}",
+        rf"{_TOKEN}(?: (?:for|of|on) [^\n.]{{1,40}}?(?= is ))?(?: (?:is|was|to))?(?: now)?:? \(?{_VALUE}",
         confirm=lambda match, text: (
             is_random(value := _value(match, text))
             or (
@@ -210,6 +228,24 @@ _NAMED_TOKENS = (
                 and not _is_next_argument(match, text)
             )
         ),
+    ),
+    Pattern(
+        "bracketed-key",
+        "Gives a key or a password in brackets",
+        ("secret", "token", "key", "credential", "password", "api"),
+        r"(?:(?<![a-z])(?:(?:secret|token|(?:api)?key|credential|password)s?(?![a-z(\[<{])"
+        r"(?:[^\n.()\[\]]|\.(?=\w)){0,48}?|api )[(\[<{（【](?:[a-z ]{1,16}[:=] ?|now |currently )?"
+        r"""|[(\[]key:? )["'`]?([\w!@#$%^&*+/=.~-]{6,512}+)["'`]?"""
+        r"[)\]>}）】,;](?!\()",
+        confirm=_bracketed,
+    ),
+    Pattern(
+        "prefixed-key",
+        "Holds an API key",
+        ("_sk_", "_key_", "_api_", "_pat_", "_secret_", "_token_", "_live_"),
+        r"(?<![\w-])[a-z]{2,16}_(?:sk|key|api|pat|secret|token|live)_[\w-]{20,}",
+        True,
+        _is(lambda value: is_random(value.split("_", 2)[2]) and not value.startswith("pk_")),
     ),
     Pattern(
         "signed-url",
@@ -325,6 +361,7 @@ _PASSWORDS = (
         r"""|store|manager|hash))""",
         confirm=_is(is_unlike_a_word),
     ),
+    Search("password-list", "Lists passwords", ("pass", "pw", "logins", "cred"), find=listed_passwords),
 )
 
 # Where two find one value, the earlier names it.

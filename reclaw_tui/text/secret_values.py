@@ -45,8 +45,20 @@ _TERM = lazy(
     | [a-z]+(?:-[a-z]+)*-\d{1,2}(?:'s)? | (?-i:[A-Z]{2,8}-\d+)
     """,
 )
+_ADDRESS = lazy(r"0x[0-9a-fA-F]{40}|(?:bc|tb|ltc|cosmos|addr|npub)1[02-9ac-hj-np-z]{25,100}")
+_BASE58 = lazy(r"[1-9A-HJ-NP-Za-km-z]{32,44}")
+_ADDRESS_NAME = lazy(r"(?i)wallet|(?<![a-z])(?:addr(?:ess)?|mint|contract|treasury|spl)(?![a-z])")
+_PRIVATE_NAME = lazy(r"(?i)priv|secret|seed|pass|auth|access|api|(?<!pub)(?<!public.)key")
 _INNER_SYMBOL = re.compile(r"[!@#$%^&*+?~]\w|\w[@#$%^&*+]")
 _LONGEST_LOOK = 200
+
+
+def is_wallet_address(value: str, before: str) -> bool:
+    """An address is public. One in base58 looks like any token, so the words `before` must call it one."""
+    if _ADDRESS.regex.fullmatch(value):
+        return True
+    named = _ADDRESS_NAME.regex.search(before) and not _PRIVATE_NAME.regex.search(before)
+    return bool(named and _BASE58.regex.fullmatch(value))
 
 
 def is_literal(value: str) -> bool:

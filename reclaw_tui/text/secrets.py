@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import fold
 from reclaw_tui.text.secret_patterns import KINDS, SECRETS
+from reclaw_tui.text.secret_values import is_wallet_address
 
 _MARKER = re.compile(r"\[REDACTED[^\[\]\n]{0,40}\]")
 
@@ -28,6 +29,7 @@ def find_secrets(text: str, extra: Sequence[re.Pattern[str]] = (), off: Collecti
         Secret(KINDS[pattern.name], span, pattern.name)
         for pattern in SECRETS.worth_trying(folded, off)
         for span in pattern.spans(text, folded)
+        if KINDS[pattern.name] != "secret" or not is_public(text, span)
     ]
     if extra:
         found += _operators(text, extra)
@@ -38,6 +40,12 @@ def find_secrets(text: str, extra: Sequence[re.Pattern[str]] = (), off: Collecti
         elif secret.span[1] > kept[-1].span[1]:
             kept[-1] = replace(kept[-1], span=(kept[-1].span[0], secret.span[1]))
     return kept
+
+
+def is_public(text: str, span: Span) -> bool:
+    """Whether what is called a token, or is random, is the address of a wallet."""
+    start, end = span
+    return is_wallet_address(text[start:end], text[max(start - 48, 0) : start].rpartition("\n")[2])
 
 
 def _operators(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[Secret]:

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.text.secrets import find_secrets, redact
 from tests.support.flag_corpus import TOKENS, VALUES, fake, filled, labelled, lines
 
@@ -97,3 +98,94 @@ def test_a_password_in_a_url_may_hold_its_separators(password, rest):
 )
 def test_what_only_stands_near_a_password_word_is_kept(line):
     assert redact(line) == line
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "Set up the search API key ({}) on the new host.",
+        "The key for the weather service [{}] works again.",
+        "Got a token (`{}`, read-only) from Lee.",
+        "API key: <{}>",
+        "Set up speech (key {}) today.",
+        "The weather API ({}) is free.",
+        "Rotated the secret (new value: {}).",
+    ],
+)
+@pytest.mark.parametrize("value", [fake(31), VALUES["{hex}"]])
+def test_a_key_in_brackets(place, value):
+    assert values(place.format(value)) == [value]
+    assert values(redact(place.format(value))) == []
+
+
+def test_a_key_is_known_by_the_form_of_its_prefix():
+    key = "acme_" + f"sk_{fake(30)}"
+    assert values(f"Registered the account ({key}).") == [key]
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "Passwords:\n- router: {}\n- NAS admin: {}\n\n- Drain: first",
+        "## Wifi passwords\n\n1. `{}`\n2. {} (guests)\n## Hosts\n- otter",
+        "**Passwords for the lab:**\n{}\n{}",
+        "Her passwords are {} and {}.",
+        "Passwords\n- email - {}\n- bank - {}",
+        "Old passwords: {}, {}. Do not reuse them.",
+        "Logins:\n- router: admin / {}\n- nas: root / {}\n- wiki: Okta",
+        "| Host | Password | Owner |\n|---|---|---|\n| nas | {} | Lee |\n| router | {} | |",
+    ],
+)
+def test_a_list_of_plain_passwords(place):
+    words = ["sun" + "flower", "mar" + "malade7"]
+    assert values(place.format(*words)) == words
+    assert values(redact(place.format(*words))) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Passwords:\n- stored in Vault\n- rotation: quarterly\n- router: Bitwarden",
+        "Passwords are long, random and unique.",
+        "We talked about passwords\n- backups\n- monitoring",
+        "Credentials:\n- github\n- url: vault.example.com",
+        "The password (at least 12 characters) is in Vault.",
+        f"Added the public key ({fake(43)}) to the host.",
+        f"The token bug was fixed in ({VALUES['{hex}']}).",
+        "The API key (see docs/keys.md) is in the vault (OPENAI_API_KEY).",
+    ],
+)
+def test_talk_about_keys_and_passwords_is_kept(text):
+    assert redact(text) == text
+
+
+HEX_ADDRESS, BASE58 = "0x" + fake(40, "0123456789abcdefABCDEF"), fake(44, "123456789ABCDEFGHJKabcdefghijk")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Token: {HEX_ADDRESS}",
+        f"The USDC token is {HEX_ADDRESS} on Base.",
+        f"Bought the token ({HEX_ADDRESS}).",
+        f"PAYOUT={HEX_ADDRESS}",
+        f"SOL_WALLET={BASE58}",
+        f"Mint of the token: {BASE58}",
+    ],
+)
+def test_a_wallets_address_is_public(text):
+    assert redact(text) == redact_chat(text) == text
+
+
+@pytest.mark.parametrize(
+    ("place", "value"),
+    [
+        ("Wallet private key: {}", "0x" + fake(64, "0123456789abcdef")),
+        ("WALLET_SECRET={}", BASE58),
+        ("token: {}", BASE58),
+        ("Wallet API token: {}", BASE58),
+        ("password: {}", HEX_ADDRESS),
+    ],
+)
+def test_what_opens_a_wallet_is_not(place, value):
+    assert values(place.format(value)) == [value]

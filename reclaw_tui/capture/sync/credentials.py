@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.secrets import is_public, redact
 
 _TOLD = re.compile(
     r"(\b(?:pass(?:word|phrase|code|wd)|pw|pin|api.?key|secret|token|credentials?|(?:door|alarm|2fa) code)"
@@ -18,4 +18,11 @@ _TOLD = re.compile(
 
 def redact_chat(text: str, extra: Sequence[re.Pattern[str]] = ()) -> str:
     """A password may have spaces in it, so the rest of the sentence goes."""
-    return _TOLD.sub(r"\1[REDACTED_SECRET]", redact(text, extra))
+    return _TOLD.sub(_redacted, redact(text, extra))
+
+
+def _redacted(told: re.Match[str]) -> str:
+    is_token = told[1].lower().startswith("token")
+    value = told.string[told.end(1) : told.end()].split()[0].rstrip(",;")
+    public = is_token and is_public(told.string, (told.end(1), told.end(1) + len(value)))
+    return told[0] if public else f"{told[1]}[REDACTED_SECRET]"
