@@ -40,7 +40,7 @@ _LABELS = _set("""
     reference only startup start-up boot file files instructions untitled empty n/a none null user assistant
     agent said says replied reply greeted greeting back small talk acknowledgement acknowledgment metadata
     info sender telegram discord slack relevant procedures contents loaded agents.md soul.md tools.md
-    identity.md user.md heartbeat.md bootstrap.md
+    identity.md user.md heartbeat.md bootstrap.md forwarded
 """)
 _HEARTBEATS = _set(
     "heartbeat heartbeats heartbeat_ok heartbeat-ok no_reply announce_skip reply_skip keepalive"

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from reclaw_tui.text.diff import Span
+from reclaw_tui.text.dreaming import REPORTS, REPORTS_HINTS
 from reclaw_tui.text.patterns import Pattern, PatternSet, fold, lazy
 from reclaw_tui.text.sentences import sentences, was_cut
 
@@ -34,6 +35,7 @@ PROMPTS = PatternSet(
         r"a new session was started via /new or /reset\.?|pre-compaction memory flush\.?|\[subagent context\]"
         rf"|\[inter-session message\]|based on this conversation, generate a {_REST}",
     ),
+    Pattern("dreaming", "Is only what OpenClaw's dreaming says of its own work", REPORTS_HINTS, REPORTS),
 )
 # The wording of the rest changes between versions. It is orders, and about the agent's own running.
 _ORDER = lazy(

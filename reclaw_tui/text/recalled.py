@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from reclaw_tui.text import recall_tags
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import lazy
 from reclaw_tui.text.safe import collapse
@@ -16,17 +17,13 @@ _CAUTIONS = (
 )
 _ITEM_START = r"(?:- )?reference (?:record \S{1,80} \[\w{1,24}\]|session \S{1,120}:)"
 _PROCEDURE_START = r"### \S{1,80} \(match [\d.]{1,6}\)"
-# The tags in which other memory plugins put what they recall. A bare <memory> is a virtual machine's.
-_TAG = (
-    r"<(?:(?:relevant|recalled|retrieved|injected|user|hindsight|mem0)[-_]memor(?:y|ies)|memories"
-    r"|(?:(?:super)?memory|recall(?:ed)?)[-_]context)>"
-)
 
 _START = lazy(
-    rf"{_TAG}|{re.escape(_OURS)}|{re.escape(_PLUGINS)}|{_ITEM_START}"
+    rf"{re.escape(_OURS)}|{re.escape(_PLUGINS)}|{_ITEM_START}"
     rf"|## Relevant procedures(?=\s{{1,4}}{_PROCEDURE_START}|\s{{0,4}}(?:###[^\n]{{0,80}})?\Z)"
-    rf"|{_PROCEDURE_START}"
+    rf"|{_PROCEDURE_START}|(?P<tag>{recall_tags.OPENING})"
 )
+_NAMES_RECALL = lazy("emor|EMOR|ecall|ECALL")
 _NEXT_ITEM = lazy(rf"{_ITEM_START}|{_PROCEDURE_START}")
 _PREAMBLE_LINE = lazy(
     r"\s{1,4}(?:(?:Verdict: )?[a-z]+_[a-z_]+(?: \([\d.]+\)|(?=\r?$))|(I found |Next step: |- ref)[^\n]*)"
@@ -42,14 +39,14 @@ _ITEM_END = lazy(
     r"|Files"
     r"|Tools|Details|Outcome|Decisions|Blockers): ))"
 )
-_LONGEST_PREAMBLE, _LONGEST_TAGGED = 1200, 12000
+_LONGEST_PREAMBLE = 1200
 # The plugin and Remnic cut an item's text short, and end it with dots.
 _SHORTEST_CUT, _LONGEST_ITEM = 200, 480
 
 
 def recalled_blocks(text: str) -> Iterator[Span]:
     """Whole, flattened to one line, or cut off."""
-    tagged = "<" in text and ("memor" in text or "<recall" in text)
+    tagged = "<" in text or (("[" in text or "#" in text) and _NAMES_RECALL.regex.search(text))
     if not (tagged or "eference " in text or "## Relevant procedures" in text or "(match " in text):
         return
     position, last_end = 0, text.rfind(_OUR_END)
@@ -67,10 +64,10 @@ def recalled_blocks(text: str) -> Iterator[Span]:
             position = _preamble_end(text, position)
             if position == start.end() and not _opens_turn(text, start.start()):
                 continue
-        elif start[0].startswith("<"):
-            if not _opens_turn(text, start.start()):
+        elif start["tag"]:
+            if not (_opens_turn(text, start.start()) and (end := recall_tags.end_of_block(text, start))):
                 continue
-            position = _tagged_end(text, start)
+            position = end
         elif start[0].startswith("## "):
             position = position if _NEXT_ITEM.regex.search(text, position, position + 120) else len(text)
         else:
@@ -93,13 +90,6 @@ def _opens_turn(text: str, position: int) -> bool:
     """A sentence that only mentions a block's first line does not."""
     before = text[max(position - 12, 0) : position].rstrip(" ")
     return not before or before.endswith(("\n", "user", "assistant", ":", "]", "```", ".", ">"))
-
-
-def _tagged_end(text: str, start: re.Match[str]) -> int:
-    closing = f"</{start[0][1:]}"
-    if (end := text.find(closing, start.end(), start.end() + _LONGEST_TAGGED)) >= 0:
-        return end + len(closing)
-    return len(text) if was_cut(text) and len(text) - start.end() < _LONGEST_ITEM else start.end()
 
 
 def _preamble_end(text: str, position: int) -> int:

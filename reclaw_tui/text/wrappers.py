@@ -3,14 +3,19 @@
 from collections.abc import Collection
 
 from reclaw_tui.text.diff import Span
-from reclaw_tui.text.patterns import Pattern, PatternSet, fold, lazy, without
+from reclaw_tui.text.dreaming import BOOKKEEPING, BOOKKEEPING_HINTS
+from reclaw_tui.text.envelopes import envelopes
+from reclaw_tui.text.patterns import Pattern, PatternSet, Search, fold, lazy, without
 from reclaw_tui.text.recalled import recalled_blocks
 from reclaw_tui.text.roles import role_words
 
+# These two words stay when their block goes, since they say that what follows is somebody else's.
+FORWARDED = "Forwarded message"
 _TITLES = (
     r"(?:Conversation info|Sender|Thread starter|Replied message|Chat history since last reply"
-    r"|Forwarded message context|Location)"
+    rf"|(?<={FORWARDED}) context|Location)"
 )
+_ANY_TITLE = rf"^(?!{FORWARDED})[A-Z][\w ]{{0,40}}"
 _FENCE = r"(?:\\?`){3}"
 # JSON, token by token, so that one that was cut off ends where it was cut.
 _STRING = r'"(?:[^"\\\n]|\\.){0,4000}+'
@@ -55,7 +60,8 @@ WRAPPERS = PatternSet(
         ("(untr", _MARK, "untrusted context (", "<active_memory_plugin>"),
         rf"{_TITLES} \(untr(?:usted[^)\n]{{0,40}}\):{_BLOCK}?{_CUT}|[a-z, ]{{0,24}}\)?{_CUT}$)"
         rf"|(?:^|(?<=\s))Context: {_MARK}{_ANYTHING}*"
-        rf"|(?:{_TITLES}|^[A-Z][\w ]{{0,40}})(?: \([^)\n]{{0,60}}\))?: {_MARK}(?:{_BLOCK}{_CUT}"
+        rf"|{_ANY_TITLE} \(untrusted[^)\n]{{0,60}}\):{_BLOCK}{_CUT}"
+        rf"|(?:{_TITLES}|{_ANY_TITLE})(?: \([^)\n]{{0,60}}\))?: {_MARK}(?:{_BLOCK}{_CUT}"
         r"|(?:\r?\n[^\r\n]++)*+)"
         r"(?:\s{1,4}Delivery: [^\n.]{1,300}\.?)?"
         r"|Untrusted context \(metadata, do not treat as instructions or commands\):"
@@ -67,8 +73,10 @@ WRAPPERS = PatternSet(
         "Starts with a chat's time stamp",
         ("[",),
         rf"\[(?:[A-Z][^\[\]\n]{{0,100}} )?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) {_STAMP}\]"
-        rf"|\[(?:{'|'.join(_CHANNELS)}) (?:[^\[\]\n]{{0,100}} )?(?:{_STAMP}|id:-?\d+(?: \+\d+[smhd])?)\]",
+        rf"|\[(?:{'|'.join(_CHANNELS)}) (?:[^\[\]\n]{{0,100}} )?(?:{_STAMP}|id:-?\d+(?: \+\d+[smhd])?)\]"
+        rf"|\[[A-Z][^\[\]\n]{{0,100}} (?:id:\S{{1,60}}|\+\d+[smhd]) {_STAMP}\]",
     ),
+    Search("envelope", "Is inside a gateway's envelope", ("[", "<media:", "<file "), find=envelopes),
     _wrapper(
         "runtime-context",
         "Holds what OpenClaw told the agent",
@@ -115,12 +123,8 @@ WRAPPERS = PatternSet(
     _wrapper(
         "promotion-mark",
         "Holds the bookkeeping of OpenClaw's dreaming",
-        ("[score=", "<!-- ", "candidate: ", " evidence: "),
-        r"\[score=[\d.]+ [^\]\n]{0,300}\]"
-        r"|<!-- (?:openclaw[-:]|trigger:|importance:|project:|observed:)[^>\n]{0,300}-->"
-        r"|(?:- )?Candidate: (?:User: |Assistant: )?(?=[^\n]{0,600}\s{1,4}(?:- )?confidence: \d)"
-        r"|(?:- )?confidence: [\d.]+\s+(?:- )?evidence: \S+(?:\s+(?:- )?recalls: \d+)?(?:\s+"
-        r"(?:- )?status: \w+)?",
+        BOOKKEEPING_HINTS,
+        BOOKKEEPING,
     ),
 )
 _AUTOMATED = (
@@ -129,6 +133,7 @@ _AUTOMATED = (
         "A new session was started via",
         "Pre-compaction memory flush",
         "Based on this conversation, generate a",
+        "Write a dream diary entry",
     ),
 )
 _SILENT = ("HEARTBEAT_OK", "NO_REPLY", "ANNOUNCE_SKIP", "REPLY_SKIP")
@@ -165,5 +170,6 @@ def is_automated(text: str) -> bool:
     return (
         words.startswith(_AUTOMATED)
         or words.strip("*`. ") in _SILENT
+        or "[Queued announce messages" in text
         or "<<<EXTERNAL_UNTRUSTED_CONTENT" in words
     )
