@@ -46,14 +46,16 @@ def parse_note(text: str, source: str, extra: Sequence[re.Pattern[str]] = ()) ->
     # A line such as `Type: gp3` only looks like one of our fields.
     understood = {"category": declared, "confidence": confidence is not None, "trust": trust.count("_") < 2}
     mistaken = [first[name] for name, ok in understood.items() if name in first and not ok]
+    told = _details(fields)
+    endings, placed = tuple(f": {value}" for value in mistaken), set(map(str.strip, told.split("\n")))
     kept = [
-        line.strip() for line in text.split("\n") if line.rstrip().endswith(tuple(f": {v}" for v in mistaken))
+        line for line in map(str.strip, text.split("\n")) if line.endswith(endings) and line not in placed
     ]
     # The list of commands holds each once, and a procedure may need one twice.
     steps = fields.get("commands", [])
     kept += ["Commands, in order:", *steps] if len(set(steps)) < len(steps) else []
 
-    details = "\n".join(filter(None, (_details(fields), *kept)))
+    details = "\n".join(filter(None, (told, *kept)))
     commands = distinct((*fields.get("commands", ()), *fenced_commands(details)))
     if not (summary := first.get("summary", "")):
         opening = next((first[name] for name in (PROSE, "details", *_TOLD) if name in first), "")
@@ -94,9 +96,14 @@ def _details(fields: dict[str, list[str]]) -> str:
     parts = [*fields.get("details", ())]
     for name, label in _TOLD.items():
         if value := "\n".join(fields.get(name, ())):
-            is_block = re.match(BULLET, value) or fence_language(value.partition("\n")[0]) is not None
+            is_block = (
+                re.match(rf"\s|{BULLET}", value) or fence_language(value.partition("\n")[0]) is not None
+            )
             parts.append(label + (":\n" if is_block else ": ") + value)
-    return "\n".join((*parts, *fields.get(PROSE, ())))
+    for prose in fields.get(PROSE, ()):
+        # Without a gap, an indented block would read as part of the field above it.
+        parts.append(f"\n{prose}" if parts and prose[0].isspace() else prose)
+    return "\n".join(parts)
 
 
 def _first_paragraph(text: str) -> str:

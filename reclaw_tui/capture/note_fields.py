@@ -3,8 +3,16 @@
 import re
 import textwrap
 from dataclasses import dataclass, field
+from itertools import dropwhile, groupby, pairwise
 
-from reclaw_tui.capture.shell import BULLET, blocks, fence_language, script_commands, without_prompt
+from reclaw_tui.capture.shell import (
+    BULLET,
+    blocks,
+    fence_language,
+    is_command,
+    script_commands,
+    without_prompt,
+)
 
 _LABELS = {
     "category": "category type kind",
@@ -31,6 +39,8 @@ PROSE = "prose"
 _LABELLED = re.compile(r"(?:[-*+•] +)?([*_]{0,2})([A-Za-z][A-Za-z _-]{1,24}?)[*_]{0,2}\s?[:：](.*)")
 _HEADING = re.compile(r"#{1,6}\s+(\S.*)|\*\*([^*]+)\*\*")
 _RULE = re.compile(r"-{3,}|={3,}|\*{3,}")
+_SETTING = re.compile(r"[a-z][\w.-]*:(?: |$)| +\S|[-#] ")
+_PARENT = re.compile(r" *[a-z][\w.-]*:")
 _SENTENCE = re.compile(r"[A-Z][a-z]* .*[.!?]|[A-Z][A-Za-z ]{1,24}: .*")
 
 
@@ -89,10 +99,10 @@ def _label(line: str) -> tuple[str, str] | None:
 def _sections(lines: list[str]) -> list[_Section]:
     sections = [_Section(PROSE)]
     seen: set[str] = set()
-    fenced = False
-    for line in lines:
+    fenced, settings = False, _settings_lines(lines)
+    for number, line in enumerate(lines):
         fenced ^= fence_language(line) is not None
-        if opened := None if fenced else _opening(line, sections[-1], seen):
+        if opened := None if fenced or number in settings else _opening(line, sections[-1], seen):
             sections.append(opened)
             seen.add(opened.name)
         else:
@@ -102,10 +112,35 @@ def _sections(lines: list[str]) -> list[_Section]:
     return sections
 
 
+def _settings_lines(lines: list[str]) -> set[int]:
+    """The lines of pasted YAML, where `kind:` or `channel:` is none of our labels.
+
+    It is a run of lower-case keys, one of which has keys under it and is not ours.
+    """
+    found: set[int] = set()
+    for is_setting, group in groupby(range(len(lines)), lambda number: bool(_SETTING.match(lines[number]))):
+        run = list(group)
+        if is_setting and any(_is_parent(lines[number], lines[below]) for number, below in pairwise(run)):
+            # A note in lower case may go straight from its own labels into the YAML.
+            found.update(dropwhile(lambda number: _is_only_ours(lines[number]), run))
+    return found
+
+
+def _is_parent(line: str, below: str) -> bool:
+    deeper = len(below) - len(below.lstrip()) > len(line) - len(line.lstrip())
+    return deeper and bool(_PARENT.fullmatch(line)) and not _label(line.strip())
+
+
+def _is_only_ours(line: str) -> bool:
+    return line.startswith("# ") or (bool(_label(line)) and not line.startswith(("kind:", "type:")))
+
+
 def _opening(line: str, current: _Section, seen: set[str]) -> _Section | None:
     """The section that this line starts, if it starts one."""
     indented = line.startswith(("  ", "\t"))
-    if indented and current.name not in (PROSE, *_ONE_LINE):
+    # Ragged labels follow one another directly. After prose or a gap, an indented line is a block's.
+    ragged = len(current.lines) == 1 if current.name in _ONE_LINE else not seen and not any(current.lines)
+    if indented and not ragged:
         return None
     # A label that was copied from a terminal may come in colour.
     bare = re.sub(r"\x1b\[[\d;]*m", "", line).strip() if line.startswith("\x1b") else line.strip()
@@ -137,8 +172,11 @@ def _take_title(sections: list[_Section]) -> None:
 
 
 def _paragraphs(lines: list[str]) -> str:
+    """A value's hanging lines lose their indent. A block that a gap or a colon sets apart keeps it."""
     first, *rest = lines or [""]
-    return "\n".join((first, textwrap.dedent("\n".join(rest)))).strip()
+    body = "\n".join(rest)
+    hanging = bool(rest and rest[0]) and not first.endswith(":") and not first.startswith((" ", "\t"))
+    return "\n".join((first, textwrap.dedent(body) if hanging else body)).strip("\n")
 
 
 def _first_line(section: _Section) -> tuple[list[str], list[str]]:
@@ -154,7 +192,8 @@ def _first_line(section: _Section) -> tuple[list[str], list[str]]:
 
 
 def _carries_on(line: str) -> bool:
-    wrapped = line[:1].isspace() or (line[:1].islower() and not re.match(r"[\w -]{1,24}: ", line))
+    indented = line[:1].isspace() and not re.match(r"\s+[a-z][\w.-]*:(?: |$)", line)
+    wrapped = indented or (line[:1].islower() and not re.match(r"[\w -]{1,24}: ", line))
     return wrapped and not re.match(BULLET, line) and fence_language(line) is None
 
 
@@ -164,11 +203,16 @@ def _items(section: _Section) -> tuple[list[str], list[str]]:
     items, prose = _split(inline, section.name), []
     if inline.endswith("\\"):
         items, lines = [], [inline, *lines]
-    ended = False
+    # Whether a gap has ended the list, and whether prose has come since.
+    ended = left = False
     for language, body in blocks(re.sub(r"\\\n[ \t]*", "", "\n".join(lines)).split("\n")):
         if language is not None:
             items += script_commands(body)
-        elif bullet := re.match(BULLET, line := body[0]):
+        elif (line := body[0]).startswith((" ", "\t")) and left:
+            prose.append(line)
+            # Such as the commands for a second host.
+            items += [without_prompt(line)] if section.name == "commands" and is_command(line) else []
+        elif bullet := re.match(BULLET, line):
             item, remark = _bulleted(line[bullet.end() :], section.name)
             items += item
             prose += remark
@@ -176,6 +220,7 @@ def _items(section: _Section) -> tuple[list[str], list[str]]:
             ended = bool(items) and not section.headed
             prose.append(line)
         elif not line[0].isspace() and (ended or line.endswith(":") or _SENTENCE.fullmatch(line)):
+            left = ended
             prose.append(line)
         elif not line.lstrip().startswith("#"):
             one_command = section.name == "commands" and not line.strip().startswith("`")

@@ -1,7 +1,7 @@
 """Picking commands and file names out of what people and agents write."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 _PROGRAMS = """ansible ansible-playbook apt apt-get aws brew bun cargo cat cd certbot chmod chown cp crontab
     curl df dig dnf docker du find gcloud gh git grep helm ip iptables journalctl kill kubectl ln ls make
@@ -67,6 +67,25 @@ def blocks(lines: Iterable[str]) -> Iterator[tuple[str | None, list[str]]]:
                 break
             body.append(inner)
         yield language, body
+
+
+def code_lines(lines: Sequence[str]) -> set[int]:
+    """The numbers of the lines in fenced blocks, fences included, and in indented ones."""
+    code: set[int] = set()
+    fenced = indented = False
+    # The last line that is neither blank nor code.
+    prose = ""
+    for number, line in enumerate(lines):
+        fence = fence_language(line) is not None
+        if line.strip() and not (fenced or fence):
+            set_apart = not number or not lines[number - 1].strip() or prose.rstrip().endswith(":")
+            opens = set_apart and not re.match(BULLET, line) and not re.match(BULLET, prose)
+            indented = line.startswith(("    ", "\t")) and (indented or opens)
+            prose = prose if indented else line
+        if fenced or fence or indented:
+            code.add(number)
+        fenced ^= fence
+    return code
 
 
 def fenced_commands(text: str) -> list[str]:
