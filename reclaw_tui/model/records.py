@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from reclaw_tui.model.clock import parse_time
+from reclaw_tui.text.roles import without_leading_role
 
 CATEGORIES = ("failure_fix", "decision", "environment_state", "procedure", "blocker", "outcome")
 # In the excerpt of a synced draft, it begins the line of the message that the draft was taken from.
@@ -30,6 +31,11 @@ class Record:
     supersedes: tuple[str, ...] = ()
     conflicts_with: tuple[str, ...] = ()
     resolution_note: str = ""
+
+    @property
+    def title(self) -> str:
+        """A record that comes from a session is named after its goal."""
+        return without_leading_role(self.summary) if self.trust == "session_draft" else self.summary
 
     @property
     def text(self) -> str:
@@ -62,6 +68,10 @@ class Summary:
     started_at: str = ""
     ended_at: str = ""
     confidence: float = 0.5
+
+    @property
+    def title(self) -> str:
+        return without_leading_role(self.goal)
 
     @property
     def text(self) -> str:
@@ -115,7 +125,7 @@ class Draft:
         content = self.content
         if isinstance(content, Record):
             return content.summary or content.details
-        return content.goal or content.outcome or content.session_key
+        return content.title or content.outcome or content.session_key
 
     @property
     def text(self) -> str:

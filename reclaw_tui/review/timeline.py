@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.records import Buffer, Record, Summary
 from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.text.roles import without_leading_role
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,7 @@ def summary_timeline(summary: Summary, records: list[Record]) -> list[Event]:
     name = summary.session_id
     ended = Event(summary.ended_at, "ended", name, summary.outcome)
     return _in_order(
-        [Event(summary.started_at, "started", name, summary.goal), *map(_of_record, records), ended]
+        [Event(summary.started_at, "started", name, summary.title), *map(_of_record, records), ended]
     )
 
 
@@ -44,5 +45,5 @@ def stored_timeline(stores: Stores, session_id: str) -> list[Event]:
 
 def buffer_timeline(buffer: Buffer) -> Iterator[Event]:
     """A buffer keeps no time for each message."""
-    yield Event(buffer.started_at, "started", buffer.session_id, buffer.goal)
+    yield Event(buffer.started_at, "started", buffer.session_id, without_leading_role(buffer.goal))
     yield from (Event("", "message", buffer.session_id, text) for text in buffer.texts)

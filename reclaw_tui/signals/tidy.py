@@ -12,6 +12,7 @@ from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.substance import TITLE_ENDINGS, echoes_in, is_too_long, kind_of_noise
 from reclaw_tui.text.echoes import only_labels, without_repeated_note
 from reclaw_tui.text.patterns import without
+from reclaw_tui.text.roles import without_leading_role
 from reclaw_tui.text.safe import collapse, shorten
 from reclaw_tui.text.secrets import redact
 from reclaw_tui.text.sentences import sentences, was_cut
@@ -34,6 +35,22 @@ def redact_draft(draft: Draft, rules: Rules) -> Draft:
         _with_texts(draft, redacted),
         content=_with_texts(draft.content, redacted),
         linked=tuple(_with_texts(record, redacted) for record in draft.linked),
+    )
+
+
+def without_role(draft: Draft) -> Draft:
+    """A session's draft with no `user` before its goal, nor before the titles that are made from that."""
+    summary = draft.content
+    if isinstance(summary, Record) or summary.title == summary.goal:
+        return draft
+
+    def bare(text: str) -> str:
+        return text.replace(summary.goal, summary.title, 1)
+
+    return replace(
+        draft,
+        content=replace(summary, goal=summary.title, summary_text=bare(summary.summary_text)),
+        linked=tuple(replace(r, summary=bare(r.summary), details=bare(r.details)) for r in draft.linked),
     )
 
 
@@ -134,9 +151,10 @@ def _summary(summary: Summary, draft: Draft, rules: Rules) -> Summary:
 
     others = (draft.excerpt, summary.outcome, *summary.decisions, *summary.blockers)
     details = (record.details for record in draft.linked if record.details != record.summary)
+    goal = _title(summary.goal, (*others, *details), rules, summary.session_key or summary.goal)
     tidied = replace(
         summary,
-        goal=_title(summary.goal, (*others, *details), rules, summary.session_key or summary.goal),
+        goal=without_leading_role(goal) if goal == summary.goal and "role-word" not in rules.off else goal,
         outcome=_own_words(summary.outcome, rules),
         decisions=each(summary.decisions),
         blockers=each(summary.blockers),

@@ -25,6 +25,11 @@ _LIKELY = lazy(
     rf"^(?:- )?[Uu]ser:(?=\s)|(?<!\S)(?:assistant:?(?=\s)(?!{_AFTER_A_NOUN})|user:?(?= {_OPENING}))"
     rf"|\Auser(?= [^\n]{{1,600}} assistant )"
 )
+_TURN = lazy(rf"user (?:{_OPENING}|(?:is|was|has) (?:the|it|there|this|that|my|our)\b)")
+_NOUN_PHRASE = lazy(
+    r"user (?:(?!(?:this|does|lets|has)\b)[a-z]+[^\Wsu']s (?:are|were|have|can|cannot|do|keep|need|should)"
+    r"|is|was|has|cannot|can't|\S+ (?:is|was|has|cannot|can't) (?:locked|disabled|log|sign)\w*)\b"
+)
 _BEFORE_A_NOUN = tuple(
     f" {word} "
     for word in (
@@ -44,6 +49,13 @@ _BEFORE_A_NOUN = tuple(
         "each",
     )
 ) + tuple(f" {verb} " for verb in ("create", "created", "add", "added", "drop", "alter", "delete", "remove"))
+
+
+def without_leading_role(goal: str) -> str:
+    """The plugin begins a session's goal with `user`, unless the gateway gave it a bare string."""
+    if not goal.startswith("user ") or (_NOUN_PHRASE.regex.match(goal) and not _TURN.regex.match(goal)):
+        return goal
+    return goal.removeprefix("user ").strip() or goal
 
 
 def role_words(text: str) -> Iterator[Span]:

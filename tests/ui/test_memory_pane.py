@@ -48,7 +48,7 @@ async def test_a_record_shows_its_sessions_timeline(host, desk):
     async with operating(desk) as operator:
         await operator.press("5", *"/category:blocker reindex", "enter")
         await operator.sees("Session agent:main:discord:channel:5501")
-        await operator.sees("started: user Upgrade the wiki")
+        await operator.sees("started: Upgrade the wiki")
 
 
 @in_event_loop

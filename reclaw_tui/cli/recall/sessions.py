@@ -40,7 +40,7 @@ def sessions(invocation: Invocation, query: Sequence[str], as_json: bool) -> Non
     if as_json:
         print_json(list(map(_json, found)))
         return
-    print_table((s.item.id, s.status, _when(s.summary.ended_at), shorten(s.summary.goal, 70)) for s in found)
+    print_table((s.item.id, s.status, _when(s.summary.ended_at), shorten(s.summary.title, 70)) for s in found)
     if not found:
         tell("No session matches." if query else "There are no sessions yet.")
 

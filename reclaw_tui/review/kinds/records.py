@@ -40,7 +40,7 @@ def record_item(value: Record | Summary, status: str = "accepted") -> Item:
         id=document.id,
         kind=kind,
         pane=MEMORY,
-        title=shorten(document.title or document.body, LONGEST_TITLE),
+        title=shorten(value.title or document.body, LONGEST_TITLE),
         status=status,
         created=document.updated or 0.0,
         version=version_of(repr(value).encode()),
@@ -192,7 +192,7 @@ class RecordKind(StoredKind):
         )
         return [
             Heading(
-                record.summary, (*blocks.record_facts(record), f"validated {blocks.ago(record.validated_at)}")
+                record.title, (*blocks.record_facts(record), f"validated {blocks.ago(record.validated_at)}")
             ),
             *self.absence(item),
             *(
@@ -249,7 +249,7 @@ class SummaryKind(StoredKind):
         concerns = self.queues.flagger.of_stored(summary, []) if item.status == "accepted" else []
         return [
             Heading(
-                summary.goal,
+                summary.title,
                 ("session summary", summary.session_key, f"ended {blocks.ago(summary.ended_at)}"),
             ),
             *self.absence(item),
