@@ -3,10 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import tzinfo
 
 from reclaw_tui.capture import cues, shell
+from reclaw_tui.capture.dating import SAID, dated, stamp_at
+from reclaw_tui.capture.quotations import outside_quotations, own_words, split_around_quotations
 from reclaw_tui.model import limits
+from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.conversations import AGENT, AUTOMATION, PERSON, TOOL, Turn
+from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.safe import opening, shorten, well_formed
 from reclaw_tui.text.secrets import redact
 from reclaw_tui.text.wrappers import is_automated, unwrap
@@ -15,7 +20,7 @@ _READ_OF_A_TURN = 6000
 _MOST_LISTED = 24
 _MOST_STATEMENTS = 3
 _EXCERPT = 600
-_SENTENCE_END = r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s+|(?<=[。！？])"
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s+|(?<=[。！？])")
 _PLEASANTRY = (
     r"(?i)(?:(?:hi|hello|hey|good (?:morning|afternoon|evening)|there|thanks|thank you|ok|okay|yes|no|sure"
     r"|please|great|good|noted|got it|on it|understood|you['’]re welcome|that is recorded|new session started"
@@ -27,6 +32,9 @@ _INTENTION = r"(?i)(?:let me|i['’]ll|i will|i['’]m going to|checking|looking
 @dataclass
 class Gist:
     extra: Sequence[re.Pattern[str]] = ()
+    zone: tzinfo | None = None
+    # The session's first and last time, for a turn that has none of its own.
+    period: tuple[str, ...] = ()
     goal: str = ""
     # A statement that the work is done; failing that, the start of the agent's last answer.
     result: str = ""
@@ -65,12 +73,20 @@ class Gist:
         self.note_commands((*turn.commands, *shell.commands_in(text)))
         _keep(self.tools, map(self.clean, turn.tools), _MOST_LISTED)
         _keep(self.files, shell.files_in(text), _MOST_LISTED)
-        sentences = [said for said in _sentences(text) if not re.fullmatch(_PLEASANTRY, said)]
+        mark = stamp_at(SAID, self.zone, *map(parse_time, (turn.at,) if turn.at else self.period))
+        sentences = [dated(said, mark) for said in _sentences(text) if not re.fullmatch(_PLEASANTRY, said)]
         if sentences and len(self.excerpt) < _EXCERPT:
             self.excerpt = shorten(f"{self.excerpt} {text}", _EXCERPT)
         opens = turn.speaker == PERSON and not self.goal
         if opens:
             self.goal = _leading(sentences, 180)
+        if turn.speaker == PERSON:
+            # What a person pastes or forwards is not their decision.
+            own = set(_sentences(own_words(text)))
+            own_starts = tuple(said for said in own if said.endswith(":"))
+            sentences = [
+                said for said in sentences if without_stamps(said) in own or said.startswith(own_starts)
+            ]
         self._weigh(sentences, turn.speaker, opens)
 
     def note_commands(self, commands: Iterable[str]) -> None:
@@ -82,22 +98,23 @@ class Gist:
     def _weigh(self, sentences: list[str], speaker: str, opens: bool) -> None:
         results, plain = [], []
         for sentence in sentences:
-            if cues.states_decision(sentence):
+            said = without_stamps(outside_quotations(sentence))
+            if cues.states_decision(said):
                 _keep(self.decisions, [sentence], _MOST_STATEMENTS)
             elif opens:
                 # "The deploy is stuck" is what the session is about, not what holds it up.
                 continue
-            elif cues.states_unblocking(sentence):
+            elif cues.states_unblocking(said):
                 del self.blockers[-1:]
-            elif cues.states_blocker(sentence):
+            elif cues.states_blocker(said):
                 _keep(self.blockers, [sentence], _MOST_STATEMENTS)
-            elif cues.states_outcome(sentence):
+            elif cues.states_outcome(said):
                 results.append(sentence)
             elif not sentence.endswith(("?", ":")) and not re.match(_INTENTION, sentence):
                 plain.append(sentence)
-            if speaker == AGENT and cues.states_cause(sentence) and not cues.states_decision(sentence):
+            if speaker == AGENT and cues.states_cause(said) and not cues.states_decision(said):
                 self.cause = sentence
-            if cues.states_fix(sentence):
+            if cues.states_fix(said):
                 self.fix = sentence
         if not opens and any(map(cues.states_setback, sentences)) and not results:
             self.result, self.fix, self.answer, self._agent_concluded = "", "", _leading(plain, 240), False
@@ -142,4 +159,6 @@ def _sentences(text: str) -> Iterator[str]:
         elif lines and lines[-1].endswith(":"):
             lines[-1] += f" {shell.without_prompt(line)}"
     for line in lines:
-        yield from (shorten(sentence, 240) for sentence in re.split(_SENTENCE_END, line) if sentence)
+        yield from (
+            shorten(sentence, 240) for sentence in split_around_quotations(line, _SENTENCE_END) if sentence
+        )

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import tzinfo
+from functools import partial
 
 from reclaw_tui.capture import shell
 from reclaw_tui.capture.gist import Gist
@@ -22,13 +24,14 @@ _MOST_READ = 200
 _WRAPPED = r"\(untrusted|⟦openclaw|```|<<<|\[TotalReClaw"
 
 
-def summarise(buffer: Buffer, extra: Sequence[re.Pattern[str]] = ()) -> Draft:
+def summarise(buffer: Buffer, extra: Sequence[re.Pattern[str]] = (), zone: tzinfo | None = None) -> Draft:
     """The same buffer gives the same draft, but for its id. `extra` are the operator's secret patterns."""
     turns = [*_lost_opening(buffer), *map(turn_of, _read_of(buffer.texts))]
-    gist = _heard(turns, extra)
+    blank = partial(Gist, extra, zone, (buffer.started_at, buffer.updated_at))
+    gist = _heard(turns, blank())
     if not gist.goal:
         # Nobody asked for anything, as in a cron job, so the agent's report is all that there is to keep.
-        gist = _heard([turn for turn in turns if turn.speaker == AGENT], extra)
+        gist = _heard([turn for turn in turns if turn.speaker == AGENT], blank())
     gist.note_commands(command for command in _read_of(buffer.commands) if command not in gist.commands)
     # The plugin also lists what it finds in wrappers and tool output, and takes versions for files.
     if gist.goal:
@@ -60,12 +63,15 @@ def _read_of(texts: Sequence[str]) -> list[str]:
     return [opening(text, share) for text in texts]
 
 
-def summarise_past(conversation: Conversation, extra: Sequence[re.Pattern[str]] = ()) -> list[Draft]:
+def summarise_past(
+    conversation: Conversation, extra: Sequence[re.Pattern[str]] = (), zone: tzinfo | None = None
+) -> list[Draft]:
     """A draft for each part of it, between resets, in which a person asked for something."""
-    parts = [Gist(extra)]
+    blank = partial(Gist, extra, zone, (conversation.started_at, conversation.ended_at))
+    parts = [blank()]
     for turn in conversation.turns():
         if turn.speaker == RESET:
-            parts.append(Gist(extra))
+            parts.append(blank())
         else:
             parts[-1].hear(turn)
     return [_past_draft(conversation, gist, part) for part, gist in enumerate(parts, 1) if gist.goal]
@@ -90,8 +96,7 @@ def history_key(session_id: str) -> str:
     return f"openclaw:history:{session_id}"
 
 
-def _heard(turns: Sequence[Turn], extra: Sequence[re.Pattern[str]]) -> Gist:
-    gist = Gist(extra)
+def _heard(turns: Sequence[Turn], gist: Gist) -> Gist:
     for turn in turns:
         gist.hear(turn)
     return gist

@@ -18,7 +18,7 @@ from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.kinds.drafts import record_of
 from reclaw_tui.review.kinds.forget_requests import FORGETTABLE, digest_of
-from reclaw_tui.review.remembering import statement_draft
+from reclaw_tui.review.remembering import said_at, statement_draft
 from reclaw_tui.stores.forget_requests import new_request_id
 from reclaw_tui.stores.pins import Pins
 from reclaw_tui.stores.session_memories import new_memory_id
@@ -49,7 +49,7 @@ def _draft(desk: Desk, caller: Caller, text: str, metadata: Mapping[str, Any]) -
     doubtful = has_secret or any(c.flag in ("injection", "risky") for c in desk.queues.flagger.of_text(shown))
     notes = (*draft.notes, *([f"Metadata: {shown}"] if kept else []))
     record = replace(record_of(draft), trust="inferred", session_id=caller.session)
-    item = desk.add_draft(replace(draft, content=record, notes=notes))
+    item = desk.add_draft(said_at(desk, replace(draft, content=record, notes=notes), now()))
     if desk.settings[_SETTING] and not doubtful and (made := _accept_unflagged(desk, caller, item)):
         return {"id": made, "scope": LONG_TERM, "status": "accepted", "message": "It is remembered."}
     message = "It is a draft, and is not recalled until an operator accepts it."

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from reclaw_tui.capture.dating import CAPTURED, dated_draft, stamp_at, zone_of
 from reclaw_tui.capture.note import parse_note
 from reclaw_tui.capture.note_bytes import require_note_size
+from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
 from reclaw_tui.procedures.judge import judge
@@ -22,7 +24,7 @@ def capture_note(desk: Desk, text: str, source: str, *, force: bool = False) -> 
         note = parse_note(text, source, desk.rules.secret)
     except Unreadable as error:
         raise Refused(f"Cannot capture the note from {source}: {error}.") from None
-    draft = note.draft
+    draft = dated_draft(note.draft, stamp_at(CAPTURED, zone_of(desk.places), now()))
     is_procedure = note.declared and note.record.category == "procedure"
     if is_procedure and not force and not load_procedural(desk.settings, desk.places).enabled:
         raise Refused(f"Cannot capture a procedure from {source}: procedural.enabled is false.")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from reclaw_tui.capture.dating import zone_of
 from reclaw_tui.capture.summarise import history_key, summarise_past
 from reclaw_tui.model.conversations import Conversation
 from reclaw_tui.model.errors import Refused, Unreadable
@@ -73,11 +74,11 @@ class SessionImport:
 
     def run(self, conversations: Sequence[Conversation]) -> Iterator[Progress]:
         """A session that has a summary, or a draft of any status, is left alone."""
-        drafted = set(self._drafted_sessions())
+        drafted, zone = set(self._drafted_sessions()), zone_of(self.desk.places)
         for done, past in enumerate(conversations):
             yield Progress("Importing sessions", done, len(conversations))
             try:
-                drafts = summarise_past(past, self.desk.rules.secret)
+                drafts = summarise_past(past, self.desk.rules.secret, zone)
             except Unreadable as error:
                 self.failed.append((past, str(error)))
                 continue

@@ -100,10 +100,12 @@ class LiveSessions:
 
     def _close(self, stored: Stored[Buffer]) -> None:
         """A session of greetings alone leaves no draft."""
+        from reclaw_tui.capture.dating import zone_of
         from reclaw_tui.capture.summarise import summarise
 
+        draft = summarise(stored.value, self._secrets, zone_of(self._places))
         # Named after the buffer, so that a crash before the removal makes no second draft.
-        draft = replace(summarise(stored.value, self._secrets), id=f"draft_{version_of(stored.content)[:12]}")
+        draft = replace(draft, id=f"draft_{version_of(stored.content)[:12]}")
         worth_keeping = draft.excerpt or stored.value.commands
         if worth_keeping and not self._drafts.stamp(self._drafts.path_of(draft.id)):
             _write(self._drafts, self._drafts.creation(draft))

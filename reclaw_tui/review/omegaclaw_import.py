@@ -10,9 +10,10 @@ from reclaw_tui.model.records import Draft
 from reclaw_tui.review.desk import Desk
 from reclaw_tui.review.omegaclaw_reader import readers
 from reclaw_tui.review.omegaclaw_rows import MEMORIES, MemoryRow, redacted_turn
-from reclaw_tui.review.remembering import statement_draft
+from reclaw_tui.review.remembering import said_at, statement_draft
 from reclaw_tui.stores.folder import version_of
 from reclaw_tui.stores.omegaclaw.layout import DATABASE
+from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.union import wording_of
 
@@ -41,7 +42,7 @@ class OmegaClawImport:
         rejected = {item.source for item in earlier if item.status == "rejected"}
         titled: dict[str, list[Item]] = {}
         for item in earlier:
-            titled.setdefault(wording_of(item.title), []).append(item)
+            titled.setdefault(wording_of(without_stamps(item.title)), []).append(item)
         for done, row in enumerate(among.remembered):
             try:
                 draft = self._draft(row)
@@ -71,9 +72,9 @@ class OmegaClawImport:
         message = redacted_turn(maker, self.desk.rules.secret).message if maker else ""
         note = f"OmegaClaw remembered it on {local(time)}" if time else "OmegaClaw remembered it"
         note += f", in answer to: {shorten(message, 300)}" if message else "."
-        return replace(draft, notes=(*draft.notes, note))
+        return said_at(self.desk, replace(draft, notes=(*draft.notes, note)), time)
 
 
 def _holds(item: Item, draft: Draft) -> bool:
-    held = wording_of(item.text)
+    held = wording_of(without_stamps(item.text))
     return all(wording_of(line) in held for line in draft.text.split("\n"))

@@ -1,9 +1,11 @@
 """Remembering a statement, as a pending draft."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
 from reclaw_tui.capture.cues import infer_category
+from reclaw_tui.capture.dating import SAID, dated_draft, stamp_at, zone_of
 from reclaw_tui.capture.note_bytes import require_note_size
 from reclaw_tui.capture.shell import fenced_commands
 from reclaw_tui.capture.sync.credentials import redact_chat
@@ -20,7 +22,12 @@ from reclaw_tui.text.union import distinct
 
 def remember(desk: Desk, text: str, source: str) -> Item:
     """Raises Refused with the cause, and then nothing is written."""
-    return desk.add_draft(statement_draft(text, source, desk.rules.secret))
+    return desk.add_draft(said_at(desk, statement_draft(text, source, desk.rules.secret), now()))
+
+
+def said_at(desk: Desk, draft: Draft, moment: float | None) -> Draft:
+    """The draft, with that day beside its relative dates."""
+    return dated_draft(draft, stamp_at(SAID, zone_of(desk.places), moment))
 
 
 def statement_draft(text: str, source: str, secrets: Sequence[re.Pattern[str]]) -> Draft:
@@ -29,7 +36,9 @@ def statement_draft(text: str, source: str, secrets: Sequence[re.Pattern[str]]) 
         require_note_size(len(text))
     except Unreadable as error:
         raise Refused(f"Cannot remember that: {error}.") from None
-    said = re.sub(r"\r\n?", "\n", well_formed(text)).replace("\ufeff", "").strip()
+    said = re.sub(r"\r\n?", "\n", well_formed(text)).replace("\ufeff", "").rstrip()
+    # The first line of an indented block must stay in line with the others.
+    said = textwrap.dedent(said).lstrip("\n") if "\n " in said or "\n\t" in said else said.lstrip()
     if not said:
         raise Refused("There is nothing to remember: the text is empty.")
     kept = redact_chat(said, secrets)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from reclaw_tui.capture.dating import zone_of
 from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.model.agents import ForgetRequest
 from reclaw_tui.model.clock import parse_time
@@ -26,6 +27,7 @@ from reclaw_tui.text.safe import shorten, well_formed
 class Rows:
     def __init__(self, flagger: Flagger, stores: Stores) -> None:
         self._flagger = flagger
+        self._places = stores.places
         self._remnic = RemnicRows(flagger, stores)
 
     def describe(self, folder: Folder[Any], path: str) -> Described | None:
@@ -92,7 +94,7 @@ class Rows:
 
     def _buffer(self, key: str, buffer: Buffer, version: str) -> Item:
         text = "\n".join((buffer.goal, *buffer.texts, *buffer.commands))
-        draft = summarise(buffer, self._flagger.rules.secret)
+        draft = summarise(buffer, self._flagger.rules.secret, zone_of(self._places))
         # The flags are those of the summary that it would become; but a secret is on disk either way.
         secrets = [concern for concern in self._flagger.of_text(text) if concern.flag == "secret"]
         return Item(

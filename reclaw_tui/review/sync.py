@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from reclaw_tui.capture.dating import zone_of
 from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.capture.sync.findings import Finding, findings_in
 from reclaw_tui.capture.sync.gists import GistIndex
@@ -173,13 +174,13 @@ class _Run:
         for ids in known_among(self.desk, findings):
             known |= ids
             yield Progress("Checking what is known", 0)
-        distinct = _distinct(findings)
+        distinct, zone = _distinct(findings), zone_of(self.desk.places)
         for done, finding in enumerate(distinct):
             if finding.draft_id in known:
                 self.report.on(finding.channel).known += 1
                 self._note_recurrence(finding)
             else:
-                draft = finding.draft()
+                draft = finding.draft(zone)
                 if not self.report.dry_run:
                     self.desk.add_draft(draft)
                 self.report.on(finding.channel).new += 1

@@ -5,6 +5,7 @@ from reclaw_tui.model.clock import local, now, parse_time
 from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.model.records import OWN_LINE, Draft, Record
 from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import collapse
 
@@ -59,6 +60,6 @@ def _plan(stores: Stores, draft: Draft, tense: str) -> tuple[list[str], str]:
 def _item(record: Record, excerpt: str) -> str:
     """The two fields start out the same, so where they differ, the one that was edited is meant."""
     summary, details = collapse(record.summary), collapse(record.details)
-    as_said = details.rsplit(" (", 1)[0].casefold() in collapse(excerpt).casefold()
+    as_said = without_stamps(details).rsplit(" (", 1)[0].casefold() in collapse(excerpt).casefold()
     retitled = summary and not details.startswith(summary.removesuffix("…"))
     return summary if not details or (as_said and retitled) else details

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reclaw_tui.model.records import Record
 from reclaw_tui.signals import lexicon
 from reclaw_tui.signals.reading import Reading, read
 from reclaw_tui.signals.tokens import STOP, Token, exact, tokens
+from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.echoes import without_repeated_note
 
 # Events and obstacles pile up under one title without contradicting each other.
@@ -71,6 +72,7 @@ class Claim:
 
 
 def claim_of(record: Record) -> Claim:
+    record = _as_said(record)
     title, body = _written(record)
     derived = record.trust == "session_draft"
     event = record.category in EPISODIC
@@ -99,7 +101,15 @@ def claim_of(record: Record) -> Claim:
 
 def fingerprint_of(record: Record) -> str:
     """The same as `claim_of(record).fingerprint`, for less work."""
+    record = _as_said(record)
     return _fingerprint(record, *_written(record))
+
+
+def _as_said(record: Record) -> Record:
+    """The day on which a thing was said is no part of what it claims."""
+    summary, details = without_stamps(record.summary), without_stamps(record.details)
+    same = (summary, details) == (record.summary, record.details)
+    return record if same else replace(record, summary=summary, details=details)
 
 
 def _written(record: Record) -> tuple[list[Token], list[Token]]:

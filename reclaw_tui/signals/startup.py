@@ -3,6 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
+from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import lazy
 from reclaw_tui.text.sentences import sentences, was_cut
@@ -15,7 +16,7 @@ _IGNORED = frozenset({"a", "an", "the"})
 
 
 def _words(text: str) -> list[str]:
-    composed = unicodedata.normalize("NFC", text)
+    composed = unicodedata.normalize("NFC", without_stamps(text))
     return [word for word in _WORD.regex.findall(composed.lower()) if word not in _IGNORED]
 
 

@@ -9,6 +9,7 @@ from reclaw_tui.signals.events import unwrap_keeping_news
 from reclaw_tui.signals.prompts import PROMPTS, prompts
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.startup import is_startup_line, startup_echoes
+from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import lazy, without
 from reclaw_tui.text.recalled import recalled_blocks
@@ -73,7 +74,7 @@ def texts_of(draft: Draft) -> Iterator[str]:
 
 def kind_of_noise(texts: Iterable[str], rules: Rules) -> str | None:
     """A key of NOISE_REASONS, ECHO_ONLY or OPERATORS_NOISE; None if the texts say something of their own."""
-    texts = list(dict.fromkeys(texts))
+    texts = list(dict.fromkeys(map(without_stamps, texts)))
     if sum(map(len, texts)) > limits.LONGEST_EXAMINED:
         return None
     removed: list[str] = []

@@ -77,7 +77,8 @@ def _turns(path: Path, number: object) -> Iterator[Turn]:
             if speaker := _SPEAKERS.get(row["role"]):
                 calls = _calls(connection, row["message_id"]) if has_parts and speaker == AGENT else []
                 commands = tuple(filter(None, (_command(given) for _, given in calls)))
-                yield Turn(speaker, row["said"] or "", commands, tuple(name for name, _ in calls))
+                tools = tuple(name for name, _ in calls)
+                yield Turn(speaker, row["said"] or "", commands, tools, text_of(row["created_at"]))
 
 
 def _calls(connection: sqlite3.Connection, message: int) -> list[tuple[str, str]]:

@@ -1,10 +1,12 @@
 import io
 import json
 import sys
+import textwrap
 
 import pytest
 
 from reclaw_tui.capture.note import parse_note
+from reclaw_tui.review.remembering import statement_draft
 from reclaw_tui.stores.totalreclaw import shapes
 from reclaw_tui.text.echoes import without_repeated_note
 from tests.support.host import DATA, RISKY, write_settings
@@ -188,3 +190,29 @@ def test_a_command_that_is_needed_twice_keeps_its_places():
 def test_a_postmortems_headings():
     note = "# Outage\n## What happened\nErrors.\n## Root cause\nNo pool.\n## How we fixed it\nUse the pool."
     assert record(note).details == "Failure symptom: Errors.\nRoot cause: No pool.\nFix: Use the pool."
+
+
+MANIFEST = "apiVersion: v1\nkind: Service\n# title: billing\nspec:\n  type: LoadBalancer\n  channel: stable"
+
+
+@pytest.mark.parametrize("indent", ["", "  ", "    ", "\t"])
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Summary: Billing\n\nUse this:\n\n{}\n",
+        "Summary: Billing\n\n{}\n\nFix: Apply it.",
+        "Summary: Billing\nFix: Apply this:\n{}\nTools: kubectl",
+        "Summary: Billing\nCommands: kubectl apply\n\nThen check this:\n\n{}",
+        "{}\n\nThat is the service.",
+    ],
+)
+def test_a_block_is_kept_as_it_was_written(note, indent):
+    block = textwrap.indent(MANIFEST, indent)
+    found = record(note.format(block))
+    assert block in found.details and found.details.count("kind: Service") == 1
+    assert found.channel_id == "" and found.commands in ((), ("kubectl apply",))
+
+
+def test_a_statement_that_opens_with_a_block_keeps_its_indent():
+    text = "    a: 1\n    b: 2\n\nThat is the config."
+    assert statement_draft(f"\n{text}\n", "stdin", ()).content.details == text

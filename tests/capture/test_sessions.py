@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from reclaw_tui.capture.summarise import summarise
-from reclaw_tui.model.records import Buffer
+from reclaw_tui.model.records import Buffer, Draft, Summary
 from tests.support.host import BUFFER, GRAFANA
 from tests.support.openclaw import Chat, write_database, write_files
 
@@ -157,3 +157,27 @@ def test_a_blocker_that_was_cleared_is_not_kept():
     said = ("user\nRotate the logs.", "assistant\nI am blocked waiting on sudo rights.")
     assert closed(*said).content.blockers
     assert not closed(*said, "assistant\nNo longer blocked. Logs rotated successfully.").content.blockers
+
+
+@pytest.mark.parametrize(
+    ("goal", "title"),
+    [
+        ("user Roll the wiki back.", "Roll the wiki back."),
+        ("user restart nginx on web-2", "restart nginx on web-2"),
+        ("user is the wiki down?", "is the wiki down?"),
+        ("user accounts are locked", "user accounts are locked"),
+        ("user cannot log in", "user cannot log in"),
+    ],
+)
+def test_a_title_has_no_role_word(goal, title):
+    assert Draft("d", Summary("id", "key", goal)).title == title
+
+
+def test_the_plugins_session_is_listed_and_stored_without_its_role_word(host, reclaw):
+    rows = reclaw("queue", "sessions", "--json").json
+    assert not [row for row in rows if row["title"].startswith("user ")]
+    (row,) = (row for row in rows if row["title"].startswith("Roll the wiki back"))
+    reclaw("accept", row["id"])
+    shown = reclaw("show", row["id"], "--json").json
+    assert shown["content"]["goal"] == row["title"]
+    assert shown["linked_records"] and "user Roll" not in repr((shown["content"], shown["linked_records"]))

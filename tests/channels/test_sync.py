@@ -10,6 +10,7 @@ from tests.support.openclaw import Chat, transcript_path, write_files
 from tests.support.terminal import RECLAW
 
 POSTGRES, CERTS = "We decided on Postgres 16 for billing.", "Remind me to rotate the certs on Friday."
+DATED_CERTS = CERTS.replace("Friday", "Friday (said Tue 2026-12-01)")
 DISCORD = "agent:main:discord:channel:7"
 
 
@@ -26,7 +27,7 @@ def test_people_are_drafted_once_and_automation_never(write, reclaw):
     )
     write(direct, Chat(DISCORD).say("thanks", "discord"), *others)
     first = reclaw("sync", "--json")
-    assert titles(first) == [POSTGRES, CERTS]
+    assert titles(first) == [POSTGRES, DATED_CERTS]
     assert first.json["channels"] == {
         "discord": {"messages": 1, "new": 0, "known": 0},
         "telegram": {"messages": 2, "new": 2, "known": 0},
@@ -40,7 +41,7 @@ def test_the_period_the_limit_and_the_channel_narrow_it(state, write, reclaw):
     write(
         Chat(start=now() - DAY).say(POSTGRES).wait(DAY - 100).heartbeat(), Chat(DISCORD).say(CERTS, "discord")
     )
-    assert titles(reclaw("sync", "--dry-run", "--json", "--limit", 1)) == [CERTS]
+    assert titles(reclaw("sync", "--dry-run", "--json", "--limit", 1)) == [DATED_CERTS]
     assert titles(reclaw("sync", "--dry-run", "--json", "--since", "2d", "--channel", "Telegram")) == [
         POSTGRES
     ]
@@ -94,7 +95,10 @@ def test_accept_leaves_flagged_drafts_pending_and_is_one_undo_step(state, reclaw
     assert [draft["status"] for draft in result.json["drafts"]] == ["accepted", "accepted", "pending"]
     assert result.code == 0 and "flagged risky" in result.err
     daily = state / "workspace/memory/2026-12-01.md"
-    assert daily.read_text() == f"## Session Sync — 01:00\n\n- [telegram] {POSTGRES}\n- [telegram] {CERTS}\n"
+    assert (
+        daily.read_text()
+        == f"## Session Sync — 01:00\n\n- [telegram] {POSTGRES}\n- [telegram] {DATED_CERTS}\n"
+    )
     reclaw("undo")
     assert not daily.exists()
 

@@ -4,10 +4,20 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import tzinfo
 from functools import cached_property
 
+from reclaw_tui.capture.dating import SAID, dated, stamp_at
+from reclaw_tui.capture.quotations import label_of
 from reclaw_tui.capture.sync.gists import Gist, gist_of
-from reclaw_tui.capture.sync.statements import LONGEST_MESSAGE, Statement, statements_across, statements_in
+from reclaw_tui.capture.sync.statements import (
+    ABOUT_THE_SPEAKER,
+    LONGEST_MESSAGE,
+    Statement,
+    is_first_person,
+    statements_across,
+    statements_in,
+)
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.records import OWN_LINE, Draft, Origin, Record
 from reclaw_tui.model.transcripts import Message, Session
@@ -24,9 +34,7 @@ _CATEGORIES = {
     "progress": "outcome",
     "fix": "failure_fix",
 }
-_ABOUT_THE_SPEAKER = ("preference", "personal")
 _PASSING = ("task", "progress")
-_FIRST_PERSON = re.compile(r"\b(?:i|my|me)\b", re.IGNORECASE)
 _LABEL = re.compile(r"[^:]{1,24}: (?=(?:I|My)\b)")
 _AROUND = 2
 # How far a correction is looked for: others may speak first.
@@ -53,7 +61,7 @@ class Finding:
     @cached_property
     def gist(self) -> Gist:
         """Without a label such as `From my phone:`, which is no part of a preference."""
-        label = _LABEL.match(self.text)
+        label = None if label_of(self.text) else _LABEL.match(self.text)
         return gist_of(self.text[label.end() :] if label else self.text)
 
     @cached_property
@@ -69,17 +77,17 @@ class Finding:
         self.recurs |= other.recurs or self.is_repeat_of(other.channel, other.time)
         self.also_on |= {other.channel, *other.also_on} - {self.channel}
 
-    def draft(self) -> Draft:
-        session = self.session
+    def draft(self, zone: tzinfo | None = None) -> Draft:
+        session, text = self.session, dated(self.text, stamp_at(SAID, zone, self.time))
         record = Record(
             _CATEGORIES[self.topic],
-            shorten(self.text, 180),
-            self.text,
+            shorten(text, 180),
+            text,
             source=f"sync:{self.channel}",
             session_id=session.key or session.id,
             channel_id=self.channel,
         )
-        lasting = self.recurs or self.topic in _ABOUT_THE_SPEAKER
+        lasting = self.recurs or self.topic in ABOUT_THE_SPEAKER
         origin = Origin(
             session.agent, self.channel, self.speaker, session.label, iso(self.time), self.topic, lasting
         )
@@ -127,15 +135,17 @@ def _goes_on(message: Message, later: Message) -> bool:
 
 
 def _safe(message: Message, redact: Redact) -> str:
+    # In a group, the gateway puts the speaker's own name first.
+    text = message.text.removeprefix(f"{message.speaker}: ")
     # Cut after redacting, so that no secret is cut into something that is not recognised.
-    return redact(message.text[: LONGEST_MESSAGE * 2])[:LONGEST_MESSAGE]
+    return redact(text[: LONGEST_MESSAGE * 2])[:LONGEST_MESSAGE]
 
 
 def _attributed(statement: Statement, speaker: str) -> str:
     """In the agent's notes, a bare "I" would read as the agent."""
     text = statement.text
     text = text[0].upper() + text[1:] if text.split()[0].isalpha() and text.split()[0].islower() else text
-    personal = statement.topic in _ABOUT_THE_SPEAKER and _FIRST_PERSON.search(text)
+    personal = statement.topic in ABOUT_THE_SPEAKER and is_first_person(text)
     name = re.sub(r"[()]", "", speaker)
     return f"{text} ({name})" if personal and name else text
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from reclaw_tui.capture.sync.cues import plain
+from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.words import stem, stems
 
 T = TypeVar("T")
@@ -64,7 +65,7 @@ class Gist:
 
 
 def gist_of(text: str) -> Gist:
-    text = _TAG.sub("", text.strip())
+    text = _TAG.sub("", without_stamps(text).strip())
     speaker = _SPEAKER.search(text) if re.search(r"\b(?:i|my|me)\b", text, re.IGNORECASE) else None
     said = plain(text[: speaker.start()] if speaker else text)
     terms = (_SAME.get(term, term) for term in stems(_GOING.sub("", said)) if term not in _FRAMING)

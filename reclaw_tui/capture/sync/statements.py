@@ -5,6 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from reclaw_tui.capture.quotations import (
+    label_of,
+    outside_quotations,
+    own_words,
+    quotations,
+    split_around_quotations,
+)
 from reclaw_tui.capture.sync.amendments import amends, awaits_replacement, corrects, is_joke, limits
 from reclaw_tui.capture.sync.cues import plain, topic_of
 from reclaw_tui.capture.sync.gists import gist_of
@@ -15,7 +22,9 @@ from reclaw_tui.text.safe import collapse
 LONGEST_MESSAGE = 8000
 _LONGEST_SENTENCE = 600
 
-_QUOTED = re.compile(r"```.*?(?:```|\Z)|^\s*>[^\n]*", re.DOTALL | re.MULTILINE)
+_CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_FIRST_PERSON = re.compile(r"\b(?:i|my|me)\b", re.IGNORECASE)
+ABOUT_THE_SPEAKER = ("preference", "personal")
 _BREAK = re.compile(
     r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[DM]r\.)(?<!\bapprox\.)(?<!\b[ap]\.m\.)(?<=[.!?。])\s+"
     r"|[,;]? (?:and |also |but )+(?=(?:please )?(?:remind me|don['’]?t forget))",
@@ -127,7 +136,7 @@ def _amend(found: list[Statement], sentence: str, topic: str, *, same_message: b
 
 def _classified(text: str) -> Iterator[tuple[str, str, str]]:
     """Each sentence as it was said, the same without its lead-in, and its topic."""
-    for whole in sentences(_QUOTED.sub("", text[:LONGEST_MESSAGE])):
+    for name, whole in _own_sentences(text[:LONGEST_MESSAGE]):
         if len(whole) > _LONGEST_SENTENCE or _LOG_LINE.match(whole):
             continue
         sentence = whole[lead.end() :] if (lead := _LEAD_IN.match(whole)) else whole
@@ -136,7 +145,28 @@ def _classified(text: str) -> Iterator[tuple[str, str, str]]:
         if not sentence:
             continue
         marked = (told or _FOR_INFORMATION.search(whole)) and "?" not in sentence
-        yield whole, sentence, topic_of(sentence) or ("context" if marked else "")
+        topic = topic_of(outside_quotations(sentence)) or ("context" if marked else "")
+        if name and topic and is_first_person(sentence):
+            # It may be a line of a pasted chat, so it keeps the name, and is not about the speaker.
+            sentence = sentence if label_of(sentence) else f"{name}: {sentence}"
+            topic = "context" if topic in ABOUT_THE_SPEAKER else topic
+        yield whole, sentence, topic
+
+
+def is_first_person(sentence: str) -> bool:
+    return bool(_FIRST_PERSON.search(outside_quotations(sentence)))
+
+
+def _own_sentences(text: str) -> Iterator[tuple[str, str]]:
+    """Each with the name that its paragraph is under, if any."""
+    text = own_words(_CODE.sub(lambda code: "\n>\n" if "\n" in code[0] else "", text))
+    for start, end in quotations(text):
+        text = text[:start] + re.sub(r"\s", " ", text[start:end]) + text[end:]
+    name = ""
+    for line in map(collapse, text.splitlines()):
+        label = label_of(line)
+        name = label if label is not None else name if line else ""
+        yield from ((name, sentence) for sentence in split_around_quotations(line, _BREAK) if sentence)
 
 
 def _has_substance(topic: str, text: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
+from reclaw_tui.capture.dating import zone_of
 from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.detail import Block, Heading, Line, section
@@ -23,7 +24,8 @@ class BufferKind(SessionKind):
     noun = "an open session"
 
     def draft(self, item: Item) -> Draft:
-        return summarise(self.load(self.stores.buffers, item).value, self.queues.flagger.rules.secret)
+        buffer = self.load(self.stores.buffers, item).value
+        return summarise(buffer, self.queues.flagger.rules.secret, zone_of(self.stores.places))
 
     def facts(self, item: Item) -> dict[str, object]:
         buffer = self.load(self.stores.buffers, item).value

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 
+from reclaw_tui.capture.dating import dated_late, zone_of
 from reclaw_tui.model.changes import Change, Decision, FileChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Refused, Unreadable
@@ -15,7 +16,7 @@ from reclaw_tui.review.kinds.base import Kind, Options, insist
 from reclaw_tui.review.pairs import Pair
 from reclaw_tui.review.synced_lines import SyncedLines
 from reclaw_tui.signals.substance import is_too_long
-from reclaw_tui.signals.tidy import redact_draft, tidy_draft
+from reclaw_tui.signals.tidy import redact_draft, tidy_draft, without_role
 from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.sidecar import SettledPair
 from reclaw_tui.text.phrases import listed, quoted
@@ -41,6 +42,7 @@ class DraftFileKind(Kind):
         """For the detail, which follows the cursor and so cannot wait for megabytes to be redacted."""
         if is_too_long(draft):
             return "It is too long to preview."
+        draft = dated_late(without_role(draft), zone_of(self.stores.places))
         return item_line(stored_as(redact_draft(draft, self.queues.flagger.rules)))
 
     def facts(self, item: Item) -> dict[str, object]:
@@ -76,6 +78,7 @@ class DraftFileKind(Kind):
         concerns = flagger.of_draft(replace(draft, linked=kept))
         insist(draft.title, concerns, options)
         redacting = "secret" in flags_of(concerns) and not options.keep_secret
+        draft = dated_late(without_role(draft), zone_of(self.stores.places))
         draft = replace(redact_draft(draft, flagger.rules) if redacting else draft, status="accepted")
         file = write(draft, at)
         key = self.stores.drafts.key(file.path)

@@ -18,6 +18,7 @@ _METADATA = re.compile(
     r"^(?:Conversation info|Sender)\b[^\n]{0,60}\n```json\s(.{0,4000}?)```", re.DOTALL | re.MULTILINE
 )
 _ENVELOPE = re.compile(r"\[([A-Z][A-Za-z]+) (.{1,80}?)(?: \+\d+\w)? (?:[A-Z][a-z]{2} )?\d{4}-\d\d-\d\d[ T]")
+_FORWARDED = re.compile(r"^Forwarded message context\b", re.MULTILINE)
 _WEEKDAYS = frozenset(("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"))
 # Some channels begin a chat id with the kind of chat and not with their own name.
 _CHAT_KINDS = frozenset(("channel", "user", "group", "room", "chat", "conversation", "direct", "dm"))
@@ -28,6 +29,8 @@ _LENIENT = json.JSONDecoder(strict=False)
 class Sender(NamedTuple):
     channel: str = ""
     name: str = ""
+    # Whether they passed on somebody else's words.
+    forwarded: bool = False
 
 
 def text_in(content: object) -> str:
@@ -40,14 +43,15 @@ def text_in(content: object) -> str:
 
 def sender_in(text: str) -> Sender:
     """What the wrappers of a message say about where it came from."""
+    forwarded = "Forwarded " in text and bool(_FORWARDED.search(text))
     if (envelope := _ENVELOPE.match(text)) and envelope[1] not in _WEEKDAYS:
-        return Sender(envelope[1].lower(), envelope[2])
+        return Sender(envelope[1].lower(), envelope[2], forwarded)
     facts: Event = {}
     for block in _METADATA.findall(text[:20_000]) if "```json" in text else ():
         facts = (_object(block) or {}) | facts
     prefix, colon, _ = str(facts.get("chat_id", "")).lower().partition(":")
     named = colon and prefix.isalpha() and prefix not in _CHAT_KINDS
-    return Sender(prefix if named else "", str(facts.get("sender") or facts.get("name") or ""))
+    return Sender(prefix if named else "", str(facts.get("sender") or facts.get("name") or ""), forwarded)
 
 
 def _object(raw: bytes | str) -> Event | None:

@@ -10,7 +10,7 @@ from reclaw_tui.stores.discovery.openclaw_config import lookup, table
 from reclaw_tui.stores.openclaw.branches import Event, Report, Sender, sender_in, text_in
 from reclaw_tui.stores.openclaw.session_keys import channel_in, seconds, word
 from reclaw_tui.text.safe import opening, well_formed
-from reclaw_tui.text.wrappers import is_automated, unwrap
+from reclaw_tui.text.wrappers import FORWARDED, is_automated, unwrap
 
 _VERSIONS = (None, 1, 2, 3, 4)
 _WITHOUT_WORDS = frozenset(
@@ -68,6 +68,9 @@ def _said(body: Event, time: float, sender: Sender, session: Session, heartbeat_
     raw = _words(body.get("content"))
     text, facts = unwrap(raw), table(body, "__openclaw")
     sender = sender if any(sender) else sender_in(raw)
+    # The clean copy of a turn has lost the wrapper that said so.
+    if sender.forwarded and text and FORWARDED not in text:
+        text = f"{FORWARDED}\n{text}"
     automated = (
         session.kind != "person"
         or lookup(body, "provenance", "kind") in _NOT_PEOPLE
