@@ -18,26 +18,38 @@ _MONTH = (
     r"|(?:sep|sept|nov|dec)(?:t?ember)?|oct(?:ober)?)"
 )
 _PART = r"(?:morning|afternoon|evening|night)"
-_PERIOD = r"(?:week(?:end)?|fortnight|month|quarter|year|sprint)"
-_SPAN = (
-    r"(?:\d{1,3}(?:[-–]\d{1,3})?|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|several"
-    rf"|(?:a )?few|(?:a )?couple(?: of)?) (?:more )?(?:day|night|hour|minute|min|wk|hr|{_PERIOD})s?"
+_PERIOD = r"(?:week(?:end)?|wk|fortnight|month|quarter|year|yr|sprint|semester|season)"
+_SEASON = r"(?:spring|summer|autumn|fall|winter|(?:school )?term|q[1-4]?)"
+_DIGIT = "one|two|three|four|five|six|seven|eight|nine"
+_NUMBER = (
+    rf"(?:\d{{1,3}}(?:[-–.]\d{{1,3}})?|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[- ](?:{_DIGIT}))?"
+    rf"|(?:thir|four|fif|six|seven|eigh|nine)teen|{_DIGIT}|ten|eleven|twelve"
+    r"|(?:half )?an?|several|(?:a )?few|(?:a )?couple(?: of)?)"
 )
+_SPAN = (
+    rf"(?:(?:(?:about|around|roughly|under|over) )?{_NUMBER} (?:(?:more|business|working|calendar) )?"
+    rf"(?:day|night|hour|minute|min|hr|{_PERIOD})s?(?: and a half)?|\d{{1,3}}(?:[hdwy]|mo))"
+)
+_ORDINAL = r"\d\d?(?:st|nd|rd|th)?"
 _CERTAIN = (
     r"(?:the )?day (?:after tomorrow|before yesterday)|today|tonight|tonite|tomm?orr?ow|tmrw?|yesterday"
-    rf"|(?<!\bthe )(?:next|last) (?:{_PERIOD}|night|spring|summer|autumn|winter|{_MONTH})(?! of\b)"
-    rf"|this (?:coming |past )?(?:{_PERIOD}|{_PART}|spring|summer|autumn|fall|winter|(?!may){_MONTH})"
+    rf"|(?<!\bthe )(?:next|last) (?:{_PERIOD}|night|{_SEASON}|{_MONTH})(?! of\b)"
+    rf"|this (?:coming |past )?(?:{_PERIOD}|{_PART}|{_SEASON}|(?!may){_MONTH})"
     rf"|(?:this|next|last|coming) (?:{_WEEKDAY}|{_SHORT_WEEKDAY})(?! of\b)"
-    rf"|{_SPAN} (?:ago|back|from now)|the other day|the (?:week|month|year) (?:after next|before last)"
+    rf"|{_SPAN} (?:ago|back|from now)|(?:{_NUMBER} (?:day|{_PERIOD})s? (?:away|left|to go))|the other day"
+    r"|the (?:week|month|year) (?:after next|before last)"
 )
 # In a sentence about what recurs, these name no one day.
 _UNLESS_RECURRING = (
     rf"(?<!black )(?<!good ){_WEEKDAY}(?! of (?:the|a) month)"
     rf"|(?:on|by|until|till|before|since|due) {_SHORT_WEEKDAY}|eo[dwmqy]"
-    rf"|(?:end|rest|start) of (?:the )?(?:day|{_PERIOD})|(?:over|at|by|after|before|until) the weekend"
+    rf"|(?:end|rest|start) of (?:the )?(?:day|{_PERIOD})|(?:over|at|by|for|after|before|until) the weekend"
     rf"|in {_SPAN}|(?:in|for|over|during) the (?:next|last|past|coming) (?:{_SPAN}|{_PERIOD})"
     rf"|(?:month|quarter|year)[ -]end|(?:in|by|until|since) {_MONTH}(?!,? \d)"
     r"|(?:on|by|until|till|before|since|due) the \d\d?(?:st|nd|rd|th)(?= *(?:[^\w\s]|$)| (?:at|and|so|to) )"
+    # A day of the calendar leaves its year to the time of speaking.
+    rf"|(?:on|by|until|till|before|since|due|from|is) (?:the )?"
+    rf"(?:{_ORDINAL} (?:of )?{_MONTH}|{_MONTH} {_ORDINAL})(?!,? \d{{4}}|:\d)"
 )
 # The commonest words of some other languages. A false match costs little, since the stamp is still true.
 _FOREIGN = (
@@ -53,12 +65,13 @@ _RELATIVE = lazy(
     rf"(?:['’]s? [^\W\d]+(?![\w/-]|\.\w)|['’]s|(?: {_PART}\b)?{_TIME}?)|{_UNSPACED}"
 )
 _RECURS = lazy(
-    rf"\b(?:every|each|always|never|usually|whenever|(?:dai|night|week|month)ly|{_WEEKDAY}s)\b"
+    rf"\b(?:every|each|always|never|usually|whenever|(?:dai|night|week|month|year|annual)ly|{_WEEKDAY}s)\b"
+    r"|\b(?:birthday|anniversary|born)\b"
     rf"|\b{_WEEKDAY} ?(?:to|through|[-–]) ?{_WEEKDAY}"
 )
 _DATE_FOLLOWS = lazy(
     rf"[\s,(]{{1,3}}(?:is )?(?:the )?(?:\d{{4}}-\d\d-\d\d"
-    rf"|(?:\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?),? \d{{4}})"
+    rf"|(?:{_ORDINAL} (?:of )?{_MONTH}|{_MONTH} {_ORDINAL}),? \d{{4}})"
 )
 
 
