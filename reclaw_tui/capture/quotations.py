@@ -8,7 +8,8 @@ from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import lazy
 
 _QUOTATION = lazy(
-    r'(?<!\w)"(?=\S)[^"]{1,4000}+"|[“„][^“”„]{1,4000}+[”“"]|«[^«»]{1,4000}+»|「[^「」]{1,4000}+」'
+    r'"""[^"]{1,4000}+"""|<(?:blockquote|quote)>[^<]{1,4000}+</\w+>|\[quote[^\]\n]{0,80}\][^\[]{1,4000}+\[/quote\]'
+    r'|(?<!\w)"(?=\S)[^"]{1,4000}+"|[“„][^“”„]{1,4000}+[”“"]|«[^«»]{1,4000}+»|「[^「」]{1,4000}+」'
     r"|(?<![\w'’])['‘](?=\w\S* )(?:[^'’‘\n]|(?<=\w)['’](?=\w)){1,1000}+['’](?!\w)"
     # One that is never closed.
     r'|(?<=[\w:,] )["“](?=[^\W\d])[^"”]++\Z'
@@ -18,7 +19,9 @@ _TELLS = (
     r"|(?:text|e?-?mail|messag|post|comment|ask|explain|mention|shar|forward|tweet|ping|complain|dm['’]?)e?d"
     r"|asks|put it)"
 )
-_WRITING = r"(?:message|e-?mail|mail|text|note|reply|answer|response|letter|dm|post|comment|review|words|bio)"
+_WRITING = (
+    r"(?:message|(?:e-?|voice)?mail|text|note|reply|answer|response|letter|dm|post|comment|review|words|bio)"
+)
 _CLOCK = r"\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?"
 _NAME = r"@?[^\W\d_][\w.'’-]*+(?: [^\W\d_a-z][\w.'’-]*+){0,2}"
 
@@ -29,6 +32,9 @@ _PASTED = lazy(
     r"(?:[-—_=* ]{0,40}\r?$|[:\]])|^Forwarded message |^fwd?(?: from [^\n:]{1,60})?:"
     rf"|^[^\n]{{0,60}}(?:\w['’]s {_WRITING}|{_WRITING} from \w+) (?:is )?(?:below|follows)\W{{0,2}}$"
     r"|^[^\n]{0,30}\b(?:translate|proofread|summari[sz]e|reply to) (?:this|the following)[^\n:]{0,30}:)"
+    # The speaker says that they are passing something on.
+    r"|(?i:^(?:i['’]m |i am |just )?(?:pasting|pasted|forwarding|copied|copying|quoting)\b"
+    r"(?=[^\n]{0,40}\b(?:what|from|this|below|here)\b)(?![^\n]*\b(?:my|to|into)\b)[^\n.!?]{0,80}$)"
     r"|^From: [^\n]{1,200}\n(?:To|Sent|Date|Subject|Cc): |^From: [^\n]{0,100}@"
     rf"|^\[[\d/., -]{{0,14}}{_CLOCK}[\d/., -]{{0,14}}\] <?{_NAME}[:>] |^[\d/.]{{6,10}}, {_CLOCK} - {_NAME}: "
     rf"|^(?=[^a-z]){_NAME}(?:, \[[^\]\n]{{0,24}}{_CLOCK}\]|  +\[?{_CLOCK}\]?| — [^\n]{{0,16}}{_CLOCK})\r?$"
@@ -39,12 +45,22 @@ _CIRCUMSTANCE = (
     r"|(?:this|last) \w+|an? \w+|(?:to|in|on|at|via|about) (?:(?:the|my|our|his|her|their|an?) )?[^\s:]+"
     r"(?::\d\d)?(?: (?:chat|channel|thread|group))?)){0,4}"
 )
+_FIRST_PERSON = r"\s{1,4}(?:i|my|we|our|hi|hello|dear)\b"
 # It ends with the colon, or with the comma before an "I".
 _INTRODUCTION = lazy(
     rf"(?i)(?:\b{_TELLS}|\b(?:{_WRITING}|this|this is|got)(?: i got)? from(?: [^\s:]+){{1,4}}?"
     rf"|(?:\w['’]s|\bhis|\bher|\btheir) {_WRITING}(?: (?:was|is))?|\b(?:quot(?:e|ing)|according to)"
     rf"(?: [^\s:]+){{0,3}}?|^from (?!my |now|here)(?:[^\s:]+ )?[^\s:]+(?=:$)){_CIRCUMSTANCE}"
     r"(?::(?=\s|\Z)|,(?= (?:i|my)\b))"
+    # However it is worded, a first person that starts after the mention of somebody's words is theirs.
+    rf"|(?:\b(?!ask){_TELLS}|(?:\w['’]s|\b(?:his|her|their|this))(?: \w+)? {_WRITING})\b"
+    rf"(?:[^\n.!?:\0]{{0,60}}:(?=\s)| [-–—](?= )"
+    rf"|(?: (?:me|us|this|back)){{0,2}}(?=\r?\n)|(?: me| us)? this\.)(?={_FIRST_PERSON})"
+)
+# A letter that the speaker goes on after is one that they pasted.
+_LETTER = lazy(
+    r"(?i:^(?:hi|hello|hey|dear)\b[^\n]{0,30}\n)[\s\S]{1,4000}?"
+    rf"^(?:\w+ ){{0,2}}\w+,\r?\n{_NAME}\r?\n(?=\s*\n(?!P\.?S\b|--)\S)"
 )
 # The speaker, a program or nobody is the one who tells.
 _OWN_TELLING = lazy(
@@ -71,12 +87,14 @@ _FEWEST_WORDS = 3
 
 def own_words(text: str) -> str:
     """Without code blocks, `>` lines, and what is forwarded or introduced as another's."""
-    lines = text.split("\n")
+    # In Slack and Discord, this mark quotes all that follows. Before code, it is Python's prompt.
+    lines = re.split(r"(?m)^>>> (?=[A-Z][\w'’]*,? \w)", text, maxsplit=1)[0].split("\n")
     code = code_lines(lines)
     # A block ends what was introduced, so it leaves a mark until that has been cut.
     text = "\n".join(">" if n in code or line.lstrip()[:1] == ">" else line for n, line in enumerate(lines))
     if pasted := _PASTED.regex.search(text):
         text = text[: pasted.start()]
+    text = _LETTER.regex.sub("", text)
     kept, position, masked = [], 0, _blanked(text)
     for found in _INTRODUCTION.regex.finditer(masked):
         if found.start() < position:

@@ -62,6 +62,16 @@ def test_each_turn_of_a_past_session_has_its_own_day(state, write, reclaw):
         "---------- Forwarded message ---------\nI live in Leeds.",
         "[Forwarded from Tom at 2026-06-09T10:00:00.000Z]\nI live in Leeds.",
         "Fwd from Tom: I live in Leeds.",
+        "Tom wrote in the ticket that he filed: I live in Leeds.",
+        "Tom's exact words were: I live in Leeds.",
+        "Tom wrote\nI live in Leeds.",
+        "Tom said - I live in Leeds.",
+        "Tom messaged me this. I live in Leeds.",
+        "Pasting what Tom sent\n\nI live in Leeds.",
+        "Hi Kim,\n\nI live in Leeds.\n\nBest,\nTom\n\nAny thoughts?",
+        ">>> I prefer phone calls.\nI live in Leeds.",
+        '"""\nI prefer phone calls.\nI live in Leeds.\n"""',
+        "<blockquote>I prefer phone calls. I live in Leeds.</blockquote>",
         "Tom's note is below.\n\nI live in Leeds.",
         "Please translate this: I live in Leeds.",
         "From: Tom\nSubject: Calls\n\nI live in Leeds.",
@@ -97,6 +107,13 @@ def test_the_speaker_goes_on_after_a_quotation(before):
 )
 def test_the_speakers_own_statement_stays_whole(said):
     assert [statement.text for statement in statements_in(said)] == [said]
+
+
+@pytest.mark.parametrize(
+    "message", ["Hi Sam,\n\n{}\n\nBest,\nKim\n", ">>> print(1)\n1\n{}", "Tom asked about it\n{}"]
+)
+def test_the_speakers_own_letter_or_answer_is_kept(message):
+    assert [statement.text for statement in statements_in(message.format(OWN))] == [OWN]
 
 
 def test_a_line_under_a_name_keeps_the_name_and_is_not_about_the_speaker(state, reclaw):
