@@ -9,8 +9,9 @@ from reclaw_tui.text.secret_values import could_be_a_password, is_unlike_a_word
 
 _TITLE = lazy(
     r"(?i)\b(?:(?P<plain>pass(?:word|phrase|code)(?:s| list)|pws)|logins|credentials|creds)"
-    r"(?: (?:for|of|on|to|in|at|i|we|used|tried)\b[^\n:.]{0,40}?| \([^)\n]{1,40}\))?"
-    r"(?:[*_]{0,2}(?::[*_]{0,2}| (?:are|were)\b:?)[ \t]*|[*_]{0,2}[ \t]*(?=\r?$))"
+    r"(?: (?:for|of|on|to|in|at|i|we|s?he|they|used|tried)\b[^\n:.]{0,40}?| \([^)\n]{1,40}\))?"
+    r"""(?:["']? ?[:=] ?[\[(](?=["'])|[*_]{0,2}(?::[*_]{0,2}| (?:are|were)\b:?)[ \t]*"""
+    r"|[*_.]{0,2}[ \t]*(?=\r?$))"
 )
 _BULLET = r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+"
 _ITEM = lazy(
@@ -35,7 +36,9 @@ def listed_passwords(text: str) -> Iterator[Span]:
         line, _, _ = text[title.end() : title.end() + _LONGEST_LINE].partition("\n")
         position, plain = title.end() + len(line), bool(title["plain"])
         if line.strip():
-            yield from _in_a_line(line, title.end(), plain=plain, labelled=":" in title[0])
+            if is_array := title[0].endswith(("[", "(")):
+                line = re.split(r"""(?<=["'])[\])]""", line)[0]
+            yield from _in_a_line(line, title.end(), plain=plain, labelled=is_array or ":" in title[0])
         elif ":" in title[0] or _is_heading(text, title.start()):
             spans, position = _in_the_lines_below(text, position + 1, plain=plain)
             yield from spans
@@ -45,7 +48,8 @@ def listed_passwords(text: str) -> Iterator[Span]:
 
 def _is_heading(text: str, position: int) -> bool:
     before = text[max(position - 60, 0) : position].rpartition("\n")[2]
-    return before.lstrip("- ").startswith(("#", "**")) or len(before.split()) < 2
+    presents = re.search(r"(?i)\b(?:here|these|below) are (?:\w+ ){0,3}$", before)
+    return bool(presents) or before.lstrip("- ").startswith(("#", "**")) or len(before.split()) < 2
 
 
 def _value(item: str, start: int, *, plain: bool) -> Span | None:

@@ -35,6 +35,8 @@ _SETTING = lazy(r"(?:[a-z]+(?:[_.-][a-z]+)+|[A-Z]+(?:_[A-Z]+)+)=[^=]|[a-z]+=\d+[
 _NO_CREDENTIAL = lazy(
     r"\b(?:public|pub|ssh|host|gpg|pgp|primary|foreign|cache|sort|partition|idempotency|object|s3) ?keys?\b"
     r"|\b(?:id|commit|sha\d*|hash|digest|fingerprint|checksum|revision|build|ticket|request|trace)\W+$"
+    # Before a noun, "the key" only means that it matters.
+    r"|\b(?:the|a|one) key (?!(?:for|of|to|from|on|in|at|is|was|that|which|i|we|you|value|\w+ed)\b)[a-z]+ \W$"
     r"|\]\($|\b(?:rotated|fixed|removed|added|changed) in\W+$"
 )
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -232,11 +234,12 @@ _NAMED_TOKENS = (
     Pattern(
         "bracketed-key",
         "Gives a key or a password in brackets",
-        ("secret", "token", "key", "credential", "password", "api"),
-        r"(?:(?<![a-z])(?:(?:secret|token|(?:api)?key|credential|password)s?(?![a-z(\[<{])"
+        ("secret", "token", "key", "credential", "password", "api", "bearer"),
+        r"(?:(?<![a-z])(?:(?:secret|token|bearer|(?:api)?key|credential|password)s?(?![a-z(\[<{])"
         r"(?:[^\n.()\[\]]|\.(?=\w)){0,48}?|api )[(\[<{（【](?:[a-z ]{1,16}[:=] ?|now |currently )?"
-        r"""|[(\[]key:? )["'`]?([\w!@#$%^&*+/=.~-]{6,512}+)["'`]?"""
-        r"[)\]>}）】,;](?!\()",
+        r"""|[(\[](?:[a-z]{1,12} ){0,3}key:? )["'`]?([\w!@#$%^&*+/=.~-]{6,512}+)["'`]?"""
+        r"[)\]>}）】,;](?!\()"
+        r"|[(\[]([\w+/=.~-]{16,512}+) is (?:the|my|our|its) (?:api )?(?:key|token|secret)[)\]]",
         confirm=_bracketed,
     ),
     Pattern(

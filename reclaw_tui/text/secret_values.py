@@ -46,7 +46,7 @@ _TERM = lazy(
     """,
 )
 _ADDRESS = lazy(r"0x[0-9a-fA-F]{40}|(?:bc|tb|ltc|cosmos|addr|npub)1[02-9ac-hj-np-z]{25,100}")
-_BASE58 = lazy(r"[1-9A-HJ-NP-Za-km-z]{32,44}")
+_BASE58 = lazy(r"[1-9A-HJ-NP-Za-km-z]{32,48}|[48][1-9A-HJ-NP-Za-km-z]{94}|G[A-Z2-7]{55}")
 _ADDRESS_NAME = lazy(r"(?i)wallet|(?<![a-z])(?:addr(?:ess)?|mint|contract|treasury|spl)(?![a-z])")
 _PRIVATE_NAME = lazy(r"(?i)priv|secret|seed|pass|auth|access|api|(?<!pub)(?<!public.)key")
 _INNER_SYMBOL = re.compile(r"[!@#$%^&*+?~]\w|\w[@#$%^&*+]")
