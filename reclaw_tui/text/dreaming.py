@@ -34,6 +34,7 @@ REPORTS = (
     r"(?: - [^\n]*+)?(?:\s{1,4}^(?:- [^\n]*+|[a-z ]{1,60}:\r?$))*+)"
     r"|(?:reflections: )?theme: [^\n]{1,80}? kept surfacing across \d+ memories\.?"
     r"|no strong (?:\w+ ){1,3}surfaced\.?|^no notable updates\.?$"
+    r"|repaired recall artifacts: (?:[^\n.]|\.(?=\w)){0,160}\.?"
     r"|(?:ranked|promoted|staged) \d+ candidate\(s\)(?:[^\n.]|\.(?=\w)){0,80}\.?)"
 )
-REPORTS_HINTS = ("dream diary", "surfac", "no notable updates", "candidate(s)")
+REPORTS_HINTS = ("dream diary", "surfac", "no notable updates", "candidate(s)", "recall artifacts")

@@ -19,12 +19,28 @@ _QUALIFIER = (
     r"|group|channel|conversation|starter|announce|note|data|id|result|system|slack|discord|telegram|whatsapp"
     r"|signal|matrix|mattermost|\d+(?:/\d+)?)"
 )
-_TAIL = r"(?:$|[:,]| [-–—(|]| (?:while|since|from|that|to|by|for|during|after|before|with|in|at)\b)"
+_TAIL = r"(?:$|[:,]| [^\w\s]| (?:while|since|from|that|to|by|for|during|after|before|with|in|at)\b)"
+# With nothing before the noun, these are how people head their own notes.
+_OWN_TITLE = (
+    r"(?:context|location|history): [^\W\d]"
+    r"|(?!messages? )\w+(?: (?:for|to|in|at|with|by|before|after)|s from)\b"
+)
 _ABOUT_THE_MESSAGE = lazy(
-    rf"(?i)(?:{_QUALIFIER} ){{0,4}}{_CARRIED}(?: (?:{_QUALIFIER}|{_CARRIED})){{0,4}}{_TAIL}"
+    rf"(?i)(?!{_OWN_TITLE})(?:{_QUALIFIER} ){{0,4}}{_CARRIED}(?: (?:{_QUALIFIER}|{_CARRIED})){{0,4}}{_TAIL}"
     r"|(?:replying|in reply) to\b|quoting |(?:attached|from): "
 )
 _OF_THE_GATEWAY = lazy(r"(?i)\b(?:agent|assistant|gateway|turn) (?:was|is)\b|\bfor context\b")
+# It tells how the message travelled.
+_DELIVERY = lazy(
+    r"(?i)(?:(?:\w+ ){0,2}messages? (?:\w+ ){0,2})?"
+    r"(?:queued|buffered|batched|delivered|received|relayed|sent|transcribed)"
+    r" (?:via|while|during|since|through)\b"
+)
+# Two fields or more, of which one says who sent it, or in which chat.
+_FIELDS = lazy(
+    r"(?i)(?=.*\b(?:sender|(?:chat|msg|message|thread|sender|user|channel)[_ ]?(?:id|type|name))[:=])"
+    r"\w+[:=].*[ |,;]\w+[:=]"
+)
 _LEFT_OUT = lazy(
     rf"(?i)(?=.*\b{_MEDIA}\b)"
     r".*\b(?:omitted|removed|skipped|unavailable|could not be|not (?:allowed|included))\b"
@@ -42,7 +58,7 @@ _NOT_A_BANNER = lazy(r"(?i)forwarded|startup context|subagent context|message_id
 _BEFORE = lazy(r"(?:\A|\n|\]|```|\b(?:user|Goal:)|\A-) *\Z")
 _CONTINUATION = lazy(
     r"\s{1,4}(?:To send an? \w+ back, (?:[^\n]{0,600}+(?=\n)|[^\n]{0,600}?in the text body\.|[^\n]{0,600})"
-    r"|Dropped \d+ \w+ due to cap\.(?:\s{1,2}Summary:)?)"
+    r"|Dropped \d+ \w+ due to cap\.(?:\s{1,2}Summary:)?|---(?!\S)(?!\s{1,2}[A-Z][a-z]+(?: [a-z]+)? #\d))"
 )
 # The parts of a message that the gateway has numbered or labelled.
 _PART = lazy(
@@ -53,13 +69,15 @@ _PART = lazy(
 _TAGGED = lazy(
     r"(?<!`)<media:[a-z]{1,16}>(?: \(\d+ [a-z]+\))?"
     r"""|<file name="[^"\n]{1,300}" mime="[^"\n]{1,100}">[\s\S]*?(?:</file>|\Z)"""
+    r"|(?:^|(?<=^user ))<((?:system|message|sender|chat|channel|inbound)"
+    r"[-_](?:reminder|notice|meta(?:data)?|info))>[\s\S]{0,4000}?</\1>"
 )
 _GAP = lazy(r"\n\r?\n")
 _LONGEST_BLOCK = 12_000
 
 
 def envelopes(text: str) -> Iterator[Span]:
-    if "<media:" in text or "<file " in text:
+    if "<" in text:
         yield from (match.span() for match in _TAGGED.regex.finditer(text))
     position, first = 0, None
     while bracket := _BRACKET.regex.search(text, position):
@@ -93,8 +111,8 @@ def _is_banner(text: str, bracket: re.Match[str]) -> bool:
     if " " not in title:
         # In lower case it is a section of an INI file, or a channel's tag.
         return title.istitle() and bool(_ONE_WORD.regex.fullmatch(title)) and "=" not in text[end : end + 40]
-    told = _OF_THE_GATEWAY.regex.search(title) or _LEFT_OUT.regex.match(title)
-    return bool(told or _ABOUT_THE_MESSAGE.regex.match(title))
+    shapes = (_ABOUT_THE_MESSAGE, _DELIVERY, _FIELDS, _LEFT_OUT)
+    return bool(_OF_THE_GATEWAY.regex.search(title)) or any(shape.regex.match(title) for shape in shapes)
 
 
 def _banner_end(text: str, bracket: re.Match[str]) -> int:

@@ -46,7 +46,7 @@ _SHORTEST_CUT, _LONGEST_ITEM = 200, 480
 
 def recalled_blocks(text: str) -> Iterator[Span]:
     """Whole, flattened to one line, or cut off."""
-    tagged = "<" in text or (("[" in text or "#" in text) and _NAMES_RECALL.regex.search(text))
+    tagged = "<" in text or (("[" in text or "\n" in text) and _NAMES_RECALL.regex.search(text))
     if not (tagged or "eference " in text or "## Relevant procedures" in text or "(match " in text):
         return
     position, last_end = 0, text.rfind(_OUR_END)

@@ -76,7 +76,7 @@ WRAPPERS = PatternSet(
         rf"|\[(?:{'|'.join(_CHANNELS)}) (?:[^\[\]\n]{{0,100}} )?(?:{_STAMP}|id:-?\d+(?: \+\d+[smhd])?)\]"
         rf"|\[[A-Z][^\[\]\n]{{0,100}} (?:id:\S{{1,60}}|\+\d+[smhd]) {_STAMP}\]",
     ),
-    Search("envelope", "Is inside a gateway's envelope", ("[", "<media:", "<file "), find=envelopes),
+    Search("envelope", "Is inside a gateway's envelope", ("[", "<"), find=envelopes),
     _wrapper(
         "runtime-context",
         "Holds what OpenClaw told the agent",
