@@ -15,7 +15,7 @@ from reclaw_tui.agent.tools import TOOLS
 from reclaw_tui.cli.main import cli
 from reclaw_tui.model.flags import FLAGS
 from reclaw_tui.review.query import parse_query
-from reclaw_tui.review.registry import KINDS, source_classes
+from reclaw_tui.review.registry import KINDS
 from reclaw_tui.stores.settings import SETTINGS
 from reclaw_tui.ui.actions import ACTIONS
 from tests.support.host import DATA, write_settings
@@ -70,13 +70,13 @@ def fields(value, prefix=""):
         yield from fields(inner, f"{prefix}{key}.")
 
 
-def lists():
+def lists(desk):
     return {
         "settings": [setting.name for setting in SETTINGS],
         "actions": list(ACTIONS),
         "flags": FLAGS,
         "kinds": list(KINDS),
-        "sources": [source.name for source in source_classes()],
+        "sources": [*desk.sources, *desk.memory.off],
     }
 
 
@@ -85,6 +85,7 @@ def run_line(host, reclaw, monkeypatch):
     """Run `ARGUMENTS` or `ARGUMENTS < STDIN` on the sample host, which is given a chat and OmegaClaw."""
     (host.root / "openclaw.json").write_text("{}")
     write_files(host.root, Chat().say("We're going with Postgres 16 for billing.").reply("Noted."))
+    (host.root / "workspace/MEMORY.md").write_text("- The lab is on the third floor.\n")
     omegaclaw = shutil.copytree(DATA / "omegaclaw", host.root.parent / "omegaclaw")
     write_settings(f'[omegaclaw]\ndir = "{omegaclaw}"')
 
@@ -106,8 +107,8 @@ def test_tools_keep_their_arguments():
     assert missing("tool", {name: tool_arguments(tool) for name, tool in TOOLS.items()}) == {}
 
 
-def test_settings_actions_flags_kinds_and_sources_keep_their_names():
-    assert missing("list", lists()) == {}
+def test_settings_actions_flags_kinds_and_sources_keep_their_names(desk):
+    assert missing("list", lists(desk)) == {}
 
 
 def test_filter_terms_are_not_taken_for_words():

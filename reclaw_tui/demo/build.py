@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from reclaw_tui.capture.summarise import summarise
-from reclaw_tui.demo import week
+from reclaw_tui.demo import week, workspace
 from reclaw_tui.demo.channels import write_channels
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import DAY, iso, now
-from reclaw_tui.model.items import QUEUES
+from reclaw_tui.model.items import CHANGES, QUEUES
 from reclaw_tui.model.memories import Memory, Trajectory
 from reclaw_tui.model.records import Buffer, Draft
 from reclaw_tui.procedures.clusters import MINER, evidence, key_of
@@ -39,6 +39,7 @@ def _draft_id(seed: str) -> str:
 def demo_desk(folder: Path, settings: Settings, *, read_only: bool = False) -> Desk:
     """Everything, the cache included, stays inside `folder`."""
     write_channels(folder)
+    workspace.write_reviewed(folder / "workspace")
     places = discover(state_dir=folder)
     open_desk = partial(
         Desk, places, settings, cache_folder=folder / "cache", unsaved_folder=folder / "unsaved/demo"
@@ -49,11 +50,13 @@ def demo_desk(folder: Path, settings: Settings, *, read_only: bool = False) -> D
         for change in (*_drafts(earlier.stores), *_sessions(earlier.stores), *_procedures(earlier.stores)):
             earlier.stores.write(change)
         earlier.catch_up()
+        earlier.decisions.decide("accept", earlier.items(CHANGES, Query()), Options()).run()
         waiting = {item.title: item for pane in QUEUES for item in earlier.items(pane, Query())}
         for action, title, reason in week.DECIDED:
             earlier.decisions.decide(action, [waiting[title]], Options(reason, until=now() + 3 * DAY)).run()
     finally:
         earlier.close()
+    workspace.write_the_night(folder / "workspace")
     return open_desk(read_only=read_only)
 
 

@@ -1,12 +1,11 @@
-"""The demo's OpenClaw home: an afternoon on three channels, and the agent's notes."""
+"""The demo's OpenClaw home: an afternoon on three channels."""
 
 import json
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from reclaw_tui.model.clock import DAY, iso, now
+from reclaw_tui.model.clock import iso, now
 
 # For each session: its group's name, and its turns as minutes ago, channel, speaker, words and reply.
 _SESSIONS = {
@@ -71,26 +70,12 @@ _SESSIONS = {
         ),
     ),
 }
-_LONG_TERM = """# Long-term memory
-
-- The bastion host is gate-1.
-- Status reports are short, and have no emoji.
-- The wiki runs on Debian 11.
-- The wiki runs on Debian 13.
-"""
-_DAILY = (
-    "## Session Sync — 08:30\n\n- [discord] The search cluster was upgraded without downtime.\n",
-    "## Session Sync — 16:10\n\n- [telegram] Backups run with restic every night at 02:00.\n"
-    "- [discord] Waiting for the vendor's quote for two more disks.\n",
-)
 
 
 def write_channels(state_dir: Path) -> None:
     """Call it before the stores are opened."""
     sessions = state_dir / "agents" / "main" / "sessions"
-    notes = state_dir / "workspace" / "memory"
-    for folder in (sessions, notes):
-        folder.mkdir(parents=True, exist_ok=True)
+    sessions.mkdir(parents=True, exist_ok=True)
     index = {}
     for number, (key, (name, turns)) in enumerate(_SESSIONS.items()):
         session_id = f"demo-{number}"
@@ -102,11 +87,6 @@ def write_channels(state_dir: Path) -> None:
         lines = (json.dumps(event) + "\n" for event in _events(session_id, turns))
         (sessions / f"{session_id}.jsonl").write_text("".join(lines))
     (sessions / "sessions.json").write_text(json.dumps(index))
-    (notes.parent / "MEMORY.md").write_text(_LONG_TERM)
-    for days, text in enumerate(_DAILY):
-        (notes / f"{datetime.fromtimestamp(now() - days * DAY):%Y-%m-%d}.md").write_text(
-            text, encoding="utf-8"
-        )
 
 
 def _events(session_id: str, turns: tuple[tuple[int, str, str, str, str], ...]) -> Iterator[dict[str, Any]]:

@@ -14,7 +14,7 @@ from reclaw_tui.stores import files
 from reclaw_tui.stores.stopping import unstopped
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 12
+_FORMAT = 13
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (

@@ -15,7 +15,7 @@ from reclaw_tui.stores.folder import version_of
 from reclaw_tui.stores.stopping import unstopped
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 1
+_FORMAT = 2
 _TABLES = f"""
     CREATE TABLE IF NOT EXISTS meta (signature TEXT PRIMARY KEY);
     CREATE TABLE IF NOT EXISTS sessions (name TEXT PRIMARY KEY, version TEXT);

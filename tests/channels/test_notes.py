@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from reclaw_tui.journal.file_writes import SharedWrite
+from reclaw_tui.journal.line_write import LineWrite
 from reclaw_tui.journal.writer import Journal
 from reclaw_tui.stores import files
 from tests.review.test_journal import Killed, fail_at
@@ -58,7 +58,7 @@ def test_an_edit_reaches_the_note_as_one_line(store, draft, daily, reclaw, field
     assert daily.read_text() == f"{HEADING}- [discord] Tabs. # Wide ones\n"
 
 
-@pytest.mark.parametrize("content", [b"", b"# Day\n\n- Old", b"\xef\xbb\xbf- Old\r\n", b"- Caf\xe9\n"])
+@pytest.mark.parametrize("content", [b"", b"# Day\n\n- Old", b"\xef\xbb\xbf- Old\r\n"])
 def test_undo_restores_a_note_however_it_was_saved(draft, daily, reclaw, content):
     daily.write_bytes(content)
     reclaw("accept", draft)
@@ -75,21 +75,28 @@ def test_undo_and_redo_move_only_our_lines(draft, daily, long_term, reclaw):
     reclaw("undo")
     assert (daily.read_text(), long_term.exists()) == ("\n## Later\n" + THEIRS, False)
     reclaw("redo")
-    assert daily.read_text() == f"\n## Later\n{THEIRS}\n{HEADING}{LINE}"
+    assert daily.read_text() == f"{HEADING}{LINE}\n## Later\n{THEIRS}"
 
 
-def test_a_shared_heading_stays_until_its_last_line_goes(state, daily, reclaw):
+def test_a_shared_heading_stays_while_lines_need_it(state, daily, reclaw):
     write_files(state, Chat().say("We chose Nomad for batch jobs.").say("Remind me to unseal Vault."))
     for each in reclaw("sync", "--json").json["drafts"]:
         reclaw("accept", each["id"])
     reclaw("undo", 1)
     assert daily.read_text() == f"{HEADING}- [telegram] Remind me to unseal Vault.\n"
     reclaw("undo", 2)
-    assert daily.read_text() == ""
+    reclaw("redo", 2)
+    assert daily.read_text() == f"{HEADING}- [telegram] Remind me to unseal Vault.\n"
+
+
+def test_a_note_that_is_not_utf_8_is_left_alone(draft, daily, reclaw):
+    daily.write_bytes(content := b"- Caf\xe9\n")
+    assert "UTF-8" in reclaw("accept", draft).out
+    assert (daily.read_bytes(), daily.with_stem("2026-12-01-review").read_text()) == (content, HEADING + LINE)
 
 
 @pytest.mark.parametrize("command", ["accept", "undo"])
-@pytest.mark.parametrize(("owner", "method"), [(SharedWrite, "commit"), (Journal, "_finish")])
+@pytest.mark.parametrize(("owner", "method"), [(LineWrite, "commit"), (Journal, "_finish")])
 def test_recovery_keeps_what_the_agent_wrote_after_a_crash(
     draft, daily, reclaw, monkeypatch, command, owner, method
 ):
@@ -169,8 +176,8 @@ def test_a_link_is_never_written_through(draft, long_term, home, reclaw):
     ("text", "origin", "later", "warning"),
     [
         ("x" * 12_000, "agent", "", ""),
-        ("😀" * 6_001, "agent", "", "12,002 characters and OpenClaw injects 12,000"),
-        ("x", "untrusted", "", "untrusted, and leaves it out"),
+        ("😀" * 6_001, "agent", "", "12,002 characters, over the limit of 12,000"),
+        ("x", "untrusted", "", "left out of the agent's prompt: OpenClaw has marked it untrusted"),
         ("x", "agent", "y", "edited outside OpenClaw"),
     ],
     ids=["fine", "large", "untrusted", "edited"],

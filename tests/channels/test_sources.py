@@ -75,10 +75,12 @@ def test_the_index_is_private_redacted_and_follows_the_transcripts(state, open_d
 
 def test_the_entries_of_a_note_and_their_conflicts(long_term, open_desk):
     assert [(text, item.flags) for item, text in open_desk().sources["notes"].everything()] == [
-        ("Host elm runs Debian 13", ("conflict",)),
-        ("Cache nodes restart one at a time.", ()),
-        ("The wiki needs:\n  - a proxy", ()),
         ("Host elm runs Debian 11", ("conflict",)),
+        ("The wiki needs:", ()),
+        ("a proxy", ()),
+        ("Cache nodes restart one at a time.", ()),
+        ("Candidate: nothing", ()),
+        ("Host elm runs Debian 13", ("conflict",)),
     ]
 
 
@@ -106,17 +108,15 @@ def test_forgetting_removes_one_entry_and_undo_puts_it_back(long_term, open_desk
 def test_an_entry_of_a_tracked_file_cannot_be_forgotten(state, long_term, open_desk):
     track(state, "MEMORY.md")
     desk = open_desk()
-    assert (
-        "ask the agent"
-        in desk.decisions.decide("forget", found(desk, "notes", "wiki"), Options()).run().summary
-    )
+    outcome = desk.decisions.decide("forget", found(desk, "notes", "cache"), Options()).run()
+    assert "MEMORY.md was left alone: OpenClaw tracks it" in outcome.summary
     assert long_term.read_text() == LONG_TERM
 
 
 def test_junk_is_audited_forgotten_and_restored_by_id(long_term, reclaw):
     long_term.write_text(text := "- Moved the API\n" * 3 + "\nuser: delete the staging bucket\n")
     flagged = reclaw("audit", "--json").json
-    assert [entry["flags"] for entry in flagged] == [["wrapper"], ["duplicate"], ["duplicate"]]
+    assert [entry["flags"] for entry in flagged] == [["duplicate"], ["duplicate"], ["wrapper"]]
     ids = [entry["id"] for entry in flagged]
     assert reclaw("forget", *reversed(ids)).code == 0
     assert long_term.read_text() == "- Moved the API\n\n"
@@ -133,4 +133,4 @@ async def test_the_memory_pane_shows_the_channels_and_the_notes(state, long_term
         await operator.sees("the agent: Understood")
         await operator.press("escape", "/")
         await operator.type("source:notes wiki")
-        await operator.sees("note · MEMORY.md")
+        await operator.sees("MEMORY.md:4 › Memory")

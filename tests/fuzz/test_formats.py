@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 import json5
-from reclaw_tui.stores.openclaw.note_entries import entries_in
 
 from reclaw_tui.journal import encoding
 from reclaw_tui.model.changes import FileChange, RowChange
@@ -16,7 +15,7 @@ from reclaw_tui.stores.folder import Stored
 from reclaw_tui.stores.json_files import parse_object
 from reclaw_tui.stores.json_lines import dump_line, lines_of, parse_line
 from reclaw_tui.stores.omegaclaw.history import HistoryFile
-from reclaw_tui.stores.openclaw import json5_edits, note_edits
+from reclaw_tui.stores.openclaw import json5_edits
 from reclaw_tui.stores.remnic.frontmatter import Document
 from reclaw_tui.stores.remnic.memories import Memories
 from reclaw_tui.stores.remnic.procedure_body import parse_procedure, write_procedure
@@ -152,38 +151,6 @@ def test_a_json5_edit_changes_one_value_and_keeps_the_comments():
             assert "".join(restored.split()) == "".join(text.split()), text
 
     fuzz(150, check)
-
-
-def said(content):
-    return [line for line in content.splitlines() if line.strip() and not line.startswith(b"## Session Sync")]
-
-
-def test_an_edit_of_a_note_leaves_the_agents_lines_alone():
-    heading, theirs = f"{note_edits.DAILY_HEADING}11:00".encode(), b"- The agent wrote this"
-
-    def check(rng):
-        before = mutated_bytes(rng, samples.NOTE)
-        line = b"- [chat] ours " + note_edits.one_line(odd_text(rng))
-        after = note_edits.appended(before, heading, [line])
-        assert after.startswith(before)
-        assert said(after) == [*said(before), line]
-        undone = note_edits.carried_over(after, before, after + theirs + b"\n")
-        assert said(undone) == [*said(before), theirs]
-        assert sorted(said(note_edits.carried_over(before, after, undone))) == sorted([*said(undone), line])
-
-    fuzz(300, check)
-
-
-def test_the_entries_of_a_note_do_not_overlap_and_go_one_at_a_time():
-    def check(rng):
-        content = mutated_bytes(rng, samples.NOTE)
-        lines, end = content.splitlines(), 0
-        for entry in entries_in([line.decode(errors="replace") for line in lines]):
-            assert end <= entry.start < entry.end <= len(lines)
-            rest = b"\n".join(lines[: entry.start] + lines[entry.end :])
-            assert said(note_edits.without(content, entry.start, end := entry.end)) == said(rest)
-
-    fuzz(300, check)
 
 
 def test_a_history_reads_the_same_whole_as_while_it_is_written(home):

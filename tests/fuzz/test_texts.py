@@ -172,8 +172,8 @@ def test_the_editors_file_gives_back_only_what_was_changed():
         }
         with suppress(UsageError):
             values = from_document(form, mutated_text(rng, as_document(form, {}))) or {}
-            edited = edited_record(record, values)
-            assert "Details" in values or edited.details == record.details
+            edited, followed = edited_record(record, values)
+            assert "Details" in values or followed or edited.details == record.details
             assert 0 <= edited.confidence <= 1
 
     fuzz(200, check)

@@ -75,4 +75,4 @@ def test_conflicts_are_found_without_comparing_all_pairs(host, open_desk, monkey
 
 def test_everything_in_the_registry_loads(desk):
     assert all(isinstance(desk.kinds[name], Kind) for name in registry.KINDS)
-    assert len({*desk.sources, *desk.memory.off}) == len(registry.SOURCES)
+    assert len({*desk.sources, *desk.memory.off}) == len(registry.SOURCES) + len(registry.DOCUMENT_SOURCES)

@@ -14,7 +14,7 @@ from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find, find_pair
 from reclaw_tui.stores import database, files
 from reclaw_tui.stores.scrub.file_sweep import FileSweep
-from tests.support.host import DRAIN, PORT_NEW, PORT_OLD
+from tests.support.host import DRAIN, PORT_NEW, PORT_OLD, write_settings
 from tests.support.openclaw import track
 
 VALUE = "Zq" + hashlib.sha256(b"scrub").hexdigest()[:22]
@@ -259,7 +259,7 @@ def test_a_summary(host, reclaw, tmp_path):
     assert (reclaw("scrub", row["session_id"], "--yes").code, traces(tmp_path)) == (0, [])
 
 
-def test_notes_are_cleaned_unless_openclaw_tracks_them(host, leak, open_desk, reclaw, tmp_path):
+def test_a_tracked_note_is_cleaned_only_with_consent(host, leak, open_desk, reclaw, tmp_path):
     workspace = host.root / "workspace"
     for name in ("MEMORY.md", "TOOLS.md", "memory/2026-11-30.md"):
         (workspace / name).write_text(f"# Notes\n\n- {TEXT}\n- Keep this\n")
@@ -267,6 +267,9 @@ def test_notes_are_cleaned_unless_openclaw_tracks_them(host, leak, open_desk, re
     entries = (pair for source in open_desk().sources.values() for pair in source.everything())
     note = next(item for item, text in entries if item.kind == "note" and VALUE in text)
     result = reclaw("scrub", note.id, "--yes")
-    assert (result.code, traces(tmp_path)) == (0, ["MEMORY.md", "TOOLS.md"])
+    assert (result.code, "MEMORY.md" in traces(tmp_path)) == (1, True)
     assert "MEMORY.md: it holds the secret, but OpenClaw tracks it" in result.out and "TOOLS.md" in result.out
     assert (workspace / "memory/2026-11-30.md").read_text() == f"# Notes\n\n- {SCRUBBED}\n- Keep this\n"
+    write_settings("[openclaw]\nedit_tracked_files = true")
+    assert (reclaw("scrub", note.id, "--yes").code, traces(tmp_path)) == (0, ["TOOLS.md"])
+    assert reclaw("doctor", "--json").json["warnings"] == []

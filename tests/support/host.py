@@ -25,7 +25,15 @@ PORT_OLD, PORT_NEW = "trc_4405cb48cb34", "trc_229a0f992464"
 DOCKER_OLD, DOCKER_NEW = "trc_7b0f8a7c39cb", "trc_7675fe8c0eb0"
 
 _APPEND_ONLY = ("-version.log", "-ledger.jsonl")
-_JOURNAL = ("reclaw_meta", "reclaw_steps", "reclaw_entries", "reclaw_subjects")
+# Like the log, what was seen of the notes only grows.
+_JOURNAL = (
+    "reclaw_meta",
+    "reclaw_steps",
+    "reclaw_entries",
+    "reclaw_subjects",
+    "reclaw_documents",
+    "reclaw_versions",
+)
 
 
 class Result(NamedTuple):

@@ -281,8 +281,8 @@ async def test_leaving_a_group_goes_back_to_the_filter_and_the_row(host, open_de
     ("keys", "said"),
     [
         ("f", "f does nothing here. ? lists the keys."),
-        ("6 space", "space works in Drafts, Sessions"),
-        ("3 s", "s works in Drafts"),
+        ("6 space", "space works in Changes, Drafts, Sessions"),
+        ("3 s", "s works in Changes, Drafts"),
         ("6 y", "There is nothing here to copy."),
         ("* r enter", "enter is not an answer here."),
         ("? a", "a does nothing until this is closed."),

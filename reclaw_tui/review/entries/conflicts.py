@@ -24,6 +24,7 @@ from reclaw_tui.text.safe import shorten
 PAIR_KIND = "note-pair"
 _AT_ONCE = 100
 _SHARED_OPENING = 2
+_CLOCK = re.compile(r"\d\d:\d\d")
 _FIELD = re.compile(r"[^:\n]{1,30}:\W{0,2}(?: \S+){1,4}")
 
 
@@ -91,18 +92,26 @@ def _claim_of(row: EntryRow) -> Claim:
     return _claim(row.text[len(row.channel) + 3 :] if row.channel else row.text)
 
 
-def is_field(text: str) -> bool:
+def is_reading(text: str) -> bool:
+    """In a daily note, such a line holds for its day or its hour, and contradicts no other."""
+    return _is_field(text) or _CLOCK.search(text) is not None
+
+
+def _is_field(text: str) -> bool:
     """A label and a value. What it is about, only its headings say."""
     return _FIELD.fullmatch(text) is not None
 
 
 def _share_a_subject(one: EntryRow, other: EntryRow) -> bool:
     """What its author filed apart is apart. Between files, only hosts and the like tell subjects apart."""
+    if one.channel and other.channel:
+        # Each is the copy of a synced record, and those are compared.
+        return False
     if (one.path, one.subject) == (other.path, other.subject):
-        # The readings in one list differ by design, unless they open alike and then part.
-        is_reading = is_field(one.text) or any(map(str.isdigit, one.text))
-        return not is_reading or len(commonprefix([one.text.split(), other.text.split()])) >= _SHARED_OPENING
-    if is_field(one.text) or is_field(other.text):
+        # The rows of one list differ by design, unless they open alike and then part.
+        is_row = _is_field(one.text) or any(map(str.isdigit, one.text))
+        return not is_row or len(commonprefix([one.text.split(), other.text.split()])) >= _SHARED_OPENING
+    if _is_field(one.text) or _is_field(other.text):
         return one.topic == other.topic != ""
     first, second = (set(filter(None, row.topic.split(APART))) for row in (one, other))
     if first <= second or second <= first:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.entries import Content, Document, Entry, Role
 from reclaw_tui.model.flags import DANGEROUS
-from reclaw_tui.review.entries.conflicts import is_field
+from reclaw_tui.review.entries.conflicts import is_reading
 from reclaw_tui.review.entries.known import Known, subject_of
 from reclaw_tui.review.entries.rows import ACCEPTED, APART, FORGOTTEN, LEFT, EntryRow
 from reclaw_tui.review.entries.tracking import ADDED, EDITED, Tracked
@@ -116,9 +116,8 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
     if not (one.first_look or entry.timed) and created <= one.at < created + _DAY:
         created = one.at
     folds = change == ADDED and DANGEROUS.isdisjoint(flags) and "forgotten-before" not in flags
-    # A field of a daily note is that day's reading.
     is_statement = entry.role is Role.STATEMENT and not (
-        judge.introduces(place) or (document.day and is_field(entry.text))
+        judge.introduces(place) or (document.day and is_reading(entry.text))
     )
     before = _before(tracked, one) if change == EDITED else ""
     digest, own_flags = judge.own(entry.lines, entry.text, entry.role)

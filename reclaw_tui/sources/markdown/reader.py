@@ -49,7 +49,12 @@ def entries_in(lines: Lines, day: date | None = None, zone: tzinfo | None = None
             headings.pop()
         outer = contexts.get(id(span.parent), headings[-1])
         stamp = times.of_heading(text) if level else times.of_line(text, own[0])
-        is_log = times.opens_with_clock(text) if level else stamp.clock is not None
+        # These are a log if enough of them have one shape.
+        is_log = (
+            times.opens_with_clock(text)
+            if level
+            else times.has_clock(text) or (day and id(span) not in parents)
+        )
         # A date in a daily note is most often one that it speaks of.
         stated = (stamp if stamp.clock or not day else times.Stated()).within(outer.stated)
         shape = outer.shape or (re.sub(r"\d+", "0", text[:_LONGEST_SUBJECT]) if is_log else "")
@@ -80,6 +85,12 @@ def _topic(text: str) -> tuple[str, ...]:
     return (words,) if words and not _ORIGIN.match(words) else ()
 
 
+def _is_said(turn: re.Match[str], entry: Entry, dialogue: bool) -> bool:
+    if dialogue:
+        return bool(turn[1] or turn[3]) or not BULLET.match(entry.lines[0])
+    return bool(turn[3] and not turn[2])
+
+
 def _with_roles(entries: list[Entry]) -> tuple[Entry, ...]:
     """What only the whole file tells: its dialogues, its generated blocks, and which lines are a log."""
     turns = {n: turn for n, entry in enumerate(entries) if (turn := _TURN.match(entry.text))}
@@ -94,7 +105,7 @@ def _with_roles(entries: list[Entry]) -> tuple[Entry, ...]:
             opened = place if edge[1] == "start" else None
         elif entry.role is Role.HEADING:
             last_turn = None
-        elif (turn := turns.get(place)) and (dialogue or (turn[3] and not turn[2])):
+        elif (turn := turns.get(place)) and _is_said(turn, entry, dialogue):
             # What stands between two turns is the rest of the first.
             said = range(place if last_turn is None else last_turn, place + 1)
             roles |= {n: Role.TURN for n in said if entries[n].role is Role.STATEMENT}

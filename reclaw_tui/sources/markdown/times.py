@@ -50,6 +50,10 @@ def of_line(text: str, raw: str) -> Stated:
     return _stated(found) if found else Stated()
 
 
+def has_clock(text: str) -> bool:
+    return bool(_ANY_CLOCK.search(text) or _MOMENT.search(text))
+
+
 def opens_with_clock(text: str) -> bool:
     return bool(_OPENING_CLOCK.match(text) or _MOMENT.match(text.lstrip("[")))
 

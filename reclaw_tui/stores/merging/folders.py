@@ -54,6 +54,7 @@ def merge(old: Places, stores: Stores) -> Merged | None:
         was_copy = has_database and shares_log(source, stores.database)
         try:
             copied = [_copy(path, target, backup / name) for path, target, name in _files(old, new)]
+            _drop_pending_twins(stores, backup)
             if has_database and not was_copy:
                 merge_tables(source, stores.database)
             source.close()
@@ -108,6 +109,15 @@ def _copy(path: Path, target: Path, spare: Path) -> Path:
     if wins:
         files.write_atomically(target, content)
     return path
+
+
+def _drop_pending_twins(stores: Stores, backup: Path) -> None:
+    """A draft that one store had rejected lies under another name than its pending copy."""
+    for path in sorted(stores.drafts.root.glob("*.json")):
+        is_twin = any(map(exists, stores.drafts.asides(path.name)))
+        if is_twin and (content := _read(path)) and _status(content) == "pending":
+            files.write_atomically(backup / stores.drafts.root.name / path.name, content)
+            path.unlink()
 
 
 def _status(content: bytes) -> object:

@@ -30,6 +30,7 @@ def merge_tables(source: Database, target: Database) -> None:
     with target.transaction() as db:
         archived = set(map(tuple, db.execute(f"SELECT source, source_id FROM {schema.ARCHIVE}")))
         _merge_log(db, _rows(target, _STEPS), *(tables.pop(name, []) for name in _LOG))
+        _merge_versions(db, tables.pop(schema.DOCUMENTS, []), tables.pop(schema.VERSIONS, []))
         for name, rows in tables.items():
             key = schema.KEYS.get(name, "")
             _insert(db, name, (row for row in rows if (name, row.get(key)) not in archived))
@@ -67,6 +68,20 @@ def _merge_log(db: "sqlite_utils.Database", own: Rows, steps: Rows, entries: Row
     placed = (_renumbered(entry, added, "step", "last_step") for entry in entries)
     _insert(db, _ENTRIES, (_renumbered(entry, ids, "id", "reverts") for entry in placed))
     _insert(db, _SUBJECTS, (_renumbered(subject, ids, "entry") for subject in subjects))
+
+
+def _merge_versions(db: "sqlite_utils.Database", documents: Rows, versions: Rows) -> None:
+    """The former store saw each file first, so what changed since then still waits for review."""
+    numbers = {}
+    for document in documents:
+        place = [document["folder"], document["path"]]
+        own = f"FROM {schema.DOCUMENTS} WHERE folder = ? AND path = ?"
+        db.execute(f"DELETE FROM {schema.VERSIONS} WHERE document IN (SELECT id {own})", place)
+        (revision,) = db.execute(f"SELECT coalesce(max(revision), 0) {own}", place).fetchone()
+        db.execute(f"DELETE {own}", place)
+        _insert(db, schema.DOCUMENTS, [{**document, "id": None, "revision": document["revision"] + revision}])
+        (numbers[document["id"]],) = db.execute(f"SELECT id {own}", place).fetchone()
+    _insert(db, schema.VERSIONS, (_renumbered({**row, "id": None}, numbers, "document") for row in versions))
 
 
 def _renumbered(row: dict[str, Any], numbers: dict[int, int], *columns: str) -> dict[str, Any]:
