@@ -84,6 +84,25 @@ Change = RowChange | FileChange | LineChange
 
 
 @dataclass(frozen=True, slots=True)
+class Removal:
+    """A statement that a decision takes out of memory."""
+
+    # Of the item that said it.
+    key: str
+    text: str
+    # Rewording removes the old words, and forgets nothing.
+    reworded: bool = False
+    # Of an entry of a file: its headings, its source's folder, its file, and the channel it was synced from.
+    topic: str = ""
+    folder: str = ""
+    path: str = ""
+    channel: str = ""
+    # Of a record or a summary.
+    session: str = ""
+    linked: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Decision:
     action: str
     title: str
@@ -94,3 +113,5 @@ class Decision:
     note: str = ""
     # The id of the record, draft or procedure that it makes.
     made: str = ""
+    # What may have copies elsewhere. It is not stored.
+    removals: tuple[Removal, ...] = ()

@@ -52,6 +52,8 @@ class Entry(NamedTuple):
     # How many blank lines are above it.
     gap: int = 0
     channel: str = ""
+    # The agent's program copied it here from another entry.
+    promoted: bool = False
 
     @property
     def end(self) -> int:

@@ -18,4 +18,4 @@ FLAGS = (
 # Never hidden in a fold, and withheld from an agent unless someone has accepted it.
 DANGEROUS = frozenset({"secret", "injection", "risky"})
 # Accepting a row with one of these needs a confirmation.
-GUARDED = DANGEROUS | {"conflict"}
+GUARDED = DANGEROUS | {"conflict", "forgotten-before"}

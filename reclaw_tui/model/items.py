@@ -56,6 +56,8 @@ class Item(NamedTuple):
     line: int = 0
     heading: str = ""
     cut: bool = False
+    # The digests of its statements, by which what was forgotten is known again.
+    statements: str = ""
 
     @property
     def path(self) -> str:

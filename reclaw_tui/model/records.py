@@ -78,6 +78,10 @@ class Summary:
         parts = (self.goal, self.outcome, *self.decisions, *self.blockers, self.summary_text)
         return "\n".join((*parts, *self.commands, *self.files, *self.tools))
 
+    @property
+    def statements(self) -> tuple[str, ...]:
+        return self.outcome, *self.decisions, *self.blockers
+
     def composed_text(self) -> str:
         """The summary text that the other fields imply."""
         lines = {

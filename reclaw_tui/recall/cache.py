@@ -14,19 +14,20 @@ from reclaw_tui.stores import files
 from reclaw_tui.stores.stopping import unstopped
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 13
+_FORMAT = 14
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (
         key TEXT PRIMARY KEY, id TEXT, kind TEXT, pane TEXT, title TEXT, status TEXT, created REAL,
         version TEXT, category TEXT, source TEXT, flags TEXT, members TEXT, text TEXT,
         group_key TEXT, worth REAL, grounds TEXT, copies INTEGER,
-        change TEXT, line INTEGER, heading TEXT, cut INTEGER,
+        change TEXT, line INTEGER, heading TEXT, cut INTEGER, statements TEXT,
         folder TEXT NOT NULL, stamp TEXT NOT NULL, waiting INTEGER NOT NULL)""",
     "CREATE INDEX files_by_folder ON files (folder, key, stamp)",
     "CREATE INDEX files_waiting ON files (waiting, pane, created, key)",
     "CREATE INDEX files_by_group ON files (group_key)",
     "CREATE INDEX files_rejected ON files (group_key) WHERE status = 'rejected'",
+    "CREATE INDEX files_active ON files (key) WHERE status = 'active'",
     "CREATE INDEX files_by_id ON files (id)",
     "CREATE INDEX files_outdated ON files (key) WHERE stamp = ''",
     "CREATE TABLE file_keys (key INTEGER, file TEXT, PRIMARY KEY (key, file)) WITHOUT ROWID",
@@ -60,9 +61,10 @@ _TABLES = (
     """CREATE TABLE entries (
         doc INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, source TEXT, folder TEXT, path TEXT,
         line INTEGER, end_line INTEGER, role TEXT, status TEXT, text TEXT, heading TEXT, subject TEXT,
-        topic TEXT, channel TEXT, digest TEXT, own_flags TEXT, flags TEXT, created REAL, change TEXT,
+        topic TEXT, channel TEXT, derived INTEGER, digest TEXT, own_flags TEXT, flags TEXT, created REAL,
+        change TEXT,
         changed_at REAL, before TEXT, group_key TEXT, grounds TEXT, cut INTEGER, comparable INTEGER,
-        version TEXT)""",
+        version TEXT, statements TEXT)""",
     "CREATE INDEX entries_by_document ON entries (folder, path)",
     "CREATE INDEX entries_by_age ON entries (created)",
     "CREATE INDEX entries_waiting ON entries (changed_at) WHERE change != ''",

@@ -12,6 +12,7 @@ from reclaw_tui.recall.synonyms import Synonyms
 _LONGEST_TEXT = 100_000
 _MOST_TERMS = 48
 _COMPLETIONS = 12
+_TERMS_OF_A_COPY, _MOST_COPIES = 12, 200
 # Without this, a store of three records would make every word look common.
 _IMAGINED = 10
 # A word that nothing holds counts as one held by this share of the store, or by one record.
@@ -175,6 +176,13 @@ class TextIndex:
             if len(docs) >= limit:
                 break
         return list(docs)
+
+    def holding(self, text: str) -> list[int]:
+        """The newest documents that have its longest terms."""
+        terms = sorted(set(fts.terms(text)), key=lambda term: (-len(term), term))[:_TERMS_OF_A_COPY]
+        sql = f"SELECT rowid FROM {self._table} WHERE {self._table} MATCH ? ORDER BY rowid DESC LIMIT ?"
+        query = " AND ".join(fts.match_any([term]) for term in terms)
+        return [doc for (doc,) in self._cache.run(sql, [query, _MOST_COPIES])] if terms else []
 
     def read(self, docs: Iterable[int]) -> list[Candidate]:
         found, sql = [], f"SELECT title, body, lists, other FROM {self._table} WHERE rowid = ?"

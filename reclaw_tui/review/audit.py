@@ -41,7 +41,7 @@ class Audit:
     def with_flags(self, item: Item) -> Item:
         """One row of the Memory pane, flagged as far as that is quick."""
         if item.status != "accepted" or item.kind not in ("record", "summary"):
-            return item
+            return item if item.kind == "note" else self._queues.forgotten.flagged(item)
         listing = "records" if item.kind == "record" else "summaries"
         rows = self._cache.run(f"SELECT flags FROM {listing} WHERE id = ?", [item.id])
         flags = {flag for (cached,) in rows for flag in (cached or "").split()}
@@ -70,7 +70,7 @@ class Audit:
             for item, text in source.everything():
                 if (known := (item.key, item.version or text)) not in self._text_flags:
                     self._text_flags[known] = flags_of(self._queues.flagger.of_text(text))
-                if flags := in_order({*item.flags, *self._text_flags[known]}):
+                if flags := in_order({*self.with_flags(item).flags, *self._text_flags[known]}):
                     yield source.name, item._replace(flags=flags)
 
     def _suspects(self, wanted: frozenset[str] | None) -> Iterator[Item]:

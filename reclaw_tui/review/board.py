@@ -65,6 +65,10 @@ class Board:
     def keys(self) -> list[str]:
         return list(self._items)
 
+    def stating(self, digests: set[str]) -> list[Item]:
+        items = self._items.values() if digests else ()
+        return [item for item in items if item.statements and not digests.isdisjoint(item.statements.split())]
+
     def put(self, item: Item) -> None:
         hidden = self._is_deferred(item.key)
         if self._items.get(item.key) == item and hidden == (item.key in self._hidden):

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from threading import RLock
 
-from reclaw_tui.journal.writer import Journal, Step
+from reclaw_tui.journal.writer import Journal, Step, Verify
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.clock import local
-from reclaw_tui.model.errors import NeedsConsent, ReclawError, Refused, Stale, StoreError
+from reclaw_tui.model.errors import NeedsConsent, NeedsForce, ReclawError, Refused, Stale, StoreError
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import DEFERRED, MEMORY, Item, Progress
 from reclaw_tui.model.log import LogEntry, past_tense
+from reclaw_tui.review.copies.following import Copies
 from reclaw_tui.review.entries.ids import folder_subject
 from reclaw_tui.review.kinds.base import Kind, Options, Together, is_undecided
 from reclaw_tui.review.outcome import Done, Failed, Job, Outcome
@@ -68,6 +69,7 @@ class Decisions:
         self._kinds = kinds
         self._actor = actor
         self._lock = lock
+        self.copies = Copies(stores, queues, kinds)
         self._open = list(map(folder_subject, queues.entries.sources))
 
     def decide(self, action: str, items: Sequence[Item], options: Options) -> Job:
@@ -160,7 +162,7 @@ class Decisions:
             self._require_open_to("edit", item)
             kind = self._kinds[item.kind]
             # Editing an entry reviews it.
-            return (self._settle if kind.shares_files else self._journal.apply)(kind.edit(item, values), step)
+            return (self._settle if kind.shares_files else self._apply)(kind.edit(item, values), step)
 
         return self._job(Step(self._actor, "edit"), [self._task(item, [item], perform)]).run()
 
@@ -251,6 +253,8 @@ class Decisions:
         self._require_open_to(action, item)
         if action == "tidy":
             return self._journal.apply(kind.decide(action, item, options), step)
+        if action in ("accept", "promote") and not options.force:
+            self._require_unforgotten(action, item, options)
         if action != "defer":
             return self._settle(kind.decide(action, item, options), step)
         changes = (*kind.defer(item, options), *self._stores.sidecar.defer(item.key, options.until))
@@ -261,7 +265,19 @@ class Decisions:
         """What is decided is no longer deferred."""
         ended = (change for key in decision.subjects for change in self._stores.sidecar.defer(key, None))
         decision = replace(decision, changes=(*decision.changes, *ended))
-        return self._journal.apply(decision, step, partial(self._require_no_twin, decision))
+        return self._apply(decision, step, partial(self._require_no_twin, decision))
+
+    def _apply(self, decision: Decision, step: Step, verify: Verify = None) -> Decision:
+        return self._journal.apply(self.copies.marked(decision), step, verify)
+
+    def _require_unforgotten(self, action: str, item: Item, options: Options) -> None:
+        if reasons := self._queues.forgotten.reasons(item):
+            try:
+                self._kinds[item.kind].decide(action, item, options)
+            except NeedsForce as also:
+                # One confirmation answers for all.
+                raise NeedsForce(quoted(item.title), also.reasons | reasons, also.rivals) from None
+            raise NeedsForce(quoted(item.title), reasons)
 
     def _require_no_twin(self, decision: Decision) -> None:
         """The plugin stores a record before it marks the draft, so it may be accepting this very one."""
@@ -357,7 +373,15 @@ class Decisions:
             if key not in refused
         ] or [Done(task.id, decision.action, decision.title, decision.subjects, decision.note, decision.made)]
         outcome.done += done
-        self._queues.absorb(decision)
-        if said := " ".join(self._queues.entries.overflows(decision)):
+        self._absorb(decision, step)
+        copies = self.copies.follow(decision, lambda copy: self._absorb(self._settle(copy, step), step))
+        if said := " ".join((*self._queues.entries.overflows(decision), copies)).strip():
             outcome.done[-1] = done[-1]._replace(note=f"{done[-1].note} {said}".strip())
             outcome.warnings.append(said)
+
+    def _absorb(self, decision: Decision, step: Step) -> Decision:
+        queues, forgotten = self._queues, self._queues.forgotten
+        lifts = step.reverts or decision.action in ("restore", "reopen")
+        queues.reflag(forgotten.reload() if lifts else forgotten.add(decision.subjects, step.id or 0))
+        queues.absorb(decision)
+        return decision

@@ -244,7 +244,13 @@ class Desk:
                 heading, *rest = self.kinds[item.kind].detail(item, options)
             except Stale:
                 return [Heading(item.title), Alert("It is changing on disk.")]
-            return [heading, *self._standing(item), *self._company(item), *rest]
+            return [
+                heading,
+                *self._standing(item),
+                *self._company(item),
+                *rest,
+                *self.decisions.copies.blocks(item),
+            ]
 
     def _standing(self, item: Item) -> list[Block]:
         """For what is not waiting: who decided it, when and why."""
@@ -256,6 +262,9 @@ class Desk:
         entry = next(iter(history.about(item.key)), None)
         if entry is None or (step := history.step(entry.step)) is None:
             return [Alert(state, tone="muted")]
+        if (item.status, entry.action) == ("accepted", "reject"):
+            said = f"{step.actor} rejected it {ago(step.at)}, and something else has accepted it since."
+            return [Alert(state, (muted(said),))]
         why = f": {step.reason}" if step.reason else "."
         said = f"{past_tense(entry.action).removesuffix(' of')} by {step.actor} {ago(step.at)}{why}"
         return [Alert(state, (muted(said),), tone="muted")]
@@ -266,6 +275,7 @@ class Desk:
         if item.copies and item.pane != CHANGES:
             said = f"The best of {item.copies + 1:,} drafts that say the same. A decision covers them all."
             shown.append(Alert(said, tone="muted"))
+        shown += (Alert(f"{flag}: {why}") for flag, why in self.queues.forgotten.reasons(item).items())
         if "rejected-before" in item.flags:
             shown.append(Alert("rejected-before: A draft that said the same was rejected"))
         if (suggestion := suggestion_for(item, self.queues.board)) and not (item.copies and item.change):

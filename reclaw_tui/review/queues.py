@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from reclaw_tui.journal.history import History
 from reclaw_tui.model.changes import Decision, FileChange
 from reclaw_tui.model.items import WAITING, Item, Progress
 from reclaw_tui.model.log import LogEntry
@@ -13,6 +14,7 @@ from reclaw_tui.review.entries.conflicts import PAIR_KIND, settled_entry_pair
 from reclaw_tui.review.entries.ids import name_in
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.flagging import Flagger, in_order
+from reclaw_tui.review.forgotten import Forgotten
 from reclaw_tui.review.pairs import Pair, both_valid, members_of, pair_id, pair_key, settled_item, stored_pair
 from reclaw_tui.review.reach import put_in_place
 from reclaw_tui.review.rows import Rows
@@ -48,7 +50,8 @@ class Queues:
         self.index = RecordIndex(cache, stores)
         self.flagger = Flagger(self.index, stores.records, rules, stale_after, stores.drafts)
         self.shelf = Shelf(cache, stores.queued, Rows(self.flagger, stores).describe, self._place)
-        self.entries = EntryIndex(stores, cache, sources, self.flagger, self.board)
+        self.forgotten = Forgotten(History(stores.database), rules)
+        self.entries = EntryIndex(stores, cache, sources, self.flagger, self.board, self.forgotten)
         self.said = Said(stores, cache)
         # Goes up whenever anything may have changed, decided items and the log included.
         self.revision = 0
@@ -62,6 +65,7 @@ class Queues:
     def load(self) -> None:
         """Show what the cache holds, before anything is checked."""
         self.board.set_deferrals(self._stores.sidecar.deferrals())
+        self.forgotten.reload()
         for _ in self._load():
             pass
 
@@ -115,6 +119,7 @@ class Queues:
         if moved := revision != self._database_seen:
             yield from self.index.follow()
             self.board.set_deferrals(self._stores.sidecar.deferrals())
+            self.reflag(self.forgotten.reload())
             for merge in list(self._merges.values()):
                 self._place(merge.key, merge)
             self.revision += 1
@@ -161,6 +166,12 @@ class Queues:
             self.reread([*keys, *decision.subjects], records)
             self.index.vouch(self._database_seen)
         self.entries.absorb(decision)
+
+    def reflag(self, digests: set[str]) -> None:
+        """For statements that have been forgotten, or no longer are."""
+        items = self.board.stating(digests)
+        self.entries.show_again(item.id for item in items if item.change)
+        self.board.put_all(self._with_past(item) for item in items if not item.change)
 
     def reread(self, keys: Sequence[str], record_ids: Iterable[str] = ()) -> None:
         """Bring these items and records up to date."""
@@ -251,6 +262,7 @@ class Queues:
 
     def _with_past(self, item: Item) -> Item:
         """This flag changes with every rejection, so it is not cached with the others."""
+        item = self.forgotten.flagged(item)
         flagged = item.group_key in self._rejected and "rejected-before" not in self.flagger.rules.off
         if flagged == ("rejected-before" in item.flags):
             return item

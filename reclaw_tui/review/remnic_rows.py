@@ -19,6 +19,7 @@ from reclaw_tui.stores.remnic.memories import PENDING, unknown_status
 from reclaw_tui.stores.remnic.memory_file import TURNED_DOWN
 from reclaw_tui.stores.remnic.procedure_body import parse_procedure
 from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.statements import digests_of
 
 
 def title_of(memory: Memory) -> str:
@@ -102,6 +103,7 @@ class RemnicRows:
             flags=flags_of(concerns_of(self._flagger, memory)) if pending else (),
             members=memory.merged_from,
             text=searchable(memory.id, memory.namespace, pattern, memory.entity, *memory.tags, memory.body),
+            statements=digests_of([memory.body]) if pending or status == "active" else "",
         )
 
     def _pair(self, key: str, pair: Contradiction, version: str) -> Item:

@@ -23,6 +23,7 @@ from reclaw_tui.stores.remnic.memories import Memories, NotAMemory
 from reclaw_tui.stores.totalreclaw.buffers import Buffers
 from reclaw_tui.stores.totalreclaw.drafts import Drafts
 from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.statements import digests_of
 
 
 class Rows:
@@ -72,6 +73,7 @@ class Rows:
             group_key=self._group_key(draft),
             worth=document_of(content).evidence + content.confidence / 10 - len(flags),
             grounds=self._flagger.grounds(draft, concerns),
+            statements=_statements(draft) if pending else "",
         )
         return Described(item, self._flagger.subjects(draft) if pending else ())
 
@@ -113,7 +115,14 @@ class Rows:
             source=buffer.source,
             flags=flags_of((*secrets, *self._flagger.of_draft(draft))),
             text=searchable(buffer.session_key, text),
+            statements=_statements(draft),
         )
+
+
+def _statements(draft: Draft) -> str:
+    content = draft.content
+    own = (content.details, content.summary) if isinstance(content, Record) else content.statements
+    return digests_of((*own, *(record.details for record in draft.linked)))
 
 
 def _request(key: str, request: ForgetRequest, version: str) -> Item:

@@ -74,6 +74,9 @@ class Shelf:
     def of_kind(self, kind: str) -> list[Item]:
         return self._items("kind = ?", kind)
 
+    def active_holding(self, word: str) -> list[Item]:
+        return self._items("status = 'active' AND instr(text, ?)", word)
+
     def rejected_groups(self) -> set[str]:
         sql = "SELECT DISTINCT group_key FROM files WHERE status = 'rejected' AND group_key != ''"
         return {group_key for (group_key,) in self._cache.run(sql)}

@@ -104,6 +104,10 @@ class Source(ABC):
         """The ids that earlier releases gave, each with its lines."""
         return {}
 
+    def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
+        """The names of the program's own files and tables that hold any of these."""
+        yield from ()
+
     def checks(self) -> Iterator[str]:
         """Warnings for `doctor`."""
         yield from ()

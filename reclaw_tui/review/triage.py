@@ -26,6 +26,7 @@ SUGGESTIONS = {
     "echo": Suggestion("reject", "echo", "only what the agent was given, captured again"),
     "duplicate": Suggestion("reject", "duplicate", "nothing that memory does not say already"),
     "rejected-before": Suggestion("reject", "rejected-before", "the same as a draft that was rejected"),
+    "forgotten-before": Suggestion("reject", "forgotten-before", "nothing but what was forgotten"),
     "copy": Suggestion("merge", "copy", "copies of a better draft, which stays for you to decide"),
     "wrapper": Suggestion("tidy", "wrapper", "real content inside a wrapper; they stay for you to decide"),
 }
@@ -35,6 +36,8 @@ def suggestion_for(item: Item, board: Board) -> Suggestion | None:
     if item.status != "pending":
         return None
     own = SUGGESTIONS.get(item.grounds)
+    if "forgotten-before" in item.flags and " " not in item.statements and item.change in ("", "added"):
+        return SUGGESTIONS["forgotten-before"]
     if item.change or (own and own.decision == "reject"):
         return own
     if "rejected-before" in item.flags:

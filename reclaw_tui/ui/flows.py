@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 from reclaw_tui.model.clock import local, now, parse_until
 from reclaw_tui.model.detail import Alert, Block, Line, section
 from reclaw_tui.model.errors import NeedsForce, Refused, UsageError
-from reclaw_tui.model.flags import DANGEROUS, GUARDED
+from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Item, Progress
 from reclaw_tui.review.editor import Edited
@@ -213,7 +213,10 @@ class Flows:
             await run()
             return
         flagged = (
-            sum(not (DANGEROUS if item.change else GUARDED).isdisjoint(item.flags) for item in items)
+            sum(
+                not (GUARDED - {"conflict"} if item.change else GUARDED).isdisjoint(item.flags)
+                for item in items
+            )
             if action in ("accept", "promote")
             else 0
         )

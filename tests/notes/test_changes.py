@@ -72,7 +72,8 @@ def test_keep_leaves_the_file_and_revert_restores_it_and_both_can_be_undone(ws, 
 def test_a_rewrite_shows_what_it_dropped_and_each_comes_back_under_its_heading(ws):
     ws.reviewed(BOTH + "- Deploys stop on Friday afternoon.\n")
     ws.write(
-        "## House rules\n- Always ask before changing a firewall rule.\n\n## Machines\n- The bastion is gate-1.\n"
+        "## House rules\n- Always ask before changing a firewall rule.\n\n"
+        "## Machines\n- The bastion is gate-1.\n"
         "- At 50% battery the UPS shuts down.\n"
     )
     removed = [row for row in ws.waiting() if row["change"] == "removed"]

@@ -88,7 +88,9 @@ def test_each_entry_has_its_own_age(ws):
         *("2026-11-02T00:00", "2026-11-30T00:00", "2026-11-27T09:15")
     ]
     for age, text in (("2026-11-02", "Monday's"), ("monday", "Yesterday's"), ("friday", "09:15 Timed")):
-        assert [row["text"] for row in ws("list", "--filter", f"age:{age}", "--json").json] == [text]
+        assert [row["text"] for row in ws("list", "--filter", f"source:notes age:{age}", "--json").json] == [
+            text
+        ]
 
 
 def test_recall_finds_a_note_by_its_heading_and_says_why_the_block_lacks_it(ws):

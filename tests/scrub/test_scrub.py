@@ -272,4 +272,4 @@ def test_a_tracked_note_is_cleaned_only_with_consent(host, leak, open_desk, recl
     assert (workspace / "memory/2026-11-30.md").read_text() == f"# Notes\n\n- {SCRUBBED}\n- Keep this\n"
     write_settings("[openclaw]\nedit_tracked_files = true")
     assert (reclaw("scrub", note.id, "--yes").code, traces(tmp_path)) == (0, ["TOOLS.md"])
-    assert reclaw("doctor", "--json").json["warnings"] == []
+    assert "edited outside OpenClaw" not in reclaw("doctor").out

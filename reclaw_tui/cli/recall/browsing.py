@@ -24,20 +24,23 @@ from reclaw_tui.text.safe import shorten
 def list_memory(
     invocation: Invocation, filter_text: str, category: str, limit: int | None, as_json: bool
 ) -> None:
-    """List accepted records and summaries, newest first.
+    """List accepted records and summaries, newest first; with --workspace, its notes too.
 
     source:remnic lists that instead, source:notes every entry of the notes in file order, and
     status:forgotten what was forgotten.
     """
     desk = invocation.desk
     query = parse_query(f"{filter_text} category:{category}")
-    with_progress(desk.memory.refresh(desk.memory.sources_of(query, Accepted.name)))
+    default = "" if desk.places.workspaces else Accepted.name
+    with_progress(desk.memory.refresh(sources := desk.memory.sources_of(query, default)))
     with_progress(desk.memory.audit.refresh())
-    found = desk.memory.browse(query, limit or 2**60, default=Accepted.name)
+    found = desk.memory.browse(query, limit or 2**60, default=default)
     items = [row.hit.item for row in found]
-    for source in desk.memory.sources_of(query, Accepted.name):
+    for source in sources:
         if source.notice:
             tell(source.notice)
+    if default and not query.sources and not desk.queues.entries.table.is_empty and not as_json:
+        tell("For the agent's notes, add: --filter source:notes")
     if as_json:
         print_json([item_json(desk, item) for item in items])
         return

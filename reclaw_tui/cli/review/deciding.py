@@ -19,7 +19,9 @@ from reclaw_tui.review.outcome import Failed, Job, Outcome
 
 reason_option = click.option("--reason", default="", help="Why, for the log.")
 force_option = click.option(
-    "--force", is_flag=True, help="Also what is flagged secret, injection, risky or conflict."
+    "--force",
+    is_flag=True,
+    help="Also what is flagged secret, injection, risky, conflict or forgotten-before.",
 )
 group_option = click.option(
     "--group", "grouped", is_flag=True, help="Cover the rest of each one's group too."

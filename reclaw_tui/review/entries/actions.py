@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reclaw_tui.model.changes import Change, Decision
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.errors import NeedsForce, Refused
-from reclaw_tui.model.flags import DANGEROUS
+from reclaw_tui.model.flags import DANGEROUS, GUARDED
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.review.entries.describing import concerns_of
@@ -14,6 +14,7 @@ from reclaw_tui.review.entries.ids import folder_subject, key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
 from reclaw_tui.review.entries.tracking import ADDED, EDITED, Tracked
 from reclaw_tui.review.flagging import STILL_ON_DISK, Flagger
+from reclaw_tui.review.forgotten import Forgotten
 from reclaw_tui.review.kinds.base import Options, Together
 from reclaw_tui.signals.tidy import tidy_draft
 from reclaw_tui.stores.bundle import Stores
@@ -31,7 +32,8 @@ def tidied(row: EntryRow, flagger: Flagger) -> str:
 
 
 class EntryActions:
-    def __init__(self, tracked: Tracked, stores: Stores, flagger: Flagger) -> None:
+    def __init__(self, tracked: Tracked, stores: Stores, flagger: Flagger, forgotten: Forgotten) -> None:
+        self._forgotten = forgotten
         self._tracked = tracked
         self._stores = stores
         self._flagger = flagger
@@ -96,11 +98,12 @@ class EntryActions:
         raise Refused(f"{title} is {row.status} already.")
 
     def _insist(self, item: Item, row: EntryRow, options: Options) -> None:
-        if row.status == ACCEPTED and not options.force and not DANGEROUS.isdisjoint(item.flags):
+        if row.status == ACCEPTED and not options.force and not GUARDED.isdisjoint(item.flags):
             one = self._tracked.known[row.id]
             concerns = concerns_of(
                 self._flagger, one.lines, one.text, one.role, self._tracked.document.loaded
             )
             answered = {"secret"} if options.keep_secret else set()
-            if reasons := {c.flag: c.reason for c in concerns if c.flag in DANGEROUS - answered}:
+            reasons = {c.flag: c.reason for c in concerns if c.flag in DANGEROUS - answered}
+            if reasons := reasons | self._forgotten.reasons(item):
                 raise NeedsForce(quoted(item.title), reasons)

@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 from reclaw_tui.model.clock import parse_time
@@ -110,7 +109,7 @@ def _share_a_subject(one: EntryRow, other: EntryRow) -> bool:
     if (one.path, one.subject) == (other.path, other.subject):
         # The rows of one list differ by design, unless they open alike and then part.
         is_row = _is_field(one.text) or any(map(str.isdigit, one.text))
-        return not is_row or len(commonprefix([one.text.split(), other.text.split()])) >= _SHARED_OPENING
+        return not is_row or one.text.split()[:_SHARED_OPENING] == other.text.split()[:_SHARED_OPENING]
     if _is_field(one.text) or _is_field(other.text):
         return one.topic == other.topic != ""
     first, second = (set(filter(None, row.topic.split(APART))) for row in (one, other))

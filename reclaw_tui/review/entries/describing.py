@@ -7,11 +7,12 @@ from reclaw_tui.model.entries import Content, Document, Entry, Role
 from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.review.entries.conflicts import is_reading
 from reclaw_tui.review.entries.known import Known, subject_of
-from reclaw_tui.review.entries.rows import ACCEPTED, APART, FORGOTTEN, LEFT, EntryRow
+from reclaw_tui.review.entries.rows import ACCEPTED, APART, FORGOTTEN, GENERATED, LEFT, EntryRow
 from reclaw_tui.review.entries.tracking import ADDED, EDITED, Tracked
 from reclaw_tui.review.flagging import Concern, Flagger, flags_of, in_order
 from reclaw_tui.review.source import Trust
 from reclaw_tui.stores.folder import version_of
+from reclaw_tui.text.statements import digests_of
 from reclaw_tui.text.union import wording_of
 
 _DAY = 86_400
@@ -96,6 +97,8 @@ def rows_of(tracked: Tracked, flags: Flags) -> Iterator[EntryRow]:
             if entry.role.is_content or row.flags or change:
                 is_cut = use is not None and entry.start < use.cut.stop and entry.end > use.cut.start
                 yield row._replace(cut=True) if is_cut else row
+            elif entry.role is Role.GENERATED:
+                yield row._replace(status=GENERATED)
         elif change or (one.gone and (one.role.is_content or flags.is_dangerous(one.lines))):
             yield _absent(tracked, one, change, line + 1, flags)
 
@@ -115,7 +118,7 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
     created = stated if stated and stated < now() + _DAY else one.at
     if not (one.first_look or entry.timed) and created <= one.at < created + _DAY:
         created = one.at
-    folds = change == ADDED and DANGEROUS.isdisjoint(flags) and "forgotten-before" not in flags
+    folds = change == ADDED and DANGEROUS.isdisjoint(flags)
     is_statement = entry.role is Role.STATEMENT and not (
         judge.introduces(place) or (document.day and is_reading(entry.text))
     )
@@ -135,6 +138,7 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
         subject=APART.join(entry.subject),
         topic=APART.join(entry.topic),
         channel=entry.channel,
+        derived=entry.promoted or entry.role is Role.GENERATED,
         digest=digest,
         own_flags=own_flags,
         flags=" ".join(flags),
@@ -148,6 +152,7 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
         cut=False,
         comparable=is_statement and not entry.shape and not flags and len(entry.text) < _LONGEST_COMPARED,
         version=_digest(digest, one.parent),
+        statements=digests_of([entry.text], APART.join(entry.topic)) if change else "",
     )
 
 
@@ -176,6 +181,7 @@ def _absent(tracked: Tracked, one: Known, change: str, line: int, judge: Flags) 
         subject=APART.join(above.text.partition("\n")[0] for above in subject),
         topic="",
         channel="",
+        derived=False,
         digest=digest,
         own_flags=flags,
         flags=flags,

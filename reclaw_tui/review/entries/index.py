@@ -20,6 +20,8 @@ from reclaw_tui.review.entries.table import EntryTable
 from reclaw_tui.review.entries.tracker import Tracker
 from reclaw_tui.review.entries.tracking import Tracked
 from reclaw_tui.review.flagging import Flagger, in_order
+from reclaw_tui.review.forgotten import FLAG as FORGOTTEN_BEFORE
+from reclaw_tui.review.forgotten import Forgotten
 from reclaw_tui.review.pairs import BOTH_VALID
 from reclaw_tui.review.source import Source, Unlisted
 from reclaw_tui.stores import schema
@@ -32,8 +34,15 @@ _POLL_SHARE = 100
 
 class EntryIndex:
     def __init__(
-        self, stores: Stores, cache: Cache, sources: Sequence[Source], flagger: Flagger, board: Board
+        self,
+        stores: Stores,
+        cache: Cache,
+        sources: Sequence[Source],
+        flagger: Flagger,
+        board: Board,
+        forgotten: Forgotten,
     ) -> None:
+        self._forgotten = forgotten
         self._stores = stores
         self._cache = cache
         self._flagger = flagger
@@ -71,6 +80,8 @@ class EntryIndex:
 
     def flags_of(self, row: EntryRow) -> tuple[str, ...]:
         flags = {*row.flags.split(), *(["conflict"] if row.id in self._paired else [])}
+        if row.statements:
+            flags.update(self._forgotten.flagged(row.waiting(())).flags)
         return in_order(flags - self._flagger.rules.off) if flags else ()
 
     def item(self, row: EntryRow) -> Item:
@@ -91,9 +102,18 @@ class EntryIndex:
             self._board.drop(key_of(name))
             self._waiting.remove(name)
         waiting = [row for row in rows if row.change]
-        self._board.put_all(row.waiting(self.flags_of(row)) for row in waiting)
+        self._board.put_all(map(self._waiting_item, waiting))
         self._waiting.update(row.id for row in waiting)
         self.revision += 1
+
+    def _waiting_item(self, row: EntryRow) -> Item:
+        item = row.waiting(self.flags_of(row))
+        is_unfolded = FORGOTTEN_BEFORE in item.flags and not row.group_key.startswith("log-")
+        return item._replace(group_key="") if is_unfolded else item
+
+    def show_again(self, names: Iterable[str]) -> None:
+        if rows := list(filter(None, map(self.table.get, names))):
+            self._show(rows, ())
 
     def _show_pairs(self) -> None:
         def is_open(pair: EntryPair) -> bool:
@@ -107,8 +127,7 @@ class EntryIndex:
         self._board.put_all(pair.item() for pair in pairs.values())
         paired = {row.id for pair in pairs.values() for row in pair}
         self.pairs, self._paired, changed = pairs, paired, paired ^ self._paired
-        if changed:
-            self._show(list(filter(None, map(self.table.get, changed))), ())
+        self.show_again(changed)
 
     def refresh(self, *, due_only: bool = False) -> Iterator[Progress]:
         """Files are polled, since a workspace may hold far more than a system lets us watch."""

@@ -8,6 +8,8 @@ from reclaw_tui.review.entries.ids import KIND, key_of
 from reclaw_tui.text.safe import shorten
 
 ACCEPTED, FORGOTTEN, LEFT = "accepted", "forgotten", "removed"
+# Never listed. It is cached so that it can be found as a copy.
+GENERATED = "generated"
 # Between the parts of a subject.
 APART = " › "
 
@@ -28,6 +30,8 @@ class EntryRow(NamedTuple):
     subject: str
     topic: str
     channel: str
+    # The agent's program made it from another entry.
+    derived: bool
     # Its lines' own flags are kept apart, and found again only when the digest of those lines changes.
     digest: str
     own_flags: str
@@ -44,6 +48,8 @@ class EntryRow(NamedTuple):
     # It states something that another entry could contradict.
     comparable: bool
     version: str
+    # Of a change only.
+    statements: str = ""
 
     def item(self, flags: tuple[str, ...] | None = None) -> Item:
         """As memory."""
@@ -77,6 +83,7 @@ class EntryRow(NamedTuple):
             # The first in the file stands for its group.
             worth=-self.line,
             grounds=self.grounds,
+            statements=self.statements,
         )
 
 

@@ -8,12 +8,13 @@ from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.documents import Document
 from reclaw_tui.recall.text_index import TextIndex
 from reclaw_tui.review.entries.ids import KIND
-from reclaw_tui.review.entries.rows import ACCEPTED, COLUMNS, EntryRow, select
+from reclaw_tui.review.entries.rows import ACCEPTED, COLUMNS, GENERATED, EntryRow, select
 from reclaw_tui.text.safe import shorten
 
 # As for a record that was inferred: no one has vouched for it.
 _EVIDENCE = 0.55
 _LONGEST_TITLE = 160
+_INDEXED = (ACCEPTED, GENERATED)
 
 
 def document_of(row: EntryRow) -> Document:
@@ -24,7 +25,7 @@ def document_of(row: EntryRow) -> Document:
 
 
 def _indexed(row: EntryRow) -> tuple[object, ...]:
-    return row.status == ACCEPTED, row.text, row.subject, row.comparable, row.topic
+    return row.status in _INDEXED, row.text, row.subject, row.comparable, row.topic
 
 
 class EntryTable:
@@ -47,9 +48,13 @@ class EntryTable:
         return self.where("folder = ? AND path = ?", folder, path)
 
     def in_force(self, doc: int) -> Document | None:
-        return next(
-            (document_of(row) for row in self.where("doc = ?", doc) if row.folder in self._open), None
-        )
+        rows = self.where("doc = ? AND status = ?", doc, ACCEPTED)
+        return next((document_of(row) for row in rows if row.folder in self._open), None)
+
+    def holding(self, text: str) -> list[EntryRow]:
+        """Those that have its words, in any order."""
+        rows = (row for doc in self.texts.holding(text) for row in self.where("doc = ?", doc))
+        return [row for row in rows if row.folder in self._open]
 
     def around(self, doc: int, reach: int) -> dict[int, int]:
         return {}
@@ -64,7 +69,7 @@ class EntryTable:
         self._cache.run_many(f"UPDATE entries SET {assignments} WHERE id = ?", changed)
         for row in (row for row in new if row.id not in kept):
             self._cache.run(f"INSERT INTO entries ({COLUMNS}) VALUES ({', '.join('?' * len(row))})", row)
-            if row.status == ACCEPTED:
+            if row.status in _INDEXED:
                 ((doc,),) = self._cache.run("SELECT last_insert_rowid()")
                 self.texts.add(doc, document_of(row))
                 if row.comparable:

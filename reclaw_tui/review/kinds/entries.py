@@ -28,10 +28,6 @@ from reclaw_tui.text.union import wording_of
 
 TEXT = "Text"
 _ACTIONS = ("accept", "reject", "defer", "forget", "restore", "tidy")
-_FLAGS_OF_PLACE = {
-    "duplicate": "Repeats an earlier entry of the same section or subject",
-    "forgotten-before": "It was forgotten, and the agent has written it again",
-}
 
 
 class EntryKind(Kind):
@@ -91,7 +87,8 @@ class EntryKind(Kind):
         one = tracked.known[row.id]
         concerns = concerns_of(self.queues.flagger, one.lines, one.text, one.role, tracked.document.loaded)
         shown = blocks.alerts(concern for concern in concerns if concern.flag in item.flags)
-        shown += (Alert(f"{flag}: {why}") for flag, why in _FLAGS_OF_PLACE.items() if flag in item.flags)
+        if "duplicate" in item.flags:
+            shown.append(Alert("duplicate: Repeats an earlier entry of the same section or subject"))
         if one.role is Role.TURN and "wrapper" in item.flags:
             shown.append(Alert("wrapper: A turn saved as it was said, which the agent may act on again"))
         for rival in self._rivals(row.id):
@@ -119,7 +116,7 @@ class EntryKind(Kind):
             return {}
         path = str(self.queues.entries.sources[row.folder].root / row.path)
         place = {"path": path, "line": row.line, "end_line": row.end_line, "heading": row.heading}
-        change = {"change": row.change, "before": row.before or None, "group": row.group_key or None}
+        change = {"change": row.change, "before": row.before or None, "group": item.group_key or None}
         return {**place, "text": row.text, "cut": bool(row.cut), **(change if item.pane == CHANGES else {})}
 
     def facts(self, item: Item) -> dict[str, object]:
@@ -168,7 +165,7 @@ class EntryKind(Kind):
         }
         spanned = (rows[name].item() for item in current.values() for name in item.members if name in rows)
         chosen = {**{item.id: item for item in spanned if action == "forget"}, **current}
-        actions = EntryActions(tracked, self.stores, self.queues.flagger)
+        actions = EntryActions(tracked, self.stores, self.queues.flagger, self.queues.forgotten)
         together = actions.decide(action, [(item, rows[name]) for name, item in chosen.items()], options)
         return together._replace(refused=stale | together.refused)
 

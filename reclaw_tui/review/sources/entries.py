@@ -79,7 +79,7 @@ class Entries(Source):
 
     def flagged(self) -> Iterator[Item]:
         paired = {row.id: row for pair in self._index.pairs.values() for row in pair}
-        rows = self._index.table.where("flags != '' AND status = ?", ACCEPTED)
+        rows = self._index.table.where("(flags != '' OR statements != '') AND status = ?", ACCEPTED)
         every = {**paired, **{row.id: row for row in rows}}.values()
         own = sorted(
             (r for r in every if r.folder in self._folders), key=lambda r: (r.folder, r.path, r.line)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reclaw_tui.model.entries import Entry, Lines, Role
 from reclaw_tui.sources.markdown import times
 from reclaw_tui.sources.markdown.spans import GENERATED_EDGE, spans_of
-from reclaw_tui.sources.markdown.words import BULLET, level_of, words_of
+from reclaw_tui.sources.markdown.words import BULLET, is_promoted, level_of, words_of
 
 # "user: postgres" is a setting, and "User: Kim Lee" may be a profile, unless an assistant answers.
 _TURN = re.compile(r"(?:\*\*)?(?:([Aa]ssistant)|(User)|user)(?::\*\*|\*\*:|:) \S+( +\S)?")
@@ -66,7 +66,9 @@ def entries_in(lines: Lines, day: date | None = None, zone: tzinfo | None = None
         channel = tag[1].lower() if (tag := _CHANNEL.match(text)) else ""
         subject = (outer.place, outer.subject, outer.heading, topic)
         when = (moments[stated], stated.clock is not None)
-        entries.append(Entry(text, own, span.start, span.role, *subject, *when, shape, gap, channel))
+        entries.append(
+            Entry(text, own, span.start, span.role, *subject, *when, shape, gap, channel, is_promoted(own))
+        )
         if not is_listed:
             lead_in = _topic(text) if not level and _LEAD_IN.fullmatch(text) else ()
         if level or id(span) in parents:

@@ -32,6 +32,13 @@ def _is_underlined(lines: Lines) -> bool:
     return len(lines) == 2 and bool(re.fullmatch(r"\s*+(?:=++|-++)\s*+", lines[1]))
 
 
+def is_promoted(lines: Lines) -> bool:
+    return (
+        "openclaw-memory-promotion:" in lines[0]
+        or "[score=" in lines[-1][len(_without_trailers(lines[-1])) :]
+    )
+
+
 def level_of(lines: Lines) -> int:
     """Of a heading; 0 for anything else."""
     if len(lines) == 1:

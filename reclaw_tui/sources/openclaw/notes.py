@@ -1,6 +1,6 @@
 """An agent's notes: MEMORY.md, USER.md and all of `memory/`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from datetime import datetime, timedelta
@@ -13,6 +13,7 @@ from reclaw_tui.model.entries import Content, Document, PromptUse
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.sources.markdown.folder import day_of
 from reclaw_tui.sources.markdown.source import MarkdownSource
+from reclaw_tui.sources.openclaw.dreams import Dreams
 from reclaw_tui.sources.openclaw.folder import LONG_TERM, USER, WorkspaceFolder
 from reclaw_tui.sources.openclaw.prompt import PROMPT_FILES, prompt_use
 from reclaw_tui.sources.openclaw.provenance import Provenance
@@ -40,6 +41,7 @@ class Notes(MarkdownSource):
     def __init__(self, folder: WorkspaceFolder, agents: list[Agent]) -> None:
         super().__init__(folder)
         self.agents = tuple(agent.id for agent in agents)
+        self._dreams = Dreams(folder.root, folder.provenance.databases)
         self._uses: dict[str, tuple[str, str]] = {}
 
     @classmethod
@@ -108,6 +110,9 @@ class Notes(MarkdownSource):
         from reclaw_tui.sources.openclaw.former_ids import former_ids
 
         return former_ids(self.key, content) if self.agents else {}
+
+    def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
+        return self._dreams.holding(texts)
 
     def checks(self) -> Iterator[str]:
         for path in self.loaded:

@@ -1,0 +1,147 @@
+"""Marking what a decision forgets, and taking its copies out in the same undo step."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from reclaw_tui.model.changes import Decision, Removal
+from reclaw_tui.model.detail import Block, Line, section
+from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.items import Item
+from reclaw_tui.model.records import Record, Summary
+from reclaw_tui.review.copies.finding import Copy, Finder, without
+from reclaw_tui.review.copies.removals import of_entry, of_stored, removals_of
+from reclaw_tui.review.entries.editing import DocumentEdit
+from reclaw_tui.review.entries.ids import folder_subject, key_of
+from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
+from reclaw_tui.review.forgotten import mark
+from reclaw_tui.review.kinds.base import Kind, Options
+from reclaw_tui.review.kinds.records import record_item
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.text.phrases import listed
+from reclaw_tui.text.secrets import find_secrets
+from reclaw_tui.text.statements import as_said, digest_of
+
+_NAMED = 4
+
+
+def _some(names: Sequence[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return listed([*names[:_NAMED], f"{len(names) - _NAMED:,} more"] if names[_NAMED + 1 :] else names)
+
+
+class Copies:
+    def __init__(self, stores: Stores, queues: Queues, kinds: Mapping[str, Kind]) -> None:
+        self._stores = stores
+        self._queues = queues
+        self._kinds = kinds
+        self._finder = Finder(stores, queues)
+
+    def marked(self, decision: Decision) -> Decision:
+        """With what it removes, and with the marks by which that is known if it comes back."""
+        if not (removals := removals_of(decision, self._stores, self._queues)):
+            return decision
+        leaving, marks = set(decision.subjects), []
+        for removal in removals:
+            copies = self._finder.copies(removal, leaving)
+            forgets = not (
+                removal.reworded or decision.action.startswith("keep-") or any(c.is_twin for c in copies)
+            )
+            # A scrub could not reach the digest of a secret.
+            if forgets and not find_secrets(removal.text, self._queues.flagger.rules.secret):
+                marks.append(mark(digest_of(removal.text, removal.topic), removal.key))
+        return replace(decision, subjects=(*decision.subjects, *marks), removals=tuple(removals))
+
+    def follow(self, decision: Decision, apply: Callable[[Decision], Decision]) -> str:
+        """Once the decision is applied. Returns what to tell the operator."""
+        removals, leaving = list(decision.removals), set(decision.subjects)
+        taken: list[str] = []
+        problems: list[str] = []
+        staying: dict[str, str] = {}
+        while removals:
+            found = [
+                (removal, copy) for removal in removals for copy in self._finder.copies(removal, leaving)
+            ]
+            staying |= {copy.key: copy.name for _, copy in found if not copy.follows}
+            removals = []
+            for copies, plan in self._plans([pair for pair in found if pair[1].follows]):
+                leaving.update(copy.key for copy in copies)
+                try:
+                    done = apply(plan())
+                except Refused as error:
+                    problems.append(f"A copy is still in {_some([copy.name for copy in copies])}: {error}")
+                    continue
+                taken += (
+                    copy.name.rpartition(":")[0] if isinstance(copy.holder, EntryRow) else copy.name
+                    for copy in copies
+                )
+                leaving.update(done.subjects)
+                removals += done.removals
+        names = [name for key, name in staying.items() if key not in leaving]
+        texts = [as_said(removal.text) for removal in decision.removals]
+        for source in self._queues.entries.sources.values() if texts else ():
+            names += source.other_copies(texts)
+        said = (
+            f"Its copies have left {_some(taken)}." if taken else "",
+            *problems,
+            f"The same words are still in {_some(names)}." if names else "",
+        )
+        return " ".join(filter(None, said))
+
+    def _plans(
+        self, found: Sequence[tuple[Removal, Copy]]
+    ) -> Iterator[tuple[list[Copy], Callable[[], Decision]]]:
+        """One decision for each record, summary and file."""
+        by_holder: dict[object, list[tuple[Removal, Copy]]] = defaultdict(list)
+        for removal, copy in found:
+            row = copy.holder
+            by_holder[(row.folder, row.path) if isinstance(row, EntryRow) else copy.key].append(
+                (removal, copy)
+            )
+        # A record takes its own lines out of the notes, so it goes first.
+        for pairs in sorted(by_holder.values(), key=lambda pairs: isinstance(pairs[0][1].holder, EntryRow)):
+            copies, holder = [copy for _, copy in pairs], pairs[0][1].holder
+            if isinstance(holder, Record):
+                yield copies, partial(self._kinds["record"].decide, "forget", record_item(holder), Options())
+            elif isinstance(holder, Summary):
+                yield copies, partial(self._trimming, holder, [removal.text for removal, _ in pairs])
+            elif isinstance(holder, EntryRow) and (names := self._present(holder, copies)):
+                yield copies, partial(self._removing, holder, names)
+
+    def _present(self, row: EntryRow, copies: Sequence[Copy]) -> list[str]:
+        ids = self._queues.entries.tracked(row.folder, row.path).ids
+        keys = {copy.key for copy in copies}
+        return [name for name in ids if key_of(name) in keys]
+
+    def _trimming(self, summary: Summary, texts: Sequence[str]) -> Decision:
+        trimmed, item = summary, record_item(summary)
+        for text in texts:
+            fields: dict[str, Any] = without(trimmed, text)
+            trimmed = replace(trimmed, **fields)
+        changes = self._stores.summaries.update(
+            summary, replace(trimmed, summary_text=trimmed.composed_text())
+        )
+        return Decision("edit", item.title, (item.key,), tuple(changes))
+
+    def _removing(self, row: EntryRow, names: Sequence[str]) -> Decision:
+        tracked = self._queues.entries.tracked(row.folder, row.path)
+        edit = DocumentEdit(tracked, self._stores.entries)
+        for name in dict.fromkeys(one for top in names for one in (top, *tracked.under(top))):
+            edit.remove(tracked.known[name])
+        subjects = (*map(key_of, names), folder_subject(row.folder))
+        return Decision("forget", row.item().title, subjects, tuple(edit.changes()))
+
+    def blocks(self, item: Item) -> list[Block]:
+        """What would go with it, so that no key removes more than was shown."""
+        removals: list[Removal] = []
+        if item.kind == "note" and not item.copies:
+            row = self._queues.entries.table.get(item.id)
+            removals = [of_entry(row)] if row and row.status == ACCEPTED else []
+        elif item.kind in ("record", "summary") and item.status == "accepted":
+            value = (self._stores.records if item.kind == "record" else self._stores.summaries).get(item.id)
+            removals = of_stored(value) if value else []
+        copies = [copy for one in removals for copy in self._finder.copies(one, [item.key]) if copy.follows]
+        return section("Copies that go with it", *([Line(_some([c.name for c in copies]))] if copies else []))

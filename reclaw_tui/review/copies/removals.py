@@ -1,0 +1,77 @@
+"""Telling from a decision's changes which statements it takes out of memory."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reclaw_tui.model.changes import Decision, FileChange, LineChange, Removal, RowChange
+from reclaw_tui.model.records import Record, Summary
+from reclaw_tui.review.entries.ids import key_of, name_in
+from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.stores import schema
+from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.text.statements import words_in
+
+# Accepting covers an agent's request to forget. A merge keeps its sources' words.
+_REMOVING = ("forget", "reject", "accept", "keep-newer", "keep-older", "edit")
+
+
+def of_stored(value: Record | Summary) -> list[Removal]:
+    if isinstance(value, Record):
+        return [Removal(f"record:{value.id}", value.details or value.summary, session=value.session_id)]
+    texts = list(dict.fromkeys(filter(None, value.statements))) or [value.goal]
+    return [
+        Removal(f"summary:{value.session_id}", t, session=value.session_id, linked=value.linked_ids)
+        for t in texts
+    ]
+
+
+def of_entry(row: EntryRow) -> Removal:
+    return Removal(key_of(row.id), row.text, False, row.topic, row.folder, row.path, row.channel)
+
+
+def removals_of(decision: Decision, stores: Stores, queues: Queues) -> list[Removal]:
+    """Call it before the decision is applied."""
+    if decision.action not in _REMOVING:
+        return []
+    return [*_of_rows(decision, stores), *_of_lines(decision, queues), *_of_memories(decision, stores)]
+
+
+def _of_rows(decision: Decision, stores: Stores) -> Iterator[Removal]:
+    rows = [change for change in decision.changes if isinstance(change, RowChange)]
+    is_forgetting = any(row.after and row.after.get("cause") == "forgotten" for row in rows)
+    for row in rows:
+        if row.table == schema.BACKBOARD and row.before and not row.after:
+            yield Removal(decision.subjects[0], str(row.before.get("content", "")))
+        value = stores.records.get(row.key) if row.table == schema.RECORDS else None
+        if row.after is None and (is_forgetting or decision.action.startswith("keep-")):
+            summary = stores.summaries.get(row.key) if row.table == schema.SUMMARIES else None
+            yield from (removal for one in (value, summary) if one for removal in of_stored(one))
+        elif value and row.after and decision.action == "edit":
+            details = str(row.after.get("details", value.details))
+            if words_in(value.details) not in words_in(details):
+                yield replace(of_stored(value)[0], reworded=True)
+
+
+def _of_lines(decision: Decision, queues: Queues) -> Iterator[Removal]:
+    hunks = [hunk for change in decision.changes if isinstance(change, LineChange) for hunk in change.hunks]
+    lines = {hunk.line + n + 1 for hunk in hunks for n in range(len(hunk.removed))}
+    added = "".join(words_in("".join(hunk.added)) for hunk in hunks)
+    for name in filter(None, map(name_in, decision.subjects if lines else ())):
+        row = queues.entries.table.get(name)
+        if row and row.status == ACCEPTED and row.line in lines and words_in(row.text) not in added:
+            yield replace(of_entry(row), reworded=decision.action == "edit")
+
+
+def _of_memories(decision: Decision, stores: Stores) -> Iterator[Removal]:
+    folder = stores.memories
+    for change in decision.changes:
+        if (
+            isinstance(change, FileChange)
+            and folder.key(change.path) in decision.subjects
+            and change.before
+            and change.after
+        ):
+            before, after = (folder.parse(change.path, side) for side in (change.before, change.after))
+            if before.status == "active" and after.status in ("forgotten", "superseded"):
+                yield Removal(folder.key(change.path), before.body)
