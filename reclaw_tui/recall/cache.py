@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,8 @@ from typing import Any
 from reclaw_tui import __version__
 from reclaw_tui.model.errors import StoreError
 from reclaw_tui.recall.fts import TOKENIZER
+from reclaw_tui.recall.spilling import Spilling
 from reclaw_tui.stores import files
-from reclaw_tui.stores.stopping import unstopped
 
 # Raise this whenever the tables, or the rules that fill them, change.
 _FORMAT = 12
@@ -78,9 +78,10 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Cache:
-    """One thread uses it at a time. Without a usable folder it lives in memory."""
+    """One thread uses it at a time. Where it cannot write, it lives in memory and has no path."""
 
     def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
         self.path = folder / "index.sqlite" if folder else None
         self._signature = f"{_FORMAT} {__version__}"
         try:
@@ -94,7 +95,7 @@ class Cache:
             self._connection = self._open()
         self._seen = self._data_version()
 
-    def _open(self) -> sqlite3.Connection:
+    def _open(self) -> Spilling:
         if self.path:
             with suppress(FileExistsError):
                 files.create(self.path)
@@ -114,7 +115,12 @@ class Cache:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in (*_DAMAGED, sqlite3.SQLITE_ERROR):
                 raise _Outdated from None
             raise
-        return connection
+        return Spilling(connection, self._left_file)
+
+    def _left_file(self) -> None:
+        self.path = None
+        # The copy may hold writes of others that have not been taken in.
+        self.announce()
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
         anything = "SELECT 1 FROM sqlite_master"
@@ -122,13 +128,13 @@ class Cache:
             return
         connection.execute("BEGIN IMMEDIATE")
         if not connection.execute(anything).fetchone():
-            self._create_tables(connection)
+            self._create_tables(connection.execute)
         connection.execute("COMMIT")
 
-    def _create_tables(self, connection: sqlite3.Connection) -> None:
+    def _create_tables(self, run: Callable[[str, Sequence[str]], object]) -> None:
         for statement in _TABLES:
-            connection.execute(statement)
-        connection.execute("INSERT INTO meta VALUES ('signature', ?)", [self._signature])
+            run(statement, ())
+        run("INSERT INTO meta VALUES ('signature', ?)", [self._signature])
 
     def _remove(self) -> None:
         for suffix in ("", "-wal", "-shm") if self.path else ():
@@ -141,7 +147,7 @@ class Cache:
             for statement in reversed(_TABLES):
                 if table := re.match(r"CREATE (?:VIRTUAL )?TABLE (\w+)", statement):
                     self.run(f"DROP TABLE {table[1]}")
-            self._create_tables(self._connection)
+            self._create_tables(self.run)
         self.run("VACUUM")
         self.run("PRAGMA wal_checkpoint(TRUNCATE)")
         self.run("PRAGMA secure_delete = OFF")
@@ -163,26 +169,17 @@ class Cache:
 
     def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._explained():
-            return self._connection.execute(sql, parameters).fetchall()
+            return self._connection.run(sql, parameters)
 
     def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
         with self._explained():
-            self._connection.executemany(sql, rows)
+            self._connection.run_many(sql, rows)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Read the store inside this too, so that two processes never overwrite new with old."""
-        if self._connection.in_transaction:
+        with self._explained(), self._connection.writing():
             yield
-            return
-        with unstopped():
-            self.run("BEGIN IMMEDIATE")
-            try:
-                yield
-                self.run("COMMIT")
-            except BaseException:
-                self._connection.rollback()
-                raise
 
     def get(self, key: str) -> str | None:
         return next((value for (value,) in self.run("SELECT value FROM meta WHERE key = ?", [key])), None)

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from reclaw_tui.model.errors import StoreError
 from reclaw_tui.model.transcripts import Message, Session
 from reclaw_tui.recall import fts
+from reclaw_tui.recall.spilling import Spilling
 from reclaw_tui.stores import files
 from reclaw_tui.stores.folder import version_of
-from reclaw_tui.stores.stopping import unstopped
 
 # Raise this whenever the tables, or the rules that fill them, change.
 _FORMAT = 1
@@ -54,13 +54,13 @@ def name_of(session: Session) -> str:
 
 
 class MessageIndex:
-    """Opened on first use, and again after `close`. Without a usable path it lives in memory."""
+    """Opened on first use, and again after `close`. Where it cannot write, it lives in memory."""
 
     def __init__(self, path: Path | None, rules: str, redact: Callable[[str], str]) -> None:
         self._path = path
         self._signature = f"{_FORMAT} {rules}"
         self._redact = redact
-        self._connection: sqlite3.Connection | None = None
+        self._connection: Spilling | None = None
 
     def close(self) -> None:
         if self._connection:
@@ -78,14 +78,14 @@ class MessageIndex:
         if path:
             with suppress(FileExistsError):
                 files.create(path)
-        self._connection = db = sqlite3.connect(path or ":memory:", timeout=10, check_same_thread=False)
+        db = sqlite3.connect(path or ":memory:", timeout=10, isolation_level=None, check_same_thread=False)
+        self._connection = Spilling(db)
         db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {_TABLES}")
-        with db:
-            db.execute("INSERT OR IGNORE INTO meta VALUES (?)", [self._signature])
+        db.execute("INSERT OR IGNORE INTO meta VALUES (?)", [self._signature])
         return bool(db.execute("SELECT count(*) FROM meta").fetchone()[0] == 1)
 
     @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
+    def _database(self, writes: bool = True) -> Iterator[Spilling]:
         for path in (self._path, self._path, None) if self._connection is None else ():
             with suppress(OSError, sqlite3.Error):
                 if self._open(path):
@@ -93,16 +93,16 @@ class MessageIndex:
             self._remove()
         assert self._connection is not None
         try:
-            with unstopped(), self._connection as db:
-                yield db
+            with self._connection.writing() if writes else nullcontext():
+                yield self._connection
         except sqlite3.Error as error:
             if not isinstance(error, sqlite3.OperationalError):
                 self._remove()
             raise StoreError(f"The cache {self._path} failed ({error}); deleting it loses nothing.") from None
 
     def _rows(self, sql: str, *parameters: object) -> list[Any]:
-        with self._database() as db:
-            return db.execute(sql, parameters).fetchall()
+        with self._database(writes=False) as db:
+            return db.run(sql, parameters)
 
     def select(self, clauses: str, *parameters: object) -> list[Said]:
         return list(map(Said._make, self._rows(f"SELECT {_COLUMNS} FROM messages {clauses}", *parameters)))
@@ -113,13 +113,13 @@ class MessageIndex:
     def drop(self, name: str) -> None:
         with self._database() as db:
             self._cut(db, name, 0)
-            db.execute("DELETE FROM sessions WHERE name = ?", [name])
+            db.run("DELETE FROM sessions WHERE name = ?", [name])
 
     @staticmethod
-    def _cut(db: sqlite3.Connection, name: str, position: int) -> None:
+    def _cut(db: Spilling, name: str, position: int) -> None:
         rest = "FROM messages WHERE session = ? AND position >= ?"
-        db.execute(f"DELETE FROM words WHERE rowid IN (SELECT doc {rest})", [name, position])
-        db.execute(f"DELETE {rest}", [name, position])
+        db.run(f"DELETE FROM words WHERE rowid IN (SELECT doc {rest})", [name, position])
+        db.run(f"DELETE {rest}", [name, position])
 
     def update(self, session: Session, messages: Iterable[Message]) -> Iterator[None]:
         """In short steps. The messages that it holds already are not worked on again."""
@@ -127,19 +127,19 @@ class MessageIndex:
         remaining = iter(messages)
         while batch := list(islice(remaining, _AT_ONCE)):
             with self._database() as db:
-                db.execute("INSERT OR REPLACE INTO sessions VALUES (?, NULL)", [name])
+                db.run("INSERT OR REPLACE INTO sessions VALUES (?, NULL)", [name])
                 start = self._store(db, session, start, [m for m in batch if m.is_conversation])
             yield
         with self._database() as db:
             self._cut(db, name, start)
-            db.execute("INSERT OR REPLACE INTO sessions VALUES (?, ?)", [name, session.version])
+            db.run("INSERT OR REPLACE INTO sessions VALUES (?, ?)", [name, session.version])
 
-    def _store(self, db: sqlite3.Connection, session: Session, start: int, batch: Sequence[Message]) -> int:
+    def _store(self, db: Spilling, session: Session, start: int, batch: Sequence[Message]) -> int:
         name = name_of(session)
         sql = (
             "SELECT position, id FROM messages WHERE session = ? AND position >= ? ORDER BY position LIMIT ?"
         )
-        held = dict(db.execute(sql, [name, start, len(batch)]))
+        held = dict(db.run(sql, [name, start, len(batch)]))
         for position, message in enumerate(batch, start):
             seed = (session.id, position, message.time, message.channel, message.text)
             message_id = "msg_" + version_of(ascii(seed).encode())[:12]
@@ -151,9 +151,10 @@ class MessageIndex:
             text = self._redact(message.text[: _LONGEST * 2])[:_LONGEST]
             where = (session.agent, message.channel, session.label)
             said = Said(message_id, name, position, message.time, *where, message.who, message.role, text)
-            doc = db.execute(f"INSERT INTO messages ({_COLUMNS}) VALUES (?{', ?' * 9})", said).lastrowid
+            db.run(f"INSERT INTO messages ({_COLUMNS}) VALUES (?{', ?' * 9})", said)
+            ((doc,),) = db.run("SELECT last_insert_rowid()")
             terms = " ".join(fts.terms(f"{text} {message.speaker}"))
-            db.execute("INSERT INTO words (rowid, terms) VALUES (?, ?)", [doc, terms])
+            db.run("INSERT INTO words (rowid, terms) VALUES (?, ?)", [doc, terms])
         return start + len(batch)
 
     def latest(self, limit: int, channel: str) -> list[Said]:

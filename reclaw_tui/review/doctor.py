@@ -84,6 +84,8 @@ def examine(desk: Desk) -> Checkup:
 
 
 def _count(desk: Desk, checkup: Checkup) -> None:
+    if desk.cache.folder and not desk.cache.path:
+        checkup.warnings.append(f"The cache {desk.cache.folder} cannot be written, so every start is slower.")
     bad = [
         item
         for pane in QUEUES

@@ -50,7 +50,9 @@ class PromptRecall:
             recaller = self._opened()
             if recaller.cache.path and self._may_index():
                 for _ in recaller.index.follow():
-                    pass
+                    # An index in memory would end with this process.
+                    if not recaller.cache.path:
+                        break
 
     def _opened(self) -> Recaller:
         if not self._recaller:

@@ -168,12 +168,12 @@ class _Scrub:
 
     def _empty_caches(self) -> None:
         desk = self._desk
-        index = desk.cache.path
-        folder = index.parent if index else desk.places.cache
+        folder = desk.cache.folder or desk.places.cache
         with desk.lock:
             with self._noting(folder):
                 desk.rebuild_cache()
-            self._report.failed += clear_caches(folder, index, self._plan.eraser.holds)
+            # A file that could not be emptied is no longer the cache's path, and is deleted with the rest.
+            self._report.failed += clear_caches(folder, desk.cache.path, self._plan.eraser.holds)
             with self._noting(desk.unsaved.folder):
                 desk.unsaved.erase(self._plan.eraser.erase)
 
