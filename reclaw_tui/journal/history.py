@@ -2,17 +2,24 @@
 
 A step is one action of an operator; it has an entry for each decision. An entry's `state` is
 `pending` until its files are written, then `done` or `undone`, or `stuck` once an undo has been
-refused. A scrub's is `final`. Its `last_step` is the step that last did, undid or redid it.
+refused. A scrub's is `final`, and one that was found pending and unreadable is `damaged`. Its `last_step`
+is the step that last did, undid or redid it.
 """
 
 import json
 import sqlite3
 from collections.abc import Sequence
 
-from reclaw_tui.journal.encoding import decode
+from reclaw_tui.journal.soundness import Damaged, sound_changes
 from reclaw_tui.model.changes import Change, Value
 from reclaw_tui.model.log import LogEntry, LogStep
 from reclaw_tui.stores.database import Database
+
+
+def _text(column: str) -> str:
+    """Whatever damage has left in it."""
+    return f"coalesce(CAST({column} AS TEXT), '')"
+
 
 # One decision can cover many entries of a file, and counts as that many.
 _ITEMS = """
@@ -21,16 +28,17 @@ _ITEMS = """
     FROM reclaw_entries e WHERE e.step = s.id
 """
 _STEPS = f"""
-    SELECT s.id, s.at, s.actor, s.action, s.reason, s.reverts,
-        (SELECT title FROM reclaw_entries WHERE step = s.id ORDER BY id LIMIT 1),
+    SELECT s.id, {_text("s.at")}, {_text("s.actor")}, {_text("s.action")}, {_text("s.reason")}, s.reverts,
+        {_text("(SELECT title FROM reclaw_entries WHERE step = s.id ORDER BY id LIMIT 1)")},
         ({_ITEMS}),
         ({_ITEMS} AND +e.state = 'undone'),
         coalesce((SELECT item FROM reclaw_subjects
-            WHERE entry = (SELECT min(id) FROM reclaw_entries WHERE step = s.id) ORDER BY rowid LIMIT 1), '')
+            WHERE entry = (SELECT min(id) FROM reclaw_entries WHERE step = s.id) ORDER BY rowid LIMIT 1), ''),
+        s.id IN (SELECT step FROM reclaw_entries WHERE state = 'damaged')
     FROM reclaw_steps s
 """
-_ENTRIES = """
-    SELECT e.id, e.step, e.action, e.title, e.state = 'undone',
+_ENTRIES = f"""
+    SELECT e.id, e.step, {_text("e.action")}, {_text("e.title")}, e.state = 'undone',
         (SELECT group_concat(item, char(0x1f)) FROM
             (SELECT item FROM reclaw_subjects WHERE entry = e.id ORDER BY rowid))
     FROM reclaw_entries e
@@ -63,7 +71,15 @@ class History:
         return self._entries("WHERE e.step = ? ORDER BY e.id LIMIT ?", step, limit)
 
     def changes(self, entry: int) -> list[Change]:
-        return decode(self._select("SELECT changes FROM reclaw_entries WHERE id = ?", [entry])[0][0])
+        """Raises Damaged."""
+        return sound_changes(self._select("SELECT changes FROM reclaw_entries WHERE id = ?", [entry])[0][0])
+
+    def readable_changes(self, entry: int) -> list[Change] | None:
+        """For those who can do without a damaged entry's."""
+        try:
+            return self.changes(entry)
+        except Damaged:
+            return None
 
     def about(self, item: str) -> list[LogEntry]:
         """The decisions about an item that still stand, newest first."""

@@ -15,6 +15,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from reclaw_tui.journal.damage import set_aside
 from reclaw_tui.journal.encoding import encode
 from reclaw_tui.journal.file_writes import Vouch, Write, as_lines, file_writes, no_rows
 from reclaw_tui.journal.history import History
@@ -243,16 +244,20 @@ class Journal:
         return notices
 
     def _resume(self, entry: LogEntry) -> str:
-        changes, step = self.history.changes(entry.id), self.history.step(entry.step)
-        assert step is not None
+        if (changes := self.history.readable_changes(entry.id)) is None:
+            return set_aside(self._database, self.history, entry)
+        step = self.history.step(entry.step) or Step("", entry.action)
         if remote_change(changes):
             return ""
         roots = (self._stores.root_of(c.folder) for c in changes if not isinstance(c, RowChange))
         if not all(root and root.is_dir() for root in roots):
             # It belongs to a store that this run was not pointed at.
             return ""
-        writes = file_writes(self._stores, changes)
         what = f"{past_tense(step.action, entry.subjects).lower()} {quoted(entry.title)}"
+        try:
+            writes = file_writes(self._stores, changes)
+        except Refused as error:
+            return f"An interrupted decision is still to be finished ({what}): {error}"
         try:
             for write in writes:
                 write.complete()

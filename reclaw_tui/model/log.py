@@ -62,9 +62,13 @@ class LogStep:
     undone: int
     # The key of its first item.
     subject: str
+    # Whether an entry of it is known to be. Only `journal.damage` reads them all.
+    damaged: bool = False
 
     @property
     def status(self) -> str:
+        if self.damaged:
+            return "damaged"
         if not self.undone:
             return "done"
         return "undone" if self.undone == self.count else "partly-undone"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reclaw_tui.journal.damage import find_damage
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import QUEUES, WAITING_PANES
 from reclaw_tui.review.connection import check_connection
@@ -68,6 +69,8 @@ def examine(desk: Desk) -> Checkup:
             checkup.problems.append(
                 f"The database {places.database.path} is damaged: {' '.join(damage.split())}."
             )
+        damaged = map(str, find_damage(desk.stores.database))
+        checkup.warnings += [said for said in damaged if said not in checkup.warnings]
         desk.catch_up()
         _count(desk, checkup)
         checkup.warnings += desk.queues.entries.problems()
@@ -102,7 +105,8 @@ def _count(desk: Desk, checkup: Checkup) -> None:
     }
     if checkup.unreadable:
         checkup.problems.append(f"{counted(len(checkup.unreadable), 'file')} cannot be read.")
-    if unfinished := desk.journal.history.unfinished():
+    history = desk.journal.history
+    if unfinished := [e for e in history.unfinished() if history.readable_changes(e.id) is not None]:
         checkup.warnings.append(
             f"{counted(len(unfinished), 'interrupted decision')} will be finished at the next write."
         )

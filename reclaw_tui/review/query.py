@@ -15,7 +15,7 @@ from reclaw_tui.text.phrases import listed
 _DECIDED = ("accepted", "rejected", "superseded", "active", "quarantined", "archived", "forgotten")
 _SETTLED = ("resolved", "merged", "both-valid")
 _FLAGS = (*FLAGS, "any", "none")
-_LOGGED = ("done", "undone", "partly-undone")
+_LOGGED = ("done", "undone", "partly-undone", "damaged")
 _USUAL_STATUSES = ("waiting", "deferred", "decided", "all", "a row's own status, such as rejected")
 _STATUSES = {
     **{status: {status} for status in (*sorted(WAITING), DEFERRED, *_DECIDED, *_SETTLED, *_LOGGED)},

@@ -65,7 +65,7 @@ def put_in_place(stores: Stores, cache: Cache) -> list[str]:
 def overruled(drafts: Drafts, history: History, path: str) -> str:
     """For an accepted draft: the status that our last decision gave it, if that one dismissed it."""
     for entry in history.about(drafts.key(path))[:1]:
-        for change in history.changes(entry.id):
+        for change in history.readable_changes(entry.id) or []:
             if isinstance(change, FileChange) and (change.folder, change.path) == (drafts.name, path):
                 with suppress(Unreadable):
                     if (status := drafts.parse(path, change.after or b"").status) in DISMISSED:

@@ -57,7 +57,7 @@ class Said:
         return None
 
     def _rows(self, entry: LogEntry, record: Record) -> list[RowChange]:
-        changes = self._history.changes(entry.id)
+        changes = self._history.readable_changes(entry.id) or []
         return [change for change in changes if isinstance(change, RowChange) and change.key == record.id]
 
     def _makes(self, entry: LogEntry, record: Record) -> bool:

@@ -47,26 +47,26 @@ class SyncedLines:
 
     def leaving(self, decision: Decision) -> Decision:
         """Also takes out the lines of every record that the decision takes out of recall, by whatever way."""
-        names = (row.key for row in self._rows(decision.changes) if row.after is None)
+        names = [row.key for row in self._rows(decision.changes) if row.after is None]
         rewrites = {
             note: partial(self._folders[note[0]].without, lines=lines)
             for note, lines in self._lines(names).items()
         }
         done = "Taken out of" if decision.action in ("forget", "reopen") else "The old wording has left"
-        return self._with(decision, rewrites, done, "take the line out")
+        return self._with(decision, names, rewrites, done, "take the line out")
 
     def returning(self, decision: Decision, name: str) -> Decision:
         """Also puts back the lines that went when this record left."""
         own = self._lines([name])
         entries = self._history.about(f"record:{name}") if own else []
         rewrites: dict[Note, Rewrite] = {}
-        for changes in (self._history.changes(entry.id) for entry in entries):
+        for changes in (self._history.readable_changes(entry.id) or [] for entry in entries):
             if any(row.key == name and row.after is None for row in self._rows(changes)):
                 for note, change in self._notes(changes):
                     gone = own.get(note, set()) & _gained(change.reversed())
                     rewrites[note] = partial(self._folders[note[0]].put_back, lines=gone, removal=change)
                 break
-        return self._with(decision, rewrites, "Put back in", "put the line back")
+        return self._with(decision, [name], rewrites, "Put back in", "put the line back")
 
     def rewording(self, decision: Decision, before: Record, after: Record) -> Decision:
         """Also makes a record's lines say what it now says."""
@@ -81,7 +81,7 @@ class SyncedLines:
             note: partial(self._folders[note[0]].reworded, lines=lines, text=text)
             for note, lines in self._lines([before.id]).items()
         }
-        return self._with(decision, rewrites, "Reworded in", "correct the line")
+        return self._with(decision, [before.id], rewrites, "Reworded in", "correct the line")
 
     def _rows(self, changes: Iterable[Change]) -> list[RowChange]:
         return [c for c in changes if isinstance(c, RowChange) and self._records.touched_by([c])]
@@ -97,19 +97,27 @@ class SyncedLines:
         found: dict[Note, set[str]] = {}
         for name in names if self._folders else ():
             for entry in self._history.about(f"record:{name}"):
-                changes = self._history.changes(entry.id) if entry.action in _WRITING else []
+                changes = (self._history.readable_changes(entry.id) or []) if entry.action in _WRITING else []
                 if any(row.key == name and row.after is not None for row in self._rows(changes)):
                     for note, change in self._notes(changes):
                         found.setdefault(note, set()).update(_gained(change))
         return found
 
-    def _with(self, decision: Decision, rewrites: Mapping[Note, Rewrite], done: str, wish: str) -> Decision:
+    def _untraceable(self, names: Iterable[str], wish: str) -> Iterator[str]:
+        for name in names if self._folders else ():
+            entries = self._history.about(f"record:{name}")
+            if any(self._history.readable_changes(entry.id) is None for entry in entries):
+                yield f"The log of {name} is damaged. If it was added to the notes, ask the agent to {wish}."
+
+    def _with(
+        self, decision: Decision, names: Sequence[str], rewrites: Mapping[Note, Rewrite], done: str, wish: str
+    ) -> Decision:
         """A file gets one change, also where the decision adds to it as well."""
         changes = list(decision.changes)
         planned = {
             (change.folder, change.path): change for change in changes if isinstance(change, FileChange)
         }
-        paths, caveats = [], []
+        paths, caveats = [], list(self._untraceable(names, wish))
         for (folder, path), rewrite in rewrites.items():
             writer, earlier = self._stores.writers[folder], planned.get((folder, path))
             try:

@@ -16,7 +16,7 @@ from reclaw_tui.ui.pane import GONE
 from reclaw_tui.ui.styled import in_tones, padded
 
 _PLAIN_STATUSES = ("pending", "done")
-_STATUS_TONES = {"unreadable": "danger", "locked": "warning", "open": "good"}
+_STATUS_TONES = {"unreadable": "danger", "damaged": "danger", "locked": "warning", "open": "good"}
 _ACTOR_WIDTH = 8
 _FILE_WIDTH = 9
 SIGNS = {"added": ("+", "good"), "edited": ("~", "warning"), "removed": ("-", "danger")}

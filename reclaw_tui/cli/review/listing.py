@@ -1,10 +1,13 @@
 """The commands that look: queue, show and log."""
 
+from dataclasses import replace
+
 import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import full_json, id_argument, item_json, print_detail
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell
+from reclaw_tui.journal.damage import find_damage
 from reclaw_tui.model.clock import local, now
 from reclaw_tui.model.items import CHANGES, QUEUES, WAITING_PANES
 from reclaw_tui.review.kinds.log import step_item
@@ -84,9 +87,14 @@ def log(invocation: Invocation, limit: int | None, filter_text: str, as_json: bo
     query = parse_query(filter_text)
     desk = invocation.desk
     steps = {str(step.id): step for step in desk.journal.history.steps(-1 if filter_text else limit or -1)}
+    for damage in find_damage(desk.stores.database, min(map(int, steps), default=0)):
+        if step := steps.get(str(damage.step)):
+            steps[str(step.id)] = replace(step, damaged=True)
+        else:
+            tell(str(damage))
     items = query.apply(map(step_item, steps.values()))[:limit]
     if as_json:
-        print_json([desk.kinds[item.kind].facts(item) for item in items])
+        print_json([{**desk.kinds[item.kind].facts(item), "status": item.status} for item in items])
         return
     print_table(
         (

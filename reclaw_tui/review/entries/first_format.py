@@ -38,7 +38,7 @@ def removal_of(history: History, key: str) -> tuple[LogEntry, list[FileChange]] 
     """The decision that forgot an entry, if that still stands."""
     for entry in history.about(key)[:1]:
         if entry.action == "forget" and (
-            files := [c for c in history.changes(entry.id) if isinstance(c, FileChange)]
+            files := [c for c in history.readable_changes(entry.id) or [] if isinstance(c, FileChange)]
         ):
             return entry, files
     return None

@@ -5,7 +5,7 @@ from itertools import islice
 
 from reclaw_tui.model.changes import Change, FileChange, LineChange, RowChange
 from reclaw_tui.model.clock import local, parse_time
-from reclaw_tui.model.detail import Block, Heading, Line, section
+from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.items import LOG, Item, searchable
 from reclaw_tui.model.log import LogStep, past_tense
 from reclaw_tui.review.kinds import blocks
@@ -74,7 +74,9 @@ class StepKind(Kind):
             ),
         ]
         if len(entries) == 1:
-            return shown + section("Changes", *self._changes(self.history.changes(entries[0].id)))
+            if (changes := self.history.readable_changes(entries[0].id)) is None:
+                return [*shown, Alert("What it changed cannot be read, as its entry is damaged.")]
+            return shown + section("Changes", *self._changes(changes))
         lines = [Line(entry.title + (" (undone)" if entry.undone else ""), "-") for entry in entries]
         more = len(self.history.entries(step.id)) - len(entries) if len(entries) == _ENTRIES_SHOWN else 0
         return shown + section("Items", *lines, blocks.muted(f"and {more:,} more") if more else "")

@@ -1,0 +1,73 @@
+"""Whether what an entry of the journal holds is what a decision could have written."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import PurePath
+
+from reclaw_tui.journal.encoding import decode
+from reclaw_tui.model.changes import Change, FileChange, Hunk, Row, RowChange, Value
+from reclaw_tui.model.errors import Refused, Stale
+from reclaw_tui.stores import schema
+from reclaw_tui.text.safe import well_formed
+
+
+class Damaged(Stale):
+    """As with any stale entry, trying again cannot help, so a plain undo passes over it."""
+
+    def __init__(self) -> None:
+        super().__init__("its entry in the journal is damaged.")
+
+
+def sound_changes(stored: Value) -> list[Change]:
+    """Raises Damaged."""
+    with suppress(Refused, RecursionError, ValueError):
+        if isinstance(stored, str) and stored.lstrip().startswith("["):
+            changes = decode(stored)
+            if all(map(_is_sound, changes)):
+                return changes
+    raise Damaged
+
+
+def _all(kind: type, values: Iterable[object]) -> bool:
+    return all(isinstance(value, kind) for value in values)
+
+
+def _is_sound(change: Change) -> bool:
+    if isinstance(change, RowChange):
+        rows = [row for row in (change.before, change.after) if row is not None]
+        is_row = _is_memory if change.table == schema.BACKBOARD else _is_row
+        known = change.table in (*schema.KEYS, schema.BACKBOARD)
+        return known and isinstance(change.key, str) and bool(rows) and all(map(is_row, rows))
+    if not _all(str, (change.folder, change.path)) or "\0" in change.path:
+        return False
+    if (path := PurePath(change.path)).is_absolute() or ".." in path.parts or not path.name:
+        return False
+    if isinstance(change, FileChange):
+        return change.mode is None or (isinstance(change.mode, int) and 0 <= change.mode <= 0o177777)
+    checksums = (side for side in (change.before, change.after) if side is not None)
+    return _all(str, checksums) and all(map(_is_hunk, change.hunks))
+
+
+def _is_row(row: Row) -> bool:
+    return bool(row) and all(map(_is_cell, row.values()))
+
+
+def _is_cell(value: object) -> bool:
+    if isinstance(value, int):
+        return -(2**63) <= value < 2**63
+    return well_formed(value) == value if isinstance(value, str) else isinstance(value, float | bytes | None)
+
+
+def _is_memory(row: Row) -> bool:
+    texts = [row.get(name) for name in ("assistant", "content", "metadata")]
+    return _all(str, texts) and isinstance(json.loads(str(row["metadata"])), dict)
+
+
+def _is_hunk(hunk: Hunk) -> bool:
+    return (
+        _all(tuple, (hunk.removed, hunk.added, hunk.under, hunk.twins))
+        and _all(str, (*hunk.removed, *hunk.added, *hunk.under, hunk.above, hunk.below))
+        and _all(int, (hunk.line, hunk.gap, *hunk.twins))
+        and len(hunk.twins) == 2
+    )
