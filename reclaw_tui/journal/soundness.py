@@ -1,6 +1,7 @@
 """Whether what an entry of the journal holds is what a decision could have written."""
 
 import json
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import PurePath
@@ -9,7 +10,9 @@ from reclaw_tui.journal.encoding import decode
 from reclaw_tui.model.changes import Change, FileChange, Hunk, Row, RowChange, Value
 from reclaw_tui.model.errors import Refused, Stale
 from reclaw_tui.stores import schema
-from reclaw_tui.text.safe import well_formed
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_NO_BYTE = re.compile(r"[\ud800-\udc7f\udd00-\udfff]")
 
 
 class Damaged(Stale):
@@ -33,13 +36,22 @@ def _all(kind: type, values: Iterable[object]) -> bool:
     return all(isinstance(value, kind) for value in values)
 
 
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and not _SURROGATE.search(value)
+
+
+def _from_files(values: Iterable[object]) -> bool:
+    """A name or a line may hold bytes that are not UTF-8, as escapes."""
+    return all(isinstance(value, str) and not _NO_BYTE.search(value) for value in values)
+
+
 def _is_sound(change: Change) -> bool:
     if isinstance(change, RowChange):
         rows = [row for row in (change.before, change.after) if row is not None]
         is_row = _is_memory if change.table == schema.BACKBOARD else _is_row
         known = change.table in (*schema.KEYS, schema.BACKBOARD)
-        return known and isinstance(change.key, str) and bool(rows) and all(map(is_row, rows))
-    if not _all(str, (change.folder, change.path)) or "\0" in change.path:
+        return known and _is_text(change.key) and bool(rows) and all(map(is_row, rows))
+    if not _from_files((change.folder, change.path)) or "\0" in change.path:
         return False
     if (path := PurePath(change.path)).is_absolute() or ".." in path.parts or not path.name:
         return False
@@ -50,13 +62,13 @@ def _is_sound(change: Change) -> bool:
 
 
 def _is_row(row: Row) -> bool:
-    return bool(row) and all(map(_is_cell, row.values()))
+    return bool(row) and all(map(_is_text, row)) and all(map(_is_cell, row.values()))
 
 
 def _is_cell(value: object) -> bool:
     if isinstance(value, int):
         return -(2**63) <= value < 2**63
-    return well_formed(value) == value if isinstance(value, str) else isinstance(value, float | bytes | None)
+    return _is_text(value) or isinstance(value, float | bytes | None)
 
 
 def _is_memory(row: Row) -> bool:
@@ -67,7 +79,7 @@ def _is_memory(row: Row) -> bool:
 def _is_hunk(hunk: Hunk) -> bool:
     return (
         _all(tuple, (hunk.removed, hunk.added, hunk.under, hunk.twins))
-        and _all(str, (*hunk.removed, *hunk.added, *hunk.under, hunk.above, hunk.below))
+        and _from_files((*hunk.removed, *hunk.added, *hunk.under, hunk.above, hunk.below))
         and _all(int, (hunk.line, hunk.gap, *hunk.twins))
         and len(hunk.twins) == 2
     )

@@ -20,6 +20,8 @@ _LINES = {**_FILE, "optional": False, "hunks": [{"line": "one"}]}
 _WRONG = (
     {**_FILE, "path": 5},
     {**_FILE, "path": "../a.json"},
+    {**_FILE, "path": "\ud83d.json"},
+    {**_ROW, "key": "\udc80"},
     {**_FILE, "mode": "rw"},
     {**_ROW, "key": []},
     {**_ROW, "table": "other"},
