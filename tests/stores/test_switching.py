@@ -90,6 +90,26 @@ def test_undo_and_redo_go_through_both_logs_in_the_order_of_time(split, state, r
         assert listed(reclaw) == left
 
 
+@pytest.mark.parametrize("older", ["ours", "the plugin's"])
+def test_a_change_to_the_notes_still_waits_after_a_merge(state, reclaw, remember, monkeypatch, older):
+    stores = [data_folder() / "totalreclaw", state / "totalreclaw"]
+    first, second = (
+        ("--state-dir", state, "--store", store) for store in (stores if older == "ours" else stores[::-1])
+    )
+    (notes := state / "workspace/memory").mkdir(parents=True)
+    (notes / "kim.md").write_text("- Kim prefers tabs.\n")
+    remember(LEDGER, *first, day=1)
+    reclaw(*first, "queue")
+    (notes / "kim.md").write_text("- Kim prefers tabs.\n- Kim lives in Oslo.\n")
+    (notes / "bastion.md").write_text("- The bastion is gate-1.\n")
+    monkeypatch.setenv("RECLAW_NOW", "2026-12-02T12:00:00Z")
+    waiting = {item["title"] for item in reclaw(*first, "queue", "changes", "--json").json}
+    assert any("Oslo" in title for title in waiting)
+    remember(BACKUPS, *second, day=20)
+    reclaw(*second, "queue")
+    assert {item["title"] for item in reclaw("queue", "changes", "--json").json} == waiting
+
+
 def test_read_only_merges_nothing_and_doctor_calls_that_a_problem(split, reclaw):
     assert str(split) in reclaw("--read-only", "list").err
     report = reclaw("--read-only", "doctor", "--json").json

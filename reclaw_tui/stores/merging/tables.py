@@ -30,6 +30,7 @@ def merge_tables(source: Database, target: Database) -> None:
     with target.transaction() as db:
         archived = set(map(tuple, db.execute(f"SELECT source, source_id FROM {schema.ARCHIVE}")))
         _merge_log(db, _rows(target, _STEPS), *(tables.pop(name, []) for name in _LOG))
+        _merge_histories(db, tables.pop(schema.DOCUMENTS, []), tables.pop(schema.VERSIONS, []))
         for name, rows in tables.items():
             key = schema.KEYS.get(name, "")
             _insert(db, name, (row for row in rows if (name, row.get(key)) not in archived))
@@ -67,6 +68,24 @@ def _merge_log(db: "sqlite_utils.Database", own: Rows, steps: Rows, entries: Row
     placed = (_renumbered(entry, added, "step", "last_step") for entry in entries)
     _insert(db, _ENTRIES, (_renumbered(entry, ids, "id", "reverts") for entry in placed))
     _insert(db, _SUBJECTS, (_renumbered(subject, ids, "entry") for subject in subjects))
+
+
+def _merge_histories(db: "sqlite_utils.Database", documents: Rows, versions: Rows) -> None:
+    """Of a file that both have watched, the older history stays: the other began by trusting its changes."""
+    seen: dict[int, Rows] = {}
+    for version in versions:
+        seen.setdefault(version["document"], []).append(version)
+    sql = f"""SELECT id, revision, (SELECT min(at) FROM {schema.VERSIONS} WHERE document = d.id)
+        FROM {schema.DOCUMENTS} d WHERE folder = ? AND path = ?"""
+    for document in documents:
+        place, history = [document["folder"], document["path"]], seen.get(document["id"], [])
+        _insert(db, schema.DOCUMENTS, [{**document, "id": None}])
+        number, revision, began = db.execute(sql, place).fetchone()
+        if history and (began is None or history[0]["at"] < began):
+            db.execute(f"DELETE FROM {schema.VERSIONS} WHERE document = ?", [number])
+            _insert(db, schema.VERSIONS, ({**version, "id": None, "document": number} for version in history))
+            update = f"UPDATE {schema.DOCUMENTS} SET entries = ?, revision = ? WHERE id = ?"
+            db.execute(update, [document["entries"], revision + 1, number])
 
 
 def _renumbered(row: dict[str, Any], numbers: dict[int, int], *columns: str) -> dict[str, Any]:
