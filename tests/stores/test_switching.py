@@ -175,11 +175,13 @@ def test_memory_dir_keeps_its_own_log(host, reclaw):
     assert reclaw("log").err == ""
 
 
-def test_a_decision_on_a_draft_that_both_stores_made_stands(state, reclaw):
+@pytest.mark.parametrize("in_ours", [True, False])
+def test_a_decision_on_a_draft_that_both_stores_made_stands(state, reclaw, in_ours):
     own = Host(data_folder())
     for store in (own, Host(state)):
         store.add_draft("draft_both", LEDGER)
-    assert reclaw("--store", own.review.parent, "reject", "draft_both").code == 0
+    decided = own if in_ours else Host(state)
+    assert reclaw("--store", decided.review.parent, "reject", "draft_both").code == 0
     assert reclaw("queue", "--json").json == []
     assert reclaw("undo").code == 0
     assert "draft_both" in reclaw("queue").out

@@ -53,7 +53,10 @@ def merge(old: Places, stores: Stores) -> Merged | None:
         has_database = not same_database(old, new) and bool(source.tables())
         was_copy = has_database and shares_log(source, stores.database)
         try:
-            copied = [_copy(path, target, backup / name) for path, target, name in _files(old, new)]
+            copied = [
+                _copy(path, target, _rival(stores, target), backup / name)
+                for path, target, name in _files(old, new)
+            ]
             if has_database and not was_copy:
                 merge_tables(source, stores.database)
             source.close()
@@ -97,8 +100,14 @@ def _read(path: Path) -> bytes | None:
         raise StoreError(f"Cannot read {path}: {error}. Mend it, or move it away.") from None
 
 
-def _copy(path: Path, target: Path, spare: Path) -> Path:
-    content, there = _read(path), _read(target)
+def _rival(stores: Stores, target: Path) -> Path:
+    """The file that holds the same item. A dismissed draft has another name."""
+    drafts = stores.drafts
+    return drafts.locate(drafts.listed_as(target.name)) if target.parent == drafts.root else target
+
+
+def _copy(path: Path, target: Path, rival: Path, spare: Path) -> Path:
+    content, there = _read(path), _read(rival)
     if content is None or content == there:
         return path
     # Both stores may have drafted the same words, and one decided on them.
@@ -106,6 +115,8 @@ def _copy(path: Path, target: Path, spare: Path) -> Path:
     if there is not None:
         files.write_atomically(spare, there if wins else content)
     if wins:
+        if rival != target:
+            rival.unlink(missing_ok=True)
         files.write_atomically(target, content)
     return path
 
