@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import PurePath
 
 from reclaw_tui.journal.encoding import decode
@@ -18,18 +17,22 @@ _NO_BYTE = re.compile(r"[\ud800-\udc7f\udd00-\udfff]")
 class Damaged(Stale):
     """As with any stale entry, trying again cannot help, so a plain undo passes over it."""
 
-    def __init__(self) -> None:
-        super().__init__("its entry in the journal is damaged.")
+    def __init__(self, how: str = "") -> None:
+        super().__init__(f"its entry in the journal is damaged{how}.")
 
 
 def sound_changes(stored: Value) -> list[Change]:
     """Raises Damaged."""
-    with suppress(Refused, RecursionError, ValueError):
-        if isinstance(stored, str) and stored.lstrip().startswith("["):
-            changes = decode(stored)
-            if all(map(_is_sound, changes)):
-                return changes
-    raise Damaged
+    try:
+        changes = decode(stored) if isinstance(stored, str) and stored.lstrip().startswith("[") else None
+        if changes is None or not all(map(_is_sound, changes)):
+            raise Damaged
+    except (Refused, RecursionError, ValueError):
+        raise Damaged from None
+    for path in (PurePath(change.path) for change in changes if not isinstance(change, RowChange)):
+        if path.is_absolute() or ".." in path.parts or not path.name:
+            raise Damaged(f": {path} is outside its store")
+    return changes
 
 
 def _all(kind: type, values: Iterable[object]) -> bool:
@@ -52,8 +55,6 @@ def _is_sound(change: Change) -> bool:
         known = change.table in (*schema.KEYS, schema.BACKBOARD)
         return known and _is_text(change.key) and bool(rows) and all(map(is_row, rows))
     if not _from_files((change.folder, change.path)) or "\0" in change.path:
-        return False
-    if (path := PurePath(change.path)).is_absolute() or ".." in path.parts or not path.name:
         return False
     if isinstance(change, FileChange):
         return change.mode is None or (isinstance(change.mode, int) and 0 <= change.mode <= 0o177777)
