@@ -36,6 +36,7 @@ LIGHT = theme("fdfdfb", "24292f", "24292f cf222e 116329 7d4e00 0969da 8250df 1b7
 
 # The size, the terminal's colours, and the keys that lead there.
 SHOTS = {
+    "changes": ((120, 22), DARK, "0 j"),
     "drafts": ((120, 26), DARK, "j a j j"),
     "sessions": ((120, 30), DARK, "2 j"),
     "conflicts": ((120, 26), DARK, "3"),

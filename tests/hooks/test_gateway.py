@@ -2,6 +2,7 @@
 
 import json
 import os
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -105,3 +106,42 @@ def test_a_conversation_reaches_the_model_only_while_it_is_accepted(gateway, rec
     assert "reclaw" not in gateway.config.read_text()
     gateway.openclaw("config", "validate")
     report("removed, and OpenClaw finds its config valid")
+
+
+def test_a_forgotten_line_leaves_the_prompt_and_the_search_even_after_dreaming(gateway, reclaw, home):
+    kept, gone = "The wombat relay listens on port 7311.", "The quokka cache lives on the third shelf."
+    workspace, day = home / ".openclaw/workspace", f"memory/{date.today()}.md"
+    write_settings("[openclaw]\nedit_tracked_files = true\n")
+
+    def agent_writes(path, text):
+        gateway.ask("main", "Note this.", ("write", {"path": path, "content": text}), "Written.")
+        assert (workspace / path).read_text() == text
+
+    def searched(session):
+        search = ("memory_search", {"query": "quokka cache shelf"})
+        return json.dumps(gateway.ask(session, "Look it up.", search, "Done.")["messages"][-1])
+
+    def forget(path):
+        rows = reclaw("list", "--filter", "source:notes", "--json").json
+        (name,) = (row["id"] for row in rows if row["path"].endswith(path) and row["text"] == gone)
+        result = reclaw("forget", name)
+        assert result.code == 0, result.err
+
+    gateway.start()
+    agent_writes("MEMORY.md", f"- {kept}\n- {gone}\n")
+    forget("MEMORY.md")
+    agent_writes("MEMORY.md", (workspace / "MEMORY.md").read_text() + "- Deploys stop on Fridays.\n")
+    prompt = json.dumps(gateway.ask("fresh", "Hello.")["messages"])
+    assert (kept in prompt, "Deploys stop" in prompt, "quokka" in prompt) == (True, True, False)
+
+    agent_writes(day, f"- {gone}\n")
+    jobs = json.loads(gateway.call("cron.list", includeDisabled=True))["jobs"]
+    (dreaming,) = (job["id"] for job in jobs if "dreaming" in job["name"].lower())
+    gateway.call("cron.run", id=dreaming, mode="force")
+    light = workspace / "memory/dreaming/light"
+    eventually(lambda: any("quokka" in path.read_text() for path in light.glob("*.md")), "the sweep", 180)
+    gateway.openclaw("memory", "index", "--force")
+    assert "third shelf" in searched("before")
+    forget(day)
+    gateway.openclaw("memory", "index", "--force")
+    assert "third shelf" not in searched("after")

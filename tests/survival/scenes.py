@@ -92,6 +92,30 @@ def forget_note(desk):
     return desk.decisions.decide("forget", [entry], Options()).run()
 
 
+def night(desk):
+    """The agent rewords a line, adds two and drops one."""
+    path = desk.places.home / "workspace/MEMORY.md"
+    path.write_text(
+        "# Memory\n\n- The bastion is gate-1.\n- The UPS stops at 50% battery.\n- Reports are short.\n"
+    )
+    desk.catch_up()
+    on_changes("accept")(desk)
+    path.write_text("# Memory\n\n- The UPS stops at 35% battery.\n- Reports are short.\n- One\n- Two\n")
+
+
+def dream(desk):
+    (path := desk.places.home / "workspace/memory/dreaming/light/2026-12-01.md").parent.mkdir(parents=True)
+    path.write_text("- Candidate: The bastion is gate-1.\n  - confidence: 0.6\n")
+
+
+def on_changes(action):
+    return lambda desk: desk.decisions.decide(action, desk.items("changes", Query()), Options()).run()
+
+
+def notes(desk):
+    return [entry for entry, _ in desk.sources["notes"].everything()]
+
+
 def set_aside(desk):
     return decide("reject", f"{BROKEN}.json")(desk)
 
@@ -158,6 +182,16 @@ SCENES = {
     "add to the notes": Scene(ACCEPT_SYNCED),
     "reword the notes": Scene(on_new_record(lambda name: edit(name, Details="Spaces.")), (ACCEPT_SYNCED,)),
     "forget a note": Scene(forget_note),
+    "forget a note and its copy": Scene(forget_note, after=(dream,)),
+    "keep changes": Scene(on_changes("accept"), after=(night,)),
+    "revert changes": Scene(on_changes("reject"), after=(night,)),
+    "undo a revert": Scene(undo, after=(night, on_changes("reject"))),
+    "edit a note": Scene(
+        lambda desk: desk.decisions.edit(notes(desk)[0], {"Text": "The bastion is gate-2."})
+    ),
+    "merge notes": Scene(
+        lambda desk: desk.decisions.merge(notes(desk)[-2:], None, Options()), after=(night,)
+    ),
     "bulk": Scene(BULK),
     "triage": Scene(triage),
     "import": Scene(load),

@@ -2,8 +2,13 @@ import pytest
 
 from tests.support import host as sample
 from tests.support.console import Operator, console_on
+from tests.support.workspace import Workspace
 
+HOSTS = "## Hosts\n- gate-1 is the bastion.\n- The UPS shuts the rack down at 50% battery.\n"
 SCENES = {
+    "changes": ["0"],
+    "changes-fold": ["0", "G"],
+    "confirm-revert": ["0", "G", "r"],
     "drafts": [*"/fridays", "escape"],
     "markup": [*"/tags", "enter"],
     "sessions": ["2", "j"],
@@ -37,9 +42,13 @@ SCENES = {
 
 @pytest.mark.parametrize("size", [(120, 40), (80, 24)], ids=["120x40", "80x24"])
 @pytest.mark.parametrize("scene", SCENES)
-def test_scene(host, open_desk, snap_compare, monkeypatch, scene, size):
+def test_scene(host, open_desk, snap_compare, reclaw, scene, size):
     if scene == "unreadable":
         host.draft_path(sample.PIN).write_text('{\n  "draft_id": "dra')
+    if SCENES[scene][0] == "0":
+        ws = Workspace(host.root / "workspace", reclaw)
+        ws.reviewed(HOSTS + "- Never restart db-2 during the dump.\n")
+        ws.write(HOSTS.replace("50%", "35%") + "\n## Disk swap\n- Bay 3 failed.\n- The spare is in.\n")
 
     async def play(pilot):
         await Operator(pilot).press(*SCENES[scene])

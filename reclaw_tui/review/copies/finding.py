@@ -74,13 +74,10 @@ class Finder:
             if is_fragment(words) and not (own.endswith(words) if is_generated else is_same and is_about_it):
                 continue
             is_synced = bool(row.channel and removal.channel) and row.path != removal.path
-            follows = is_generated or (is_same and not removal.reworded and (bool(row.derived) or is_synced))
-            is_twin = (
-                is_same
-                and bool(removal.folder)
-                and (not follows or (row.path == removal.path and not is_generated))
-            )
-            yield Copy(key_of(row.id), f"{row.path}:{row.line}", row, follows, is_twin)
+            is_made = bool(row.derived) or is_synced
+            follows = is_generated or (is_same and is_made and not removal.reworded)
+            is_twin = is_same and bool(removal.folder) and (row.path == removal.path or not is_made)
+            yield Copy(key_of(row.id), f"{row.path}:{row.line}", row, follows, is_twin and not is_generated)
 
     def _stored(self, removal: Removal, words: str) -> Iterator[Copy]:
         index, stores = self._queues.index, self._stores

@@ -47,9 +47,8 @@ class Copies:
         leaving, marks = set(decision.subjects), []
         for removal in removals:
             copies = self._finder.copies(removal, leaving)
-            forgets = not (
-                removal.reworded or decision.action.startswith("keep-") or any(c.is_twin for c in copies)
-            )
+            is_repeat = any(copy.is_twin for copy in copies) and not removal.promoted
+            forgets = not (is_repeat or removal.reworded or decision.action.startswith("keep-"))
             # A scrub could not reach the digest of a secret.
             if forgets and not find_secrets(removal.text, self._queues.flagger.rules.secret):
                 marks.append(mark(digest_of(removal.text, removal.topic), removal.key))

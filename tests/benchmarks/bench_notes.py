@@ -1,0 +1,90 @@
+"""A workspace of Markdown memory. The arguments are the number of files, and of entries in each."""
+
+import random
+import time
+from contextlib import closing
+from datetime import date, timedelta
+from statistics import median
+
+from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.stores.discovery.search import discover
+from reclaw_tui.stores.settings import load_settings
+from tests.benchmarks.measuring import FLOOR, cpu_ms, first_frame, print_table, settle, whole_process
+from tests.support.terminal import Terminal
+
+STARTS, APPENDS = 9, 7
+_VERBS = ("runs", "stores", "backs up", "watches", "serves", "rotates", "mirrors", "restarts")
+
+
+def bullets(rng, count):
+    def word():
+        return "".join(rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(3))
+
+    lines = (
+        f"- The {word()} service {rng.choice(_VERBS)} {word()} for the {word()} team.\n" for _ in range(count)
+    )
+    return "".join(f"\n## {word()}\n" * (number % 10 == 0) + line for number, line in enumerate(lines))
+
+
+def run(folder, files=1000, each=50):
+    rng, workspace = random.Random(1), folder / "workspace"
+    (workspace / "memory").mkdir(parents=True)
+    (workspace / "MEMORY.md").write_text(bullets(rng, int(each)))
+    for days in range(1, int(files)):
+        (workspace / f"memory/{date.today() - timedelta(days)}.md").write_text(bullets(rng, int(each)))
+    flags = ("--workspace", workspace)
+
+    def over_floor(shown):
+        ratios = (
+            first_frame(shown, *flags)[0] / first_frame("ready", command=FLOOR)[0] for _ in range(STARTS)
+        )
+        return f"{median(ratios):.2f}"
+
+    figures = {
+        "The first look (s)": whole_process(*flags, "queue", "changes")[0] / 1000,
+        "First rows, warm (times the floor)": over_floor(r"m> \+"),
+        "Whole screen, warm (times the floor)": over_floor("help"),
+        **live(workspace, flags),
+        **forgetting(folder / "other", rng),
+    }
+    print_table([f"{int(files) * int(each):,} entries in {int(files):,} files", ""], figures.items())
+
+
+def live(workspace, flags):
+    delays = []
+    with Terminal(*flags) as terminal:
+        terminal.wait_for("help")
+        settle(terminal, quiet=1.5)
+        before = cpu_ms(terminal.process.pid)
+        time.sleep(10)
+        idle = (cpu_ms(terminal.process.pid) - before) / 100
+        for number in range(APPENDS):
+            time.sleep(number * 0.23)
+            started = time.perf_counter()
+            with (workspace / "MEMORY.md").open("a") as file:
+                file.write(f"\n## Late {number}\n- Appended{number} just now\n")
+            terminal.wait_for(f"Appended{number}")
+            delays.append(time.perf_counter() - started)
+    return {"An append shows, at worst (s)": max(delays), "Idle (% of a core)": idle}
+
+
+def forgetting(workspace, rng):
+    (workspace / "memory").mkdir(parents=True)
+    (workspace / "memory/topic.md").write_text(bullets(rng, 3000))
+    with closing(
+        Desk(discover(store=workspace.with_name("store"), workspaces=[workspace]), load_settings())
+    ) as desk:
+        desk.open()
+        desk.catch_up()
+        items = [item for item, _ in desk.sources["notes"].everything()][::10]
+
+        def size():
+            return desk.stores.database.select("reclaw_documents", "SELECT sum(pgsize) FROM dbstat")[0][0]
+
+        before, started = size(), time.process_time()
+        assert len(desk.decisions.decide("forget", items, Options()).run().done) == 300
+        return {
+            "Forgetting 300 of 3,000 lines (CPU s)": f"{time.process_time() - started:.2f}",
+            "It adds to the store (MB)": f"{(size() - before) / 1e6:.2f}",
+        }
