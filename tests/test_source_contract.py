@@ -117,10 +117,11 @@ def test_a_scrub_leaves_no_trace_or_fails(stores, reclaw, found, home, name):
     (planted,) = found(name)
     result = reclaw("scrub", planted, "--yes")
     if name in OUT_OF_SCRUBS_REACH:
-        assert result.code == 1 and "Scrubbed" not in result.out
+        assert result.code == 1 and "Scrub cannot" in result.err
         return
     traces = [path for path in home.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
-    assert (result.code, traces) == (0, [])
+    # A session's memory is redacted as it is stored, so there is nothing to scrub.
+    assert (result.code, traces) == (name == "session", [])
 
 
 @every_source

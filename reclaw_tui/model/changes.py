@@ -102,6 +102,8 @@ class Removal:
     # Of a record or a summary.
     session: str = ""
     linked: tuple[str, ...] = ()
+    # Once memory has been searched for it.
+    has_copies: bool = True
 
 
 @dataclass(frozen=True, slots=True)

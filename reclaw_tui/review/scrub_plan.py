@@ -139,6 +139,8 @@ def _item_secrets(desk: Desk, item: Item) -> dict[Known, Holder | None]:
         raise Refused("It is encrypted, and only Remnic has the key; remove the secret through Remnic.")
     if item.kind == "backboard" and item.status != "forgotten":
         raise Refused("Scrub cannot reach Backboard; forget it first, then scrub it.")
+    if holder := desk.kinds[item.kind].read_only_in:
+        raise Refused(f"Scrub cannot write to {holder}. Remove any secret there, and rotate it.")
     history = Versions(desk.stores, desk.journal.history)
     folder = item.key.partition(":")[0]
     if folder in desk.stores.queued:

@@ -159,3 +159,8 @@ class Gateway:
         self.send(session, text)
         eventually(lambda: len(self.model.requests) >= expected, "the model to be asked")
         return self.model.requests[expected - 1]
+
+    def owner_asks(self, text, *replies):
+        """OpenClaw trusts only what its agent writes in a turn of the owner's."""
+        self.model.replies[:] = replies
+        self.openclaw("agent", "--agent", "main", "--message", text)

@@ -114,12 +114,13 @@ def test_a_forgotten_line_leaves_the_prompt_and_the_search_even_after_dreaming(g
     write_settings("[openclaw]\nedit_tracked_files = true\n")
 
     def agent_writes(path, text):
-        gateway.ask("main", "Note this.", ("write", {"path": path, "content": text}), "Written.")
+        gateway.owner_asks("Note this.", ("write", {"path": path, "content": text}), "Written.")
         assert (workspace / path).read_text() == text
 
     def searched(session):
         search = ("memory_search", {"query": "quokka cache shelf"})
-        return json.dumps(gateway.ask(session, "Look it up.", search, "Done.")["messages"][-1])
+        messages = gateway.ask(session, "Look it up.", search, "Done.")["messages"]
+        return json.dumps([message for message in messages if message["role"] == "tool"])
 
     def forget(path):
         rows = reclaw("list", "--filter", "source:notes", "--json").json
@@ -129,6 +130,7 @@ def test_a_forgotten_line_leaves_the_prompt_and_the_search_even_after_dreaming(g
 
     gateway.start()
     agent_writes("MEMORY.md", f"- {kept}\n- {gone}\n")
+    assert gone in json.dumps(gateway.ask("first", "Hello.")["messages"])
     forget("MEMORY.md")
     agent_writes("MEMORY.md", (workspace / "MEMORY.md").read_text() + "- Deploys stop on Fridays.\n")
     prompt = json.dumps(gateway.ask("fresh", "Hello.")["messages"])

@@ -10,7 +10,8 @@ DAILY, DREAM = "memory/2026-11-30.md", "memory/dreaming/light/2026-12-01.md"
 OTHER = "- Candidate: The kettle is in the kitchen.\n  - confidence: 0.5\n"
 LIGHT = f"# Light Sleep\n\n- Candidate: {FACT}\n  - confidence: 0.62\n  - evidence: {DAILY}:1-1\n{OTHER}"
 PROMOTED = (
-    f"## Promoted From Short-Term Memory (2026-12-01)\n\n<!-- openclaw-memory-promotion:memory:{DAILY}:1:1 -->\n"
+    f"## Promoted From Short-Term Memory (2026-12-01)\n\n"
+    f"<!-- openclaw-memory-promotion:memory:{DAILY}:1:1 -->\n"
     f"- {FACT} [score=0.810 recalls=4 avg=0.700 source={DAILY}:1-1]\n"
 )
 

@@ -45,8 +45,9 @@ class Copies:
         if not (removals := removals_of(decision, self._stores, self._queues)):
             return decision
         leaving, marks = set(decision.subjects), []
-        for removal in removals:
+        for number, removal in enumerate(removals):
             copies = self._finder.copies(removal, leaving)
+            removals[number] = replace(removal, has_copies=bool(copies))
             is_repeat = any(copy.is_twin for copy in copies) and not removal.promoted
             forgets = not (is_repeat or removal.reworded or decision.action.startswith("keep-"))
             # A scrub could not reach the digest of a secret.
@@ -56,7 +57,7 @@ class Copies:
 
     def follow(self, decision: Decision, apply: Callable[[Decision], Decision]) -> str:
         """Once the decision is applied. Returns what to tell the operator."""
-        removals, leaving = list(decision.removals), set(decision.subjects)
+        removals, leaving = [one for one in decision.removals if one.has_copies], set(decision.subjects)
         taken: list[str] = []
         problems: list[str] = []
         staying: dict[str, str] = {}

@@ -86,6 +86,8 @@ class Kind:
     after_decision: tuple[str, ...] = ()
     # Whether several items can share one file, and so one decision. See `decide_together`.
     shares_files = False
+    # What holds such items, if reclaw only reads it.
+    read_only_in = ""
 
     def __init__(self, stores: Stores, queues: Queues, history: History) -> None:
         self.stores = stores

@@ -12,6 +12,7 @@ from reclaw_tui.text.safe import shorten
 
 class MessageKind(Kind):
     noun = "a message: OpenClaw's transcripts are only read"
+    read_only_in = "OpenClaw's transcripts"
 
     def _said(self, item: Item) -> Said:
         if not (found := message_index(self.queues).starting_with(item.id)):

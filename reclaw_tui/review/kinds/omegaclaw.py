@@ -63,6 +63,7 @@ def _when(item: Item) -> str:
 
 class OmegaClawMemoryKind(_OmegaClawKind):
     noun = "this memory"
+    read_only_in = "OmegaClaw's files"
 
     def _row(self, item: Item) -> MemoryRow:
         if (row := self._reader.memories().by_id.get(item.id)) is None:
@@ -101,6 +102,7 @@ class OmegaClawMemoryKind(_OmegaClawKind):
 
 class OmegaClawTurnKind(_OmegaClawKind):
     noun = "this turn"
+    read_only_in = "OmegaClaw's files"
 
     def _entry(self, item: Item) -> Entry:
         if not (found := self._reader.entries_starting(item.id)):
