@@ -56,7 +56,7 @@ class Controller:
         notices = desk.open()
         self.follower.head_start()
         self.bench.follow()
-        unread = first_few(desk.files_report()[1])
+        unread = first_few(desk.queues.entries.problems())
         self.bench.say(" ".join(filter(None, (*notices, unread, *self.editing.interrupted()))), "warning")
         self.painter.draw()
         app.call_after_refresh(self.follower.start)
