@@ -104,7 +104,8 @@ class History:
         """Each subject `PREFIX NAME:KEY` of the last decision that stands about its KEY, with the step."""
         stands = "{0}.reverts IS NULL AND {0}.state NOT IN ('undone', 'final')"
         sql = f"""SELECT t.item, e.step FROM reclaw_subjects t JOIN reclaw_entries e ON e.id = t.entry
-            WHERE t.item > ?1 AND t.item < ?1 || char(0x10ffff) AND {stands.format("e")} AND NOT EXISTS (
+            WHERE t.item > ?1 AND t.item < ?1 || char(0x10ffff) AND {stands.format("e")}
+            AND e.action NOT IN ('restore', 'reopen') AND NOT EXISTS (
                 SELECT 1 FROM reclaw_subjects u JOIN reclaw_entries later ON later.id = u.entry
                 WHERE u.item = substr(t.item, length(?1) + instr(substr(t.item, length(?1) + 1), ':') + 1)
                 AND {stands.format("later")} AND later.last_step > e.last_step)

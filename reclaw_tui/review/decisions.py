@@ -15,7 +15,8 @@ from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import DEFERRED, MEMORY, Item, Progress
 from reclaw_tui.model.log import LogEntry, past_tense
 from reclaw_tui.review.copies.following import Copies
-from reclaw_tui.review.entries.ids import folder_subject
+from reclaw_tui.review.entries.ids import folder_subject, name_in
+from reclaw_tui.review.entries.rows import FORGOTTEN
 from reclaw_tui.review.kinds.base import Kind, Options, Together, is_undecided
 from reclaw_tui.review.outcome import Done, Failed, Job, Outcome
 from reclaw_tui.review.queues import Queues
@@ -336,6 +337,7 @@ class Decisions:
         return Job(outcome, len(tasks), self._run(step, tasks, outcome))
 
     def _run(self, step: Step, tasks: Sequence[_Task], outcome: Outcome) -> Generator[Progress, None, None]:
+        named = {key for task in tasks for key in task.keys}
         for done, task in enumerate(tasks):
             if done:
                 yield Progress(step.action, done, len(tasks))
@@ -343,7 +345,7 @@ class Decisions:
             told = len(outcome.done) + len(outcome.failed)
             try:
                 with self._lock:
-                    self._perform(task, step, outcome)
+                    self._perform(task, step, outcome, named)
             except StoreError as error:
                 # The rest would fail the same way, each after its own wait. This one has its result
                 # already if it was only the cache that failed.
@@ -351,7 +353,11 @@ class Decisions:
                 outcome.failed += (failed for left in tasks[finished:] for failed in left.failures(error))
                 return
 
-    def _perform(self, task: _Task, step: Step, outcome: Outcome) -> None:
+    def _perform(self, task: _Task, step: Step, outcome: Outcome, named: set[str]) -> None:
+        if step.id and step.action == "forget" and task.parts and all(map(self._has_left, task.parts)):
+            # The lines of a synced record went with an earlier item.
+            outcome.done += (Done(name, "forget", title, (key,)) for key, (name, title) in task.parts.items())
+            return
         try:
             result = task.perform(step)
         except Refused as error:
@@ -374,10 +380,21 @@ class Decisions:
         ] or [Done(task.id, decision.action, decision.title, decision.subjects, decision.note, decision.made)]
         outcome.done += done
         self._absorb(decision, step)
-        copies = self.copies.follow(decision, lambda copy: self._absorb(self._settle(copy, step), step))
+        if step.action == "restore":
+            self.copies.bring_back(decision, partial(self._restore_copy, step), named)
+        copies = self.copies.follow(
+            decision, lambda copy: self._absorb(self._settle(copy, step), step), named
+        )
         if said := " ".join((*self._queues.entries.overflows(decision), copies)).strip():
             outcome.done[-1] = done[-1]._replace(note=f"{done[-1].note} {said}".strip())
             outcome.warnings.append(said)
+
+    def _has_left(self, key: str) -> bool:
+        row = self._queues.entries.table.get(name_in(key))
+        return row is not None and row.status == FORGOTTEN
+
+    def _restore_copy(self, step: Step, entry: LogEntry) -> Decision:
+        return self._absorb(self._journal.reverse_as(entry, "restore", step), step)
 
     def _absorb(self, decision: Decision, step: Step) -> Decision:
         queues, forgotten = self._queues, self._queues.forgotten

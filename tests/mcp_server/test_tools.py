@@ -123,7 +123,7 @@ def test_a_request_forgets_its_target_only_once_accepted(call, reclaw, host, kin
     assert all(part in shown for part in ("agent:bot", "It moved", target))
     before = host.state()
     assert reclaw("accept", request).code == 0
-    assert "Forget: " in reclaw("log").out
+    assert "Forget: " in reclaw("log", "--json").out
     with pytest.raises(Refused):
         call("memory_get", memoryId=target)
     assert reclaw("undo").code == 0

@@ -130,11 +130,12 @@ def test_the_same_words_in_an_agents_own_note_are_named_and_stay(ws, reclaw):
     assert FACT in ws.read()
 
 
-def test_forgetting_a_synced_line_forgets_its_record_and_its_other_line(ws, reclaw):
+@pytest.mark.parametrize("count", [1, 2])
+def test_forgetting_a_synced_line_forgets_its_record_and_its_other_line(ws, reclaw, count):
     (ws.root.parent / "openclaw.json").write_text("{}")
     write_files(ws.root.parent, Chat().say("I prefer weekly reports.", "discord"))
     reclaw("sync", "--accept")
-    assert reclaw("forget", ws.entries()[0]["id"]).code == 0
+    assert reclaw("forget", *(row["id"] for row in ws.entries()[:count])).code == 0
     assert reclaw("search", "weekly reports", "--json").json == []
 
 
@@ -152,3 +153,16 @@ def test_a_session_and_its_records_go_together(session, reclaw, kind):
     assert reclaw("forget", *(row["id"] for row in session if row["kind"] == kind)).code == 0
     assert "Traefik" not in reclaw("recall", "Traefik proxy elm", "--json").json["block"]
     assert (reclaw("undo").code, reclaw("list", "--json").json) == (0, session)
+
+
+def test_naming_a_copy_as_well_is_no_failure(session, reclaw):
+    ids = [row["id"] for row in session]
+    for order in (ids, ids[::-1]):
+        assert [reclaw(command, *order).code for command in ("forget", "restore")] == [0, 0]
+        assert reclaw("list", "--json").json == session
+
+
+def test_restoring_brings_the_copies_back(ws, dreamt, reclaw):
+    assert [ws(command, dreamt).code for command in ("forget", "restore")] == [0, 0]
+    assert (ws.read(DREAM), ws.read(), ws.changes()) == (LIGHT, PROMOTED, [])
+    assert flags_of_draft(reclaw, FACT)[0] == []

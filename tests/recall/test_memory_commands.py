@@ -15,7 +15,9 @@ def test_forgetting_and_restoring(host, reclaw):
     assert reclaw("forget", STANDUP, "agent:main:main", "--reason", "moved").code == 0
     assert host.record(STANDUP) is None
     assert reclaw("recall", "morning standup", "--json").json["verdict"] == "no_match"
-    assert set(ids(reclaw("list", "--filter", "status:forgotten", "--json"))) == {STANDUP, "agent:main:main"}
+    linked = reclaw("show", "agent:main:main", "--json").json["content"]["linked_record_ids"]
+    gone = ids(reclaw("list", "--filter", "status:forgotten", "--json"))
+    assert set(gone) == {STANDUP, "agent:main:main", *linked}
     assert "Forgot by ops: moved" in reclaw("show", STANDUP).out
     assert reclaw("forget", STANDUP).code == 1
     assert reclaw("restore", STANDUP[:10], "agent:main:main").code == 0

@@ -120,7 +120,7 @@ def test_the_demo_fills_every_pane_and_touches_nothing(host, home, tmp_path, lea
     with Terminal("demo", env={"TMPDIR": str(tmp_path / "scratch")}) as terminal:
         terminal.wait_for("0 Changes 6 [1 Drafts 15] 2 Sessions 4  3 Conflicts 5  4 Procedures 4")
         terminal.send("a6")
-        terminal.wait_for("1 of 5")
+        terminal.wait_for("1 of 6")
         leave(terminal)
         terminal.process.wait(60)
     assert not list((tmp_path / "scratch").iterdir())

@@ -1,15 +1,18 @@
 """Marking what a decision forgets, and taking its copies out in the same undo step."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from reclaw_tui.journal.history import History
 from reclaw_tui.model.changes import Decision, Removal
 from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
+from reclaw_tui.model.log import LogEntry
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.copies.finding import Copy, Finder, without
 from reclaw_tui.review.copies.removals import of_entry, of_stored, removals_of
@@ -26,6 +29,8 @@ from reclaw_tui.text.secrets import find_secrets
 from reclaw_tui.text.statements import as_said, digest_of
 
 _NAMED = 4
+# Before the key of the item that a copy went with, among the subjects of the copy's decision.
+_WITH = "with:"
 
 
 def _some(names: Sequence[str]) -> str:
@@ -38,6 +43,7 @@ class Copies:
         self._stores = stores
         self._queues = queues
         self._kinds = kinds
+        self._history = History(stores.database)
         self._finder = Finder(stores, queues)
 
     def marked(self, decision: Decision) -> Decision:
@@ -55,22 +61,27 @@ class Copies:
                 marks.append(mark(digest_of(removal.text, removal.topic), removal.key))
         return replace(decision, subjects=(*decision.subjects, *marks), removals=tuple(removals))
 
-    def follow(self, decision: Decision, apply: Callable[[Decision], Decision]) -> str:
-        """Once the decision is applied. Returns what to tell the operator."""
-        removals, leaving = [one for one in decision.removals if one.has_copies], set(decision.subjects)
+    def follow(self, decision: Decision, apply: Callable[[Decision], Decision], named: Set[str]) -> str:
+        """Once it is applied. Returns what to say. `named` are the items that the same action decides."""
+        removals, leaving = [one for one in decision.removals if one.has_copies], {*decision.subjects}
         taken: list[str] = []
         problems: list[str] = []
         staying: dict[str, str] = {}
         while removals:
             found = [
-                (removal, copy) for removal in removals for copy in self._finder.copies(removal, leaving)
+                (removal, copy)
+                for removal in removals
+                for copy in self._finder.copies(removal, leaving)
+                if copy.key not in named
             ]
             staying |= {copy.key: copy.name for _, copy in found if not copy.follows}
             removals = []
-            for copies, plan in self._plans([pair for pair in found if pair[1].follows]):
+            for pairs, plan in self._plans([pair for pair in found if pair[1].follows]):
+                copies, origins = [copy for _, copy in pairs], (_WITH + removal.key for removal, _ in pairs)
                 leaving.update(copy.key for copy in copies)
                 try:
-                    done = apply(plan())
+                    planned = plan()
+                    done = apply(replace(planned, subjects=(*planned.subjects, *origins)))
                 except Refused as error:
                     problems.append(f"A copy is still in {_some([copy.name for copy in copies])}: {error}")
                     continue
@@ -91,9 +102,24 @@ class Copies:
         )
         return " ".join(filter(None, said))
 
+    def bring_back(
+        self, decision: Decision, reverse: Callable[[LogEntry], Decision], named: Set[str]
+    ) -> None:
+        """Once items are restored, so are the copies that went with them and with nothing else."""
+        back = set(decision.subjects)
+        for key in (keys := list(decision.subjects)):
+            steps = [entry.step for entry in self._history.about(key)[1:2]]
+            for entry in self._history.about(_WITH + key):
+                origins = {name.removeprefix(_WITH) for name in entry.subjects if name.startswith(_WITH)}
+                is_new = entry.subjects[0] not in back and named.isdisjoint(entry.subjects)
+                if entry.step in steps and origins <= back and is_new:
+                    with suppress(Refused):
+                        back.update(reverse(entry).subjects)
+                        keys.append(entry.subjects[0])
+
     def _plans(
         self, found: Sequence[tuple[Removal, Copy]]
-    ) -> Iterator[tuple[list[Copy], Callable[[], Decision]]]:
+    ) -> Iterator[tuple[list[tuple[Removal, Copy]], Callable[[], Decision]]]:
         """One decision for each record, summary and file."""
         by_holder: dict[object, list[tuple[Removal, Copy]]] = defaultdict(list)
         for removal, copy in found:
@@ -105,11 +131,11 @@ class Copies:
         for pairs in sorted(by_holder.values(), key=lambda pairs: isinstance(pairs[0][1].holder, EntryRow)):
             copies, holder = [copy for _, copy in pairs], pairs[0][1].holder
             if isinstance(holder, Record):
-                yield copies, partial(self._kinds["record"].decide, "forget", record_item(holder), Options())
+                yield pairs, partial(self._kinds["record"].decide, "forget", record_item(holder), Options())
             elif isinstance(holder, Summary):
-                yield copies, partial(self._trimming, holder, [removal.text for removal, _ in pairs])
+                yield pairs, partial(self._trimming, holder, [removal.text for removal, _ in pairs])
             elif isinstance(holder, EntryRow) and (names := self._present(holder, copies)):
-                yield copies, partial(self._removing, holder, names)
+                yield pairs, partial(self._removing, holder, names)
 
     def _present(self, row: EntryRow, copies: Sequence[Copy]) -> list[str]:
         ids = self._queues.entries.tracked(row.folder, row.path).ids
