@@ -56,7 +56,8 @@ def to_png(svg):
 
 async def shoot(size, colours, keys):
     with tempfile.TemporaryDirectory() as folder:
-        desk = demo_desk(Path(folder), Settings())
+        os.environ["HOME"] = folder
+        desk = demo_desk(Path(folder, ".openclaw"), Settings())
         app = Console(lambda: desk, Keymap({}), GLANCE._replace(host="ops-1"))
         async with app.run_test(size=size) as pilot:
             while not app.controller or app.controller.follower.loading:

@@ -22,6 +22,7 @@ from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, EntryRow
 from reclaw_tui.review.entries.tracking import Tracked
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, Together, changed_on_disk
+from reclaw_tui.stores.discovery.places import abbreviated
 from reclaw_tui.text.phrases import counted, listed, quoted
 from reclaw_tui.text.safe import collapse, well_formed
 from reclaw_tui.text.union import wording_of
@@ -75,7 +76,7 @@ class EntryKind(Kind):
             *detail.diff_of(tracked, row),
             *self._alerts(item, tracked, row),
         ]
-        where = f"{item.id}, in {tracked.source.root / row.path}"
+        where = f"{item.id}, in {abbreviated(tracked.source.root / row.path)}"
         return [
             *shown,
             *detail.prompt_alerts(row, use),
