@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from reclaw_tui.cli.main import cli
-from reclaw_tui.stores.settings import SETTINGS
-from reclaw_tui.ui.actions import GROUPS, PANES
+from reclaw_tui.storage.settings import SETTINGS
+from reclaw_tui.ui.input.actions import GROUPS, PANES
 
 DOCS = Path(__file__).parent.parent / "docs"
 MARK = "<!-- The rest of this page is made by scripts/reference.py. -->\n"

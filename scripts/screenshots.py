@@ -15,10 +15,10 @@ import resvg_py
 from rich.console import Console as Recorder
 from rich.terminal_theme import TerminalTheme
 
-from reclaw_tui.demo.build import GLANCE, demo_desk
-from reclaw_tui.stores.settings import Settings
-from reclaw_tui.ui.app import Console
-from reclaw_tui.ui.keymap import Keymap
+from reclaw_tui.demo.build import FIRST_FRAME, demo_backend
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.ui.input.keymap import Keymap
+from reclaw_tui.ui.terminal.app import Console
 
 FOLDER = Path(__file__).parent.parent / "screenshots"
 FONT = "DejaVu Sans Mono"
@@ -57,15 +57,15 @@ def to_png(svg):
 async def shoot(size, colours, keys):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HOME"] = folder
-        desk = demo_desk(Path(folder, ".openclaw"), Settings())
-        app = Console(lambda: desk, Keymap({}), GLANCE._replace(host="ops-1"))
+        backend = demo_backend(Path(folder, ".openclaw"), Settings())
+        app = Console(lambda: backend, Keymap({}), FIRST_FRAME._replace(host="ops-1"))
         async with app.run_test(size=size) as pilot:
-            while not app.controller or app.controller.follower.loading:
+            while not app.controller or app.controller.watcher.loading:
                 await pilot.pause(0.05)
             await pilot.press(*keys.split())
             await pilot.pause(0.3)
             svg = export(app, colours)
-        desk.close()
+        backend.close()
     return svg
 
 

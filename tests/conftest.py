@@ -6,10 +6,11 @@ import pytest
 
 from reclaw_tui.cli.main import main
 from reclaw_tui.recall.semantic import choice
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.settings import load_settings
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import load_settings
 from tests.support.host import NOW, Host, Result
+from tests.support.workspace import Workspace
 
 _FOREIGN = ("OPENCLAW_", "REMNIC_", "ENGRAM_", "RECLAW_", "XDG_", "SUDO_", "LC_", "LCM_")
 
@@ -63,21 +64,27 @@ def reclaw(capsys, monkeypatch):
 
 
 @pytest.fixture
-def open_desk():
-    """Open a desk on whatever discovery finds, read through."""
-    desks = []
+def open_backend():
+    """Open a backend on whatever discovery finds, read through."""
+    backends = []
 
     def opened(**options):
-        desks.append(desk := Desk(discover(), load_settings(), **options))
-        desk.open()
-        desk.catch_up()
-        return desk
+        backends.append(backend := Backend(discover(), load_settings(), **options))
+        backend.open()
+        backend.catch_up()
+        return backend
 
     yield opened
-    for desk in desks:
-        desk.close()
+    for backend in backends:
+        backend.close()
 
 
 @pytest.fixture
-def desk(host, open_desk):
-    return open_desk()
+def backend(host, open_backend):
+    return open_backend()
+
+
+@pytest.fixture
+def ws(home, reclaw):
+    """OpenClaw's usual workspace, on a host that has nothing else."""
+    return Workspace(home / ".openclaw/workspace", reclaw)

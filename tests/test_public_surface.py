@@ -16,8 +16,8 @@ from reclaw_tui.cli.main import cli
 from reclaw_tui.model.flags import FLAGS
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.review.registry import KINDS
-from reclaw_tui.stores.settings import SETTINGS
-from reclaw_tui.ui.actions import ACTIONS
+from reclaw_tui.storage.settings import SETTINGS
+from reclaw_tui.ui.input.actions import ACTIONS
 from tests.support.host import DATA, write_settings
 from tests.support.openclaw import Chat, write_files
 
@@ -70,13 +70,13 @@ def fields(value, prefix=""):
         yield from fields(inner, f"{prefix}{key}.")
 
 
-def lists(desk):
+def lists(backend):
     return {
         "settings": [setting.name for setting in SETTINGS],
         "actions": list(ACTIONS),
         "flags": FLAGS,
         "kinds": list(KINDS),
-        "sources": [*desk.sources, *desk.memory.off],
+        "sources": [*backend.sources, *backend.memory.off],
     }
 
 
@@ -107,8 +107,8 @@ def test_tools_keep_their_arguments():
     assert missing("tool", {name: tool_arguments(tool) for name, tool in TOOLS.items()}) == {}
 
 
-def test_settings_actions_flags_kinds_and_sources_keep_their_names(desk):
-    assert missing("list", lists(desk)) == {}
+def test_settings_actions_flags_kinds_and_sources_keep_their_names(backend):
+    assert missing("list", lists(backend)) == {}
 
 
 def test_filter_terms_are_not_taken_for_words():

@@ -8,9 +8,9 @@ from typing import Any
 from reclaw_tui.agent.arguments import read_arguments
 from reclaw_tui.agent.tools import tool_named
 from reclaw_tui.model.agents import Caller
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.stores.discovery.places import Places
-from reclaw_tui.stores.settings import load_settings
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.storage.discovery.places import Places
+from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.text.markers import END, START, without_markers
 from reclaw_tui.text.safe import one_line, shorten, visible, well_formed
 
@@ -29,31 +29,31 @@ class Toolbox:
         self._read_only = read_only
         self._tell = tell
         self._turn = Lock()
-        self._desk: Desk | None = None
+        self._backend: Backend | None = None
 
     def call(self, name: str, arguments: Mapping[str, object], caller: Caller) -> dict[str, Any]:
         tool = tool_named(name)
         values = read_arguments(tool.arguments, arguments)
         caller = Caller(shorten(one_line(caller.name), 60), well_formed(caller.session).strip())
         with self._turn:
-            return _for_agent(tool.run(self._current_desk(), caller, *values))
+            return _for_agent(tool.run(self._current_backend(), caller, *values))
 
     def close(self) -> None:
         with self._turn:
-            if self._desk:
-                self._desk.close()
+            if self._backend:
+                self._backend.close()
 
-    def _current_desk(self) -> Desk:
+    def _current_backend(self) -> Backend:
         settings = load_settings()
-        if self._desk is None or self._desk.settings != settings:
-            desk = Desk(self._places, settings, read_only=self._read_only, actor=Caller().actor)
-            for notice in desk.open():
+        if self._backend is None or self._backend.settings != settings:
+            backend = Backend(self._places, settings, read_only=self._read_only, actor=Caller().actor)
+            for notice in backend.open():
                 self._tell(notice)
-            if self._desk:
-                self._desk.close()
-            self._desk = desk
-        self._desk.catch_up()
-        return self._desk
+            if self._backend:
+                self._backend.close()
+            self._backend = backend
+        self._backend.catch_up()
+        return self._backend
 
 
 def _for_agent(result: dict[str, Any]) -> dict[str, Any]:

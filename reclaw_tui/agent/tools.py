@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from reclaw_tui.agent import procedure_tools, reads, writes
 from reclaw_tui.agent.arguments import Argument, schema_of
 from reclaw_tui.model.errors import UsageError
-from reclaw_tui.review import agent_procedures, agent_reads, agent_writes
 from reclaw_tui.text.phrases import listed, quoted
 
 
@@ -14,7 +14,7 @@ from reclaw_tui.text.phrases import listed, quoted
 class Tool:
     name: str
     description: str
-    # Called with the desk, the caller, and the values of the arguments in order.
+    # Called with the backend, the caller, and the values of the arguments in order.
     run: Callable[..., dict[str, Any]]
     arguments: tuple[Argument, ...]
     writes: bool = False
@@ -35,21 +35,21 @@ _SCOPE = Argument(
     str,
     "This session's memory, long-term memory, or both.",
     default="all",
-    choices=agent_reads.SCOPES,
+    choices=reads.SCOPES,
 )
 
 _TOOLS = (
     Tool(
         "memory_search",
         "Search this session's memory and reviewed long-term memory. The best matches come first.",
-        agent_reads.search,
+        reads.search,
         (_QUERY, _SCOPE, _LIMIT),
     ),
     Tool(
         "memory_store",
         "Store a memory. A long-term one is a draft until an operator accepts it. "
         "With longTerm false it is usable at once, in this session only, and expires.",
-        agent_writes.store,
+        writes.store,
         (
             _TEXT,
             Argument("longTerm", bool, "False keeps it for this session only.", default=True),
@@ -57,15 +57,13 @@ _TOOLS = (
         ),
         writes=True,
     ),
-    Tool("memory_get", "Read the whole of one memory, by its id.", agent_reads.get, (_ID,)),
-    Tool(
-        "memory_list", "List the latest memories.", agent_reads.latest, (_SCOPE, replace(_LIMIT, default=20))
-    ),
+    Tool("memory_get", "Read the whole of one memory, by its id.", reads.get, (_ID,)),
+    Tool("memory_list", "List the latest memories.", reads.latest, (_SCOPE, replace(_LIMIT, default=20))),
     Tool(
         "memory_forget",
         "Forget a memory by its id: a session's at once, a long-term one once an operator agrees. "
         "A query forgets nothing, and returns candidates to choose from.",
-        agent_writes.forget,
+        writes.forget,
         (
             replace(_ID, required=False),
             replace(_QUERY, required=False),
@@ -78,26 +76,26 @@ _TOOLS = (
         "recall",
         "Ask whether a problem or task has come up before. Returns a verdict, a next step, "
         "and the reviewed memories and procedures that apply.",
-        agent_reads.recall,
+        reads.recall,
         (replace(_QUERY, description="The error, question or task."),),
     ),
     Tool(
         "remember",
         "Propose a fix, decision or fact for long-term memory. It is a draft until an operator accepts it.",
-        agent_writes.remember,
+        writes.remember,
         (_TEXT,),
         writes=True,
     ),
     Tool(
         "query",
         "List what long-term memory holds on a subject, each with a time that episodes can look up.",
-        agent_reads.query,
+        reads.query,
         (_QUERY,),
     ),
     Tool(
         "episodes",
         "Read what was said around a moment, in order. It is not reviewed.",
-        agent_reads.episodes,
+        reads.episodes,
         (
             Argument(
                 "time", str, "Such as 2026-05-02 08:00:00, in the host's zone.", required=True, most=100
@@ -108,7 +106,7 @@ _TOOLS = (
     Tool(
         "pin",
         "Keep one short working note for this session, in place of the last. With no argument, read it.",
-        agent_writes.pin,
+        writes.pin,
         (
             Argument("text", str, "The new note.", most=8000),
             Argument("clear", bool, "True removes the note.", default=False),
@@ -119,19 +117,19 @@ _TOOLS = (
     Tool(
         "channel_search",
         "Search what was said on the chat channels. It is not reviewed.",
-        agent_reads.channel_search,
+        reads.channel_search,
         (_QUERY, Argument("channel", str, "Only this one, such as discord.", default="", most=100), _LIMIT),
     ),
     Tool(
         "procedural_stats",
         "Count the procedures by status, and show the miner's settings.",
-        agent_procedures.stats,
+        procedure_tools.stats,
         (Argument("namespace", str, "One of Remnic's namespaces.", default="", most=200),),
     ),
     Tool(
         "procedure_mining_run",
         "Draft a procedure for each job that keeps being done. Each waits for an operator to promote it.",
-        agent_procedures.mine,
+        procedure_tools.mine,
         (Argument("dryRun", bool, "True only counts what would be drafted.", default=False),),
         writes=True,
     ),

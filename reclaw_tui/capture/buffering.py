@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from reclaw_tui.capture import shell
 from reclaw_tui.model.records import Buffer
 from reclaw_tui.model.transcripts import Message
-from reclaw_tui.stores.totalreclaw.buffers import MOST_COMMANDS, MOST_FILES, MOST_TEXTS, MOST_TOOLS
+from reclaw_tui.storage.totalreclaw.buffers import MOST_COMMANDS, MOST_FILES, MOST_TEXTS, MOST_TOOLS
 from reclaw_tui.text.safe import shorten, well_formed
 from reclaw_tui.text.secrets import redact
 from reclaw_tui.text.union import distinct

@@ -9,8 +9,8 @@ from reclaw_tui.capture import shell
 from reclaw_tui.model import limits
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.records import Draft, Record, Summary
-from reclaw_tui.stores.discovery.places import Places
-from reclaw_tui.stores.openclaw.agents import find_agents
+from reclaw_tui.storage.discovery.openclaw_agents import find_agents
+from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.text.dates import relative_dates, stamp, stamps_in
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.sentences import sentences

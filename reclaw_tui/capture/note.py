@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reclaw_tui.capture.cues import infer_category
+from reclaw_tui.capture.keywords import infer_category
 from reclaw_tui.capture.note_fields import PROSE, read_fields
 from reclaw_tui.capture.shell import BULLET, blocks, fence_language, fenced_commands
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.records import CATEGORIES, Draft, Record
-from reclaw_tui.stores.json_files import share_of
-from reclaw_tui.stores.totalreclaw.drafts import new_draft_id
+from reclaw_tui.storage.json_files import share_of
+from reclaw_tui.storage.totalreclaw.drafts import new_draft_id
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten, well_formed
 from reclaw_tui.text.secrets import redact

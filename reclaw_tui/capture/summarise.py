@@ -7,13 +7,13 @@ from datetime import tzinfo
 from functools import partial
 
 from reclaw_tui.capture import shell
-from reclaw_tui.capture.gist import Gist
+from reclaw_tui.capture.session_digest import Gist
 from reclaw_tui.capture.turns import turn_of
 from reclaw_tui.model import limits
 from reclaw_tui.model.conversations import AGENT, PERSON, RESET, Conversation, Turn
 from reclaw_tui.model.records import Buffer, Draft, Record, Summary
-from reclaw_tui.stores.totalreclaw.drafts import new_draft_id
-from reclaw_tui.stores.totalreclaw.tables import Records
+from reclaw_tui.storage.totalreclaw.drafts import new_draft_id
+from reclaw_tui.storage.totalreclaw.tables import Records
 from reclaw_tui.text.safe import collapse, opening, shorten
 from reclaw_tui.text.union import distinct
 

@@ -15,14 +15,14 @@ import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.model.errors import ReclawError, UsageError
-from reclaw_tui.review.glance import Glance, glance_at
-from reclaw_tui.stores.settings import Settings
+from reclaw_tui.review.first_frame import FirstFrame, first_frame_of
+from reclaw_tui.storage.settings import Settings
 from reclaw_tui.text.safe import visible
-from reclaw_tui.ui.keymap import Keymap
+from reclaw_tui.ui.input.keymap import Keymap
 
 if TYPE_CHECKING:
-    from reclaw_tui.review.desk import Desk
-    from reclaw_tui.stores.unsaved import Unsaved
+    from reclaw_tui.review.backend import Backend
+    from reclaw_tui.storage.unsaved import Unsaved
 
 _LEAVING_SECONDS = 5
 _ENDING_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
@@ -47,13 +47,13 @@ def open_console(invocation: Invocation) -> None:
     _require_terminal()
     # Starting makes many objects and no garbage. The console turns it on again.
     gc.disable()
-    _run(invocation.unopened_desk, invocation.settings, glance_at(invocation.places))
+    _run(invocation.unopened_backend, invocation.settings, first_frame_of(invocation.places))
 
 
-def _run(open_desk: "Callable[[], Desk]", settings: Settings, glance: Glance) -> None:
-    from reclaw_tui.ui.app import Console
+def _run(open_backend: "Callable[[], Backend]", settings: Settings, first_frame: FirstFrame) -> None:
+    from reclaw_tui.ui.terminal.app import Console
 
-    app = Console(open_desk, keymap_of(settings), glance, settings["console.ascii"])
+    app = Console(open_backend, keymap_of(settings), first_frame, settings["console.ascii"])
 
     def leave(number: int, _frame: object) -> None:
         # On a stalled link the terminal takes nothing more, and giving it back would never end.
@@ -68,7 +68,7 @@ def _run(open_desk: "Callable[[], Desk]", settings: Settings, glance: Glance) ->
     if app.failure:
         raise getattr(app.failure, "error", app.failure)
     if app.controller:
-        _print_unwritten(app.controller.bench.desk.unsaved)
+        _print_unwritten(app.controller.state.backend.unsaved)
     sys.exit(app.return_code or 0)
 
 
@@ -84,7 +84,7 @@ def _print_unwritten(unsaved: "Unsaved") -> None:
 @pass_invocation
 def demo(invocation: Invocation) -> None:
     """Open the console on a week of an invented ops host. It is deleted when you quit."""
-    from reclaw_tui.demo.build import GLANCE, demo_desk
+    from reclaw_tui.demo.build import FIRST_FRAME, demo_backend
 
     _require_terminal()
     # A connection that drops while it is being made must remove the folder too.
@@ -92,6 +92,6 @@ def demo(invocation: Invocation) -> None:
         signal.signal(number, lambda number, _: sys.exit(128 + number))
     with (
         tempfile.TemporaryDirectory(prefix="reclaw-demo-") as folder,
-        closing(demo_desk(Path(folder), invocation.settings, read_only=invocation.read_only)) as desk,
+        closing(demo_backend(Path(folder), invocation.settings, read_only=invocation.read_only)) as backend,
     ):
-        _run(lambda: desk, invocation.settings, GLANCE)
+        _run(lambda: backend, invocation.settings, FIRST_FRAME)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from reclaw_tui.stores.totalreclaw.shapes import BUFFER, RECORD, SUMMARY, Shape
+from reclaw_tui.storage.totalreclaw.shapes import BUFFER, RECORD, SUMMARY, Shape
 
 _Fields = Mapping[str, Any]
 # The other fields of a Remnic memory are our working notes on it.

@@ -9,14 +9,14 @@ import click
 
 from reclaw_tui.cli.output import tell, with_progress
 from reclaw_tui.model.errors import UsageError
-from reclaw_tui.stores.discovery.places import Places, exists
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.settings import Settings, load_settings
+from reclaw_tui.storage.discovery.places import Places, exists
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import Settings, load_settings
 
 if TYPE_CHECKING:
-    from reclaw_tui.review.answers import Answers
-    from reclaw_tui.review.desk import Desk
-    from reclaw_tui.review.recaller import Recaller
+    from reclaw_tui.recall.answers import Answers
+    from reclaw_tui.review.backend import Backend
+    from reclaw_tui.workflows.recalling.recaller import Recaller
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Invocation:
     read_only: bool = False
     omegaclaw: Path | None = None
     workspaces: tuple[Path, ...] = ()
-    _opened: list["Desk | Recaller"] = field(default_factory=list)
+    _opened: list["Backend | Recaller"] = field(default_factory=list)
 
     @cached_property
     def places(self) -> Places:
@@ -46,44 +46,44 @@ class Invocation:
     def settings(self) -> Settings:
         return load_settings()
 
-    def unopened_desk(self) -> "Desk":
-        from reclaw_tui.review.desk import Desk
+    def unopened_backend(self) -> "Backend":
+        from reclaw_tui.review.backend import Backend
 
-        self._opened.append(desk := Desk(self.places, self.settings, read_only=self.read_only))
-        return desk
+        self._opened.append(backend := Backend(self.places, self.settings, read_only=self.read_only))
+        return backend
 
-    def _recovered_desk(self) -> "Desk":
-        desk = self.unopened_desk()
-        for notice in desk.open():
+    def _recovered_backend(self) -> "Backend":
+        backend = self.unopened_backend()
+        for notice in backend.open():
             tell(notice)
-        return desk
+        return backend
 
     @cached_property
-    def desk(self) -> "Desk":
+    def backend(self) -> "Backend":
         """Recovered, and up to date with the stores."""
-        desk = self._recovered_desk()
-        with_progress(desk.refresh())
-        return desk
+        backend = self._recovered_backend()
+        with_progress(backend.refresh())
+        return backend
 
     @cached_property
     def answers(self) -> "Answers":
         """From the notes too, if there are any."""
         if not (self.places.workspaces or any(map(exists, self.places.notes))):
             return self.recaller.answers
-        desk = self._recovered_desk()
-        with_progress(desk.refresh_memory())
-        return desk.answers
+        backend = self._recovered_backend()
+        with_progress(backend.refresh_memory())
+        return backend.answers
 
     @cached_property
     def recaller(self) -> "Recaller":
         """With its index up to date."""
-        from reclaw_tui.review.other_stores import gather
-        from reclaw_tui.review.recaller import Recaller, lessons_waiting
+        from reclaw_tui.workflows.other_stores import gather
+        from reclaw_tui.workflows.recalling.recaller import Recaller, lessons_waiting
 
         recaller = Recaller(self.places, self.settings, read_only=self.read_only)
         self._opened.append(recaller)
         if lessons_waiting(recaller.stores):
-            notices = self.unopened_desk().open()
+            notices = self.unopened_backend().open()
         else:
             notices = [*gather(recaller.stores), *self.places.warnings]
         for notice in notices:

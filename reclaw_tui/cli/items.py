@@ -14,7 +14,7 @@ from reclaw_tui.model.clock import iso
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import WAITING_PANES, Item
-from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.triage import suggestion_for
@@ -31,7 +31,9 @@ def _complete(ctx: click.Context, param: click.Parameter, start: str) -> list[st
     )
     try:
         ids = [
-            item.id for pane in WAITING_PANES for item in invocation.desk.items(pane, Query(), unfolded=True)
+            item.id
+            for pane in WAITING_PANES
+            for item in invocation.backend.items(pane, Query(), unfolded=True)
         ]
     except ReclawError:
         return []
@@ -50,39 +52,39 @@ def id_argument(command: F) -> F:
     return click.argument("name", metavar="ID", shell_complete=_complete)(command)
 
 
-def item_json(desk: Desk, item: Item) -> dict[str, object]:
-    board = desk.queues.board
-    due, suggestion = board.due(item.key), suggestion_for(item, board)
+def item_json(backend: Backend, item: Item) -> dict[str, object]:
+    pending = backend.queues.pending
+    due, suggestion = pending.due(item.key), suggestion_for(item, pending)
     return {
-        "id": desk.queues.public_id(item),
+        "id": backend.queues.public_id(item),
         "pane": item.pane,
         "title": item.title,
         "status": item.status,
         "flags": item.flags,
         "suggestion": suggestion.decision if suggestion else None,
-        "group": item.group_key if item.status == "pending" and board.leader(item) else None,
+        "group": item.group_key if item.status == "pending" and pending.leader(item) else None,
         "members": item.members,
         "kind": item.kind,
         "category": item.category,
         "source": item.source,
         "created_at": iso(item.created) if item.created else None,
         "deferred_until": iso(due) if due else None,
-        **desk.kinds[item.kind].row_facts(item),
+        **backend.kinds[item.kind].row_facts(item),
     }
 
 
-def full_json(desk: Desk, item: Item) -> dict[str, object]:
-    return {**item_json(desk, item), **public_facts(item.kind, desk.kinds[item.kind].facts(item))}
+def full_json(backend: Backend, item: Item) -> dict[str, object]:
+    return {**item_json(backend, item), **public_facts(item.kind, backend.kinds[item.kind].facts(item))}
 
 
-def print_detail(desk: Desk, item: Item) -> None:
-    print_blocks(desk.detail(item, Options()))
+def print_detail(backend: Backend, item: Item) -> None:
+    print_blocks(backend.detail(item, Options()))
 
 
 def print_blocks(blocks: Sequence[Block]) -> None:
     from rich.console import Console
 
-    from reclaw_tui.ui.layout import lay_out
+    from reclaw_tui.ui.render.layout import lay_out
 
     if not sys.stdout.isatty():
         say("\n".join(line.plain.rstrip() for line in lay_out(blocks, _UNWRAPPED)))

@@ -8,10 +8,10 @@ import click
 
 from reclaw_tui import __version__
 from reclaw_tui.cli.groups import Commands
-from reclaw_tui.cli.registry import COMMANDS, SECTIONS
+from reclaw_tui.cli.registry import COMMANDS, EVERYDAY, SECTIONS
 from reclaw_tui.cli.streams import OutputLost, prepare_streams
 from reclaw_tui.model.errors import ReclawError, UsageError
-from reclaw_tui.stores.stopping import defer_stops
+from reclaw_tui.storage.stopping import defer_stops
 
 _FOLDER = click.Path(readable=False, path_type=Path)
 # As a shell reports a program that SIGPIPE ended.
@@ -30,9 +30,15 @@ class LazyGroup(Commands):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name, summary) for name, (_, summary) in commands.items()])
+        with formatter.section("Everyday commands"):
+            formatter.write_dl([(name, COMMANDS[name][1]) for name in EVERYDAY])
+        with formatter.section("Other commands, each with its own --help"):
+            others = ((title, [n for n in names if n not in EVERYDAY]) for title, names in SECTIONS.items())
+            formatter.write_dl([(title, ", ".join(names)) for title, names in others])
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        click.Command.format_options(self, ctx, formatter)
 
 
 @click.group(

@@ -13,18 +13,18 @@ from reclaw_tui.model.clock import DAY, iso, now
 from reclaw_tui.model.items import CHANGES, QUEUES
 from reclaw_tui.model.memories import Memory, Trajectory
 from reclaw_tui.model.records import Buffer, Draft
-from reclaw_tui.procedures.clusters import MINER, evidence, key_of
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.review.glance import Glance
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.first_frame import FirstFrame
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
-from reclaw_tui.stores.bundle import Stores
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.folder import version_of
-from reclaw_tui.stores.remnic.procedure_body import write_procedure
-from reclaw_tui.stores.settings import Settings
+from reclaw_tui.sources.remnic.files.procedure_body import write_procedure
+from reclaw_tui.sources.remnic.procedures.clusters import MINER, evidence, key_of
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.stores import Stores
 
-GLANCE = Glance("throwaway store", host="demo")
+FIRST_FRAME = FirstFrame("throwaway store", host="demo")
 _OPERATOR = "on-call"
 
 
@@ -36,15 +36,15 @@ def _draft_id(seed: str) -> str:
     return "draft_" + version_of(seed.encode())[:12]
 
 
-def demo_desk(folder: Path, settings: Settings, *, read_only: bool = False) -> Desk:
+def demo_backend(folder: Path, settings: Settings, *, read_only: bool = False) -> Backend:
     """Everything, the cache included, stays inside `folder`."""
     write_channels(folder)
     workspace.write_reviewed(folder / "workspace")
     places = discover(state_dir=folder)
-    open_desk = partial(
-        Desk, places, settings, cache_folder=folder / "cache", unsaved_folder=folder / "unsaved/demo"
+    open_backend = partial(
+        Backend, places, settings, cache_folder=folder / "cache", unsaved_folder=folder / "unsaved/demo"
     )
-    earlier = open_desk(actor=_OPERATOR)
+    earlier = open_backend(actor=_OPERATOR)
     try:
         _write_records(earlier.stores)
         for change in (*_drafts(earlier.stores), *_sessions(earlier.stores), *_procedures(earlier.stores)):
@@ -57,7 +57,7 @@ def demo_desk(folder: Path, settings: Settings, *, read_only: bool = False) -> D
     finally:
         earlier.close()
     workspace.write_the_night(folder / "workspace")
-    return open_desk(read_only=read_only)
+    return open_backend(read_only=read_only)
 
 
 def _write_records(stores: Stores) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from reclaw_tui.model.changes import Change, FileChange, Hunk, LineChange, RowChange
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.stores.rows import row_from_json, row_to_json
+from reclaw_tui.storage.rows import row_from_json, row_to_json
 
 
 def encode(changes: Iterable[Change]) -> str:

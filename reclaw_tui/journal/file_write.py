@@ -8,8 +8,8 @@ from typing import Any
 
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import ReclawError, Refused, Stale, Unreadable
-from reclaw_tui.stores import files
-from reclaw_tui.stores.folder import Folder
+from reclaw_tui.storage import files
+from reclaw_tui.storage.folder import Folder
 
 
 @contextmanager

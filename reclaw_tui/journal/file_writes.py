@@ -9,7 +9,7 @@ from reclaw_tui.journal.file_write import FileWrite
 from reclaw_tui.journal.line_write import LineWrite
 from reclaw_tui.model.changes import Change, FileChange, LineChange, RowChange
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.storage.stores import Stores
 
 Write = FileWrite | LineWrite
 # Gives the rows that mark a change of our own as reviewed.

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from reclaw_tui.journal.soundness import Damaged, sound_changes
 from reclaw_tui.model.changes import Change, Value
 from reclaw_tui.model.log import LogEntry, LogStep
-from reclaw_tui.stores.database import Database
+from reclaw_tui.storage.database import Database
 
 
 def _text(column: str) -> str:

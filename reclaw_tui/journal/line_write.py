@@ -7,8 +7,8 @@ from dataclasses import replace
 from reclaw_tui.journal.file_write import writing
 from reclaw_tui.model.changes import LineChange, checksum
 from reclaw_tui.model.errors import LeftAlone, Refused, Stale, Unreadable
-from reclaw_tui.stores import files
-from reclaw_tui.stores.line_folder import LineFolder
+from reclaw_tui.storage import files
+from reclaw_tui.storage.line_folder import LineFolder
 
 
 class LineWrite:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from reclaw_tui.model.changes import Change, RowChange
 from reclaw_tui.model.errors import StoreError
-from reclaw_tui.stores import schema
-from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.storage import schema
+from reclaw_tui.storage.stores import Stores
 
 if TYPE_CHECKING:
-    from reclaw_tui.journal.backboard_write import BackboardWrite
+    from reclaw_tui.sources.backboard.writer import BackboardWrite
 
 
 class Unconfirmed(StoreError):
@@ -26,6 +26,6 @@ def remote_change(changes: Sequence[Change]) -> RowChange | None:
 
 def remote_write(stores: Stores, change: RowChange) -> "BackboardWrite":
     # Most runs have no such change, and the client is slow to import.
-    from reclaw_tui.journal.backboard_write import BackboardWrite
+    from reclaw_tui.sources.backboard.writer import BackboardWrite
 
     return BackboardWrite(stores, change)

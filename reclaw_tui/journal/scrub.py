@@ -12,9 +12,9 @@ from reclaw_tui.journal.encoding import decode, encode
 from reclaw_tui.model.changes import Change, Hunk, LineChange, RowChange, Value
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
-from reclaw_tui.stores import schema
-from reclaw_tui.stores.database import Database
-from reclaw_tui.stores.scrub.documents import Cleaner
+from reclaw_tui.storage import schema
+from reclaw_tui.storage.database import Database
+from reclaw_tui.storage.erasing.cleaner import Cleaner
 
 ENTRIES = "reclaw_entries"
 _META = "reclaw_meta"

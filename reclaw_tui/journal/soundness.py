@@ -8,7 +8,7 @@ from pathlib import PurePath
 from reclaw_tui.journal.encoding import decode
 from reclaw_tui.model.changes import Change, FileChange, Hunk, Row, RowChange, Value
 from reclaw_tui.model.errors import Refused, Stale
-from reclaw_tui.stores import schema
+from reclaw_tui.storage import schema
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _NO_BYTE = re.compile(r"[\ud800-\udc7f\udd00-\udfff]")

@@ -9,10 +9,10 @@ from reclaw_tui.journal.history import History
 from reclaw_tui.journal.scrub import ENTRIES
 from reclaw_tui.model.changes import Change, FileChange, LineChange, RowChange
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.stores import files, schema
-from reclaw_tui.stores.bundle import Stores
-from reclaw_tui.stores.scrub.documents import texts_of_file, texts_of_row
-from reclaw_tui.stores.scrub.file_sweep import read_whole
+from reclaw_tui.storage import files, schema
+from reclaw_tui.storage.erasing.cleaner import texts_of_file, texts_of_row
+from reclaw_tui.storage.stores import Stores
+from reclaw_tui.workflows.scrub.file_sweep import read_whole
 
 # A file, or a table and a rowid.
 Holder = Path | tuple[str, int]

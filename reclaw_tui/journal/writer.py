@@ -24,8 +24,8 @@ from reclaw_tui.model.changes import Change, Decision, RowChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Refused, Stale, StoreError
 from reclaw_tui.model.log import LogEntry, past_tense
-from reclaw_tui.stores import schema
-from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.storage import schema
+from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten, well_formed
 

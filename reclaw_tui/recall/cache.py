@@ -11,7 +11,7 @@ from reclaw_tui import __version__
 from reclaw_tui.model.errors import StoreError
 from reclaw_tui.recall.fts import TOKENIZER
 from reclaw_tui.recall.spilling import Spilling
-from reclaw_tui.stores import files
+from reclaw_tui.storage import files
 
 # Raise this whenever the tables, or the rules that fill them, change.
 _FORMAT = 14

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall.cache import Cache
-from reclaw_tui.stores.totalreclaw.tables import Records
+from reclaw_tui.storage.totalreclaw.tables import Records
 
 
 class Links:

@@ -13,9 +13,9 @@ from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.documents import Document, document_of
 from reclaw_tui.recall.links import Links
 from reclaw_tui.recall.text_index import TextIndex
-from reclaw_tui.stores.bundle import Stores
-from reclaw_tui.stores.settings import Settings
-from reclaw_tui.stores.totalreclaw.tables import Table
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.stores import Stores
+from reclaw_tui.storage.totalreclaw.tables import Table
 
 if TYPE_CHECKING:
     from reclaw_tui.recall.relatives import Relatives

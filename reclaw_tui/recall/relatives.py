@@ -10,7 +10,7 @@ from reclaw_tui.recall.cache import Cache
 from reclaw_tui.signals.claims import Claim, claim_of
 from reclaw_tui.signals.relation import Relation, Verdict, compare
 from reclaw_tui.signals.rivals import MET_PER_KEY
-from reclaw_tui.stores.totalreclaw.tables import Records
+from reclaw_tui.storage.totalreclaw.tables import Records
 
 _claim = lru_cache(maxsize=2048)(claim_of)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from reclaw_tui.stores.stopping import unstopped
+from reclaw_tui.storage.stopping import unstopped
 
 _UNWRITABLE = (
     sqlite3.SQLITE_FULL,

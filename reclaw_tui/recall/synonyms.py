@@ -7,9 +7,9 @@ from pathlib import Path
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import ReclawError, Unreadable
 from reclaw_tui.recall import fts
-from reclaw_tui.stores import files
-from reclaw_tui.stores.discovery.places import exists
-from reclaw_tui.stores.settings import Settings
+from reclaw_tui.storage import files
+from reclaw_tui.storage.discovery.places import exists
+from reclaw_tui.storage.settings import Settings
 from reclaw_tui.text.decoding import decode
 
 _NAME = "synonyms.txt"

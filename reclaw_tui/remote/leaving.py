@@ -6,14 +6,14 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from reclaw_tui.agent.hook_files import log_path
 from reclaw_tui.model.errors import ReclawError
-from reclaw_tui.review.connection import plan_removal, plugin_program
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.stores.discovery.places import Places, data_folder, exists
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.hook_files import log_path
-from reclaw_tui.stores.settings import load_settings, settings_path
-from reclaw_tui.stores.unsaved import unsaved_folder_of
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.sources.openclaw.gateway.connection import plan_removal, plugin_program
+from reclaw_tui.storage.discovery.places import Places, data_folder, exists
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import load_settings, settings_path
+from reclaw_tui.storage.unsaved import unsaved_folder_of
 from reclaw_tui.text.phrases import counted
 
 
@@ -62,10 +62,10 @@ def _leave(places: Places, launcher: Path, report: Report) -> None:
 
 
 def _finish_decisions(places: Places, report: Report) -> None:
-    with closing(Desk(places, load_settings())) as desk:
-        notices = desk.recover()
+    with closing(Backend(places, load_settings())) as backend:
+        notices = backend.recover()
         report.notes += notices
-        if unfinished := desk.journal.history.unfinished():
+        if unfinished := backend.journal.history.unfinished():
             count = counted(len(unfinished), "interrupted decision")
             raise ReclawError(" ".join((f"{count} in {places.database.path} cannot be finished.", *notices)))
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.records import Record
+from reclaw_tui.review.entries.old_source import Source
 from reclaw_tui.review.flagging import flags_of, in_order
-from reclaw_tui.review.kinds.records import record_item
 from reclaw_tui.review.queues import Queues
-from reclaw_tui.review.sources.base import Source
-from reclaw_tui.review.sources.totalreclaw import Accepted
+from reclaw_tui.sources.totalreclaw.kinds.records import record_item
+from reclaw_tui.sources.totalreclaw.source import TotalReClawSource
 
 _AT_ONCE = 50
 _LISTINGS = (("records", 1), ("summaries", -1))
@@ -60,9 +60,9 @@ class Audit:
         for item in map(self.with_flags, self._suspects(wanted)):
             if item.flags and item.key not in seen:
                 seen.add(item.key)
-                yield Accepted.name, item
+                yield TotalReClawSource.name, item
         for source in self._sources.values():
-            if not source.is_memory or source.name == Accepted.name:
+            if not source.is_memory or source.name == TotalReClawSource.name:
                 continue
             if (flagged := source.flagged()) is not None:
                 yield from ((source.name, item) for item in flagged)
@@ -74,7 +74,7 @@ class Audit:
                     yield source.name, item._replace(flags=flags)
 
     def _suspects(self, wanted: frozenset[str] | None) -> Iterator[Item]:
-        index, accepted = self._queues.index, self._sources[Accepted.name]
+        index, accepted = self._queues.index, self._sources[TotalReClawSource.name]
         for listing, sign in _LISTINGS:
             rows = self._cache.run(f"SELECT doc, flags FROM {listing} WHERE flags > '' ORDER BY seen DESC")
             docs = (sign * doc for doc, flags in rows if wanted is None or wanted.intersection(flags.split()))

@@ -21,7 +21,7 @@ from reclaw_tui.review.kinds.base import Kind, Options, Together, is_undecided
 from reclaw_tui.review.outcome import Done, Failed, Job, Outcome
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.triage import Triage
-from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import quoted
 
 # A bulk action holds the write lock only briefly for each decision. The pauses let in those who wait
@@ -111,7 +111,7 @@ class Decisions:
                 if action == "reopen" or not (kind := self._kinds[row.kind]).shares_files:
                     alone.append(row)
                     continue
-                for item in self._queues.board.group_of(row) if action != "tidy" else [row]:
+                for item in self._queues.pending.group_of(row) if action != "tidy" else [row]:
                     files[kind.file_of(item)][item.key] = item
         return alone, [self._task_for_file(action, list(found.values()), options) for found in files.values()]
 
@@ -129,7 +129,7 @@ class Decisions:
     def dependents(self, action: str, rows: Sequence[Item]) -> list[Item]:
         """What would have to go with these rows, and is not among them."""
         with self._lock:
-            items = [item for row in rows for item in self._queues.board.group_of(row)]
+            items = [item for row in rows for item in self._queues.pending.group_of(row)]
             by_kind = (
                 (name, [item for item in items if item.kind == name]) for name in {i.kind for i in items}
             )
@@ -137,7 +137,7 @@ class Decisions:
 
     def _copies(self, row: Item) -> list[Item]:
         with self._lock:
-            return [item for item in self._queues.board.group_of(row) if item.key != row.key]
+            return [item for item in self._queues.pending.group_of(row) if item.key != row.key]
 
     def _supersede(self, best: Item, copy: Item, step: Step) -> Decision | None:
         """Only once the best one is accepted."""
@@ -258,13 +258,13 @@ class Decisions:
             self._require_unforgotten(action, item, options)
         if action != "defer":
             return self._settle(kind.decide(action, item, options), step)
-        changes = (*kind.defer(item, options), *self._stores.sidecar.defer(item.key, options.until))
+        changes = (*kind.defer(item, options), *self._stores.review_state.defer(item.key, options.until))
         note = f"It returns on {local(options.until)}. {kind.expiry_warning(item, options.until)}".strip()
         return self._journal.apply(Decision(action, item.title, (item.key,), changes, note), step)
 
     def _settle(self, decision: Decision, step: Step) -> Decision:
         """What is decided is no longer deferred."""
-        ended = (change for key in decision.subjects for change in self._stores.sidecar.defer(key, None))
+        ended = (change for key in decision.subjects for change in self._stores.review_state.defer(key, None))
         decision = replace(decision, changes=(*decision.changes, *ended))
         return self._apply(decision, step, partial(self._require_no_twin, decision))
 

@@ -15,8 +15,8 @@ from reclaw_tui.signals.relation import Relation
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.substance import has_own_content, kind_of_noise, texts_of
 from reclaw_tui.signals.tidy import tidy_draft
-from reclaw_tui.stores.totalreclaw.drafts import Drafts
-from reclaw_tui.stores.totalreclaw.tables import Records
+from reclaw_tui.storage.totalreclaw.drafts import Drafts
+from reclaw_tui.storage.totalreclaw.tables import Records
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.phrases import relative
 from reclaw_tui.text.recalled import recalled_ids, without_quoted

@@ -2,9 +2,9 @@
 
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.review.pairs import Pair
+from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.query import parse_query
+from reclaw_tui.sources.totalreclaw.pairs import Pair
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import well_formed
 from reclaw_tui.text.words import stems
@@ -13,55 +13,57 @@ _PREFIXES = ("", "draft_", "conflict_", "trc_", "procedure-")
 _EVERY_STATUS = parse_query("status:all")
 
 
-def find(desk: Desk, typed: str, accepted: bool = False) -> Item:
+def find(backend: Backend, typed: str, accepted: bool = False) -> Item:
     """By id, a unique start of one, or a file's path within its store.
 
     An open session can share its id with the summary of an earlier one; `accepted` says which is meant.
     """
     name = well_formed(typed).strip()
-    by_path = (desk.queues.get(folder.key(name)) for folder in desk.stores.queued.values())
+    by_path = (backend.queues.get(folder.key(name)) for folder in backend.stores.queued.values())
     if item := next(filter(None, by_path), None):
         return item
-    found = {item.key: item for prefix in _PREFIXES if name for item in _starting_with(desk, prefix + name)}
+    found = {
+        item.key: item for prefix in _PREFIXES if name for item in _starting_with(backend, prefix + name)
+    }
     matches = [item for item in found.values() if item.id == name] or list(found.values())
     if {item.kind for item in matches} == {"buffer", "summary"}:
         matches = [item for item in matches if (item.kind == "summary") == accepted]
     if not matches:
         raise Refused(f"Nothing has the id {name}.")
     if len(matches) > 1:
-        names = sorted(map(desk.queues.public_id, matches))
+        names = sorted(map(backend.queues.public_id, matches))
         raise Refused(f"{name} could be {listed(names[:6] + ['others'] * (len(names) > 6), 'or')}.")
-    waiting = desk.queues.board.get(matches[0].key)
+    waiting = backend.queues.pending.get(matches[0].key)
     return waiting._replace(members=matches[0].members or waiting.members) if waiting else matches[0]
 
 
-def _starting_with(desk: Desk, start: str) -> list[Item]:
+def _starting_with(backend: Backend, start: str) -> list[Item]:
     could_be_pair = "conflict_".startswith(start[:9])
-    pairs = desk.items("conflicts", _EVERY_STATUS) if could_be_pair else []
+    pairs = backend.items("conflicts", _EVERY_STATUS) if could_be_pair else []
     return [
-        *desk.queues.shelf.starting_with(start),
+        *backend.queues.item_cache.starting_with(start),
         *(item for item in pairs if item.id.startswith(start)),
-        *(item for source in desk.sources.values() for item in source.starting_with(start)),
+        *(item for source in backend.sources.values() for item in source.starting_with(start)),
     ]
 
 
-def find_pair(desk: Desk, left: str, right: str) -> Item:
+def find_pair(backend: Backend, left: str, right: str) -> Item:
     """Any two accepted records, whether or not they are listed as a conflict; or two entries that are."""
-    names = {find(desk, name).id for name in (left, right)}
-    for pair in desk.queues.entries.pairs.values():
+    names = {find(backend, name).id for name in (left, right)}
+    for pair in backend.queues.entries.pairs.values():
         if names == {row.id for row in pair}:
             return pair.item()
-    first, second = (desk.stores.records.get(find(desk, name).id) for name in (left, right))
+    first, second = (backend.stores.records.get(find(backend, name).id) for name in (left, right))
     if first is None or second is None:
         raise Refused(f"{left if first is None else right} is not an accepted record.")
     if first.id == second.id:
         raise Refused("--left and --right name the same record.")
-    return Pair.of(first, second, desk.queues.said).item()
+    return Pair.of(first, second, backend.queues.said).item()
 
 
-def find_conflicts(desk: Desk, query: str) -> list[Item]:
+def find_conflicts(backend: Backend, query: str) -> list[Item]:
     """The undecided conflicts that a query names: by id, or those that share most of its words."""
-    conflicts = desk.items("conflicts", parse_query("status:waiting,deferred"))
+    conflicts = backend.items("conflicts", parse_query("status:waiting,deferred"))
     name = query.strip()
     if not name:
         return [item for item in conflicts if item.status == "pending"]

@@ -9,22 +9,30 @@ from reclaw_tui.model.items import WAITING, Item, Progress
 from reclaw_tui.model.log import LogEntry
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.record_index import RecordIndex
-from reclaw_tui.review.board import Board
 from reclaw_tui.review.entries.conflicts import PAIR_KIND, settled_entry_pair
 from reclaw_tui.review.entries.ids import name_in
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.flagging import Flagger, in_order
 from reclaw_tui.review.forgotten import Forgotten
-from reclaw_tui.review.pairs import Pair, both_valid, members_of, pair_id, pair_key, settled_item, stored_pair
-from reclaw_tui.review.reach import put_in_place
-from reclaw_tui.review.rows import Rows
-from reclaw_tui.review.said import Said
-from reclaw_tui.review.shelf import Shelf
+from reclaw_tui.review.item_cache import ItemCache
+from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.review.source import Source
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.stores.bundle import Stores
-from reclaw_tui.stores.flag_settings import signature_of
-from reclaw_tui.stores.sidecar import SettledPair
+from reclaw_tui.sources.totalreclaw.items import Rows
+from reclaw_tui.sources.totalreclaw.pairs import (
+    Pair,
+    both_valid,
+    members_of,
+    pair_id,
+    pair_key,
+    settled_item,
+    stored_pair,
+)
+from reclaw_tui.sources.totalreclaw.reach import put_in_place
+from reclaw_tui.sources.totalreclaw.said import Said
+from reclaw_tui.storage.flag_settings import signature_of
+from reclaw_tui.storage.review_state import SettledPair
+from reclaw_tui.storage.stores import Stores
 
 _PAIRS_AT_ONCE = 50
 _LOADED_AT_ONCE = 500
@@ -46,12 +54,12 @@ class Queues:
     ) -> None:
         self._stores = stores
         self.cache = cache
-        self.board = Board()
+        self.pending = PendingItems()
         self.index = RecordIndex(cache, stores)
         self.flagger = Flagger(self.index, stores.records, rules, stale_after, stores.drafts)
-        self.shelf = Shelf(cache, stores.queued, Rows(self.flagger, stores).describe, self._place)
+        self.item_cache = ItemCache(cache, stores.queued, Rows(self.flagger, stores).describe, self._place)
         self.forgotten = Forgotten(History(stores.database), rules)
-        self.entries = EntryIndex(stores, cache, sources, self.flagger, self.board, self.forgotten)
+        self.entries = EntryIndex(stores, cache, sources, self.flagger, self.pending, self.forgotten)
         self.said = Said(stores, cache)
         # Goes up whenever anything may have changed, decided items and the log included.
         self.revision = 0
@@ -64,20 +72,20 @@ class Queues:
 
     def load(self) -> None:
         """Show what the cache holds, before anything is checked."""
-        self.board.set_deferrals(self._stores.sidecar.deferrals())
+        self.pending.set_deferrals(self._stores.review_state.deferrals())
         self.forgotten.reload()
         for _ in self._load():
             pass
 
     def _load(self) -> Iterator[Progress]:
-        self._rejected = self.shelf.rejected_groups()
-        shown = {key for key in (*self.board.keys(), *self._merges) if self.shelf.can_hold(key)}
+        self._rejected = self.item_cache.rejected_groups()
+        shown = {key for key in (*self.pending.keys(), *self._merges) if self.item_cache.can_hold(key)}
         if not shown:
-            self._take(self.shelf.waiting())
-        keys = sorted(shown | self.shelf.waiting_keys()) if shown else []
+            self._take(self.item_cache.waiting())
+        keys = sorted(shown | self.item_cache.waiting_keys()) if shown else []
         for start in range(0, len(keys), _LOADED_AT_ONCE):
             batch = keys[start : start + _LOADED_AT_ONCE]
-            waiting = self.shelf.waiting_between(batch[0], batch[-1])
+            waiting = self.item_cache.waiting_between(batch[0], batch[-1])
             for key in set(batch).difference(item.key for item in waiting):
                 self._place(key, None)
             self._take(waiting)
@@ -86,7 +94,7 @@ class Queues:
         self.revision += 1
 
     def _take(self, waiting: list[Item]) -> None:
-        self.board.put_all(self._with_past(item) for item in waiting if not item.members)
+        self.pending.put_all(self._with_past(item) for item in waiting if not item.members)
         for item in waiting:
             if item.members:
                 self._place(item.key, item)
@@ -108,8 +116,8 @@ class Queues:
         # The cache may have been emptied, here or by another process.
         if paths is None or self.cache.get(_SCANNED) is None:
             for folder in self._stores.queued.values():
-                yield from self.shelf.scan(folder)
-            yield from self.shelf.read_in_steps(put_in_place(self._stores, self.cache), "Moving files")
+                yield from self.item_cache.scan(folder)
+            yield from self.item_cache.read_in_steps(put_in_place(self._stores, self.cache), "Moving files")
             if self.cache.get(_SCANNED) is None:
                 self._database_seen = None
                 self.cache.set(_SCANNED, "yes")
@@ -118,7 +126,7 @@ class Queues:
         revision = self._stores.database.revision()
         if moved := revision != self._database_seen:
             yield from self.index.follow()
-            self.board.set_deferrals(self._stores.sidecar.deferrals())
+            self.pending.set_deferrals(self._stores.review_state.deferrals())
             self.reflag(self.forgotten.reload())
             for merge in list(self._merges.values()):
                 self._place(merge.key, merge)
@@ -128,9 +136,9 @@ class Queues:
         if moved or refilled:
             yield from self._find_pairs()
         self._database_seen = revision
-        yield from self.shelf.read_in_steps(self.shelf.outdated(), "Checking drafts against memory")
+        yield from self.item_cache.read_in_steps(self.item_cache.outdated(), "Checking drafts against memory")
         yield from self.entries.refresh(due_only=paths is not None)
-        self.board.wake()
+        self.pending.wake()
 
     def _read_paths(self, paths: Iterable[Path]) -> Iterator[Progress]:
         paths = list(paths)
@@ -138,13 +146,13 @@ class Queues:
             roots = {*folder.roots, *(root.resolve() for root in folder.roots)} if paths else ()
             inside = {str(p.relative_to(root)) for p in paths for root in roots if p.is_relative_to(root)}
             if any(path == "." or (folder.descends(path) and not Path(path).suffix) for path in inside):
-                yield from self.shelf.scan(folder)
+                yield from self.item_cache.scan(folder)
             else:
-                changed = self.shelf.changed(folder, filter(folder.holds, map(folder.listed_as, inside)))
-                yield from self.shelf.read_in_steps(changed, f"Reading {folder.name}")
+                changed = self.item_cache.changed(folder, filter(folder.holds, map(folder.listed_as, inside)))
+                yield from self.item_cache.read_in_steps(changed, f"Reading {folder.name}")
             if inside and folder is self._stores.memories:
                 # The row of a contradiction is made from its two memories.
-                yield from self.shelf.scan(self._stores.contradictions)
+                yield from self.item_cache.scan(self._stores.contradictions)
 
     def absorb(self, decision: Decision) -> None:
         """Show the effect of one of our own decisions at once, without looking at anything else."""
@@ -155,7 +163,7 @@ class Queues:
             if change.folder in self._stores.queued and self._stores.queued[change.folder].holds(change.path)
         ]
         for key in decision.subjects:
-            self.board.set_deferral(key, self._stores.sidecar.deferred_until(key))
+            self.pending.set_deferral(key, self._stores.review_state.deferred_until(key))
         summaries = self._stores.summaries.touched_by(decision.changes)
         records = self._stores.records.touched_by(decision.changes)
         if len(summaries) + len(records) > _INDEXED_WITH_A_DECISION:
@@ -169,9 +177,9 @@ class Queues:
 
     def reflag(self, digests: set[str]) -> None:
         """For statements that have been forgotten, or no longer are."""
-        items = self.board.stating(digests)
+        items = self.pending.stating(digests)
         self.entries.show_again(item.id for item in items if item.change)
-        self.board.put_all(self._with_past(item) for item in items if not item.change)
+        self.pending.put_all(self._with_past(item) for item in items if not item.change)
 
     def reread(self, keys: Sequence[str], record_ids: Iterable[str] = ()) -> None:
         """Bring these items and records up to date."""
@@ -179,7 +187,7 @@ class Queues:
         with self.cache.writing():
             ids = self.index.update(sorted({*record_ids, *paired}))
             files = [key for key in keys if key.partition(":")[0] in self._stores.queued]
-            self.shelf.read(dict.fromkeys([*files, *(self.shelf.outdated()[:50] if ids else ())]))
+            self.item_cache.read(dict.fromkeys([*files, *(self.item_cache.outdated()[:50] if ids else ())]))
         for item in list(self._merges.values()):
             if ids.intersection(item.members):
                 self._place(item.key, item)
@@ -189,16 +197,16 @@ class Queues:
         self.revision += 1
 
     def get(self, key: str) -> Item | None:
-        if item := self.board.get(key):
+        if item := self.pending.get(key):
             return item
         if key.startswith(_PAIRS):
-            settled = self._stores.sidecar.settled_pair(key)
+            settled = self._stores.review_state.settled_pair(key)
             return _settled_item(settled) if settled else None
-        return self.shelf.get(key)
+        return self.item_cache.get(key)
 
     def public_id(self, item: Item) -> str:
         """Remnic's ids can repeat. Where one does, the path stands for it."""
-        shared = item.key.startswith("remnic:") and len(self.shelf.with_id(item.id)) > 1
+        shared = item.key.startswith("remnic:") and len(self.item_cache.with_id(item.id)) > 1
         return item.path if shared else item.id
 
     def id_of(self, subjects: Sequence[str]) -> str:
@@ -206,7 +214,7 @@ class Queues:
         key = subjects[0] if subjects else ""
         if key.startswith(_PAIRS):
             return pair_id(key)
-        item = self.shelf.get(key)
+        item = self.item_cache.get(key)
         folder, _, path = key.partition(":")
         if item is None and folder in self._stores.queued:
             return self._stores.queued[folder].id_of(path)
@@ -221,8 +229,11 @@ class Queues:
         return {key: (names[key], row.item().title if row else entry.title) for key, row in rows.items()}
 
     def decided(self, pane: str) -> list[Item]:
-        settled = self._stores.sidecar.settled_pairs() if pane == "conflicts" else []
-        return [*self.shelf.decided(pane), *(_settled_item(p) for p in settled if not self.board.get(p.item))]
+        settled = self._stores.review_state.settled_pairs() if pane == "conflicts" else []
+        return [
+            *self.item_cache.decided(pane),
+            *(_settled_item(p) for p in settled if not self.pending.get(p.item)),
+        ]
 
     def merge_drafts(self, key: str) -> list[Item]:
         """The pending merge drafts of a pair, newest first."""
@@ -241,24 +252,24 @@ class Queues:
         if item and item.group_key:
             self._note_rejections(item.group_key)
         if item is None or item.status not in WAITING:
-            self.board.drop(key)
+            self.pending.drop(key)
         elif item.kind == "draft" and len(set(item.members)) == len(item.members) == 2:
             self._merges[key] = item
             affected.append(item)
             if self.pair(pair_key(*item.members)):
-                self.board.drop(key)
+                self.pending.drop(key)
             else:
-                self.board.put(item)
+                self.pending.put(item)
         else:
-            self.board.put(self._with_past(item))
+            self.pending.put(self._with_past(item))
         for merge in affected:
             self._place_pair(pair_key(*merge.members))
 
     def _note_rejections(self, group_key: str) -> None:
-        if self.shelf.is_rejected(group_key) != (group_key in self._rejected):
+        if self.item_cache.is_rejected(group_key) != (group_key in self._rejected):
             self._rejected ^= {group_key}
-            for member in self.board.group(group_key):
-                self.board.put(self._with_past(member))
+            for member in self.pending.group(group_key):
+                self.pending.put(self._with_past(member))
 
     def _with_past(self, item: Item) -> Item:
         """This flag changes with every rejection, so it is not cached with the others."""
@@ -280,11 +291,11 @@ class Queues:
         members = members_of(key)
         pair = self.pair(key)
         if pair and (self.merge_drafts(key) or self._is_open(pair, members)):
-            self.board.put(pair.item())
+            self.pending.put(pair.item())
             for name in members:
                 self._pairs.setdefault(name, set()).add(key)
         else:
-            self.board.drop(key)
+            self.pending.drop(key)
             for name in members:
                 self._pairs.get(name, set()).discard(key)
 

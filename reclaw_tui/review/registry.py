@@ -6,66 +6,64 @@ from typing import Any
 
 from reclaw_tui.journal.history import History
 from reclaw_tui.review import source
+from reclaw_tui.review.entries.old_source import Source
 from reclaw_tui.review.kinds.base import Kind
 from reclaw_tui.review.queues import Queues
-from reclaw_tui.review.sources.base import Source
-from reclaw_tui.stores.bundle import Stores
-from reclaw_tui.stores.discovery.places import Places
-from reclaw_tui.stores.settings import Settings
+from reclaw_tui.storage.discovery.places import Places
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.stores import Stores
 
 # By `Item.kind`: a module of `review.kinds`, and its class.
 KINDS = {
-    "draft": "drafts:DraftKind",
-    "session": "sessions:SessionKind",
-    "buffer": "buffers:BufferKind",
-    "pair": "conflicts:PairKind",
-    "record": "records:RecordKind",
-    "summary": "records:SummaryKind",
-    "unreadable": "unreadable:UnreadableKind",
-    "step": "log:StepKind",
-    "memory": "memories:MemoryKind",
-    "procedure": "procedures:ProcedureKind",
-    "contradiction": "contradictions:ContradictionKind",
-    "message": "messages:MessageKind",
-    "note": "entries:EntryKind",
-    "note-pair": "entry_pairs:EntryPairKind",
-    "omegaclaw-memory": "omegaclaw:OmegaClawMemoryKind",
-    "omegaclaw-turn": "omegaclaw:OmegaClawTurnKind",
-    "backboard": "backboard:BackboardKind",
-    "forget-request": "forget_requests:ForgetRequestKind",
-    "session-memory": "session_memories:SessionMemoryKind",
+    "draft": "sources.totalreclaw.kinds.drafts:DraftKind",
+    "session": "sources.totalreclaw.kinds.sessions:SessionKind",
+    "buffer": "sources.totalreclaw.kinds.buffers:BufferKind",
+    "pair": "sources.totalreclaw.kinds.conflicts:PairKind",
+    "record": "sources.totalreclaw.kinds.records:RecordKind",
+    "summary": "sources.totalreclaw.kinds.records:SummaryKind",
+    "unreadable": "review.kinds.unreadable:UnreadableKind",
+    "step": "review.kinds.log:StepKind",
+    "memory": "sources.remnic.kinds.memories:MemoryKind",
+    "procedure": "sources.remnic.kinds.procedures:ProcedureKind",
+    "contradiction": "sources.remnic.kinds.contradictions:ContradictionKind",
+    "message": "sources.openclaw.channels.kind:MessageKind",
+    "note": "review.entries.kind:EntryKind",
+    "note-pair": "review.entries.pair_kind:EntryPairKind",
+    "omegaclaw-memory": "sources.omegaclaw.kinds:OmegaClawMemoryKind",
+    "omegaclaw-turn": "sources.omegaclaw.kinds:OmegaClawTurnKind",
+    "backboard": "sources.backboard.kind:BackboardKind",
+    "forget-request": "sources.session.request_kind:ForgetRequestKind",
+    "session-memory": "sources.session.memory_kind:SessionMemoryKind",
 }
 # A module of `review.sources`, and its class.
 SOURCES = (
-    "totalreclaw:Accepted",
-    "remnic:RemnicSource",
-    "channels:Channels",
-    "omegaclaw:OmegaClawMemories",
-    "omegaclaw:OmegaClawHistory",
-    "backboard:Backboard",
-    "session:SessionSource",
+    "sources.totalreclaw.source:TotalReClawSource",
+    "sources.remnic.source:RemnicSource",
+    "sources.openclaw.channels.source:Channels",
+    "sources.omegaclaw.source:OmegaClawMemories",
+    "sources.omegaclaw.source:OmegaClawHistory",
+    "sources.backboard.source:Backboard",
+    "sources.session.source:SessionSource",
 )
 
 
 # By the name of the source: a module of `sources`, and its class.
-DOCUMENT_SOURCES = {"notes": "openclaw.notes:Notes"}
+DOCUMENT_SOURCES = {"notes": "sources.openclaw.notes.source:Notes"}
 
 
-def _load(package: str, name: str) -> Any:
+def _load(name: str) -> Any:
     module, _, attribute = name.partition(":")
-    return getattr(import_module(f"reclaw_tui.{package}.{module}"), attribute)
+    return getattr(import_module(f"reclaw_tui.{module}"), attribute)
 
 
 def discover_sources(places: Places, settings: Settings) -> list[source.Source]:
-    return [
-        one for name in DOCUMENT_SOURCES.values() for one in _load("sources", name).discover(places, settings)
-    ]
+    return [one for name in DOCUMENT_SOURCES.values() for one in _load(name).discover(places, settings)]
 
 
 def memory_sources(stores: Stores, queues: Queues, settings: Settings) -> Iterator[Source]:
-    from reclaw_tui.review.sources.entries import Entries
+    from reclaw_tui.review.entries.listing import Entries
 
-    made = [_load("review.sources", name)(stores, queues, settings) for name in SOURCES]
+    made = [_load(name)(stores, queues, settings) for name in SOURCES]
     yield from made[:2]
     yield from (Entries(stores, queues, settings, name) for name in DOCUMENT_SOURCES)
     yield from made[2:]
@@ -76,5 +74,5 @@ class Kinds(dict[str, Kind]):
         self._arguments = (stores, queues, history)
 
     def __missing__(self, name: str) -> Kind:
-        self[name] = _load("review.kinds", KINDS[name])(*self._arguments)
+        self[name] = _load(KINDS[name])(*self._arguments)
         return self[name]

@@ -1,19 +1,19 @@
-"""Letting others read the desk while a decision waits for a remote service."""
+"""Letting others read the backend while a decision waits for a remote service."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from threading import RLock
 
-from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.backend import Backend
 
 
-def unlock_during_requests(desk: Desk) -> None:
+def unlock_during_requests(backend: Backend) -> None:
     """No transaction spans a request, and the journal's own lock still keeps other decisions out."""
-    if desk.settings["backboard.enabled"]:
-        from reclaw_tui.stores.backboard.account import account_of
+    if backend.settings["backboard.enabled"]:
+        from reclaw_tui.sources.backboard.account import account_of
 
-        account_of(desk.stores).transport.during_request = partial(_released, desk.lock)
+        account_of(backend.stores).transport.during_request = partial(_released, backend.lock)
 
 
 @contextmanager

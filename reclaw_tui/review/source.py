@@ -9,10 +9,10 @@ from typing import NamedTuple, Self
 from reclaw_tui.model.changes import LineChange
 from reclaw_tui.model.entries import Content, Document, Edit, Lines, PromptUse
 from reclaw_tui.model.errors import LeftAlone
-from reclaw_tui.stores.agent_notes import AgentNotes
-from reclaw_tui.stores.discovery.places import Places
-from reclaw_tui.stores.line_folder import LineFolder
-from reclaw_tui.stores.settings import Settings
+from reclaw_tui.storage.agent_notes import AgentNotes
+from reclaw_tui.storage.discovery.places import Places
+from reclaw_tui.storage.line_folder import LineFolder
+from reclaw_tui.storage.settings import Settings
 
 
 class Trust(Enum):

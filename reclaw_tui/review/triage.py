@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.board import Board
 from reclaw_tui.review.kinds.blocks import muted
+from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import shorten
 
@@ -32,7 +32,7 @@ SUGGESTIONS = {
 }
 
 
-def suggestion_for(item: Item, board: Board) -> Suggestion | None:
+def suggestion_for(item: Item, pending: PendingItems) -> Suggestion | None:
     if item.status != "pending":
         return None
     own = SUGGESTIONS.get(item.grounds)
@@ -42,7 +42,7 @@ def suggestion_for(item: Item, board: Board) -> Suggestion | None:
         return own
     if "rejected-before" in item.flags:
         return SUGGESTIONS["rejected-before"]
-    leader = board.leader(item)
+    leader = pending.leader(item)
     return SUGGESTIONS["copy"] if leader and leader.key != item.key else own
 
 
@@ -76,12 +76,12 @@ class Triage:
         )
 
 
-def triage(rows: Iterable[Item], board: Board) -> Triage:
+def triage(rows: Iterable[Item], pending: PendingItems) -> Triage:
     """For these rows, and the members of their groups."""
-    items = [member for row in rows for member in board.group_of(row)]
+    items = [member for row in rows for member in pending.group_of(row)]
     batches: dict[Suggestion, list[Item]] = {suggestion: [] for suggestion in SUGGESTIONS.values()}
     for item in items:
-        if suggestion := suggestion_for(item, board):
+        if suggestion := suggestion_for(item, pending):
             batches[suggestion].append(item)
     noun = "change" if any(item.change for item in items) else "draft"
     return Triage({suggestion: found for suggestion, found in batches.items() if found}, len(items), noun)

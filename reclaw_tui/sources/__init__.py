@@ -1,1 +1,1 @@
-"""One package for each memory system. Each is loaded by its name in the registry."""
+"""One package for each memory system. They never import each other, but for `markdown`."""

@@ -11,24 +11,25 @@ from textual.app import SuspendNotSupported
 from reclaw_tui.model.errors import ReclawError, Refused, Stale, StoreError
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Progress
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.review.editor import Edited, run_editor
-from reclaw_tui.review.follower import Follower
+from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.remote_waits import unlock_during_requests
+from reclaw_tui.review.store_watcher import StoreWatcher
 from reclaw_tui.text.phrases import first_few
-from reclaw_tui.ui import fields, mouse
-from reclaw_tui.ui.background import SAVING, BackgroundJob
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
-from reclaw_tui.ui.editing import Editing
-from reclaw_tui.ui.filtering import Filtering
-from reclaw_tui.ui.flows import Result
-from reclaw_tui.ui.handlers import Handlers
-from reclaw_tui.ui.keymap import Keymap, key_name
-from reclaw_tui.ui.painter import Painter
-from reclaw_tui.ui.workbench import Workbench
+from reclaw_tui.ui.input import mouse
+from reclaw_tui.ui.input.background import SAVING, BackgroundJob
+from reclaw_tui.ui.input.decision_actions import Result
+from reclaw_tui.ui.input.editing import Editing
+from reclaw_tui.ui.input.filtering import Filtering
+from reclaw_tui.ui.input.handlers import Handlers
+from reclaw_tui.ui.input.keymap import Keymap, key_name
+from reclaw_tui.ui.render.painter import Painter
+from reclaw_tui.ui.state.console_state import ConsoleState
+from reclaw_tui.ui.terminal import fields
+from reclaw_tui.workflows.editor import Edited, run_editor
 
 if TYPE_CHECKING:
-    from reclaw_tui.ui.app import Console
+    from reclaw_tui.ui.terminal.app import Console
 
 _REDRAW_SECONDS = 0.1
 _KEEP_TEXT_SECONDS = 0.5
@@ -39,33 +40,33 @@ _AFTER_SAVING = ("open", "episode", "quit")
 
 
 class Controller:
-    def __init__(self, app: "Console", desk: Desk, keymap: Keymap) -> None:
+    def __init__(self, app: "Console", backend: Backend, keymap: Keymap) -> None:
         """Raises ReclawError if the stores cannot be opened."""
         self.app = app
-        self.bench = Workbench(desk, keymap)
-        self.follower = Follower(desk, self._stores_changed)
-        self.painter = Painter(app.view, self.bench, self.follower)
-        self.filtering = Filtering(app.view, self.bench)
-        self.editing = Editing(self.bench, self)
+        self.state = ConsoleState(backend, keymap)
+        self.watcher = StoreWatcher(backend, self._stores_changed)
+        self.painter = Painter(app.view, self.state, self.watcher)
+        self.filtering = Filtering(app.view, self.state)
+        self.editing = Editing(self.state, self)
         self.dialog: Dialog | None = None
         self._handlers = Handlers(self)
         self._job: BackgroundJob | None = None
         self._redraw_due = self._follow_due = self._keep_due = False
         self._deaf_until = 0.0
-        unlock_during_requests(desk)
-        notices = desk.open()
-        self.follower.head_start()
-        self.bench.follow()
-        unread = first_few(desk.queues.entries.problems())
-        self.bench.say(" ".join(filter(None, (*notices, unread, *self.editing.interrupted()))), "warning")
+        unlock_during_requests(backend)
+        notices = backend.open()
+        self.watcher.head_start()
+        self.state.follow()
+        unread = first_few(backend.queues.entries.problems())
+        self.state.say(" ".join(filter(None, (*notices, unread, *self.editing.interrupted()))), "warning")
         self.painter.draw()
-        app.call_after_refresh(self.follower.start)
+        app.call_after_refresh(self.watcher.start)
 
     def stop(self) -> None:
         if self._job:
             self._job.stop()
         self.keep_text()
-        self.follower.stop()
+        self.watcher.stop()
 
     def _stores_changed(self) -> None:
         """Called on other threads."""
@@ -75,9 +76,9 @@ class Controller:
 
     def _follow(self) -> None:
         self._follow_due = False
-        if self.follower.crash:
-            raise self.follower.crash
-        self.bench.follow()
+        if self.watcher.crash:
+            raise self.watcher.crash
+        self.state.follow()
         self.painter.draw()
 
     def _redraw(self) -> None:
@@ -88,8 +89,8 @@ class Controller:
 
     def _draw(self) -> None:
         self._redraw_due = False
-        self.bench.fill()
-        self.follower.watched_sources = self.bench.sources
+        self.state.fill()
+        self.watcher.watched_sources = self.state.sources
         self.painter.draw()
         if self.dialog:
             self.dialog.draw()
@@ -103,27 +104,27 @@ class Controller:
             self.editing.keep_typed(values)
 
     async def take(self, event: events.Key | events.Paste) -> None:
-        self.follower.give_way()
+        self.watcher.give_way()
         if isinstance(event, events.Paste):
             await self._guarded(self._paste(event.text))
         elif event.time > self._deaf_until:
             key = key_name(event.key, event.character)
-            if key.startswith("alt+") and event.character and not self.bench.keymap.elsewhere(key):
+            if key.startswith("alt+") and event.character and not self.state.keymap.elsewhere(key):
                 await self._guarded(self._press("escape"))
                 await self._guarded(self._press_after_escape(key_name("", event.character), event.time))
             else:
                 await self._guarded(self._press(key))
-        if self.bench.result_waits:
+        if self.state.result_waits:
             await self._job_ended()
 
     def point(self, event: events.MouseEvent) -> None:
         if self.dialog:
             return
         if isinstance(event, events.Click):
-            mouse.click(event, self.app.view, self.bench)
+            mouse.click(event, self.app.view, self.state)
         else:
             mouse.scroll(
-                event, 1 if isinstance(event, events.MouseScrollDown) else -1, self.app.view, self.bench
+                event, 1 if isinstance(event, events.MouseScrollDown) else -1, self.app.view, self.state
             )
         self._redraw()
 
@@ -131,9 +132,9 @@ class Controller:
         try:
             await work
         except ReclawError as error:
-            self.bench.say(str(error), "danger" if isinstance(error, StoreError) else "warning")
+            self.state.say(str(error), "danger" if isinstance(error, StoreError) else "warning")
             if isinstance(error, Stale):
-                self.bench.follow()
+                self.state.follow()
         self.app.screen.set_focus(self._field)
         self._redraw()
 
@@ -142,33 +143,33 @@ class Controller:
         return self.dialog.field if self.dialog else self.filtering.field
 
     async def _press(self, key: str) -> None:
-        bench = self.bench
-        bench.touched = True
+        state = self.state
+        state.touched = True
         while self._waits_for_saving(key):
             await self._finish_saving()
-        if key == "ctrl+z" and self._field is None and not bench.keymap.elsewhere(key):
+        if key == "ctrl+z" and self._field is None and not state.keymap.elsewhere(key):
             # In a text field it is undo.
             self.app.action_suspend_process()
         elif self.dialog:
             await self.dialog.press(key)
         elif (
-            self._job and bench.progress is not SAVING and not bench.filtering and key in ("q", *CANCEL_KEYS)
+            self._job and state.progress is not SAVING and not state.filtering and key in ("q", *CANCEL_KEYS)
         ):
             self._job.stop()
         else:
             if self._job:
                 self._job.looked_around = True
-            offer = bench.leaked
-            bench.say("")
+            offer = state.leaked
+            state.say("")
             try:
-                await (self.filtering.press(key) if bench.filtering else self._handlers.press(key))
+                await (self.filtering.press(key) if state.filtering else self._handlers.press(key))
             finally:
-                if bench.leaked == offer:
-                    bench.leaked = ""
+                if state.leaked == offer:
+                    state.leaked = ""
 
     async def _press_after_escape(self, key: str, at: float) -> None:
         """A slow link joins Esc and the next key, which is also how Alt is sent. So it decides nothing."""
-        action = self.bench.keymap.action(self.bench.pane.name, key)
+        action = self.state.keymap.action(self.state.pane.name, key)
         if action and action.writes:
             # The keys behind it would act on the wrong rows.
             self._deaf_until = at + _BURST_SECONDS
@@ -178,10 +179,10 @@ class Controller:
     async def _paste(self, text: str) -> None:
         if self.dialog and self.dialog.field:
             fields.insert(self.dialog.field, text)
-        elif not self.dialog and self.bench.filtering:
+        elif not self.dialog and self.state.filtering:
             self.filtering.paste(text)
         elif not self.dialog:
-            self.bench.say("Pasted text is taken only by a filter or a form.", "warning")
+            self.state.say("Pasted text is taken only by a filter or a form.", "warning")
 
     async def open_dialog(self, dialog: Dialog) -> None:
         await self.close_dialog()
@@ -197,7 +198,7 @@ class Controller:
 
     async def write(self, work: Callable[[], Result], then: Callable[[Result], Awaitable[None]]) -> None:
         """A remote service may take seconds, and the write then goes on as a background job."""
-        if not self.bench.desk.settings["backboard.enabled"]:
+        if not self.state.backend.settings["backboard.enabled"]:
             await then(work())
             return
         results: list[Result] = []
@@ -217,19 +218,19 @@ class Controller:
 
     def _waits_for_saving(self, key: str) -> bool:
         """Refusing these, as during a long job, would turn the rest of a typed word into decisions."""
-        if self.bench.progress is not SAVING or self.dialog or self.bench.filtering:
+        if self.state.progress is not SAVING or self.dialog or self.state.filtering:
             return False
-        action = self.bench.keymap.action(self.bench.pane.name, key)
+        action = self.state.keymap.action(self.state.pane.name, key)
         return bool(action.writes or action.name in _AFTER_SAVING if action else key == "ctrl+c")
 
     def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None:
-        self.bench.progress = start
-        self._job = BackgroundJob(self.bench, steps, then)
+        self.state.progress = start
+        self._job = BackgroundJob(self.state, steps, then)
         self.app.run_worker(self._behind(self._job))
 
     async def _behind(self, job: BackgroundJob) -> None:
         def stepped() -> None:
-            self.follower.give_way()
+            self.watcher.give_way()
             self._stores_changed()
 
         await job.run(stepped)
@@ -239,8 +240,8 @@ class Controller:
         """Its result waits for a filter or a dialog to close, or the rest of a word would be decisions."""
         if not (job := self._job) or not job.ended.is_set():
             return
-        if self.dialog or self.bench.filtering:
-            self.bench.result_waits = True
+        if self.dialog or self.state.filtering:
+            self.state.result_waits = True
             self._redraw()
         else:
             self._job = None

@@ -10,8 +10,8 @@ from tests.support.openclaw import Chat, transcript_path, write_files
 
 _WORDS = "could you look at the disk queue proxy log on that host again and tell me what changed"
 _READ = """import sys, pathlib
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.openclaw.transcripts import Transcripts
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.sources.openclaw.channels.transcripts import Transcripts
 transcripts = Transcripts(discover(pathlib.Path(sys.argv[1])))
 assert sum(1 for session in transcripts.sessions() for _ in transcripts.messages(session))
 """

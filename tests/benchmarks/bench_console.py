@@ -5,7 +5,7 @@ import time
 from contextlib import ExitStack
 from statistics import median
 
-from reclaw_tui.stores.discovery.search import discover
+from reclaw_tui.storage.discovery.search import discover
 from tests.benchmarks import synthetic
 from tests.benchmarks.measuring import (
     FLOOR,

@@ -6,10 +6,10 @@ from contextlib import closing
 from datetime import date, timedelta
 from statistics import median
 
-from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.settings import load_settings
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import load_settings
 from tests.benchmarks.measuring import FLOOR, cpu_ms, first_frame, print_table, settle, whole_process
 from tests.support.terminal import Terminal
 
@@ -73,17 +73,17 @@ def forgetting(workspace, rng):
     (workspace / "memory").mkdir(parents=True)
     (workspace / "memory/topic.md").write_text(bullets(rng, 3000))
     with closing(
-        Desk(discover(store=workspace.with_name("store"), workspaces=[workspace]), load_settings())
-    ) as desk:
-        desk.open()
-        desk.catch_up()
-        items = [item for item, _ in desk.sources["notes"].everything()][::10]
+        Backend(discover(store=workspace.with_name("store"), workspaces=[workspace]), load_settings())
+    ) as backend:
+        backend.open()
+        backend.catch_up()
+        items = [item for item, _ in backend.sources["notes"].everything()][::10]
 
         def size():
-            return desk.stores.database.select("reclaw_documents", "SELECT sum(pgsize) FROM dbstat")[0][0]
+            return backend.stores.database.select("reclaw_documents", "SELECT sum(pgsize) FROM dbstat")[0][0]
 
         before, started = size(), time.process_time()
-        assert len(desk.decisions.decide("forget", items, Options()).run().done) == 300
+        assert len(backend.decisions.decide("forget", items, Options()).run().done) == 300
         return {
             "Forgetting 300 of 3,000 lines (CPU s)": f"{time.process_time() - started:.2f}",
             "It adds to the store (MB)": f"{(size() - before) / 1e6:.2f}",

@@ -1,6 +1,6 @@
 """How often the recall hook gives the record that answers a prompt, and how often one that does not."""
 
-from reclaw_tui.stores.discovery.search import discover
+from reclaw_tui.storage.discovery.search import discover
 from tests.benchmarks.measuring import print_table
 from tests.support.host import Host
 from tests.support.recall_prompts import load, mistakes

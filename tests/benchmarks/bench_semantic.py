@@ -9,9 +9,9 @@ import numpy as np
 
 from reclaw_tui.model.clock import DAY, iso
 from reclaw_tui.recall import fts
-from reclaw_tui.review.recaller import Recaller
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.settings import Settings
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.workflows.recalling.recaller import Recaller
 from tests.benchmarks import synthetic
 from tests.benchmarks.bench_locomo import empty_host
 from tests.benchmarks.bench_recall import QUERIES

@@ -3,11 +3,11 @@
 import time
 from contextlib import contextmanager
 
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.review.transfer import Loading
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.json_lines import lines_of
-from reclaw_tui.stores.settings import load_settings
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.json_lines import lines_of
+from reclaw_tui.storage.settings import load_settings
+from reclaw_tui.workflows.transfer import Loading
 from tests.benchmarks.measuring import print_table, whole_process
 from tests.benchmarks.synthetic import build
 
@@ -30,8 +30,8 @@ def run(folder, records="100000"):
 
 
 def _transactions(store, lines):
-    desk = Desk(discover(store=store), load_settings())
-    transaction, held = desk.stores.database.transaction, []
+    backend = Backend(discover(store=store), load_settings())
+    transaction, held = backend.stores.database.transaction, []
 
     @contextmanager
     def timed(**options):
@@ -40,7 +40,7 @@ def _transactions(store, lines):
             yield db
         held.append((time.thread_time() - start) * 1000)
 
-    desk.stores.database.transaction = timed
-    list(Loading(desk, "export").load_export(lines))
-    desk.close()
+    backend.stores.database.transaction = timed
+    list(Loading(backend, "export").load_export(lines))
+    backend.close()
     return held

@@ -66,13 +66,13 @@ def test_the_goal_outlasts_the_texts_that_a_buffer_keeps():
     assert closed("user\nAnd the logs?", goal="user Move the queue.").content.goal == "Move the queue."
 
 
-def test_with_no_person_only_the_agents_report_is_kept(desk):
+def test_with_no_person_only_the_agents_report_is_kept(backend):
     assert (
         closed("user\n[cron:1 backup] Run it.", "assistant\nThe backup finished.").title
         == "The backup finished."
     )
     empty = closed(HEARTBEAT, "assistant\nHEARTBEAT_OK")
-    assert not empty.text.strip() and "noise" in desk.add_draft(empty).flags
+    assert not empty.text.strip() and "noise" in backend.add_draft(empty).flags
 
 
 def test_a_summary_is_redacted_and_repeatable():

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from reclaw_tui.review.recaller import lessons_waiting
+from reclaw_tui.workflows.recalling.recaller import lessons_waiting
 from tests.support.host import DRAIN, PORT_NEW, PORT_OLD, Host
 
 LESSON = {"scope": "openclaw", "source_type": "openclaw_session", "task_summary": "New", "fix": "Mend it."}
@@ -113,25 +113,25 @@ def test_an_unreadable_draft_is_named_and_the_rest_exported(host, reclaw):
     assert result.code == 1 and DRAIN in result.err and len(result.out.splitlines()) == 33 + 2 + 44
 
 
-def test_lessons_are_imported_once_as_the_plugin_does(host, reclaw, open_desk):
+def test_lessons_are_imported_once_as_the_plugin_does(host, reclaw, open_backend):
     expected = host.record("trc_legacy_ntp")
     host.sql("DELETE FROM schema_meta")
     host.sql("DELETE FROM memory_records WHERE record_id = 'trc_legacy_ntp'")
     host.sql("UPDATE memory_records SET summary = 'Edited' WHERE record_id = 'trc_legacy_inodes'")
     assert reclaw("recall", "chronyd").err == "Imported 1 lesson from lessons.jsonl.\n"
-    desk = open_desk()
+    backend = open_backend()
     assert host.record("trc_legacy_ntp") == expected
     assert host.record("trc_legacy_inodes")["summary"] == "Edited"
     (mark,) = host.sql("SELECT * FROM schema_meta")
     assert mark["key"] == f"legacy_import:{host.root}/totalreclaw/lessons.jsonl"
     assert mark["value"] == f"{host.root}/totalreclaw/legacy/lessons-2026-12-01T12-00-00-000Z.jsonl"
-    assert not lessons_waiting(desk.stores)
-    desk.decisions.undo(1).run()
-    assert not host.record("trc_legacy_ntp") and not lessons_waiting(desk.stores)
+    assert not lessons_waiting(backend.stores)
+    backend.decisions.undo(1).run()
+    assert not host.record("trc_legacy_ntp") and not lessons_waiting(backend.stores)
 
 
-def test_a_moved_store_revives_no_lesson(host, reclaw, desk):
-    assert not lessons_waiting(desk.stores)
+def test_a_moved_store_revives_no_lesson(host, reclaw, backend):
+    assert not lessons_waiting(backend.stores)
     host.sql("DELETE FROM memory_records WHERE record_id = 'trc_legacy_ntp'")
     with (host.root / "totalreclaw/lessons.jsonl").open("a") as file:
         file.write(f"{{\n{json.dumps({**LESSON, 'lesson_id': 'new'})}\n")

@@ -6,12 +6,12 @@ from contextlib import closing
 
 import pytest
 
-from reclaw_tui.review.live_sessions import LiveSessions
-from reclaw_tui.stores import database
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.openclaw.hook_events import HookEvent
-from reclaw_tui.stores.settings import load_settings
-from tests.hooks.events import said
+from reclaw_tui.agent.live_sessions import LiveSessions
+from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
+from reclaw_tui.storage import database
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import load_settings
+from tests.agent.hooks.events import said
 from tests.support import host as sample
 from tests.support.host import Host
 from tests.support.users import NOBODY, as_root, give_away, reachable_folder, unprivileged

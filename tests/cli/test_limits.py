@@ -20,12 +20,12 @@ from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.forms import Field, Form
 from reclaw_tui.model.records import Record
-from reclaw_tui.review.editor import run_editor
 from reclaw_tui.signals.claims import claim_of
 from reclaw_tui.signals.relation import Relation, compare
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.openclaw.transcripts import Transcripts
-from reclaw_tui.stores.settings import load_settings, settings_path
+from reclaw_tui.sources.openclaw.channels.transcripts import Transcripts
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import load_settings, settings_path
+from reclaw_tui.workflows.editor import run_editor
 from tests.support import host as sample
 from tests.support.flag_corpus import TOKENS
 from tests.support.host import write_settings

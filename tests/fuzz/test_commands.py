@@ -9,17 +9,17 @@ from contextlib import closing, contextmanager, suppress
 
 import pytest
 
+from reclaw_tui.agent.live_sessions import LiveSessions
+from reclaw_tui.agent.prompt_recall import PromptRecall
 from reclaw_tui.agent.toolbox import Toolbox
 from reclaw_tui.agent.tools import TOOLS
 from reclaw_tui.model.agents import Caller
 from reclaw_tui.model.errors import ReclawError
-from reclaw_tui.review.live_sessions import LiveSessions
-from reclaw_tui.review.prompt_recall import PromptRecall
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.openclaw.hook_events import HookEvent
-from reclaw_tui.stores.settings import load_settings, settings_path
+from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import load_settings, settings_path
 from reclaw_tui.text.safe import visible
-from tests.backboard.stand_in import KEY, StandIn
+from tests.agent.hooks.events import asked, said
 from tests.fuzz import samples
 from tests.fuzz.mutating import (
     as_bytes,
@@ -33,7 +33,7 @@ from tests.fuzz.mutating import (
     odd_text,
     odd_value,
 )
-from tests.hooks.events import asked, said
+from tests.sources.backboard.stand_in import KEY, StandIn
 from tests.support import host as sample
 from tests.support.host import write_settings
 from tests.support.omegaclaw import SAMPLE_TIME, Omega
@@ -114,7 +114,7 @@ def look_and_decide(rng, run, host, name, actions):
         ("workspace/memory/local/[fp]*/*/*.md", 3),
     ],
 )
-def test_a_spoiled_file_is_listed_or_unreadable(host, each, run, open_desk, pattern, count):
+def test_a_spoiled_file_is_listed_or_unreadable(host, each, run, open_backend, pattern, count):
     paths = sorted(host.root.glob(pattern))
     actions = ("accept --force", "promote --force", "reject", "defer", "tidy", "forget", "reopen")
 
@@ -123,10 +123,10 @@ def test_a_spoiled_file_is_listed_or_unreadable(host, each, run, open_desk, patt
         is_json = path.suffix == ".json"
         path.write_bytes(mutated_json(rng, json.loads(content)) if is_json else mutated_header(rng, content))
         assert run("queue").code == 0
-        with closing(open_desk()) as desk:
-            folders = desk.stores.queued.values()
+        with closing(open_backend()) as backend:
+            folders = backend.stores.queued.values()
             relative = ((f, str(path.relative_to(f.root))) for f in folders if path.is_relative_to(f.root))
-            (item,) = (desk.current(folder.key(name)) for folder, name in relative if folder.holds(name))
+            (item,) = (backend.current(folder.key(name)) for folder, name in relative if folder.holds(name))
         look_and_decide(rng, run, host, item.id, actions)
 
     each(count, check)

@@ -10,18 +10,18 @@ from reclaw_tui.journal import encoding
 from reclaw_tui.model.changes import FileChange, RowChange
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.stores.discovery import json5_text
-from reclaw_tui.stores.folder import Stored
-from reclaw_tui.stores.json_files import parse_object
-from reclaw_tui.stores.json_lines import dump_line, lines_of, parse_line
-from reclaw_tui.stores.omegaclaw.history import HistoryFile
-from reclaw_tui.stores.openclaw import json5_edits
-from reclaw_tui.stores.remnic.frontmatter import Document
-from reclaw_tui.stores.remnic.memories import Memories
-from reclaw_tui.stores.remnic.procedure_body import parse_procedure, write_procedure
-from reclaw_tui.stores.scrub.documents import Cleaner, as_text, texts_of_file
-from reclaw_tui.stores.scrub.eraser import Eraser, Known
-from reclaw_tui.stores.totalreclaw.drafts import Drafts
+from reclaw_tui.sources.omegaclaw.history import HistoryFile
+from reclaw_tui.sources.openclaw.gateway import json5_edits
+from reclaw_tui.sources.remnic.files.frontmatter import Document
+from reclaw_tui.sources.remnic.files.memories import Memories
+from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure, write_procedure
+from reclaw_tui.storage.discovery import json5_text
+from reclaw_tui.storage.erasing.cleaner import Cleaner, as_text, texts_of_file
+from reclaw_tui.storage.erasing.eraser import Eraser, Known
+from reclaw_tui.storage.folder import Stored
+from reclaw_tui.storage.json_files import parse_object
+from reclaw_tui.storage.json_lines import dump_line, lines_of, parse_line
+from reclaw_tui.storage.totalreclaw.drafts import Drafts
 from reclaw_tui.text.decoding import decode
 from tests.fuzz import samples
 from tests.fuzz.mutating import (

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 
+from reclaw_tui.agent.slash import arguments_for
 from reclaw_tui.capture import shell
 from reclaw_tui.capture.note import parse_note
 from reclaw_tui.capture.note_bytes import decode_note
@@ -13,20 +14,19 @@ from reclaw_tui.model.forms import Form
 from reclaw_tui.model.memories import Step
 from reclaw_tui.model.moments import FORMS, parse_moment
 from reclaw_tui.model.records import CATEGORIES, Draft, Record
-from reclaw_tui.review.editor import as_document, from_document
-from reclaw_tui.review.kinds.fields import edited_record, record_fields
-from reclaw_tui.review.kinds.step_text import steps_as_text, steps_from_text
 from reclaw_tui.review.query import parse_query
-from reclaw_tui.review.slash import arguments_for
 from reclaw_tui.signals.claims import claim_of
 from reclaw_tui.signals.flags import inspect_draft
 from reclaw_tui.signals.relation import Relation, compare
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.tidy import tidy_draft
-from reclaw_tui.stores.totalreclaw.drafts import Drafts
+from reclaw_tui.sources.remnic.kinds.step_text import steps_as_text, steps_from_text
+from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record, record_fields
+from reclaw_tui.storage.totalreclaw.drafts import Drafts
 from reclaw_tui.text.safe import visible, well_formed
 from reclaw_tui.text.secrets import find_secrets, redact
 from reclaw_tui.text.wrappers import unwrap
+from reclaw_tui.workflows.editor import as_document, from_document
 from tests.fuzz.mutating import TIMES, as_bytes, fuzz, mutated_bytes, mutated_text, odd_text
 from tests.fuzz.samples import CAPTURES, CHAT, WRAPPED, any_text
 from tests.support.flag_corpus import TOKENS
@@ -114,8 +114,8 @@ def test_statements_are_single_lines():
     fuzz(150, check)
 
 
-def test_a_filter_narrows_or_says_what_is_wrong(desk):
-    items = desk.items("drafts", parse_query("status:all"), unfolded=True)
+def test_a_filter_narrows_or_says_what_is_wrong(backend):
+    items = backend.items("drafts", parse_query("status:all"), unfolded=True)
     sample = 'disk "on db-1" status:pending,all -flag:secret category:fix age:>2d source:stdin group:a'
 
     def check(rng):

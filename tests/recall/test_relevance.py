@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from reclaw_tui.recall import dates, fts, synonyms
-from reclaw_tui.stores.settings import Settings, settings_path
+from reclaw_tui.storage.settings import Settings, settings_path
 from tests.support.host import write_settings
 
 

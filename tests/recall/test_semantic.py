@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from reclaw_tui.recall.semantic import choice, installing
-from reclaw_tui.review.recaller import Recaller
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.settings import load_settings
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import load_settings
+from reclaw_tui.workflows.recalling.recaller import Recaller
 from tests.support.console import in_event_loop, operating
 from tests.support.embeddings import serving
 from tests.support.host import write_settings
@@ -68,8 +68,8 @@ def test_asking_builds_nothing_and_can_go_by_text_alone(endpoint):
         assert "blimp garage" not in endpoint.texts
 
 
-def test_building_resumes_and_starts_again_for_another_model(endpoint, desk, reclaw):
-    next(progress for progress in desk.answers.meaning.build() if progress.total)
+def test_building_resumes_and_starts_again_for_another_model(endpoint, backend, reclaw):
+    next(progress for progress in backend.answers.meaning.build() if progress.total)
     status = reclaw("model", "status", "--json").json
     assert 0 < status["embedded"] < status["total"] == 36
     assert reclaw("model", "build", "--json").json["embedded"] == 36
@@ -80,18 +80,18 @@ def test_building_resumes_and_starts_again_for_another_model(endpoint, desk, rec
     assert endpoint.texts.count("Zeppelin hangar") == 2
 
 
-def test_vectors_follow_edits_and_an_emptied_cache(endpoint, host, desk):
+def test_vectors_follow_edits_and_an_emptied_cache(endpoint, host, backend):
     def found(query):
-        desk.catch_up()
-        list(desk.answers.meaning.build())
-        return [match.document.id for match in desk.answers.ask(query).matched]
+        backend.catch_up()
+        list(backend.answers.meaning.build())
+        return [match.document.id for match in backend.answers.ask(query).matched]
 
     assert found("airship shed") == ["trc_zep"]
     host.sql("UPDATE memory_records SET summary = 'Kite', details = 'Kite' WHERE record_id = 'trc_zep'")
     assert found("airship shed") == []
     host.add_record("trc_long", "Notes", "filler " * 300 + "zeppelin hangar")
-    desk.rebuild_cache()
-    assert desk.cache.run("SELECT * FROM vectors") == []
+    backend.rebuild_cache()
+    assert backend.cache.run("SELECT * FROM vectors") == []
     assert found("airship shed") == ["trc_long"]
 
 
@@ -148,40 +148,42 @@ def test_a_model_that_changes_under_its_name_is_noticed(endpoint, reclaw):
     assert recalled(reclaw, "airship shed") == ["trc_zep"]
 
 
-def test_nearness_proposes_a_merge_but_makes_no_duplicate(endpoint, host, open_desk):
+def test_nearness_proposes_a_merge_but_makes_no_duplicate(endpoint, host, open_backend):
     host.add_record("trc_air", "Airship shed", "Airship shed")
     host.add_draft("draft_blimp", "Blimp garage")
-    desk = open_desk()
-    index = desk.queues.index
+    backend = open_backend()
+    index = backend.queues.index
     before = (index.links.pairs(), index.links.repeats())
-    list(desk.answers.meaning.build())
-    assert [record.id for record in index.relatives.near(desk.stores.records.get("trc_zep"))] == ["trc_air"]
+    list(backend.answers.meaning.build())
+    assert [record.id for record in index.relatives.near(backend.stores.records.get("trc_zep"))] == [
+        "trc_air"
+    ]
     assert (index.links.pairs(), index.links.repeats()) == before
-    (draft,) = (item for item in desk.queues.board.waiting("drafts") if item.id == "draft_blimp")
-    assert desk.decisions.partners([draft])[1].id in ("trc_zep", "trc_air")
+    (draft,) = (item for item in backend.queues.pending.waiting("drafts") if item.id == "draft_blimp")
+    assert backend.decisions.partners([draft])[1].id in ("trc_zep", "trc_air")
 
 
-def test_nearness_finds_a_conflict_that_a_crowd_hid(endpoint, host, open_desk):
+def test_nearness_finds_a_conflict_that_a_crowd_hid(endpoint, host, open_backend):
     def add(name, place, port):
         host.add_record(name, f"Gopher port on {place}", f"Gopher on {place} listens on port {port}.")
 
     add("trc_a", "moon-1", 70)
     add("trc_b", "moon-1", 71)
-    desk = open_desk()
+    backend = open_backend()
     # As when too many others are filed under their keys.
-    desk.cache.run("DELETE FROM record_keys")
-    desk.cache.run("DELETE FROM links")
-    desk.queues.reread([], ["trc_a"])
-    assert desk.queues.index.links.pairs() == set()
-    list(desk.answers.meaning.build())
-    desk.catch_up()
-    assert ("trc_a", "trc_b") in [item.members for item in desk.queues.board.waiting("conflicts")]
+    backend.cache.run("DELETE FROM record_keys")
+    backend.cache.run("DELETE FROM links")
+    backend.queues.reread([], ["trc_a"])
+    assert backend.queues.index.links.pairs() == set()
+    list(backend.answers.meaning.build())
+    backend.catch_up()
+    assert ("trc_a", "trc_b") in [item.members for item in backend.queues.pending.waiting("conflicts")]
 
 
 @in_event_loop
-async def test_the_console_builds_behind_and_never_waits_for_the_endpoint(endpoint, desk):
+async def test_the_console_builds_behind_and_never_waits_for_the_endpoint(endpoint, backend):
     endpoint.answering.clear()
-    async with operating(desk) as operator:
+    async with operating(backend) as operator:
         await operator.until(lambda: endpoint.texts)
         await operator.press("5", *"/hangar", "enter")
         await operator.sees("Zeppelin hangar")
@@ -195,8 +197,8 @@ async def test_the_console_builds_behind_and_never_waits_for_the_endpoint(endpoi
 
 
 @in_event_loop
-async def test_the_console_says_how_to_turn_it_on(desk):
-    async with operating(desk) as operator:
+async def test_the_console_says_how_to_turn_it_on(backend):
+    async with operating(backend) as operator:
         await operator.press("5", *"/kite", "enter")
         await operator.sees("reclaw model")
 

@@ -3,10 +3,10 @@ import pytest
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.forms import Field, Form
 from reclaw_tui.model.memories import Procedure, Step
-from reclaw_tui.review.editor import as_document, from_document
-from reclaw_tui.review.kinds.step_text import steps_as_text, steps_from_text
-from reclaw_tui.review.kinds.unions import union_of_procedures
 from reclaw_tui.review.lookup import find
+from reclaw_tui.sources.remnic.kinds.step_text import steps_as_text, steps_from_text
+from reclaw_tui.sources.totalreclaw.kinds.unions import union_of_procedures
+from reclaw_tui.workflows.editor import as_document, from_document
 from tests.support import host as sample
 
 FORM = Form(
@@ -54,11 +54,11 @@ def test_a_union_of_steps_keeps_order_and_differences():
     ]
 
 
-def test_editing_a_procedure_keeps_its_header_and_attributes(host, desk):
+def test_editing_a_procedure_keeps_its_header_and_attributes(host, backend):
     path = host.memory_path(sample.MINED_DEPLOY)
     before = path.read_text()
-    desk.decisions.edit(
-        find(desk, sample.MINED_DEPLOY), {"Steps": "Push\n  $ make push\n  = a digest\n- Roll\n?"}
+    backend.decisions.edit(
+        find(backend, sample.MINED_DEPLOY), {"Steps": "Push\n  $ make push\n  = a digest\n- Roll\n?"}
     )
     steps = "## Step 1\n\nPush\n\n- Tool: `shell` — make push\n\n- Expected: a digest\n\n"
     steps += "## Step 2\n\nRoll\n\n- Optional: true"
@@ -66,8 +66,8 @@ def test_editing_a_procedure_keeps_its_header_and_attributes(host, desk):
     assert "status: pending_review" in path.read_text()
 
 
-def test_editing_a_goal_retitles_the_linked_records(host, desk):
-    desk.decisions.edit(find(desk, sample.TAKEN_KEY), {"Goal": "Wiki rollback"})
+def test_editing_a_goal_retitles_the_linked_records(host, backend):
+    backend.decisions.edit(find(backend, sample.TAKEN_KEY), {"Goal": "Wiki rollback"})
     draft = host.draft(sample.TAKEN_KEY)
     assert draft["session_summary"]["summary_text"].startswith("Goal: Wiki rollback\n")
     assert draft["linked_records"][0]["summary"] == "Wiki rollback decision"

@@ -7,9 +7,9 @@ from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.signals.flags import inspect, inspect_draft, pattern_names, switchable_names
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.substance import has_own_content
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.flag_settings import load_rules, signature_of
-from reclaw_tui.stores.settings import load_settings
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.flag_settings import load_rules, signature_of
+from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.text.safe import collapse
 from tests.signals.test_wrappers import METADATA, RECALLED, WORDS
 from tests.support.flag_corpus import filled, labelled, lines

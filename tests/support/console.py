@@ -8,8 +8,8 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from reclaw_tui.cli.console import keymap_of
-from reclaw_tui.review.glance import glance_at
-from reclaw_tui.ui.app import Console
+from reclaw_tui.review.first_frame import first_frame_of
+from reclaw_tui.ui.terminal.app import Console
 
 _PATIENCE = 30
 
@@ -22,8 +22,10 @@ def in_event_loop(test):
     return run
 
 
-def console_on(desk):
-    return Console(lambda: desk, keymap_of(desk.settings), glance_at(desk.places)._replace(host="ops-1"))
+def console_on(backend):
+    return Console(
+        lambda: backend, keymap_of(backend.settings), first_frame_of(backend.places)._replace(host="ops-1")
+    )
 
 
 class Operator:
@@ -36,12 +38,12 @@ class Operator:
         return self.app.controller
 
     @property
-    def bench(self):
-        return self.controller.bench
+    def state(self):
+        return self.controller.state
 
     async def press(self, *keys):
         await self.send(*keys)
-        await self.until(lambda: not self.bench.progress)
+        await self.until(lambda: not self.state.progress)
 
     async def send(self, *keys):
         """Without waiting for a job in the background to end."""
@@ -76,16 +78,16 @@ class Operator:
 
     @property
     def current(self):
-        return self.bench.pane.current.id
+        return self.state.pane.current.id
 
     @property
     def message(self):
-        return self.bench.message[0]
+        return self.state.message[0]
 
 
 @asynccontextmanager
-async def operating(desk, size=(120, 40)):
-    async with console_on(desk).run_test(size=size) as pilot:
+async def operating(backend, size=(120, 40)):
+    async with console_on(backend).run_test(size=size) as pilot:
         await pilot.pause()
         operator = Operator(pilot)
         await operator.press()

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from reclaw_tui.stores.settings import settings_path
+from reclaw_tui.storage.settings import settings_path
 
 DATA = Path(__file__).parent.parent / "data"
 NOW = "2026-12-01T12:00:00.000Z"

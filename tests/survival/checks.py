@@ -7,9 +7,9 @@ import re
 from contextlib import contextmanager
 
 from reclaw_tui.model.clock import iso, now
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.settings import load_settings
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import load_settings
 
 # No plugin reads these: they take *.json and *.md, and judge a lock by its age.
 _IGNORED = re.compile(r"(.*/)?(\.reclaw-[^/]*\.tmp|[^/]*\.lock)")
@@ -17,16 +17,16 @@ _IGNORED = re.compile(r"(.*/)?(\.reclaw-[^/]*\.tmp|[^/]*\.lock)")
 
 @contextmanager
 def started(host, told=None, **options):
-    """A desk, as any start of reclaw leaves it. Its notices are added to `told`."""
-    desk = Desk(discover(host.root), load_settings(), **options)
+    """A backend, as any start of reclaw leaves it. Its notices are added to `told`."""
+    backend = Backend(discover(host.root), load_settings(), **options)
     try:
-        notices = desk.open()
+        notices = backend.open()
         if told is not None:
             told += notices
-        desk.catch_up()
-        yield desk
+        backend.catch_up()
+        yield backend
     finally:
-        desk.close()
+        backend.close()
 
 
 def visible(host):
@@ -101,8 +101,8 @@ def assert_accepted_once(host):
         assert copies == (draft["status"] == "accepted"), f"{path.name} is {draft['status']}: {copies} stored"
 
 
-def undo_everything(desk, overruled=()):
+def undo_everything(backend, overruled=()):
     """Only the decisions about the `overruled` ids may refuse."""
-    while desk.journal.history.last_done_by(desk.actor):
-        for failed in desk.decisions.undo().run().failed:
+    while backend.journal.history.last_done_by(backend.actor):
+        for failed in backend.decisions.undo().run().failed:
             assert failed.id in overruled and "goes on" in str(failed.error), failed.error

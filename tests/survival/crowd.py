@@ -132,6 +132,6 @@ def _take_turns_undoing(host, plugin):
         assert {name: host.draft(name)["status"] for name in plugin.names} == expected
         checks.assert_accepted_once(host)
         if operator:
-            with checks.started(host, actor=operator) as desk:
+            with checks.started(host, actor=operator) as backend:
                 checks.assert_sound(host, checks.visible(host))
-                checks.undo_everything(desk, overruled=plugin.accepted)
+                checks.undo_everything(backend, overruled=plugin.accepted)

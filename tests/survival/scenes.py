@@ -8,9 +8,9 @@ from reclaw_tui.model.records import Draft, Origin, Record
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find, find_pair
 from reclaw_tui.review.query import Query
-from reclaw_tui.review.transfer import Loading
-from reclaw_tui.stores.json_lines import lines_of
-from reclaw_tui.stores.totalreclaw.drafts import Drafts
+from reclaw_tui.storage.json_lines import lines_of
+from reclaw_tui.storage.totalreclaw.drafts import Drafts
+from reclaw_tui.workflows.transfer import Loading
 from tests.support import host as sample
 from tests.support import remnic
 
@@ -52,84 +52,86 @@ def furnish(host):
 
 
 def decide(action, *names, **options):
-    def run(desk):
-        items = [find(desk, name, accepted=action in ("forget", "restore")) for name in names]
-        chosen = Options(force=True, until=desk.default_deferral(), **options)
-        return desk.decisions.decide(action, items, chosen).run()
+    def run(backend):
+        items = [find(backend, name, accepted=action in ("forget", "restore")) for name in names]
+        chosen = Options(force=True, until=backend.default_deferral(), **options)
+        return backend.decisions.decide(action, items, chosen).run()
 
     return run
 
 
 def resolve(action, *pair):
-    return lambda desk: desk.decisions.decide(action, [find_pair(desk, *pair)], Options()).run()
+    return lambda backend: backend.decisions.decide(action, [find_pair(backend, *pair)], Options()).run()
 
 
 def merge(*names, accept=True):
-    def run(desk):
-        items = [find(desk, name) for name in names]
-        return desk.decisions.merge(items, {} if accept else None, Options(force=True))
+    def run(backend):
+        items = [find(backend, name) for name in names]
+        return backend.decisions.merge(items, {} if accept else None, Options(force=True))
 
     return run
 
 
 def edit(name, **values):
-    return lambda desk: desk.decisions.edit(find(desk, name), values)
+    return lambda backend: backend.decisions.edit(find(backend, name), values)
 
 
 def on_new_record(action):
     """For the record that the last decision made."""
 
-    def run(desk):
-        (step,) = (step for step in desk.journal.history.steps() if step.action == "accept")
-        (entry,) = desk.journal.history.entries(step.id)
-        return action(entry.subjects[-1].removeprefix("record:"))(desk)
+    def run(backend):
+        (step,) = (step for step in backend.journal.history.steps() if step.action == "accept")
+        (entry,) = backend.journal.history.entries(step.id)
+        return action(entry.subjects[-1].removeprefix("record:"))(backend)
 
     return run
 
 
-def forget_note(desk):
-    ((entry, _),) = desk.sources["notes"].everything()
-    return desk.decisions.decide("forget", [entry], Options()).run()
+def forget_note(backend):
+    ((entry, _),) = backend.sources["notes"].everything()
+    return backend.decisions.decide("forget", [entry], Options()).run()
 
 
-def night(desk):
+def night(backend):
     """The agent rewords a line, adds two and drops one."""
-    path = desk.places.home / "workspace/MEMORY.md"
+    path = backend.places.home / "workspace/MEMORY.md"
     path.write_text(
         "# Memory\n\n- The bastion is gate-1.\n- The UPS stops at 50% battery.\n- Reports are short.\n"
     )
-    desk.catch_up()
-    on_changes("accept")(desk)
+    backend.catch_up()
+    on_changes("accept")(backend)
     path.write_text("# Memory\n\n- The UPS stops at 35% battery.\n- Reports are short.\n- One\n- Two\n")
 
 
-def dream(desk):
-    (path := desk.places.home / "workspace/memory/dreaming/light/2026-12-01.md").parent.mkdir(parents=True)
+def dream(backend):
+    (path := backend.places.home / "workspace/memory/dreaming/light/2026-12-01.md").parent.mkdir(parents=True)
     path.write_text("- Candidate: The bastion is gate-1.\n  - confidence: 0.6\n")
 
 
 def on_changes(action):
-    return lambda desk: desk.decisions.decide(action, desk.items("changes", Query()), Options()).run()
+    return lambda backend: backend.decisions.decide(
+        action, backend.items("changes", Query()), Options()
+    ).run()
 
 
-def notes(desk):
-    return [entry for entry, _ in desk.sources["notes"].everything()]
+def notes(backend):
+    return [entry for entry, _ in backend.sources["notes"].everything()]
 
 
-def set_aside(desk):
-    return decide("reject", f"{BROKEN}.json")(desk)
+def set_aside(backend):
+    return decide("reject", f"{BROKEN}.json")(backend)
 
 
-def spoil_a_draft(desk):
-    desk.stores.drafts.locate(f"{BROKEN}.json").write_text("{}")
+def spoil_a_draft(backend):
+    backend.stores.drafts.locate(f"{BROKEN}.json").write_text("{}")
 
 
-def triage(desk):
-    rows = [row for pane in ("drafts", "sessions") for row in desk.items(pane, Query())]
-    return desk.decisions.triage(desk.triage(rows)).run()
+def triage(backend):
+    rows = [row for pane in ("drafts", "sessions") for row in backend.items(pane, Query())]
+    return backend.decisions.triage(backend.triage(rows)).run()
 
 
-def load(desk):
+def load(backend):
     record = {"category": "decision", "summary": "Imported"}
     entries = (
         {"type": "record", "data": {"record_id": "trc_imported", **record}},
@@ -138,15 +140,15 @@ def load(desk):
             "data": {"draft_id": "draft_imported", "status": "pending", "manual_record": record},
         },
     )
-    list(Loading(desk, "export").load_export(lines_of("\n".join(map(json.dumps, entries)).encode())))
+    list(Loading(backend, "export").load_export(lines_of("\n".join(map(json.dumps, entries)).encode())))
 
 
-def undo(desk):
-    return desk.decisions.undo().run()
+def undo(backend):
+    return backend.decisions.undo().run()
 
 
-def redo(desk):
-    return desk.decisions.redo().run()
+def redo(backend):
+    return backend.decisions.redo().run()
 
 
 class Scene(NamedTuple):
@@ -187,10 +189,10 @@ SCENES = {
     "revert changes": Scene(on_changes("reject"), after=(night,)),
     "undo a revert": Scene(undo, after=(night, on_changes("reject"))),
     "edit a note": Scene(
-        lambda desk: desk.decisions.edit(notes(desk)[0], {"Text": "The bastion is gate-2."})
+        lambda backend: backend.decisions.edit(notes(backend)[0], {"Text": "The bastion is gate-2."})
     ),
     "merge notes": Scene(
-        lambda desk: desk.decisions.merge(notes(desk)[-2:], None, Options()), after=(night,)
+        lambda backend: backend.decisions.merge(notes(backend)[-2:], None, Options()), after=(night,)
     ),
     "bulk": Scene(BULK),
     "triage": Scene(triage),

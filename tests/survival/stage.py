@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from reclaw_tui.journal.writer import Journal
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.stores.discovery.search import discover
-from reclaw_tui.stores.remnic import notices
-from reclaw_tui.stores.settings import load_settings
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.sources.remnic.files import notices
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import load_settings
 from tests.support.users import give_away
 from tests.survival.checks import assert_sound, logged, visible
 from tests.survival.interrupting import at_each_write, seeded_bytes
@@ -29,27 +29,27 @@ def _stamp(status):
 
 
 class Stage:
-    """Each child starts from a copy of one desk, whose cache is in memory since a file cannot be forked."""
+    """Each child starts from one backend, whose cache is in memory since a file cannot be forked."""
 
     def __init__(self, host, *earlier):
         self.host = host
-        self.desk = Desk(discover(host.root), load_settings(), cache_folder=Path(os.devnull))
-        self.desk.open()
+        self.backend = Backend(discover(host.root), load_settings(), cache_folder=Path(os.devnull))
+        self.backend.open()
         for action in earlier:
-            self.desk.catch_up()
-            action(self.desk)
+            self.backend.catch_up()
+            action(self.backend)
         self.mark()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        self.desk.close()
+        self.backend.close()
 
     def mark(self):
         """Make the present what `reset` returns to. Under root the host is someone else's, as with sudo."""
-        self.desk.catch_up()
-        self.desk.stores.close()
+        self.backend.catch_up()
+        self.backend.stores.close()
         give_away(self.host.root)
         self._contents = {path: Path(path).read_bytes() for path in self._files()}
         # Any write then shows in the stamp, however coarse the clock.
@@ -61,7 +61,7 @@ class Stage:
         return [path for path in _listing(self.host.root) if Path(path).is_file()]
 
     def reset(self):
-        self.desk.stores.close()
+        self.backend.stores.close()
         now = _listing(self.host.root)
         for path in map(Path, now.keys() - self._listed.keys()):
             shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
@@ -75,10 +75,10 @@ class Stage:
                 self._listed[name] = path.lstat()
 
     def rewind(self):
-        """Reset the desk too, after a decision in this process."""
+        """Reset the backend too, after a decision in this process."""
         self.reset()
-        self.desk.catch_up()
-        self.desk.stores.close()
+        self.backend.catch_up()
+        self.backend.stores.close()
 
     def look(self):
         return visible(self.host), logged(self.host)
@@ -95,13 +95,13 @@ class Stage:
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(Journal, "_write", watched)
             patch.setattr(os, "urandom", seeded_bytes())
-            action(self.desk)
+            action(self.backend)
         self.rewind()
         return seen
 
     def interruptions(self, action, fault):
         """What the action returns with the fault at each of its writes. Resets the host between them."""
-        for result in at_each_write(lambda: action(self.desk), fault):
+        for result in at_each_write(lambda: action(self.backend), fault):
             yield result
             self.reset()
         self.reset()
@@ -111,7 +111,7 @@ class Stage:
         with pytest.MonkeyPatch.context() as patch:
             # A lock of Remnic's that the dead process held is not given up by waiting for it.
             patch.setattr(notices, "_PATIENCE", 0)
-            self.desk.recover()
+            self.backend.recover()
         state, log = self.look()
         assert_sound(self.host, state)
         owner = self.host.root.stat().st_uid

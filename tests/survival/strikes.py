@@ -46,11 +46,11 @@ class Range:
 
     def _judge(self):
         """Undo refuses a decision that is not whole, and leaves behind what the log does not know of."""
-        with checks.started(self._host, told := []) as desk:
+        with checks.started(self._host, told := []) as backend:
             checks.assert_sound(self._host, checks.visible(self._host))
             checks.assert_accepted_once(self._host)
             checks.age_locks(self._host)
-            checks.undo_everything(desk)
+            checks.undo_everything(backend)
         left = checks.differences(checks.visible(self._host), self._original)
         assert not left, left
         return any("interrupted" in notice for notice in told)
@@ -75,10 +75,10 @@ class Range:
             )
         )
         if words[0] in ("undo", "redo"):
-            with checks.started(self._host) as desk:
-                scenes.decide("accept", *mixed)(desk)
+            with checks.started(self._host) as backend:
+                scenes.decide("accept", *mixed)(backend)
                 if words[0] == "redo":
-                    scenes.undo(desk)
+                    scenes.undo(backend)
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with subprocess.Popen([*RECLAW, "--state-dir", self._host.root, *words], **quiet) as process:
             self._aim(process, lambda: time.sleep(0.0002), self._chance.expovariate(1 / 0.005))

@@ -113,26 +113,26 @@ def test_an_interrupted_decision_is_finished_as_long_as_its_changes_are_whole(ho
     assert reclaw("reject", sample.VENDOR).code == 0
 
 
-def test_the_log_pane_shows_it(host, reclaw, open_desk):
+def test_the_log_pane_shows_it(host, reclaw, open_backend):
     reclaw("reject", sample.DRAIN)
     damage(host, 1, state="pending")
-    desk = open_desk()
-    (item,) = desk.items("log", Query())
-    assert item.status == "damaged" and "cannot be read" in str(desk.detail(item, Options()))
+    backend = open_backend()
+    (item,) = backend.items("log", Query())
+    assert item.status == "damaged" and "cannot be read" in str(backend.detail(item, Options()))
 
 
 @pytest.mark.parametrize("name", ["accept", "promote", "forget", "add to the notes"])
 def test_no_mutation_of_an_entry_blocks_the_next_decision(host, name):
     with Stage(furnish(host), SCENES[name].action) as stage:
         (row,) = host.sql("SELECT changes FROM reclaw_entries")
-        assert list(find_damage(stage.desk.stores.database)) == []
+        assert list(find_damage(stage.backend.stores.database)) == []
 
         def check(rng):
             stage.rewind()
             mutated = mutated_json(rng, json.loads(row["changes"])).decode(errors="replace")
             damage(host, 1, mutated, rng.choice(("pending", "done")))
             with suppress(Refused):
-                undo(stage.desk)
-            assert SCENES["archive a procedure"].action(stage.desk).done
+                undo(stage.backend)
+            assert SCENES["archive a procedure"].action(stage.backend).done
 
         fuzz(25, check)

@@ -23,9 +23,9 @@ def test_so_is_the_one_that_makes_the_database(host):
     host.database.with_name("lessons.jsonl").unlink()
     with Stage(host) as stage:
         for _ in stage.interruptions(ACCEPT, die):
-            stage.desk.recover()
-            stage.desk.catch_up()
-            ACCEPT(stage.desk)
+            stage.backend.recover()
+            stage.backend.catch_up()
+            ACCEPT(stage.backend)
             assert [entry["state"] for entry in stage.restart()[1]] == ["done"]
             stage.rewind()
 
@@ -41,5 +41,7 @@ def test_recovery_can_be_killed_too(host, overtaken):
             name = str(host.draft_path(sample.VENDOR).relative_to(host.root))
             whole = ({**before, name: host.state()[name]}, [])
         stage.mark()
-        recovered = [stage.restart() == whole for _ in stage.interruptions(lambda desk: desk.recover(), die)]
+        recovered = [
+            stage.restart() == whole for _ in stage.interruptions(lambda backend: backend.recover(), die)
+        ]
     assert len(recovered) > 3 and all(recovered)

@@ -5,7 +5,7 @@ import resource
 import pytest
 
 from reclaw_tui.journal.file_writes import FileWrite
-from reclaw_tui.stores import files
+from reclaw_tui.storage import files
 from tests.support import host as sample
 from tests.support.host import Host
 from tests.support.users import give_away, reachable_folder, unprivileged
@@ -21,7 +21,7 @@ def test_whenever_the_disk_fills_the_operator_is_told_the_truth(host, name):
     with Stage(furnish(host), *earlier) as stage:
         absent, whole = stage.wholes(action)
         seen = set()
-        for said, done in stage.interruptions(lambda desk: told(action(desk)), fill_disk):
+        for said, done in stage.interruptions(lambda backend: told(action(backend)), fill_disk):
             assert done or "file too large" in said or "disk is full" in said
             assert stage.restart() == (whole if done or "is recorded" in said else absent), said
             seen.add(done)
@@ -36,10 +36,10 @@ def test_a_store_on_a_full_disk_can_be_read_and_decided_on_once_there_is_room(ho
     def work():
         limits = resource.getrlimit(resource.RLIMIT_FSIZE)
         fill_disk()
-        with started(host) as desk:
-            refusal = SCENES["defer"].action(desk).summary
+        with started(host) as backend:
+            refusal = SCENES["defer"].action(backend).summary
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-            return desk.stores.records.count(), refusal, told(ACCEPT(desk))[1]
+            return backend.stores.records.count(), refusal, told(ACCEPT(backend))[1]
 
     records = len(host.sql("SELECT 1 FROM memory_records"))
     with started(furnish(host)):
@@ -51,9 +51,9 @@ def test_a_store_on_a_full_disk_can_be_read_and_decided_on_once_there_is_room(ho
 
 def test_a_refusal_is_told_once_when_the_cache_is_full_too(host):
     def work():
-        with started(host) as desk:
+        with started(host) as backend:
             fill_disk()
-            outcome = ACCEPT(desk)
+            outcome = ACCEPT(backend)
             return [failed.id for failed in outcome.failed], outcome.summary
 
     failed, said = in_child(work)
@@ -84,8 +84,8 @@ def test_what_can_be_neither_finished_nor_taken_back_waits_until_it_can(monkeypa
         whole = stage.wholes(MERGE)[-1]
         with monkeypatch.context() as patch, unprivileged():
             patch.setattr(FileWrite, "commit", then_frozen)
-            assert "permission denied. The decision is recorded" in MERGE(stage.desk).summary
-            assert "still to be finished" in stage.desk.recover()[0]
+            assert "permission denied. The decision is recorded" in MERGE(stage.backend).summary
+            assert "still to be finished" in stage.backend.recover()[0]
         host.review.chmod(0o755)
         assert stage.restart()[1] == whole[1]
         assert host.draft(sample.DRAIN)["status"] == host.draft(sample.VENDOR)["status"] == "superseded"
@@ -104,7 +104,7 @@ def test_a_read_only_folder_is_named_and_nothing_changes(name, frozen):
         before, _ = stage.wholes(SCENES[name].action)
         (host.root / frozen).chmod(0o555)
         with unprivileged():
-            said = SCENES[name].action(stage.desk).summary
+            said = SCENES[name].action(stage.backend).summary
         assert frozen in said and "permission denied" in said
         assert (visible(host), logged(host)) == before
 
@@ -112,11 +112,11 @@ def test_a_read_only_folder_is_named_and_nothing_changes(name, frozen):
 def test_a_read_only_cache_folder_does_not_stop_the_review():
     with reachable_folder() as folder:
         host, cache = furnish(Host.sample(folder / "state")), folder / "cache"
-        with started(host, cache_folder=cache) as desk:
-            SCENES["reject"].action(desk)
-            SCENES["reopen"].action(desk)
+        with started(host, cache_folder=cache) as backend:
+            SCENES["reject"].action(backend)
+            SCENES["reopen"].action(backend)
         give_away(folder)
         cache.chmod(0o500)
-        with unprivileged(), started(host, cache_folder=cache) as desk:
-            assert ACCEPT(desk).done
-            assert desk.queues.get(f"drafts:{sample.DRAIN}.json").status == "accepted"
+        with unprivileged(), started(host, cache_folder=cache) as backend:
+            assert ACCEPT(backend).done
+            assert backend.queues.get(f"drafts:{sample.DRAIN}.json").status == "accepted"

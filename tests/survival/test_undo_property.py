@@ -17,23 +17,27 @@ _ON_CONFLICTS = ("keep-newer", "keep-older", "keep-both", "defer", "merge")
 _ON_MEMORY = ("forget", "forget", "revalidate", "edit", "tidy")
 
 
-def choose(desk, chance):
+def choose(backend, chance):
     """An action, and the items that it is likely to apply to."""
     pane = chance.choice((*QUEUES, "drafts", "decided", "memory", "archive"))
     if pane in QUEUES:
-        return chance.choice(_ON_CONFLICTS if pane == "conflicts" else _ON_WAITING), desk.items(pane, Query())
+        return chance.choice(_ON_CONFLICTS if pane == "conflicts" else _ON_WAITING), backend.items(
+            pane, Query()
+        )
     if pane == "decided":
-        return "reopen", desk.items(chance.choice(QUEUES), parse_query("status:accepted,rejected,deferred"))
-    source = desk.sources[chance.choice(("totalreclaw", "remnic", "notes"))]
+        return "reopen", backend.items(
+            chance.choice(QUEUES), parse_query("status:accepted,rejected,deferred")
+        )
+    source = backend.sources[chance.choice(("totalreclaw", "remnic", "notes"))]
     if pane == "archive":
         return "restore", source.archived()
     return chance.choice(_ON_MEMORY), [item for item, _ in source.everything()]
 
 
-def decide_something(desk, chance):
+def decide_something(backend, chance):
     """Whether anything was decided."""
-    action, items = choose(desk, chance)
-    decisions, options = desk.decisions, Options(force=True, until=desk.default_deferral())
+    action, items = choose(backend, chance)
+    decisions, options = backend.decisions, Options(force=True, until=backend.default_deferral())
     if not (items := chance.sample(items, min(len(items), chance.choice((1, 1, 3))))):
         return False
     try:
@@ -43,7 +47,7 @@ def decide_something(desk, chance):
             field = decisions.form(items[0]).fields[0]
             return decisions.edit(items[0], {field.label: f"{field.value} é{chance.random()}"}).done
         if action == "triage":
-            return decisions.triage(desk.triage(items)).run().done
+            return decisions.triage(backend.triage(items)).run().done
         return decisions.decide(action, items, options).run().done
     except ReclawError:
         return False
@@ -53,16 +57,16 @@ def decide_something(desk, chance):
 def test_undo_retraces_any_sequence_and_redo_brings_it_back(host, tmp_path, seed):
     chance = random.Random(seed)
     add_channel_draft(host)
-    with started(host) as desk:
+    with started(host) as backend:
         past, future = [host.state()], []
 
         def undo():
-            assert not desk.decisions.undo().run().failed
+            assert not backend.decisions.undo().run().failed
             future.append(past.pop())
             assert not differences(host.state(), past[-1]), logged(host)[-1]
 
         def redo():
-            assert not desk.decisions.redo().run().failed
+            assert not backend.decisions.redo().run().failed
             past.append(future.pop())
             assert not differences(host.state(), past[-1]), logged(host)[-1]
 
@@ -71,12 +75,12 @@ def test_undo_retraces_any_sequence_and_redo_brings_it_back(host, tmp_path, seed
                 undo()
             elif future and chance.random() < 0.4:
                 redo()
-            elif decide_something(desk, chance):
+            elif decide_something(backend, chance):
                 past.append(host.state())
                 future.clear()
         with started(host, cache_folder=tmp_path / "another cache") as fresh:
             for pane in QUEUES:
-                assert desk.items(pane, EVERYTHING) == fresh.items(pane, EVERYTHING)
+                assert backend.items(pane, EVERYTHING) == fresh.items(pane, EVERYTHING)
         while len(past) > 1:
             undo()
         while future:

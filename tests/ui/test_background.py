@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from reclaw_tui.review.decisions import Decisions
-from reclaw_tui.ui import pane as pane_module
+from reclaw_tui.ui.state import pane as pane_module
 from tests.support.console import in_event_loop, operating
 
 
@@ -22,14 +22,14 @@ def gate(monkeypatch):
 
 
 @pytest.fixture
-def rejecting(host, open_desk, gate):
+def rejecting(host, open_backend, gate):
     """A console in which the rejection of 30 drafts has begun."""
     for number in range(30):
         host.add_draft(f"draft_{number:03}", f"Chatter about ticket {number}")
 
     @asynccontextmanager
     async def begin():
-        async with operating(open_desk()) as operator:
+        async with operating(open_backend()) as operator:
             try:
                 await operator.send(*"/chatter", "enter", "*", "r", "y")
                 yield operator
@@ -45,13 +45,13 @@ async def test_a_job_that_ends_leaves_the_keys_where_they_were_going(rejecting, 
     async with rejecting() as operator:
         await operator.send(*opening)
         gate.set()
-        await operator.until(lambda: operator.bench.result_waits)
+        await operator.until(lambda: operator.state.result_waits)
         await operator.send(*"radar")
-        assert operator.controller.dialog or operator.bench.pane.filter_text == "radar"
+        assert operator.controller.dialog or operator.state.pane.filter_text == "radar"
         await operator.sees("The job has ended.")
         await operator.press("escape")
         await operator.sees("Rejected 30 items.")
-        assert len(operator.bench.desk.journal.history.steps()) == 1
+        assert len(operator.state.backend.journal.history.steps()) == 1
 
 
 @in_event_loop
@@ -75,5 +75,5 @@ async def test_a_key_never_lands_where_the_end_of_a_job_moved_the_cursor(rejecti
         gate.set()
         await operator.sees("Undid 30 decisions.")
         await operator.press("r")
-        assert operator.bench.pane.name == "drafts"
+        assert operator.state.pane.name == "drafts"
         assert "Nothing was done" in operator.message

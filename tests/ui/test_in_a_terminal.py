@@ -169,11 +169,11 @@ def test_a_store_that_cannot_be_opened_is_named_after_the_screen_is_given_back(h
 @pytest.mark.parametrize(
     ("broken", "arguments"),
     [
-        ("reclaw_tui.ui.pane:Pane.move_to", ()),
-        ("reclaw_tui.review.desk:Desk.open", ()),
-        ("reclaw_tui.review.follower:Follower._roots", ()),
-        ("reclaw_tui.ui.driver:TerminalDriver._read", ()),
-        ("reclaw_tui.review.desk:Desk.items", ("queue",)),
+        ("reclaw_tui.ui.state.pane:Pane.move_to", ()),
+        ("reclaw_tui.review.backend:Backend.open", ()),
+        ("reclaw_tui.review.store_watcher:StoreWatcher._roots", ()),
+        ("reclaw_tui.ui.terminal.driver:TerminalDriver._read", ()),
+        ("reclaw_tui.review.backend:Backend.items", ("queue",)),
     ],
 )
 def test_a_crash_fails_and_quotes_nothing(host, broken, arguments):

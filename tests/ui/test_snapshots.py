@@ -42,7 +42,7 @@ SCENES = {
 
 @pytest.mark.parametrize("size", [(120, 40), (80, 24)], ids=["120x40", "80x24"])
 @pytest.mark.parametrize("scene", SCENES)
-def test_scene(host, open_desk, snap_compare, reclaw, scene, size):
+def test_scene(host, open_backend, snap_compare, reclaw, scene, size):
     if scene == "unreadable":
         host.draft_path(sample.PIN).write_text('{\n  "draft_id": "dra')
     if SCENES[scene][0] == "0":
@@ -53,4 +53,4 @@ def test_scene(host, open_desk, snap_compare, reclaw, scene, size):
     async def play(pilot):
         await Operator(pilot).press(*SCENES[scene])
 
-    assert snap_compare(console_on(open_desk()), terminal_size=size, run_before=play)
+    assert snap_compare(console_on(open_backend()), terminal_size=size, run_before=play)

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from reclaw_tui.model.forms import UnsavedText
-from reclaw_tui.stores.unsaved import Unsaved
+from reclaw_tui.storage.unsaved import Unsaved
 from tests.support import host as sample
 from tests.support.console import in_event_loop, operating
 from tests.support.terminal import Terminal
@@ -93,27 +93,27 @@ def test_text_that_cannot_be_written_is_printed_on_the_way_out(host, home):
 
 
 @in_event_loop
-async def test_it_is_one_operators_and_is_announced_once(host, open_desk):
-    async with operating(open_desk()) as operator:
+async def test_it_is_one_operators_and_is_announced_once(host, open_backend):
+    async with operating(open_backend()) as operator:
         await operator.press("j", "e", "!")
-    async with operating(open_desk(actor="other")) as operator:
+    async with operating(open_backend(actor="other")) as operator:
         assert operator.message == ""
         await operator.press("j", "e")
         assert "unsaved" not in operator.screen
-    async with operating(open_desk()) as operator:
+    async with operating(open_backend()) as operator:
         assert ("was kept" in operator.message, operator.current) == (True, sample.VENDOR)
-    async with operating(open_desk()) as operator:
+    async with operating(open_backend()) as operator:
         assert operator.message == ""
         await operator.press("j", "e")
         assert "Your unsaved text is back" in operator.screen
 
 
 @in_event_loop
-async def test_where_the_item_was_decided_meanwhile_the_file_is_named(host, open_desk, reclaw, home):
-    async with operating(open_desk()) as operator:
+async def test_where_the_item_was_decided_meanwhile_the_file_is_named(host, open_backend, reclaw, home):
+    async with operating(open_backend()) as operator:
         await operator.press("e", "!")
     assert reclaw("reject", sample.DRAIN).code == 0
-    async with operating(open_desk()) as operator:
+    async with operating(open_backend()) as operator:
         (path,) = home.glob("**/unsaved/*/*.json")
         assert str(path) in operator.message
     assert path.stat().st_mode & 0o777 == 0o600

@@ -2,8 +2,8 @@
 
 import re
 
-from reclaw_tui.capture.sync.cues import plain
-from reclaw_tui.capture.sync.gists import gist_of
+from reclaw_tui.capture.sync.classify import plain
+from reclaw_tui.capture.sync.dedupe import gist_of
 
 _FILLER = r"(?:(?:oh|ah|oops|hm+|um+|er+|ok(?:ay)?|well|and|or|sorry|actually|wait|no|nope|nah|lol|haha)\W+)*"
 _TAKES_BACK = (

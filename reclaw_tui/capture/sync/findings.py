@@ -9,7 +9,7 @@ from functools import cached_property
 
 from reclaw_tui.capture.dating import SAID, dated, stamp_at
 from reclaw_tui.capture.quotations import label_of
-from reclaw_tui.capture.sync.gists import Gist, gist_of
+from reclaw_tui.capture.sync.dedupe import Gist, gist_of
 from reclaw_tui.capture.sync.statements import (
     ABOUT_THE_SPEAKER,
     LONGEST_MESSAGE,
@@ -21,7 +21,7 @@ from reclaw_tui.capture.sync.statements import (
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.records import OWN_LINE, Draft, Origin, Record
 from reclaw_tui.model.transcripts import Message, Session
-from reclaw_tui.stores.folder import version_of
+from reclaw_tui.storage.folder import version_of
 from reclaw_tui.text.safe import shorten
 
 _CATEGORIES = {

@@ -13,8 +13,8 @@ from reclaw_tui.capture.quotations import (
     split_around_quotations,
 )
 from reclaw_tui.capture.sync.amendments import amends, awaits_replacement, corrects, is_joke, limits
-from reclaw_tui.capture.sync.cues import plain, topic_of
-from reclaw_tui.capture.sync.gists import gist_of
+from reclaw_tui.capture.sync.classify import plain, topic_of
+from reclaw_tui.capture.sync.dedupe import gist_of
 from reclaw_tui.capture.sync.subjects import has_subject
 from reclaw_tui.text.safe import collapse
 

@@ -2,8 +2,8 @@
 
 import re
 
-from reclaw_tui.capture.sync.cues import plain
-from reclaw_tui.capture.sync.gists import gist_of
+from reclaw_tui.capture.sync.classify import plain
+from reclaw_tui.capture.sync.dedupe import gist_of
 
 # These point at something that was said before.
 _POINTING = (

@@ -13,9 +13,9 @@ from reclaw_tui.cli.items import full_json
 from reclaw_tui.cli.output import json_option, print_json, say, tell
 from reclaw_tui.cli.review.deciding import decide
 from reclaw_tui.model.errors import Refused, Unreadable, UsageError
-from reclaw_tui.review.capturing import ThinProcedure, capture_note
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.text.phrases import listed, quoted
+from reclaw_tui.workflows.capturing import ThinProcedure, capture_note
 
 
 @click.command()
@@ -47,12 +47,12 @@ def capture(
         return
     require_writable(invocation)
     source = "stdin" if path in (None, STDIN) else str(Path(str(path)).expanduser().absolute())
-    text, desk = _note(words, STDIN if path is None else path, source), invocation.desk
+    text, backend = _note(words, STDIN if path is None else path, source), invocation.backend
     try:
-        item = capture_note(desk, text, source, force=force)
+        item = capture_note(backend, text, source, force=force)
     except ThinProcedure as error:
         raise Refused(f"{error} Add --force to insist.") from None
-    facts = full_json(desk, item)
+    facts = full_json(backend, item)
     if as_json:
         print_json(facts)
         return

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from reclaw_tui.capture.history import PastSessions
 from reclaw_tui.cli.capture.reading import require_writable
 from reclaw_tui.cli.groups import Commands
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
@@ -12,10 +11,11 @@ from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progr
 from reclaw_tui.cli.review.deciding import failures_json, report
 from reclaw_tui.model.conversations import Conversation
 from reclaw_tui.model.errors import UsageError
-from reclaw_tui.review.capturing_sessions import SessionImport, choose, open_session
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
+from reclaw_tui.sources.openclaw.channels.history import PastSessions
 from reclaw_tui.text.phrases import counted, quoted
+from reclaw_tui.workflows.capturing_sessions import SessionImport, choose, open_session
 
 
 @click.group(cls=Commands)
@@ -32,8 +32,8 @@ def close(invocation: Invocation, current: bool, name: str | None, as_json: bool
     """Close an open session into a pending summary draft."""
     if current and name is not None:
         raise UsageError("session close takes --current or --session ID, not both.")
-    desk = invocation.desk
-    outcome = desk.decisions.decide("close", [open_session(desk, name)], Options()).run()
+    backend = invocation.backend
+    outcome = backend.decisions.decide("close", [open_session(backend, name)], Options()).run()
     outcome.done = [
         done._replace(note=f"Its summary is pending as {done.made}. {done.note}".strip())
         for done in outcome.done
@@ -69,9 +69,11 @@ def import_(
     require_writable(invocation)
     history = PastSessions(invocation.places, db)
     chosen = choose(history.conversations, number, name)
-    run = SessionImport(invocation.desk)
+    run = SessionImport(invocation.backend)
     with_progress(run.run(chosen[:limit]))
-    job = run.desk.decisions.decide("accept", [item for _, item in run.drafted] if accept else [], Options())
+    job = run.backend.decisions.decide(
+        "accept", [item for _, item in run.drafted] if accept else [], Options()
+    )
     with_progress(job.steps)
     for problem in history.problems:
         tell(problem)

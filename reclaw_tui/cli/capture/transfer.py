@@ -7,21 +7,21 @@ from pathlib import Path
 
 import click
 
-from reclaw_tui.cli.backboard.transfer import export_backboard, import_backboard
 from reclaw_tui.cli.capture.reading import STDIN, read_input, require_writable
-from reclaw_tui.cli.episodes.importing import import_omegaclaw
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
+from reclaw_tui.cli.memories.backboard_transfer import export_backboard, import_backboard
+from reclaw_tui.cli.memories.omegaclaw_import import import_omegaclaw
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Refused, Unreadable
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.review.transfer import Loading
-from reclaw_tui.review.transfer_lessons import import_lessons
-from reclaw_tui.stores.export_file import write_export
-from reclaw_tui.stores.json_lines import dump_line, lines_of
-from reclaw_tui.stores.totalreclaw.transfer import TYPES, export_entries
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.sources.totalreclaw.lessons_import import import_lessons
+from reclaw_tui.storage.export_file import write_export
+from reclaw_tui.storage.json_lines import dump_line, lines_of
+from reclaw_tui.storage.totalreclaw.transfer import TYPES, export_entries
 from reclaw_tui.text.phrases import counted, listed
 from reclaw_tui.text.safe import well_formed
+from reclaw_tui.workflows.transfer import Loading
 
 _NOUNS = {"archived": "archived row", "pair": "settled pair"}
 
@@ -55,7 +55,7 @@ def import_file(invocation: Invocation, name: str, as_json: bool) -> None:
         others = listed([other for other in import_.commands if other != "file"], "or")
         hint = f" A source is a file, or {others}." if name.isalpha() else ""
         raise Refused(f"Cannot import {source}: {error}.{hint}") from None
-    loading = Loading(_importing_desk(invocation), well_formed(Path(source).name))
+    loading = Loading(_importing_backend(invocation), well_formed(Path(source).name))
     with_progress(loading.load_export(lines))
     _report(loading, source, as_json)
 
@@ -67,18 +67,18 @@ def lessons(invocation: Invocation, as_json: bool) -> None:
     """Load the plugin's old lessons.jsonl, each lesson only ever once."""
     require_writable(invocation)
     path = invocation.places.lessons.path
-    loading = Loading(_importing_desk(invocation), well_formed(path.name))
+    loading = Loading(_importing_backend(invocation), well_formed(path.name))
     with_progress(import_lessons(loading))
     _report(loading, str(path), as_json)
 
 
-def _importing_desk(invocation: Invocation) -> Desk:
+def _importing_backend(invocation: Invocation) -> Backend:
     """It reads no queue, and keeps the index that the import builds even where the store is new."""
-    desk = Desk(invocation.places, invocation.settings, cache_folder=invocation.places.cache)
-    click.get_current_context().call_on_close(desk.close)
-    for notice in desk.recover():
+    backend = Backend(invocation.places, invocation.settings, cache_folder=invocation.places.cache)
+    click.get_current_context().call_on_close(backend.close)
+    for notice in backend.recover():
         tell(notice)
-    return desk
+    return backend
 
 
 def _report(loading: Loading, source: str, as_json: bool) -> None:
@@ -128,14 +128,14 @@ def export() -> None:
 @pass_invocation
 def export_file(invocation: Invocation, name: str, force: bool, as_json: bool) -> None:
     """Write an export that only its owner can read."""
-    desk = invocation.unopened_desk()
-    for notice in desk.recover():
+    backend = invocation.unopened_backend()
+    for notice in backend.recover():
         tell(notice)
     counts: Counter[str] = Counter()
     failed: dict[str, Unreadable] = {}
 
     def lines() -> Iterator[bytes]:
-        for entry in export_entries(desk.stores, failed.__setitem__):
+        for entry in export_entries(backend.stores, failed.__setitem__):
             counts[entry["type"]] += 1
             yield dump_line(entry)
 

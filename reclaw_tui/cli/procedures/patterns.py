@@ -14,10 +14,15 @@ from reclaw_tui.cli.procedures import options
 from reclaw_tui.cli.review.deciding import finish, reason_option
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import UsageError
-from reclaw_tui.procedures.patterns import explain_pattern, find_repeats, list_patterns, preview
 from reclaw_tui.review.decisions import Plan
-from reclaw_tui.stores.remnic.layout import namespaces, store_of
-from reclaw_tui.stores.remnic.memories import CATEGORIES, Memories
+from reclaw_tui.sources.remnic.files.layout import namespaces, store_of
+from reclaw_tui.sources.remnic.files.memories import CATEGORIES, Memories
+from reclaw_tui.sources.remnic.procedures.patterns import (
+    explain_pattern,
+    find_repeats,
+    list_patterns,
+    preview,
+)
 from reclaw_tui.text.phrases import counted, listed, quoted
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.text.union import distinct
@@ -156,7 +161,11 @@ def reinforce(invocation: Invocation, dry_run: bool, reason: str, as_json: bool)
     if not repeats:
         tell("Nothing is repeated often enough to reinforce.")
     if not dry_run:
-        finish(invocation.desk, lambda: invocation.desk.decisions.apply("reinforce", plans, reason), as_json)
+        finish(
+            invocation.backend,
+            lambda: invocation.backend.decisions.apply("reinforce", plans, reason),
+            as_json,
+        )
     elif as_json:
         print_json({"action": "reinforce", "dryRun": True, "planned": found})
     else:

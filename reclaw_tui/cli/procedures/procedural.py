@@ -12,13 +12,13 @@ from reclaw_tui.cli.items import ids_argument
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
 from reclaw_tui.cli.procedures import options
 from reclaw_tui.cli.review.deciding import decide, reason_option
-from reclaw_tui.procedures.recall import recall_procedures
-from reclaw_tui.procedures.settings import load_procedural
-from reclaw_tui.procedures.stats import procedure_stats, stats_text
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.remnic_rows import title_of
-from reclaw_tui.stores.remnic.memories import Memories
-from reclaw_tui.stores.remnic.procedure_body import parse_procedure
+from reclaw_tui.sources.remnic.files.memories import Memories
+from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure
+from reclaw_tui.sources.remnic.items import title_of
+from reclaw_tui.sources.remnic.procedures.recall import recall_procedures
+from reclaw_tui.sources.remnic.procedures.settings import load_procedural
+from reclaw_tui.sources.remnic.procedures.stats import procedure_stats, stats_text
 from reclaw_tui.text.phrases import quoted
 
 
@@ -50,16 +50,16 @@ def stats(invocation: Invocation, form: str, memory_dir: Path | None, namespace:
 @pass_invocation
 def mine(invocation: Invocation, dry_run: bool, as_json: bool) -> None:
     """Draft a procedure for each job that the agent keeps doing. It is safe to run from cron."""
-    from reclaw_tui.review.mining import Mining
+    from reclaw_tui.sources.remnic.procedures.mining import Mining
 
-    mining = Mining(invocation.desk, dry_run=dry_run)
+    mining = Mining(invocation.backend, dry_run=dry_run)
     with_progress(mining.steps())
     report = mining.report
     if as_json:
         written = [
             {
                 "id": None if dry_run else memory.id,
-                "path": None if dry_run else str(invocation.desk.stores.memories.locate(path)),
+                "path": None if dry_run else str(invocation.backend.stores.memories.locate(path)),
                 "title": title_of(memory),
                 "status": "active" if memory.id in report.promoted else memory.status,
                 "steps": [asdict(step) for step in parse_procedure(memory.body).steps],

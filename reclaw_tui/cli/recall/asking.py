@@ -6,14 +6,14 @@ import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, print_table, say, tell
+from reclaw_tui.cli.recall.readiness import top_up
 from reclaw_tui.cli.recall.results import answer_json, grounds_json
-from reclaw_tui.cli.semantic.readiness import top_up
 from reclaw_tui.model.errors import UsageError
+from reclaw_tui.recall.agent_block import item_line
+from reclaw_tui.recall.answers import RANKINGS, Answer
 from reclaw_tui.recall.scoring import Match
-from reclaw_tui.review.agent_block import item_line
-from reclaw_tui.review.answers import RANKINGS, Answer
-from reclaw_tui.review.given import Given, preview
 from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.workflows.recalling.given import Given, preview
 
 # A query is text, even when it looks like a flag.
 TAKES_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}

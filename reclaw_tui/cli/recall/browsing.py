@@ -8,7 +8,7 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, tell, wi
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.items import WAITING_PANES
 from reclaw_tui.review.query import parse_query
-from reclaw_tui.review.sources.totalreclaw import Accepted
+from reclaw_tui.sources.totalreclaw.source import TotalReClawSource
 from reclaw_tui.text.phrases import brief_span
 from reclaw_tui.text.safe import shorten
 
@@ -29,24 +29,24 @@ def list_memory(
     source:remnic lists that instead, source:notes every entry of the notes in file order, and
     status:forgotten what was forgotten.
     """
-    desk = invocation.desk
+    backend = invocation.backend
     query = parse_query(f"{filter_text} category:{category}")
-    default = "" if desk.places.workspaces else Accepted.name
-    with_progress(desk.memory.refresh(sources := desk.memory.sources_of(query, default)))
-    with_progress(desk.memory.audit.refresh())
-    found = desk.memory.browse(query, limit or 2**60, default=default)
+    default = "" if backend.places.workspaces else TotalReClawSource.name
+    with_progress(backend.memory.refresh(sources := backend.memory.sources_of(query, default)))
+    with_progress(backend.memory.audit.refresh())
+    found = backend.memory.browse(query, limit or 2**60, default=default)
     items = [row.hit.item for row in found]
     for source in sources:
         if source.notice:
             tell(source.notice)
-    if default and not query.sources and not desk.queues.entries.table.is_empty and not as_json:
+    if default and not query.sources and not backend.queues.entries.table.is_empty and not as_json:
         tell("For the agent's notes, add: --filter source:notes")
     if as_json:
-        print_json([item_json(desk, item) for item in items])
+        print_json([item_json(backend, item) for item in items])
         return
     print_table(
         (
-            desk.queues.public_id(item),
+            backend.queues.public_id(item),
             brief_span(now() - item.created) if item.created else "-",
             item.category,
             ",".join(item.flags) if item.status == "accepted" else item.status,
@@ -63,15 +63,15 @@ def list_memory(
 @pass_invocation
 def stats(invocation: Invocation, as_json: bool) -> None:
     """Count what is stored, what has left recall, and what is waiting."""
-    desk = invocation.desk
-    stores = desk.stores
+    backend = invocation.backend
+    stores = backend.stores
     counts = {
         "records": stores.records.count(),
         "summaries": stores.summaries.count(),
         "archived": len(stores.records.archive()) + len(stores.summaries.archive()),
-        "deferred": sum(map(desk.deferred_count, WAITING_PANES)),
+        "deferred": sum(map(backend.deferred_count, WAITING_PANES)),
     }
-    groups = {"categories": stores.records.categories(), "waiting": desk.counts(unfolded=True)}
+    groups = {"categories": stores.records.categories(), "waiting": backend.counts(unfolded=True)}
     if as_json:
         print_json({**counts, **groups})
         return

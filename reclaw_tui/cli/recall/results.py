@@ -1,8 +1,8 @@
 """Matches and answers as JSON, in the plugin's shape."""
 
 from reclaw_tui.model.records import Record
+from reclaw_tui.recall.answers import Answer, excerpt_of
 from reclaw_tui.recall.scoring import Match
-from reclaw_tui.review.answers import Answer, excerpt_of
 from reclaw_tui.text.union import distinct
 
 

@@ -8,15 +8,15 @@ import click
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
 from reclaw_tui.cli.recall.asking import TAKES_TEXT, query_argument, query_text, ranking_option
+from reclaw_tui.cli.recall.readiness import top_up
 from reclaw_tui.cli.recall.results import match_json
-from reclaw_tui.cli.semantic.readiness import top_up
 from reclaw_tui.model import limits
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.errors import Refused, UsageError
-from reclaw_tui.review.desk import Desk
-from reclaw_tui.review.memory import SCOPES, Found
-from reclaw_tui.review.sources.totalreclaw import Accepted
-from reclaw_tui.stores.streams import bounded_lines
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.memory_search import SCOPES, Found
+from reclaw_tui.sources.totalreclaw.source import TotalReClawSource
+from reclaw_tui.storage.streams import bounded_lines
 from reclaw_tui.text.safe import shorten
 
 _MOST = 100_000
@@ -29,13 +29,13 @@ def _queries() -> Iterator[str]:
         yield line.decode("utf-8-sig", "replace").strip()
 
 
-def found_json(desk: Desk, found: Found, exact: bool) -> dict[str, object]:
+def found_json(backend: Backend, found: Found, exact: bool) -> dict[str, object]:
     if found.match:
         return {**match_json(found.match, exact), "source": found.source}
     item = found.hit.item
     return {
         "kind": "session" if item.kind == "summary" else item.kind,
-        "id": desk.queues.public_id(item),
+        "id": backend.queues.public_id(item),
         "category": item.category,
         "summary": item.title,
         "excerpt": found.hit.excerpt,
@@ -89,16 +89,16 @@ def search(
         raise invocation.settings.error(f"omegaclaw.maxRecallItems must be from 1 to {_MOST}")
     if session and scope == "long-term":
         raise UsageError("--session needs --scope session or all.")
-    desk = invocation.desk
-    sources = desk.memory.in_scope(scope or ("session" if session else "long-term"), names, channel)
-    with_progress(desk.memory.refresh(sources))
-    if any(isinstance(source, Accepted) for source in sources):
-        top_up(desk.answers, ranking)
-    exact = (ranking or desk.answers.ranking) == "plugin"
+    backend = invocation.backend
+    sources = backend.memory.in_scope(scope or ("session" if session else "long-term"), names, channel)
+    with_progress(backend.memory.refresh(sources))
+    if any(isinstance(source, TotalReClawSource) for source in sources):
+        top_up(backend.answers, ranking)
+    exact = (ranking or backend.answers.ranking) == "plugin"
     told = {""}
     for text in lines:
         found = (
-            desk.memory.search(text, limit, sources, channel.casefold(), ranking or "", session=session)
+            backend.memory.search(text, limit, sources, channel.casefold(), ranking or "", session=session)
             if text
             else []
         )
@@ -107,7 +107,7 @@ def search(
             if notice not in told:
                 told.add(notice)
                 tell(notice)
-        rows = [found_json(desk, one, exact) for one in found]
+        rows = [found_json(backend, one, exact) for one in found]
         if as_json:
             print_json(rows, compact=streaming)
             continue

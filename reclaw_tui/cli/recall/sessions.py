@@ -11,10 +11,10 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, say, tel
 from reclaw_tui.cli.recall.asking import TAKES_TEXT
 from reclaw_tui.model.clock import local, parse_time
 from reclaw_tui.model.errors import Refused, UsageError
-from reclaw_tui.review.sessions import Session, all_sessions, matching, named, timeline_of
-from reclaw_tui.stores.totalreclaw.shapes import SUMMARY
+from reclaw_tui.storage.totalreclaw.shapes import SUMMARY
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import one_line, shorten
+from reclaw_tui.workflows.sessions import Session, all_sessions, matching, named, timeline_of
 
 session_option = click.option(
     "--session", "name", metavar="ID", help="A session's id or key, or its draft's id."
@@ -35,7 +35,7 @@ def _when(stamp: str) -> str:
 @pass_invocation
 def sessions(invocation: Invocation, query: Sequence[str], as_json: bool) -> None:
     """List accepted, pending and open sessions, newest first; or those that match a QUERY."""
-    found = all_sessions(invocation.desk)
+    found = all_sessions(invocation.backend)
     found = matching(found, " ".join(query)) if query else found
     if as_json:
         print_json(list(map(_json, found)))
@@ -54,14 +54,14 @@ def summary(invocation: Invocation, latest: bool, name: str | None, as_json: boo
     """Show one session's summary."""
     if latest and name is not None:
         raise UsageError("Give --latest or --session, not both.")
-    found = all_sessions(invocation.desk)
+    found = all_sessions(invocation.backend)
     session = next((s for s in found if s.status == "accepted"), None) if name is None else named(found, name)
     if session is None:
         raise Refused("No summary has been accepted yet; see: reclaw sessions")
     if as_json:
         print_json(_json(session))
     else:
-        print_detail(invocation.desk, session.item)
+        print_detail(invocation.backend, session.item)
 
 
 @click.command(context_settings=TAKES_TEXT)
@@ -73,11 +73,11 @@ def timeline(invocation: Invocation, query: Sequence[str], name: str | None, as_
     """Show what happened in one session: the one named, or the one that best matches a QUERY."""
     if bool(query) == (name is not None):
         raise UsageError("Give either a QUERY or --session.")
-    found, text = all_sessions(invocation.desk), " ".join(query)
+    found, text = all_sessions(invocation.backend), " ".join(query)
     session = next(iter(matching(found, text)), None) if name is None else named(found, name)
     if session is None:
         raise Refused(f"No session matches {quoted(text)}; see: reclaw sessions")
-    events = timeline_of(invocation.desk, session)
+    events = timeline_of(invocation.backend, session)
     if as_json:
         print_json({"session": _json(session), "events": list(map(asdict, events))})
     else:

@@ -11,7 +11,7 @@ from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progr
 from reclaw_tui.model.clock import parse_until
 from reclaw_tui.model.errors import NeedsConsent, NeedsForce, Refused, UsageError
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.desk import Desk
+from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find
@@ -75,29 +75,29 @@ def report_failures(outcome: Outcome) -> None:
         raise click.exceptions.Exit(1)
 
 
-def consents(desk: Desk, question: NeedsConsent | None) -> bool:
+def consents(backend: Backend, question: NeedsConsent | None) -> bool:
     """Asks, if there is someone to ask, and keeps the answer."""
     if question is None or not (sys.stdin.isatty() and sys.stderr.isatty()):
         return False
-    desk.answer(question, allowed := click.confirm(question.question, err=True))
+    backend.answer(question, allowed := click.confirm(question.question, err=True))
     return allowed
 
 
-def carried_out(desk: Desk, start: Callable[[], Job | Outcome], asking: bool = True) -> Outcome:
+def carried_out(backend: Backend, start: Callable[[], Job | Outcome], asking: bool = True) -> Outcome:
     """What failed for want of a consent is tried again once that is given."""
     begun = start()
     if isinstance(begun, Job):
         with_progress(begun.steps)
     outcome = begun.outcome if isinstance(begun, Job) else begun
-    if asking and consents(desk, outcome.question):
-        again, done = carried_out(desk, start, asking=False), {done.id for done in outcome.done}
+    if asking and consents(backend, outcome.question):
+        again, done = carried_out(backend, start, asking=False), {done.id for done in outcome.done}
         outcome.failed = [failed for failed in again.failed if failed.id not in done]
         outcome.done, outcome.step = outcome.done + again.done, again.step or outcome.step
     return outcome
 
 
-def finish(desk: Desk, start: Callable[[], Job | Outcome], as_json: bool) -> None:
-    report(carried_out(desk, start, asking=not as_json), as_json)
+def finish(backend: Backend, start: Callable[[], Job | Outcome], as_json: bool) -> None:
+    report(carried_out(backend, start, asking=not as_json), as_json)
 
 
 def decide(
@@ -108,24 +108,24 @@ def decide(
     as_json: bool,
     grouped: bool = False,
 ) -> None:
-    desk = invocation.desk
+    backend = invocation.backend
     items: dict[str, Item] = {}
     unknown = []
     for name in ids:
         try:
-            item = find(desk, name, accepted=action in ("forget", "restore", "revalidate", "tidy"))
-            if grouped and (best := desk.queues.board.leader(item)):
+            item = find(backend, name, accepted=action in ("forget", "restore", "revalidate", "tidy"))
+            if grouped and (best := backend.queues.pending.leader(item)):
                 item = best._replace(copies=1)
             items[item.key] = item
         except Refused as error:
             unknown.append(Failed(name, name, error))
     if options.without:
-        linked = {record.id for item in items.values() for record in desk.linked_records(item)}
+        linked = {record.id for item in items.values() for record in backend.linked_records(item)}
         if strangers := options.without - linked:
             valid = ", ".join(sorted(linked)) or "none"
             raise UsageError(f"--without {min(strangers)} is not a linked record; there are: {valid}.")
     outcome = carried_out(
-        desk, lambda: desk.decisions.decide(action, list(items.values()), options), not as_json
+        backend, lambda: backend.decisions.decide(action, list(items.values()), options), not as_json
     )
     outcome.failed += unknown
     report(outcome, as_json)
@@ -185,7 +185,7 @@ def reject(invocation: Invocation, ids: Sequence[str], grouped: bool, reason: st
 @pass_invocation
 def defer(invocation: Invocation, ids: Sequence[str], until: str | None, reason: str, as_json: bool) -> None:
     """Hide items until they are due. They stay pending on disk."""
-    due = invocation.desk.default_deferral() if until is None else parse_until(until)
+    due = invocation.backend.default_deferral() if until is None else parse_until(until)
     decide(invocation, "defer", ids, Options(reason, until=due), as_json)
 
 
@@ -220,11 +220,11 @@ def merge(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool
 
     Accepting that draft retires its sources. Entries of notes become one entry at once.
     """
-    desk = invocation.desk
-    items = [find(desk, name) for name in ids]
+    backend = invocation.backend
+    items = [find(backend, name) for name in ids]
     if len(items) == 1 and items[0].pane != "conflicts":
         raise UsageError("merge needs two ids or more, or the id of one conflict.")
-    finish(desk, lambda: desk.decisions.merge(items, None, Options(reason)), as_json)
+    finish(backend, lambda: backend.decisions.merge(items, None, Options(reason)), as_json)
 
 
 @click.command()
@@ -237,9 +237,9 @@ def edit(invocation: Invocation, name: str, text: str, as_json: bool) -> None:
 
     Of a record, the first line is the summary, and any others replace the details.
     """
-    desk = invocation.desk
-    item = find(desk, name)
-    finish(desk, lambda: desk.decisions.edit(item, desk.decisions.form(item).saying(text)), as_json)
+    backend = invocation.backend
+    item = find(backend, name)
+    finish(backend, lambda: backend.decisions.edit(item, backend.decisions.form(item).saying(text)), as_json)
 
 
 @click.command()
@@ -248,7 +248,7 @@ def edit(invocation: Invocation, name: str, text: str, as_json: bool) -> None:
 @pass_invocation
 def undo(invocation: Invocation, entry: int | None, as_json: bool) -> None:
     """Take back your last decision, or an ENTRY of the log, whoever made it."""
-    finish(invocation.desk, lambda: invocation.desk.decisions.undo(entry), as_json)
+    finish(invocation.backend, lambda: invocation.backend.decisions.undo(entry), as_json)
 
 
 @click.command()
@@ -257,4 +257,4 @@ def undo(invocation: Invocation, entry: int | None, as_json: bool) -> None:
 @pass_invocation
 def redo(invocation: Invocation, entry: int | None, as_json: bool) -> None:
     """Bring back what you last undid, or an undone ENTRY of the log."""
-    finish(invocation.desk, lambda: invocation.desk.decisions.redo(entry), as_json)
+    finish(invocation.backend, lambda: invocation.backend.decisions.redo(entry), as_json)

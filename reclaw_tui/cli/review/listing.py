@@ -30,25 +30,25 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
     With --json, groups are not folded.
     """
     query = parse_query(filter_text)
-    desk = invocation.desk
+    backend = invocation.backend
     items = [
-        item for name in ([pane] if pane else QUEUES) for item in desk.items(name, query, unfolded=as_json)
+        item for name in ([pane] if pane else QUEUES) for item in backend.items(name, query, unfolded=as_json)
     ]
-    changes = 0 if pane else desk.counts(unfolded=True)[CHANGES]
-    for problem in desk.queues.entries.problems() if pane in (None, CHANGES) else ():
+    changes = 0 if pane else backend.counts(unfolded=True)[CHANGES]
+    for problem in backend.queues.entries.problems() if pane in (None, CHANGES) else ():
         tell(problem)
     if changes:
         tell(f"{counted(changes, 'change')} to the agent's files to review. See: reclaw queue changes")
-    elif not items and (looked := desk.looked_in):
+    elif not items and (looked := backend.looked_in):
         tell(f"No store was found. Looked for {', '.join(looked)}. Try --state-dir DIR, or: reclaw demo")
     elif not items and not as_json:
         tell("Nothing matches the filter." if filter_text else "Nothing is waiting.")
     if as_json:
-        print_json([item_json(desk, item) for item in items])
+        print_json([item_json(backend, item) for item in items])
         return
     print_table(
         (
-            desk.queues.public_id(item),
+            backend.queues.public_id(item),
             item.change if pane else item.pane,
             brief_span(now() - item.created) if item.created else "-",
             f"{item.source.partition(':')[2]}:{item.line}" if item.change else "",
@@ -67,12 +67,12 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
 @pass_invocation
 def show(invocation: Invocation, name: str, as_json: bool) -> None:
     """Show a change, note, draft, open session, conflict, procedure or record in full."""
-    desk = invocation.desk
-    item = find(desk, name)
+    backend = invocation.backend
+    item = find(backend, name)
     if as_json:
-        print_json(full_json(desk, item))
+        print_json(full_json(backend, item))
     else:
-        print_detail(desk, item)
+        print_detail(backend, item)
 
 
 @click.command()
@@ -85,16 +85,16 @@ def show(invocation: Invocation, name: str, as_json: bool) -> None:
 def log(invocation: Invocation, limit: int | None, filter_text: str, as_json: bool) -> None:
     """List who decided what, when and why, newest first. The number is what `undo` takes."""
     query = parse_query(filter_text)
-    desk = invocation.desk
-    steps = {str(step.id): step for step in desk.journal.history.steps(-1 if filter_text else limit or -1)}
-    for damage in find_damage(desk.stores.database, min(map(int, steps), default=0)):
+    backend = invocation.backend
+    steps = {str(step.id): step for step in backend.journal.history.steps(-1 if filter_text else limit or -1)}
+    for damage in find_damage(backend.stores.database, min(map(int, steps), default=0)):
         if step := steps.get(str(damage.step)):
             steps[str(step.id)] = replace(step, damaged=True)
         else:
             tell(str(damage))
     items = query.apply(map(step_item, steps.values()))[:limit]
     if as_json:
-        print_json([{**desk.kinds[item.kind].facts(item), "status": item.status} for item in items])
+        print_json([{**backend.kinds[item.kind].facts(item), "status": item.status} for item in items])
         return
     print_table(
         (

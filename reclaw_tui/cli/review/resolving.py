@@ -36,13 +36,13 @@ def resolve(
         raise UsageError("--left and --right go together.")
     if action and not (query or left):
         raise UsageError("--action needs a QUERY, or --left and --right.")
-    desk, text = invocation.desk, " ".join(query)
-    found = [find_pair(desk, left, right)] if left and right else find_conflicts(desk, text)
+    backend, text = invocation.backend, " ".join(query)
+    found = [find_pair(backend, left, right)] if left and right else find_conflicts(backend, text)
     if action is None:
         if as_json:
-            print_json([full_json(desk, item) for item in found])
+            print_json([full_json(backend, item) for item in found])
         for item in () if as_json else found:
-            print_detail(desk, item)
+            print_detail(backend, item)
             say()
         if not found:
             tell("No conflict matches." if text else "No conflict is waiting.")
@@ -52,7 +52,7 @@ def resolve(
         names = ", ".join(f"{item.id} {quoted(item.title)}" for item in found[:10])
         raise Refused(f"{len(found)} conflicts match; name one: {names}.")
     elif action == "merge":
-        finish(desk, lambda: desk.decisions.merge(found, None, Options(reason)), as_json)
+        finish(backend, lambda: backend.decisions.merge(found, None, Options(reason)), as_json)
     else:
-        options = Options(reason, until=desk.default_deferral())
-        finish(desk, lambda: desk.decisions.decide(action, found, options), as_json)
+        options = Options(reason, until=backend.default_deferral())
+        finish(backend, lambda: backend.decisions.decide(action, found, options), as_json)

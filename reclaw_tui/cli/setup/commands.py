@@ -9,10 +9,10 @@ from reclaw_tui.cli.console import keymap_of
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, print_table, say
 from reclaw_tui.model.errors import ReclawError
-from reclaw_tui.review.doctor import Checkup, examine
-from reclaw_tui.stores.discovery.places import exists
-from reclaw_tui.stores.settings import SETTINGS, as_toml, settings_path
-from reclaw_tui.ui.actions import ACTIONS
+from reclaw_tui.storage.discovery.places import exists
+from reclaw_tui.storage.settings import SETTINGS, as_toml, settings_path
+from reclaw_tui.ui.input.actions import ACTIONS
+from reclaw_tui.workflows.doctor import Checkup, examine
 
 
 @click.command()
@@ -21,7 +21,7 @@ from reclaw_tui.ui.actions import ACTIONS
 def doctor(invocation: Invocation, as_json: bool) -> None:
     """Show which stores were found and why, what they hold, and what is wrong. Exits 1 on a problem."""
     try:
-        checkup = examine(invocation.unopened_desk())
+        checkup = examine(invocation.unopened_backend())
         keymap_of(invocation.settings)
     except ReclawError as error:
         checkup = Checkup([], [], problems=[str(error)])

@@ -28,14 +28,16 @@ def triage(invocation: Invocation, pane: str | None, applying: bool, filter_text
     With `changes`, the same for what the agent has added to its files.
     """
     query = parse_query(filter_text)
-    desk = invocation.desk
-    rows = [row for name in ([pane] if pane else ["drafts", "sessions"]) for row in desk.items(name, query)]
-    plan = desk.triage(rows)
+    backend = invocation.backend
+    rows = [
+        row for name in ([pane] if pane else ["drafts", "sessions"]) for row in backend.items(name, query)
+    ]
+    plan = backend.triage(rows)
     outcome = Outcome("triage")
     if not as_json and plan.count:
         print_blocks(plan.blocks())
     if applying:
-        outcome = carried_out(desk, lambda: desk.decisions.triage(plan), asking=not as_json)
+        outcome = carried_out(backend, lambda: backend.decisions.triage(plan), asking=not as_json)
     if as_json:
         batches = [
             {
@@ -67,14 +69,14 @@ def tidy(invocation: Invocation, ids: Sequence[str], dry_run: bool, as_json: boo
     if not dry_run:
         decide(invocation, "tidy", ids, Options(), as_json)
         return
-    desk = invocation.desk
-    items = [find(desk, name, accepted=True) for name in ids]
+    backend = invocation.backend
+    items = [find(backend, name, accepted=True) for name in ids]
     if as_json:
-        texts = ((item, *desk.kinds[item.kind].tidying(item)) for item in items)
+        texts = ((item, *backend.kinds[item.kind].tidying(item)) for item in items)
         print_json(
             [{"id": item.id, "before": before.text, "after": after.text} for item, before, after in texts]
         )
         return
     for item in items:
-        diff = desk.tidy_diff(item)
+        diff = backend.tidy_diff(item)
         print_blocks([Heading(item.id, () if diff else ("It is tidy already.",)), *diff])

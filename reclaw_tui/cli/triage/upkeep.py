@@ -20,29 +20,29 @@ from reclaw_tui.text.safe import shorten
 def audit(invocation: Invocation, filter_text: str, as_json: bool) -> None:
     """List accepted memory that is flagged, in every source. It changes nothing."""
     query = parse_query(f"flag:any {filter_text}")
-    desk = invocation.desk
-    with_progress(desk.memory.refresh(desk.memory.chosen()))
-    with_progress(desk.memory.audit.refresh())
-    for source in desk.memory.chosen():
+    backend = invocation.backend
+    with_progress(backend.memory.refresh(backend.memory.chosen()))
+    with_progress(backend.memory.audit.refresh())
+    for source in backend.memory.chosen():
         if source.notice:
             tell(source.notice)
-    found = [(row.source, row.hit.item) for row in desk.memory.browse(query, limit=2**62)]
+    found = [(row.source, row.hit.item) for row in backend.memory.browse(query, limit=2**62)]
     if as_json:
         print_json(
             [
                 {
-                    "id": desk.queues.public_id(item),
+                    "id": backend.queues.public_id(item),
                     "source": source,
                     "flags": item.flags,
                     "title": item.title,
-                    **desk.kinds[item.kind].row_facts(item),
+                    **backend.kinds[item.kind].row_facts(item),
                 }
                 for source, item in found
             ]
         )
         return
     print_table(
-        (desk.queues.public_id(item), source, ",".join(item.flags), shorten(item.title, 80))
+        (backend.queues.public_id(item), source, ",".join(item.flags), shorten(item.title, 80))
         for source, item in found
     )
     if not found:

@@ -5,8 +5,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from reclaw_tui.stores.discovery.places import data_folder, exists, expand
-from reclaw_tui.stores.settings import Settings
+from reclaw_tui.storage.discovery.places import data_folder, exists, expand
+from reclaw_tui.storage.settings import Settings
 from reclaw_tui.text.phrases import needs_extra
 
 INSTALL = needs_extra("Search by meaning", "semantic") + " Then run `reclaw model`."

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.recall.semantic.choice import Endpoint, Folder
-from reclaw_tui.stores.loopback import direct_transport
+from reclaw_tui.storage.loopback import direct_transport
 from reclaw_tui.text.safe import shorten
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.semantic.choice import Endpoint, Folder, choose, is_configured
-from reclaw_tui.stores.settings import Settings
+from reclaw_tui.storage.settings import Settings
 from reclaw_tui.text.safe import well_formed
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from reclaw_tui.remote.host.release import Release
 _SILENCE_SECONDS = 120
 # `doctor` does not.
 _LOAD_CONSOLE = """import pkgutil, reclaw_tui.ui as ui
-for module in pkgutil.iter_modules(ui.__path__, "reclaw_tui.ui."): __import__(module.name)
+for module in pkgutil.walk_packages(ui.__path__, "reclaw_tui.ui."): __import__(module.name)
 print("true")"""
 
 

@@ -9,7 +9,7 @@ from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.rows import GENERATED, EntryRow
 from reclaw_tui.review.queues import Queues
-from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.statements import as_said, is_fragment, words_in
 
 
@@ -102,7 +102,7 @@ class Finder:
 
     def _memories(self, removal: Removal, words: str) -> Iterator[Copy]:
         if not is_fragment(words):
-            for item in self._queues.shelf.active_holding(max(words.split(), key=len)):
+            for item in self._queues.item_cache.active_holding(max(words.split(), key=len)):
                 if words in words_in(item.text):
                     yield Copy(
                         item.key, item.id, item, False, removal.key.startswith(item.key.partition(":")[0])

@@ -21,9 +21,9 @@ from reclaw_tui.review.entries.ids import folder_subject, key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
 from reclaw_tui.review.forgotten import mark
 from reclaw_tui.review.kinds.base import Kind, Options
-from reclaw_tui.review.kinds.records import record_item
 from reclaw_tui.review.queues import Queues
-from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.sources.totalreclaw.kinds.records import record_item
+from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.secrets import find_secrets
 from reclaw_tui.text.statements import as_said, digest_of

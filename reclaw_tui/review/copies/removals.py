@@ -8,8 +8,8 @@ from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.entries.ids import key_of, name_in
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
 from reclaw_tui.review.queues import Queues
-from reclaw_tui.stores import schema
-from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.storage import schema
+from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.statements import words_in
 
 # Accepting covers an agent's request to forget. A merge keeps its sources' words.

@@ -17,7 +17,7 @@ from reclaw_tui.review.flagging import STILL_ON_DISK, Flagger
 from reclaw_tui.review.forgotten import Forgotten
 from reclaw_tui.review.kinds.base import Options, Together
 from reclaw_tui.signals.tidy import tidy_draft
-from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import counted, listed, quoted
 
 
@@ -70,7 +70,7 @@ class EntryActions:
                 + " To remove it, forget it." * (action == "reject" and one.present)
             )
         if action == "defer":
-            self._deferrals += self._stores.sidecar.defer(item.key, options.until)
+            self._deferrals += self._stores.review_state.defer(item.key, options.until)
             return f"It returns on {local(options.until)}."
         if action == "accept":
             self._insist(item, row, options)

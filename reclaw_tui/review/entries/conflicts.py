@@ -12,12 +12,12 @@ from reclaw_tui.model.records import Record
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.review.entries.rows import APART, EntryRow
 from reclaw_tui.review.entries.table import EntryTable
-from reclaw_tui.review.pairs import pair_id
 from reclaw_tui.signals.claims import Claim, claim_of
 from reclaw_tui.signals.relation import Relation, Verdict, compare
 from reclaw_tui.signals.rivals import MET_PER_KEY
-from reclaw_tui.stores.folder import version_of
-from reclaw_tui.stores.sidecar import SettledPair
+from reclaw_tui.sources.totalreclaw.pairs import pair_id
+from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.text.safe import shorten
 
 PAIR_KIND = "note-pair"

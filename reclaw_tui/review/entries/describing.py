@@ -11,7 +11,7 @@ from reclaw_tui.review.entries.rows import ACCEPTED, APART, FORGOTTEN, GENERATED
 from reclaw_tui.review.entries.tracking import ADDED, EDITED, Tracked
 from reclaw_tui.review.flagging import Concern, Flagger, flags_of, in_order
 from reclaw_tui.review.source import Trust
-from reclaw_tui.stores.folder import version_of
+from reclaw_tui.storage.folder import version_of
 from reclaw_tui.text.statements import digests_of
 from reclaw_tui.text.union import wording_of
 

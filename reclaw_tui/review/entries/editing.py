@@ -7,7 +7,7 @@ from reclaw_tui.model.entries import Content, Edit, Insert, Lines, Remove, Repla
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.review.entries.known import Known
 from reclaw_tui.review.entries.tracking import Tracked, identified
-from reclaw_tui.stores.entry_history import EntryHistory, Reviewed
+from reclaw_tui.storage.entry_history import EntryHistory, Reviewed
 from reclaw_tui.text.phrases import quoted
 
 

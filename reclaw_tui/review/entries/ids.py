@@ -1,6 +1,6 @@
 """The ids and keys of entries."""
 
-from reclaw_tui.stores.folder import version_of
+from reclaw_tui.storage.folder import version_of
 
 PREFIX = "note_"
 KIND = "note"

@@ -10,7 +10,6 @@ from reclaw_tui.model.entries import Document, PromptUse
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall.cache import Cache
-from reclaw_tui.review.board import Board
 from reclaw_tui.review.entries.conflicts import PAIR_KIND, EntryConflicts, EntryPair
 from reclaw_tui.review.entries.describing import rows_of
 from reclaw_tui.review.entries.editing import vouching
@@ -22,10 +21,11 @@ from reclaw_tui.review.entries.tracking import Tracked
 from reclaw_tui.review.flagging import Flagger, in_order
 from reclaw_tui.review.forgotten import FLAG as FORGOTTEN_BEFORE
 from reclaw_tui.review.forgotten import Forgotten
-from reclaw_tui.review.pairs import BOTH_VALID
+from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.review.source import Source, Unlisted
-from reclaw_tui.stores import schema
-from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.sources.totalreclaw.pairs import BOTH_VALID
+from reclaw_tui.storage import schema
+from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import well_formed
 
 # An idle console spends no more than one part in so many of its time on listing the files.
@@ -39,14 +39,14 @@ class EntryIndex:
         cache: Cache,
         sources: Sequence[Source],
         flagger: Flagger,
-        board: Board,
+        pending: PendingItems,
         forgotten: Forgotten,
     ) -> None:
         self._forgotten = forgotten
         self._stores = stores
         self._cache = cache
         self._flagger = flagger
-        self._board = board
+        self._pending = pending
         self.sources = {source.key: source for source in sources}
         self.table = EntryTable(cache, self.sources)
         self._tracker = Tracker(stores, cache, flagger)
@@ -99,10 +99,10 @@ class EntryIndex:
 
     def _show(self, rows: Sequence[EntryRow], gone: Iterable[str]) -> None:
         for name in self._waiting.intersection([*gone, *(row.id for row in rows if not row.change)]):
-            self._board.drop(key_of(name))
+            self._pending.drop(key_of(name))
             self._waiting.remove(name)
         waiting = [row for row in rows if row.change]
-        self._board.put_all(map(self._waiting_item, waiting))
+        self._pending.put_all(map(self._waiting_item, waiting))
         self._waiting.update(row.id for row in waiting)
         self.revision += 1
 
@@ -117,14 +117,14 @@ class EntryIndex:
 
     def _show_pairs(self) -> None:
         def is_open(pair: EntryPair) -> bool:
-            settled = self._stores.sidecar.settled_pair(pair.key)
+            settled = self._stores.review_state.settled_pair(pair.key)
             return not (settled and (settled.outcome, settled.contents) == (BOTH_VALID, pair.contents))
 
         found = () if "conflict" in self._flagger.rules.off else self._conflicts.pairs()
         pairs = {pair.key: pair for pair in found if pair.newer.folder in self.sources and is_open(pair)}
         for key in self.pairs.keys() - pairs.keys():
-            self._board.drop(key)
-        self._board.put_all(pair.item() for pair in pairs.values())
+            self._pending.drop(key)
+        self._pending.put_all(pair.item() for pair in pairs.values())
         paired = {row.id for pair in pairs.values() for row in pair}
         self.pairs, self._paired, changed = pairs, paired, paired ^ self._paired
         self.show_again(changed)

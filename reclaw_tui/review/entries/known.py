@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from reclaw_tui.model.entries import Lines, Role
-from reclaw_tui.stores.entry_history import DocumentHistory, Reviewed
+from reclaw_tui.storage.entry_history import DocumentHistory, Reviewed
 
 Words = Callable[[Lines], str]
 

@@ -12,7 +12,7 @@ from reclaw_tui.review.entries.known import known_from
 from reclaw_tui.review.entries.tracking import Tracked, observe
 from reclaw_tui.review.flagging import Flagger
 from reclaw_tui.review.source import Source
-from reclaw_tui.stores.bundle import Stores
+from reclaw_tui.storage.stores import Stores
 
 _ATTEMPTS = 5
 

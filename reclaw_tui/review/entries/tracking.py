@@ -10,7 +10,7 @@ from reclaw_tui.review.entries.alignment import Alignment
 from reclaw_tui.review.entries.ids import entry_id
 from reclaw_tui.review.entries.known import Known, subject_of
 from reclaw_tui.review.source import Source
-from reclaw_tui.stores.entry_history import Reviewed, Version
+from reclaw_tui.storage.entry_history import Reviewed, Version
 from reclaw_tui.text.safe import collapse
 
 ADDED, EDITED, REMOVED = "added", "edited", "removed"

@@ -13,8 +13,8 @@ from reclaw_tui.model.items import DEFERRED, WAITING, Item
 from reclaw_tui.model.records import Draft
 from reclaw_tui.review.flagging import Concern, guarded
 from reclaw_tui.review.queues import Queues
-from reclaw_tui.stores.bundle import Stores
-from reclaw_tui.stores.folder import Folder, Stored, version_of
+from reclaw_tui.storage.folder import Folder, Stored, version_of
+from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.words import overlap, stems

@@ -10,8 +10,8 @@ from reclaw_tui.model.items import LOG, Item, searchable
 from reclaw_tui.model.log import LogStep, past_tense
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
-from reclaw_tui.stores.schema import REVIEWED
-from reclaw_tui.stores.summary import describe_change
+from reclaw_tui.storage.change_text import describe_change
+from reclaw_tui.storage.schema import REVIEWED
 from reclaw_tui.text.phrases import counted
 
 _ENTRIES_SHOWN = 50

@@ -11,9 +11,9 @@ from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.review.kinds.blocks import muted
-from reclaw_tui.stores.discovery.places import abbreviated
-from reclaw_tui.stores.folder import version_of
-from reclaw_tui.stores.remnic.frontmatter import ENCRYPTED
+from reclaw_tui.sources.remnic.files.frontmatter import ENCRYPTED
+from reclaw_tui.storage.discovery.places import abbreviated
+from reclaw_tui.storage.folder import version_of
 
 _PREVIEW = 600
 

@@ -16,7 +16,7 @@ from reclaw_tui.sources.markdown import hunks, words
 from reclaw_tui.sources.markdown.lines import bare, with_endings
 from reclaw_tui.sources.markdown.outline import Block, Outline
 from reclaw_tui.sources.markdown.rebase import Rebase
-from reclaw_tui.stores.line_folder import LineFolder
+from reclaw_tui.storage.line_folder import LineFolder
 
 _DAILY = re.compile(r"(?:.*/)?([12]\d{3}-\d\d-\d\d)(?:\D[^/]*)?\.md")
 # A decision reads a file, then its result, and then that again from the disk.

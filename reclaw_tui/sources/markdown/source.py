@@ -9,8 +9,8 @@ from reclaw_tui.model.entries import Content, Document, Edit, Lines, Role
 from reclaw_tui.review.source import Source, Unlisted
 from reclaw_tui.sources.markdown.folder import MarkdownFolder, day_of
 from reclaw_tui.sources.markdown.words import words_of
-from reclaw_tui.stores import files
-from reclaw_tui.stores.line_folder import LineFolder
+from reclaw_tui.storage import files
+from reclaw_tui.storage.line_folder import LineFolder
 
 
 class MarkdownSource(Source):

@@ -1,1 +1,1 @@
-"""The memory of OpenClaw's agents, and of any folder that is laid out like one of their workspaces."""
+"""OpenClaw: its agents' notes, their transcripts, and the gateway."""

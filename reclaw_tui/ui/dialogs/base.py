@@ -9,9 +9,9 @@ from textual.containers import Vertical
 
 from reclaw_tui.model.forms import Values
 from reclaw_tui.text.safe import one_line
-from reclaw_tui.ui import fields
-from reclaw_tui.ui.lines import Lines
-from reclaw_tui.ui.styled import styled
+from reclaw_tui.ui.render.styled import styled
+from reclaw_tui.ui.terminal import fields
+from reclaw_tui.ui.terminal.lines import Lines
 
 CANCEL_KEYS = ("escape", "ctrl+c")
 

@@ -8,11 +8,11 @@ from textual.containers import Horizontal
 from textual.widgets import Input
 
 from reclaw_tui.model.forms import Form, Values
-from reclaw_tui.ui import fields
-from reclaw_tui.ui.chrome import key_hints
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog
-from reclaw_tui.ui.lines import Lines
-from reclaw_tui.ui.styled import joined, spread, styled, wrapped
+from reclaw_tui.ui.render.chrome import key_hints
+from reclaw_tui.ui.render.styled import joined, spread, styled, wrapped
+from reclaw_tui.ui.terminal import fields
+from reclaw_tui.ui.terminal.lines import Lines
 
 # Gets the button that was chosen (save, editor or cancel) and the fields that differ from the form's.
 Finish = Callable[[str, Values], Awaitable[None]]

@@ -1,9 +1,9 @@
 """The help screen, made from the table of actions."""
 
 from reclaw_tui.model.detail import Block, Line, section
-from reclaw_tui.ui.actions import GROUPS
 from reclaw_tui.ui.dialogs.reading import Reading
-from reclaw_tui.ui.keymap import Keymap
+from reclaw_tui.ui.input.actions import GROUPS
+from reclaw_tui.ui.input.keymap import Keymap
 
 _LEAD = 15
 _FILTERS = {

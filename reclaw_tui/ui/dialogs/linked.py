@@ -6,12 +6,12 @@ from textual.app import ComposeResult
 
 from reclaw_tui.model.detail import Heading, section
 from reclaw_tui.model.records import Record
-from reclaw_tui.ui.chrome import key_hints
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
-from reclaw_tui.ui.keymap import Keymap
-from reclaw_tui.ui.layout import lay_out
-from reclaw_tui.ui.lines import Lines
-from reclaw_tui.ui.styled import cell, joined
+from reclaw_tui.ui.input.keymap import Keymap
+from reclaw_tui.ui.render.chrome import key_hints
+from reclaw_tui.ui.render.layout import lay_out
+from reclaw_tui.ui.render.styled import cell, joined
+from reclaw_tui.ui.terminal.lines import Lines
 
 _SHOWN = 6
 _PREVIEW_LINES = 8

@@ -4,13 +4,13 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from textual.app import ComposeResult
 
-from reclaw_tui.ui import fields
-from reclaw_tui.ui.actions import Action
-from reclaw_tui.ui.chrome import key_hints
 from reclaw_tui.ui.dialogs.base import Dialog
-from reclaw_tui.ui.keymap import Keymap
-from reclaw_tui.ui.lines import Lines
-from reclaw_tui.ui.styled import joined, spread, styled
+from reclaw_tui.ui.input.actions import Action
+from reclaw_tui.ui.input.keymap import Keymap
+from reclaw_tui.ui.render.chrome import key_hints
+from reclaw_tui.ui.render.styled import joined, spread, styled
+from reclaw_tui.ui.terminal import fields
+from reclaw_tui.ui.terminal.lines import Lines
 
 _SHOWN = 10
 _MOVES = {"down": 1, "tab": 1, "ctrl+n": 1, "up": -1, "shift+tab": -1, "ctrl+p": -1}

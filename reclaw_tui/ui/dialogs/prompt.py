@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable
 from textual.app import ComposeResult
 
 from reclaw_tui.model.errors import UsageError
-from reclaw_tui.ui import fields
-from reclaw_tui.ui.chrome import key_hints
 from reclaw_tui.ui.dialogs.base import Dialog
-from reclaw_tui.ui.lines import Lines
-from reclaw_tui.ui.styled import styled, wrapped
+from reclaw_tui.ui.render.chrome import key_hints
+from reclaw_tui.ui.render.styled import styled, wrapped
+from reclaw_tui.ui.terminal import fields
+from reclaw_tui.ui.terminal.lines import Lines
 
 
 class Prompt(Dialog):

@@ -6,11 +6,11 @@ from textual.app import ComposeResult
 
 from reclaw_tui.model.detail import Block
 from reclaw_tui.text.safe import one_line
-from reclaw_tui.ui.chrome import key_hints
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
-from reclaw_tui.ui.layout import lay_out
-from reclaw_tui.ui.lines import Lines
-from reclaw_tui.ui.styled import styled
+from reclaw_tui.ui.render.chrome import key_hints
+from reclaw_tui.ui.render.layout import lay_out
+from reclaw_tui.ui.render.styled import styled
+from reclaw_tui.ui.terminal.lines import Lines
 
 _SCROLL = {
     "j": 1,

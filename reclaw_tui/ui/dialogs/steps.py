@@ -9,14 +9,14 @@ from textual.containers import Horizontal
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.memories import Step
-from reclaw_tui.review.kinds.step_text import STEPS, TITLE, steps_as_text, steps_from_text
+from reclaw_tui.sources.remnic.kinds.step_text import STEPS, TITLE, steps_as_text, steps_from_text
 from reclaw_tui.text.safe import one_line
-from reclaw_tui.ui import fields
-from reclaw_tui.ui.chrome import key_hints
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog
 from reclaw_tui.ui.dialogs.form import Finish
-from reclaw_tui.ui.lines import Lines
-from reclaw_tui.ui.styled import cell, joined, styled, wrapped
+from reclaw_tui.ui.render.chrome import key_hints
+from reclaw_tui.ui.render.styled import cell, joined, styled, wrapped
+from reclaw_tui.ui.terminal import fields
+from reclaw_tui.ui.terminal.lines import Lines
 
 _PARTS = {"intent": "Do", "tool_call": "Command", "expected": "Expect"}
 _BUTTONS = {"s": "save", "ctrl+s": "save", "E": "editor", **dict.fromkeys(CANCEL_KEYS, "cancel")}

@@ -1,0 +1,224 @@
+"""What an agent's tools may read: accepted memory, its own session's, and what was said. Never a draft."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from reclaw_tui.model.agents import Caller, SessionMemory
+from reclaw_tui.model.clock import iso
+from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.events import Event
+from reclaw_tui.model.flags import DANGEROUS
+from reclaw_tui.model.items import Item
+from reclaw_tui.recall.answers import excerpt_of
+from reclaw_tui.recall.scoring import Match
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.entries.old_source import Hit, Source
+from reclaw_tui.review.flagging import flags_of
+from reclaw_tui.review.lookup import find
+from reclaw_tui.review.memory_search import Found
+from reclaw_tui.sources.omegaclaw.items import MEMORY_KIND
+from reclaw_tui.sources.openclaw.channels.source import Channels
+from reclaw_tui.sources.remnic.procedures.recall import recall_procedures
+from reclaw_tui.sources.session.request_kind import IN_RECALL
+from reclaw_tui.sources.session.source import SessionSource, matching, session_item
+from reclaw_tui.sources.totalreclaw.kinds.records import record_item
+from reclaw_tui.sources.totalreclaw.source import TotalReClawSource
+from reclaw_tui.text.phrases import quoted
+from reclaw_tui.workflows.episodes import episode, parse_moment
+from reclaw_tui.workflows.recalling.withholding import WITHHELD, Withholding
+
+Result = dict[str, Any]
+SESSION, LONG_TERM, ALL = SCOPES = ("session", "long-term", "all")
+# How many events of any kind are read on each side of a moment, until enough of them are turns.
+_REACHES = (60, 5000)
+# Other programs write these without asking an operator.
+_UNREVIEWED = ("backboard", MEMORY_KIND)
+_NEVER_GIVEN = frozenset(WITHHELD)
+
+
+def session_source(backend: Backend) -> SessionSource:
+    source = backend.sources[SessionSource.name]
+    assert isinstance(source, SessionSource)
+    return source
+
+
+def require_session(caller: Caller) -> str:
+    if not caller.session:
+        raise Refused(
+            "This call belongs to no session. Name one with --session, or the HTTP header Reclaw-Session."
+        )
+    return caller.session
+
+
+def own_memories(backend: Backend, caller: Caller) -> list[SessionMemory]:
+    return session_source(backend).live(caller.session) if caller.session else []
+
+
+def own_memory(backend: Backend, caller: Caller, name: str) -> SessionMemory | None:
+    return next((memory for memory in own_memories(backend, caller) if memory.id == name), None)
+
+
+def long_term_memory(backend: Backend, name: str) -> tuple[str, Item]:
+    """The source and the item with exactly this id. An accepted draft's id leads to what it became."""
+    keys = []
+    with suppress(Refused):
+        item = find(backend, name, accepted=True)
+        if name in (item.id, item.path):
+            keys = [item.key, *(_made_from(backend, item) if item.kind == "draft" else ())]
+    for key in keys:
+        for source in backend.memory.chosen():
+            if (found := source.get(key)) and _is_given(backend, found):
+                return source.name, found
+    raise Refused(f"No memory has the id {quoted(name)}. A draft is not one until an operator accepts it.")
+
+
+def _made_from(backend: Backend, draft: Item) -> list[str]:
+    entries = backend.journal.history.about(draft.key)[:1] if draft.status == "accepted" else []
+    return [key for entry in entries for key in entry.subjects if key.startswith("record:")]
+
+
+def _is_given(backend: Backend, item: Item) -> bool:
+    """As long-term memory. Backboard also holds what belongs to one of its own sessions."""
+    if item.kind == "backboard" and item.category == SESSION:
+        return False
+    if item.status in IN_RECALL and _is_withheld(backend, item):
+        return False
+    record = backend.stores.records.get(item.id) if item.kind == "record" else None
+    return item.status in IN_RECALL and not (record and backend.queues.index.links.successor_of(record))
+
+
+def _is_withheld(backend: Backend, item: Item) -> bool:
+    """A secret or an injection always is. What is risky is given once an operator has accepted it."""
+    try:
+        flags = {*item.flags, *flags_of(backend.queues.flagger.of_text(backend.plain_text(item)))}
+    except Refused:
+        return True
+    unreviewed = item.kind in _UNREVIEWED or backend.queues.pending.get(item.key) is not None
+    return not flags.isdisjoint(DANGEROUS if unreviewed else _NEVER_GIVEN)
+
+
+def _may_be_given(backend: Backend, text: str) -> bool:
+    return _NEVER_GIVEN.isdisjoint(flags_of(backend.queues.flagger.of_text(text)))
+
+
+def memory_json(backend: Backend, source: str, hit: Hit) -> Result:
+    item = hit.item
+    return {
+        "id": backend.queues.public_id(item),
+        "scope": SESSION if source == SessionSource.name else LONG_TERM,
+        "source": source,
+        "category": item.category,
+        "title": item.title,
+        "text": hit.excerpt,
+        "score": round(hit.score, 3),
+        "updated_at": iso(item.created) if item.created else None,
+    }
+
+
+def _search(
+    backend: Backend, sources: Sequence[Source], query: str, limit: int, channel: str = ""
+) -> list[Found]:
+    for _ in backend.memory.refresh(sources):
+        pass
+    return backend.memory.search(query, limit, sources, channel)
+
+
+def search(backend: Backend, caller: Caller, query: str, scope: str, limit: int) -> Result:
+    """A blank query gives the latest."""
+    found = []
+    if scope == SESSION:
+        require_session(caller)
+    if scope != LONG_TERM:
+        found += [
+            Found(SessionSource.name, hit) for hit in matching(own_memories(backend, caller), query, limit)
+        ]
+    if scope != SESSION:
+        # With some to spare, for those that are superseded or withheld.
+        hits = _search(backend, backend.memory.chosen(), query, limit * 3 + 10)
+        found += (one for one in hits if _is_given(backend, one.hit.item))
+    if scope == ALL:
+        found.sort(key=lambda one: -(one.hit.score if query else one.hit.item.created))
+    return {"memories": [memory_json(backend, one.source, one.hit) for one in found[:limit]]}
+
+
+def latest(backend: Backend, caller: Caller, scope: str, limit: int) -> Result:
+    return search(backend, caller, "", scope, limit)
+
+
+def query(backend: Backend, caller: Caller, text: str) -> Result:
+    return search(
+        backend, caller, text, LONG_TERM, min(max(backend.settings["omegaclaw.maxRecallItems"], 1), 50)
+    )
+
+
+def get(backend: Backend, caller: Caller, name: str) -> Result:
+    if own := own_memory(backend, caller, name):
+        whole = memory_json(backend, SessionSource.name, Hit(session_item(own), 1.0, own.text))
+        expires_at = iso(session_source(backend).expiry(own))
+        return {"memory": {**whole, "metadata": dict(own.metadata), "expires_at": expires_at}}
+    source, item = long_term_memory(backend, name)
+    return {"memory": memory_json(backend, source, Hit(item, 1.0, backend.plain_text(item).strip()))}
+
+
+def recall(backend: Backend, caller: Caller, text: str) -> Result:
+    withholding, entries = Withholding(backend.settings), backend.queues.entries
+
+    def found(match: Match) -> tuple[str, Hit]:
+        value, row = match.document.value, entries.table.get(match.document.id)
+        source, item = (
+            (row.source, entries.item(row)) if row else (TotalReClawSource.name, record_item(value))
+        )
+        return source, Hit(item, match.score, excerpt_of(value))
+
+    def admits(match: Match) -> bool:
+        is_note = match.document.kind == "note"
+        return _is_given(backend, found(match)[1].item) if is_note else withholding.admits(match)
+
+    for _ in entries.refresh():
+        pass
+    answer = backend.answers.ask(text, admits=admits)
+    matches = recall_procedures(text, backend.places, backend.settings).matches
+    procedures = (m for m in matches if withholding.admits_text(m.memory.id, m.memory.body))
+    return {
+        "verdict": answer.verdict,
+        "confidence": answer.confidence,
+        "summary": answer.summary,
+        "recommended_next_step": answer.next_step,
+        "memories": [memory_json(backend, *found(match)) for match in answer.usable],
+        "procedures": [{"id": m.memory.id, "text": m.text, "score": round(m.score, 3)} for m in procedures],
+    }
+
+
+def channel_search(backend: Backend, caller: Caller, text: str, channel: str, limit: int) -> Result:
+    messages = []
+    for found in _search(backend, backend.memory.chosen([Channels.name]), text, limit, channel):
+        item, said = found.hit.item, backend.kinds[found.hit.item.kind].facts(found.hit.item)["content"]
+        assert isinstance(said, dict)
+        if not _may_be_given(backend, backend.plain_text(item)):
+            continue
+        where = {name: said[name] for name in ("channel", "chat", "speaker", "role", "said_at")}
+        messages.append(
+            {"id": item.id, **where, "text": found.hit.excerpt, "score": round(found.hit.score, 3)}
+        )
+    return {"messages": messages}
+
+
+def episodes(backend: Backend, caller: Caller, time: str, lines: int) -> Result:
+    """Only turns: captures and decisions would give away the titles of drafts. A buffer is its session's."""
+    moment = parse_moment(time)
+    turns: list[Event] = []
+    for reach in _REACHES:
+        events = episode(backend, moment, reach)
+        turns = [event for event in events if event.kind == "turn" and event.session in ("", caller.session)]
+        before = sum(turn.time < moment for turn in turns)
+        if len(events) <= reach or min(before, len(turns) - before) > lines:
+            break
+    at = min(range(len(turns)), key=lambda n: abs(turns[n].time - moment), default=0)
+    return {
+        "events": [
+            {"at": iso(turn.time), "who": turn.who, "text": turn.text[:500], "nearest": n == at}
+            for n, turn in enumerate(turns)
+            if abs(n - at) <= lines and _may_be_given(backend, turn.text)
+        ]
+    }

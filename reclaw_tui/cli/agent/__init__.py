@@ -1,0 +1,1 @@
+"""The commands that connect an agent, and that it calls."""

@@ -1,0 +1,31 @@
+"""What the Backboard commands share."""
+
+import click
+
+from reclaw_tui.cli.invocation import Invocation
+from reclaw_tui.sources.backboard.account import Account, account_of
+from reclaw_tui.sources.backboard.client import LONG_TERM, SESSION, Memory
+from reclaw_tui.sources.backboard.items import NAME, item_of
+
+ALL = "all"
+scope_option = click.option(
+    "--scope", type=click.Choice([SESSION, LONG_TERM, ALL]), default=ALL, show_default=True
+)
+session_option = click.option("--session", default="", metavar="ID", help="Only this session's memories.")
+
+
+def account_for(invocation: Invocation) -> Account:
+    """Says how to turn Backboard on, if it is off."""
+    invocation.backend.memory.chosen([NAME])
+    account = account_of(invocation.backend.stores)
+    account.be_patient()
+    return account
+
+
+def is_within(memory: Memory, scope: str, session: str) -> bool:
+    return scope in (ALL, memory.scope) and session in ("", memory.session)
+
+
+def latest(account: Account, scope: str, session: str = "") -> list[Memory]:
+    memories = (memory for memory in account.memories().values() if is_within(memory, scope, session))
+    return sorted(memories, key=lambda memory: (item_of(memory).created, memory.id), reverse=True)

@@ -1,0 +1,315 @@
+"""Everything that the console and the commands need, over the stores of one host."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING
+
+from reclaw_tui.journal.actor import current_actor
+from reclaw_tui.journal.writer import Journal
+from reclaw_tui.model.clock import local, now
+from reclaw_tui.model.detail import Alert, Block, Heading
+from reclaw_tui.model.entries import PromptUse
+from reclaw_tui.model.errors import NeedsConsent, Refused, Stale, StoreError
+from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANES, Item, Progress
+from reclaw_tui.model.log import past_tense
+from reclaw_tui.model.records import Draft, Record
+from reclaw_tui.review.decisions import Decisions
+from reclaw_tui.review.entries.old_source import Source
+from reclaw_tui.review.kinds.base import Options, is_undecided
+from reclaw_tui.review.kinds.blocks import ago, muted
+from reclaw_tui.review.kinds.log import step_item
+from reclaw_tui.review.narrowing import Narrowing
+from reclaw_tui.review.pending_items import newest_first
+from reclaw_tui.review.query import Query
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.registry import Kinds, discover_sources, memory_sources
+from reclaw_tui.review.tidying import diff_blocks
+from reclaw_tui.review.triage import Triage, suggestion_for, triage
+from reclaw_tui.sources.totalreclaw.kinds.sessions import SessionKind
+from reclaw_tui.storage.discovery.places import Places, abbreviated
+from reclaw_tui.storage.flag_settings import load_rules
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.stores import Stores
+from reclaw_tui.storage.unsaved import Unsaved, unsaved_folder_of
+from reclaw_tui.workflows.other_stores import gather
+from reclaw_tui.workflows.recalling.recaller import lessons_waiting, open_cache
+
+if TYPE_CHECKING:
+    from reclaw_tui.recall.answers import Answers
+    from reclaw_tui.review.memory_search import MemorySearch
+
+_LOG_SHOWN = 2000
+
+
+class Backend:
+    """Safe to use from the console's thread and a background one: long jobs give way between steps."""
+
+    def __init__(
+        self,
+        places: Places,
+        settings: Settings,
+        *,
+        read_only: bool = False,
+        actor: str = "",
+        cache_folder: Path | None = None,
+        unsaved_folder: Path | None = None,
+    ) -> None:
+        self.places = places
+        self.settings = settings
+        self.read_only = read_only
+        self.actor = actor or current_actor()
+        self.rules = load_rules(settings, places)
+        self.lock = RLock()
+        self.stores = Stores(places, read_only=read_only)
+        if settings["backboard.enabled"]:
+            # The journal needs it to undo and to recover, whether or not any source is asked for.
+            from reclaw_tui.sources.backboard.access import access_of
+            from reclaw_tui.sources.backboard.account import open_account
+
+            open_account(self.stores, access_of(settings, places))
+        found = discover_sources(places, settings)
+        for source in found:
+            self.stores.writers |= source.writers()
+            if notes := source.synced_notes():
+                self.stores.notes |= dict.fromkeys(source.agents, notes)
+        self.cache = open_cache(places, cache_folder)
+        self.unsaved = Unsaved(unsaved_folder or unsaved_folder_of(places), self.actor)
+        self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"), found)
+        self.journal = Journal(self.stores, self.queues.entries.vouch)
+        self.kinds = Kinds(self.stores, self.queues, self.journal.history)
+        self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
+        self._narrowing = Narrowing()
+        self._files_report: tuple[int, tuple[list[PromptUse], list[str]]] | None = None
+        self._sources: list[Source] = []
+        self._sources_off: dict[str, str] = {}
+
+    # Reviewing the queues needs none of the next three, so they are made on first use.
+
+    @cached_property
+    def sources(self) -> dict[str, Source]:
+        """Those that are set up on this host."""
+        for source in memory_sources(self.stores, self.queues, self.settings):
+            if source.why_off:
+                self._sources_off[source.name] = source.why_off
+            else:
+                self._sources.append(source)
+        return {source.name: source for source in self._sources}
+
+    @cached_property
+    def answers(self) -> "Answers":
+        from reclaw_tui.recall.answers import Answers
+
+        return Answers(self.stores, self.queues.index, self.settings, self.queues.entries.table)
+
+    @cached_property
+    def memory(self) -> "MemorySearch":
+        from reclaw_tui.review.memory_search import MemorySearch
+
+        return MemorySearch(self.queues, self.sources, self.answers, self._sources_off)
+
+    def recover(self) -> list[str]:
+        """Finish what a crash left half done. Returns what the operator should be told."""
+        with self.lock:
+            self.stores.database.revision()
+            try:
+                recovered = self.journal.recover()
+            except (StoreError, Refused) as error:
+                recovered = [f"An interrupted decision is still to be finished. {error}"]
+        return [*self.places.warnings, *recovered]
+
+    def open(self) -> list[str]:
+        """Recover, load what the cache holds, and import old lessons as the plugin would."""
+        with self.lock:
+            notices = gather(self.stores) + self.recover()
+            self.queues.adopt_rules()
+            self.queues.load()
+            if lessons_waiting(self.stores):
+                from reclaw_tui.sources.totalreclaw.lessons_import import import_pending_lessons
+
+                notices += import_pending_lessons(self)
+        return notices
+
+    def close(self) -> None:
+        with self.lock:
+            for source in self._sources:
+                source.close()
+            self.stores.close()
+            self.cache.close()
+
+    def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
+        """Catch up with the stores: wholly, or with the database and the given files."""
+        return self.in_turns(self.queues.refresh(paths))
+
+    def refresh_memory(self) -> Iterator[Progress]:
+        """Only what `answers` reads."""
+        return self.in_turns(chain(self.queues.index.follow(), self.queues.entries.refresh()))
+
+    def in_turns(self, steps: Iterator[Progress]) -> Iterator[Progress]:
+        """Take each step of a long job under the lock, and give way between them."""
+        while True:
+            with self.lock:
+                progress = next(steps, None)
+            if progress is None:
+                return
+            yield progress
+            # Python's locks are not fair; the least pause lets a waiting key in.
+            time.sleep(0.0002)
+
+    def rebuild_cache(self) -> None:
+        """Empty the cache for good. The next `refresh` fills it again."""
+        with self.lock:
+            for source in self._sources:
+                source.close()
+            self.cache.empty()
+            self.queues.adopt_rules()
+            self.queues.load()
+
+    def catch_up(self) -> None:
+        for _ in self.refresh():
+            pass
+
+    @property
+    def revision(self) -> int:
+        """Changes whenever anything that is shown may have."""
+        return self.queues.revision + self.queues.pending.revision + self.queues.entries.revision
+
+    @property
+    def looked_in(self) -> list[str]:
+        """Where stores were sought, if none was found."""
+        places = self.places
+        sought = places.looked or [place.path for place in places.stores.values()]
+        return [] if places.any_store else [abbreviated(path) for path in sought]
+
+    def files_report(self) -> tuple[list[PromptUse], list[str]]:
+        """How much of the always-loaded files reaches the prompt, and what was not read."""
+        with self.lock:
+            entries = self.queues.entries
+            if self._files_report is None or self._files_report[0] != entries.revision:
+                self._files_report = entries.revision, (list(entries.prompt_uses()), entries.problems())
+            return self._files_report[1]
+
+    def answer(self, question: NeedsConsent, allowed: bool) -> None:
+        with self.lock:
+            self.settings.keep(question.setting, allowed)
+
+    def default_deferral(self) -> float:
+        return now() + self.settings.span("review.defer_for")
+
+    def counts(self, unfolded: bool = False) -> dict[str, int]:
+        """Of rows; or `unfolded`, of the items behind them."""
+        rows = {pane: self.queues.pending.waiting(pane) for pane in WAITING_PANES}
+        return {
+            pane: len(found) + (sum(row.copies for row in found) if unfolded else 0)
+            for pane, found in rows.items()
+        }
+
+    def deferred_count(self, pane: str) -> int:
+        with self.lock:
+            return len(self.queues.pending.deferred(pane))
+
+    def items(self, pane: str, query: Query, unfolded: bool = False) -> list[Item]:
+        with self.lock:
+            if pane == LOG:
+                return query.apply(map(step_item, self.journal.history.steps(_LOG_SHOWN)))
+            pending = self.queues.pending
+            if query.group:
+                members = query.apply(item for item in pending.group(query.group) if item.pane == pane)
+                return (
+                    sorted(members, key=lambda item: (item.source, item.line)) if pane == CHANGES else members
+                )
+            # A key on a fold would decide the changes that the filter leaves out too.
+            unfolded = unfolded or (pane == CHANGES and bool(query.words or query.narrows))
+            waiting = pending.unfolded(pane) if unfolded else pending.waiting(pane)
+            if not (others := (query.statuses or WAITING) - WAITING):
+                found = self._narrowing.matching(waiting, (pane, unfolded, pending.revision), query.words)
+                return replace(query, words=()).apply(found)
+            decided = self.queues.decided(pane) if others - {DEFERRED} else []
+            return sorted(query.apply((*waiting, *pending.deferred(pane), *decided)), key=newest_first)
+
+    def current(self, key: str) -> Item | None:
+        """An item as it is now."""
+        with self.lock:
+            return self.queues.get(key) or next(
+                filter(None, (s.get(key) for s in self.sources.values())), None
+            )
+
+    def detail(self, item: Item, options: Options) -> list[Block]:
+        with self.lock:
+            try:
+                heading, *rest = self.kinds[item.kind].detail(item, options)
+            except Stale:
+                return [Heading(item.title), Alert("It is changing on disk.")]
+            return [
+                heading,
+                *self._standing(item),
+                *self._company(item),
+                *rest,
+                *self.decisions.copies.blocks(item),
+            ]
+
+    def _standing(self, item: Item) -> list[Block]:
+        """For what is not waiting: who decided it, when and why."""
+        if item.pane not in WAITING_PANES or item.status in WAITING:
+            return []
+        due = self.queues.pending.due(item.key) if is_undecided(item) else None
+        state = f"Deferred until {local(due)}." if due else f"It is {item.status}."
+        history = self.journal.history
+        entry = next(iter(history.about(item.key)), None)
+        if entry is None or (step := history.step(entry.step)) is None:
+            return [Alert(state, tone="muted")]
+        if (item.status, entry.action) == ("accepted", "reject"):
+            said = f"{step.actor} rejected it {ago(step.at)}, and something else has accepted it since."
+            return [Alert(state, (muted(said),))]
+        why = f": {step.reason}" if step.reason else "."
+        said = f"{past_tense(entry.action).removesuffix(' of')} by {step.actor} {ago(step.at)}{why}"
+        return [Alert(state, (muted(said),), tone="muted")]
+
+    def _company(self, item: Item) -> list[Block]:
+        """What a draft has to do with the other drafts, and what is suggested for it."""
+        shown: list[Block] = []
+        if item.copies and item.pane != CHANGES:
+            said = f"The best of {item.copies + 1:,} drafts that say the same. A decision covers them all."
+            shown.append(Alert(said, tone="muted"))
+        shown += (Alert(f"{flag}: {why}") for flag, why in self.queues.forgotten.reasons(item).items())
+        if "rejected-before" in item.flags:
+            shown.append(Alert("rejected-before: A draft that said the same was rejected"))
+        if (suggestion := suggestion_for(item, self.queues.pending)) and not (item.copies and item.change):
+            shown.append(Alert(f"Suggested: {suggestion.decision}, as {suggestion.reason}.", tone="muted"))
+        return shown
+
+    def members(self, rows: Iterable[Item]) -> list[Item]:
+        """The items that these rows stand for."""
+        with self.lock:
+            return [item for row in rows for item in self.queues.pending.group_of(row)]
+
+    def triage(self, rows: Iterable[Item]) -> Triage:
+        with self.lock:
+            return triage(rows, self.queues.pending)
+
+    def tidy_diff(self, item: Item) -> list[Block]:
+        with self.lock:
+            return diff_blocks(*self.kinds[item.kind].tidying(item))
+
+    def add_draft(self, draft: Draft) -> Item:
+        """Put a new draft in its queue. That is not a decision, so it is not in the log."""
+        with self.lock:
+            self.stores.write(self.stores.drafts.creation(draft))
+            key = self.stores.drafts.key(self.stores.drafts.path_of(draft.id))
+            self.queues.reread([key])
+            if (item := self.queues.get(key)) is None:
+                raise StoreError(f"The new draft {draft.id} was removed at once.")
+            return item
+
+    def plain_text(self, item: Item) -> str:
+        with self.lock:
+            return self.kinds[item.kind].plain_text(item)
+
+    def linked_records(self, item: Item) -> tuple[Record, ...]:
+        with self.lock:
+            kind = self.kinds[item.kind]
+            return kind.draft(item).linked if isinstance(kind, SessionKind) else ()

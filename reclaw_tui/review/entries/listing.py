@@ -1,0 +1,113 @@
+"""The entries of one system's documents, as memory to search, list and audit."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from reclaw_tui.journal.history import History
+from reclaw_tui.model.entries import Role
+from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.recall import ranking
+from reclaw_tui.recall.synonyms import synonyms_for
+from reclaw_tui.review.entries.first_format import forgotten_items, formerly_named
+from reclaw_tui.review.entries.ids import PREFIX, name_in
+from reclaw_tui.review.entries.old_source import Hit, Source
+from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, EntryRow
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.stores import Stores
+from reclaw_tui.text.phrases import first_few
+from reclaw_tui.text.safe import shorten
+
+# Of one channel or one system there may be few among the best of all.
+_WIDER = 20
+_FILE_ORDER = "folder, path, line"
+
+
+class Entries(Source):
+    def __init__(self, stores: Stores, queues: Queues, settings: Settings, name: str) -> None:
+        super().__init__(stores, queues, settings)
+        self.name = name
+        self._index = queues.entries
+        self._folders = {key: source for key, source in self._index.sources.items() if source.name == name}
+
+    @property
+    def notice(self) -> str:
+        return first_few(self._index.problems(self.name))
+
+    def refresh(self) -> Iterator[Progress]:
+        return self._index.refresh(due_only=True)
+
+    def _rows(self, status: str, order: str, limit: int = -1) -> Iterator[EntryRow]:
+        condition = f"source = ? AND status = ? ORDER BY {order} LIMIT ?"
+        rows = self._index.table.where(condition, self.name, status, limit)
+        return (row for row in rows if row.folder in self._folders)
+
+    def _hit(self, row: EntryRow, score: float = 0.0) -> Hit:
+        return Hit(self._index.item(row), score, shorten(row.text, 300))
+
+    def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
+        """A blank query gives the handoff: today's notes and yesterday's. The channels have the turns."""
+        channel = channel.lower()
+        if not query.strip():
+            sql = "SELECT folder, path FROM documents"
+            places = (
+                p
+                for p in self.queues.cache.run(sql)
+                if p[0] in self._folders and self._folders[p[0]].recent(p[1])
+            )
+            rows = (row for place in places for row in self._index.table.of_document(*place))
+            notes = [
+                r
+                for r in rows
+                if (r.role, r.status) == (Role.STATEMENT, ACCEPTED) and channel in ("", r.channel)
+            ]
+            return list(map(self._hit, sorted(notes, key=lambda row: (-row.created, -row.line))[:limit]))
+        table, reach = self._index.table, min(limit, 10_000) * (_WIDER if channel else 1)
+        matches = ranking.for_listing(ranking.rank(table, query, reach, synonyms_for(query, self.settings)))
+        scored = ((table.get(match.document.id), match.parts.retrieval_relevance) for match in matches)
+        found = [(row, score) for row, score in scored if row and row.folder in self._folders and score]
+        found.sort(key=lambda pair: (-pair[1], pair[0].role == Role.TURN))
+        return list(islice((self._hit(*pair) for pair in found if channel in ("", pair[0].channel)), limit))
+
+    def listing(self, limit: int, alone: bool) -> list[Hit]:
+        return list(
+            map(self._hit, self._rows(ACCEPTED, _FILE_ORDER if alone else "created DESC, line", limit))
+        )
+
+    def everything(self) -> Iterator[tuple[Item, str]]:
+        return ((self._index.item(row), row.text) for row in self._rows(ACCEPTED, _FILE_ORDER))
+
+    def flagged(self) -> Iterator[Item]:
+        paired = {row.id: row for pair in self._index.pairs.values() for row in pair}
+        rows = self._index.table.where("(flags != '' OR statements != '') AND status = ?", ACCEPTED)
+        every = {**paired, **{row.id: row for row in rows}}.values()
+        own = sorted(
+            (r for r in every if r.folder in self._folders), key=lambda r: (r.folder, r.path, r.line)
+        )
+        return (item for item in map(self._index.item, own) if item.flags)
+
+    def archived(self) -> list[Item]:
+        """Newest first. One that has been written again since is not gone."""
+        items = list(map(self._index.item, self._rows(FORGOTTEN, "created DESC")))
+        return items + self._forgotten_in_first_format()
+
+    def _forgotten_in_first_format(self, name: str = "") -> list[Item]:
+        names = {writer for source in self._folders.values() for writer in source.writers()}
+        items = forgotten_items(History(self.stores.database), names, name)
+        return [item for item in items if self._index.table.get(item.id) is None]
+
+    def get(self, key: str) -> Item | None:
+        if not (name := name_in(key)):
+            return None
+        if row := self._index.table.get(name):
+            return self._index.item(row) if row.folder in self._folders else None
+        return next(iter(self.starting_with(name)), None)
+
+    def starting_with(self, prefix: str) -> list[Item]:
+        if not prefix.startswith(PREFIX):
+            return []
+        if rows := self._index.table.where("id >= ? AND id < ? LIMIT 10", prefix, prefix + "~"):
+            return [self._index.item(row) for row in rows if row.folder in self._folders]
+        return list(
+            islice(formerly_named(self._index, self.name, prefix), 10)
+        ) or self._forgotten_in_first_format(prefix)

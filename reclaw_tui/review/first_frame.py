@@ -1,0 +1,39 @@
+"""The top of Drafts, or else of Changes, as the cache last had it. It needs no rule, so it shows at once."""
+
+from contextlib import closing
+from typing import NamedTuple
+
+from reclaw_tui.model.items import CHANGES, QUEUES, Item
+from reclaw_tui.recall.cache import Cache
+from reclaw_tui.review.entries.rows import newest_changes
+from reclaw_tui.review.item_cache import newest_waiting
+from reclaw_tui.review.pending_items import PendingItems
+from reclaw_tui.storage.database import Database
+from reclaw_tui.storage.discovery.places import Places, abbreviated, exists
+from reclaw_tui.storage.review_state import ReviewState
+
+# More than a screen holds, since some are deferred or folded.
+_READ = 150
+
+
+class FirstFrame(NamedTuple):
+    location: str
+    rows: tuple[Item, ...] = ()
+    # In place of the machine's name.
+    host: str = ""
+
+
+def first_frame_of(places: Places) -> FirstFrame:
+    """Raises StoreError if the database cannot be read."""
+    pending = PendingItems()
+    with closing(Database(places.database.path, read_only=True)) as database:
+        pending.set_deferrals(ReviewState(database).deferrals())
+    if places.any_store and exists(places.cache):
+        with closing(Cache(places.cache)) as cache:
+            # A merge of two records is shown in Conflicts.
+            pending.put_all(
+                item for item in newest_waiting(cache, QUEUES[0], _READ) if len(item.members) != 2
+            )
+            if not pending.waiting(QUEUES[0]):
+                pending.put_all(row.waiting() for row in newest_changes(cache, _READ))
+    return FirstFrame(abbreviated(places.home), tuple(pending.waiting(QUEUES[0]) or pending.waiting(CHANGES)))

@@ -1,0 +1,144 @@
+"""Looking through accepted memory, across its sources: the rows of the Memory pane, `search` and `list`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from heapq import merge
+from itertools import islice
+
+from reclaw_tui.model.errors import UsageError
+from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.recall.answers import Answers, excerpt_of
+from reclaw_tui.recall.scoring import Match
+from reclaw_tui.review.audit import Audit
+from reclaw_tui.review.entries.old_source import Hit, Source
+from reclaw_tui.review.query import Query
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.sources.totalreclaw.kinds.records import record_item
+from reclaw_tui.sources.totalreclaw.source import TotalReClawSource
+from reclaw_tui.text.phrases import listed
+
+_OUT_OF_RECALL = frozenset({"forgotten", "archived"})
+_CHANNELS = "channels"
+_SESSION = "session"
+SCOPES = ("long-term", _SESSION, "all")
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    source: str
+    hit: Hit
+    # The parts of its score, if the agent's recall ranks it.
+    match: Match | None = None
+
+
+@dataclass
+class MemorySearch:
+    queues: Queues
+    sources: Mapping[str, Source]
+    answers: Answers
+    # The sources that are not set up here, each with how to turn it on.
+    off: Mapping[str, str]
+    audit: Audit = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.audit = Audit(self.queues, self.sources)
+
+    def chosen(self, names: Iterable[str] = (), channel: str = "") -> list[Source]:
+        """The named sources; by default, those that the agent is given as memory."""
+        names = list(names) or ([_CHANNELS] if channel else [])
+        if absent := [name for name in names if name in self.off]:
+            raise UsageError(self.off[absent[0]])
+        if unknown := [name for name in names if name not in (*self.sources, "all")]:
+            raise UsageError(f"There is no source {unknown[0]}. Use {listed([*self.sources, 'all'], 'or')}.")
+        sources = self.sources.values()
+        return [s for s in sources if s.name in names or "all" in names or (not names and s.is_memory)]
+
+    def in_scope(self, scope: str, names: Iterable[str] = (), channel: str = "") -> list[Source]:
+        """The long-term scope is what `chosen` gives; the session scope is the source of that name."""
+        if scope == _SESSION:
+            return self.chosen([_SESSION, *names])
+        sources = self.chosen(names, channel)
+        session = self.sources.get(_SESSION)
+        return [*sources, session] if scope == "all" and session and session not in sources else sources
+
+    def sources_of(self, query: Query, default: str = "") -> list[Source]:
+        names = [name for name in query.sources if name in self.sources or name in self.off]
+        return self.chosen(names or ([default] if default and not query.channel else []), query.channel)
+
+    def refresh(self, sources: Iterable[Source]) -> Iterator[Progress]:
+        for source in sources:
+            for progress in source.refresh():
+                self.queues.revision += bool(progress.total)
+                yield progress
+
+    def search(
+        self,
+        text: str,
+        limit: int,
+        sources: Iterable[Source],
+        channel: str = "",
+        method: str = "",
+        unfinished: bool = False,
+        session: str = "",
+    ) -> list[Found]:
+        """Each source keeps its own order; they are interleaved by how much of the query each hit answers."""
+        lists = []
+        for source in sources:
+            if source.name == TotalReClawSource.name and text.strip():
+                matches = self.answers.rank(text, limit, method, unfinished)
+                exact = (method or self.answers.ranking) == "plugin"
+                lists.append([_found(match, exact) for match in matches if match.parts.retrieval_relevance])
+            else:
+                within = session if source.name == _SESSION else channel
+                lists.append([Found(source.name, hit) for hit in source.search(text, limit, within)])
+        order = (lambda found: -found.hit.score) if text.strip() else (lambda found: -found.hit.item.created)
+        return list(islice(merge(*lists, key=order), limit))
+
+    def browse(self, query: Query, limit: int, unfinished: bool = False, default: str = "") -> list[Found]:
+        """A filter's words are a search, and a `source:` that names a source chooses it."""
+        by_name = any(name in self.sources for name in query.sources)
+        narrowing = replace(query, sources=() if by_name else query.sources, statuses=None)
+        sources = self.sources_of(query, default)
+        statuses = query.statuses or {"accepted"}
+        found: list[Found] = []
+        if "accepted" in statuses:
+            found += islice(self._accepted(narrowing, sources, limit, unfinished), limit)
+        for source in sources if statuses & _OUT_OF_RECALL else ():
+            gone = narrowing.apply(item for item in source.archived() if item.status in statuses)
+            found += (_unranked(source.name, item) for item in gone)
+        return found[:limit]
+
+    def _accepted(self, query: Query, sources: list[Source], limit: int, unfinished: bool) -> Iterator[Found]:
+        text, tests = " ".join(query.words), replace(query, words=())
+        names = {source.name for source in sources}
+        if query.flags:
+            flagged = ((name, item) for name, item in self.audit.findings(query.flags) if name in names)
+            return (_unranked(name, item) for name, item in flagged if query.apply([item]))
+        if tests.narrows and not text:
+            every = ((s.name, item) for s in sources for item, _ in s.everything())
+            flagged = ((name, self.audit.with_flags(item)) for name, item in every)
+            return (_unranked(name, item) for name, item in flagged if tests.apply([item]))
+        if text or query.channel:
+            most = limit * (5 if tests.narrows else 1)
+            hits: Iterable[Found] = self.search(text, most, sources, query.channel, unfinished=unfinished)
+        else:
+            lists = ([Found(s.name, hit) for hit in s.listing(limit, len(sources) == 1)] for s in sources)
+            hits = merge(*lists, key=lambda found: -found.hit.item.created)
+        rows = (
+            replace(found, hit=replace(found.hit, item=self.audit.with_flags(found.hit.item)))
+            for found in hits
+        )
+        return (found for found in rows if tests.apply([found.hit.item]))
+
+
+def _found(match: Match, exact: bool) -> Found:
+    value = match.document.value
+    return Found(
+        TotalReClawSource.name,
+        Hit(record_item(value), match.parts.retrieval_relevance, excerpt_of(value, exact)),
+        match,
+    )
+
+
+def _unranked(source: str, item: Item) -> Found:
+    return Found(source, Hit(item, 0.0, ""))

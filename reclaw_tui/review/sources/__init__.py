@@ -1,1 +1,0 @@
-"""The places where accepted memory lives. The Memory pane, search and audit see only this interface."""

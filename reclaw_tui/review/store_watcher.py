@@ -1,0 +1,160 @@
+"""Keeping a backend in step with the running agent, on a background thread."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.model.items import Progress
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.embedding_worker import EmbeddingWorker
+from reclaw_tui.review.entries.old_source import Source
+
+_TICK_MS = 500
+_GIVING_WAY_SECONDS = 0.1
+# More items than this are read with progress.
+_LONG_JOB = 500
+
+
+class StoreWatcher:
+    """Files are watched, so an idle console reads nothing. The database is asked at every tick."""
+
+    def __init__(self, backend: Backend, report: Callable[[], None]) -> None:
+        """`report` is called, on our thread, whenever there is something new to show."""
+        self._backend = backend
+        self._report = report
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="follower", daemon=True)
+        self._shown: object = None
+        self._paused_until = 0.0
+        # Until the stores have been read through once.
+        self.loading = True
+        self._reading: Progress | None = None
+        self.watched_sources: list[Source] = []
+        self.problem = ""
+        self._crash: Exception | None = None
+        self._embedder = EmbeddingWorker(backend, report)
+
+    @property
+    def progress(self) -> Progress | None:
+        return self._reading or self._embedder.progress
+
+    @property
+    def crash(self) -> Exception | None:
+        return self._crash or self._embedder.crash
+
+    def head_start(self) -> None:
+        """Read for a moment on the caller's thread, so that a small store is whole on the first frame.
+
+        A large one could not be, so its first rows are shown as soon as there are any.
+        """
+        deadline = time.monotonic() + (0.03 if self._has_rows() else 0.4)
+        self.loading = any(
+            time.monotonic() > deadline or (progress.total > _LONG_JOB and self._has_rows())
+            for progress in self._backend.refresh()
+        )
+
+    def _has_rows(self) -> bool:
+        return any(self._backend.counts().values())
+
+    def start(self) -> None:
+        self._embedder.start()
+        self._thread.start()
+
+    def give_way(self) -> None:
+        """For a key, or a step of the operator's own job. Reading pauses until none has come for a moment."""
+        self._paused_until = time.monotonic() + _GIVING_WAY_SECONDS
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._embedder.stop()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            for changed in self._changes():
+                self._catch_up(changed)
+        except Exception as error:
+            self._crash = error
+            self._report()
+
+    def _catch_up(self, changed: set[Path] | None) -> None:
+        try:
+            # After a failure, changes may have been missed.
+            for progress in chain(self._backend.refresh(None if self.problem else changed), self._extras()):
+                self._reading = progress if progress.total > _LONG_JOB else None
+                self._tell()
+                while not self._stop.is_set() and (pause := self._paused_until - time.monotonic()) > 0:
+                    self._stop.wait(pause)
+                if self._stop.is_set():
+                    return
+            self.problem = ""
+        except ReclawError as error:
+            self.problem = str(error)
+        self._reading, self.loading = None, False
+        self._tell()
+
+    def _extras(self) -> Iterator[Progress]:
+        """What only the Memory pane needs is kept up only while that is open."""
+        if sources := self.watched_sources:
+            memory = self._backend.memory
+            yield from self._backend.in_turns(chain(memory.refresh(sources), memory.audit.refresh()))
+
+    def _tell(self) -> None:
+        state = (self._backend.revision, self._reading, self.problem, self.loading)
+        if state != self._shown:
+            self._shown = state
+            self._report()
+
+    def _roots(self) -> dict[Path, int]:
+        """The folders that exist, each with its inode: a replaced folder needs a new watch."""
+        roots = {}
+        for root in (root for folder in self._backend.stores.queued.values() for root in folder.roots):
+            try:
+                roots[root] = root.stat().st_ino
+            except OSError:
+                continue
+        return roots
+
+    def _changes(self) -> Iterator[set[Path] | None]:
+        """At every tick, the files that changed; or None when any may have."""
+        yield None
+        polling = None
+        while not self._stop.is_set():
+            try:
+                yield from self._watch(self._roots(), polling)
+            except (OSError, RuntimeError):
+                # The system is out of watches, or a folder vanished as we began.
+                polling = True
+                self._stop.wait(_TICK_MS / 1000)
+                yield None
+
+    def _watch(self, roots: dict[Path, int], polling: bool | None) -> Iterator[set[Path] | None]:
+        if not roots:
+            while not self._stop.wait(_TICK_MS / 1000) and not self._roots():
+                yield set()
+            return
+        import watchfiles
+
+        logging.getLogger("watchfiles").disabled = True
+        ticks = watchfiles.watch(
+            *roots,
+            watch_filter=None,
+            debounce=_TICK_MS,
+            step=100,
+            stop_event=self._stop,
+            rust_timeout=_TICK_MS,
+            yield_on_timeout=True,
+            force_polling=polling,
+            poll_delay_ms=1000,
+            ignore_permission_denied=True,
+        )
+        for number, changes in enumerate(ticks):
+            # What changed before the watch began is found by one more full pass.
+            yield {Path(path) for _, path in changes} if number else None
+            if self._roots() != roots:
+                return

@@ -1,0 +1,1 @@
+"""Backboard, a hosted service."""

@@ -1,0 +1,67 @@
+"""The rows that Backboard's memories give."""
+
+from reclaw_tui.journal.history import History
+from reclaw_tui.journal.remote_write import remote_change
+from reclaw_tui.model.clock import parse_time
+from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
+from reclaw_tui.model.log import LogEntry
+from reclaw_tui.sources.backboard.account import account_of, memory_of
+from reclaw_tui.sources.backboard.client import Memory
+from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.stores import Stores
+from reclaw_tui.text.safe import shorten
+
+NAME = "backboard"
+# Before the service's own id, so that looking up any other id never waits for the network.
+PREFIX = "bb_"
+FORGOTTEN = "forgotten"
+
+
+def key_of(name: str) -> str:
+    return f"{NAME}:{PREFIX}{name}"
+
+
+def name_of(item: Item) -> str:
+    return item.id.removeprefix(PREFIX)
+
+
+def item_of(memory: Memory, status: str = "accepted") -> Item:
+    return Item(
+        key=key_of(memory.id),
+        id=PREFIX + memory.id,
+        kind=NAME,
+        pane=MEMORY,
+        title=shorten(memory.content, LONGEST_TITLE),
+        status=status,
+        created=parse_time(memory.created_at) or parse_time(memory.updated_at) or 0.0,
+        version=version_of(memory.content.encode()),
+        category=memory.scope,
+        source=NAME,
+        text=searchable(PREFIX + memory.id, memory.session, memory.content),
+    )
+
+
+def memory_json(memory: Memory) -> dict[str, object]:
+    return {
+        "id": PREFIX + memory.id,
+        "memory_id": memory.id,
+        "content": memory.content,
+        "scope": memory.scope,
+        "session_id": memory.session or None,
+        "metadata": memory.metadata,
+        "created_at": memory.created_at or None,
+        "updated_at": memory.updated_at or None,
+    }
+
+
+def forgettings(stores: Stores) -> dict[str, LogEntry]:
+    """For each memory that was forgotten and is still gone, by its last id, the entry that keeps its text."""
+    account, entries = account_of(stores), History(stores.database).standing("forget", NAME)
+    named = ((account.current_id(entry.subjects[0].removeprefix(key_of(""))), entry) for entry in entries)
+    return {name: entry for name, entry in named if name not in account.mirror.memories}
+
+
+def kept_by(stores: Stores, entry: LogEntry, name: str) -> Memory:
+    deletion = remote_change(History(stores.database).changes(entry.id))
+    assert deletion and deletion.before
+    return memory_of(name, deletion.before)

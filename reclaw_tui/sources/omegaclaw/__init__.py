@@ -1,0 +1,1 @@
+"""OmegaClaw's memories and history. Both are only read."""

@@ -1,0 +1,1 @@
+"""What was said in an agent's sessions."""

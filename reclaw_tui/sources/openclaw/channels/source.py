@@ -1,0 +1,122 @@
+"""What was said on the channels, searched in the transcripts themselves."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, Progress, searchable
+from reclaw_tui.recall import fts
+from reclaw_tui.review.entries.old_source import Hit, Source
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.sources.openclaw.channels.message_index import MessageIndex, Said, name_of
+from reclaw_tui.text.phrases import first_few
+from reclaw_tui.text.safe import shorten, well_formed
+
+if TYPE_CHECKING:
+    from reclaw_tui.sources.openclaw.channels.transcripts import Transcripts
+
+_PREFIX = "msg_"
+# Words of "what did I say about it on Discord?" that are not what was said.
+_ASKING = ("say", "said", "tell", "told", "mention")
+_RANKED = 200
+_indexes: WeakKeyDictionary[Queues, MessageIndex] = WeakKeyDictionary()
+
+
+def message_index(queues: Queues) -> MessageIndex:
+    """The one that a backend's source and its kind share."""
+    if queues not in _indexes:
+        from reclaw_tui.capture.sync.credentials import redact_chat
+
+        cache = queues.cache
+        path = cache.path.with_name("channels.sqlite") if cache.path else None
+        patterns = queues.flagger.rules.secret
+        signature = f"{cache.get('signature')} {[pattern.pattern for pattern in patterns]!a}"
+        _indexes[queues] = MessageIndex(path, signature, partial(redact_chat, extra=patterns))
+    return _indexes[queues]
+
+
+def message_item(said: Said) -> Item:
+    return Item(
+        key=f"message:{said.id}",
+        id=said.id,
+        kind="message",
+        pane=MEMORY,
+        title=shorten(
+            f"[{said.channel}] {said.speaker}{': ' if said.speaker else ''}{said.text}", LONGEST_TITLE
+        ),
+        status="accepted",
+        created=said.time,
+        version=said.id,
+        category="chat",
+        source=f"channels:{said.channel}",
+        text=searchable(said.id, said.channel, said.chat, said.speaker, said.text),
+    )
+
+
+class Channels(Source):
+    name = "channels"
+    is_memory = False
+
+    @cached_property
+    def _transcripts(self) -> "Transcripts":
+        from reclaw_tui.sources.openclaw.channels.transcripts import Transcripts
+
+        return Transcripts(self.stores.places)
+
+    @property
+    def problems(self) -> list[str]:
+        """What was skipped in the transcripts that this run has read."""
+        return self._transcripts.problems
+
+    @property
+    def notice(self) -> str:
+        return first_few(self.problems)
+
+    def refresh(self) -> Iterator[Progress]:
+        index = message_index(self.queues)
+        known = index.versions()
+        people = (session for session in self._transcripts.sessions() if session.kind == "person")
+        changed = [session for session in people if known.pop(name_of(session), None) != session.version]
+        for name in known:
+            index.drop(name)
+            yield Progress("Reading the channels", 0, len(known))
+        for done, session in enumerate(changed):
+            for _ in index.update(session, self._transcripts.messages(session)):
+                yield Progress("Reading the channels", done, len(changed))
+        if changed:
+            yield Progress("Reading the channels", len(changed), len(changed))
+
+    def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
+        index, channel = message_index(self.queues), well_formed(channel).strip().lower()
+        words = fts.words(well_formed(query))
+        if not channel and any(word in _ASKING for word in words):
+            channel = min(index.channels().intersection(words), default="")
+        sought = (word for word in words if word != channel and (word not in _ASKING or len(words) == 1))
+        terms = list(dict.fromkeys(term for word in sought for term in fts.whole(word)))
+        if not terms:
+            latest = index.latest(limit, channel) if channel or not query.strip() else []
+            return [Hit(message_item(said), 0.0, shorten(said.text, 300)) for said in latest]
+        found = index.matching(terms, max(limit, _RANKED), channel)
+        shares = [len(set(fts.terms(f"{said.text} {said.speaker}")).intersection(terms)) for said in found]
+        # The sort is stable, so messages that answer as much keep the index's order.
+        ranked = sorted(zip(shares, found, strict=True), key=lambda pair: (-pair[0], pair[1].role != "user"))
+        return [
+            Hit(message_item(said), n / len(terms), shorten(said.text, 300)) for n, said in ranked[:limit]
+        ]
+
+    def everything(self) -> Iterator[tuple[Item, str]]:
+        """The agent is given none of it, so this is only the latest, for a filter without words."""
+        return ((message_item(said), said.text) for said in message_index(self.queues).latest(2000, ""))
+
+    def get(self, key: str) -> Item | None:
+        kind, _, name = key.partition(":")
+        return next(iter(self.starting_with(name)), None) if kind == "message" else None
+
+    def starting_with(self, prefix: str) -> list[Item]:
+        found = message_index(self.queues).starting_with(prefix) if prefix.startswith(_PREFIX) else []
+        return list(map(message_item, found))
+
+    def close(self) -> None:
+        if index := _indexes.get(self.queues):
+            index.close()

@@ -1,0 +1,1 @@
+"""Our plugin for the gateway, and its place in the config."""

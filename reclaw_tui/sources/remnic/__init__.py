@@ -1,0 +1,1 @@
+"""Remnic: its memories, contradictions and procedures."""

@@ -1,0 +1,1 @@
+"""Remnic's files."""

@@ -1,0 +1,9 @@
+"""What is wrong with a procedure that is about to be followed."""
+
+from reclaw_tui.review.flagging import Concern, Flagger
+from reclaw_tui.sources.remnic.procedures.judge import judge
+
+
+def procedure_concerns(flagger: Flagger, body: str) -> list[Concern]:
+    reason = "" if "thin" in flagger.rules.off else judge(body)
+    return [*flagger.of_text(body), *([Concern("thin", reason)] if reason else [])]

@@ -1,0 +1,1 @@
+"""What agents leave through our own tools: session memory, and requests to forget."""

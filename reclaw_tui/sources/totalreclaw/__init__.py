@@ -1,0 +1,1 @@
+"""TotalReClaw: drafts, sessions, records and their conflicts."""

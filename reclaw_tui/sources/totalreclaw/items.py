@@ -1,0 +1,168 @@
+"""From a file to the row that stands for it."""
+
+from typing import Any
+
+from reclaw_tui.capture.dating import zone_of
+from reclaw_tui.capture.summarise import summarise
+from reclaw_tui.model.agents import ForgetRequest
+from reclaw_tui.model.clock import parse_time
+from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
+from reclaw_tui.model.records import Buffer, Draft, Record
+from reclaw_tui.recall.documents import document_of
+from reclaw_tui.review.flagging import Flagger, flags_of
+from reclaw_tui.review.item_cache import Described
+from reclaw_tui.signals.claims import fingerprint_of
+from reclaw_tui.sources.remnic.files.contradictions import Contradictions
+from reclaw_tui.sources.remnic.files.frontmatter import Locked
+from reclaw_tui.sources.remnic.files.memories import Memories, NotAMemory
+from reclaw_tui.sources.remnic.items import RemnicRows
+from reclaw_tui.sources.totalreclaw.said import stored_as
+from reclaw_tui.storage.folder import Folder, version_of
+from reclaw_tui.storage.stores import Stores
+from reclaw_tui.storage.totalreclaw.buffers import Buffers
+from reclaw_tui.storage.totalreclaw.drafts import Drafts
+from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.statements import digests_of
+
+
+class Rows:
+    def __init__(self, flagger: Flagger, stores: Stores) -> None:
+        self._flagger = flagger
+        self._places = stores.places
+        self._remnic = RemnicRows(flagger, stores)
+
+    def describe(self, folder: Folder[Any], path: str) -> Described | None:
+        """None for a file that belongs in no pane."""
+        key, content = folder.key(path), None
+        try:
+            if (content := folder.read(path)) is None:
+                return None
+            value = folder.parse(path, content)
+            if isinstance(value, Draft):
+                return self._draft(key, value, version_of(content))
+            if isinstance(value, Buffer):
+                return Described(self._buffer(key, value, version_of(content)))
+            if isinstance(value, ForgetRequest):
+                return Described(_request(key, value, version_of(content)))
+            return self._remnic.describe(key, path, value, version_of(content))
+        except NotAMemory:
+            return None
+        except Unreadable as error:
+            return _unreadable(folder, path, error, version_of(content or b""))
+
+    def _draft(self, key: str, draft: Draft, version: str) -> Described:
+        pending, content = draft.status == "pending", draft.content
+        is_record = isinstance(content, Record)
+        concerns = self._flagger.of_draft(draft) if pending else []
+        flags = flags_of(concerns)
+        item = Item(
+            key=key,
+            id=draft.id,
+            kind="draft" if is_record else "session",
+            pane="drafts" if is_record else "sessions",
+            title=shorten(draft.title, LONGEST_TITLE),
+            status=draft.status,
+            created=parse_time(draft.created_at) or 0.0,
+            version=version,
+            category=content.category if isinstance(content, Record) else "summary",
+            source=content.source,
+            flags=flags,
+            members=draft.merged_from,
+            text=searchable(draft.id, content.session_id, *draft.text.split("\n")),
+            group_key=self._group_key(draft),
+            worth=document_of(content).evidence + content.confidence / 10 - len(flags),
+            grounds=self._flagger.grounds(draft, concerns),
+            statements=_statements(draft) if pending else "",
+        )
+        return Described(item, self._flagger.subjects(draft) if pending else ())
+
+    def _group_key(self, draft: Draft) -> str:
+        content = draft.content
+        if draft.status == "accepted" and isinstance(content, Record):
+            return stored_as(content)
+        if draft.merged_from or draft.status not in ("pending", "rejected"):
+            return ""
+        if isinstance(content, Record):
+            said = fingerprint_of(content)
+        else:
+            lines = (
+                content.outcome,
+                *content.decisions,
+                *content.blockers,
+                *(r.details for r in draft.linked),
+            )
+            said = "session " + fingerprint_of(
+                Record("", content.goal, "\n".join(lines), commands=content.commands)
+            )
+        return version_of(said.encode())
+
+    def _buffer(self, key: str, buffer: Buffer, version: str) -> Item:
+        text = "\n".join((buffer.goal, *buffer.texts, *buffer.commands))
+        draft = summarise(buffer, self._flagger.rules.secret, zone_of(self._places))
+        # The flags are those of the summary that it would become; but a secret is on disk either way.
+        secrets = [concern for concern in self._flagger.of_text(text) if concern.flag == "secret"]
+        return Item(
+            key=key,
+            id=buffer.session_key,
+            kind="buffer",
+            pane="sessions",
+            title=shorten(draft.title, LONGEST_TITLE),
+            status="open",
+            created=parse_time(buffer.updated_at) or 0.0,
+            version=version,
+            category="buffer",
+            source=buffer.source,
+            flags=flags_of((*secrets, *self._flagger.of_draft(draft))),
+            text=searchable(buffer.session_key, text),
+            statements=_statements(draft),
+        )
+
+
+def _statements(draft: Draft) -> str:
+    content = draft.content
+    own = (content.details, content.summary) if isinstance(content, Record) else content.statements
+    return digests_of((*own, *(record.details for record in draft.linked)))
+
+
+def _request(key: str, request: ForgetRequest, version: str) -> Item:
+    counts = request.status in ("pending", "rejected")
+    return Item(
+        key=key,
+        id=request.id,
+        kind="forget-request",
+        pane="drafts",
+        title=shorten(f"Forget: {request.target_title}", LONGEST_TITLE),
+        status=request.status,
+        created=parse_time(request.created_at) or 0.0,
+        version=version,
+        category="forget",
+        source=request.actor,
+        members=(request.target_id,),
+        text=searchable(request.id, "forget", request.target_id, request.target_title, request.reason),
+        # So that asking again after a rejection is flagged.
+        group_key=version_of(f"forget {request.target_key}".encode()) if counts else "",
+    )
+
+
+def _unreadable(folder: Folder[Any], path: str, error: Unreadable, version: str) -> Described | None:
+    if isinstance(folder, Memories):
+        # Whether an encrypted fact is pending cannot be known, so only procedures are listed.
+        if isinstance(error, Locked) and not folder.among_procedures(path):
+            return None
+        pane = "procedures" if folder.among_procedures(path) else "drafts"
+    else:
+        pane = {Buffers.name: "sessions", Contradictions.name: "conflicts"}.get(folder.name, "drafts")
+    name = well_formed(path)
+    item = Item(
+        key=folder.key(path),
+        id=folder.id_of(path) if isinstance(folder, Drafts) else name,
+        kind="unreadable",
+        pane=pane,
+        title=f"{name.rpartition('/')[2]}: {error}",
+        status="locked" if isinstance(error, Locked) else "unreadable",
+        created=0.0,
+        version=version,
+        text=searchable(name, str(error)),
+    )
+    return Described(item)

@@ -1,0 +1,418 @@
+"""The SQLite file that we share with a running agent."""
+
+import fcntl
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reclaw_tui import OLDEST_SQLITE
+from reclaw_tui.model.changes import Row, RowChange, Value
+from reclaw_tui.model.errors import ReadOnly, Refused, Stale, StoreError
+from reclaw_tui.storage import files, schema
+from reclaw_tui.storage.gil_priority import haste
+from reclaw_tui.storage.stopping import unstopped
+
+if TYPE_CHECKING:
+    import sqlite_utils
+
+PATIENCE = 3.0
+# Two writes this close together can leave a file with the same time.
+_CLOCK_TICK = 0.02
+_PROBLEMS = {
+    sqlite3.SQLITE_BUSY: "is locked by another program; try again when it has finished",
+    sqlite3.SQLITE_LOCKED: "is locked by another program; try again when it has finished",
+    sqlite3.SQLITE_READONLY: "is read-only; run reclaw as the user who owns it",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check the permissions of the file and its folder",
+    sqlite3.SQLITE_CORRUPT: "is corrupt; restore it from a backup",
+    sqlite3.SQLITE_NOTADB: "is corrupt, or not an SQLite database",
+    sqlite3.SQLITE_FULL: "cannot grow, because the disk is full",
+    sqlite3.SQLITE_IOERR: "cannot be written or read: its disk is full, over quota or failing",
+}
+# What a full disk can look like, depending on which file could not be made or extended.
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors into a sentence that names the file."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        code = _code(error)
+        if code in _NO_ROOM and files.is_full(path.parent):
+            code = sqlite3.SQLITE_FULL
+        raise StoreError(f"The database {path} {_PROBLEMS.get(code, f'failed: {error}')}.") from None
+
+
+class Database:
+    """Opened on first use, and created only by the first write. One thread uses it at a time.
+
+    Until that write it is open `mode=ro`: the last connection that may write locks the file as it closes,
+    and the plugin waits for no lock. Such a reader could not remove the side files that it made, so a
+    database that has none is read without locks, until someone writes to it.
+    """
+
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            needed = "reclaw needs {}.{} or later".format(*OLDEST_SQLITE)
+            raise StoreError(f"This Python has SQLite {sqlite3.sqlite_version}, and {needed}; use another.")
+        self.path = path
+        self._wal = Path(f"{path}-wal")
+        self.read_only = read_only
+        self._connection: sqlite3.Connection | None = None
+        self._identity: tuple[int, int, str] | None = None
+        self._tables: set[str] = set()
+        self._schema_seen = -1
+        self._version = 0
+        self._openings = 0
+        self._has_written = False
+        # While we read without locks, the `stamp` for which that holds.
+        self._idle_stamp: str | None = None
+        self._others_write = False
+        # Each connection counts the commits of others from its own start.
+        self._commits_before = 0
+        # Why the side files could not be made, while we read without them.
+        self._cramped: sqlite3.Error | None = None
+
+    def close(self) -> None:
+        if self._connection:
+            with unstopped():
+                self._connection.close()
+        self._connection, self._identity, self._tables, self._schema_seen = None, None, set(), -1
+        self._idle_stamp = None
+
+    def select(self, table: str, sql: str, parameters: Sequence[Value] = ()) -> list[sqlite3.Row]:
+        """Run a query that needs `table`; there are no rows while that does not exist."""
+        with explained(self.path):
+            if table not in self._tables or self._connection is None:
+                self._open()
+            if table not in self._tables or self._connection is None:
+                return []
+            try:
+                rows = self._connection.execute(sql, parameters).fetchall()
+                if not self._close_if_outdated():
+                    return rows
+            except sqlite3.DatabaseError:
+                if not self._close_if_outdated():
+                    raise
+        return self.select(table, sql, parameters)
+
+    def _close_if_outdated(self) -> bool:
+        """What was read without locks while another program wrote may be old, or torn."""
+        if self._idle_stamp is None or self._idle_stamp == self.stamp():
+            return False
+        self.close()
+        self._others_write = True
+        return True
+
+    def row(self, table: str, key: str) -> dict[str, Value] | None:
+        """A whole row, with the rowid that gives it its place in the table."""
+        sql = f"SELECT rowid AS rowid, * FROM {table} WHERE {schema.KEYS[table]} = ?"
+        return next(map(dict, self.select(table, sql, [key])), None)
+
+    def placed(self, change: RowChange) -> RowChange:
+        """A removal that says where its row is, so that reversing it keeps the order of the table."""
+        if change.before is None or change.after is not None or change.table not in schema.KEYS:
+            return change
+        current = self.row(change.table, change.key)
+        return replace(change, before={**change.before, "rowid": current["rowid"]}) if current else change
+
+    def revision(self) -> tuple[int, int]:
+        """Changes when anyone else commits, or the file is replaced."""
+        with explained(self.path):
+            connection = self._open()
+            return self._openings, self._commits_before + _commits_seen(connection) if connection else 0
+
+    def stamp(self) -> str:
+        """Like `revision`, but it holds between processes, and changes on our own commits too."""
+        parts = []
+        for path in (self.path, self._wal):
+            with suppress(OSError):
+                if (status := path.stat()).st_size:
+                    parts.append(f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}")
+        return " ".join(parts)
+
+    def check(self) -> str:
+        """What SQLite's own check finds wrong, if anything."""
+        found = self.select(schema.RECORDS, "PRAGMA quick_check(1)")
+        return "" if not found or found[0][0] == "ok" else str(found[0][0])
+
+    def tables(self) -> set[str]:
+        with explained(self.path):
+            self._open()
+        return set(self._tables)
+
+    def compact(self) -> None:
+        """Leave nothing of what was changed or deleted, in free pages or in the WAL."""
+        with explained(self.path), unstopped():
+            self._start_writing()
+            if (connection := self._open()) is None:
+                return
+            connection.execute("VACUUM")
+            blocked = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        if blocked:
+            raise StoreError(
+                "Another program is in the middle of reading it, so its WAL keeps the old pages; "
+                "let that finish, or stop the agent."
+            )
+
+    def _open(self) -> sqlite3.Connection | None:
+        try:
+            status = self.path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            self.close()
+            return None
+        except OSError as error:
+            raise StoreError(f"Cannot open the database {self.path}: {files.cause_of(error)}.") from None
+        # A connection that may not write sees only what was there when it opened, if nobody was writing.
+        identity = (status.st_dev, status.st_ino, "" if self._writable() else self.stamp())
+        self._close_if_outdated()
+        if self._connection is None or self._identity != identity:
+            self.close()
+            self._connection, self._identity = self._connect(), identity
+            self._openings += 1
+        try:
+            # The first to read after a crash, or after everyone has left, locks the WAL to index it.
+            with unstopped():
+                self._inspect(self._connection)
+        except sqlite3.Error as error:
+            if self._close_if_outdated():
+                return self._open()
+            self.close()
+            if _code(error) not in _NO_ROOM or not self._writable():
+                raise
+            self._cramped = error
+            return self._open()
+        return self._connection
+
+    def _writable(self) -> bool:
+        return not self._cramped and os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
+
+    def _connect(self) -> sqlite3.Connection:
+        # Side files cannot be made in a read-only folder. Where there are none, nobody is writing.
+        stamp, in_use = self.stamp(), self._wal.exists()
+        if self._cramped:
+            mode = "mode=ro&readonly_shm=1" if in_use and self._wal.stat().st_size else "immutable=1"
+        elif not self._writable():
+            mode = "mode=ro" if in_use else "immutable=1"
+        elif self._has_written:
+            mode = "mode=rw"
+        elif Path(f"{self.path}-journal").exists():
+            # Only a writer can roll back what a crash left.
+            mode = "mode=ro" if self.read_only else "mode=rw"
+        elif in_use or self._others_write:
+            mode = "mode=ro"
+        else:
+            mode, self._idle_stamp = "mode=ro&immutable=1", stamp
+            with suppress(OSError):
+                if 0 <= (age := time.time() - self.path.stat().st_mtime) < _CLOCK_TICK:
+                    time.sleep(_CLOCK_TICK - age)
+        connection = sqlite3.connect(
+            f"{self.path.absolute().as_uri()}?{mode}",
+            uri=True,
+            timeout=PATIENCE,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        connection.row_factory = sqlite3.Row
+        connection.text_factory = lambda data: data.decode("utf-8", "replace")
+        return connection
+
+    def _inspect(self, connection: sqlite3.Connection) -> None:
+        seen = connection.execute("PRAGMA schema_version").fetchone()[0]
+        if seen != self._schema_seen:
+            tables = {
+                row[0] for row in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            }
+            for table in tables & schema.PLUGIN_TABLES.keys():
+                present = {row["name"] for row in connection.execute(f"PRAGMA table_info({table})")}
+                if missing := [name for name in schema.PLUGIN_TABLES[table] if name not in present]:
+                    raise StoreError(
+                        f"The database {self.path} has a schema that this reclaw does not know "
+                        f"({table} has no {missing[0]}); upgrade reclaw."
+                    )
+            if tables and not tables & {*schema.PLUGIN_TABLES, "reclaw_meta"}:
+                raise StoreError(f"The database {self.path} is not a TotalReClaw store.")
+            self._tables, self._schema_seen = tables, seen
+        self._version = self._our_version(connection)
+
+    def _our_version(self, connection: sqlite3.Connection) -> int:
+        if "reclaw_meta" not in self._tables:
+            return 0
+        row = connection.execute("SELECT value FROM reclaw_meta WHERE key = 'schema_version'").fetchone()
+        found = str(row[0]) if row else "none"
+        if not found.isdecimal() or int(found) > schema.VERSION:
+            raise StoreError(
+                f"The database {self.path} was written by a newer reclaw (schema {found}; this one "
+                f"knows up to {schema.VERSION}), so upgrade reclaw."
+            )
+        return int(found)
+
+    def require_writing(self) -> None:
+        if self.read_only:
+            raise ReadOnly
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keep other reclaw processes from deciding. The agent is not held up.
+
+        The lock is on the folder: it leaves no file, and ends with the process however that dies.
+        """
+        self.require_writing()
+        try:
+            files.make_folder(self.path.parent)
+            descriptor = os.open(self.path.parent, os.O_RDONLY)
+        except OSError as error:
+            raise StoreError(f"Cannot write in {self.path.parent}: {files.cause_of(error)}.") from None
+        with unstopped():
+            try:
+                deadline = time.monotonic() + PATIENCE
+                while not _try_lock(descriptor):
+                    if time.monotonic() > deadline:
+                        raise StoreError(f"Another reclaw is writing to {self.path}; try again.")
+                    time.sleep(0.001)
+                yield
+            finally:
+                os.close(descriptor)
+
+    @contextmanager
+    def transaction(self, *, durable: bool = True) -> Iterator["sqlite_utils.Database"]:
+        """Hold the write lock. The plugin does not wait for it, so do nothing slow inside."""
+        import sqlite_utils
+
+        with explained(self.path), unstopped():
+            connection = self._open_to_write()
+            db = sqlite_utils.Database(connection, execute_plugins=False, recursive_triggers=False)
+            with haste():
+                connection.execute("BEGIN IMMEDIATE")
+                try:
+                    self._migrate(db)
+                    yield db
+                    connection.execute("COMMIT")
+                except BaseException:
+                    connection.rollback()
+                    self._tables, self._schema_seen = set(), -1
+                    raise
+        if durable:
+            self.sync()
+
+    def sync(self) -> None:
+        """Make what is committed durable. SQLite would wait for the disk before it gave up the write lock."""
+        try:
+            # SQLite locks the other two files, so closing this one costs us no lock.
+            with suppress(FileNotFoundError):
+                files.sync_file(self._wal)
+        except OSError as error:
+            raise StoreError(f"Cannot write the database {self.path}: {files.cause_of(error)}.") from None
+
+    def _start_writing(self) -> None:
+        """Change the reading connection for one that may write, without changing the `revision`."""
+        self.require_writing()
+        if self._has_written:
+            return
+        reader = self._open()
+        self._has_written = True
+        if reader and self._writable():
+            idle_stamp, self._idle_stamp = self._idle_stamp, None
+            # If this fails, the `_open` that follows meets the same error and knows what to do.
+            with closing(reader), suppress(sqlite3.Error):
+                self._connection = None
+                self._connection = self._connect()
+                # In this order, a commit between the two is counted twice and not missed.
+                self._commits_before -= _commits_seen(self._connection) - _commits_seen(reader)
+            self._openings += idle_stamp not in (None, self.stamp())
+
+    def _open_to_write(self) -> sqlite3.Connection:
+        self._cramped = None
+        self._start_writing()
+        connection = self._open() or self._create()
+        if self._cramped:
+            raise self._cramped
+        # Not left to `_create`: a crash may come between the two.
+        if not self._tables:
+            connection.execute("PRAGMA journal_mode = WAL")
+        in_wal = connection.execute("PRAGMA journal_mode").fetchone()[0] == "wal"
+        connection.execute(f"PRAGMA synchronous = {'NORMAL' if in_wal else 'FULL'}")
+        return connection
+
+    def _create(self) -> sqlite3.Connection:
+        try:
+            with suppress(FileExistsError):
+                files.create(self.path)
+        except OSError as error:
+            raise StoreError(f"Cannot create the database {self.path}: {files.cause_of(error)}.") from None
+        connection = self._open()
+        assert connection is not None
+        return connection
+
+    def _migrate(self, db: "sqlite_utils.Database") -> None:
+        self._inspect(db.conn)
+        missing = sorted(schema.PLUGIN_TABLES.keys() - self._tables)
+        if not missing and self._version == schema.VERSION:
+            return
+        for table in missing:
+            schema.create_plugin_table(db, table)
+        for version, migration in enumerate(schema.MIGRATIONS[self._version :], self._version + 1):
+            migration(db)
+            db.execute("INSERT OR REPLACE INTO reclaw_meta VALUES ('schema_version', ?)", [str(version)])
+        self._inspect(db.conn)
+
+    def apply(self, db: "sqlite_utils.Database", change: RowChange) -> None:
+        """Inside a transaction, change a row if it still is what the change expects."""
+        if change.table not in schema.KEYS:
+            raise Refused(f"{change.table} is not a table that a decision can change.")
+        self._expect(change)
+        where = f"WHERE {schema.KEYS[change.table]} = ?"
+        values = dict(change.after or {})
+        taken = f"SELECT 1 FROM {change.table} WHERE rowid = ?"
+        if "rowid" in values and db.execute(taken, [values["rowid"]]).fetchone():
+            del values["rowid"]
+        names = ['"{}"'.format(name.replace('"', '""')) for name in values]
+        parameters: list[Any] = [*values.values(), change.key]
+        if change.after is None:
+            sql = f"DELETE FROM {change.table} {where}"
+        elif change.before is None:
+            sql = f"INSERT INTO {change.table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
+            parameters.pop()
+        else:
+            sql = f"UPDATE {change.table} SET {', '.join(f'{name} = ?' for name in names)} {where}"
+        try:
+            db.execute(sql, parameters)
+        except sqlite3.IntegrityError as error:
+            raise Stale(f"the database refuses {change.key} ({error}).") from None
+
+    def _expect(self, change: RowChange) -> None:
+        current = self.row(change.table, change.key)
+        name = change.key if change.table in schema.PLUGIN_TABLES else "what was decided about it"
+        if change.before is None:
+            if current is not None:
+                raise Stale(f"{name} has been written since.")
+        elif current is None:
+            raise Stale(f"{name} has been removed since.")
+        elif moved := _differing(change.before, current):
+            raise Stale(f"the {', '.join(moved)} of {name} has changed since.")
+
+
+def _commits_seen(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA data_version").fetchone()[0])
+
+
+def _differing(expected: Row, current: Row) -> list[str]:
+    return [name for name, value in expected.items() if name != "rowid" and current.get(name) != value]
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Finding the stores of a host."""

@@ -1,0 +1,1 @@
+"""Erasing a known secret from a text, a file or a row."""

@@ -1,1 +1,0 @@
-"""Backboard, a hosted memory service."""

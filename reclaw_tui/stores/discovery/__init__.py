@@ -1,1 +1,0 @@
-"""Finding the stores on a host."""

@@ -1,1 +1,0 @@
-"""OmegaClaw's memory, which is only ever read."""

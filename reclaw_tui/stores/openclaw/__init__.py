@@ -1,1 +1,0 @@
-"""OpenClaw's own files: its agents, their transcripts and their notes."""

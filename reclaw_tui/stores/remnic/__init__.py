@@ -1,1 +1,0 @@
-"""Remnic's memory files, trajectories and ledger."""

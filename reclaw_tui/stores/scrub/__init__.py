@@ -1,1 +1,0 @@
-"""Finding a secret wherever the stores hold it, and rewriting those places."""

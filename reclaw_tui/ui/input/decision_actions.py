@@ -1,0 +1,301 @@
+"""From a key to a decision: what is asked on the way, and what is shown after."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Protocol, TypeVar
+
+from reclaw_tui.model.clock import local, now, parse_until
+from reclaw_tui.model.detail import Alert, Block, Line, section
+from reclaw_tui.model.errors import NeedsForce, Refused, UsageError
+from reclaw_tui.model.flags import GUARDED
+from reclaw_tui.model.forms import Form, Values
+from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Item, Progress
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.outcome import Job, Outcome
+from reclaw_tui.review.store_watcher import StoreWatcher
+from reclaw_tui.text.phrases import counted, quoted, relative
+from reclaw_tui.text.safe import shorten
+from reclaw_tui.ui.dialogs.base import Dialog, Then
+from reclaw_tui.ui.dialogs.consent import consent_dialog
+from reclaw_tui.ui.dialogs.linked import LinkedRecords
+from reclaw_tui.ui.dialogs.prompt import Prompt
+from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
+from reclaw_tui.ui.input.actions import IN_MEMORY
+from reclaw_tui.ui.render.row_text import SIGNS, title_of
+from reclaw_tui.ui.state.console_state import ConsoleState
+from reclaw_tui.ui.state.pane import ANSWER
+from reclaw_tui.workflows.editor import Edited
+
+Result = TypeVar("Result")
+# Larger jobs run in the background, with progress.
+_AT_ONCE = 25
+_EXAMPLES = 5
+_LINES_LISTED = 200
+_SKIPS_LISTED = 200
+_IN_CHANGES = {"accept": "keep", "reject": "revert"}
+_VERBS = {
+    "keep-newer": "keep the newer of",
+    "keep-older": "keep the older of",
+    "keep-both": "keep both sides of",
+}
+
+
+class Stage(Protocol):
+    """What a action needs from the controller."""
+
+    watcher: StoreWatcher
+
+    async def open_dialog(self, dialog: Dialog) -> None: ...
+
+    def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None: ...
+
+    async def write(self, work: Callable[[], Result], then: Callable[[Result], Awaitable[None]]) -> None: ...
+
+    def edit_outside(self, form: Form, values: Values) -> Edited: ...
+
+
+def flag_confirmation(
+    error: NeedsForce, verb: str, options: Options, then: Callable[[Options], Awaitable[None]], is_draft: bool
+) -> Confirmation:
+    """A draft's secret is redacted unless the operator insists, and its rival can be replaced."""
+    forced = replace(options, force=True)
+    redacts = is_draft and "secret" in error.reasons
+    answers = {"y": (f"{verb} redacted" if redacts else f"{verb} anyway", partial(then, forced))}
+    if redacts:
+        # Not K, which scrolls the detail everywhere else.
+        answers["!"] = ("keep the secret", partial(then, replace(forced, keep_secret=True)))
+    if is_draft and error.rivals:
+        answers["R"] = (
+            f"replace {counted(len(error.rivals), 'old record')}",
+            partial(then, replace(forced, replace=True)),
+        )
+    alerts: list[Block] = [
+        Alert(f"{flag}: {reason}", tone="danger") for flag, reason in error.reasons.items()
+    ]
+    return Confirmation(
+        f"{verb.capitalize()} it anyway?",
+        [
+            *section("", str(error)),
+            *alerts,
+            *section("It contradicts", *(Line(rival, "-") for rival in error.rivals)),
+        ],
+        **answers,
+    )
+
+
+def is_draft(item: Item) -> bool:
+    return item.kind in ("draft", "session", "buffer", "pair", "record")
+
+
+class DecisionActions:
+    def __init__(self, state: ConsoleState, stage: Stage) -> None:
+        self._state = state
+        self._stage = stage
+        self._decisions = state.backend.decisions
+
+    def targets(self) -> list[Item]:
+        pane = self._state.pane
+        if surprise := pane.surprise():
+            raise Refused(surprise)
+        if not pane.targets:
+            raise Refused("There is nothing here to act on.")
+        if pane.targets[0].kind == ANSWER:
+            raise Refused("This row is what the agent receives. Move down to a record first.")
+        return pane.targets
+
+    def _in_this_pane(self, action: str) -> str:
+        return IN_MEMORY.get(action, action) if self._state.pane.name == MEMORY else action
+
+    def _verb(self, action: str) -> str:
+        return (_IN_CHANGES if self._state.pane.name == CHANGES else _VERBS).get(action, action)
+
+    async def decide(self, action: str) -> None:
+        until = self._state.backend.default_deferral() if action == "defer" else 0.0
+        await self._decide(self._in_this_pane(action), self.targets(), Options(until=until))
+
+    async def reject_with_reason(self) -> None:
+        items, action = self.targets(), self._in_this_pane("reject")
+
+        async def reject(reason: str) -> None:
+            if not await self._shows_lines_first(action, items, Options(reason)):
+                await self._run(action, items, Options(reason))
+
+        verb = self._verb(action)
+        await self._stage.open_dialog(
+            Prompt(f"{verb.capitalize()} {_named(items)}", verb, _reason_preview, reject)
+        )
+
+    async def defer_until(self) -> None:
+        items = self.targets()
+
+        async def defer(text: str) -> None:
+            await self._run("defer", items, Options(until=parse_until(text)))
+
+        await self._stage.open_dialog(Prompt(f"Defer {_named(items)} until", "defer", _until_preview, defer))
+
+    async def open_row(self) -> None:
+        state, item = self._state, self._state.pane.current
+        if item and item.copies:
+            state.enter_group(item)
+            order = "in the order of their file" if item.change else "the best first"
+            state.say(f"The group's members, {order}. {state.keymap.key('clear')} goes back.")
+        elif item and (records := state.backend.linked_records(item)):
+            unticked = state.unticked.setdefault(item.key, set())
+            accept = partial(self._run, "accept", [item], Options())
+            await self._stage.open_dialog(LinkedRecords(records, unticked, state.keymap, accept))
+        else:
+            raise Refused(
+                "This row is not a fold."
+                if item and item.change
+                else "It has neither duplicates nor linked records."
+            )
+
+    async def tidy(self) -> None:
+        items = self.targets()
+        if len(items) > 1:
+            await self._decide("tidy", items, Options())
+        elif diff := self._state.backend.tidy_diff(items[0]):
+            run = partial(self._run, "tidy", items, Options())
+            await self._stage.open_dialog(Confirmation(f"Tidy {_named(items)}?", diff, y=("tidy", run)))
+        else:
+            raise Refused("It is tidy already.")
+
+    async def triage(self) -> None:
+        pane = self._state.pane
+        plan = self._state.backend.triage(pane.marks.values() or pane.rows)
+        if not plan.count:
+            raise Refused("There is nothing to suggest: every row here needs a person.")
+
+        async def apply() -> None:
+            await self._carry_out(self._decisions.triage(plan), partial(self._conclude, again=self.triage))
+
+        title = f"Apply {counted(plan.count, 'suggestion')}, as one undo step?"
+        more = [Alert("The stores are still being read, so more may follow.")] * self._stage.watcher.loading
+        await self._stage.open_dialog(Confirmation(title, [*more, *plan.blocks()], y=("apply", apply)))
+
+    async def undo(self) -> None:
+        await self._carry_out(
+            self._decisions.undo(self._selected_step()), partial(self._conclude, again=self.undo)
+        )
+
+    async def redo(self) -> None:
+        item = self._state.pane.current
+        step = self._selected_step() if item and item.status != "done" else None
+        await self._carry_out(self._decisions.redo(step), partial(self._conclude, again=self.redo))
+
+    def _selected_step(self) -> int | None:
+        return int(self.targets()[0].id) if self._state.pane.name == LOG else None
+
+    async def _shows_lines_first(self, action: str, rows: list[Item], options: Options) -> bool:
+        """No key takes more out of a file than its row showed."""
+        backend = self._state.backend
+        if action not in ("reject", "forget") or not any(row.line for row in rows):
+            return False
+        items, under = backend.members(rows), self._decisions.dependents(action, rows)
+        if len(items) == len(rows) and not under:
+            return False
+        under = [backend.current(item.key) or item for item in under]
+        # What was kept already can only be forgotten, which does the same to an addition.
+        if any(not item.change for item in under) and all(item.change in ("", "added") for item in items):
+            action = "forget"
+        verb, run = self._verb(action), partial(self._run, action, [*items, *under], options)
+        blocks = [*section("", *_lines(items)), *section("What is under it goes too", *_lines(under))]
+        title = f"{verb.capitalize()} {counted(len(items) + len(under), 'entry')}, as one undo step?"
+        await self._stage.open_dialog(Confirmation(title, blocks, y=(verb, run)))
+        return True
+
+    async def _decide(self, action: str, items: list[Item], options: Options) -> None:
+        if await self._shows_lines_first(action, items, options):
+            return
+        run = partial(self._run, action, items, options)
+        if len(items) == 1:
+            await run()
+            return
+        flagged = (
+            sum(
+                not (GUARDED - {"conflict"} if item.change else GUARDED).isdisjoint(item.flags)
+                for item in items
+            )
+            if action in ("accept", "promote")
+            else 0
+        )
+        titles = [
+            Line(shorten(title_of(item), 70), SIGNS.get(item.change, "-")[0]) for item in items[:_EXAMPLES]
+        ]
+        more = Line(f"and {len(items) - _EXAMPLES:,} more", tone="muted") if len(items) > _EXAMPLES else ""
+        blocks = section("", *titles, more)
+        if flagged:
+            blocks.append(Alert(f"Skips {counted(flagged, 'flagged item')}, to be accepted one by one."))
+        if action == "accept" and items[0].pane == "drafts":
+            blocks.append(Alert("Of two that contradict each other, skips the second.", tone="muted"))
+        if action == "accept" and not items[0].change and any("duplicate" in item.flags for item in items):
+            blocks.append(Alert("Skips any that is stored already, word for word."))
+        blocks += section("", Line("One undo takes all of it back.", tone="muted"))
+        verb = self._verb(action)
+        title = f"{verb.capitalize()} {_named(items)}?"
+        await self._stage.open_dialog(Confirmation(title, blocks, y=(verb.split()[0], run)))
+
+    async def _run(self, action: str, items: list[Item], options: Options) -> None:
+        async def conclude(outcome: Outcome) -> None:
+            error = outcome.failed[0].error if outcome.failed else None
+            if len(items) == 1 and isinstance(error, NeedsForce):
+                insist = partial(self._run, action, items)
+                await self._stage.open_dialog(
+                    flag_confirmation(error, self._verb(outcome.action), options, insist, is_draft(items[0]))
+                )
+            else:
+                await self._conclude(outcome, partial(the_rest, {failed.id for failed in outcome.failed}))
+
+        async def the_rest(ids: set[str]) -> None:
+            await self._run(action, [item for item in members if item.id in ids], options)
+
+        members = self._state.backend.members(items)
+
+        await self._carry_out(
+            self._decisions.decide(action, items, self._state.options(items, options)), conclude
+        )
+
+    async def _carry_out(self, job: Job, then: Callable[[Outcome], Awaitable[None]]) -> None:
+        if job.total <= _AT_ONCE:
+            await self._stage.write(job.run, then)
+        else:
+            self._stage.run_behind(
+                Progress(job.outcome.action, 0, job.total), job.steps, partial(then, job.outcome)
+            )
+
+    async def _conclude(self, outcome: Outcome, again: Then) -> None:
+        """`again` is for what failed only for want of a consent."""
+        self._state.conclude(outcome)
+        if outcome.question:
+            await self._stage.open_dialog(consent_dialog(self._state, outcome.question, again))
+        elif outcome.failed and len(outcome.failed) + len(outcome.done) > 1:
+            causes = list(dict.fromkeys(str(failed.error) for failed in outcome.failed))
+            more = f"and {len(causes) - _SKIPS_LISTED:,} more" if len(causes) > _SKIPS_LISTED else ""
+            skipped = section("Skipped", *(Line(cause, "-") for cause in causes[:_SKIPS_LISTED]), more)
+            await self._stage.open_dialog(Reading(outcome.summary, skipped))
+
+
+def _lines(items: list[Item]) -> list[Line]:
+    ordered = sorted(items, key=lambda item: (item.source, item.line))[:_LINES_LISTED]
+    lines = [Line(item.title, SIGNS.get(item.change, "-")[0]) for item in ordered]
+    more = len(items) - len(ordered)
+    return lines + [Line(f"and {more:,} more", tone="muted")] * bool(more)
+
+
+def _named(items: list[Item]) -> str:
+    count = sum(1 + item.copies for item in items)
+    return quoted(items[0].title) if count == 1 else counted(count, "item")
+
+
+def _reason_preview(text: str) -> str:
+    if not text:
+        raise UsageError("Say why. The log keeps the reason.")
+    return "The log keeps the reason."
+
+
+def _until_preview(text: str) -> str:
+    if not text:
+        raise UsageError("For example 4h, 3d, 2w, tomorrow, monday, 17:30 or 2027-01-15.")
+    until = parse_until(text)
+    return f"Returns on {local(until)}, {relative(now() - until)}."

@@ -1,0 +1,138 @@
+"""What each action of the table does."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from reclaw_tui.model.errors import Refused
+from reclaw_tui.text.phrases import listed
+from reclaw_tui.text.safe import visible
+from reclaw_tui.ui.dialogs.help import help_dialog
+from reclaw_tui.ui.dialogs.palette import Palette
+from reclaw_tui.ui.input.actions import ACTIONS, PANES, Action
+from reclaw_tui.ui.input.decision_actions import DecisionActions
+from reclaw_tui.ui.input.job_actions import JobActions
+
+if TYPE_CHECKING:
+    from reclaw_tui.ui.controller import Controller
+
+# The actions that are one decision of the same name, on the marks or the current row.
+_DECISIONS = """accept promote reject defer reopen keep_newer keep_older keep_both revalidate close
+    quarantine demote archive"""
+# What a conflict, which has two sides, has other keys for.
+_ON_ONE_SIDE = ("accept", "promote", "reject", "reject_with_reason")
+
+Handler = Callable[[], Awaitable[None] | None]
+
+
+class Handlers:
+    def __init__(self, stage: "Controller") -> None:
+        self._stage = stage
+        self._app = app = stage.app
+        self._state = state = stage.state
+        deciding, editing = DecisionActions(state, stage), stage.editing
+        jobs = JobActions(state, stage, deciding)
+        self.table: dict[str, Handler] = {
+            **{name: partial(deciding.decide, name.replace("_", "-")) for name in _DECISIONS.split()},
+            "reject_with_reason": deciding.reject_with_reason,
+            "defer_until": deciding.defer_until,
+            "merge": lambda: editing.merge(deciding.targets()),
+            "edit": lambda: editing.edit(deciding.targets()),
+            "edit_in_editor": lambda: editing.edit(deciding.targets(), outside=True),
+            "undo": deciding.undo,
+            "redo": deciding.redo,
+            "capture": editing.capture,
+            "episode": jobs.episode,
+            "sync": jobs.sync,
+            "mine": jobs.mine,
+            "scrub": jobs.scrub,
+            "tidy": deciding.tidy,
+            "triage": deciding.triage,
+            "open": deciding.open_row,
+            "mark": self._mark,
+            "mark_all": lambda: state.pane.toggle_all(),
+            "filter": stage.filtering.start,
+            "clear": self._clear,
+            "down": lambda: self._move(1),
+            "up": lambda: self._move(-1),
+            "top": lambda: state.pane.move_to(0),
+            "bottom": lambda: state.pane.move_to(len(state.pane.rows)),
+            "page_down": lambda: self._move(app.view.rows.size.height),
+            "page_up": lambda: self._move(-app.view.rows.size.height),
+            "detail_down": lambda: self._scroll_detail(1),
+            "detail_up": lambda: self._scroll_detail(-1),
+            **{f"pane_{name}": partial(state.go_to, name) for name in PANES},
+            "next_pane": lambda: self._turn(1),
+            "previous_pane": lambda: self._turn(-1),
+            "copy": self._copy,
+            "palette": self._palette,
+            "help": lambda: stage.open_dialog(help_dialog(state.keymap, state.pane.name)),
+            "quit": app.exit,
+        }
+
+    async def press(self, key: str) -> None:
+        keymap, pane = self._state.keymap, self._state.pane.name
+        if action := keymap.action(pane, key):
+            await self.run(action)
+        elif key == "ctrl+c":
+            self._app.exit()
+        elif other := keymap.elsewhere(key):
+            raise Refused(self._why_not(other, key))
+        else:
+            raise Refused(f"{key} does nothing here. {keymap.key('help')} lists the keys.")
+
+    async def run(self, action: Action) -> None:
+        if action.writes and self._state.backend.read_only:
+            raise Refused("Nothing can be changed with --read-only.")
+        if self._must_wait(action):
+            raise Refused("Nothing was done: that must wait until this has ended.")
+        if (pending := self.table[action.name]()) is not None:
+            await pending
+
+    def _must_wait(self, action: Action) -> bool:
+        return bool(self._state.progress) and (action.writes or action.name in ("open", "episode"))
+
+    def _why_not(self, action: Action, pressed: str) -> str:
+        key = self._state.keymap.key
+        if self._state.pane.name == "conflicts" and action.name in _ON_ONE_SIDE:
+            keeps = (
+                f"{key('keep_newer')} keeps the newer, {key('keep_older')} the older, {key('keep_both')} both"
+            )
+            return f"In a conflict, {keeps}, and {key('merge')} merges."
+        return f"{pressed} works in {listed(pane.capitalize() for pane in action.panes)}."
+
+    def _move(self, step: int) -> None:
+        self._state.pane.move_to(self._state.pane.cursor + step)
+
+    def _scroll_detail(self, direction: int) -> None:
+        pane = self._state.pane
+        pane.detail_top = max(0, pane.detail_top + direction * max(self._app.view.detail.size.height // 2, 1))
+
+    def _turn(self, step: int) -> None:
+        self._state.go_to(PANES[(PANES.index(self._state.pane.name) + step) % len(PANES)])
+
+    def _mark(self) -> None:
+        self._state.pane.toggle_mark()
+        self._move(1)
+
+    def _clear(self) -> None:
+        if self._state.pane.marks:
+            self._state.pane.marks = {}
+        else:
+            self._state.clear_filter()
+
+    def _copy(self) -> None:
+        if not (items := self._state.pane.targets):
+            raise Refused("There is nothing here to copy.")
+        self._app.copy_to_clipboard(visible("\n\n".join(map(self._state.plain_text, items))))
+        self._state.say("Sent to the terminal's clipboard. tmux needs: set -g set-clipboard on")
+
+    async def _palette(self) -> None:
+        state = self._state
+        here = (
+            action
+            for action in ACTIONS.values()
+            if state.pane.name in action.panes and action.name != "palette" and not self._must_wait(action)
+        )
+        usable = [action for action in here if not (action.writes and state.backend.read_only)]
+        await self._stage.open_dialog(Palette(usable, state.keymap, self.run))

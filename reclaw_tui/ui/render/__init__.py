@@ -1,0 +1,1 @@
+"""From that state to lines of text."""

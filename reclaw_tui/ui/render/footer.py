@@ -1,0 +1,71 @@
+"""The keys that apply to the current row."""
+
+from rich.text import Text
+
+from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, MEMORY, WAITING, Item
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.ui.input.actions import ACTIONS, IN_MEMORY, Action
+from reclaw_tui.ui.input.keymap import Keymap
+from reclaw_tui.ui.render.chrome import key_hints
+from reclaw_tui.ui.state.pane import ANSWER, Pane
+
+# The actions that have a place in the footer of an empty list.
+_ROWLESS = ("capture", "sync", "mine", "filter", "help", "quit")
+
+
+def _apt_labels(item: Item, decided: bool) -> dict[str, str]:
+    """The actions that have a place in the footer only on a row that calls for them."""
+    apt = {
+        "reopen": ("restore" if item.pane == MEMORY else "reopen", decided and item.status != "active"),
+        "open": ("open" if item.pane == CHANGES else "members", item.copies > 0),
+        "triage": ("suggest", bool(item.change and item.grounds)),
+        "tidy": ("tidy", item.kind != "buffer" and not {"wrapper", "echo"}.isdisjoint(item.flags)),
+        "close": ("wrap up", item.kind == "buffer"),
+        "demote": ("demote", item.status == "active" and item.kind == "procedure"),
+        "scrub": ("scrub", "secret" in item.flags),
+    }
+    return {name: text for name, (text, applies) in apt.items() if applies}
+
+
+def _applies_in_memory(backend: Backend, action: Action, item: Item) -> bool:
+    decision = IN_MEMORY.get(action.name, action.name)
+    return item.kind != ANSWER and decision in ("scrub", *backend.kinds[item.kind].after_decision)
+
+
+def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
+    item = pane.current
+    usual = {"accepted", "active"} if pane.name == MEMORY else WAITING
+    decided = item is not None and pane.name != LOG and item.status not in usual
+
+    def label(action: Action) -> str:
+        if (
+            pane.name not in action.panes
+            or (action.writes and backend.read_only)
+            or not keymap.keys(action.name)
+        ):
+            return ""
+        if item is None:
+            return action.labels.get(pane.name, action.name) if action.name in _ROWLESS else ""
+        if pane.name == MEMORY and action.writes and not _applies_in_memory(backend, action, item):
+            return ""
+        if action.name in (apt := _apt_labels(item, decided)):
+            return apt[action.name]
+        if action.name in ("edit", "merge") and item.change == "removed":
+            return ""
+        if action.name == "edit" and item.change and item.copies:
+            return ""
+        if decided and action.writes and item.status != DEFERRED:
+            return ""
+        return action.labels.get(pane.name, action.label)
+
+    pairs = [(keymap.key(name), text) for name, action in ACTIONS.items() if (text := label(action))]
+    while len(pairs) > 1 and sum(len(key) + len(text) + 3 for key, text in pairs) > width + 1:
+        # What applies everywhere gives way to what applies to this row.
+        general = [
+            pair
+            for text in ("mark", "suggest", "mine", "merge", "filter")
+            for pair in pairs
+            if pair[1] == text
+        ]
+        pairs.remove(general[0] if general else pairs[-2])
+    return key_hints(*pairs)

@@ -1,0 +1,204 @@
+"""What the operator is looking at: the panes, the chosen one, and the last message."""
+
+from dataclasses import replace
+
+from reclaw_tui.model.detail import Alert, Block, Heading
+from reclaw_tui.model.errors import ReclawError, UsageError
+from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING, WAITING_PANES, Item, Progress
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.entries.old_source import Source
+from reclaw_tui.review.flagging import STILL_ON_DISK
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.outcome import Outcome
+from reclaw_tui.review.query import parse_query
+from reclaw_tui.sources.remnic.procedures.overview import stats_line
+from reclaw_tui.ui.input.actions import PANES, USUAL_PANE
+from reclaw_tui.ui.input.keymap import Keymap
+from reclaw_tui.ui.state.memory_pane import MemoryPane
+from reclaw_tui.ui.state.pane import ANSWER, GONE, Pane, Place
+
+# After these, the item is still the one being worked on.
+_STAYING = ("edit", "tidy", "close", "undo", "redo")
+_NOT_COUNTED = ("edit", "tidy", "close", "reopen")
+_NO_OPTIONS = Options()
+_REVEALED_AMONG = 8
+
+
+class ConsoleState:
+    def __init__(self, backend: Backend, keymap: Keymap) -> None:
+        self.backend = backend
+        self.keymap = keymap
+        self.memory = MemoryPane(backend)
+        self.panes = {name: self.memory if name == MEMORY else Pane(name) for name in PANES}
+        self.pane = self.panes[USUAL_PANE]
+        self.message = ("", "")
+        # Whether the message is about something that undo would take back.
+        self.undoable = False
+        self.decided = 0
+        self.filtering = False
+        # Of a bulk action, while it runs.
+        self.progress: Progress | None = None
+        # Whether that has ended, while a filter or a dialog had the keys.
+        self.result_waits = False
+        # Until the first key, the cursor keeps to the top while rows arrive.
+        self.touched = False
+        # For each session draft, the linked records that are not to be stored.
+        self.unticked: dict[str, set[str]] = {}
+        # The key of an item whose secret the last message offers to scrub.
+        self.leaked = ""
+        self._edited = ""
+
+    def say(self, text: str, tone: str = "", *, undoable: bool = False) -> None:
+        self.message, self.undoable = (text, tone), undoable
+
+    def _rows(self) -> list[Item]:
+        self.pane.revision = self.backend.revision
+        try:
+            if self.pane is self.memory:
+                return self._with_edited(self.memory.fetch(unfinished=self.filtering))
+            return self._with_edited(self.backend.items(self.pane.name, self.pane.query))
+        except ReclawError as error:
+            self.say(str(error), "danger")
+            return [row for row in self.pane.rows if row.status != GONE]
+
+    @property
+    def sources(self) -> list[Source]:
+        """The sources that the current pane shows."""
+        return self.backend.memory.sources_of(self.pane.query) if self.pane is self.memory else []
+
+    @property
+    def overview(self) -> str:
+        """A line about the current pane as a whole."""
+        if self.pane.name == CHANGES:
+            uses, problems = self.backend.files_report()
+            short = (
+                f"{use.location.name} is {'left out' if use.left_out else 'cut'}"
+                for use in uses
+                if use.warning
+            )
+            return " · ".join((*short, *[f"{len(problems):,} not read"] * bool(problems)))
+        return stats_line(self.backend) if self.pane.name == "procedures" else ""
+
+    def _with_edited(self, rows: list[Item]) -> list[Item]:
+        """The row just edited stays under the cursor even if it no longer matches the filter."""
+        pane = self.pane
+        if pane.current and pane.current.key == self._edited and pane.index_of(self._edited, rows) is None:
+            item = self.backend.current(self._edited)
+            if item and item.pane == pane.name and (item.status in WAITING or item.pane == MEMORY):
+                rows.insert(min(pane.cursor, len(rows)), item)
+        return rows
+
+    def follow(self) -> None:
+        """Take in what others have changed."""
+        if self.pane.revision != self.backend.revision:
+            if not (self.touched or self.pane.rows):
+                self._choose_pane()
+            (self.pane.follow if self.touched else self.pane.restart)(self._rows())
+
+    def _choose_pane(self) -> None:
+        counts, was_shown = self.backend.counts(), self.pane.revision >= 0
+        chosen = next((name for name in (USUAL_PANE, *WAITING_PANES) if counts[name]), self.pane.name)
+        if chosen != self.pane.name:
+            self.pane = self.panes[chosen]
+            if was_shown:
+                self.pane.note_change()
+
+    def catch_up(self) -> None:
+        """Take in what one of our own jobs changed."""
+        self.pane.advance(self._rows())
+
+    def fill(self) -> None:
+        """Have enough rows below the cursor."""
+        if self.pane is self.memory and self.memory.reach_further():
+            self.catch_up()
+
+    def go_to(self, name: str) -> None:
+        self.pane = self.panes[name]
+        (self.pane.restart if name == LOG else self.pane.advance)(self._rows())
+
+    def set_filter(self, text: str) -> bool:
+        """Whether it could be read. If not, the rows stay as they are."""
+        try:
+            query = parse_query(text)
+        except UsageError as error:
+            self.say(str(error), "warning")
+            return False
+        if text.strip() != self.pane.filter_text:
+            self.pane.filter_text, self.pane.query, self._edited = text.strip(), query, ""
+            self.pane.outside_group = None
+            (self.pane.restart if text.strip() else self.pane.advance)(self._rows())
+        return True
+
+    def enter_group(self, row: Item) -> None:
+        pane = self.pane
+        place = Place(pane.filter_text, row.key, pane.cursor, pane.top)
+        self.set_filter(f"group:{row.group_key}")
+        pane.outside_group = place
+
+    def clear_filter(self) -> None:
+        """From a group's members, this goes back to the list that the group was opened in."""
+        pane, place = self.pane, self.pane.outside_group
+        self.set_filter(place.filter_text if place else "")
+        if place:
+            index = pane.index_of(place.key)
+            pane.move_to(place.cursor if index is None else index)
+            pane.top = place.top
+
+    def options(self, items: list[Item], options: Options = _NO_OPTIONS) -> Options:
+        without = frozenset(name for item in items for name in self.unticked.get(item.key, ()))
+        return replace(options, without=without)
+
+    def detail(self, item: Item) -> list[Block]:
+        if item.status == GONE:
+            return [
+                Heading(item.title),
+                Alert("It has been decided." if self.progress else "It was decided or removed elsewhere."),
+            ]
+        try:
+            if item.kind == ANSWER:
+                return self.memory.answer_blocks()
+            blocks = self.backend.detail(item, self.options([item]))
+            return self.memory.with_score(item, blocks) if self.pane is self.memory else blocks
+        except ReclawError as error:
+            return [Heading(item.title), Alert(str(error), tone="danger")]
+
+    def plain_text(self, item: Item) -> str:
+        return self.memory.block if item.kind == ANSWER else self.backend.plain_text(item)
+
+    def conclude(self, outcome: Outcome) -> None:
+        """Show what came of an action, and move on from what it settled."""
+        settled = [key for done in outcome.done for key in done.subjects]
+        counted = sum(done.action not in _NOT_COUNTED or self.pane.name == CHANGES for done in outcome.done)
+        self.decided = max(0, self.decided + (-counted if outcome.action == "undo" else counted))
+        self._edited = settled[0] if settled and outcome.action in ("edit", "tidy") else ""
+        if outcome.action not in _STAYING:
+            # What was skipped stays marked, as it is now, for the operator to look at.
+            left = (self.backend.current(key) for key in self.pane.marks.keys() - set(settled))
+            self.pane.marks = {item.key: item for item in left if item}
+        self.pane.advance(self._rows(), () if outcome.action in _STAYING else settled)
+        if self.pane.name == CHANGES and self.pane.outside_group and not self.pane.rows:
+            self.clear_filter()
+        if outcome.action in ("undo", "edit", "close") and self.pane.name != LOG:
+            self.reveal(list(outcome.done[-1].subjects) if outcome.done else [])
+        tone = "warning" if outcome.failed else "good"
+        summary = outcome.summary
+        if STILL_ON_DISK in summary:
+            self.leaked = next(done.subjects[0] for done in outcome.done if STILL_ON_DISK in done.note)
+            summary += f" {self.keymap.key('scrub')} scrubs it."
+        self.say(summary, tone, undoable=bool(outcome.done) and outcome.action != "undo")
+
+    def reveal(self, keys: list[str]) -> None:
+        """Put the cursor on the first of these items that is waiting, in whichever pane."""
+        for item in filter(None, map(self.backend.current, keys[:_REVEALED_AMONG])):
+            if (
+                item.pane in WAITING_PANES and item.status in WAITING
+            ) or item.pane == self.pane.name == MEMORY:
+                origin = self.pane.name
+                self.go_to(item.pane)
+                fold = (
+                    self.backend.queues.pending.leader(item) if self.pane.index_of(item.key) is None else None
+                )
+                if (index := self.pane.index_of((fold or item).key)) is not None:
+                    self.pane.move_to(index)
+                    return
+                self.go_to(origin)

@@ -1,0 +1,1 @@
+"""The console's shell, and every use of Textual's private names."""

@@ -1,0 +1,1 @@
+"""Jobs that span sources: sync, capture, import, scrub and the doctor."""

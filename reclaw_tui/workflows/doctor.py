@@ -1,0 +1,138 @@
+"""A check of the stores: where they are and why, what they hold, and what stands in the way."""
+
+import os
+import pwd
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reclaw_tui.journal.damage import find_damage
+from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.model.items import QUEUES, WAITING_PANES
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.query import parse_query
+from reclaw_tui.sources.omegaclaw.layout import omegaclaw_place
+from reclaw_tui.sources.openclaw.gateway.connection import check_connection
+from reclaw_tui.storage.discovery.places import Place, exists
+from reclaw_tui.text.phrases import counted, listed
+from reclaw_tui.workflows.other_stores import out_of_sight, unmerged
+from reclaw_tui.workflows.reach_warnings import reach_warnings
+
+
+@dataclass(frozen=True)
+class PathReport:
+    name: str
+    path: str
+    why: str
+    exists: bool
+    owner: str = ""
+    mode: str = ""
+    writable: bool = False
+
+
+@dataclass
+class Checkup:
+    paths: list[PathReport]
+    looked: list[str]
+    counts: dict[str, int] = field(default_factory=dict)
+    unreadable: list[dict[str, object]] = field(default_factory=list)
+    # Whether OpenClaw's gateway is set up to call us.
+    connected: bool = False
+    # Problems stand in the way of review; warnings do not.
+    problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def examine(backend: Backend) -> Checkup:
+    places = backend.places
+    named = {
+        "state folder": places.state_dir,
+        "OpenClaw config": Place(places.openclaw_config, "found") if places.openclaw_config else None,
+        **places.stores,
+        "OmegaClaw": omegaclaw_place(places, backend.settings),
+        "settings": Place(backend.settings.path, "ours"),
+        "cache": Place(places.cache, "ours; deleting it loses nothing"),
+    }
+    reports = [_report(name, place) for name, place in named.items() if place]
+    sources = backend.queues.entries.sources.values()
+    for source in sources:
+        why = f"the workspace of {listed(source.agents)}" if source.agents else "--workspace"
+        reports.append(_report(source.name, Place(source.root, why)))
+    checkup = Checkup(reports, [str(path) for path in places.looked])
+    checkup.problems += _permission_problems([report for report in reports if report.name in places.stores])
+    try:
+        checkup.warnings += backend.open()
+        checkup.problems += unmerged(places)
+        checkup.warnings += [said for said in out_of_sight(places) if said not in checkup.warnings]
+        if damage := backend.stores.database.check():
+            checkup.problems.append(
+                f"The database {places.database.path} is damaged: {' '.join(damage.split())}."
+            )
+        damaged = map(str, find_damage(backend.stores.database))
+        checkup.warnings += [said for said in damaged if said not in checkup.warnings]
+        backend.catch_up()
+        _count(backend, checkup)
+        checkup.warnings += backend.queues.entries.problems()
+        checkup.warnings += reach_warnings(backend)
+    except ReclawError as error:
+        checkup.problems.append(str(error))
+    connection = check_connection(places)
+    checkup.connected = connection.connected
+    checkup.problems += connection.problems
+    checkup.warnings += connection.warnings
+    checkup.warnings += filter(None, (use.warning for use in backend.queues.entries.prompt_uses()))
+    checkup.warnings += (warning for source in sources for warning in source.checks())
+    return checkup
+
+
+def _count(backend: Backend, checkup: Checkup) -> None:
+    if backend.cache.folder and not backend.cache.path:
+        checkup.warnings.append(
+            f"The cache {backend.cache.folder} cannot be written, so every start is slower."
+        )
+    bad = [
+        item
+        for pane in QUEUES
+        for item in backend.items(pane, parse_query("status:all"))
+        if item.kind == "unreadable"
+    ]
+    checkup.unreadable = [backend.kinds[item.kind].facts(item) for item in bad if item.status != "locked"]
+    checkup.counts = {
+        **backend.counts(),
+        "deferred": sum(map(backend.deferred_count, WAITING_PANES)),
+        "locked": len(bad) - len(checkup.unreadable),
+        "records": backend.stores.records.count(),
+        "summaries": backend.stores.summaries.count(),
+    }
+    if checkup.unreadable:
+        checkup.problems.append(f"{counted(len(checkup.unreadable), 'file')} cannot be read.")
+    history = backend.journal.history
+    if unfinished := [e for e in history.unfinished() if history.readable_changes(e.id) is not None]:
+        checkup.warnings.append(
+            f"{counted(len(unfinished), 'interrupted decision')} will be finished at the next write."
+        )
+
+
+def _report(name: str, place: Place) -> PathReport:
+    if not exists(place.path):
+        return PathReport(name, str(place.path), place.why, exists=False)
+    status = place.path.stat()
+    try:
+        owner = pwd.getpwuid(status.st_uid).pw_name
+    except KeyError:
+        owner = str(status.st_uid)
+    mode = f"{stat.S_IMODE(status.st_mode):04o}"
+    return PathReport(name, str(place.path), place.why, True, owner, mode, os.access(place.path, os.W_OK))
+
+
+def _permission_problems(reports: list[PathReport]) -> Iterator[str]:
+    for report in reports:
+        path = Path(report.path)
+        nearest = next(folder for folder in path.parents if exists(folder))
+        if report.exists and not report.writable:
+            yield f"You cannot write {path}, which belongs to {report.owner}; run reclaw as that user."
+        elif not os.access(nearest, os.X_OK):
+            yield f"You cannot look inside {nearest}; run reclaw as its owner."
+        elif report.name == "database" and not os.access(nearest, os.W_OK):
+            yield f"You cannot write in {nearest}, where the database keeps its side files."

@@ -1,0 +1,38 @@
+"""Just enough to recall. It imports and reads far less than a backend, since an agent may be waiting."""
+
+from pathlib import Path
+
+from reclaw_tui.recall.answers import Answers
+from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.storage.discovery.places import Places, exists
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.stores import Stores
+from reclaw_tui.storage.totalreclaw.lessons import Lessons
+
+
+def open_cache(places: Places, folder: Path | None = None) -> Cache:
+    """Where there is no store yet, nothing is created until the first write."""
+    return Cache(folder or (places.cache if places.any_store else None))
+
+
+def lessons_waiting(stores: Stores) -> bool:
+    """Whether there is a lessons.jsonl, and this store has never imported any, under any path."""
+    if stores.database.read_only or not exists(stores.places.lessons.path):
+        return False
+    lessons = Lessons(stores.places.lessons.path, stores.database)
+    return not lessons.marks() and not lessons.was_undone()
+
+
+class Recaller:
+    """Run `index.follow()` before asking."""
+
+    def __init__(self, places: Places, settings: Settings, *, read_only: bool = False) -> None:
+        self.stores = Stores(places, read_only=read_only)
+        self.cache = open_cache(places)
+        self.index = RecordIndex(self.cache, self.stores)
+        self.answers = Answers(self.stores, self.index, settings)
+
+    def close(self) -> None:
+        self.stores.close()
+        self.cache.close()

@@ -1,0 +1,1 @@
+"""Removing a secret for good."""

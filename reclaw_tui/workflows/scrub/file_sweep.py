@@ -1,0 +1,244 @@
+"""The files that can hold a secret: finding those that do, and rewriting them."""
+
+import os
+import stat
+import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from reclaw_tui.model.errors import LeftAlone, NeedsConsent, Refused, Unreadable
+from reclaw_tui.model.items import Progress
+from reclaw_tui.sources.remnic.files import layout, notices
+from reclaw_tui.sources.remnic.files.frontmatter import ENCRYPTED
+from reclaw_tui.storage import files
+from reclaw_tui.storage.erasing.cleaner import Cleaner, as_text
+from reclaw_tui.storage.line_folder import LineFolder
+from reclaw_tui.storage.stores import Stores
+
+_NOTE = "note"
+_TEXT_SUFFIXES = (".json", ".md", ".txt", ".tmp", ".unreadable", ".dismissed")
+_REMNIC_LOCKS = {
+    "memory-lifecycle-ledger.jsonl": "memory-lifecycle-ledger.jsonl.lock",
+    "tombstones.jsonl": "tombstones.lock",
+}
+_MEMORY_FILES = ("MEMORY.md", "memory.md", "USER.md", "DREAMS.md")
+_AT_ONCE = 200
+_ATTEMPTS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A file or a table, and what there is to say about it."""
+
+    where: str
+    why: str = ""
+
+
+def read_whole(path: Path) -> bytes:
+    """Without the limit on size that suits a draft, as a ledger outgrows it."""
+    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb") as file:
+        return file.read()
+
+
+class FileSweep:
+    """A search after the first reads only what has changed since."""
+
+    def __init__(self, stores: Stores, cleaner: Cleaner) -> None:
+        self._stores = stores
+        self._cleaner = cleaner
+        self._clean: dict[Path, str] = {}
+        # What the last search found. Each file that holds the secret comes with its kind.
+        self.holding: dict[Path, str] = {}
+        self.unreachable: list[Spot] = []
+        self.unsearched: list[Spot] = []
+        self._unchangeable: list[Spot] = []
+        # What the operator could allow, to bring one of those within reach.
+        self.unasked: NeedsConsent | None = None
+
+    @property
+    def problems(self) -> list[Spot]:
+        return [*self.unsearched, *self._unchangeable]
+
+    def paths(self) -> dict[Path, str]:
+        paths: dict[Path, str] = {}
+        for kind, path in self._candidates():
+            paths.setdefault(path, kind)
+        return paths
+
+    def search(self) -> Iterator[Progress]:
+        self.holding, self.unreachable, self.unsearched, self._unchangeable = {}, [], [], []
+        paths = self.paths()
+        for done, (path, kind) in enumerate(paths.items()):
+            if done % _AT_ONCE == 0:
+                yield Progress("searching files", done, len(paths))
+            try:
+                self._examine(path, kind)
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError as error:
+                self.unsearched.append(Spot(str(path), f"it cannot be read: {files.cause_of(error)}"))
+
+    def _candidates(self) -> Iterator[tuple[str, Path]]:
+        places = self._stores.places
+        lessons, database = places.lessons.path, places.database.path
+        yield "lessons file", lessons
+        folders = [
+            ("buffer", places.buffers.path),
+            ("draft file", places.drafts.path),
+            *(("lessons file", beside.parent / "legacy") for beside in {lessons, database}),
+            *(("Remnic file", root) for root in self._stores.memories.roots),
+            *([("Remnic file", places.trajectories)] if places.trajectories else []),
+        ]
+        for kind, folder in folders:
+            # Closing a second handle on the database would drop this process's locks on it.
+            yield from (
+                (kind, path) for path in self._walk(folder) if not str(path).startswith(str(database))
+            )
+        for writer in self._stores.writers.values():
+            named, whole = writer.searched()
+            yield from ((_NOTE, path) for path in chain(named, *map(self._walk, whole)))
+        # With an editor's own backup and swap files.
+        for pattern in ("reclaw-*.txt*", ".reclaw-*.txt.*", "#reclaw-*.txt#"):
+            for path in Path(tempfile.gettempdir()).glob(pattern):
+                with suppress(FileNotFoundError):
+                    if path.lstat().st_uid == os.geteuid() and not path.is_symlink():
+                        yield "editor file", path
+
+    def _walk(self, folder: Path) -> Iterator[Path]:
+        def unlisted(error: OSError) -> None:
+            if not isinstance(error, FileNotFoundError | NotADirectoryError):
+                self.unsearched.append(Spot(error.filename, f"it cannot be listed: {files.cause_of(error)}"))
+
+        for parent, folders, names in os.walk(folder, onerror=unlisted):
+            links = [name for name in folders if Path(parent, name).is_symlink()]
+            yield from (Path(parent, name) for name in sorted(names + links))
+
+    def _examine(self, path: Path, kind: str) -> None:
+        status = path.lstat()
+        if stat.S_ISLNK(status.st_mode):
+            self.unreachable.append(Spot(str(path), "it is a symbolic link, which is not followed"))
+        if not stat.S_ISREG(status.st_mode) or self._clean.get(path) == files.stamp_of(status):
+            return
+        content, eraser = read_whole(path), self._cleaner.eraser
+        text = as_text(content)
+        if content.startswith(ENCRYPTED):
+            self.unreachable.append(Spot(str(path), "it is encrypted, and only Remnic has the key"))
+        elif "\0" in text and not path.suffix.startswith(_TEXT_SUFFIXES):
+            if eraser.holds(text):
+                why = "it holds the secret and is not text: delete it, or have its program rebuild it"
+                self.unreachable.append(Spot(str(path), why))
+        elif self._cleaner.file(content) != content:
+            if kind != _NOTE or self._may_edit_note(path, content):
+                self.holding[path] = kind
+        elif eraser.holds(text) or eraser.holds(path.name):
+            self._unchangeable.append(
+                Spot(str(path), "the secret is in its name, a key or an id; change that by hand")
+            )
+        else:
+            self._clean[path] = files.stamp_of(status)
+
+    def _note_at(self, path: Path) -> tuple[LineFolder, str] | None:
+        # One agent's workspace can lie inside another's.
+        owners = (folder for folder in self._stores.writers.values() if path.is_relative_to(folder.root))
+        folder = max(owners, key=lambda folder: len(folder.root.parts), default=None)
+        return (folder, path.relative_to(folder.root).as_posix()) if folder else None
+
+    def _may_edit_note(self, path: Path, content: bytes) -> bool:
+        """If not, the reason is noted."""
+        found = self._note_at(path)
+        assert found is not None
+        folder, relative = found
+        is_kept_by_agent = path.name in _MEMORY_FILES or (
+            relative.startswith("memory/") and path.suffix == ".md"
+        )
+        if not (is_kept_by_agent or folder.holds(relative)):
+            self.unreachable.append(
+                Spot(str(path), "it holds the secret, but is not a note; edit it by hand")
+            )
+            return False
+        try:
+            folder.require_editable(relative, content)
+        except LeftAlone as error:
+            self._unchangeable.append(Spot(str(path), f"it holds the secret, but {error.why}"))
+            self.unasked = error if isinstance(error, NeedsConsent) else self.unasked
+            return False
+        return True
+
+    def clean(self, path: Path) -> None:
+        """Raises Refused with the cause."""
+        try:
+            if self.holding.get(path) == _NOTE and (note := self._note_at(path)) and _may_replace(path):
+                note[0].update(
+                    note[1], _staged_beside(path), lambda content: content and self._cleaner.file(content)
+                )
+                return
+            with self._guard(path):
+                if not any(self._rewrite(path) for _ in range(_ATTEMPTS)):
+                    raise Refused("it keeps changing")
+            self._announce(path)
+        except FileNotFoundError:
+            return
+        except OSError as error:
+            raise Refused(f"it cannot be written: {files.cause_of(error)}") from None
+        except Unreadable as error:
+            raise Refused(f"it cannot be written: {error}") from None
+
+    def _rewrite(self, path: Path) -> bool:
+        """False if the agent wrote the file meanwhile."""
+        before = read_whole(path)
+        after = self._cleaner.file(before)
+        if not _may_replace(path):
+            _overwrite(path, after, len(before))
+            return True
+        staged = _staged_beside(path)
+        try:
+            files.stage(staged, path, after)
+            if read_whole(path) != before:
+                return False
+            staged.replace(path)
+        finally:
+            staged.unlink(missing_ok=True)
+        files.sync_folder(path.parent)
+        return True
+
+    def _in_remnic(self, path: Path) -> tuple[Path, str] | None:
+        """The Remnic store, or namespace, that a file is in, and its path there."""
+        root = self._stores.memories.root
+        if not path.is_relative_to(root):
+            return None
+        prefix, rest = layout.split_namespace(path.relative_to(root).as_posix())
+        return root / prefix, rest
+
+    def _guard(self, path: Path) -> AbstractContextManager[object]:
+        if (found := self._in_remnic(path)) is None:
+            return nullcontext()
+        if path.name in _REMNIC_LOCKS:
+            return notices.lock(path.with_name(_REMNIC_LOCKS[path.name]), stale_after=30)
+        return notices.file_lock(found[0], path)
+
+    def _announce(self, path: Path) -> None:
+        """Or a running Remnic could write the secret back from its own cache."""
+        if found := self._in_remnic(path):
+            store, rest = found
+            files.append(store / "state" / ".memory-corpus-version.log", b"x")
+            if rest.startswith("cold/"):
+                files.append(store / "state" / ".cold-write-version.log", b"x")
+
+
+def _may_replace(path: Path) -> bool:
+    return os.geteuid() in (0, path.lstat().st_uid)
+
+
+def _staged_beside(path: Path) -> Path:
+    return path.with_name(f".reclaw-{os.urandom(6).hex()}.tmp")
+
+
+def _overwrite(path: Path, content: bytes, length: int) -> None:
+    """In place, since a new file would be ours and not its owner's. It is valid after each step."""
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_NOFOLLOW), "wb", buffering=0) as file:
+        file.write(content.ljust(length))
+        file.truncate(len(content))
+        os.fsync(file.fileno())

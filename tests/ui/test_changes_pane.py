@@ -1,0 +1,104 @@
+"""The Changes pane, by keyboard."""
+
+from reclaw_tui.storage.settings import load_settings
+from tests.support.console import in_event_loop, operating
+from tests.support.openclaw import track
+
+TEXT = "## Hosts\n- gate-1 is the bastion.\n- db-2 is the replica.\n\n## Rules\n- Reports are short.\n"
+SIZE = (80, 24)
+
+
+@in_event_loop
+async def test_it_opens_on_changes_and_can_be_cleared(ws, open_backend):
+    ws.write(TEXT)
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.sees("[0 Changes 2]")
+        assert "MEMORY.md Hosts" in operator.screen and "a keep  r revert" in operator.screen
+        await operator.press("a", "a")
+        await operator.sees("No changes are waiting")
+        assert "of 12,000 characters loaded" in operator.screen
+    assert ws.read() == TEXT
+
+
+@in_event_loop
+async def test_an_agents_write_appears_while_the_console_runs(ws, open_backend):
+    ws.reviewed(TEXT)
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.press("0")
+        ws.write(TEXT.replace("is the replica", "is the main replica"))
+        await operator.sees("+ - db-2 is the main replica.")
+        assert "- - db-2 is the replica." in operator.screen
+
+
+@in_event_loop
+async def test_reverting_a_fold_shows_its_lines_first(ws, open_backend):
+    ws.write(TEXT)
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.press("r")
+        await operator.sees("Revert 2 entries")
+        assert ws.read() == TEXT
+        await operator.press("y")
+        assert "gate-1" not in ws.read()
+        await operator.press("u")
+        assert (ws.read(), operator.state.pane.current.copies) == (TEXT, 1)
+
+
+@in_event_loop
+async def test_a_fold_opens_and_closes_with_its_last_member(ws, open_backend):
+    ws.write(TEXT)
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.press("e")
+        assert "is a fold" in operator.message
+        await operator.press("enter", "a", "r")
+        assert [row.title for row in operator.state.pane.rows] == ["Reports are short."]
+    assert ws.read() == TEXT.replace("- db-2 is the replica.\n", "")
+
+
+@in_event_loop
+async def test_forgetting_a_parent_shows_what_goes_with_it(ws, open_backend):
+    ws.reviewed("- The wiki needs\n  - a proxy\n- Other\n")
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.press("5", *"/source:notes", "enter", "r")
+        await operator.sees("What is under it goes too")
+        await operator.press("y")
+    assert ws.read() == "- Other\n"
+
+
+@in_event_loop
+async def test_a_key_on_a_filtered_list_decides_only_what_it_shows(ws, open_backend):
+    ws.write(TEXT)
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.press(*"/gate", "enter", "r")
+    assert ws.read() == TEXT.replace("- gate-1 is the bastion.\n", "")
+
+
+@in_event_loop
+async def test_consent_is_asked_once_and_the_edit_then_goes_ahead(ws, open_backend):
+    ws.write(TEXT)
+    track(ws.root.parent, "MEMORY.md")
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.press("j", "e", *"x", "ctrl+s")
+        await operator.sees("May reclaw change MEMORY.md?")
+        assert ws.read() == TEXT
+        await operator.press("y")
+        assert len(ws.read()) == len(TEXT) + 1
+        await operator.press("u")
+        assert (ws.read(), operator.controller.dialog) == (TEXT, None)
+    assert load_settings()["openclaw.edit_tracked_files"] is True
+
+
+@in_event_loop
+async def test_a_refusal_is_kept_too(ws, open_backend):
+    ws.write(TEXT)
+    track(ws.root.parent, "MEMORY.md")
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.press("j", "r", "N", "r")
+        assert operator.controller.dialog is None and "was left alone" in operator.message
+    assert ws.read() == TEXT
+
+
+@in_event_loop
+async def test_a_file_that_is_not_read_is_named(ws, open_backend):
+    ws.write(b"- Caf\xe9\n")
+    async with operating(open_backend(), SIZE) as operator:
+        assert "MEMORY.md" in operator.message and "UTF-8" in operator.message
