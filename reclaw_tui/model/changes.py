@@ -97,8 +97,6 @@ class Removal:
     folder: str = ""
     path: str = ""
     channel: str = ""
-    # The agent's program promoted it, and would again.
-    promoted: bool = False
     # Of a record or a summary.
     session: str = ""
     linked: tuple[str, ...] = ()

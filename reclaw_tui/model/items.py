@@ -60,6 +60,11 @@ class Item(NamedTuple):
     statements: str = ""
 
     @property
+    def deferral(self) -> str:
+        """The key of its deferral. A change that changes again was not deferred."""
+        return f"{self.key}@{self.version}" if self.change else self.key
+
+    @property
     def path(self) -> str:
         return self.key.partition(":")[2]
 

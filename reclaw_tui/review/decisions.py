@@ -264,7 +264,11 @@ class Decisions:
 
     def _settle(self, decision: Decision, step: Step) -> Decision:
         """What is decided is no longer deferred."""
-        ended = (change for key in decision.subjects for change in self._stores.review_state.defer(key, None))
+        ended = (
+            change
+            for key in dict.fromkeys(decision.subjects)
+            for change in self._stores.review_state.defer(key, None)
+        )
         decision = replace(decision, changes=(*decision.changes, *ended))
         return self._apply(decision, step, partial(self._require_no_twin, decision))
 
@@ -291,7 +295,7 @@ class Decisions:
         if item.pane == MEMORY and item.status != "active":
             return self._decide("restore", Options(), item, step)
         if item.status == DEFERRED:
-            return self._settle(Decision("reopen", item.title, (item.key,), ()), step)
+            return self._settle(Decision("reopen", item.title, (item.key, item.deferral), ()), step)
         if is_undecided(item):
             raise Refused(f"{quoted(item.title)} is waiting already.")
         # What one of our decisions did may reach other items, so all of it is reversed.

@@ -56,7 +56,7 @@ class PendingItems:
         return [item._replace(status=DEFERRED) for item in hidden if item.pane == pane]
 
     def due(self, key: str) -> float | None:
-        return self._deferrals[key] if key in self._hidden else None
+        return self._deferrals[self._items[key].deferral] if key in self._hidden else None
 
     def get(self, key: str) -> Item | None:
         item = self._items.get(key)
@@ -70,7 +70,7 @@ class PendingItems:
         return [item for item in items if item.statements and not digests.isdisjoint(item.statements.split())]
 
     def put(self, item: Item) -> None:
-        hidden = self._is_deferred(item.key)
+        hidden = self._is_deferred(item.deferral)
         if self._items.get(item.key) == item and hidden == (item.key in self._hidden):
             return
         self.drop(item.key)
@@ -91,7 +91,7 @@ class PendingItems:
             return
         for item in items:
             self._items[item.key] = item
-            if self._is_deferred(item.key):
+            if self._is_deferred(item.deferral):
                 self._hidden.add(item.key)
             else:
                 self._groups.setdefault(item.group_key or item.key, []).append(item)
@@ -134,14 +134,14 @@ class PendingItems:
     def wake(self) -> None:
         """Bring back what has fallen due."""
         moment = now()
-        self._place_again([key for key in self._hidden if self._deferrals.get(key, 0.0) <= moment])
+        self._place_again([key for key in self._hidden if (self.due(key) or 0.0) <= moment])
 
     def _is_deferred(self, key: str) -> bool:
         return key in self._deferrals and self._deferrals[key] > now()
 
     def _place_again(self, keys: Iterable[str]) -> None:
         for key in keys:
-            if item := self._items.get(key):
+            if item := self._items.get(key) or self._items.get(key.rpartition("@")[0]):
                 self.put(item)
 
 

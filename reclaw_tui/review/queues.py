@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from reclaw_tui.journal.history import History
-from reclaw_tui.model.changes import Decision, FileChange
+from reclaw_tui.model.changes import Decision, FileChange, RowChange
 from reclaw_tui.model.items import WAITING, Item, Progress
 from reclaw_tui.model.log import LogEntry
 from reclaw_tui.recall.cache import Cache
@@ -32,6 +32,7 @@ from reclaw_tui.sources.totalreclaw.reach import put_in_place
 from reclaw_tui.sources.totalreclaw.said import Said
 from reclaw_tui.storage.flag_settings import signature_of
 from reclaw_tui.storage.review_state import SettledPair
+from reclaw_tui.storage.schema import DEFERRALS
 from reclaw_tui.storage.stores import Stores
 
 _PAIRS_AT_ONCE = 50
@@ -162,8 +163,9 @@ class Queues:
             for change in files
             if change.folder in self._stores.queued and self._stores.queued[change.folder].holds(change.path)
         ]
-        for key in decision.subjects:
-            self.pending.set_deferral(key, self._stores.review_state.deferred_until(key))
+        for row in decision.changes:
+            if isinstance(row, RowChange) and row.table == DEFERRALS:
+                self.pending.set_deferral(row.key, self._stores.review_state.deferred_until(row.key))
         summaries = self._stores.summaries.touched_by(decision.changes)
         records = self._stores.records.touched_by(decision.changes)
         if len(summaries) + len(records) > _INDEXED_WITH_A_DECISION:

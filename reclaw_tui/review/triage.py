@@ -36,7 +36,7 @@ def suggestion_for(item: Item, pending: PendingItems) -> Suggestion | None:
     if item.status != "pending":
         return None
     own = SUGGESTIONS.get(item.grounds)
-    if "forgotten-before" in item.flags and " " not in item.statements and item.change in ("", "added"):
+    if "forgotten-before" in item.flags and " " not in item.statements and not item.change:
         return SUGGESTIONS["forgotten-before"]
     if item.change or (own and own.decision == "reject"):
         return own

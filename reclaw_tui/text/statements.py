@@ -10,7 +10,8 @@ from reclaw_tui.text.sentences import sentences
 
 # What stores add: a channel before it, and a speaker or Remnic's attributes after it.
 _ADDED = re.compile(r"\A\[[\w-]{2,31}\] |(?<=[.!?…]) \([^()\n]{1,40}\)\Z|\s\[Attributes: [^\n]*\]\Z")
-_WORD = re.compile(r"[^\W_]+")
+# A sign is part of its word: -5 is not 5, nor C++ C#.
+_WORD = re.compile(r"(?:(?<!\w)[-<>](?=\d))?[^\W_]+[+#]*")
 _LONGEST, _MOST_SENTENCES = 4000, 12
 _FEWEST_WORDS, _FEWEST_BYTES = 4, 20
 

@@ -214,3 +214,40 @@ def test_a_flag_that_is_switched_off_queues_nothing(ws):
     write_settings('[flags]\noff = ["noise"]')
     ws.write("- HEARTBEAT_OK\n", "memory/2026-11-30.md")
     assert ws.changes() == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "count"),
+    [
+        ("1. Take a snapshot\n2. Stop it\n3. Wipe it\n", "1. Wipe it\n2. Stop it\n3. Take a snapshot\n", 2),
+        ("1. Stop it\n2. Wipe it\n", "1. Warn them\n2. Stop it\n3. Wipe it\n", 1),
+        ("```\nif ok:\n    backup()\n    wipe()\n```\n", "```\nif ok:\n    backup()\nwipe()\n```\n", 1),
+        ("```sh\n# note\nreboot\n```\n", "```sh\n# note reboot\n```\n", 1),
+    ],
+    ids=["reordered", "renumbered", "indented", "joined"],
+)
+def test_the_order_of_steps_and_the_spacing_of_code_are_meaning(ws, before, after, count):
+    ws.reviewed(before)
+    ws.write(after)
+    assert len(ws.changes()) == count
+    ws.reviewed(after)
+    assert ws.changes() == []
+
+
+def test_a_deferral_ends_when_the_entry_changes_again_or_is_reopened(ws):
+    ws.write("- The UPS stops at 5 percent.\n")
+    name = ws.id_of("UPS")
+    assert (ws("defer", name).code, ws("reopen", name).code, len(ws.changes())) == (0, 0, 1)
+    ws("defer", name)
+    ws.write("- The UPS stops at 1 percent.\n")
+    assert ws.changes() == [("added", "The UPS stops at 1 percent.")]
+
+
+def test_a_promoted_line_is_as_old_as_its_source(ws):
+    ws.reviewed("# Memory\n")
+    ws.write("- The router admin port is 9443.\n", "memory/2026-11-20.md")
+    trailer = "[score=0.8 recalls=4 source=memory/2026-11-01.md:2-2]"
+    ws.write(f"# Memory\n## Promoted (2026-11-22)\n- The router admin port is 8443. {trailer}\n")
+    (pair,) = ws("queue", "conflicts", "--json").json
+    assert ws("resolve", pair["id"], "--action", "keep-newer").code == 0
+    assert [row["text"] for row in ws.entries()] == ["The router admin port is 9443."]

@@ -166,3 +166,23 @@ def test_restoring_brings_the_copies_back(ws, dreamt, reclaw):
     assert [ws(command, dreamt).code for command in ("forget", "restore")] == [0, 0]
     assert (ws.read(DREAM), ws.read(), ws.changes()) == (LIGHT, PROMOTED, [])
     assert flags_of_draft(reclaw, FACT)[0] == []
+
+
+@pytest.mark.parametrize(
+    "dream", ["beta: Not safe to reboot at any time.", "beta: Safe to reboot at any time."]
+)
+def test_a_dream_about_something_else_stays(ws, dream):
+    ws.write(f"- Candidate: {dream}\n- Candidate: alpha: Safe to reboot at any time.\n", DREAM)
+    ws.write("## alpha\n- Safe to reboot at any time.\n", DAILY)
+    assert ws("forget", ws.id_of("reboot")).code == 0
+    assert ws.read(DREAM) == f"- Candidate: {dream}\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("is -5 degrees", "is 5 degrees"), ("is set in C++", "is set in C#")]
+)
+def test_a_correction_of_a_sign_is_not_what_was_forgotten(ws, old, new):
+    ws.reviewed(f"- The limit {old}\n")
+    ws("forget", ws.id_of("limit"))
+    ws.write(f"- The limit {new}\n")
+    assert [row["flags"] for row in ws.waiting()] == [[]]

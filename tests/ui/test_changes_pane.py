@@ -102,3 +102,14 @@ async def test_a_file_that_is_not_read_is_named(ws, open_backend):
     ws.write(b"- Caf\xe9\n")
     async with operating(open_backend(), SIZE) as operator:
         assert "MEMORY.md" in operator.message and "UTF-8" in operator.message
+
+
+@in_event_loop
+async def test_a_form_shows_what_the_agent_wrote_meanwhile_before_replacing_it(ws, open_backend):
+    ws.write("- The UPS stops at 35 percent.\n")
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.press("e", "x")
+        ws.write(theirs := "- The UPS stops at 35 percent. Ring first.\n")
+        await operator.press("ctrl+s")
+        await operator.sees("Ring first.")
+        assert ws.read() == theirs

@@ -10,6 +10,7 @@ from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.rows import GENERATED, EntryRow
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.storage.stores import Stores
+from reclaw_tui.text.copies import copies_in
 from reclaw_tui.text.statements import as_said, is_fragment, words_in
 
 
@@ -44,6 +45,15 @@ def without(summary: Summary, text: str) -> dict[str, object]:
     return {name: value for name, value in kept.items() if value != getattr(summary, name)}
 
 
+def _quotes(row: EntryRow, removal: Removal) -> bool:
+    """Whether it has the whole statement, and under no heading but the statement's own."""
+    for start, _ in copies_in(row.text, as_said(removal.text)):
+        heading = row.text[:start].split(": ")[1:-1]
+        if not (heading and removal.topic) or words_in(heading[-1]) in words_in(removal.topic):
+            return True
+    return False
+
+
 class Finder:
     def __init__(self, stores: Stores, queues: Queues) -> None:
         self._stores = stores
@@ -61,7 +71,7 @@ class Finder:
         copies = [copy for copy in found if copy.key not in leaving]
         if any(copy.is_twin for copy in copies) and not removal.session:
             # Only a repeat is being removed, and the rest are copies of what stays.
-            return [copy._replace(follows=False) for copy in copies if copy.is_twin]
+            return [copy._replace(follows=False) for copy in copies]
         return copies
 
     def _entries(self, removal: Removal, words: str) -> Iterator[Copy]:
@@ -75,7 +85,9 @@ class Finder:
                 continue
             is_synced = bool(row.channel and removal.channel) and row.path != removal.path
             is_made = bool(row.derived) or is_synced
-            follows = is_generated or (is_same and is_made and not removal.reworded)
+            follows = (is_generated and _quotes(row, removal)) or (
+                is_same and is_made and not removal.reworded
+            )
             is_twin = is_same and bool(removal.folder) and (row.path == removal.path or not is_made)
             yield Copy(key_of(row.id), f"{row.path}:{row.line}", row, follows, is_twin and not is_generated)
 

@@ -54,7 +54,7 @@ class Copies:
         for number, removal in enumerate(removals):
             copies = self._finder.copies(removal, leaving)
             removals[number] = replace(removal, has_copies=bool(copies))
-            is_repeat = any(copy.is_twin for copy in copies) and not removal.promoted
+            is_repeat = any(copy.is_twin and copy.name.startswith(removal.path) for copy in copies)
             forgets = not (is_repeat or removal.reworded or decision.action.startswith("keep-"))
             # A scrub could not reach the digest of a secret.
             if forgets and not find_secrets(removal.text, self._queues.flagger.rules.secret):

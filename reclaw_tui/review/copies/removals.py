@@ -27,9 +27,7 @@ def of_stored(value: Record | Summary) -> list[Removal]:
 
 
 def of_entry(row: EntryRow) -> Removal:
-    return Removal(
-        key_of(row.id), row.text, False, row.topic, row.folder, row.path, row.channel, bool(row.derived)
-    )
+    return Removal(key_of(row.id), row.text, False, row.topic, row.folder, row.path, row.channel)
 
 
 def removals_of(decision: Decision, stores: Stores, queues: Queues) -> list[Removal]:

@@ -70,7 +70,7 @@ class EntryActions:
                 + " To remove it, forget it." * (action == "reject" and one.present)
             )
         if action == "defer":
-            self._deferrals += self._stores.review_state.defer(item.key, options.until)
+            self._deferrals += self._stores.review_state.defer(row.waiting().deferral, options.until)
             return f"It returns on {local(options.until)}."
         if action == "accept":
             self._insist(item, row, options)

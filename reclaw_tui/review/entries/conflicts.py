@@ -23,6 +23,7 @@ from reclaw_tui.text.safe import shorten
 PAIR_KIND = "note-pair"
 _AT_ONCE = 100
 _SHARED_OPENING = 2
+_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _CLOCK = re.compile(r"\d\d:\d\d")
 _FIELD = re.compile(r"[^:\n]{1,30}:\W{0,2}(?: \S+){1,4}")
 
@@ -109,6 +110,10 @@ def _share_a_subject(one: EntryRow, other: EntryRow) -> bool:
     if (one.path, one.subject) == (other.path, other.subject):
         # The rows of one list differ by design, unless they open alike and then part.
         is_row = _is_field(one.text) or any(map(str.isdigit, one.text))
+        # Where two numbers differ, one says which row it is.
+        numbers = zip(*(_NUMBER.findall(row.text) for row in (one, other)), strict=False)
+        if sum(mine != theirs for mine, theirs in numbers) > 1:
+            return False
         return not is_row or one.text.split()[:_SHARED_OPENING] == other.text.split()[:_SHARED_OPENING]
     if _is_field(one.text) or _is_field(other.text):
         return one.topic == other.topic != ""

@@ -114,7 +114,7 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
     if one.gone and change:
         flags = in_order({*flags, "forgotten-before"})
     # What is added under an old date is new all the same, and a day to come is one that it speaks of.
-    stated = entry.time if one.first_look or document.day or entry.shape else None
+    stated = entry.time if one.first_look or document.day or entry.shape or entry.promoted else None
     created = stated if stated and stated < now() + _DAY else one.at
     if not (one.first_look or entry.timed) and created <= one.at < created + _DAY:
         created = one.at

@@ -11,6 +11,10 @@ from reclaw_tui.storage.entry_history import EntryHistory, Reviewed
 from reclaw_tui.text.phrases import quoted
 
 
+def _without_number(lines: Lines) -> str:
+    return "\n".join(lines).lstrip(" \t0123456789")
+
+
 class DocumentEdit:
     """Each method raises Refused, and then has added nothing."""
 
@@ -50,6 +54,8 @@ class DocumentEdit:
     def revert(self, one: Known) -> None:
         """To its reviewed text and place, with whatever was merged into it."""
         place, (lines, _) = self.tracked.places[one.id], self._last_reviewed(one)
+        if one.id in self.tracked.reordered and _without_number(lines) == _without_number(one.lines):
+            raise Refused(f"{quoted(one.text)} has changed places with another step; reorder them by hand.")
         if not self.tracked.has_moved(one):
             self._edits.append(Replace(place, lines))
         elif self.tracked.under(one.id):

@@ -30,7 +30,11 @@ def _in_document(index: EntryIndex, source: Source, path: str, prefix: str) -> I
         # An id that is in use means its own entry, and never an equal line that has taken its place.
         if name.startswith(prefix) and name not in index.tracked(source.key, path).known:
             rows = sorted(index.table.of_document(source.key, path), key=lambda row: row.line)
-            if inside := [row for row in rows if row.status == ACCEPTED and row.line - 1 in span]:
+            if inside := [
+                row
+                for row in rows
+                if row.status == ACCEPTED and row.line <= span.stop and row.end_line > span.start
+            ]:
                 yield index.item(inside[0])._replace(members=tuple(row.id for row in inside[1:]))
 
 

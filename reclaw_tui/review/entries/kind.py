@@ -19,7 +19,7 @@ from reclaw_tui.review.entries.editing import DocumentEdit
 from reclaw_tui.review.entries.first_format import removal_of
 from reclaw_tui.review.entries.ids import folder_subject, key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, EntryRow
-from reclaw_tui.review.entries.tracking import Tracked
+from reclaw_tui.review.entries.tracking import REMOVED, Tracked
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, Together, changed_on_disk
 from reclaw_tui.storage.discovery.places import abbreviated
@@ -75,6 +75,7 @@ class EntryKind(Kind):
             detail.heading_of(row, use),
             *detail.diff_of(tracked, row),
             *self._alerts(item, tracked, row),
+            *(self._successor(row) if row.change == REMOVED else []),
         ]
         where = f"{item.id}, in {abbreviated(tracked.source.root / row.path)}"
         return [
@@ -96,6 +97,15 @@ class EntryKind(Kind):
             lines = (Line(rival.text), blocks.muted(f"{rival.id}, in {rival.path}"))
             shown.append(Alert("conflict: Contradicts another entry", lines, "danger"))
         return shown
+
+    def _successor(self, row: EntryRow) -> list[Block]:
+        """A rewording that was not recognised is then plain at a glance."""
+        table = self.queues.entries.table
+        matches = (table.get(match.document.id) for match in ranking.rank(table, row.text, 20, {}))
+        new = [
+            one for one in matches if one and one.change and (one.folder, one.path) == (row.folder, row.path)
+        ]
+        return section("The nearest of the new lines", *(Line(one.text) for one in new[:1]))
 
     def _rivals(self, name: str) -> list[EntryRow]:
         pairs = (

@@ -24,8 +24,8 @@ _MOST_HOLDERS = 40
 
 
 def _terms(text: str) -> Terms:
-    # `64GB` and `64 GB` are the same words.
-    return frozenset(fts.terms(re.sub(r"(?<=\d)(?=[A-Za-z]{2,3}\b)", " ", text[:4000])))
+    # `64GB` and `64 GB` are the same words, and `2-8` has two.
+    return frozenset(fts.terms(re.sub(r"(?<=\d)(?:(?=[A-Za-z]{2,3}\b)|[-–](?=\d))", " ", text[:4000])))
 
 
 class Rewordings:
@@ -123,4 +123,8 @@ class Rewordings:
 
     def _share(self, name: str, place: int) -> float:
         own = self._old[name] - self._old[self.pairs[place]]
+        # Its numbers are what it says, and the words that the two had in common are its subject.
+        numbers = {term for term in own if term.isdigit()}
+        if numbers and numbers <= self._new[place] and own != self._old[name]:
+            return 1.0
         return self._weight(own & self._new[place]) / self._weight(own) if own else 0.0

@@ -1,11 +1,12 @@
 """One document as it is now, set against its history: which entries are new, edited or removed."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from reclaw_tui.model.entries import Content, Document, Entry, Role
+from reclaw_tui.model.entries import Content, Document, Entry, Lines, Role
 from reclaw_tui.review.entries.alignment import Alignment
 from reclaw_tui.review.entries.ids import entry_id
 from reclaw_tui.review.entries.known import Known, subject_of
@@ -14,6 +15,17 @@ from reclaw_tui.storage.entry_history import Reviewed, Version
 from reclaw_tui.text.safe import collapse
 
 ADDED, EDITED, REMOVED = "added", "edited", "removed"
+_FENCE = re.compile(r"^\s*(?:```|~~~)", re.MULTILINE)
+_NUMBERED = re.compile(r"\s*(\d{1,9})[.)]\s")
+
+
+def _meaning(text: str) -> str:
+    """In code, the spacing is part of it."""
+    return text if _FENCE.search(text) else collapse(text)
+
+
+def _number(lines: Lines) -> int | None:
+    return int(found[1]) if (found := _NUMBERED.match(lines[0])) else None
 
 
 def identified(source: Source, content: Content, known: dict[str, Known]) -> tuple[list[str], dict[str, str]]:
@@ -55,6 +67,18 @@ class Tracked:
                 parts.setdefault(one.merged_into, []).append(one)
         return parts
 
+    @cached_property
+    def reordered(self) -> set[str]:
+        """The numbered steps that have changed places. One that is only renumbered has not."""
+        lists: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        for one in map(self.known.__getitem__, self.ids):
+            if one.reviewed and _number(one.lines) and (former := _number(one.reviewed.lines)):
+                lists[one.parent].append((former, one.id))
+        ordered = (
+            zip(steps, sorted(steps, key=lambda step: step[0]), strict=True) for steps in lists.values()
+        )
+        return {step[1] for steps in ordered for step, expected in steps if step != expected}
+
     def parts_of(self, name: str) -> list[Known]:
         """The entries whose words it has taken in."""
         return self._parts.get(name, [])
@@ -87,7 +111,8 @@ class Tracked:
             return ADDED if one.role.is_content or is_dangerous(one.lines) else ""
         if one.reviewed.lines == one.lines:
             return EDITED if self.has_moved(one) else ""
-        reworded = collapse(self.source.words(one.reviewed.lines)) != collapse(one.text)
+        reworded = _meaning(self.source.words(one.reviewed.lines)) != _meaning(one.text)
+        reworded = reworded or one.id in self.reordered
         if reworded and one.role is not Role.GENERATED:
             return EDITED
         worse = is_dangerous(one.lines) and (reworded or not is_dangerous(one.reviewed.lines))

@@ -48,7 +48,7 @@ def entries_in(lines: Lines, day: date | None = None, zone: tzinfo | None = None
         while level and headings[-1].level >= level:
             headings.pop()
         outer = contexts.get(id(span.parent), headings[-1])
-        stamp = times.of_heading(text) if level else times.of_line(text, own[0])
+        stamp = times.of_heading(text) if level else times.of_line(text, own[0] + own[-1])
         # These are a log if enough of them have one shape.
         is_log = (
             times.opens_with_clock(text)

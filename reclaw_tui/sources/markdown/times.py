@@ -9,7 +9,8 @@ _CLOCK = r"(?P<clock>(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d)?)(?:\.\d+)?(?P<offset
 _MOMENT = re.compile(rf"\b{_DAY}[T ]{_CLOCK}")
 _ANY_DAY, _ANY_CLOCK = re.compile(rf"\b{_DAY}\b"), re.compile(rf"\b{_CLOCK}(?!\d)")
 _OPENING_DAY, _OPENING_CLOCK = re.compile(rf"\W{{0,6}}{_DAY}\b"), re.compile(rf"\W{{0,6}}{_CLOCK}(?![\d-])")
-_OBSERVED = re.compile(rf"<!--\s*observed: ?{_DAY}")
+# A promoted line is as old as the note that it came from.
+_OBSERVED = re.compile(rf"(?:<!--\s*observed: ?|openclaw-memory-promotion:\w+:memory/| source=memory/){_DAY}")
 # A time further on in a line is what it speaks of.
 _STAMP_WITHIN = 48
 

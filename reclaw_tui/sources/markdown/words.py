@@ -68,7 +68,8 @@ def reworded(lines: Lines, text: str) -> Lines:
         return text, last
     lead = found[0] if (found := BULLET.match(first) or HEADING.match(first)) else indentation(first)
     lead += " " * bool(lead.strip() and not lead[-1].isspace())
-    head, *rest = text.split("\n")
+    # Whoever types the bullet too does not mean two.
+    head, *rest = (text.removeprefix("- ") if BULLET.match(first) else text).split("\n")
     hanging = re.sub(r"\S", " ", lead)
     written = [lead + head, *(line and hanging + line for line in rest)]
     written[-1] += last[len(_without_trailers(last)) :]

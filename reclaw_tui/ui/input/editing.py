@@ -10,6 +10,7 @@ from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.text.phrases import quoted
+from reclaw_tui.text.safe import shorten
 from reclaw_tui.ui.dialogs.consent import consent_dialog
 from reclaw_tui.ui.dialogs.form import FormDialog
 from reclaw_tui.ui.dialogs.steps import StepsDialog, has_steps
@@ -189,8 +190,13 @@ class Editing:
             fresh = [self._state.backend.current(item.key) or item for item in edit.items]
             try:
                 form = self._decisions.merge_form(fresh) if edit.merging else self._decisions.form(fresh[0])
+                shown = {field.label: field.value for field in edit.form.fields}
+                both = (f for f in form.fields if f.label in edit.values and f.value != shown.get(f.label))
+                replaced = [
+                    f' Saving replaces what {f.label} now says: "{shorten(f.value, 300)}"' for f in both
+                ]
                 edit.items, edit.form = fresh, form
-                note += " This is the new version, with your edits on top."
+                note += "".join(replaced) or " This is the new version, with your edits on top."
             except ReclawError as lasting:
                 note = str(lasting)
         # From here, leaving the form keeps the text instead of discarding it.

@@ -97,8 +97,11 @@ def preview(
     near = {match.document.id for match in answer.matched if match.grounds and match.grounds.semantic}
     if by_words and near - reached:
         given = replace(given, notes=(*given.notes, _BY_MEANING))
-    if any(match.document.kind == "note" for match in answer.matched):
-        given = replace(given, notes=(*given.notes, _IN_NOTES))
+    if notes := [match for match in answer.matched if match.document.kind == "note"]:
+        withholding = Withholding(settings)
+        for match in notes:
+            withholding.admits(match)
+        given = replace(given, notes=(*given.notes, _IN_NOTES, *withholding.notes))
     return answer, given
 
 

@@ -22,7 +22,7 @@ _NOUNS = {
     schema.SUMMARIES: "session summary",
     schema.ARCHIVE: "archived row",
     "reclaw_entries": "journal entry",
-    schema.VERSIONS: "version of an entry",
+    schema.VERSIONS: "earlier text",
     schema.REVIEWED: "reviewed text",
     "reclaw_steps": "reason",
 }

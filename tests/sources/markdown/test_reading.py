@@ -105,6 +105,7 @@ def test_recall_finds_a_note_by_its_heading_and_says_why_the_block_lacks_it(ws):
     [
         ("- The wiki runs on Debian 11.\n- The wiki runs on Debian 13.\n", 1),
         ("## web-1\n- Runs on Debian 11\n## db-1\n- Runs on Debian 13\n", 0),
+        ("- up to 2 kg → €5.90\n- up to 5 kg → €8.40\n", 0),
         ("- Bay 1: 34 °C\n- Bay 2: 36 °C\n", 0),
         ("- Inbox sweep (09:10): 3 unread, none urgent.\n- Inbox sweep (10:10): 4 unread, none urgent.\n", 0),
     ],

@@ -28,7 +28,7 @@ class Dreams:
         self._words: dict[Path, tuple[str, str]] = {}
 
     def holding(self, texts: Sequence[str]) -> Iterator[str]:
-        sought = [words for words in map(words_in, texts) if not is_fragment(words)]
+        sought = [words for words in map(words_in, texts) if len(words.split()) > 1 or not is_fragment(words)]
         paths = [path for pattern in _FILES for path in sorted(self._workspace.glob(pattern))]
         for path in (*paths, *filter(exists, self._databases)) if sought else ():
             with suppress(Unreadable):
