@@ -9,6 +9,7 @@ from reclaw_tui.recall.semantic import choice
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
+from reclaw_tui.workflows.opening import start
 from tests.support.host import NOW, Host, Result
 from tests.support.workspace import Workspace
 
@@ -70,7 +71,7 @@ def open_backend():
 
     def opened(**options):
         backends.append(backend := Backend(discover(), load_settings(), **options))
-        backend.open()
+        start(backend)
         backend.catch_up()
         return backend
 

@@ -15,7 +15,6 @@ from reclaw_tui.agent.tools import TOOLS
 from reclaw_tui.cli.main import cli
 from reclaw_tui.model.flags import FLAGS
 from reclaw_tui.review.query import parse_query
-from reclaw_tui.review.registry import KINDS
 from reclaw_tui.storage.settings import SETTINGS
 from reclaw_tui.ui.input.actions import ACTIONS
 from tests.support.host import DATA, write_settings
@@ -75,7 +74,7 @@ def lists(backend):
         "settings": [setting.name for setting in SETTINGS],
         "actions": list(ACTIONS),
         "flags": FLAGS,
-        "kinds": list(KINDS),
+        "kinds": list(backend.kinds.classes),
         "sources": [*backend.sources, *backend.memory.off],
     }
 

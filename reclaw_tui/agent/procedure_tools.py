@@ -5,13 +5,16 @@ from typing import Any
 from reclaw_tui.model.agents import Caller
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.sources.remnic.procedures.mining import Mining
-from reclaw_tui.sources.remnic.procedures.settings import load_procedural
 from reclaw_tui.sources.remnic.procedures.stats import procedure_stats
+from reclaw_tui.sources.remnic.source import RemnicSource
+from reclaw_tui.storage.procedure_settings import load_procedural
 
 
 def stats(backend: Backend, caller: Caller, namespace: str) -> dict[str, Any]:
     return procedure_stats(
-        backend.stores.memories, load_procedural(backend.settings, backend.places), namespace
+        backend.context.source(RemnicSource).memories,
+        load_procedural(backend.settings, backend.places),
+        namespace,
     )
 
 

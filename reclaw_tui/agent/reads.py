@@ -10,37 +10,32 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.events import Event
 from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.model.items import Item
+from reclaw_tui.model.moments import parse_moment
 from reclaw_tui.recall.answers import excerpt_of
 from reclaw_tui.recall.scoring import Match
+from reclaw_tui.review.arrivals import arrival_key
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.entries.old_source import Hit, Source
 from reclaw_tui.review.flagging import flags_of
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.memory_search import Found
-from reclaw_tui.sources.omegaclaw.items import MEMORY_KIND
-from reclaw_tui.sources.openclaw.channels.source import Channels
-from reclaw_tui.sources.remnic.procedures.recall import recall_procedures
+from reclaw_tui.review.records import RECORDS, record_item
+from reclaw_tui.review.registry import procedures_for
+from reclaw_tui.review.source import Hit, Search, Source, Trust
 from reclaw_tui.sources.session.request_kind import IN_RECALL
-from reclaw_tui.sources.session.source import SessionSource, matching, session_item
-from reclaw_tui.sources.totalreclaw.kinds.records import record_item
-from reclaw_tui.sources.totalreclaw.source import TotalReClawSource
+from reclaw_tui.sources.session.source import SessionSource, session_item
 from reclaw_tui.text.phrases import quoted
-from reclaw_tui.workflows.episodes import episode, parse_moment
+from reclaw_tui.workflows.episodes import episode
 from reclaw_tui.workflows.recalling.withholding import WITHHELD, Withholding
 
 Result = dict[str, Any]
 SESSION, LONG_TERM, ALL = SCOPES = ("session", "long-term", "all")
 # How many events of any kind are read on each side of a moment, until enough of them are turns.
 _REACHES = (60, 5000)
-# Other programs write these without asking an operator.
-_UNREVIEWED = ("backboard", MEMORY_KIND)
 _NEVER_GIVEN = frozenset(WITHHELD)
 
 
 def session_source(backend: Backend) -> SessionSource:
-    source = backend.sources[SessionSource.name]
-    assert isinstance(source, SessionSource)
-    return source
+    return backend.context.source(SessionSource)
 
 
 def require_session(caller: Caller) -> str:
@@ -68,7 +63,7 @@ def long_term_memory(backend: Backend, name: str) -> tuple[str, Item]:
             keys = [item.key, *(_made_from(backend, item) if item.kind == "draft" else ())]
     for key in keys:
         for source in backend.memory.chosen():
-            if (found := source.get(key)) and _is_given(backend, found):
+            if (found := source.get(key)) and _is_given(backend, source, found):
                 return source.name, found
     raise Refused(f"No memory has the id {quoted(name)}. A draft is not one until an operator accepts it.")
 
@@ -78,23 +73,19 @@ def _made_from(backend: Backend, draft: Item) -> list[str]:
     return [key for entry in entries for key in entry.subjects if key.startswith("record:")]
 
 
-def _is_given(backend: Backend, item: Item) -> bool:
-    """As long-term memory. Backboard also holds what belongs to one of its own sessions."""
-    if item.kind == "backboard" and item.category == SESSION:
-        return False
-    if item.status in IN_RECALL and _is_withheld(backend, item):
-        return False
-    record = backend.stores.records.get(item.id) if item.kind == "record" else None
-    return item.status in IN_RECALL and not (record and backend.queues.index.links.successor_of(record))
+def _is_given(backend: Backend, source: Source, item: Item) -> bool:
+    return item.status in IN_RECALL and source.may_give(item) and not _is_withheld(backend, source, item)
 
 
-def _is_withheld(backend: Backend, item: Item) -> bool:
+def _is_withheld(backend: Backend, source: Source, item: Item) -> bool:
     """A secret or an injection always is. What is risky is given once an operator has accepted it."""
     try:
         flags = {*item.flags, *flags_of(backend.queues.flagger.of_text(backend.plain_text(item)))}
     except Refused:
         return True
-    unreviewed = item.kind in _UNREVIEWED or backend.queues.pending.get(item.key) is not None
+    unreviewed = source.trust is Trust.UNREVIEWED or any(
+        map(backend.queues.pending.get, (item.key, arrival_key(item.key)))
+    )
     return not flags.isdisjoint(DANGEROUS if unreviewed else _NEVER_GIVEN)
 
 
@@ -129,14 +120,13 @@ def search(backend: Backend, caller: Caller, query: str, scope: str, limit: int)
     found = []
     if scope == SESSION:
         require_session(caller)
-    if scope != LONG_TERM:
-        found += [
-            Found(SessionSource.name, hit) for hit in matching(own_memories(backend, caller), query, limit)
-        ]
+    if scope != LONG_TERM and caller.session:
+        own = session_source(backend).search(Search(query, limit, session=caller.session))
+        found += [Found(SessionSource.name, hit) for hit in own]
     if scope != SESSION:
         # With some to spare, for those that are superseded or withheld.
         hits = _search(backend, backend.memory.chosen(), query, limit * 3 + 10)
-        found += (one for one in hits if _is_given(backend, one.hit.item))
+        found += (one for one in hits if _is_given(backend, backend.sources[one.source], one.hit.item))
     if scope == ALL:
         found.sort(key=lambda one: -(one.hit.score if query else one.hit.item.created))
     return {"memories": [memory_json(backend, one.source, one.hit) for one in found[:limit]]}
@@ -166,19 +156,21 @@ def recall(backend: Backend, caller: Caller, text: str) -> Result:
 
     def found(match: Match) -> tuple[str, Hit]:
         value, row = match.document.value, entries.table.get(match.document.id)
-        source, item = (
-            (row.source, entries.item(row)) if row else (TotalReClawSource.name, record_item(value))
-        )
+        source, item = (row.source, entries.item(row)) if row else (RECORDS, record_item(value))
         return source, Hit(item, match.score, excerpt_of(value))
 
     def admits(match: Match) -> bool:
-        is_note = match.document.kind == "note"
-        return _is_given(backend, found(match)[1].item) if is_note else withholding.admits(match)
+        name, hit = found(match)
+        return (
+            withholding.admits(match)
+            if name == RECORDS
+            else _is_given(backend, backend.sources[name], hit.item)
+        )
 
     for _ in entries.refresh():
         pass
     answer = backend.answers.ask(text, admits=admits)
-    matches = recall_procedures(text, backend.places, backend.settings).matches
+    matches = procedures_for(text, backend.places, backend.settings)
     procedures = (m for m in matches if withholding.admits_text(m.memory.id, m.memory.body))
     return {
         "verdict": answer.verdict,
@@ -192,7 +184,7 @@ def recall(backend: Backend, caller: Caller, text: str) -> Result:
 
 def channel_search(backend: Backend, caller: Caller, text: str, channel: str, limit: int) -> Result:
     messages = []
-    for found in _search(backend, backend.memory.chosen([Channels.name]), text, limit, channel):
+    for found in _search(backend, backend.memory.chosen(["channels"]), text, limit, channel):
         item, said = found.hit.item, backend.kinds[found.hit.item.kind].facts(found.hit.item)["content"]
         assert isinstance(said, dict)
         if not _may_be_given(backend, backend.plain_text(item)):

@@ -8,21 +8,22 @@ from typing import Any
 
 from reclaw_tui.agent import reads
 from reclaw_tui.agent.reads import ALL, LONG_TERM, SESSION, Result
+from reclaw_tui.capture.statement import said_at, statement_draft
 from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.model.agents import Caller, ForgetRequest, SessionMemory
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import ReadOnly, Refused, UsageError
 from reclaw_tui.model.items import Item
+from reclaw_tui.model.records import record_of
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.decisions import Plan
 from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.source import Trust
 from reclaw_tui.sources.session.memories import new_memory_id
-from reclaw_tui.sources.session.request_kind import FORGETTABLE, digest_of
+from reclaw_tui.sources.session.request_kind import digest_of
 from reclaw_tui.sources.session.requests import new_request_id
-from reclaw_tui.sources.totalreclaw.kinds.drafts import record_of
 from reclaw_tui.storage.pins import Pins
 from reclaw_tui.text.safe import well_formed
-from reclaw_tui.workflows.remembering import said_at, statement_draft
 
 _SETTING = "agent.accept_unflagged"
 _LONGEST_METADATA = 2000
@@ -54,7 +55,7 @@ def _draft(backend: Backend, caller: Caller, text: str, metadata: Mapping[str, A
     )
     notes = (*draft.notes, *([f"Metadata: {shown}"] if kept else []))
     record = replace(record_of(draft), trust="inferred", session_id=caller.session)
-    item = backend.add_draft(said_at(backend, replace(draft, content=record, notes=notes), now()))
+    item = backend.add_draft(said_at(backend.places, replace(draft, content=record, notes=notes), now()))
     if backend.settings[_SETTING] and not doubtful and (made := _accept_unflagged(backend, caller, item)):
         return {"id": made, "scope": LONG_TERM, "status": "accepted", "message": "It is remembered."}
     message = "It is a draft, and is not recalled until an operator accepts it."
@@ -76,7 +77,7 @@ def _accept_unflagged(backend: Backend, caller: Caller, item: Item) -> str:
 
 
 def _keep_for_session(backend: Backend, caller: Caller, text: str, metadata: Mapping[str, Any]) -> Result:
-    session, folder = reads.require_session(caller), backend.stores.session_memories
+    session, folder = reads.require_session(caller), reads.session_source(backend).memories
     source = reads.session_source(backend)
     text, metadata = redact_chat(text, backend.rules.secret), _clean_metadata(backend, metadata)
     memory = SessionMemory(new_memory_id(), session, caller.actor, text, iso(now()), metadata)
@@ -135,10 +136,10 @@ def forget(backend: Backend, caller: Caller, name: str | None, query: str | None
     if backend.read_only:
         raise ReadOnly
     if own := reads.own_memory(backend, caller, name):
-        backend.stores.session_memories.discard(own)
+        reads.session_source(backend).memories.discard(own)
         return {"id": own.id, "scope": SESSION, "status": "forgotten", "message": "It is forgotten."}
     source, target = reads.long_term_memory(backend, name)
-    if source not in FORGETTABLE:
+    if backend.sources[source].trust is Trust.UNREVIEWED:
         raise Refused(f"A memory of {source} cannot be forgotten by request. Ask the operator.")
     message = "An operator is asked to forget it. Until then it is still recalled."
     return {
@@ -151,7 +152,7 @@ def forget(backend: Backend, caller: Caller, name: str | None, query: str | None
 
 def _request(backend: Backend, caller: Caller, target: Item, reason: str) -> str:
     """Its id. A memory has one pending request at most."""
-    folder, target_id = backend.stores.forget_requests, backend.queues.public_id(target)
+    folder, target_id = reads.session_source(backend).requests, backend.queues.public_id(target)
     for item in backend.queues.item_cache.of_kind("forget-request"):
         if item.status == "pending" and item.members == (target_id,):
             return item.id

@@ -12,6 +12,7 @@ from reclaw_tui.model.errors import UsageError
 from reclaw_tui.storage.discovery.places import Places, exists
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import Settings, load_settings
+from reclaw_tui.workflows.opening import start
 
 if TYPE_CHECKING:
     from reclaw_tui.recall.answers import Answers
@@ -54,7 +55,7 @@ class Invocation:
 
     def _recovered_backend(self) -> "Backend":
         backend = self.unopened_backend()
-        for notice in backend.open():
+        for notice in start(backend):
             tell(notice)
         return backend
 
@@ -77,13 +78,13 @@ class Invocation:
     @cached_property
     def recaller(self) -> "Recaller":
         """With its index up to date."""
-        from reclaw_tui.workflows.other_stores import gather
+        from reclaw_tui.storage.merging.gathering import gather
         from reclaw_tui.workflows.recalling.recaller import Recaller, lessons_waiting
 
         recaller = Recaller(self.places, self.settings, read_only=self.read_only)
         self._opened.append(recaller)
         if lessons_waiting(recaller.stores):
-            notices = self.unopened_backend().open()
+            notices = start(self.unopened_backend())
         else:
             notices = [*gather(recaller.stores), *self.places.warnings]
         for notice in notices:

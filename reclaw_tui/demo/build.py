@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from reclaw_tui.capture.procedures.body import write_procedure
+from reclaw_tui.capture.procedures.clusters import MINER, evidence, key_of
 from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.demo import week, workspace
 from reclaw_tui.demo.channels import write_channels
@@ -17,8 +19,7 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.first_frame import FirstFrame
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
-from reclaw_tui.sources.remnic.files.procedure_body import write_procedure
-from reclaw_tui.sources.remnic.procedures.clusters import MINER, evidence, key_of
+from reclaw_tui.sources.remnic.source import RemnicSource
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.folder import version_of
 from reclaw_tui.storage.settings import Settings
@@ -47,7 +48,11 @@ def demo_backend(folder: Path, settings: Settings, *, read_only: bool = False) -
     earlier = open_backend(actor=_OPERATOR)
     try:
         _write_records(earlier.stores)
-        for change in (*_drafts(earlier.stores), *_sessions(earlier.stores), *_procedures(earlier.stores)):
+        for change in (
+            *_drafts(earlier.stores),
+            *_sessions(earlier.stores),
+            *_procedures(earlier.context.source(RemnicSource)),
+        ):
             earlier.stores.write(change)
         earlier.catch_up()
         earlier.decisions.decide("accept", earlier.items(CHANGES, Query()), Options()).run()
@@ -93,7 +98,7 @@ def _sessions(stores: Stores) -> Iterator[FileChange]:
         yield stores.buffers.creation(buffer) if still_open else stores.drafts.creation(closed)
 
 
-def _procedures(stores: Stores) -> Iterator[FileChange]:
+def _procedures(remnic: RemnicSource) -> Iterator[FileChange]:
     for number, (hours, procedure, status, outcomes) in enumerate(week.PROCEDURES):
         action = ". ".join(step.intent for step in procedure.steps)
         runs = [
@@ -110,7 +115,7 @@ def _procedures(stores: Stores) -> Iterator[FileChange]:
             for n, (kind, said) in enumerate(outcomes, 1)
         ]
         for run in runs:
-            stores.trajectories.write(run)
+            remnic.trajectories.write(run)
         memory = Memory(
             id=f"procedure-{int(now() - hours * 3600)}000-demo",
             category="procedure",
@@ -120,4 +125,4 @@ def _procedures(stores: Stores) -> Iterator[FileChange]:
             created_at=_ago(hours),
             attributes={"procedure_cluster": key_of(runs[0]), **evidence(runs)} if runs else {},
         )
-        yield stores.memories.creation(memory)
+        yield remnic.memories.creation(memory)

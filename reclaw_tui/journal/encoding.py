@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any
 
-from reclaw_tui.model.changes import Change, FileChange, Hunk, LineChange, RowChange
+from reclaw_tui.model.changes import Change, FileChange, Hunk, LineChange, RemoteChange, RowChange
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.storage.rows import row_from_json, row_to_json
 
@@ -22,9 +22,10 @@ def decode(text: str) -> list[Change]:
 
 
 def _to_json(change: Change) -> dict[str, Any]:
-    if isinstance(change, RowChange):
+    if isinstance(change, RowChange | RemoteChange):
+        table = change.table if isinstance(change, RowChange) else change.service
         rows = (None if row is None else row_to_json(row) for row in (change.before, change.after))
-        return {"table": change.table, "key": change.key, "before": next(rows), "after": next(rows)}
+        return {"table": table, "key": change.key, "before": next(rows), "after": next(rows)}
     if isinstance(change, LineChange):
         hunks = [{name: value for name, value in asdict(hunk).items() if value} for hunk in change.hunks]
         return {**asdict(replace(change, hunks=())), "hunks": hunks}
@@ -44,7 +45,9 @@ def _from_json(data: dict[str, Any]) -> Change:
     sides = (data["before"], data["after"])
     if "table" in data:
         rows = (None if side is None else row_from_json(side) for side in sides)
-        return RowChange(data["table"], data["key"], next(rows), next(rows))
+        # No table of ours has that column.
+        kind = RemoteChange if any(side and "content" in side for side in sides) else RowChange
+        return kind(data["table"], data["key"], next(rows), next(rows))
     if "hunks" in data:
         return LineChange(
             data["folder"], data["path"], tuple(map(_hunk, data["hunks"])), *sides, data["optional"]

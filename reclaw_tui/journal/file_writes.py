@@ -23,7 +23,10 @@ def no_rows(change: LineChange) -> Sequence[RowChange]:
 def as_lines(stores: Stores, changes: Sequence[Change], vouch: Vouch) -> Iterator[Change]:
     """A change of a whole note, as the first format stored it, becomes a change of its lines."""
     # A note is changed either for its own sake, or along with a record or a draft.
-    optional = any(isinstance(change, RowChange) or change.folder not in stores.writers for change in changes)
+    optional = any(
+        not isinstance(change, FileChange | LineChange) or change.folder not in stores.writers
+        for change in changes
+    )
     for change in changes:
         if isinstance(change, FileChange) and change.folder in stores.writers:
             yield (lines := replace(stores.writers[change.folder].converted(change), optional=optional))
@@ -34,7 +37,9 @@ def as_lines(stores: Stores, changes: Sequence[Change], vouch: Vouch) -> Iterato
 
 def file_writes(stores: Stores, changes: Sequence[Change]) -> list[Write]:
     """Removals come last: until then, everything can still be taken back."""
-    of_files = (change for change in as_lines(stores, changes, no_rows) if not isinstance(change, RowChange))
+    of_files = (
+        change for change in as_lines(stores, changes, no_rows) if isinstance(change, FileChange | LineChange)
+    )
     ordered = sorted(of_files, key=lambda change: change.after is None)
     if unknown := [change.folder for change in ordered if stores.root_of(change.folder) is None]:
         raise Refused(f"it changed a file in {unknown[0]}, which is not open here.")

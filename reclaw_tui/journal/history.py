@@ -8,7 +8,7 @@ is the step that last did, undid or redid it.
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from reclaw_tui.journal.soundness import Damaged, sound_changes
 from reclaw_tui.model.changes import Change, Value
@@ -99,6 +99,17 @@ class History:
             f"{kind};",
             action,
         )
+
+    def decided_by_people(self, keys: Iterable[str]) -> set[str]:
+        """Those of these items that a standing decision is about, other than an agent's own."""
+        sql = """SELECT t.item FROM reclaw_subjects t JOIN reclaw_entries e ON e.id = t.entry
+            JOIN reclaw_steps s ON s.id = e.step WHERE t.item IN (SELECT value FROM json_each(?))
+            AND e.reverts IS NULL AND e.state NOT IN ('undone', 'final')
+            AND s.actor || ':' NOT GLOB 'agent:*'"""
+        return {item for (item,) in self._select(sql, [json.dumps(list(keys))])}
+
+    def imports(self, after: int) -> list[LogEntry]:
+        return self._entries("WHERE e.id > ? AND e.action = 'import' ORDER BY e.id", after)
 
     def last_words(self, prefix: str) -> list[tuple[str, int]]:
         """Each subject `PREFIX NAME:KEY` of the last decision that stands about its KEY, with the step."""

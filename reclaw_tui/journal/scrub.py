@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from reclaw_tui.journal.encoding import decode, encode
-from reclaw_tui.model.changes import Change, Hunk, LineChange, RowChange, Value
+from reclaw_tui.model.changes import Change, Hunk, LineChange, RemoteChange, RowChange, Value
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
 from reclaw_tui.storage import schema
@@ -92,7 +92,7 @@ class RowSweep:
         return stored if cleaned == changes else encode(cleaned)
 
     def _change(self, change: Change) -> Change:
-        if isinstance(change, RowChange):
+        if isinstance(change, RowChange | RemoteChange):
             rows = [row and self._cleaner.row(row) for row in (change.before, change.after)]
             return replace(change, before=rows[0], after=rows[1])
         if isinstance(change, LineChange):

@@ -1,12 +1,11 @@
 """Whether what an entry of the journal holds is what a decision could have written."""
 
-import json
 import re
 from collections.abc import Iterable
 from pathlib import PurePath
 
 from reclaw_tui.journal.encoding import decode
-from reclaw_tui.model.changes import Change, FileChange, Hunk, Row, RowChange, Value
+from reclaw_tui.model.changes import Change, FileChange, Hunk, LineChange, RemoteChange, Row, RowChange, Value
 from reclaw_tui.model.errors import Refused, Stale
 from reclaw_tui.storage import schema
 
@@ -29,7 +28,7 @@ def sound_changes(stored: Value) -> list[Change]:
             raise Damaged
     except (Refused, RecursionError, ValueError):
         raise Damaged from None
-    for path in (PurePath(change.path) for change in changes if not isinstance(change, RowChange)):
+    for path in (PurePath(change.path) for change in changes if isinstance(change, FileChange | LineChange)):
         if path.is_absolute() or ".." in path.parts or not path.name:
             raise Damaged(f": {path} is outside its store")
     return changes
@@ -49,11 +48,10 @@ def _from_files(values: Iterable[object]) -> bool:
 
 
 def _is_sound(change: Change) -> bool:
-    if isinstance(change, RowChange):
+    if isinstance(change, RowChange | RemoteChange):
         rows = [row for row in (change.before, change.after) if row is not None]
-        is_row = _is_memory if change.table == schema.BACKBOARD else _is_row
-        known = change.table in (*schema.KEYS, schema.BACKBOARD)
-        return known and _is_text(change.key) and bool(rows) and all(map(is_row, rows))
+        known = change.table in schema.KEYS if isinstance(change, RowChange) else _is_text(change.service)
+        return known and _is_text(change.key) and bool(rows) and all(map(_is_row, rows))
     if not _from_files((change.folder, change.path)) or "\0" in change.path:
         return False
     if isinstance(change, FileChange):
@@ -70,11 +68,6 @@ def _is_cell(value: object) -> bool:
     if isinstance(value, int):
         return -(2**63) <= value < 2**63
     return _is_text(value) or isinstance(value, float | bytes | None)
-
-
-def _is_memory(row: Row) -> bool:
-    texts = [row.get(name) for name in ("assistant", "content", "metadata")]
-    return _all(str, texts) and isinstance(json.loads(str(row["metadata"])), dict)
 
 
 def _is_hunk(hunk: Hunk) -> bool:

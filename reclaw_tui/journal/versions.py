@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from reclaw_tui.journal.history import History
 from reclaw_tui.journal.scrub import ENTRIES
-from reclaw_tui.model.changes import Change, FileChange, LineChange, RowChange
+from reclaw_tui.model.changes import Change, FileChange, LineChange
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.storage import files, schema
 from reclaw_tui.storage.erasing.cleaner import texts_of_file, texts_of_row
+from reclaw_tui.storage.files import read_whole
 from reclaw_tui.storage.stores import Stores
-from reclaw_tui.workflows.scrub.file_sweep import read_whole
 
 # A file, or a table and a rowid.
 Holder = Path | tuple[str, int]
@@ -75,4 +75,4 @@ class Versions:
 
 
 def _name(change: Change) -> str:
-    return change.key if isinstance(change, RowChange) else change.path
+    return change.path if isinstance(change, FileChange | LineChange) else change.key

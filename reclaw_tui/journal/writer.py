@@ -8,7 +8,7 @@
 All of it runs under a lock that dies with the process. An entry found pending by whoever
 holds that lock was therefore cut short, and is finished from step 3.
 
-A change to Backboard is sent at step 3. Recovery never sends one again: it asks what became of it.
+A change to a remote service is sent at step 3. Recovery never sends one again: it asks what became of it.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,12 +19,18 @@ from reclaw_tui.journal.damage import set_aside
 from reclaw_tui.journal.encoding import encode
 from reclaw_tui.journal.file_writes import Vouch, Write, as_lines, file_writes, no_rows
 from reclaw_tui.journal.history import History
-from reclaw_tui.journal.remote_write import Unconfirmed, remote_change, remote_write
-from reclaw_tui.model.changes import Change, Decision, RowChange
+from reclaw_tui.model.changes import (
+    Change,
+    Decision,
+    FileChange,
+    LineChange,
+    RemoteChange,
+    RowChange,
+    remote_change,
+)
 from reclaw_tui.model.clock import iso, now
-from reclaw_tui.model.errors import Refused, Stale, StoreError
+from reclaw_tui.model.errors import Refused, Stale, StoreError, Unconfirmed
 from reclaw_tui.model.log import LogEntry, past_tense
-from reclaw_tui.storage import schema
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten, well_formed
@@ -117,7 +123,7 @@ class Journal:
             try:
                 notices += self._recover_remote()
             except StoreError as error:
-                notices.append(f"A change to Backboard is still to be checked. {error}")
+                notices.append(f"A remote change is still to be checked. {error}")
             return notices
 
     def _write(
@@ -129,7 +135,7 @@ class Journal:
         verify: Verify = None,
     ) -> Decision:
         change = remote_change(decision.changes)
-        if remote := change and remote_write(self._stores, change):
+        if remote := change and self._stores.remote_write(change):
             remote.check()
         try:
             for write in writes:
@@ -229,18 +235,16 @@ class Journal:
             if (change := remote_change(changes)) is None:
                 continue
             try:
-                applied = remote_write(self._stores, change).is_applied()
+                applied = self._stores.remote_write(change).is_applied()
             except Refused:
-                # Backboard is off in this run, or has another assistant.
+                # The service is off in this run, or holds someone else's memory.
                 continue
             if applied:
                 self._finish(entry.id)
                 notices.append(f"Finished an interrupted decision about {quoted(entry.title)}.")
             else:
                 self._take_back(entry.id, changes, [])
-                notices.append(
-                    f"Took back a decision about {quoted(entry.title)} that never reached Backboard."
-                )
+                notices.append(f"Took back a decision about {quoted(entry.title)} that never arrived.")
         return notices
 
     def _resume(self, entry: LogEntry) -> str:
@@ -249,7 +253,7 @@ class Journal:
         step = self.history.step(entry.step) or Step("", entry.action)
         if remote_change(changes):
             return ""
-        roots = (self._stores.root_of(c.folder) for c in changes if not isinstance(c, RowChange))
+        roots = (self._stores.root_of(c.folder) for c in changes if isinstance(c, FileChange | LineChange))
         if not all(root and root.is_dir() for root in roots):
             # It belongs to a store that this run was not pointed at.
             return ""
@@ -277,11 +281,10 @@ class Journal:
 
 
 def _rows(changes: Sequence[Change]) -> list[RowChange]:
-    """Those of the database."""
-    return [c for c in changes if isinstance(c, RowChange) and c.table != schema.BACKBOARD]
+    return [c for c in changes if isinstance(c, RowChange)]
 
 
 def _as_written(decision: Decision, writes: Sequence[Write]) -> Decision:
     """With its changes to files as they have been fitted to them."""
-    rows = (change for change in decision.changes if isinstance(change, RowChange))
+    rows = (change for change in decision.changes if isinstance(change, RowChange | RemoteChange))
     return replace(decision, changes=(*rows, *(write.change for write in writes)))

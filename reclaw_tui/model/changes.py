@@ -1,7 +1,7 @@
 """A decision is a value: changes to rows and files, each with its before and its after."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 Value = str | int | float | bytes | None
@@ -80,7 +80,25 @@ class LineChange:
         return replace(self, hunks=tuple(hunks), before=self.after, after=self.before)
 
 
-Change = RowChange | FileChange | LineChange
+@dataclass(frozen=True, slots=True)
+class RemoteChange:
+    """Of a memory that a service holds. A decision has at most one, since a service has no transactions."""
+
+    service: str
+    key: str
+    # Each has the memory's text as `content`.
+    before: Row | None
+    after: Row | None
+
+    def reversed(self) -> "RemoteChange":
+        return replace(self, before=self.after, after=self.before)
+
+
+Change = RowChange | RemoteChange | FileChange | LineChange
+
+
+def remote_change(changes: Iterable[Change]) -> RemoteChange | None:
+    return next((change for change in changes if isinstance(change, RemoteChange)), None)
 
 
 @dataclass(frozen=True, slots=True)

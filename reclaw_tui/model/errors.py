@@ -59,3 +59,15 @@ class NeedsForce(Refused):
         self.reasons = reasons
         # What the accepted records that it contradicts say.
         self.rivals = rivals
+
+
+class Locked(Unreadable):
+    """The file is encrypted, and only its own program has the key."""
+
+
+class NotAnItem(Unreadable):
+    """A program keeps the file among its items for another purpose."""
+
+
+class Unconfirmed(StoreError):
+    """A decision is neither known to be made nor taken back, so its entry stays pending, with the text."""

@@ -23,3 +23,11 @@ class Event(NamedTuple):
     def as_json(self) -> dict[str, object]:
         fields = {name: getattr(self, name) for name in ("kind", "source", "who", "text", "nearest")}
         return {"at": iso(self.time), "id": self.id or None, **fields}
+
+
+def sides(column: str, tie: str) -> tuple[str, str]:
+    """SQL for the rows before a moment, and for those from it on. Each takes the moment and a count."""
+    return (
+        f"{column} < ? ORDER BY {column} DESC, {tie} DESC LIMIT ?",
+        f"{column} >= ? ORDER BY {column}, {tie} LIMIT ?",
+    )

@@ -111,3 +111,11 @@ class Trajectory:
     # Of a run that was read from a transcript: the commands that worked, and the last line of each.
     commands: tuple[str, ...] = ()
     results: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ProcedureMatch:
+    memory: Memory
+    score: float
+    # As the agent is given it.
+    text: str

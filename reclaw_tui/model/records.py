@@ -161,3 +161,15 @@ class Buffer:
     source: str = ""
     started_at: str = ""
     updated_at: str = ""
+
+
+def record_of(draft: Draft) -> Record:
+    record = draft.content
+    assert isinstance(record, Record)
+    return record
+
+
+def summary_of(draft: Draft) -> Summary:
+    summary = draft.content
+    assert isinstance(summary, Summary)
+    return summary

@@ -1,8 +1,8 @@
 """An agent's sessions, and what was said and done in them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 SessionKind = Literal["person", "heartbeat", "cron", "hook", "subagent", "internal"]
 Role = Literal["user", "assistant", "tool", "reset"]
@@ -72,3 +72,14 @@ class Message:
     @property
     def who(self) -> str:
         return self.speaker or ("the agent" if self.role == "assistant" else "")
+
+
+class Transcripts(Protocol):
+    """Bad input never raises. It is skipped, and named once in `problems`."""
+
+    @property
+    def problems(self) -> list[str]: ...
+
+    def sessions(self, since: float = 0.0, *, deleted: bool = False) -> list[Session]: ...
+
+    def messages(self, session: Session) -> Iterator[Message]: ...

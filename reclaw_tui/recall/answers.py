@@ -4,24 +4,22 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.recall import plugin_ranking, ranking
 from reclaw_tui.recall.documents import document_of
 from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.recall.rivals import rivals
 from reclaw_tui.recall.scoring import Match, scored
+from reclaw_tui.recall.semantic.meaning import Meaning
 from reclaw_tui.recall.synonyms import synonyms_for
-from reclaw_tui.sources.totalreclaw.pairs import rivals
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.totalreclaw.settings import plugin_settings
 from reclaw_tui.text.echoes import without_repeated_note
 from reclaw_tui.text.safe import collapse, shorten
-
-if TYPE_CHECKING:
-    from reclaw_tui.review.entries.table import EntryTable
 
 RANKINGS = ("reclaw", "plugin")
 _MATCHED = 4
@@ -96,16 +94,22 @@ def _answers_less(match: Match, best: Match) -> bool:
     return match.parts.retrieval_relevance < best.parts.retrieval_relevance and not same_words
 
 
+class Notes(ranking.Ranked, Protocol):
+    @property
+    def is_empty(self) -> bool: ...
+
+
 class Answers:
     def __init__(
-        self, stores: Stores, index: RecordIndex, settings: Settings, notes: "EntryTable | None" = None
+        self, stores: Stores, index: RecordIndex, settings: Settings, notes: Notes | None = None
     ) -> None:
         self._stores = stores
         self._notes = notes
         self.index = index
         self.ranking: str = settings["recall.ranking"]
         self.settings = plugin_settings(stores.places, settings)
-        self.meaning = index.with_meaning(settings)
+        self.meaning = Meaning(index.cache, index, settings)
+        index.related = self.meaning.related
         self._own_settings = settings
 
     @property

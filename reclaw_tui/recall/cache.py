@@ -12,8 +12,11 @@ from reclaw_tui.model.errors import StoreError
 from reclaw_tui.recall.fts import TOKENIZER
 from reclaw_tui.recall.spilling import Spilling
 from reclaw_tui.storage import files
+from reclaw_tui.storage.discovery.places import Places
 
 # Raise this whenever the tables, or the rules that fill them, change.
+# The key under which the cache says which model made its vectors.
+VECTOR_SPACE = "vector space"
 _FORMAT = 14
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -204,3 +207,8 @@ class Cache:
 
 class _Outdated(Exception):
     """The file is damaged, or was filled by other rules."""
+
+
+def open_cache(places: Places, folder: Path | None = None) -> Cache:
+    """Where there is no store yet, nothing is created until the first write."""
+    return Cache(folder or (places.cache if places.any_store else None))

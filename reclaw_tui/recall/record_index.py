@@ -9,46 +9,36 @@ from typing import TYPE_CHECKING, Any
 
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Record, Summary
-from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.cache import VECTOR_SPACE, Cache
 from reclaw_tui.recall.documents import Document, document_of
 from reclaw_tui.recall.links import Links
 from reclaw_tui.recall.text_index import TextIndex
-from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.totalreclaw.tables import Table
 
 if TYPE_CHECKING:
     from reclaw_tui.recall.relatives import Relatives
-    from reclaw_tui.recall.semantic.meaning import Meaning
 
 _SCANNED_AT_ONCE = 2000
 _INDEXED_AT_ONCE = 25
 _STAMP = "records stamp"
-VECTOR_SPACE = "vector space"
 
 
 class RecordIndex:
     def __init__(self, cache: Cache, stores: Stores) -> None:
-        self._cache = cache
+        self.cache = cache
         self._stores = stores
         self.links = Links(cache, stores.records)
         self.texts = TextIndex(cache)
-        self.meaning: Meaning | None = None
-
-    def with_meaning(self, settings: Settings) -> "Meaning":
-        """From now on, `akin` goes by the model that these settings choose."""
-        from reclaw_tui.recall.semantic.meaning import Meaning
-
-        self.meaning = Meaning(self._cache, self, settings)
-        return self.meaning
+        # Gives the records that mean much the same as one, once a model is set up.
+        self.related: Callable[[Record], list[Record]] = lambda _: []
 
     def akin(self, record: Record) -> list[Record]:
         """The accepted records that mean much the same, nearest first. Without a model, none."""
-        related = self.meaning.related(record) if self.meaning else []
-        return [other for other in related if not self.links.successor_of(other)]
+        return [other for other in self.related(record) if not self.links.successor_of(other)]
 
     def unembedded(self) -> int:
-        return int(self._cache.run("SELECT count(*) FROM unembedded")[0][0])
+        return int(self.cache.run("SELECT count(*) FROM unembedded")[0][0])
 
     @cached_property
     def relatives(self) -> "Relatives":
@@ -56,22 +46,22 @@ class RecordIndex:
 
         from reclaw_tui.recall.relatives import Relatives
 
-        return Relatives(self._cache, self._stores.records)
+        return Relatives(self.cache, self._stores.records)
 
     def drop_vectors(self) -> None:
         every_doc = "SELECT doc FROM records UNION ALL SELECT -doc FROM summaries"
-        with self._cache.writing():
-            self._cache.run("DELETE FROM vectors")
-            self._cache.run(f"INSERT OR IGNORE INTO unembedded {every_doc}")
-            self._cache.set(VECTOR_SPACE, "")
+        with self.cache.writing():
+            self.cache.run("DELETE FROM vectors")
+            self.cache.run(f"INSERT OR IGNORE INTO unembedded {every_doc}")
+            self.cache.set(VECTOR_SPACE, "")
 
     def follow(self) -> Iterator[Progress]:
         """Catch up in short steps. It can be stopped at any of them and loses no work."""
         stamp = self._stores.database.stamp()
-        if stamp != self._cache.get(_STAMP):
+        if stamp != self.cache.get(_STAMP):
             yield from self._follow("records", self._stores.records, self.update)
             yield from self._follow("summaries", self._stores.summaries, self.update_summaries)
-            self._cache.set(_STAMP, stamp)
+            self.cache.set(_STAMP, stamp)
 
     def vouch(self, followed: tuple[int, int] | None) -> None:
         """After indexing a write of our own: spare other processes a scan, if nobody else has written.
@@ -79,15 +69,15 @@ class RecordIndex:
         `followed` is the database's revision when this index last caught up with it.
         """
         stamp = self._stores.database.stamp()
-        if self._stores.database.revision() == followed and self._cache.get(_STAMP) is not None:
-            self._cache.set(_STAMP, stamp)
+        if self._stores.database.revision() == followed and self.cache.get(_STAMP) is not None:
+            self.cache.set(_STAMP, stamp)
 
     def _follow(
         self, name: str, table: Table[Any], update: Callable[[list[str]], object]
     ) -> Iterator[Progress]:
         known: dict[str, int] = {}
         sql = f"SELECT id, fingerprint FROM {name} WHERE id > ? ORDER BY id LIMIT ?"
-        while rows := self._cache.run(sql, [next(reversed(known), ""), _SCANNED_AT_ONCE * 5]):
+        while rows := self.cache.run(sql, [next(reversed(known), ""), _SCANNED_AT_ONCE * 5]):
             known.update(rows)
             yield Progress(f"Checking {name}", 0)
         changed = []
@@ -105,10 +95,10 @@ class RecordIndex:
         """Index these records as they are now. Returns every record whose conflicts may have changed."""
         touched, partners, keys = set(), set(), set()
         records = self._stores.records
-        with self._cache.writing():
+        with self.cache.writing():
             for name in ids:
                 touched.add(name)
-                for (doc,) in self._cache.run("SELECT doc FROM records WHERE id = ?", [name]):
+                for (doc,) in self.cache.run("SELECT doc FROM records WHERE id = ?", [name]):
                     old_keys, old_partners = self.relatives.remove(doc, name)
                     keys.update(old_keys)
                     partners |= old_partners
@@ -117,7 +107,7 @@ class RecordIndex:
             for partner in filter(None, map(records.get, sorted(partners - touched))):
                 self.relatives.pair(partner)
             # Drafts are flagged against accepted records, so those on these subjects are read again.
-            self._cache.run_many(
+            self.cache.run_many(
                 "UPDATE files SET stamp = '' WHERE key IN (SELECT file FROM file_keys WHERE key = ?)",
                 [(key,) for key in keys],
             )
@@ -125,27 +115,27 @@ class RecordIndex:
 
     def update_summaries(self, ids: Iterable[str]) -> None:
         for name in ids:
-            with self._cache.writing():
+            with self.cache.writing():
                 self._refile("summaries", -1, self._stores.summaries, name)
 
     def _refile(self, listing: str, sign: int, table: Table[Any], name: str) -> tuple[int, Any] | None:
-        for (doc,) in self._cache.run(f"SELECT doc FROM {listing} WHERE id = ?", [name]):
-            self._cache.run(f"DELETE FROM {listing} WHERE doc = ?", [doc])
+        for (doc,) in self.cache.run(f"SELECT doc FROM {listing} WHERE id = ?", [name]):
+            self.cache.run(f"DELETE FROM {listing} WHERE doc = ?", [doc])
             self.texts.remove(sign * doc)
             for derived in ("sequence", "vectors", "unembedded"):
-                self._cache.run(f"DELETE FROM {derived} WHERE doc = ?", [sign * doc])
+                self.cache.run(f"DELETE FROM {derived} WHERE doc = ?", [sign * doc])
         # The checksum is taken first: a write in between then shows as a change next time.
         fingerprint = table.fingerprint(name)
         if (value := table.get(name)) is None:
             return None
         document = document_of(value)
         sql = f"INSERT INTO {listing} (id, fingerprint, seen) VALUES (?, ?, ?)"
-        self._cache.run(sql, [name, fingerprint, document.updated or 0.0])
-        ((doc,),) = self._cache.run("SELECT last_insert_rowid()")
+        self.cache.run(sql, [name, fingerprint, document.updated or 0.0])
+        ((doc,),) = self.cache.run("SELECT last_insert_rowid()")
         self.texts.add(sign * doc, document)
-        self._cache.run("INSERT INTO unembedded VALUES (?)", [sign * doc])
+        self.cache.run("INSERT INTO unembedded VALUES (?)", [sign * doc])
         if isinstance(value, Record) and value.session_id:
-            self._cache.run(
+            self.cache.run(
                 "INSERT INTO sequence VALUES (?, ?, ?)", [doc, value.session_id, document.created or 0.0]
             )
         return doc, value
@@ -158,11 +148,11 @@ class RecordIndex:
     def around(self, doc: int, reach: int) -> dict[int, int]:
         """The records of its session that were made just before and after this one, by their offset."""
         found: dict[int, int] = {}
-        for session, created in self._cache.run("SELECT session, created FROM sequence WHERE doc = ?", [doc]):
+        for session, created in self.cache.run("SELECT session, created FROM sequence WHERE doc = ?", [doc]):
             for step, side, order in ((-1, "<", "DESC"), (1, ">", "ASC")):
                 sql = f"""SELECT doc FROM sequence WHERE session = ? AND (created, doc) {side} (?, ?)
                     ORDER BY created {order}, doc {order} LIMIT ?"""
-                rows = self._cache.run(sql, [session, created, doc, reach])
+                rows = self.cache.run(sql, [session, created, doc, reach])
                 found |= {step * distance: other for distance, (other,) in enumerate(rows, 1)}
         return found
 
@@ -171,7 +161,7 @@ class RecordIndex:
         listing, table = (
             ("records", self._stores.records) if doc > 0 else ("summaries", self._stores.summaries)
         )
-        rows = self._cache.run(f"SELECT id FROM {listing} WHERE doc = ?", [abs(doc)])
+        rows = self.cache.run(f"SELECT id FROM {listing} WHERE doc = ?", [abs(doc)])
         return table.get(rows[0][0]) if rows else None
 
     def latest(self, before: float = float("inf")) -> Iterator[Record | Summary]:
@@ -179,6 +169,6 @@ class RecordIndex:
         sql = """SELECT doc, seen FROM records WHERE seen < ?1 UNION ALL
             SELECT -doc, seen FROM summaries WHERE seen < ?1 ORDER BY seen DESC LIMIT ?2 OFFSET ?3"""
         offset, page = 0, 200
-        while rows := self._cache.run(sql, [before, page, offset]):
+        while rows := self.cache.run(sql, [before, page, offset]):
             yield from filter(None, (self.stored(doc) for doc, _ in rows))
             offset, page = offset + page, page * 4

@@ -6,12 +6,12 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from reclaw_tui.agent.hook_files import log_path
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.sources.openclaw.gateway.connection import plan_removal, plugin_program
 from reclaw_tui.storage.discovery.places import Places, data_folder, exists
 from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.hook_files import log_path
 from reclaw_tui.storage.settings import load_settings, settings_path
 from reclaw_tui.storage.unsaved import unsaved_folder_of
 from reclaw_tui.text.phrases import counted

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -18,26 +18,26 @@ from reclaw_tui.model.errors import NeedsConsent, Refused, Stale, StoreError
 from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANES, Item, Progress
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record
+from reclaw_tui.recall.cache import open_cache
+from reclaw_tui.review import registry
+from reclaw_tui.review.arrivals import Arrivals
 from reclaw_tui.review.decisions import Decisions
-from reclaw_tui.review.entries.old_source import Source
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.kinds.blocks import ago, muted
 from reclaw_tui.review.kinds.log import step_item
-from reclaw_tui.review.narrowing import Narrowing
+from reclaw_tui.review.kinds.lookup import Kinds
 from reclaw_tui.review.pending_items import newest_first
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
-from reclaw_tui.review.registry import Kinds, discover_sources, memory_sources
+from reclaw_tui.review.source import Context, Source
 from reclaw_tui.review.tidying import diff_blocks
 from reclaw_tui.review.triage import Triage, suggestion_for, triage
-from reclaw_tui.sources.totalreclaw.kinds.sessions import SessionKind
 from reclaw_tui.storage.discovery.places import Places, abbreviated
 from reclaw_tui.storage.flag_settings import load_rules
+from reclaw_tui.storage.merging.gathering import gather
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.unsaved import Unsaved, unsaved_folder_of
-from reclaw_tui.workflows.other_stores import gather
-from reclaw_tui.workflows.recalling.recaller import lessons_waiting, open_cache
 
 if TYPE_CHECKING:
     from reclaw_tui.recall.answers import Answers
@@ -66,51 +66,68 @@ class Backend:
         self.rules = load_rules(settings, places)
         self.lock = RLock()
         self.stores = Stores(places, read_only=read_only)
-        if settings["backboard.enabled"]:
-            # The journal needs it to undo and to recover, whether or not any source is asked for.
-            from reclaw_tui.sources.backboard.access import access_of
-            from reclaw_tui.sources.backboard.account import open_account
-
-            open_account(self.stores, access_of(settings, places))
-        found = discover_sources(places, settings)
-        for source in found:
-            self.stores.writers |= source.writers()
-            if notes := source.synced_notes():
-                self.stores.notes |= dict.fromkeys(source.agents, notes)
+        sources: list[Source] = [registry.load(name)(self.stores, settings) for name in registry.SOURCES]
+        for source in sources:
+            self._mount(source)
         self.cache = open_cache(places, cache_folder)
         self.unsaved = Unsaved(unsaved_folder or unsaved_folder_of(places), self.actor)
-        self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"), found)
+        self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"), sources)
+        self.context = Context(self.stores, self.queues, settings, sources)
         self.journal = Journal(self.stores, self.queues.entries.vouch)
-        self.kinds = Kinds(self.stores, self.queues, self.journal.history)
+        self.kinds = Kinds(self.context)
+        self.arrivals = Arrivals(self.context, self.kinds)
+        self.queues.listeners.append(self.arrivals.absorb)
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
-        self._narrowing = Narrowing()
         self._files_report: tuple[int, tuple[list[PromptUse], list[str]]] | None = None
-        self._sources: list[Source] = []
-        self._sources_off: dict[str, str] = {}
 
-    # Reviewing the queues needs none of the next three, so they are made on first use.
+    def _mount(self, source: Source) -> None:
+        """Let the journal write to it."""
+        stores = self.stores
+        stores.folders |= {folder.name: folder for folder in source.folders}
+        stores.queued |= {folder.name: folder for folder in source.folders if folder.pane}
+        if source.is_remote:
+            stores.services[source.name] = source.remote_write
+        for store in source.document_stores:
+            stores.writers |= store.writers()
+            if notes := store.synced_notes():
+                stores.notes |= dict.fromkeys(store.agents, notes)
 
-    @cached_property
+    @property
     def sources(self) -> dict[str, Source]:
         """Those that are set up on this host."""
-        for source in memory_sources(self.stores, self.queues, self.settings):
-            if source.why_off:
-                self._sources_off[source.name] = source.why_off
-            else:
-                self._sources.append(source)
-        return {source.name: source for source in self._sources}
+        return self.context.sources
 
-    @cached_property
+    @property
     def answers(self) -> "Answers":
-        from reclaw_tui.recall.answers import Answers
+        return self.context.answers
 
-        return Answers(self.stores, self.queues.index, self.settings, self.queues.entries.table)
+    @property
+    def waits_for_network(self) -> bool:
+        return any(source.is_remote for source in self.sources.values())
+
+    def unlock_during_requests(self) -> None:
+        """No transaction spans a request, and the journal's own lock still keeps other decisions out."""
+        for source in self.sources.values():
+            source.wait_with(self._unlocked)
+
+    @contextmanager
+    def _unlocked(self) -> Iterator[None]:
+        depth = 0
+        with suppress(RuntimeError):
+            while True:
+                self.lock.release()
+                depth += 1
+        try:
+            yield
+        finally:
+            for _ in range(depth):
+                self.lock.acquire()
 
     @cached_property
     def memory(self) -> "MemorySearch":
         from reclaw_tui.review.memory_search import MemorySearch
 
-        return MemorySearch(self.queues, self.sources, self.answers, self._sources_off)
+        return MemorySearch(self.context)
 
     def recover(self) -> list[str]:
         """Finish what a crash left half done. Returns what the operator should be told."""
@@ -123,27 +140,23 @@ class Backend:
         return [*self.places.warnings, *recovered]
 
     def open(self) -> list[str]:
-        """Recover, load what the cache holds, and import old lessons as the plugin would."""
+        """Recover, and load what the cache holds."""
         with self.lock:
             notices = gather(self.stores) + self.recover()
             self.queues.adopt_rules()
             self.queues.load()
-            if lessons_waiting(self.stores):
-                from reclaw_tui.sources.totalreclaw.lessons_import import import_pending_lessons
-
-                notices += import_pending_lessons(self)
         return notices
 
     def close(self) -> None:
         with self.lock:
-            for source in self._sources:
+            for source in self.context.every_source:
                 source.close()
             self.stores.close()
             self.cache.close()
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: wholly, or with the database and the given files."""
-        return self.in_turns(self.queues.refresh(paths))
+        return self.in_turns(chain(self.queues.refresh(paths), self.arrivals.refresh()))
 
     def refresh_memory(self) -> Iterator[Progress]:
         """Only what `answers` reads."""
@@ -163,11 +176,16 @@ class Backend:
     def rebuild_cache(self) -> None:
         """Empty the cache for good. The next `refresh` fills it again."""
         with self.lock:
-            for source in self._sources:
+            for source in self.context.every_source:
                 source.close()
             self.cache.empty()
             self.queues.adopt_rules()
             self.queues.load()
+
+    def look_for_changes(self) -> Iterator[Progress]:
+        """For whoever lists the changes: the first look at what agents store by themselves is recorded."""
+        self.arrivals.may_record = True
+        return self.in_turns(self.arrivals.refresh())
 
     def catch_up(self) -> None:
         for _ in self.refresh():
@@ -226,17 +244,14 @@ class Backend:
             unfolded = unfolded or (pane == CHANGES and bool(query.words or query.narrows))
             waiting = pending.unfolded(pane) if unfolded else pending.waiting(pane)
             if not (others := (query.statuses or WAITING) - WAITING):
-                found = self._narrowing.matching(waiting, (pane, unfolded, pending.revision), query.words)
-                return replace(query, words=()).apply(found)
+                return query.apply(waiting)
             decided = self.queues.decided(pane) if others - {DEFERRED} else []
             return sorted(query.apply((*waiting, *pending.deferred(pane), *decided)), key=newest_first)
 
     def current(self, key: str) -> Item | None:
         """An item as it is now."""
         with self.lock:
-            return self.queues.get(key) or next(
-                filter(None, (s.get(key) for s in self.sources.values())), None
-            )
+            return self.queues.get(key) or self.context.current(key)
 
     def detail(self, item: Item, options: Options) -> list[Block]:
         with self.lock:
@@ -311,5 +326,8 @@ class Backend:
 
     def linked_records(self, item: Item) -> tuple[Record, ...]:
         with self.lock:
-            kind = self.kinds[item.kind]
-            return kind.draft(item).linked if isinstance(kind, SessionKind) else ()
+            return self.kinds[item.kind].linked_records(item)
+
+    def overview(self, pane: str) -> str:
+        with self.lock:
+            return " · ".join(filter(None, (source.overview(pane) for source in self.sources.values())))

@@ -71,12 +71,12 @@ class Decisions:
         self._actor = actor
         self._lock = lock
         self.copies = Copies(stores, queues, kinds)
-        self._open = list(map(folder_subject, queues.entries.sources))
+        self._open = list(map(folder_subject, queues.entries.document_stores))
 
     def decide(self, action: str, items: Sequence[Item], options: Options) -> Job:
         """Apply one action to each item, all as one undo step. A folded row stands for its whole group."""
-        if action == "accept" and {item.kind for item in items} == {"procedure"}:
-            action = "promote"
+        if action == "accept" and len(verbs := {self._kinds[item.kind].verb for item in items}) == 1:
+            action = verbs.pop()
         perform = self._reopen if action == "reopen" else partial(self._decide, action, options)
         items, tasks = self._by_file(action, items, options)
         for item in items:
@@ -171,7 +171,7 @@ class Decisions:
         """What to merge: the items themselves, or a lone one with its nearest match."""
         with self._lock:
             if len(items) == 1:
-                if items[0].kind != "record":
+                if items[0].status not in self._kinds[items[0].kind].mergeable_when:
                     self._require_open_to("merge", items[0])
                 items = self._kinds[items[0].kind].partners(items[0])
             named = {item.key for item in items}
@@ -258,7 +258,7 @@ class Decisions:
             self._require_unforgotten(action, item, options)
         if action != "defer":
             return self._settle(kind.decide(action, item, options), step)
-        changes = (*kind.defer(item, options), *self._stores.review_state.defer(item.key, options.until))
+        changes = (*kind.defer(item, options), *self._stores.review_state.defer(item.deferral, options.until))
         note = f"It returns on {local(options.until)}. {kind.expiry_warning(item, options.until)}".strip()
         return self._journal.apply(Decision(action, item.title, (item.key,), changes, note), step)
 
@@ -310,11 +310,11 @@ class Decisions:
         return self._settle(self._kinds[item.kind].reopen(item), step)
 
     def _merger(self, items: Sequence[Item]) -> Kind:
-        kinds = {"draft" if item.kind == "record" else item.kind for item in items}
+        kinds = {self._kinds[item.kind].merged_by or item.kind for item in items}
         if len(kinds) > 1 or len({item.key for item in items}) < len(items):
             raise Refused("Only different items of one kind can be merged.")
         for item in items:
-            if (item.kind, item.status) not in (("record", "accepted"), ("procedure", "active")):
+            if item.status not in self._kinds[item.kind].mergeable_when:
                 self._require_open_to("merge", item)
         return self._kinds[kinds.pop()]
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from reclaw_tui.model.items import WAITING, Item, Progress
+from reclaw_tui.model.errors import Locked, Unreadable
+from reclaw_tui.model.items import WAITING, Item, Progress, searchable
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.storage.folder import Folder
 from reclaw_tui.text.safe import well_formed
@@ -19,6 +20,14 @@ class Described(NamedTuple):
     item: Item
     # The subjects on which a change of accepted memory changes the item's flags.
     keys: Sequence[int] = ()
+
+
+def unreadable(folder: Folder[Any], path: str, error: Unreadable, version: str) -> Described | None:
+    pane, name = folder.unreadable_as(path, error)
+    title = f"{well_formed(path).rpartition('/')[2]}: {error}"
+    status = "locked" if isinstance(error, Locked) else "unreadable"
+    item = Item(folder.key(path), name, "unreadable", pane, title, status, 0.0, version)
+    return Described(item._replace(text=searchable(path, str(error)))) if pane else None
 
 
 def _item(row: Sequence[Any]) -> Item:
@@ -73,6 +82,11 @@ class ItemCache:
 
     def of_kind(self, kind: str) -> list[Item]:
         return self._items("kind = ?", kind)
+
+    def paths_with(self, folder: str, *statuses: str) -> list[str]:
+        marks = ", ".join("?" * len(statuses))
+        sql = f"SELECT key FROM files WHERE folder = ? AND status IN ({marks}) ORDER BY key"
+        return [key.partition(":")[2] for (key,) in self._cache.run(sql, [folder, *statuses])]
 
     def active_holding(self, word: str) -> list[Item]:
         return self._items("status = 'active' AND instr(text, ?)", word)

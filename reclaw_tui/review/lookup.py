@@ -4,7 +4,6 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.query import parse_query
-from reclaw_tui.sources.totalreclaw.pairs import Pair
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import well_formed
 from reclaw_tui.text.words import stems
@@ -49,16 +48,13 @@ def _starting_with(backend: Backend, start: str) -> list[Item]:
 
 def find_pair(backend: Backend, left: str, right: str) -> Item:
     """Any two accepted records, whether or not they are listed as a conflict; or two entries that are."""
-    names = {find(backend, name).id for name in (left, right)}
-    for pair in backend.queues.entries.pairs.values():
-        if names == {row.id for row in pair}:
-            return pair.item()
-    first, second = (backend.stores.records.get(find(backend, name).id) for name in (left, right))
-    if first is None or second is None:
-        raise Refused(f"{left if first is None else right} is not an accepted record.")
-    if first.id == second.id:
+    first, second = (find(backend, name) for name in (left, right))
+    if first.key == second.key:
         raise Refused("--left and --right name the same record.")
-    return Pair.of(first, second, backend.queues.said).item()
+    pairs = (source.pair_of(first, second) for source in backend.sources.values())
+    if pair := next(filter(None, pairs), None):
+        return pair
+    raise Refused(f"{right if backend.stores.records.get(first.id) else left} is not an accepted record.")
 
 
 def find_conflicts(backend: Backend, query: str) -> list[Item]:

@@ -1,20 +1,14 @@
 """Looking through accepted memory, across its sources: the rows of the Memory pane, `search` and `list`."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from heapq import merge
 from itertools import islice
 
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.items import Item, Progress
-from reclaw_tui.recall.answers import Answers, excerpt_of
-from reclaw_tui.recall.scoring import Match
-from reclaw_tui.review.audit import Audit
-from reclaw_tui.review.entries.old_source import Hit, Source
 from reclaw_tui.review.query import Query
-from reclaw_tui.review.queues import Queues
-from reclaw_tui.sources.totalreclaw.kinds.records import record_item
-from reclaw_tui.sources.totalreclaw.source import TotalReClawSource
+from reclaw_tui.review.source import Context, Hit, Search, Source
 from reclaw_tui.text.phrases import listed
 
 _OUT_OF_RECALL = frozenset({"forgotten", "archived"})
@@ -27,21 +21,22 @@ SCOPES = ("long-term", _SESSION, "all")
 class Found:
     source: str
     hit: Hit
-    # The parts of its score, if the agent's recall ranks it.
-    match: Match | None = None
 
 
-@dataclass
 class MemorySearch:
-    queues: Queues
-    sources: Mapping[str, Source]
-    answers: Answers
-    # The sources that are not set up here, each with how to turn it on.
-    off: Mapping[str, str]
-    audit: Audit = field(init=False)
+    def __init__(self, context: Context) -> None:
+        self.queues = context.queues
+        self.sources = context.sources
+        # Those that are not set up here, each with how to turn it on.
+        self.off = {source.name: source.why_off for source in context.every_source if source.why_off}
 
-    def __post_init__(self) -> None:
-        self.audit = Audit(self.queues, self.sources)
+    def audit(self) -> Iterator[Progress]:
+        """Work out the flags that are not cached yet."""
+        return (progress for source in self.sources.values() for progress in source.audit())
+
+    def findings(self, wanted: frozenset[str] | None = None) -> Iterator[tuple[str, Item]]:
+        """Each flagged item with its source's name. `wanted` only spares work."""
+        return ((source.name, item) for source in self.chosen() for item in source.flagged(wanted))
 
     def chosen(self, names: Iterable[str] = (), channel: str = "") -> list[Source]:
         """The named sources; by default, those that the agent is given as memory."""
@@ -68,7 +63,8 @@ class MemorySearch:
     def refresh(self, sources: Iterable[Source]) -> Iterator[Progress]:
         for source in sources:
             for progress in source.refresh():
-                self.queues.revision += bool(progress.total)
+                if progress.total:
+                    self.queues.changed()
                 yield progress
 
     def search(
@@ -82,15 +78,8 @@ class MemorySearch:
         session: str = "",
     ) -> list[Found]:
         """Each source keeps its own order; they are interleaved by how much of the query each hit answers."""
-        lists = []
-        for source in sources:
-            if source.name == TotalReClawSource.name and text.strip():
-                matches = self.answers.rank(text, limit, method, unfinished)
-                exact = (method or self.answers.ranking) == "plugin"
-                lists.append([_found(match, exact) for match in matches if match.parts.retrieval_relevance])
-            else:
-                within = session if source.name == _SESSION else channel
-                lists.append([Found(source.name, hit) for hit in source.search(text, limit, within)])
+        search = Search(text, limit, channel, session, method, unfinished)
+        lists = [[Found(source.name, hit) for hit in source.search(search)] for source in sources]
         order = (lambda found: -found.hit.score) if text.strip() else (lambda found: -found.hit.item.created)
         return list(islice(merge(*lists, key=order), limit))
 
@@ -112,32 +101,23 @@ class MemorySearch:
         text, tests = " ".join(query.words), replace(query, words=())
         names = {source.name for source in sources}
         if query.flags:
-            flagged = ((name, item) for name, item in self.audit.findings(query.flags) if name in names)
+            flagged = ((name, item) for name, item in self.findings(query.flags) if name in names)
             return (_unranked(name, item) for name, item in flagged if query.apply([item]))
         if tests.narrows and not text:
             every = ((s.name, item) for s in sources for item, _ in s.everything())
-            flagged = ((name, self.audit.with_flags(item)) for name, item in every)
+            flagged = ((name, self.sources[name].with_flags(item)) for name, item in every)
             return (_unranked(name, item) for name, item in flagged if tests.apply([item]))
         if text or query.channel:
             most = limit * (5 if tests.narrows else 1)
             hits: Iterable[Found] = self.search(text, most, sources, query.channel, unfinished=unfinished)
         else:
-            lists = ([Found(s.name, hit) for hit in s.listing(limit, len(sources) == 1)] for s in sources)
+            lists = ([Found(s.name, hit) for hit in s.browse(limit, len(sources) == 1)] for s in sources)
             hits = merge(*lists, key=lambda found: -found.hit.item.created)
         rows = (
-            replace(found, hit=replace(found.hit, item=self.audit.with_flags(found.hit.item)))
+            replace(found, hit=replace(found.hit, item=self.sources[found.source].with_flags(found.hit.item)))
             for found in hits
         )
         return (found for found in rows if tests.apply([found.hit.item]))
-
-
-def _found(match: Match, exact: bool) -> Found:
-    value = match.document.value
-    return Found(
-        TotalReClawSource.name,
-        Hit(record_item(value), match.parts.retrieval_relevance, excerpt_of(value, exact)),
-        match,
-    )
 
 
 def _unranked(source: str, item: Item) -> Found:

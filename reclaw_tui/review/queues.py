@@ -1,41 +1,32 @@
 """Everything that waits, kept true to the stores."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from reclaw_tui.journal.history import History
 from reclaw_tui.model.changes import Decision, FileChange, RowChange
+from reclaw_tui.model.errors import NotAnItem, Unreadable
 from reclaw_tui.model.items import WAITING, Item, Progress
 from reclaw_tui.model.log import LogEntry
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.recall.rivals import members_of, pair_id
 from reclaw_tui.review.entries.conflicts import PAIR_KIND, settled_entry_pair
 from reclaw_tui.review.entries.ids import name_in
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.flagging import Flagger, in_order
 from reclaw_tui.review.forgotten import Forgotten
-from reclaw_tui.review.item_cache import ItemCache
+from reclaw_tui.review.item_cache import Described, ItemCache, unreadable
 from reclaw_tui.review.pending_items import PendingItems
-from reclaw_tui.review.source import Source
+from reclaw_tui.review.queue_owner import QueueOwner
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.sources.totalreclaw.items import Rows
-from reclaw_tui.sources.totalreclaw.pairs import (
-    Pair,
-    both_valid,
-    members_of,
-    pair_id,
-    pair_key,
-    settled_item,
-    stored_pair,
-)
-from reclaw_tui.sources.totalreclaw.reach import put_in_place
-from reclaw_tui.sources.totalreclaw.said import Said
 from reclaw_tui.storage.flag_settings import signature_of
+from reclaw_tui.storage.folder import Folder, version_of
 from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.storage.schema import DEFERRALS
 from reclaw_tui.storage.stores import Stores
 
-_PAIRS_AT_ONCE = 50
 _LOADED_AT_ONCE = 500
 _INDEXED_WITH_A_DECISION = 40
 _SCANNED = "scanned"
@@ -43,33 +34,36 @@ _RULES = "rules"
 _PAIRS = ("pair:", f"{PAIR_KIND}:")
 
 
-def _settled_item(settled: SettledPair) -> Item:
-    return settled_item(settled) if settled.item.startswith("pair:") else settled_entry_pair(settled)
-
-
 class Queues:
     """Long jobs are generators: between their steps, a decision can be made."""
 
     def __init__(
-        self, stores: Stores, cache: Cache, rules: Rules, stale_after: float, sources: Sequence[Source]
+        self, stores: Stores, cache: Cache, rules: Rules, stale_after: float, owners: Sequence[QueueOwner]
     ) -> None:
         self._stores = stores
+        self._owners = owners
+        self._owner_of = {folder.name: owner for owner in owners for folder in owner.folders}
         self.cache = cache
         self.pending = PendingItems()
         self.index = RecordIndex(cache, stores)
         self.flagger = Flagger(self.index, stores.records, rules, stale_after, stores.drafts)
-        self.item_cache = ItemCache(cache, stores.queued, Rows(self.flagger, stores).describe, self._place)
+        self.item_cache = ItemCache(cache, stores.queued, self._describe, self._place)
         self.forgotten = Forgotten(History(stores.database), rules)
-        self.entries = EntryIndex(stores, cache, sources, self.flagger, self.pending, self.forgotten)
-        self.said = Said(stores, cache)
+        documents = [store for owner in owners for store in owner.document_stores]
+        self.entries = EntryIndex(stores, cache, documents, self.flagger, self.pending, self.forgotten)
         # Goes up whenever anything may have changed, decided items and the log included.
         self.revision = 0
+        # Goes up when another program has changed a store.
+        self.outside_revision = 0
+        # Each is told of our own decisions.
+        self.listeners: list[Callable[[Decision], None]] = []
         self._database_seen: tuple[int, int] | None = None
-        # Pending drafts that merge two things. Those of two records are shown with that pair.
-        self._merges: dict[str, Item] = {}
-        self._pairs: dict[str, set[str]] = {}
         # The groups that have a rejected member.
         self._rejected: set[str] = set()
+
+    def changed(self) -> None:
+        """Have the console draw again."""
+        self.revision += 1
 
     def load(self) -> None:
         """Show what the cache holds, before anything is checked."""
@@ -80,7 +74,8 @@ class Queues:
 
     def _load(self) -> Iterator[Progress]:
         self._rejected = self.item_cache.rejected_groups()
-        shown = {key for key in (*self.pending.keys(), *self._merges) if self.item_cache.can_hold(key)}
+        hidden = (key for owner in self._owners for key in owner.hidden_keys())
+        shown = {key for key in (*self.pending.keys(), *hidden) if self.item_cache.can_hold(key)}
         if not shown:
             self._take(self.item_cache.waiting())
         keys = sorted(shown | self.item_cache.waiting_keys()) if shown else []
@@ -114,11 +109,13 @@ class Queues:
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: with every file, or with those that a watcher saw change."""
+        before = self.revision
         # The cache may have been emptied, here or by another process.
         if paths is None or self.cache.get(_SCANNED) is None:
             for folder in self._stores.queued.values():
                 yield from self.item_cache.scan(folder)
-            yield from self.item_cache.read_in_steps(put_in_place(self._stores, self.cache), "Moving files")
+            for owner in () if self._stores.database.read_only else self._owners:
+                yield from self.item_cache.read_in_steps(owner.put_in_place(), "Moving files")
             if self.cache.get(_SCANNED) is None:
                 self._database_seen = None
                 self.cache.set(_SCANNED, "yes")
@@ -129,15 +126,14 @@ class Queues:
             yield from self.index.follow()
             self.pending.set_deferrals(self._stores.review_state.deferrals())
             self.reflag(self.forgotten.reload())
-            for merge in list(self._merges.values()):
-                self._place(merge.key, merge)
             self.revision += 1
         if refilled := self.cache.changed_by_others():
             yield from self._load()
         if moved or refilled:
-            yield from self._find_pairs()
+            yield from self._follow_records(None)
         self._database_seen = revision
         yield from self.item_cache.read_in_steps(self.item_cache.outdated(), "Checking drafts against memory")
+        self.outside_revision += self.revision != before
         yield from self.entries.refresh(due_only=paths is not None)
         self.pending.wake()
 
@@ -151,9 +147,8 @@ class Queues:
             else:
                 changed = self.item_cache.changed(folder, filter(folder.holds, map(folder.listed_as, inside)))
                 yield from self.item_cache.read_in_steps(changed, f"Reading {folder.name}")
-            if inside and folder is self._stores.memories:
-                # The row of a contradiction is made from its two memories.
-                yield from self.item_cache.scan(self._stores.contradictions)
+            for name in folder.dependents if inside else ():
+                yield from self.item_cache.scan(self._stores.queued[name])
 
     def absorb(self, decision: Decision) -> None:
         """Show the effect of one of our own decisions at once, without looking at anything else."""
@@ -176,6 +171,8 @@ class Queues:
             self.reread([*keys, *decision.subjects], records)
             self.index.vouch(self._database_seen)
         self.entries.absorb(decision)
+        for listener in self.listeners:
+            listener(decision)
 
     def reflag(self, digests: set[str]) -> None:
         """For statements that have been forgotten, or no longer are."""
@@ -190,25 +187,24 @@ class Queues:
             ids = self.index.update(sorted({*record_ids, *paired}))
             files = [key for key in keys if key.partition(":")[0] in self._stores.queued]
             self.item_cache.read(dict.fromkeys([*files, *(self.item_cache.outdated()[:50] if ids else ())]))
-        for item in list(self._merges.values()):
-            if ids.intersection(item.members):
-                self._place(item.key, item)
-        known = {key for name in ids for key in self._pairs.get(name, ())}
-        for key in known | {pair_key(*pair) for pair in self.index.links.pairs(ids)}:
-            self._place_pair(key)
+        for _ in self._follow_records(ids):
+            pass
         self.revision += 1
+
+    def _follow_records(self, ids: set[str] | None) -> Iterator[Progress]:
+        return (progress for owner in self._owners for progress in owner.follow_records(ids))
 
     def get(self, key: str) -> Item | None:
         if item := self.pending.get(key):
             return item
         if key.startswith(_PAIRS):
             settled = self._stores.review_state.settled_pair(key)
-            return _settled_item(settled) if settled else None
+            return self._settled_item(settled) if settled else None
         return self.item_cache.get(key)
 
     def public_id(self, item: Item) -> str:
-        """Remnic's ids can repeat. Where one does, the path stands for it."""
-        shared = item.key.startswith("remnic:") and len(self.item_cache.with_id(item.id)) > 1
+        folder = self._stores.queued.get(item.key.partition(":")[0])
+        shared = folder and folder.ids_repeat and len(self.item_cache.with_id(item.id)) > 1
         return item.path if shared else item.id
 
     def id_of(self, subjects: Sequence[str]) -> str:
@@ -234,38 +230,37 @@ class Queues:
         settled = self._stores.review_state.settled_pairs() if pane == "conflicts" else []
         return [
             *self.item_cache.decided(pane),
-            *(_settled_item(p) for p in settled if not self.pending.get(p.item)),
+            *(self._settled_item(p) for p in settled if not self.pending.get(p.item)),
         ]
 
-    def merge_drafts(self, key: str) -> list[Item]:
-        """The pending merge drafts of a pair, newest first."""
-        drafts = (item for item in self._merges.values() if pair_key(*item.members) == key)
-        return sorted(drafts, key=lambda item: (-item.created, item.key))
+    def _settled_item(self, settled: SettledPair) -> Item:
+        items = (owner.settled_item(settled) for owner in self._owners)
+        return next(filter(None, items), None) or settled_entry_pair(settled)
 
-    def pair(self, key: str) -> Pair | None:
-        return stored_pair(self._stores, self.said, *members_of(key))
-
-    def is_paired(self, record_id: str) -> bool:
-        return bool(self._pairs.get(record_id))
+    def _describe(self, folder: Folder[Any], path: str) -> Described | None:
+        """None for a file that belongs in no pane."""
+        content = None
+        try:
+            if (content := folder.read(path)) is None:
+                return None
+            value, owner = folder.parse(path, content), self._owner_of[folder.name]
+            return owner.describe(folder.key(path), path, value, version_of(content))
+        except NotAnItem:
+            return None
+        except Unreadable as error:
+            return unreadable(folder, path, error, version_of(content or b""))
 
     def _place(self, key: str, item: Item | None) -> None:
         self.revision += 1
-        affected = [old] if (old := self._merges.pop(key, None)) else []
         if item and item.group_key:
             self._note_rejections(item.group_key)
-        if item is None or item.status not in WAITING:
-            self.pending.drop(key)
-        elif item.kind == "draft" and len(set(item.members)) == len(item.members) == 2:
-            self._merges[key] = item
-            affected.append(item)
-            if self.pair(pair_key(*item.members)):
-                self.pending.drop(key)
-            else:
-                self.pending.put(item)
+        item = self._with_past(item) if item and item.status in WAITING else None
+        if self._owner_of[key.partition(":")[0]].place(key, item):
+            return
+        if item:
+            self.pending.put(item)
         else:
-            self.pending.put(self._with_past(item))
-        for merge in affected:
-            self._place_pair(pair_key(*merge.members))
+            self.pending.drop(key)
 
     def _note_rejections(self, group_key: str) -> None:
         if self.item_cache.is_rejected(group_key) != (group_key in self._rejected):
@@ -280,26 +275,3 @@ class Queues:
         if flagged == ("rejected-before" in item.flags):
             return item
         return item._replace(flags=in_order(set(item.flags) ^ {"rejected-before"}))
-
-    def _find_pairs(self) -> Iterator[Progress]:
-        known = {key for keys in self._pairs.values() for key in keys}
-        keys = sorted(known | {pair_key(*pair) for pair in self.index.links.pairs()})
-        for done, key in enumerate(keys, 1):
-            self._place_pair(key)
-            if done % _PAIRS_AT_ONCE == 0:
-                yield Progress("Finding conflicts", done, len(keys))
-
-    def _place_pair(self, key: str) -> None:
-        members = members_of(key)
-        pair = self.pair(key)
-        if pair and (self.merge_drafts(key) or self._is_open(pair, members)):
-            self.pending.put(pair.item())
-            for name in members:
-                self._pairs.setdefault(name, set()).add(key)
-        else:
-            self.pending.drop(key)
-            for name in members:
-                self._pairs.get(name, set()).discard(key)
-
-    def _is_open(self, pair: Pair, members: tuple[str, str]) -> bool:
-        return not both_valid(self._stores, pair) and members in self.index.links.pairs(members[:1])

@@ -1,113 +1,276 @@
-"""What a memory system must provide. Listing, search, flags, changes, undo and scrub follow from it."""
+"""The one interface of a memory system. docs/development.md says how to add one."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
-from reclaw_tui.model.changes import LineChange
-from reclaw_tui.model.entries import Content, Document, Edit, Lines, PromptUse
-from reclaw_tui.model.errors import LeftAlone
-from reclaw_tui.storage.agent_notes import AgentNotes
-from reclaw_tui.storage.discovery.places import Places
-from reclaw_tui.storage.line_folder import LineFolder
+from reclaw_tui.journal.history import History
+from reclaw_tui.model.changes import RemoteChange
+from reclaw_tui.model.detail import Block
+from reclaw_tui.model.errors import Refused, StoreError
+from reclaw_tui.model.events import Event
+from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.recall.scoring import Match
+from reclaw_tui.review.flagging import flags_of, in_order
+from reclaw_tui.review.listing import Listed, Listing
+from reclaw_tui.review.queue_owner import QueueOwner
+from reclaw_tui.review.queues import Queues
+from reclaw_tui.storage.aside import AsideFolder
+from reclaw_tui.storage.discovery.places import Place
 from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.stores import RemoteWrite, Stores
+from reclaw_tui.text.phrases import listed
+from reclaw_tui.text.safe import shorten
+
+if TYPE_CHECKING:
+    from reclaw_tui.recall.answers import Answers
+
+S = TypeVar("S", bound="Source")
+_MOST_NAMED = 20
 
 
 class Trust(Enum):
-    # The agent writes it without asking, so its changes wait for review.
+    # Nobody looks at what its agent writes, so no agent's tool is given even what is only `risky`.
     UNREVIEWED = auto()
-    # Nothing enters it without a decision.
+    # What its agent writes waits in a pane until someone has looked.
     REVIEWED = auto()
 
 
-class Unlisted(NamedTuple):
-    """A folder that cannot be listed. What is known of the documents in it stays as it is."""
+class Search(NamedTuple):
+    # Text, never syntax. A blank one asks for the latest items.
+    text: str
+    limit: int
+    channel: str = ""
+    session: str = ""
+    ranking: str = ""
+    # Its last word is still being typed.
+    unfinished: bool = False
 
-    # Relative and with a final slash, or blank for the root.
-    prefix: str
-    # Blank if it is simply not there.
-    why: str
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    item: Item
+    # From 0 to 1: the share of the query that it answers, so that sources can be interleaved.
+    score: float
+    excerpt: str
+    # The parts of its score, if the agent's recall ranks it.
+    match: Match | None = None
 
 
-class Source(ABC):
-    """One folder of one system's memory. It must be cheap to construct, and read nothing until asked."""
+@dataclass
+class Findings:
+    """For `doctor`. Problems stand in the way of review; warnings do not."""
 
-    # What `--source` and `source:` call it. The folders of one system share it.
+    problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    # Whether an agent is set up to call us.
+    connected: bool = False
+
+
+class Source(QueueOwner):
+    """It holds its items as `document_stores`, as `folders` or as a `listing`, and the rest follows.
+
+    Every start constructs it, so that must be cheap. Its methods are called with the backend's lock held.
+    """
+
+    # What `--source` and `source:` call it.
     name: str
     trust = Trust.UNREVIEWED
-    # Whose memory it is, if that is known.
-    agents: tuple[str, ...] = ()
-    # The paths of the documents that the agent is given in every prompt.
-    loaded: tuple[str, ...] = ()
+    # Whether the agent is given it as memory. If not, it is searched only when named, and never audited.
+    is_memory = True
+    # By `Item.kind`, the class with its rules, as `module:Class`. It is imported when first needed.
+    kinds: ClassVar[Mapping[str, str]] = {}
+    # What of it no scrub reaches, for the report.
+    beyond_scrub = ""
+    # Whether a decision about it waits for the network.
+    is_remote = False
 
-    def __init__(self, key: str, root: Path) -> None:
-        # Ids, reviewed texts and the journal are stored under it, so it never changes.
-        self.key = key
-        self.root = root
+    def __init__(self, stores: Stores, settings: Settings) -> None:
+        self.stores = stores
+        self.settings = settings
+        self.context: Context
+        self._text_flags: dict[tuple[str, str], tuple[str, ...]] = {}
 
-    @classmethod
-    @abstractmethod
-    def discover(cls, places: Places, settings: Settings) -> list[Self]:
-        """Those of this host."""
+    @property
+    def queues(self) -> Queues:
+        return self.context.queues
 
-    @abstractmethod
-    def documents(self) -> Iterable[Document | Unlisted]:
-        """Without reading them: the console asks about once a second."""
+    @property
+    def why_off(self) -> str:
+        """If it is not set up on this host, how to turn it on."""
+        return ""
 
-    @abstractmethod
-    def read(self, path: str) -> Content:
-        """Raises Unreadable with the cause."""
+    @property
+    def notice(self) -> str:
+        """What the operator should know while looking at it, such as that it is read-only or unreachable."""
+        return ""
 
-    def words(self, lines: Lines) -> str:
-        """The text of an entry that has these lines."""
-        return "\n".join(lines)
-
-    def document(self, path: str) -> Document | None:
-        found = (one for one in self.documents() if isinstance(one, Document) and one.path == path)
-        return next(found, None)
-
-    # The rest is optional. A source that leaves it out is read-only.
-
-    def writers(self) -> Mapping[str, LineFolder]:
-        """By the names that the journal knows them by."""
-        return {}
-
-    def require_editable(self, content: Content) -> None:
-        """Raises LeftAlone with the cause."""
-        if (writer := self.writers().get(self.key)) is None:
-            raise LeftAlone(content.path, f"reclaw cannot write to {self.name}")
-        writer.require_editable(content.path, content.data)
-
-    def plan(self, content: Content, edits: Sequence[Edit]) -> LineChange:
-        """Raises Refused if the edits would change anything else."""
-        raise LeftAlone(content.path, f"reclaw cannot write to {self.name}")
-
-    def preview(self, content: Content, change: LineChange) -> Content:
-        """What a change would make of a document."""
-        raise LeftAlone(content.path, f"reclaw cannot write to {self.name}")
-
-    def synced_notes(self) -> AgentNotes | None:
-        """If what `sync` finds is added to it."""
-        return None
-
-    def prompt_use(self, content: Content) -> PromptUse | None:
-        """For a document that the agent is given in every prompt."""
-        return None
-
-    def recent(self, document: str) -> bool:
-        """Whether it is among what a new session is handed."""
-        return False
-
-    def former_ids(self, content: Content) -> Mapping[str, range]:
-        """The ids that earlier releases gave, each with its lines."""
-        return {}
-
-    def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
-        """The names of the program's own files and tables that hold any of these."""
+    def refresh(self) -> Iterator[Progress]:
+        """Catch up with the disk, in short steps. It must be quick when nothing has changed."""
         yield from ()
 
-    def checks(self) -> Iterator[str]:
-        """Warnings for `doctor`."""
+    def listing(self) -> Listing:
+        """What the agent can be given, as it is now."""
+        return Listing()
+
+    def close(self) -> None:
+        """Let go of whatever it opened. It may be used again."""
+
+    # These follow from the listing.
+
+    def hit(self, row: Listed, score: float = 0.0) -> Hit:
+        own = flags_of(self.queues.flagger.of_text(row.text)) if self.is_memory else ()
+        return Hit(self._related(row, self.listing(), *own), score, shorten(row.text, 300))
+
+    def _related(self, row: Listed, among: Listing, *more: str) -> Item:
+        flags = {*row.item.flags, *more, *(["duplicate"] if row.id in among.originals else [])}
+        return row.item._replace(flags=in_order(flags - self.queues.flagger.rules.off))
+
+    def search(self, search: Search) -> list[Hit]:
+        """The best first."""
+        found = () if search.channel else self.listing().search(search.text, search.limit)
+        return [self.hit(*one) for one in found]
+
+    def browse(self, limit: int, alone: bool) -> list[Hit]:
+        """What the Memory pane shows without a search: the latest, or if it is `alone`, in its own order."""
+        return self.search(Search("", limit))
+
+    def everything(self) -> Iterator[tuple[Item, str]]:
+        """Every item, with its whole text."""
+        among = self.listing()
+        for row in among.rows:
+            yield self._related(row, among, *(["conflict"] if row.id in among.rivals else [])), row.text
+
+    def get(self, key: str) -> Item | None:
+        """An item as it is now. It is asked about other sources' keys too."""
+        kind, _, name = key.partition(":")
+        row = self.listing().by_id.get(name) if kind in self.kinds else None
+        return self.hit(row).item if row else None
+
+    def starting_with(self, prefix: str) -> list[Item]:
+        """The items whose id starts so, unless the queues know them already."""
+        return [self.hit(row).item for row in self.listing().starting_with(prefix)]
+
+    def archived(self) -> list[Item]:
+        """What has left the agent's recall and can be restored, with the status `forgotten` or `archived`."""
+        return []
+
+    def audit(self) -> Iterator[Progress]:
+        """Work out, in short steps, whatever `flagged` needs."""
         yield from ()
+
+    def with_flags(self, item: Item) -> Item:
+        """One row of the Memory pane, flagged as far as that is quick."""
+        return self.queues.forgotten.flagged(item)
+
+    def flagged(self, wanted: frozenset[str] | None) -> Iterator[Item]:
+        """`wanted` only spares work."""
+        for item, text in self.everything():
+            if (known := (item.key, item.version or text)) not in self._text_flags:
+                self._text_flags[known] = flags_of(self.queues.flagger.of_text(text))
+            if flags := in_order({*self.with_flags(item).flags, *self._text_flags[known]}):
+                yield item._replace(flags=flags)
+
+    def move_files(self, folder: AsideFolder[Any], paths: Sequence[str]) -> list[str]:
+        """For `put_in_place`. No content changes, so it is no decision. `check` names what stays."""
+        moved = []
+        with suppress(StoreError), self.stores.database.exclusive() if paths else nullcontext():
+            # Recovery may yet take such a decision back.
+            unfinished = {key for entry in self.context.history.unfinished() for key in entry.subjects}
+            for path in (path for path in paths if folder.key(path) not in unfinished):
+                with suppress(Refused):
+                    folder.put_in_place(path)
+                    moved.append(folder.key(path))
+        return moved
+
+    def naming(self, what: str, keys: Sequence[str]) -> list[str]:
+        """For `check`: one warning that names some of these items, if there are any."""
+        names = [self.queues.id_of([key]) for key in keys[:_MOST_NAMED]]
+        others = [f"{len(keys) - _MOST_NAMED:,} more"] if keys[_MOST_NAMED:] else []
+        return [f"{what}: {listed([*names, *others])}."] if keys else []
+
+    # The rest is for a source that has more to give.
+
+    def stored_keys(self) -> Mapping[str, str] | None:
+        """If its agent stores items without asking: their keys, by their ids. New ones wait in Changes."""
+        return None
+
+    def may_give(self, item: Item) -> bool:
+        """Whether it is long-term memory for an agent's tools, flags aside."""
+        return True
+
+    def remote_write(self, change: RemoteChange) -> RemoteWrite:
+        raise Refused(f"reclaw cannot write to {self.name}.")
+
+    def wait_with(self, waiting: Callable[[], AbstractContextManager[None]]) -> None:
+        """A remote source makes each request inside one of these."""
+
+    def pair_of(self, first: Item, second: Item) -> Item | None:
+        """Two of its items as a conflict."""
+        return None
+
+    def overview(self, pane: str) -> str:
+        """A line about a pane as a whole."""
+        return ""
+
+    def events(self, moment: float, count: int) -> Iterator[Event]:
+        """What was said around a moment: at least `count` turns on each side, if there are so many."""
+        yield from ()
+
+    def episode_blocks(self) -> list[Block]:
+        """What to show under any episode."""
+        return []
+
+    def places(self) -> Sequence[tuple[str, Place]]:
+        """What `doctor` lists, each with its name."""
+        return ()
+
+    def check(self, findings: Findings) -> None:
+        """Add what is wrong."""
+
+    def scrubbed_folders(self) -> Sequence[tuple[str, Path]]:
+        """Where `scrub` searches besides its documents, each with what a file there is called."""
+        return ()
+
+    def rewriting(self, path: Path) -> AbstractContextManager[object]:
+        """Held while `scrub` rewrites any file."""
+        return nullcontext()
+
+    def why_locked(self, content: bytes) -> str:
+        """If it is one of its files that only its own program can read."""
+        return ""
+
+
+class Context:
+    """What the sources of one host and their kinds share."""
+
+    def __init__(self, stores: Stores, queues: Queues, settings: Settings, sources: Sequence[Source]) -> None:
+        self.stores = stores
+        self.queues = queues
+        self.settings = settings
+        self.history = History(stores.database)
+        self.every_source = sources
+        for source in sources:
+            source.context = self
+
+    @cached_property
+    def sources(self) -> dict[str, Source]:
+        """Those that are set up on this host."""
+        return {source.name: source for source in self.every_source if not source.why_off}
+
+    def source(self, kind: type[S]) -> S:
+        return next(source for source in self.every_source if isinstance(source, kind))
+
+    def current(self, key: str) -> Item | None:
+        """An item of some source's memory, as it is now."""
+        return next(filter(None, (source.get(key) for source in self.sources.values())), None)
+
+    @cached_property
+    def answers(self) -> "Answers":
+        from reclaw_tui.recall.answers import Answers
+
+        return Answers(self.stores, self.queues.index, self.settings, self.queues.entries.table)

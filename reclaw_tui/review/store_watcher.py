@@ -11,7 +11,7 @@ from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.embedding_worker import EmbeddingWorker
-from reclaw_tui.review.entries.old_source import Source
+from reclaw_tui.review.source import Source
 
 _TICK_MS = 500
 _GIVING_WAY_SECONDS = 0.1
@@ -102,7 +102,7 @@ class StoreWatcher:
         """What only the Memory pane needs is kept up only while that is open."""
         if sources := self.watched_sources:
             memory = self._backend.memory
-            yield from self._backend.in_turns(chain(memory.refresh(sources), memory.audit.refresh()))
+            yield from self._backend.in_turns(chain(memory.refresh(sources), memory.audit()))
 
     def _tell(self) -> None:
         state = (self._backend.revision, self._reading, self.problem, self.loading)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.sources.totalreclaw.kinds.fields import record_fields, summary_fields
+from reclaw_tui.review.records import record_fields, summary_fields
 from reclaw_tui.text.diff import differing_spans
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from reclaw_tui.model.changes import FileChange, RowChange
+from reclaw_tui.model.changes import FileChange, RemoteChange, RowChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.storage import schema
 from reclaw_tui.storage.folder import Folder
@@ -18,18 +18,21 @@ _ROWS = {
     schema.DEFERRALS: "a deferral until {until}",
     schema.PAIRS: "the pair's outcome: {outcome}",
     schema.REVIEWED: "as reviewed: {lines}",
-    schema.BACKBOARD: "in Backboard: {content}",
 }
 
 
-def describe_change(change: RowChange | FileChange, folder: Folder[Any] | None) -> tuple[str, list[str]]:
+def describe_change(
+    change: RowChange | RemoteChange | FileChange, folder: Folder[Any] | None
+) -> tuple[str, list[str]]:
     """What was changed, and for an update, each field with its old and new value."""
+    if isinstance(change, RemoteChange):
+        said = f"in {change.service.title()}: {(change.after or change.before or {})['content']!s}"
+        return said, list(_differences(change.before, change.after)) if change.before and change.after else []
     if isinstance(change, RowChange):
         row = {
             "source_id": "",
             "until": "",
             "outcome": "",
-            "content": "",
             "lines": "",
             **(change.after or change.before or {}),
             "key": change.key,

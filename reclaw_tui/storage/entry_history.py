@@ -7,6 +7,7 @@ covers it. Until an entry has a row there, its reviewed text is its `baseline` v
 import zlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from reclaw_tui.model.changes import Row, RowChange
 from reclaw_tui.model.entries import Lines, Role
@@ -61,6 +62,15 @@ class EntryHistory:
 
     def end_first_look(self, folder: str) -> bool:
         return self.record(folder, _LOOKED, 0, {}, [])
+
+    def baseline(self, source: str) -> set[str] | None:
+        """The ids that a source of whole items had at the first look, if that is over."""
+        sql = f"SELECT entries FROM {DOCUMENTS} WHERE folder = ? AND path = ?"
+        rows = self._database.select(DOCUMENTS, sql, [source, _LOOKED])
+        return {unquote(name) for name in rows[0][0].split()} if rows else None
+
+    def set_baseline(self, source: str, ids: Iterable[str]) -> None:
+        self.record(source, _LOOKED, 0, dict.fromkeys(map(quote, ids), 0), [])
 
     def stamps(self, folder: str, path: str | None = None) -> dict[str, str]:
         """For each document, what changes whenever its history does."""

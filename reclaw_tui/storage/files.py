@@ -188,3 +188,9 @@ def stamp_at(path: Path | str) -> str:
         return stamp_of(os.lstat(path))
     except OSError:
         return ""
+
+
+def read_whole(path: Path) -> bytes:
+    """Without the limit on size that suits a draft, as a ledger outgrows it."""
+    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb") as file:
+        return file.read()

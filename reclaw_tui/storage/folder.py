@@ -13,6 +13,7 @@ from reclaw_tui.model import limits
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Refused, Stale, StoreError, Unreadable
 from reclaw_tui.storage import files
+from reclaw_tui.text.safe import well_formed
 
 T = TypeVar("T")
 
@@ -40,6 +41,12 @@ class Folder(ABC, Generic[T]):
     # The journal stores this name, so it never changes.
     name: str
     largest = limits.LARGEST_FILE
+    # Where its files that cannot be read are listed. Blank if none of its files is a row of a pane.
+    pane = "drafts"
+    # Whether two files can have one id. The path then stands for it.
+    ids_repeat = False
+    # The folders whose rows are made from this one's files too.
+    dependents: tuple[str, ...] = ()
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -79,6 +86,14 @@ class Folder(ABC, Generic[T]):
 
     def announce(self, change: FileChange, actor: str, reason: str) -> None:
         """Tell a running agent that a file has changed, where it needs telling."""
+
+    def unreadable_as(self, path: str, error: Unreadable) -> tuple[str, str]:
+        """The pane and the id of a file that cannot be read. With a blank pane it is not listed."""
+        return self.pane, well_formed(path)
+
+    def retracted(self, change: FileChange) -> str:
+        """The statement that a change takes out of memory, if any."""
+        return ""
 
     def id_of(self, path: str) -> str:
         """What a file is called when its content cannot say."""

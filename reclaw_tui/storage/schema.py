@@ -15,12 +15,11 @@ META = "schema_meta"
 ARCHIVE = "reclaw_archive"
 DEFERRALS = "reclaw_deferrals"
 PAIRS = "reclaw_pairs"
-BACKBOARD_IDS = "reclaw_backboard_ids"
+# The ids that a remote memory has had.
+FORMER_IDS = "reclaw_backboard_ids"
 DOCUMENTS = "reclaw_documents"
 VERSIONS = "reclaw_versions"
 REVIEWED = "reclaw_reviewed"
-# Not in the database: its rows are Backboard's memories, and the journal sends their changes there.
-BACKBOARD = "backboard"
 
 # The tables that a decision may change, with their keys.
 KEYS = {
@@ -93,7 +92,7 @@ def _version_1(db: "Database") -> None:
     archive.create_index(["source_id"], "reclaw_archive_source_id")
     db.create_table(DEFERRALS, {"item": str, "until": str}, pk="item")
     db.create_table(PAIRS, {"item": str, "outcome": str, "at": str, "title": str, "contents": str}, pk="item")
-    db.create_table(BACKBOARD_IDS, {"former": str, "id": str}, pk="former")
+    db.create_table(FORMER_IDS, {"former": str, "id": str}, pk="former")
 
 
 def _version_2(db: "Database") -> None:

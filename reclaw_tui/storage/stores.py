@@ -1,16 +1,11 @@
 """The stores of one host, opened together."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from reclaw_tui.model.changes import FileChange
-from reclaw_tui.model.errors import StoreError
-from reclaw_tui.sources.remnic.files.contradictions import Contradictions
-from reclaw_tui.sources.remnic.files.memories import Memories
-from reclaw_tui.sources.remnic.files.presence import sets_aside
-from reclaw_tui.sources.remnic.files.trajectories import Trajectories
-from reclaw_tui.sources.session.memories import SessionMemories
-from reclaw_tui.sources.session.requests import ForgetRequests
+from reclaw_tui.model.changes import FileChange, RemoteChange
+from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.storage import files
 from reclaw_tui.storage.agent_notes import AgentNotes
 from reclaw_tui.storage.database import Database
@@ -24,6 +19,18 @@ from reclaw_tui.storage.totalreclaw.drafts import Drafts
 from reclaw_tui.storage.totalreclaw.tables import Records, Summaries
 
 
+class RemoteWrite(Protocol):
+    """One change, on its way to a service."""
+
+    def check(self) -> None:
+        """Raises Stale if the memory is no longer what the change expects."""
+
+    def commit(self) -> None:
+        """It is sent once. Raises Unconfirmed if nobody can tell what became of it."""
+
+    def is_applied(self) -> bool: ...
+
+
 class Stores:
     """Opening them reads and creates nothing."""
 
@@ -35,20 +42,23 @@ class Stores:
         self.review_state = ReviewState(self.database)
         self.drafts = Drafts(places.drafts.path)
         self.buffers = Buffers(places.buffers.path)
-        aside = sets_aside(places)
-        self.memories = Memories(places.memory.path, sets_aside=aside)
-        self.trajectories = Trajectories(places.memory.path, places.trajectories, sets_aside=aside)
-        self.contradictions = Contradictions(places.memory.path)
-        self.forget_requests = ForgetRequests(places)
-        self.session_memories = SessionMemories(places)
         self.entries = EntryHistory(self.database)
-        # The sources fill these two: by the name in the journal, and by the id of the agent.
+        # The sources fill the rest. Folders and services go by their names in the journal.
+        self.folders: dict[str, Folder[Any]] = {
+            self.drafts.name: self.drafts,
+            self.buffers.name: self.buffers,
+        }
         self.writers: dict[str, LineFolder] = {}
+        self.services: dict[str, Callable[[RemoteChange], RemoteWrite]] = {}
+        # By the id of the agent.
         self.notes: dict[str, AgentNotes] = {}
-        # The folders whose files are rows of the panes; then all that a decision may change.
-        queued = (self.drafts, self.buffers, self.memories, self.contradictions, self.forget_requests)
-        self.queued: dict[str, Folder[Any]] = {folder.name: folder for folder in queued}
-        self.folders = self.queued | {self.session_memories.name: self.session_memories}
+        # The folders whose files are rows of the panes.
+        self.queued: dict[str, Folder[Any]] = {}
+
+    def remote_write(self, change: RemoteChange) -> RemoteWrite:
+        if change.service not in self.services:
+            raise Refused(f"it changed a memory in {change.service}, which is not open here.")
+        return self.services[change.service](change)
 
     def root_of(self, name: str) -> Path | None:
         folder = self.folders.get(name) or self.writers.get(name)

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import SuspendNotSupported
@@ -12,7 +11,6 @@ from reclaw_tui.model.errors import ReclawError, Refused, Stale, StoreError
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Progress
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.remote_waits import unlock_during_requests
 from reclaw_tui.review.store_watcher import StoreWatcher
 from reclaw_tui.text.phrases import first_few
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
@@ -26,10 +24,9 @@ from reclaw_tui.ui.input.keymap import Keymap, key_name
 from reclaw_tui.ui.render.painter import Painter
 from reclaw_tui.ui.state.console_state import ConsoleState
 from reclaw_tui.ui.terminal import fields
+from reclaw_tui.ui.terminal.shell import Shell
 from reclaw_tui.workflows.editor import Edited, run_editor
-
-if TYPE_CHECKING:
-    from reclaw_tui.ui.terminal.app import Console
+from reclaw_tui.workflows.opening import start
 
 _REDRAW_SECONDS = 0.1
 _KEEP_TEXT_SECONDS = 0.5
@@ -40,7 +37,7 @@ _AFTER_SAVING = ("open", "episode", "quit")
 
 
 class Controller:
-    def __init__(self, app: "Console", backend: Backend, keymap: Keymap) -> None:
+    def __init__(self, app: Shell, backend: Backend, keymap: Keymap) -> None:
         """Raises ReclawError if the stores cannot be opened."""
         self.app = app
         self.state = ConsoleState(backend, keymap)
@@ -49,12 +46,13 @@ class Controller:
         self.filtering = Filtering(app.view, self.state)
         self.editing = Editing(self.state, self)
         self.dialog: Dialog | None = None
-        self._handlers = Handlers(self)
+        self._handlers = Handlers(app, self, self.state, self.editing, self.filtering)
         self._job: BackgroundJob | None = None
         self._redraw_due = self._follow_due = self._keep_due = False
         self._deaf_until = 0.0
-        unlock_during_requests(backend)
-        notices = backend.open()
+        backend.unlock_during_requests()
+        backend.arrivals.may_record = True
+        notices = start(backend)
         self.watcher.head_start()
         self.state.follow()
         unread = first_few(backend.queues.entries.problems())
@@ -198,7 +196,7 @@ class Controller:
 
     async def write(self, work: Callable[[], Result], then: Callable[[Result], Awaitable[None]]) -> None:
         """A remote service may take seconds, and the write then goes on as a background job."""
-        if not self.state.backend.settings["backboard.enabled"]:
+        if not self.state.backend.waits_for_network:
             await then(work())
             return
         results: list[Result] = []

@@ -48,7 +48,8 @@ def _texts(backend: Backend) -> Iterator[tuple[str, list[str]]]:
         # What was forgotten is known too, or the next sync would bring it back.
         texts = [row.text for row in entries.table.of_document(folder, path) if row.role == Role.STATEMENT]
         yield from (
-            (agent, texts) for agent in (entries.sources[folder].agents if folder in entries.sources else ())
+            (agent, texts)
+            for agent in (entries.document_stores[folder].agents if folder in entries.document_stores else ())
         )
     yield from (("", page) for page in record_texts(backend.stores.database))
     after = 0

@@ -5,12 +5,13 @@ from dataclasses import replace
 from reclaw_tui.capture.dating import CAPTURED, dated_draft, stamp_at, zone_of
 from reclaw_tui.capture.note import parse_note
 from reclaw_tui.capture.note_bytes import require_note_size
+from reclaw_tui.capture.procedures.judge import judge
+from reclaw_tui.capture.statement import said_at, statement_draft
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.sources.remnic.procedures.judge import judge
-from reclaw_tui.sources.remnic.procedures.settings import load_procedural
+from reclaw_tui.storage.procedure_settings import load_procedural
 
 
 class ThinProcedure(Refused):
@@ -35,3 +36,10 @@ def capture_note(backend: Backend, text: str, source: str, *, force: bool = Fals
             raise ThinProcedure(f"Cannot capture the note from {source}. {reason}.")
         draft = replace(draft, notes=(*draft.notes, f"{reason}."))
     return backend.add_draft(draft)
+
+
+def remember(backend: Backend, text: str, source: str) -> Item:
+    """Raises Refused with the cause, and then nothing is written."""
+    return backend.add_draft(
+        said_at(backend.places, statement_draft(text, source, backend.rules.secret), now())
+    )

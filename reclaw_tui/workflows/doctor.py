@@ -12,12 +12,11 @@ from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import QUEUES, WAITING_PANES
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.query import parse_query
-from reclaw_tui.sources.omegaclaw.layout import omegaclaw_place
-from reclaw_tui.sources.openclaw.gateway.connection import check_connection
+from reclaw_tui.review.source import Findings
 from reclaw_tui.storage.discovery.places import Place, exists
-from reclaw_tui.text.phrases import counted, listed
-from reclaw_tui.workflows.other_stores import out_of_sight, unmerged
-from reclaw_tui.workflows.reach_warnings import reach_warnings
+from reclaw_tui.storage.merging.gathering import out_of_sight, unmerged
+from reclaw_tui.text.phrases import counted
+from reclaw_tui.workflows.opening import start
 
 
 @dataclass(frozen=True)
@@ -31,17 +30,12 @@ class PathReport:
     writable: bool = False
 
 
-@dataclass
-class Checkup:
+@dataclass(kw_only=True)
+class Checkup(Findings):
     paths: list[PathReport]
     looked: list[str]
     counts: dict[str, int] = field(default_factory=dict)
     unreadable: list[dict[str, object]] = field(default_factory=list)
-    # Whether OpenClaw's gateway is set up to call us.
-    connected: bool = False
-    # Problems stand in the way of review; warnings do not.
-    problems: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
 
 def examine(backend: Backend) -> Checkup:
@@ -50,19 +44,15 @@ def examine(backend: Backend) -> Checkup:
         "state folder": places.state_dir,
         "OpenClaw config": Place(places.openclaw_config, "found") if places.openclaw_config else None,
         **places.stores,
-        "OmegaClaw": omegaclaw_place(places, backend.settings),
         "settings": Place(backend.settings.path, "ours"),
         "cache": Place(places.cache, "ours; deleting it loses nothing"),
     }
     reports = [_report(name, place) for name, place in named.items() if place]
-    sources = backend.queues.entries.sources.values()
-    for source in sources:
-        why = f"the workspace of {listed(source.agents)}" if source.agents else "--workspace"
-        reports.append(_report(source.name, Place(source.root, why)))
-    checkup = Checkup(reports, [str(path) for path in places.looked])
+    reports += (_report(*place) for source in backend.sources.values() for place in source.places())
+    checkup = Checkup(paths=reports, looked=[str(path) for path in places.looked])
     checkup.problems += _permission_problems([report for report in reports if report.name in places.stores])
     try:
-        checkup.warnings += backend.open()
+        checkup.warnings += start(backend)
         checkup.problems += unmerged(places)
         checkup.warnings += [said for said in out_of_sight(places) if said not in checkup.warnings]
         if damage := backend.stores.database.check():
@@ -74,15 +64,14 @@ def examine(backend: Backend) -> Checkup:
         backend.catch_up()
         _count(backend, checkup)
         checkup.warnings += backend.queues.entries.problems()
-        checkup.warnings += reach_warnings(backend)
     except ReclawError as error:
         checkup.problems.append(str(error))
-    connection = check_connection(places)
-    checkup.connected = connection.connected
-    checkup.problems += connection.problems
-    checkup.warnings += connection.warnings
     checkup.warnings += filter(None, (use.warning for use in backend.queues.entries.prompt_uses()))
-    checkup.warnings += (warning for source in sources for warning in source.checks())
+    for source in backend.sources.values():
+        try:
+            source.check(checkup)
+        except ReclawError as error:
+            checkup.problems += [str(error)] * (str(error) not in checkup.problems)
     return checkup
 
 

@@ -8,28 +8,13 @@ from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.model.clock import iso, local, parse_time
 from reclaw_tui.model.detail import Block, Heading, Line, section
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.events import Event
+from reclaw_tui.model.events import Event, sides
 from reclaw_tui.model.items import Item, Progress
-from reclaw_tui.model.moments import parse_moment
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.review.kinds.log import step_item
-from reclaw_tui.sources.omegaclaw.items import TURNS
-from reclaw_tui.sources.omegaclaw.source import OmegaClawHistory
-from reclaw_tui.sources.openclaw.channels.source import Channels, message_index, message_item
-from reclaw_tui.sources.openclaw.channels.transcripts import Transcripts
+from reclaw_tui.review.registry import transcripts_of
 from reclaw_tui.text.safe import shorten
-
-__all__ = [
-    "Event",
-    "catch_up",
-    "episode",
-    "episode_blocks",
-    "event_blocks",
-    "omegaclaw_history",
-    "parse_moment",
-    "pin_blocks",
-]
 
 _LONGEST = 2000
 _LONGEST_SHOWN = 300
@@ -39,12 +24,8 @@ _MOST_LINES = 1_000_000
 
 def catch_up(backend: Backend) -> Iterator[Progress]:
     """Read the turns that are new. `episode` does it too, but silently and in one go."""
-    sources = (source for name, source in backend.sources.items() if name in (Channels.name, TURNS))
+    sources = (source for source in backend.sources.values() if not source.is_memory)
     return backend.in_turns(backend.memory.refresh(sources))
-
-
-def omegaclaw_history(backend: Backend) -> OmegaClawHistory | None:
-    return source if isinstance(source := backend.sources.get(TURNS), OmegaClawHistory) else None
 
 
 def episode(backend: Backend, moment: float, lines: int | None = None, key: str = "") -> list[Event]:
@@ -74,31 +55,15 @@ def episode(backend: Backend, moment: float, lines: int | None = None, key: str 
 
 def _events(backend: Backend, moment: float, count: int, buffered: list[Event]) -> list[Event]:
     """At least `count` of each sort on each side. The sort is stable, so an instant keeps this order."""
-    readers = (_channel_turns, _omegaclaw_turns, _captures, _decisions)
-    events = chain(buffered, *(read(backend, moment, count) for read in readers))
+    turns = (source.events(moment, count) for source in backend.sources.values())
+    events = chain(buffered, *turns, _captures(backend, moment, count), _decisions(backend, moment, count))
     return sorted(events, key=lambda event: event.time)
-
-
-def _sides(column: str, tie: str) -> tuple[str, str]:
-    """SQL for the rows before a moment, and for those from it on. Each takes the moment and a count."""
-    return (
-        f"{column} < ? ORDER BY {column} DESC, {tie} DESC LIMIT ?",
-        f"{column} >= ? ORDER BY {column}, {tie} LIMIT ?",
-    )
-
-
-def _channel_turns(backend: Backend, moment: float, count: int) -> Iterator[Event]:
-    select = message_index(backend.queues).select
-    before, after = (select(f"WHERE time > 0 AND {side}", moment, count) for side in _sides("time", "doc"))
-    for said in (*reversed(before), *after):
-        who = f"{said.speaker or 'someone'} on {said.channel}" if said.channel else said.speaker
-        yield Event(said.time, "turn", Channels.name, who, said.text, said.id, message_item(said).key)
 
 
 def _buffered_turns(backend: Backend) -> Iterator[Event]:
     """A buffer knows only when it began and when it last grew, so a transcript is preferred to it."""
     items = backend.queues.item_cache.of_kind("buffer")
-    sessions = Transcripts(backend.places).sessions() if items else []
+    sessions = transcripts_of(backend.places).sessions() if items else []
     transcribed = {name for s in sessions if s.kind == "person" for name in (s.id, s.key)}
     for item in items:
         try:
@@ -116,17 +81,12 @@ def _buffered_turns(backend: Backend) -> Iterator[Event]:
             yield Event(at, "turn", "buffers", who + session, said, item.id, item.key, session=session)
 
 
-def _omegaclaw_turns(backend: Backend, moment: float, count: int) -> Iterator[Event]:
-    if history := omegaclaw_history(backend):
-        yield from history.events(moment, count)
-
-
 def _captures(backend: Backend, moment: float, count: int) -> Iterator[Event]:
     sql = (
         "SELECT created, source, title, id, key FROM files WHERE kind IN ('draft', 'session') AND created > 0"
     )
     before, after = (
-        backend.cache.run(f"{sql} AND {side}", [moment, count]) for side in _sides("created", "key")
+        backend.cache.run(f"{sql} AND {side}", [moment, count]) for side in sides("created", "key")
     )
     for created, source, title, name, key in (*reversed(before), *after):
         yield Event(created, "capture", "drafts", source, title, name, key)
@@ -137,7 +97,7 @@ def _decisions(backend: Backend, moment: float, count: int) -> Iterator[Event]:
         backend.stores.database.select(
             "reclaw_steps", f"SELECT id FROM reclaw_steps WHERE {side}", [iso(moment), count]
         )
-        for side in _sides("at", "id")
+        for side in sides("at", "id")
     )
     for step in filter(None, (backend.journal.history.step(row[0]) for row in (*reversed(before), *after))):
         item = step_item(step)
@@ -161,14 +121,8 @@ def episode_blocks(backend: Backend, item: Item, lines: int | None = None) -> li
 
 
 def pin_blocks(backend: Backend) -> list[Block]:
-    """OmegaClaw's latest pin, if it has one."""
     with backend.lock:
-        pin = history.latest_pin() if (history := omegaclaw_history(backend)) else None
-    if pin is None:
-        return []
-    standing = "still" if pin.in_context else "no longer"
-    said = f"Pinned on {local(pin.entry.time)}, and {standing} in the agent's context."
-    return section("OmegaClaw's latest pin", pin.text, muted(said))
+        return [block for source in backend.sources.values() for block in source.episode_blocks()]
 
 
 def event_blocks(events: list[Event], item: Item | None = None) -> list[Block]:

@@ -18,7 +18,7 @@ from reclaw_tui.model.transcripts import Message
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
-from reclaw_tui.sources.openclaw.channels.transcripts import Transcripts
+from reclaw_tui.review.registry import transcripts_of
 from reclaw_tui.storage.sync_lock import SyncLock
 from reclaw_tui.text.phrases import counted, listed
 from reclaw_tui.workflows.already_stored import known_among
@@ -133,7 +133,7 @@ class _Run:
                 yield from self._accept()
 
     def _read(self) -> Iterator[Progress]:
-        transcripts = Transcripts(self.backend.places)
+        transcripts = transcripts_of(self.backend.places)
         sessions = [session for session in transcripts.sessions(self.since) if session.kind == "person"]
         redacted = partial(redact_chat, extra=self.backend.rules.secret)
         held: dict[str, Finding] = {}

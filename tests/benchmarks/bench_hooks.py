@@ -6,7 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
-from reclaw_tui.agent.hook_files import failures_since
+from reclaw_tui.storage.hook_files import failures_since
 from reclaw_tui.storage.totalreclaw.buffers import Buffers
 from tests.benchmarks import synthetic
 from tests.benchmarks.measuring import print_table, whole_process

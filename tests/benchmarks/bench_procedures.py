@@ -7,9 +7,9 @@ import json
 import time
 from itertools import product
 
+from reclaw_tui.capture.procedures.body import parse_procedure, write_procedure
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.memories import Memory
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure, write_procedure
 from reclaw_tui.sources.remnic.procedures.recall import choose, starts_task
 from tests.benchmarks.measuring import print_table, whole_process
 from tests.support.host import DATA

@@ -6,9 +6,9 @@ import textwrap
 import pytest
 
 from reclaw_tui.capture.note import parse_note
+from reclaw_tui.capture.statement import statement_draft
 from reclaw_tui.storage.totalreclaw import shapes
 from reclaw_tui.text.echoes import without_repeated_note
-from reclaw_tui.workflows.remembering import statement_draft
 from tests.support.host import DATA, RISKY, write_settings
 
 MARKDOWN = """# Exports end in a 502 at the café

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from reclaw_tui.agent.live_sessions import LiveSessions
+from reclaw_tui.agent.hooks.live_sessions import LiveSessions
 from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
 from reclaw_tui.storage import database
 from reclaw_tui.storage.discovery.search import discover

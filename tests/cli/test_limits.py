@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 import zstandard
 
-from reclaw_tui.agent.hook_process import Line
-from reclaw_tui.agent.hooks import serve
+from reclaw_tui.agent.hooks.events import serve
+from reclaw_tui.agent.hooks.process import Line
 from reclaw_tui.cli.capture import reading
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Refused, Unreadable

@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager, suppress
 
 import pytest
 
-from reclaw_tui.agent.live_sessions import LiveSessions
-from reclaw_tui.agent.prompt_recall import PromptRecall
+from reclaw_tui.agent.hooks.live_sessions import LiveSessions
+from reclaw_tui.agent.hooks.prompt_recall import PromptRecall
 from reclaw_tui.agent.toolbox import Toolbox
 from reclaw_tui.agent.tools import TOOLS
 from reclaw_tui.model.agents import Caller

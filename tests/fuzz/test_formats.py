@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import json5
 
+from reclaw_tui.capture.procedures.body import parse_procedure, write_procedure
 from reclaw_tui.journal import encoding
 from reclaw_tui.model.changes import FileChange, RowChange
 from reclaw_tui.model.errors import Refused, Unreadable
@@ -14,7 +15,6 @@ from reclaw_tui.sources.omegaclaw.history import HistoryFile
 from reclaw_tui.sources.openclaw.gateway import json5_edits
 from reclaw_tui.sources.remnic.files.frontmatter import Document
 from reclaw_tui.sources.remnic.files.memories import Memories
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure, write_procedure
 from reclaw_tui.storage.discovery import json5_text
 from reclaw_tui.storage.erasing.cleaner import Cleaner, as_text, texts_of_file
 from reclaw_tui.storage.erasing.eraser import Eraser, Known

@@ -7,6 +7,7 @@ from reclaw_tui.agent.slash import arguments_for
 from reclaw_tui.capture import shell
 from reclaw_tui.capture.note import parse_note
 from reclaw_tui.capture.note_bytes import decode_note
+from reclaw_tui.capture.procedures.step_text import steps_as_text, steps_from_text
 from reclaw_tui.capture.sync.statements import statements_in
 from reclaw_tui.model.clock import iso, local, now, parse_span, parse_time, parse_until
 from reclaw_tui.model.errors import Unreadable, UsageError
@@ -15,13 +16,13 @@ from reclaw_tui.model.memories import Step
 from reclaw_tui.model.moments import FORMS, parse_moment
 from reclaw_tui.model.records import CATEGORIES, Draft, Record
 from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.records import record_fields
 from reclaw_tui.signals.claims import claim_of
 from reclaw_tui.signals.flags import inspect_draft
 from reclaw_tui.signals.relation import Relation, compare
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.tidy import tidy_draft
-from reclaw_tui.sources.remnic.kinds.step_text import steps_as_text, steps_from_text
-from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record, record_fields
+from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record
 from reclaw_tui.storage.totalreclaw.drafts import Drafts
 from reclaw_tui.text.safe import visible, well_formed
 from reclaw_tui.text.secrets import find_secrets, redact

@@ -76,7 +76,5 @@ def test_conflicts_are_found_without_comparing_all_pairs(host, open_backend, mon
 
 
 def test_everything_in_the_registry_loads(backend):
-    assert all(isinstance(backend.kinds[name], Kind) for name in registry.KINDS)
-    assert len({*backend.sources, *backend.memory.off}) == len(registry.SOURCES) + len(
-        registry.DOCUMENT_SOURCES
-    )
+    assert all(isinstance(backend.kinds[name], Kind) for name in backend.kinds.classes)
+    assert len({*backend.sources, *backend.memory.off}) == len(registry.SOURCES)

@@ -12,8 +12,8 @@ from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.discovery.places import data_folder
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.merging import folders
+from reclaw_tui.storage.merging.gathering import gather
 from reclaw_tui.storage.stores import Stores
-from reclaw_tui.workflows.other_stores import gather
 from tests.support import host as sample
 from tests.support.console import in_event_loop, operating
 from tests.support.host import DATA, Host

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from reclaw_tui.agent.prompt_recall import PromptRecall
+from reclaw_tui.agent.hooks.prompt_recall import PromptRecall
 from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
 from reclaw_tui.storage.settings import load_settings
 from tests.support.host import DATA

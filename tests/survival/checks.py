@@ -10,6 +10,7 @@ from reclaw_tui.model.clock import iso, now
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
+from reclaw_tui.workflows.opening import start
 
 # No plugin reads these: they take *.json and *.md, and judge a lock by its age.
 _IGNORED = re.compile(r"(.*/)?(\.reclaw-[^/]*\.tmp|[^/]*\.lock)")
@@ -20,7 +21,7 @@ def started(host, told=None, **options):
     """A backend, as any start of reclaw leaves it. Its notices are added to `told`."""
     backend = Backend(discover(host.root), load_settings(), **options)
     try:
-        notices = backend.open()
+        notices = start(backend)
         if told is not None:
             told += notices
         backend.catch_up()

@@ -11,6 +11,7 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.sources.remnic.files import notices
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
+from reclaw_tui.workflows.opening import start
 from tests.support.users import give_away
 from tests.survival.checks import assert_sound, logged, visible
 from tests.survival.interrupting import at_each_write, seeded_bytes
@@ -34,7 +35,7 @@ class Stage:
     def __init__(self, host, *earlier):
         self.host = host
         self.backend = Backend(discover(host.root), load_settings(), cache_folder=Path(os.devnull))
-        self.backend.open()
+        start(self.backend)
         for action in earlier:
             self.backend.catch_up()
             action(self.backend)

@@ -2,7 +2,7 @@
 
 import click
 
-from reclaw_tui.agent.hook_process import Line, run_hook
+from reclaw_tui.agent.hooks.process import Line, run_hook
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 
 HOOKS = ("before_prompt_build", "before_message_write", "before_reset")
@@ -19,7 +19,7 @@ def hook(invocation: Invocation, name: str) -> None:
     """
 
     def work(line: Line) -> None:
-        from reclaw_tui.agent.hooks import serve
+        from reclaw_tui.agent.hooks.events import serve
 
         serve(name, invocation.places, invocation.settings, invocation.read_only, line)
 

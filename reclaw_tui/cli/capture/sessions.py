@@ -14,8 +14,8 @@ from reclaw_tui.model.errors import UsageError
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.sources.openclaw.channels.history import PastSessions
+from reclaw_tui.sources.totalreclaw.session_import import SessionImport, choose, open_session
 from reclaw_tui.text.phrases import counted, quoted
-from reclaw_tui.workflows.capturing_sessions import SessionImport, choose, open_session
 
 
 @click.group(cls=Commands)

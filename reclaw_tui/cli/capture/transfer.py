@@ -15,12 +15,12 @@ from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progr
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.sources.totalreclaw.lessons_import import import_lessons
 from reclaw_tui.storage.export_file import write_export
 from reclaw_tui.storage.json_lines import dump_line, lines_of
 from reclaw_tui.storage.totalreclaw.transfer import TYPES, export_entries
 from reclaw_tui.text.phrases import counted, listed
 from reclaw_tui.text.safe import well_formed
+from reclaw_tui.workflows.lessons_import import import_lessons
 from reclaw_tui.workflows.transfer import Loading
 
 _NOUNS = {"archived": "archived row", "pair": "settled pair"}

@@ -25,9 +25,10 @@ from reclaw_tui.model.errors import Refused, Unreadable, UsageError
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find
+from reclaw_tui.sources.backboard.access import NAME, PREFIX
 from reclaw_tui.sources.backboard.account import Account
 from reclaw_tui.sources.backboard.client import LONG_TERM, MOST_HITS, SESSION, Memory, checked_id
-from reclaw_tui.sources.backboard.items import NAME, PREFIX, memory_json
+from reclaw_tui.sources.backboard.items import memory_json
 from reclaw_tui.sources.backboard.kind import TEXT
 from reclaw_tui.sources.backboard.transfer import add_memory, new_id
 from reclaw_tui.text.decoding import decode

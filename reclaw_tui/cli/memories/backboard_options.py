@@ -3,9 +3,11 @@
 import click
 
 from reclaw_tui.cli.invocation import Invocation
-from reclaw_tui.sources.backboard.account import Account, account_of
+from reclaw_tui.sources.backboard.access import NAME
+from reclaw_tui.sources.backboard.account import Account
 from reclaw_tui.sources.backboard.client import LONG_TERM, SESSION, Memory
-from reclaw_tui.sources.backboard.items import NAME, item_of
+from reclaw_tui.sources.backboard.items import item_of
+from reclaw_tui.sources.backboard.source import Backboard
 
 ALL = "all"
 scope_option = click.option(
@@ -17,7 +19,7 @@ session_option = click.option("--session", default="", metavar="ID", help="Only 
 def account_for(invocation: Invocation) -> Account:
     """Says how to turn Backboard on, if it is off."""
     invocation.backend.memory.chosen([NAME])
-    account = account_of(invocation.backend.stores)
+    account = invocation.backend.context.source(Backboard).account
     account.be_patient()
     return account
 

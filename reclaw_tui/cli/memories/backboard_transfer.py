@@ -15,7 +15,7 @@ from reclaw_tui.model.records import Record
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.outcome import Outcome
-from reclaw_tui.sources.backboard.items import NAME
+from reclaw_tui.sources.backboard.access import NAME
 from reclaw_tui.sources.backboard.transfer import Export, Importing, new_id
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import shorten

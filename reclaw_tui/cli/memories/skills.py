@@ -13,20 +13,15 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, say, tel
 from reclaw_tui.model.clock import iso, local, parse_time
 from reclaw_tui.model.errors import Refused, Unreadable, UsageError
 from reclaw_tui.model.items import Item
+from reclaw_tui.model.moments import parse_moment
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find
+from reclaw_tui.sources.omegaclaw.source import OmegaClawHistory
 from reclaw_tui.storage.pins import Pin, Pins
 from reclaw_tui.text.phrases import listed, quoted
-from reclaw_tui.workflows import remembering
-from reclaw_tui.workflows.episodes import (
-    catch_up,
-    episode,
-    event_blocks,
-    omegaclaw_history,
-    parse_moment,
-    pin_blocks,
-)
+from reclaw_tui.workflows import capturing
+from reclaw_tui.workflows.episodes import catch_up, episode, event_blocks, pin_blocks
 
 _MAIN_SESSION = "agent:main:main"
 _OMEGACLAW = "omegaclaw"
@@ -60,7 +55,7 @@ def remember(invocation: Invocation, words: Sequence[str], accept: bool, as_json
     """Make a pending draft of a statement, with its secrets redacted. TEXT may be - for standard input."""
     require_writable(invocation)
     text, backend = _text(words), invocation.backend
-    item = remembering.remember(backend, text, "remember")
+    item = capturing.remember(backend, text, "remember")
     record, held = _accept(backend, item) if accept else ("", "")
     facts = full_json(backend, backend.current(item.key) or item)
     if as_json:
@@ -119,10 +114,15 @@ def pin(
         tell("Secrets were redacted.")
 
 
+def _omegaclaw_history(backend: Backend) -> OmegaClawHistory | None:
+    history = backend.context.source(OmegaClawHistory)
+    return None if history.why_off else history
+
+
 def _omegaclaw_pin(invocation: Invocation) -> list[Pin]:
     if not (invocation.omegaclaw or invocation.settings["omegaclaw.dir"]):
         return []
-    history = omegaclaw_history(invocation.unopened_backend())
+    history = _omegaclaw_history(invocation.unopened_backend())
     latest = history.latest_pin() if history else None
     for problem in history.problems if history else ():
         tell(problem)
@@ -159,7 +159,7 @@ def episodes(invocation: Invocation, words: Sequence[str], lines: int | None, as
     backend = invocation.backend
     with_progress(catch_up(backend))
     events = episode(backend, moment, lines, item.key if item else "")
-    history = omegaclaw_history(backend)
+    history = _omegaclaw_history(backend)
     for problem in history.problems if history else ():
         tell(problem)
     if as_json:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from reclaw_tui.capture.procedures.body import parse_procedure
 from reclaw_tui.cli.groups import Commands
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import ids_argument
@@ -14,11 +15,11 @@ from reclaw_tui.cli.procedures import options
 from reclaw_tui.cli.review.deciding import decide, reason_option
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.sources.remnic.files.memories import Memories
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure
 from reclaw_tui.sources.remnic.items import title_of
 from reclaw_tui.sources.remnic.procedures.recall import recall_procedures
-from reclaw_tui.sources.remnic.procedures.settings import load_procedural
 from reclaw_tui.sources.remnic.procedures.stats import procedure_stats, stats_text
+from reclaw_tui.sources.remnic.source import RemnicSource
+from reclaw_tui.storage.procedure_settings import load_procedural
 from reclaw_tui.text.phrases import quoted
 
 
@@ -59,7 +60,9 @@ def mine(invocation: Invocation, dry_run: bool, as_json: bool) -> None:
         written = [
             {
                 "id": None if dry_run else memory.id,
-                "path": None if dry_run else str(invocation.backend.stores.memories.locate(path)),
+                "path": None
+                if dry_run
+                else str(invocation.backend.context.source(RemnicSource).memories.locate(path)),
                 "title": title_of(memory),
                 "status": "active" if memory.id in report.promoted else memory.status,
                 "steps": [asdict(step) for step in parse_procedure(memory.body).steps],

@@ -8,7 +8,7 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, tell, wi
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.items import WAITING_PANES
 from reclaw_tui.review.query import parse_query
-from reclaw_tui.sources.totalreclaw.source import TotalReClawSource
+from reclaw_tui.review.records import RECORDS
 from reclaw_tui.text.phrases import brief_span
 from reclaw_tui.text.safe import shorten
 
@@ -31,9 +31,9 @@ def list_memory(
     """
     backend = invocation.backend
     query = parse_query(f"{filter_text} category:{category}")
-    default = "" if backend.places.workspaces else TotalReClawSource.name
+    default = "" if backend.places.workspaces else RECORDS
     with_progress(backend.memory.refresh(sources := backend.memory.sources_of(query, default)))
-    with_progress(backend.memory.audit.refresh())
+    with_progress(backend.memory.audit())
     found = backend.memory.browse(query, limit or 2**60, default=default)
     items = [row.hit.item for row in found]
     for source in sources:

@@ -15,7 +15,7 @@ from reclaw_tui.model.clock import iso
 from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.memory_search import SCOPES, Found
-from reclaw_tui.sources.totalreclaw.source import TotalReClawSource
+from reclaw_tui.review.records import RECORDS
 from reclaw_tui.storage.streams import bounded_lines
 from reclaw_tui.text.safe import shorten
 
@@ -30,8 +30,8 @@ def _queries() -> Iterator[str]:
 
 
 def found_json(backend: Backend, found: Found, exact: bool) -> dict[str, object]:
-    if found.match:
-        return {**match_json(found.match, exact), "source": found.source}
+    if found.hit.match:
+        return {**match_json(found.hit.match, exact), "source": found.source}
     item = found.hit.item
     return {
         "kind": "session" if item.kind == "summary" else item.kind,
@@ -92,7 +92,7 @@ def search(
     backend = invocation.backend
     sources = backend.memory.in_scope(scope or ("session" if session else "long-term"), names, channel)
     with_progress(backend.memory.refresh(sources))
-    if any(isinstance(source, TotalReClawSource) for source in sources):
+    if any(source.name == RECORDS for source in sources):
         top_up(backend.answers, ranking)
     exact = (ranking or backend.answers.ranking) == "plugin"
     told = {""}

@@ -11,10 +11,10 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, say, tel
 from reclaw_tui.cli.recall.asking import TAKES_TEXT
 from reclaw_tui.model.clock import local, parse_time
 from reclaw_tui.model.errors import Refused, UsageError
+from reclaw_tui.sources.totalreclaw.sessions import Session, all_sessions, matching, named, timeline_of
 from reclaw_tui.storage.totalreclaw.shapes import SUMMARY
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import one_line, shorten
-from reclaw_tui.workflows.sessions import Session, all_sessions, matching, named, timeline_of
 
 session_option = click.option(
     "--session", "name", metavar="ID", help="A session's id or key, or its draft's id."

@@ -11,6 +11,7 @@ from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progr
 from reclaw_tui.model.clock import parse_until
 from reclaw_tui.model.errors import NeedsConsent, NeedsForce, Refused, UsageError
 from reclaw_tui.model.items import Item
+from reclaw_tui.review.arrivals import arrival_key
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
@@ -114,6 +115,8 @@ def decide(
     for name in ids:
         try:
             item = find(backend, name, accepted=action in ("forget", "restore", "revalidate", "tidy"))
+            if action in ("accept", "reject", "defer", "reopen"):
+                item = backend.queues.pending.get(arrival_key(item.key)) or item
             if grouped and (best := backend.queues.pending.leader(item)):
                 item = best._replace(copies=1)
             items[item.key] = item

@@ -6,7 +6,7 @@ import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import full_json, id_argument, item_json, print_detail
-from reclaw_tui.cli.output import json_option, print_json, print_table, tell
+from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
 from reclaw_tui.journal.damage import find_damage
 from reclaw_tui.model.clock import local, now
 from reclaw_tui.model.items import CHANGES, QUEUES, WAITING_PANES
@@ -31,6 +31,8 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
     """
     query = parse_query(filter_text)
     backend = invocation.backend
+    if pane == CHANGES:
+        with_progress(backend.look_for_changes())
     items = [
         item for name in ([pane] if pane else QUEUES) for item in backend.items(name, query, unfolded=as_json)
     ]
@@ -38,7 +40,7 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
     for problem in backend.queues.entries.problems() if pane in (None, CHANGES) else ():
         tell(problem)
     if changes:
-        tell(f"{counted(changes, 'change')} to the agent's files to review. See: reclaw queue changes")
+        tell(f"{counted(changes, 'change')} to the agent's memory to review. See: reclaw queue changes")
     elif not items and (looked := backend.looked_in):
         tell(f"No store was found. Looked for {', '.join(looked)}. Try --state-dir DIR, or: reclaw demo")
     elif not items and not as_json:

@@ -24,7 +24,7 @@ def doctor(invocation: Invocation, as_json: bool) -> None:
         checkup = examine(invocation.unopened_backend())
         keymap_of(invocation.settings)
     except ReclawError as error:
-        checkup = Checkup([], [], problems=[str(error)])
+        checkup = Checkup(paths=[], looked=[], problems=[str(error)])
     if as_json:
         print_json({"ok": not checkup.problems, **asdict(checkup)})
     else:

@@ -6,7 +6,7 @@ import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import ids_argument, print_blocks
-from reclaw_tui.cli.output import json_option, print_json, say, tell
+from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
 from reclaw_tui.cli.review.deciding import carried_out, decide, outcome_json, report_failures
 from reclaw_tui.model.detail import Heading
 from reclaw_tui.model.items import CHANGES
@@ -29,6 +29,8 @@ def triage(invocation: Invocation, pane: str | None, applying: bool, filter_text
     """
     query = parse_query(filter_text)
     backend = invocation.backend
+    if pane:
+        with_progress(backend.look_for_changes())
     rows = [
         row for name in ([pane] if pane else ["drafts", "sessions"]) for row in backend.items(name, query)
     ]

@@ -14,7 +14,7 @@ from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.text.safe import visible
 from reclaw_tui.workflows.scrub import carrying_out
 from reclaw_tui.workflows.scrub.file_sweep import Spot
-from reclaw_tui.workflows.scrub.report import NEVER_REACHED, ROTATE
+from reclaw_tui.workflows.scrub.report import ROTATE
 
 _UNWRAPPED = 100_000
 
@@ -53,7 +53,7 @@ def _as_json(report: carrying_out.ScrubReport, done: list[str], failed: dict[str
         ],
         "not_cleaned": spots(report.failed),
         "out_of_reach": spots(
-            [*plan.unreachable, *(Spot(what, "it is not searched") for what in NEVER_REACHED)]
+            [*plan.unreachable, *(Spot(what, "it is not searched") for what in plan.beyond)]
         ),
         "advice": ROTATE if plan.items else "",
     }

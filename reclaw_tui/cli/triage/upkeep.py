@@ -22,7 +22,7 @@ def audit(invocation: Invocation, filter_text: str, as_json: bool) -> None:
     query = parse_query(f"flag:any {filter_text}")
     backend = invocation.backend
     with_progress(backend.memory.refresh(backend.memory.chosen()))
-    with_progress(backend.memory.audit.refresh())
+    with_progress(backend.memory.audit())
     for source in backend.memory.chosen():
         if source.notice:
             tell(source.notice)

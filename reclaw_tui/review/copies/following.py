@@ -22,7 +22,7 @@ from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
 from reclaw_tui.review.forgotten import mark
 from reclaw_tui.review.kinds.base import Kind, Options
 from reclaw_tui.review.queues import Queues
-from reclaw_tui.sources.totalreclaw.kinds.records import record_item
+from reclaw_tui.review.records import record_item
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.secrets import find_secrets
@@ -93,7 +93,7 @@ class Copies:
                 removals += done.removals
         names = [name for key, name in staying.items() if key not in leaving]
         texts = [as_said(removal.text) for removal in decision.removals]
-        for source in self._queues.entries.sources.values() if texts else ():
+        for source in self._queues.entries.document_stores.values() if texts else ():
             names += source.other_copies(texts)
         said = (
             f"Its copies have left {_some(taken)}." if taken else "",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reclaw_tui.model.changes import Decision, FileChange, LineChange, Removal, RowChange
+from reclaw_tui.model.changes import Decision, FileChange, LineChange, RemoteChange, Removal, RowChange
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.entries.ids import key_of, name_in
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
@@ -34,15 +34,13 @@ def removals_of(decision: Decision, stores: Stores, queues: Queues) -> list[Remo
     """Call it before the decision is applied."""
     if decision.action not in _REMOVING:
         return []
-    return [*_of_rows(decision, stores), *_of_lines(decision, queues), *_of_memories(decision, stores)]
+    return [*_of_rows(decision, stores), *_of_lines(decision, queues), *_of_others(decision, stores)]
 
 
 def _of_rows(decision: Decision, stores: Stores) -> Iterator[Removal]:
     rows = [change for change in decision.changes if isinstance(change, RowChange)]
     is_forgetting = any(row.after and row.after.get("cause") == "forgotten" for row in rows)
     for row in rows:
-        if row.table == schema.BACKBOARD and row.before and not row.after:
-            yield Removal(decision.subjects[0], str(row.before.get("content", "")))
         value = stores.records.get(row.key) if row.table == schema.RECORDS else None
         if row.after is None and (is_forgetting or decision.action.startswith("keep-")):
             summary = stores.summaries.get(row.key) if row.table == schema.SUMMARIES else None
@@ -63,15 +61,11 @@ def _of_lines(decision: Decision, queues: Queues) -> Iterator[Removal]:
             yield replace(of_entry(row), reworded=decision.action == "edit")
 
 
-def _of_memories(decision: Decision, stores: Stores) -> Iterator[Removal]:
-    folder = stores.memories
+def _of_others(decision: Decision, stores: Stores) -> Iterator[Removal]:
     for change in decision.changes:
-        if (
-            isinstance(change, FileChange)
-            and folder.key(change.path) in decision.subjects
-            and change.before
-            and change.after
-        ):
-            before, after = (folder.parse(change.path, side) for side in (change.before, change.after))
-            if before.status == "active" and after.status in ("forgotten", "superseded"):
-                yield Removal(folder.key(change.path), before.body)
+        if isinstance(change, RemoteChange) and change.before and not change.after:
+            yield Removal(decision.subjects[0], str(change.before["content"]))
+        elif isinstance(change, FileChange) and (folder := stores.folders.get(change.folder)):
+            key = folder.key(change.path)
+            if key in decision.subjects and (text := folder.retracted(change)):
+                yield Removal(key, text)

@@ -57,7 +57,7 @@ class EntryActions:
             return Together(None, notes, refused)
         done = sorted((row for item, row in rows if item.key in notes), key=lambda row: row.line)
         title = done[0].item().title if len(done) == 1 else f"{counted(len(done), 'entry')} of {done[0].path}"
-        subjects = (*(key_of(row.id) for row in done), folder_subject(self._tracked.source.key))
+        subjects = (*(key_of(row.id) for row in done), folder_subject(self._tracked.store.key))
         note = notes[subjects[0]] if len(done) == 1 else ""
         changes = (*self._edit.changes(), *self._deferrals)
         return Together(Decision(action, title, subjects, changes, note), notes, refused)

@@ -10,12 +10,12 @@ from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import LONGEST_TITLE, Item, Progress, searchable
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.rivals import pair_id
 from reclaw_tui.review.entries.rows import APART, EntryRow
 from reclaw_tui.review.entries.table import EntryTable
 from reclaw_tui.signals.claims import Claim, claim_of
 from reclaw_tui.signals.relation import Relation, Verdict, compare
 from reclaw_tui.signals.rivals import MET_PER_KEY
-from reclaw_tui.sources.totalreclaw.pairs import pair_id
 from reclaw_tui.storage.folder import version_of
 from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.text.safe import shorten

@@ -10,7 +10,6 @@ from reclaw_tui.review.entries.known import Known, subject_of
 from reclaw_tui.review.entries.rows import ACCEPTED, APART, FORGOTTEN, GENERATED, LEFT, EntryRow
 from reclaw_tui.review.entries.tracking import ADDED, EDITED, Tracked
 from reclaw_tui.review.flagging import Concern, Flagger, flags_of, in_order
-from reclaw_tui.review.source import Trust
 from reclaw_tui.storage.folder import version_of
 from reclaw_tui.text.statements import digests_of
 from reclaw_tui.text.union import wording_of
@@ -86,11 +85,10 @@ class Flags:
 
 def rows_of(tracked: Tracked, flags: Flags) -> Iterator[EntryRow]:
     """For what is in the file and worth listing, and for what has left it and can come back."""
-    use = tracked.source.prompt_use(tracked.content) if tracked.document.loaded else None
-    is_reviewed = tracked.source.trust is Trust.REVIEWED
+    use = tracked.store.prompt_use(tracked.content) if tracked.document.loaded else None
     line = 0
     for one in tracked.known.values():
-        change = "" if is_reviewed else tracked.change_of(one, flags.is_dangerous)
+        change = tracked.change_of(one, flags.is_dangerous)
         if (entry := tracked.entry(one.id)) is not None:
             line = entry.end
             row = _present(tracked, one, entry, change, flags)
@@ -105,7 +103,7 @@ def rows_of(tracked: Tracked, flags: Flags) -> Iterator[EntryRow]:
 
 def _before(tracked: Tracked, one: Known) -> str:
     parts = (one, *tracked.parts_of(one.id))
-    return "\n".join(tracked.source.words(part.reviewed.lines) for part in parts if part.reviewed)
+    return "\n".join(tracked.store.words(part.reviewed.lines) for part in parts if part.reviewed)
 
 
 def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Flags) -> EntryRow:
@@ -126,8 +124,8 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
     digest, own_flags = judge.own(entry.lines, entry.text, entry.role)
     return EntryRow(
         id=one.id,
-        source=tracked.source.name,
-        folder=tracked.source.key,
+        source=tracked.store.name,
+        folder=tracked.store.key,
         path=document.path,
         line=entry.start + 1,
         end_line=entry.end,
@@ -158,19 +156,19 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
 
 def _group(tracked: Tracked, one: Known, entry: Entry) -> str:
     if entry.shape:
-        return "log-" + _digest(tracked.source.key, entry.shape)[:12]
+        return "log-" + _digest(tracked.store.key, entry.shape)[:12]
     headings = [above.id for above in subject_of(one.parent, tracked.known) if above.role is Role.HEADING]
-    return "section-" + _digest(tracked.source.key, tracked.document.path, headings[-1:])[:12]
+    return "section-" + _digest(tracked.store.key, tracked.document.path, headings[-1:])[:12]
 
 
 def _absent(tracked: Tracked, one: Known, change: str, line: int, judge: Flags) -> EntryRow:
     lines, parent = one.reviewed[:2] if one.reviewed else (one.lines, one.parent)
-    text, subject = tracked.source.words(lines), subject_of(parent, tracked.known)
+    text, subject = tracked.store.words(lines), subject_of(parent, tracked.known)
     digest, flags = judge.own(lines, text, one.role)
     return EntryRow(
         id=one.id,
-        source=tracked.source.name,
-        folder=tracked.source.key,
+        source=tracked.store.name,
+        folder=tracked.store.key,
         path=tracked.document.path,
         line=line,
         end_line=line,

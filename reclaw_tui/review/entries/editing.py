@@ -105,9 +105,9 @@ class DocumentEdit:
         tracked = self.tracked
         if not self._edits:
             return [*_rows(tracked, self._history, self._reviewed)]
-        tracked.source.require_editable(tracked.content)
-        change = tracked.source.plan(tracked.content, self._edits)
-        result = tracked.source.preview(tracked.content, change)
+        tracked.store.require_editable(tracked.content)
+        change = tracked.store.plan(tracked.content, self._edits)
+        result = tracked.store.preview(tracked.content, change)
         rows = vouching(tracked, self._history, change, result, self._reviewed)
         return [*rows, change]
 
@@ -138,7 +138,7 @@ def vouching(
         expected = {
             name: replace(one, reviewed=texts.get(name, one.reviewed)) for name, one in tracked.known.items()
         }
-        ids, _ = identified(tracked.source, result, expected)
+        ids, _ = identified(tracked.store, result, expected)
         for place in written:
             entry = result.entries[place]
             texts[ids[place]] = Reviewed(entry.lines, "" if entry.parent is None else ids[entry.parent])
@@ -148,4 +148,4 @@ def vouching(
 def _rows(tracked: Tracked, history: EntryHistory, texts: dict[str, Reviewed]) -> list[RowChange]:
     known = tracked.known
     news = ((name, text) for name, text in texts.items() if name not in known or known[name].reviewed != text)
-    return history.reviewing(tracked.source.key, tracked.document.path, news)
+    return history.reviewing(tracked.store.key, tracked.document.path, news)

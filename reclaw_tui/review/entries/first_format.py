@@ -10,26 +10,26 @@ from reclaw_tui.model.entries import Document
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import MEMORY, Item, searchable
 from reclaw_tui.model.log import LogEntry
+from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.ids import KIND, key_of, name_in
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN
-from reclaw_tui.review.source import Source
 
 
 def formerly_named(index: EntryIndex, name: str, prefix: str) -> Iterator[Item]:
     """Where such an id spanned what are now several entries, the others are the members of the first."""
-    for source in (source for source in index.sources.values() if source.name == name):
-        for document in source.documents():
+    for store in (store for store in index.document_stores.values() if store.name == name):
+        for document in store.documents():
             if isinstance(document, Document):
                 with suppress(Unreadable, Refused):
-                    yield from _in_document(index, source, document.path, prefix)
+                    yield from _in_document(index, store, document.path, prefix)
 
 
-def _in_document(index: EntryIndex, source: Source, path: str, prefix: str) -> Iterator[Item]:
-    for name, span in source.former_ids(source.read(path)).items():
+def _in_document(index: EntryIndex, store: DocumentStore, path: str, prefix: str) -> Iterator[Item]:
+    for name, span in store.former_ids(store.read(path)).items():
         # An id that is in use means its own entry, and never an equal line that has taken its place.
-        if name.startswith(prefix) and name not in index.tracked(source.key, path).known:
-            rows = sorted(index.table.of_document(source.key, path), key=lambda row: row.line)
+        if name.startswith(prefix) and name not in index.tracked(store.key, path).known:
+            rows = sorted(index.table.of_document(store.key, path), key=lambda row: row.line)
             if inside := [
                 row
                 for row in rows

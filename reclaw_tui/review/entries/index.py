@@ -10,8 +10,10 @@ from reclaw_tui.model.entries import Document, PromptUse
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.rivals import BOTH_VALID
 from reclaw_tui.review.entries.conflicts import PAIR_KIND, EntryConflicts, EntryPair
 from reclaw_tui.review.entries.describing import rows_of
+from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
 from reclaw_tui.review.entries.editing import vouching
 from reclaw_tui.review.entries.ids import key_of, name_in
 from reclaw_tui.review.entries.rows import EntryRow
@@ -22,8 +24,6 @@ from reclaw_tui.review.flagging import Flagger, in_order
 from reclaw_tui.review.forgotten import FLAG as FORGOTTEN_BEFORE
 from reclaw_tui.review.forgotten import Forgotten
 from reclaw_tui.review.pending_items import PendingItems
-from reclaw_tui.review.source import Source, Unlisted
-from reclaw_tui.sources.totalreclaw.pairs import BOTH_VALID
 from reclaw_tui.storage import schema
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import well_formed
@@ -37,7 +37,7 @@ class EntryIndex:
         self,
         stores: Stores,
         cache: Cache,
-        sources: Sequence[Source],
+        document_stores: Sequence[DocumentStore],
         flagger: Flagger,
         pending: PendingItems,
         forgotten: Forgotten,
@@ -47,8 +47,8 @@ class EntryIndex:
         self._cache = cache
         self._flagger = flagger
         self._pending = pending
-        self.sources = {source.key: source for source in sources}
-        self.table = EntryTable(cache, self.sources)
+        self.document_stores = {store.key: store for store in document_stores}
+        self.table = EntryTable(cache, self.document_stores)
         self._tracker = Tracker(stores, cache, flagger)
         self._conflicts = EntryConflicts(cache, self.table)
         # Goes up whenever an entry may have changed.
@@ -64,7 +64,7 @@ class EntryIndex:
 
     def problems(self, name: str = "") -> list[str]:
         """What was not read, of the sources of that name or of all."""
-        keys = [key for key, source in self.sources.items() if name in ("", source.name)]
+        keys = [key for key, store in self.document_stores.items() if name in ("", store.name)]
         sql = "SELECT problem FROM documents WHERE folder = ? AND problem != '' ORDER BY path"
         unread = [problem for key in keys for (problem,) in self._cache.run(sql, [key])]
         unlisted = (problem for key in keys for problem in self._unlisted.get(key, ()))
@@ -72,10 +72,10 @@ class EntryIndex:
 
     def prompt_uses(self) -> Iterator[PromptUse]:
         """Of each always-loaded file. One that cannot be read is among the problems."""
-        for source in self.sources.values():
-            for path in source.loaded:
+        for store in self.document_stores.values():
+            for path in store.loaded:
                 with suppress(Unreadable):
-                    if source.document(path) and (use := source.prompt_use(source.read(path))):
+                    if store.document(path) and (use := store.prompt_use(store.read(path))):
                         yield use
 
     def flags_of(self, row: EntryRow) -> tuple[str, ...]:
@@ -89,9 +89,9 @@ class EntryIndex:
 
     def load(self) -> None:
         """Show what the cache holds, which another process may have filled."""
-        if not self.sources:
+        if not self.document_stores:
             return
-        rows = [row for row in self.table.where("change != ''") if row.folder in self.sources]
+        rows = [row for row in self.table.where("change != ''") if row.folder in self.document_stores]
         self._listed.clear()
         self._latest = None
         self._show(rows, self._waiting - {row.id for row in rows})
@@ -121,7 +121,9 @@ class EntryIndex:
             return not (settled and (settled.outcome, settled.contents) == (BOTH_VALID, pair.contents))
 
         found = () if "conflict" in self._flagger.rules.off else self._conflicts.pairs()
-        pairs = {pair.key: pair for pair in found if pair.newer.folder in self.sources and is_open(pair)}
+        pairs = {
+            pair.key: pair for pair in found if pair.newer.folder in self.document_stores and is_open(pair)
+        }
         for key in self.pairs.keys() - pairs.keys():
             self._pending.drop(key)
         self._pending.put_all(pair.item() for pair in pairs.values())
@@ -134,38 +136,38 @@ class EntryIndex:
         if due_only and time.monotonic() < self._next_poll:
             return
         started, database = time.thread_time(), self._stores.database.revision()
-        listings = {key: list(source.documents()) for key, source in self.sources.items()}
+        listings = {key: list(store.documents()) for key, store in self.document_stores.items()}
         self._next_poll = time.monotonic() + (time.thread_time() - started) * _POLL_SHARE
         if stale := [key for key, found in listings.items() if self._listed.get(key) != (found, database)]:
             self._tracker.problem = ""
             for key in stale:
-                yield from self._scan(self.sources[key], listings[key])
+                yield from self._scan(self.document_stores[key], listings[key])
             yield from self._conflicts.compare_new()
             self._show_pairs()
             self.revision += 1
             self._listed |= {key: (listings[key], database) for key in stale}
 
-    def _scan(self, source: Source, listing: Sequence[Document | Unlisted]) -> Iterator[Progress]:
+    def _scan(self, store: DocumentStore, listing: Sequence[Document | Unlisted]) -> Iterator[Progress]:
         unlisted = [one for one in listing if isinstance(one, Unlisted)]
         documents = {one.path: one for one in listing if isinstance(one, Document)}
         unnamed = [path for path in documents if well_formed(path) != path]
-        self._unlisted[source.key] = [
-            *(f"Cannot list {source.root / one.prefix}: {one.why}." for one in unlisted if one.why),
-            *(f"Skipped {source.root / well_formed(path)}: its name is not UTF-8 text." for path in unnamed),
+        self._unlisted[store.key] = [
+            *(f"Cannot list {store.root / one.prefix}: {one.why}." for one in unlisted if one.why),
+            *(f"Skipped {store.root / well_formed(path)}: its name is not UTF-8 text." for path in unnamed),
         ]
-        histories = self._stores.entries.stamps(source.key)
+        histories = self._stores.entries.stamps(store.key)
         sql = "SELECT path, stamp, recorded FROM documents WHERE folder = ?"
-        cached = {path: (stamp, recorded) for path, stamp, recorded in self._cache.run(sql, [source.key])}
+        cached = {path: (stamp, recorded) for path, stamp, recorded in self._cache.run(sql, [store.key])}
         for path in histories.keys() - documents.keys():
             # A folder that is not mounted has lost nothing, nor has a file that is just no longer read.
             if not (
-                path.startswith(tuple(one.prefix for one in unlisted)) or os.path.lexists(source.root / path)
+                path.startswith(tuple(one.prefix for one in unlisted)) or os.path.lexists(store.root / path)
             ):
                 documents[path] = Document(path, "", 0.0)
         for path in cached.keys() - documents.keys():
             with self._cache.writing():
-                self._store(source, path, [])
-                self._cache.run("DELETE FROM documents WHERE folder = ? AND path = ?", [source.key, path])
+                self._store(store, path, [])
+                self._cache.run("DELETE FROM documents WHERE folder = ? AND path = ?", [store.key, path])
 
         def is_current(document: Document) -> bool:
             stamp, recorded = cached.get(document.path, ("", False))
@@ -175,24 +177,24 @@ class EntryIndex:
         changed = [one for one in documents.values() if one.path not in unnamed and not is_current(one)]
         for done, document in enumerate(sorted(changed, key=lambda one: (not one.loaded, -one.modified))):
             with suppress(Refused):
-                self._read(source, source.document(document.path) or Document(document.path, "", 0.0))
-            yield Progress(f"Reading {source.name}", done, len(changed))
-        self._tracker.end_first_look(source, found_any=bool(documents))
+                self._read(store, store.document(document.path) or Document(document.path, "", 0.0))
+            yield Progress(f"Reading {store.name}", done, len(changed))
+        self._tracker.end_first_look(store, found_any=bool(documents))
 
-    def _read(self, source: Source, document: Document) -> Tracked:
+    def _read(self, store: DocumentStore, document: Document) -> Tracked:
         """Raises Refused if it cannot be read."""
-        place = source.key, document.path
+        place = store.key, document.path
         with self._cache.writing():
             try:
-                look = self._tracker.look(source, document)
+                look = self._tracker.look(store, document)
                 sql = "SELECT 1 FROM documents WHERE folder = ? AND path = ? AND stamp = ? AND recorded = ?"
                 if not self._cache.run(sql, [*place, f"{document.stamp} {look.stamp}", look.recorded]):
-                    self._store(source, document.path, list(rows_of(look.tracked, look.flags)))
+                    self._store(store, document.path, list(rows_of(look.tracked, look.flags)))
                 state, problem = (look.stamp, look.recorded), ""
             except Unreadable as error:
-                self._store(source, document.path, [])
+                self._store(store, document.path, [])
                 state = self._stores.entries.stamps(*place).get(document.path, ""), True
-                problem = f"Skipped {source.root / document.path}: {error}."
+                problem = f"Skipped {store.root / document.path}: {error}."
             row = (*place, f"{document.stamp} {state[0]}", state[1], problem)
             if self._cache.run("SELECT * FROM documents WHERE folder = ? AND path = ?", place) != [row]:
                 self._cache.run("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?)", row)
@@ -201,33 +203,33 @@ class EntryIndex:
         self._latest = (row[:3], look.tracked) if look.recorded or self._stores.database.read_only else None
         return look.tracked
 
-    def _store(self, source: Source, path: str, rows: Sequence[EntryRow]) -> None:
-        old = self.table.of_document(source.key, path)
+    def _store(self, store: DocumentStore, path: str, rows: Sequence[EntryRow]) -> None:
+        old = self.table.of_document(store.key, path)
         self.table.replace(old, rows)
         self._show(rows, {row.id for row in old} - {row.id for row in rows})
 
     def tracked(self, folder: str, path: str) -> Tracked:
         """A document as it is now. Raises Refused if it cannot be read."""
-        if (source := self.sources.get(folder)) is None:
+        if (store := self.document_stores.get(folder)) is None:
             raise Refused(f"{path} is in {folder}, which is not open here.")
-        document = source.document(path) or Document(path, "", 0.0)
+        document = store.document(path) or Document(path, "", 0.0)
         history = self._stores.entries.stamps(folder, path).get(path, "")
         if self._latest and self._latest[0] == (folder, path, f"{document.stamp} {history}"):
             return self._latest[1]
-        return self._read(source, document)
+        return self._read(store, document)
 
-    def owner(self, writer: str) -> Source | None:
-        return next((source for source in self.sources.values() if writer in source.writers()), None)
+    def owner(self, writer: str) -> DocumentStore | None:
+        return next((store for store in self.document_stores.values() if writer in store.writers()), None)
 
     def vouch(self, change: LineChange) -> list[RowChange]:
         """For a change that follows from a decision about something else, or from undoing an old one."""
         with suppress(Refused):
-            if (source := self.owner(change.folder)) and (writer := source.writers()[change.folder]):
-                tracked = self.tracked(source.key, change.path)
-                source.require_editable(tracked.content)
+            if (store := self.owner(change.folder)) and (writer := store.writers()[change.folder]):
+                tracked = self.tracked(store.key, change.path)
+                store.require_editable(tracked.content)
                 fitted = writer.fit(change, tracked.content.data)[0]
                 return vouching(
-                    tracked, self._stores.entries, fitted, source.preview(tracked.content, fitted), {}
+                    tracked, self._stores.entries, fitted, store.preview(tracked.content, fitted), {}
                 )
         return []
 
@@ -235,8 +237,8 @@ class EntryIndex:
         """Show the effect of one of our own decisions at once."""
         places = set()
         for change in decision.changes:
-            if isinstance(change, LineChange) and (source := self.owner(change.folder)):
-                places.add((source.key, change.path))
+            if isinstance(change, LineChange) and (store := self.owner(change.folder)):
+                places.add((store.key, change.path))
             elif isinstance(change, RowChange) and change.table == schema.REVIEWED:
                 row = change.after or change.before or {}
                 places.add((str(row["folder"]), str(row["path"])))
@@ -245,15 +247,11 @@ class EntryIndex:
     def overflows(self, decision: Decision) -> Iterator[str]:
         """A sentence for each always-loaded file that the decision adds to, if it is over its limit."""
         for change in decision.changes:
-            if not (isinstance(change, LineChange) and (source := self.owner(change.folder))):
+            if not (isinstance(change, LineChange) and (store := self.owner(change.folder))):
                 continue
             gained = sum(len("".join(hunk.added)) - len("".join(hunk.removed)) for hunk in change.hunks)
             with suppress(Unreadable):
-                if (
-                    gained > 0
-                    and (use := source.prompt_use(source.read(change.path)))
-                    and use.size > use.limit
-                ):
+                if gained > 0 and (use := store.prompt_use(store.read(change.path))) and use.size > use.limit:
                     yield f"{change.path} now has {use.gauge}, so the agent is given it without the middle."
 
     def reread(self, keys: Iterable[str]) -> None:

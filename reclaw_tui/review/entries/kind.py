@@ -62,7 +62,7 @@ class EntryKind(Kind):
             raise
         except Refused as error:
             return [Heading(item.title), Alert(str(error))]
-        use = tracked.source.prompt_use(tracked.content)
+        use = tracked.store.prompt_use(tracked.content)
         if item.copies:
             rows = filter(
                 None, (self.queues.entries.table.get(one.id) for one in self.queues.pending.group_of(item))
@@ -77,7 +77,7 @@ class EntryKind(Kind):
             *self._alerts(item, tracked, row),
             *(self._successor(row) if row.change == REMOVED else []),
         ]
-        where = f"{item.id}, in {abbreviated(tracked.source.root / row.path)}"
+        where = f"{item.id}, in {abbreviated(tracked.store.root / row.path)}"
         return [
             *shown,
             *detail.prompt_alerts(row, use),
@@ -117,7 +117,7 @@ class EntryKind(Kind):
     def _obstacle(tracked: Tracked) -> list[Block]:
         try:
             with suppress(NeedsConsent):
-                tracked.source.require_editable(tracked.content)
+                tracked.store.require_editable(tracked.content)
         except LeftAlone as error:
             return [Alert(f"{tracked.document.path} cannot be changed: {error.why}.", tone="muted")]
         return []
@@ -125,7 +125,7 @@ class EntryKind(Kind):
     def row_facts(self, item: Item) -> dict[str, object]:
         if (row := self.queues.entries.table.get(item.id)) is None:
             return {}
-        path = str(self.queues.entries.sources[row.folder].root / row.path)
+        path = str(self.queues.entries.document_stores[row.folder].root / row.path)
         place = {"path": path, "line": row.line, "end_line": row.end_line, "heading": row.heading}
         change = {"change": row.change, "before": row.before or None, "group": item.group_key or None}
         return {**place, "text": row.text, "cut": bool(row.cut), **(change if item.pane == CHANGES else {})}
@@ -134,7 +134,7 @@ class EntryKind(Kind):
         if not item.version:
             return {}
         row = self._cached(item)
-        agent = next(iter(self.queues.entries.sources[row.folder].agents), None)
+        agent = next(iter(self.queues.entries.document_stores[row.folder].agents), None)
         return {**self.row_facts(item), "content": {"agent": agent, "heading": row.heading, "text": row.text}}
 
     def plain_text(self, item: Item) -> str:

@@ -10,12 +10,12 @@ from reclaw_tui.model.detail import Block, Heading, Line, Section, SideBySide, s
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
+from reclaw_tui.recall.rivals import BOTH_VALID
 from reclaw_tui.review.entries.conflicts import EntryPair
 from reclaw_tui.review.entries.kind import EntryKind
 from reclaw_tui.review.entries.rows import EntryRow
 from reclaw_tui.review.kinds import blocks
-from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk, is_undecided
-from reclaw_tui.sources.totalreclaw.pairs import BOTH_VALID
+from reclaw_tui.review.kinds.base import KEEPS, Kind, Options, changed_on_disk, is_undecided
 from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.phrases import relative
@@ -32,7 +32,7 @@ class EntryPairKind(Kind):
 
     @cached_property
     def _entries(self) -> EntryKind:
-        return EntryKind(self.stores, self.queues, self.history)
+        return EntryKind(self.context)
 
     def _as_it_is(self, item: Item) -> EntryPair | None:
         rows = [row for name in item.members if (row := self.queues.entries.table.get(name))]
@@ -66,7 +66,7 @@ class EntryPairKind(Kind):
         return []
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
-        if action not in ("keep-newer", "keep-older", "keep-both"):
+        if action not in KEEPS:
             raise Refused(
                 f"{item.id} is a conflict: resolve it with keep-newer, keep-older, keep-both or merge."
             )

@@ -8,10 +8,10 @@ from reclaw_tui.model.entries import Document
 from reclaw_tui.model.errors import Stale, StoreError
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.review.entries.describing import Flags
+from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.known import known_from
 from reclaw_tui.review.entries.tracking import Tracked, observe
 from reclaw_tui.review.flagging import Flagger
-from reclaw_tui.review.source import Source
 from reclaw_tui.storage.stores import Stores
 
 _ATTEMPTS = 5
@@ -38,31 +38,31 @@ class Tracker:
     def records(self) -> bool:
         return not (self._database.read_only or self.problem)
 
-    def has_looked(self, source: Source) -> bool:
-        return bool(self._cache.get(f"found empty {source.key}")) or self._history.has_looked(source.key)
+    def has_looked(self, store: DocumentStore) -> bool:
+        return bool(self._cache.get(f"found empty {store.key}")) or self._history.has_looked(store.key)
 
-    def end_first_look(self, source: Source, found_any: bool) -> None:
+    def end_first_look(self, store: DocumentStore, found_any: bool) -> None:
         """An empty folder is not worth making a database for."""
-        if not self.records or self._history.has_looked(source.key):
+        if not self.records or self._history.has_looked(store.key):
             return
         if found_any:
-            self._try(lambda: self._history.end_first_look(source.key))
-        elif not self.has_looked(source):
-            self._cache.set(f"found empty {source.key}", "yes")
+            self._try(lambda: self._history.end_first_look(store.key))
+        elif not self.has_looked(store):
+            self._cache.set(f"found empty {store.key}", "yes")
 
-    def look(self, source: Source, document: Document) -> Look:
+    def look(self, store: DocumentStore, document: Document) -> Look:
         """Raises Unreadable with the cause."""
         for _ in range(_ATTEMPTS):
-            if look := self._look(source, document):
+            if look := self._look(store, document):
                 return look
         raise Stale(f"{document.path} keeps changing; try again.")
 
-    def _look(self, source: Source, document: Document) -> Look | None:
+    def _look(self, store: DocumentStore, document: Document) -> Look | None:
         """The history is read before the file, so that an old content is never recorded over a newer."""
-        place = source.key, document.path
+        place = store.key, document.path
         stamp = self._history.stamps(*place).get(document.path, "")
-        history, content = self._history.of_document(*place), source.read(document.path)
-        first_look = not history.revision and not self.has_looked(source)
+        history, content = self._history.of_document(*place), store.read(document.path)
+        first_look = not history.revision and not self.has_looked(store)
         sql = "SELECT digest, own_flags FROM entries WHERE folder = ? AND path = ?"
         flags = Flags(self._flagger, document, content, dict(self._cache.run(sql, place)))
 
@@ -70,8 +70,8 @@ class Tracker:
             quiet = first_look and not document.loaded
             return (quiet or not content.entries[number].role.is_content) and not flags.of(number)
 
-        known, moment = known_from(history, source.words), min(document.modified or now(), now())
-        tracked, versions = observe(source, document, content, known, moment, first_look, is_baseline)
+        known, moment = known_from(history, store.words), min(document.modified or now(), now())
+        tracked, versions = observe(store, document, content, known, moment, first_look, is_baseline)
         gaps = {name: one.gap for name, one in tracked.known.items()}
         if not versions and list(gaps.items()) == list(history.gaps.items()):
             return Look(tracked, flags, stamp, recorded=True)

@@ -8,9 +8,9 @@ from functools import cached_property
 
 from reclaw_tui.model.entries import Content, Document, Entry, Lines, Role
 from reclaw_tui.review.entries.alignment import Alignment
+from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.ids import entry_id
 from reclaw_tui.review.entries.known import Known, subject_of
-from reclaw_tui.review.source import Source
 from reclaw_tui.storage.entry_history import Reviewed, Version
 from reclaw_tui.text.safe import collapse
 
@@ -28,23 +28,25 @@ def _number(lines: Lines) -> int | None:
     return int(found[1]) if (found := _NUMBERED.match(lines[0])) else None
 
 
-def identified(source: Source, content: Content, known: dict[str, Known]) -> tuple[list[str], dict[str, str]]:
+def identified(
+    store: DocumentStore, content: Content, known: dict[str, Known]
+) -> tuple[list[str], dict[str, str]]:
     """The id of each entry; and for those that were merged, the id of what they are now part of."""
-    alignment = Alignment(known, content.entries, source.words)
+    alignment = Alignment(known, content.entries, store.words)
     copies: Counter[str] = Counter()
     ids = []
     for place, entry in enumerate(content.entries):
         name = alignment.ids.get(place)
         while name is None or (name in known and place not in alignment.ids):
             copies[entry.text] += 1
-            name = entry_id(source.key, content.path, entry.text, copies[entry.text])
+            name = entry_id(store.key, content.path, entry.text, copies[entry.text])
         ids.append(name)
     return ids, {name: ids[place] for name, place in alignment.merged.items()}
 
 
 @dataclass(frozen=True)
 class Tracked:
-    source: Source
+    store: DocumentStore
     document: Document
     content: Content
     # Of the content's entries.
@@ -111,7 +113,7 @@ class Tracked:
             return ADDED if one.role.is_content or is_dangerous(one.lines) else ""
         if one.reviewed.lines == one.lines:
             return EDITED if self.has_moved(one) else ""
-        reworded = _meaning(self.source.words(one.reviewed.lines)) != _meaning(one.text)
+        reworded = _meaning(self.store.words(one.reviewed.lines)) != _meaning(one.text)
         reworded = reworded or one.id in self.reordered
         if reworded and one.role is not Role.GENERATED:
             return EDITED
@@ -120,7 +122,7 @@ class Tracked:
 
 
 def observe(
-    source: Source,
+    store: DocumentStore,
     document: Document,
     content: Content,
     known: dict[str, Known],
@@ -129,7 +131,7 @@ def observe(
     is_baseline: Callable[[int], bool],
 ) -> tuple[Tracked, list[Version]]:
     """With the versions that are new. `is_baseline` says of a new entry whether it needs no review."""
-    ids, merged = identified(source, content, known)
+    ids, merged = identified(store, content, known)
     versions: list[Version] = []
     current: dict[str, Known] = {}
     for place, (name, entry) in enumerate(zip(ids, content.entries, strict=True)):
@@ -163,4 +165,4 @@ def observe(
     order = [*following.get("", ())]
     for name, one in current.items():
         order += (one, *following.get(name, ()))
-    return Tracked(source, document, content, ids, {one.id: one for one in order}), versions
+    return Tracked(store, document, content, ids, {one.id: one for one in order}), versions

@@ -4,23 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from reclaw_tui.journal.history import History
 from reclaw_tui.model.changes import Change, Decision
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import NeedsForce, Refused, Stale, Unreadable
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import DEFERRED, WAITING, Item
-from reclaw_tui.model.records import Draft
+from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.review.flagging import Concern, guarded
-from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.source import Context
 from reclaw_tui.storage.folder import Folder, Stored, version_of
-from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.words import overlap, stems
 
 T = TypeVar("T")
 
+KEEPS = ("keep-newer", "keep-older", "keep-both")
 _NEAR_ENOUGH = 0.2
 _MOST_COMPARED = 200
 
@@ -88,11 +87,19 @@ class Kind:
     shares_files = False
     # What holds such items, if reclaw only reads it.
     read_only_in = ""
+    # What accepting one is called.
+    verb = "accept"
+    # If it becomes a record: accepting then redacts its secret, and can replace its rivals.
+    becomes_record = False
+    # The kind whose rules merge it, if not its own; and the statuses, besides waiting, in which it can be.
+    merged_by = ""
+    mergeable_when: tuple[str, ...] = ()
 
-    def __init__(self, stores: Stores, queues: Queues, history: History) -> None:
-        self.stores = stores
-        self.queues = queues
-        self.history = history
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.stores = context.stores
+        self.queues = context.queues
+        self.history = context.history
 
     def detail(self, item: Item, options: Options) -> list[Block]:
         raise NotImplementedError
@@ -122,6 +129,20 @@ class Kind:
     def dependents(self, action: str, items: Sequence[Item]) -> list[Item]:
         """The other items that the action cannot leave behind."""
         return []
+
+    def offers(self, item: Item) -> dict[str, str]:
+        """The actions that have a place in the footer on this row alone, with their labels."""
+        return {"tidy": "tidy"} if {"wrapper", "echo"}.intersection(item.flags) else {}
+
+    def linked_records(self, item: Item) -> tuple[Record, ...]:
+        """What accepting it stores besides itself."""
+        return ()
+
+    def why_unscrubbable(self, item: Item) -> str:
+        return (
+            self.read_only_in
+            and f"Scrub cannot write to {self.read_only_in}. Remove any secret there, and rotate it."
+        )
 
     def stored_texts(self, item: Item) -> list[str]:
         """Every text that it has had, if its kind keeps those."""

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from reclaw_tui.model.clock import local, now, parse_time
 from reclaw_tui.model.detail import Alert, Block, Line, section
 from reclaw_tui.model.flags import GUARDED
+from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.flagging import Concern
+from reclaw_tui.review.listing import Listing
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.echoes import without_repeated_note
 from reclaw_tui.text.phrases import relative
@@ -83,3 +85,22 @@ def alerts(
         tone = "danger" if concern.flag in GUARDED else "warning"
         blocks.append(Alert(f"{concern.flag}: {concern.reason}", tuple(lines), tone))
     return blocks
+
+
+def kept_note(action: str, older: float, newer: float) -> str:
+    kept, lost = (newer, older) if action == "keep-newer" else (older, newer)
+    return f"It was {said(kept)}; the other was {said(lost)}."
+
+
+def relations(item: Item, among: Listing) -> list[Block]:
+    """For an item of a listing: the one that it repeats, and the one that it contradicts."""
+    shown: list[Block] = []
+    if "duplicate" in item.flags and (first := among.originals.get(item.id)):
+        shown.append(Alert("duplicate: Repeats an earlier memory", (muted(first.id),)))
+    if "conflict" in item.flags and (rival := among.rivals.get(item.id)):
+        lines = (
+            Line(rival.text),
+            muted(f"{rival.id}, {local(rival.created) if rival.created else 'no time'}"),
+        )
+        shown.append(Alert("conflict: Contradicts another memory", lines, "danger"))
+    return shown

@@ -11,7 +11,6 @@ from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.review.kinds.blocks import muted
-from reclaw_tui.sources.remnic.files.frontmatter import ENCRYPTED
 from reclaw_tui.storage.discovery.places import abbreviated
 from reclaw_tui.storage.folder import version_of
 
@@ -34,6 +33,15 @@ class UnreadableKind(Kind):
     def _cause(item: Item) -> str:
         return item.title[len(item.path.rpartition("/")[2]) + 2 :]
 
+    def _why_locked(self, item: Item) -> str:
+        content = self._content(item) or b""
+        return next(
+            filter(None, (one.why_locked(content) for one in self.context.every_source)), "it is encrypted"
+        )
+
+    def why_unscrubbable(self, item: Item) -> str:
+        return f"Scrub cannot read it: {self._why_locked(item)}." if item.status == "locked" else ""
+
     def facts(self, item: Item) -> dict[str, object]:
         return {"path": str(self._path(item)), "cause": self._cause(item)}
 
@@ -43,11 +51,9 @@ class UnreadableKind(Kind):
     def detail(self, item: Item, options: Options) -> list[Block]:
         path, content = self._path(item), self._content(item) or b""
         heading = Heading(path.name, (abbreviated(path),))
-        if content.startswith(ENCRYPTED):
-            advice = (
-                "Only Remnic has the key, so reclaw neither reads nor writes it. Review it through Remnic."
-            )
-            return [heading, Alert("Locked: it is encrypted."), *section("", advice)]
+        if item.status == "locked":
+            advice = "reclaw neither reads nor writes it. Review it through its own program."
+            return [heading, Alert(f"Locked: {self._why_locked(item)}."), *section("", advice)]
         advice = "Mend the file, and it is listed again at once."
         if self._is_draft(item):
             advice += " Or reject it, which renames it: one bad file stops the plugin from listing any draft."

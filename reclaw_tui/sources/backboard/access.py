@@ -8,6 +8,9 @@ from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.json_files import text_of
 from reclaw_tui.storage.settings import Settings
 
+NAME = "backboard"
+# Before the service's own id, so that looking up any other id never waits for the network.
+PREFIX = "bb_"
 KEY_VARIABLE = "BACKBOARD_API_KEY"
 PLUGIN = "openclaw-backboard"
 # What the plugin calls the assistant that it creates.

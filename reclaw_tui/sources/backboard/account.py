@@ -5,19 +5,17 @@ import os
 from collections.abc import Mapping
 from contextlib import closing
 from typing import Any
-from weakref import WeakKeyDictionary
 
-from reclaw_tui.model.changes import Row, RowChange
-from reclaw_tui.model.errors import ReadOnly, Refused, StoreError
-from reclaw_tui.sources.backboard.access import ASSISTANT_NAME, Access
+from reclaw_tui.journal.soundness import Damaged
+from reclaw_tui.model.changes import RemoteChange, Row
+from reclaw_tui.model.errors import ReadOnly, StoreError
+from reclaw_tui.sources.backboard.access import ASSISTANT_NAME, NAME, Access
 from reclaw_tui.sources.backboard.client import Assistant, Memory, create_assistant, find_assistant
 from reclaw_tui.sources.backboard.mirror import Mirror
 from reclaw_tui.sources.backboard.transport import Transport
 from reclaw_tui.storage import schema
 from reclaw_tui.storage.database import Database
-from reclaw_tui.storage.stores import Stores
 
-HOW_TO_ENABLE = "Backboard is off. To use it, set enabled = true under [backboard] in reclaw's settings."
 # In seconds. The console waits for a decision; only a command or the mirror's thread waits longer.
 BRIEF, PATIENT = 3.0, 15.0
 # Begins the name that stands for a memory until the service has given it an id.
@@ -57,32 +55,32 @@ class Account:
 
     def current_id(self, name: str) -> str:
         """A memory gets a new id whenever it is added again. The journal goes on using the old one."""
-        sql, seen = f"SELECT id FROM {schema.BACKBOARD_IDS} WHERE former = ?", set()
-        while name not in seen and (rows := self._database.select(schema.BACKBOARD_IDS, sql, [name])):
+        sql, seen = f"SELECT id FROM {schema.FORMER_IDS} WHERE former = ?", set()
+        while name not in seen and (rows := self._database.select(schema.FORMER_IDS, sql, [name])):
             seen.add(name)
             name = rows[0][0]
         return name
 
     def rename(self, former: str, name: str) -> None:
         with self._database.transaction() as db:
-            db.execute(f"DELETE FROM {schema.BACKBOARD_IDS} WHERE former = ?", [name])
+            db.execute(f"DELETE FROM {schema.FORMER_IDS} WHERE former = ?", [name])
             if former != name:
-                db.execute(f"INSERT OR REPLACE INTO {schema.BACKBOARD_IDS} VALUES (?, ?)", [former, name])
+                db.execute(f"INSERT OR REPLACE INTO {schema.FORMER_IDS} VALUES (?, ?)", [former, name])
 
-    def addition(self, content: str, metadata: Mapping[str, Any]) -> RowChange:
+    def addition(self, content: str, metadata: Mapping[str, Any]) -> RemoteChange:
         """Creates the assistant if there is none."""
         if self._database.read_only:
             raise ReadOnly
         if self.assistant() is None:
             self._assistant_id = create_assistant(self.transport, ASSISTANT_NAME)
-        return RowChange(schema.BACKBOARD, NEW + os.urandom(6).hex(), None, self._row(content, metadata))
+        return RemoteChange(NAME, NEW + os.urandom(6).hex(), None, self._row(content, metadata))
 
-    def edit(self, memory: Memory, content: str) -> RowChange:
+    def edit(self, memory: Memory, content: str) -> RemoteChange:
         before, after = (self._row(text, memory.metadata) for text in (memory.content, content))
-        return RowChange(schema.BACKBOARD, memory.id, before, after)
+        return RemoteChange(NAME, memory.id, before, after)
 
-    def deletion(self, memory: Memory) -> RowChange:
-        return RowChange(schema.BACKBOARD, memory.id, self._row(memory.content, memory.metadata), None)
+    def deletion(self, memory: Memory) -> RemoteChange:
+        return RemoteChange(NAME, memory.id, self._row(memory.content, memory.metadata), None)
 
     def _row(self, content: str, metadata: Mapping[str, Any]) -> Row:
         """This is a stored format: the journal keeps it."""
@@ -90,19 +88,7 @@ class Account:
 
 
 def memory_of(name: str, row: Row) -> Memory:
-    return Memory(name, str(row["content"]), json.loads(str(row["metadata"])))
-
-
-_accounts: WeakKeyDictionary[Stores, Account] = WeakKeyDictionary()
-
-
-def open_account(stores: Stores, access: Access) -> Account:
-    _accounts[stores] = Account(access, stores.database)
-    return _accounts[stores]
-
-
-def account_of(stores: Stores) -> Account:
-    """The one that a backend's source, its kind and its journal share."""
-    if stores not in _accounts:
-        raise Refused(HOW_TO_ENABLE)
-    return _accounts[stores]
+    try:
+        return Memory(name, str(row["content"]), dict(json.loads(str(row["metadata"]))))
+    except (KeyError, TypeError, ValueError):
+        raise Damaged from None

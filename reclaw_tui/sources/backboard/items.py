@@ -1,19 +1,16 @@
 """The rows that Backboard's memories give."""
 
 from reclaw_tui.journal.history import History
-from reclaw_tui.journal.remote_write import remote_change
+from reclaw_tui.model.changes import remote_change
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
 from reclaw_tui.model.log import LogEntry
-from reclaw_tui.sources.backboard.account import account_of, memory_of
+from reclaw_tui.sources.backboard.access import NAME, PREFIX
+from reclaw_tui.sources.backboard.account import Account, memory_of
 from reclaw_tui.sources.backboard.client import Memory
 from reclaw_tui.storage.folder import version_of
-from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import shorten
 
-NAME = "backboard"
-# Before the service's own id, so that looking up any other id never waits for the network.
-PREFIX = "bb_"
 FORGOTTEN = "forgotten"
 
 
@@ -54,14 +51,14 @@ def memory_json(memory: Memory) -> dict[str, object]:
     }
 
 
-def forgettings(stores: Stores) -> dict[str, LogEntry]:
+def forgettings(account: Account, history: History) -> dict[str, LogEntry]:
     """For each memory that was forgotten and is still gone, by its last id, the entry that keeps its text."""
-    account, entries = account_of(stores), History(stores.database).standing("forget", NAME)
+    entries = history.standing("forget", NAME)
     named = ((account.current_id(entry.subjects[0].removeprefix(key_of(""))), entry) for entry in entries)
     return {name: entry for name, entry in named if name not in account.mirror.memories}
 
 
-def kept_by(stores: Stores, entry: LogEntry, name: str) -> Memory:
-    deletion = remote_change(History(stores.database).changes(entry.id))
+def kept_by(history: History, entry: LogEntry, name: str) -> Memory:
+    deletion = remote_change(history.changes(entry.id))
     assert deletion and deletion.before
     return memory_of(name, deletion.before)

@@ -4,24 +4,18 @@ import json
 from dataclasses import replace
 
 from reclaw_tui.model.changes import Decision
-from reclaw_tui.model.detail import Alert, Block, Heading, section
+from reclaw_tui.model.detail import Block, Heading, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.sources.backboard.account import account_of
+from reclaw_tui.sources.backboard.access import NAME
+from reclaw_tui.sources.backboard.account import Account
 from reclaw_tui.sources.backboard.client import Memory
-from reclaw_tui.sources.backboard.items import (
-    FORGOTTEN,
-    NAME,
-    forgettings,
-    item_of,
-    kept_by,
-    memory_json,
-    name_of,
-)
+from reclaw_tui.sources.backboard.items import FORGOTTEN, forgettings, item_of, kept_by, memory_json, name_of
+from reclaw_tui.sources.backboard.source import Backboard
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten, well_formed
 from reclaw_tui.text.secrets import find_secrets
@@ -44,13 +38,20 @@ class BackboardKind(Kind):
     noun = "a Backboard memory"
     after_decision = ("forget", "restore", "edit")
 
+    @property
+    def _account(self) -> Account:
+        return self.context.source(Backboard).account
+
+    def why_unscrubbable(self, item: Item) -> str:
+        return "Scrub cannot reach Backboard; forget it first, then scrub it." * (item.status != FORGOTTEN)
+
     def memory(self, item: Item) -> Memory:
         name = name_of(item)
         if item.status == FORGOTTEN:
-            entry = forgettings(self.stores).get(name)
-            memory = kept_by(self.stores, entry, name) if entry else None
+            entry = forgettings(self._account, self.history).get(name)
+            memory = kept_by(self.history, entry, name) if entry else None
         else:
-            memory = account_of(self.stores).mirror.memories.get(name)
+            memory = self._account.mirror.memories.get(name)
         if memory is None or item_of(memory).version != item.version:
             raise changed_on_disk(item)
         return memory
@@ -62,8 +63,7 @@ class BackboardKind(Kind):
         shown: list[Block] = [Heading(title, (NAME, memory.scope, when or ""))]
         shown += section("", "" if title == memory.content else memory.content)
         shown += blocks.alerts(self.queues.flagger.of_text(memory.content))
-        if "duplicate" in item.flags:
-            shown.append(Alert("duplicate: Repeats an earlier Backboard memory"))
+        shown += blocks.relations(item, self.context.source(Backboard).listing())
         metadata = (
             blocks.muted(f"{name}: {value if isinstance(value, str) else json.dumps(value)}")
             for name, value in memory.metadata.items()
@@ -82,9 +82,9 @@ class BackboardKind(Kind):
         if (action == "restore") != (item.status == FORGOTTEN):
             raise Refused(f"{quoted(item.title)} is {item.status} already.")
         if action == "forget":
-            removal = account_of(self.stores).deletion(self.memory(item))
+            removal = self._account.deletion(self.memory(item))
             return Decision(action, item.title, (item.key,), (removal,), "It has left Backboard.")
-        if (entry := forgettings(self.stores).get(name_of(item))) is None:
+        if (entry := forgettings(self._account, self.history).get(name_of(item))) is None:
             raise changed_on_disk(item)
         changes = tuple(change.reversed() for change in self.history.changes(entry.id))
         return Decision(action, item.title, (item.key,), changes, "Backboard gives it a new id.")
@@ -103,4 +103,4 @@ class BackboardKind(Kind):
         if text == memory.content.strip():
             raise Refused("Nothing was changed.")
         title = item_of(replace(memory, content=text)).title
-        return Decision("edit", title, (item.key,), (account_of(self.stores).edit(memory, text),))
+        return Decision("edit", title, (item.key,), (self._account.edit(memory, text),))

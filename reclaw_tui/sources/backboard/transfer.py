@@ -16,10 +16,11 @@ from reclaw_tui.review.decisions import Plan
 from reclaw_tui.review.kinds.base import Options, insist
 from reclaw_tui.review.kinds.blocks import readable
 from reclaw_tui.review.outcome import Done, Job, Outcome
-from reclaw_tui.sources.backboard.account import account_of
+from reclaw_tui.sources.backboard.access import NAME, PREFIX
 from reclaw_tui.sources.backboard.client import Memory
-from reclaw_tui.sources.backboard.items import NAME, PREFIX, key_of
+from reclaw_tui.sources.backboard.items import key_of
 from reclaw_tui.sources.backboard.kind import fit_to_send
+from reclaw_tui.sources.backboard.source import Backboard
 from reclaw_tui.storage.folder import version_of
 from reclaw_tui.text.safe import collapse, shorten, well_formed
 from reclaw_tui.text.secrets import find_secrets, redact
@@ -30,20 +31,22 @@ _RECORD = "reclaw_record"
 
 
 def _addition(backend: Backend, action: str, text: str, metadata: Mapping[str, Any]) -> Decision:
-    change = account_of(backend.stores).addition(text, {"source": _OURS, **metadata})
+    change = backend.context.source(Backboard).account.addition(text, {"source": _OURS, **metadata})
     return Decision(action, shorten(text, LONGEST_TITLE), (key_of(change.key),), (change,))
 
 
 def new_id(backend: Backend, done: Done) -> str:
     """The id that the service gave to what a decision added."""
-    return PREFIX + account_of(backend.stores).current_id(done.subjects[0].removeprefix(key_of("")))
+    return PREFIX + backend.context.source(Backboard).account.current_id(
+        done.subjects[0].removeprefix(key_of(""))
+    )
 
 
 def add_memory(backend: Backend, text: str, session: str, options: Options) -> Outcome:
     def decide() -> Decision:
         content = fit_to_send(text, backend.rules)
         insist(content, backend.queues.flagger.of_text(content), options)
-        for other in account_of(backend.stores).memories().values():
+        for other in backend.context.source(Backboard).account.memories().values():
             if (other.content.strip(), other.session) == (content, session):
                 raise Refused(f"Backboard has it already, as {PREFIX}{other.id}.")
         return _addition(backend, "add", content, {"session_id": session} if session else {})
@@ -107,7 +110,7 @@ class Export:
     @classmethod
     def of(cls, backend: Backend, chosen: Sequence[Record] = ()) -> "Export":
         """Of the chosen records; by default, of all."""
-        there = account_of(backend.stores).memories().values()
+        there = backend.context.source(Backboard).account.memories().values()
         texts = {collapse(memory.content) for memory in there}
         ids = {str(memory.metadata.get(_RECORD)) for memory in there}
         sources = {f"{NAME}:{memory.id}" for memory in there}

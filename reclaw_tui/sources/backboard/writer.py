@@ -4,24 +4,22 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
-from reclaw_tui.journal.remote_write import Unconfirmed
-from reclaw_tui.model.changes import RowChange
+from reclaw_tui.model.changes import RemoteChange
 from reclaw_tui.model.clock import iso, now
-from reclaw_tui.model.errors import ReclawError, Refused, Stale, StoreError
-from reclaw_tui.sources.backboard.account import NEW, account_of, memory_of
+from reclaw_tui.model.errors import ReclawError, Refused, Stale, StoreError, Unconfirmed
+from reclaw_tui.sources.backboard.account import NEW, Account, memory_of
 from reclaw_tui.sources.backboard.client import Assistant, Memory
 from reclaw_tui.sources.backboard.transport import Faulted, Unanswered
-from reclaw_tui.storage.stores import Stores
 
 
 class BackboardWrite:
-    def __init__(self, stores: Stores, change: RowChange) -> None:
-        self._account = account_of(stores)
+    def __init__(self, account: Account, change: RemoteChange) -> None:
+        self._account = account
         self._name = self._account.current_id(change.key)
         self._before, self._after = (
             memory_of(self._name, row) if row else None for row in (change.before, change.after)
         )
-        owner = str((change.before or change.after or {})["assistant"])
+        owner = str((change.before or change.after or {}).get("assistant"))
         assistant = self._account.assistant()
         if assistant is None or assistant.id != owner:
             raise Refused(f"it belongs to Backboard's assistant {owner}, which is not the one in use.")

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from reclaw_tui.capture.statement import said_at, statement_draft
 from reclaw_tui.model.clock import iso, local
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.records import Draft
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.sources.omegaclaw.items import MEMORIES, MemoryRow, redacted_turn
-from reclaw_tui.sources.omegaclaw.layout import DATABASE
-from reclaw_tui.sources.omegaclaw.reader import readers
+from reclaw_tui.review.listing import Listed
+from reclaw_tui.sources.omegaclaw.items import redacted_turn
+from reclaw_tui.sources.omegaclaw.layout import DATABASE, MEMORIES
+from reclaw_tui.sources.omegaclaw.source import OmegaClawMemories
 from reclaw_tui.storage.folder import version_of
 from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.union import wording_of
-from reclaw_tui.workflows.remembering import said_at, statement_draft
 
 
 @dataclass
@@ -33,24 +34,24 @@ class OmegaClawImport:
         """Raises UsageError if OmegaClaw is not set up, and StoreError if its memories cannot be read."""
         backend = self.backend
         yield from backend.memory.refresh(backend.memory.chosen([MEMORIES]))
-        reader = readers[backend.stores]
-        among = reader.memories()
-        if problem := reader.folder.problems.get(DATABASE):
+        source = backend.context.source(OmegaClawMemories)
+        among = source.listing()
+        if problem := source.folder.problems.get(DATABASE):
             raise StoreError(problem)
-        self.ignored = len(among.rows) - len(among.remembered)
+        self.ignored = len(among.rows) - len(among.compared)
         earlier = backend.queues.item_cache.of_kind("draft")
         rejected = {item.source for item in earlier if item.status == "rejected"}
         titled: dict[str, list[Item]] = {}
         for item in earlier:
             titled.setdefault(wording_of(without_stamps(item.title)), []).append(item)
-        for done, row in enumerate(among.remembered):
+        for done, row in enumerate(among.compared):
             try:
                 draft = self._draft(row)
             except Refused as error:
-                self.failed[row.value.id] = str(error)
+                self.failed[row.id] = str(error)
                 continue
             if (
-                row.value.id in among.originals
+                row.id in among.originals
                 or backend.stores.drafts.stamp(backend.stores.drafts.path_of(draft.id))
                 or draft.content.source in rejected
                 or any(_holds(item, draft) for item in titled.get(wording_of(draft.title), ()))
@@ -58,22 +59,22 @@ class OmegaClawImport:
                 self.present += 1
             else:
                 self.drafts.append(backend.add_draft(self._with_origin(draft, row)))
-            yield Progress("Drafting", done, len(among.remembered))
+            yield Progress("Drafting", done, len(among.compared))
 
-    def _draft(self, row: MemoryRow) -> Draft:
+    def _draft(self, row: Listed) -> Draft:
         """Its id comes from its redacted words: it outlasts an edit, and tells nothing of a secret."""
-        draft = statement_draft(row.value.text, f"{MEMORIES}:{row.value.id}", self.backend.rules.secret)
+        draft = statement_draft(row.text, f"{MEMORIES}:{row.id}", self.backend.rules.secret)
         words = wording_of(draft.content.text)
         return replace(draft, id="draft_" + version_of(f"{MEMORIES} {words}".encode())[:12])
 
-    def _with_origin(self, draft: Draft, row: MemoryRow) -> Draft:
-        text, time = row.value.text, row.value.time
-        maker = readers[self.backend.stores].history().maker_of(text, time)
+    def _with_origin(self, draft: Draft, row: Listed) -> Draft:
+        text, time = row.text, row.created
+        maker = self.backend.context.source(OmegaClawMemories).history().maker_of(text, time)
         message = redacted_turn(maker, self.backend.rules.secret).message if maker else ""
         note = f"OmegaClaw remembered it on {local(time)}" if time else "OmegaClaw remembered it"
         note += f", in answer to: {shorten(message, 300)}" if message else "."
         noted = replace(draft, notes=(*draft.notes, note), said_at=iso(time) if time else "")
-        return said_at(self.backend, noted, time)
+        return said_at(self.backend.places, noted, time)
 
 
 def _holds(item: Item, draft: Draft) -> bool:

@@ -2,63 +2,42 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
-from reclaw_tui.model.records import Record
-from reclaw_tui.recall import fts
-from reclaw_tui.signals.claims import claim_of
-from reclaw_tui.signals.rivals import rivals_among
+from reclaw_tui.review.listing import Listed
 from reclaw_tui.sources.omegaclaw.chroma import ChromaRow
 from reclaw_tui.sources.omegaclaw.history import Entry
+from reclaw_tui.sources.omegaclaw.layout import MEMORIES, MEMORY_KIND, TURN_KIND, TURNS
 from reclaw_tui.sources.omegaclaw.turns import Command, Turn
 from reclaw_tui.storage.folder import version_of
 from reclaw_tui.text.safe import shorten
-from reclaw_tui.text.union import wording_of
-
-# The names of the two sources, and the kinds of their items.
-MEMORIES, TURNS = "omegaclaw", "omegaclaw-history"
-MEMORY_KIND, TURN_KIND = "omegaclaw-memory", "omegaclaw-turn"
-READ_ONLY = "OmegaClaw is read-only here."
 
 
-@dataclass(frozen=True)
-class MemoryRow:
-    value: ChromaRow
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return frozenset(fts.terms(self.value.text))
-
-    @cached_property
-    def wording(self) -> str:
-        """Shared by memories that differ only in case, spacing or a final stop."""
-        return wording_of(self.value.text)
-
-    @cached_property
-    def item(self) -> Item:
-        row = self.value
-        return Item(
-            key=f"{MEMORY_KIND}:{row.id}",
-            id=row.id,
-            kind=MEMORY_KIND,
-            pane=MEMORY,
-            title=shorten(row.text, LONGEST_TITLE) or "(no text)",
-            status="accepted",
-            created=row.time,
-            version=version_of(row.text.encode()),
-            category=row.category,
-            source=MEMORIES,
-            text=searchable(row.id, row.text),
-        )
+def listed_memory(row: ChromaRow) -> Listed:
+    """Only what the agent chose to remember is compared, and not what was loaded from files."""
+    item = Item(
+        key=f"{MEMORY_KIND}:{row.id}",
+        id=row.id,
+        kind=MEMORY_KIND,
+        pane=MEMORY,
+        title=shorten(row.text, LONGEST_TITLE) or "(no text)",
+        status="accepted",
+        created=row.time,
+        version=version_of(row.text.encode()),
+        category=row.category,
+        source=MEMORIES,
+        text=searchable(row.id, row.text),
+    )
+    return Listed.of(item, row.text, "" if row.category == "memory" else None)
 
 
-def rival_memories(rows: Sequence[MemoryRow]) -> dict[str, MemoryRow]:
-    """For each memory that contradicts another, by id, that other."""
-    claims = [claim_of(Record("environment_state", row.value.text, row.value.text)) for row in rows]
-    return {rows[one].value.id: rows[other] for one, other in rivals_among(claims).items()}
+def listed_turn(entry: Entry, secrets: Sequence[re.Pattern[str]]) -> Listed:
+    def load() -> tuple[Item, str]:
+        text = turn_text(redacted_turn(entry, secrets))
+        return turn_item(entry, text), text
+
+    return Listed(entry.id, entry.time, entry.raw, load)
 
 
 def redacted_turn(entry: Entry, secrets: Sequence[re.Pattern[str]]) -> Turn:

@@ -1,14 +1,16 @@
 """OmegaClaw's memories and turns. They can be read, and never changed."""
 
 from reclaw_tui.model.clock import iso, local
-from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
+from reclaw_tui.model.detail import Block, Heading, Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
+from reclaw_tui.sources.omegaclaw.chroma import ChromaRow
 from reclaw_tui.sources.omegaclaw.history import Entry
-from reclaw_tui.sources.omegaclaw.items import READ_ONLY, MemoryRow, command_text, redacted_turn, turn_text
-from reclaw_tui.sources.omegaclaw.reader import Reader, readers
+from reclaw_tui.sources.omegaclaw.items import command_text, redacted_turn, turn_text
+from reclaw_tui.sources.omegaclaw.layout import READ_ONLY
+from reclaw_tui.sources.omegaclaw.source import OmegaClawMemories
 from reclaw_tui.sources.omegaclaw.turns import Turn
 from reclaw_tui.text.safe import shorten
 
@@ -25,8 +27,8 @@ class _OmegaClawKind(Kind):
     after_decision = ("forget",)
 
     @property
-    def _reader(self) -> Reader:
-        return readers[self.stores]
+    def _source(self) -> OmegaClawMemories:
+        return self.context.source(OmegaClawMemories)
 
     def cannot(self, action: str) -> Refused:
         return Refused(f"Cannot {action} {self.noun}: {READ_ONLY}")
@@ -65,39 +67,36 @@ class OmegaClawMemoryKind(_OmegaClawKind):
     noun = "this memory"
     read_only_in = "OmegaClaw's files"
 
-    def _row(self, item: Item) -> MemoryRow:
-        if (row := self._reader.memories().by_id.get(item.id)) is None:
+    def _row(self, item: Item) -> ChromaRow:
+        self._source.listing()
+        if (row := next((row for row in self._source.folder.rows if row.id == item.id), None)) is None:
             raise changed_on_disk(item)
         return row
 
-    def _maker(self, row: MemoryRow) -> Entry | None:
-        return self._reader.history().maker_of(row.value.text, row.value.time)
+    def _maker(self, row: ChromaRow) -> Entry | None:
+        return self._source.history().maker_of(row.text, row.time)
 
     def detail(self, item: Item, options: Options) -> list[Block]:
-        row, among = self._row(item), self._reader.memories()
-        text, title = row.value.text, shorten(row.item.title, _LONGEST_HEADING)
-        shown: list[Block] = [Heading(title, (item.category, "from OmegaClaw", row.value.file, _when(item)))]
+        row = self._row(item)
+        text, title = row.text, shorten(item.title, _LONGEST_HEADING)
+        shown: list[Block] = [Heading(title, (item.category, "from OmegaClaw", row.file, _when(item)))]
         shown += section("", "" if title == text else text)
         shown += blocks.alerts(self.queues.flagger.of_text(text))
-        if "duplicate" in item.flags and (first := among.originals.get(item.id)):
-            shown.append(Alert("duplicate: Repeats an earlier memory", (blocks.muted(first.item.id),)))
-        if "conflict" in item.flags and (rival := among.rivals.get(item.id)):
-            lines = (Line(rival.value.text), blocks.muted(f"{rival.item.id}, {_when(rival.item)}"))
-            shown.append(Alert("conflict: Contradicts another memory", lines, "danger"))
+        shown += blocks.relations(item, self._source.listing())
         if maker := self._maker(row):
             shown += section("The turn that made it", *self._turn_lines(maker))
         else:
-            shown += section("", blocks.muted(_WITHOUT_A_TURN[row.value.category]))
+            shown += section("", blocks.muted(_WITHOUT_A_TURN[row.category]))
         advice = " `reclaw import omegaclaw` makes drafts of its memories." * (item.category == "memory")
         return shown + section("", blocks.muted(item.id), blocks.muted(READ_ONLY + advice))
 
     def facts(self, item: Item) -> dict[str, object]:
         maker = self._maker(row := self._row(item))
         turn = self._turn_json(maker) if maker else None
-        return {"read_only": True, "content": {"text": row.value.text}, "turn": turn}
+        return {"read_only": True, "content": {"text": row.text}, "turn": turn}
 
     def plain_text(self, item: Item) -> str:
-        return self._row(item).value.text
+        return self._row(item).text
 
 
 class OmegaClawTurnKind(_OmegaClawKind):
@@ -105,12 +104,13 @@ class OmegaClawTurnKind(_OmegaClawKind):
     read_only_in = "OmegaClaw's files"
 
     def _entry(self, item: Item) -> Entry:
-        if not (found := self._reader.entries_starting(item.id)):
+        found = (entry for entry in reversed(self._source.history().entries) if entry.id == item.id)
+        if (entry := next(found, None)) is None:
             raise changed_on_disk(item)
-        return found[0]
+        return entry
 
     def detail(self, item: Item, options: Options) -> list[Block]:
-        entry, pin = self._entry(item), self._reader.history().latest_pin()
+        entry, pin = self._entry(item), self._source.history().latest_pin()
         heading = Heading(shorten(item.title, _LONGEST_HEADING), ("turn", "from OmegaClaw", _when(item)))
         pinned = "It holds the agent's latest pin." if pin and pin.entry == entry else ""
         return [

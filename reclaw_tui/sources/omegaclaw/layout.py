@@ -5,6 +5,10 @@ from pathlib import Path
 from reclaw_tui.storage.discovery.places import Place, Places, exists, expand, is_path
 from reclaw_tui.storage.settings import Settings
 
+# The names of the two sources, and the kinds of their items.
+MEMORIES, TURNS = "omegaclaw", "omegaclaw-history"
+MEMORY_KIND, TURN_KIND = "omegaclaw-memory", "omegaclaw-turn"
+READ_ONLY = "OmegaClaw is read-only here."
 HISTORY = "history.metta"
 DATABASE = "chroma.sqlite3"
 _MEMORY_FOLDERS = ("", "memory", "repos/OmegaClaw-Core/memory", "repos/omegaclaw/memory")

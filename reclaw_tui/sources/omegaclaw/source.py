@@ -1,174 +1,140 @@
 """OmegaClaw's memories, and the turns of its history. Both are only read."""
 
-import math
-import unicodedata
-from collections import Counter
+from collections import deque
 from collections.abc import Iterator
-from heapq import nlargest
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, ClassVar
 
-from reclaw_tui.capture.sync.credentials import redact_chat
+from reclaw_tui.model.clock import local
+from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.model.events import Event
 from reclaw_tui.model.items import Item, Progress
-from reclaw_tui.recall import fts
-from reclaw_tui.review.entries.old_source import Hit, Source
-from reclaw_tui.review.flagging import flags_of, in_order
-from reclaw_tui.review.queues import Queues
-from reclaw_tui.sources.omegaclaw.history import TURN_PREFIX, Entry, LatestPin
-from reclaw_tui.sources.omegaclaw.items import (
+from reclaw_tui.review.listing import Listing
+from reclaw_tui.review.source import Source
+from reclaw_tui.sources.omegaclaw.layout import (
     MEMORIES,
     MEMORY_KIND,
     READ_ONLY,
     TURN_KIND,
     TURNS,
-    MemoryRow,
-    redacted_turn,
-    turn_item,
-    turn_text,
+    omegaclaw_place,
 )
-from reclaw_tui.sources.omegaclaw.layout import omegaclaw_place
-from reclaw_tui.sources.omegaclaw.reader import Collection, Reader, readers
-from reclaw_tui.storage.settings import Settings
-from reclaw_tui.storage.stores import Stores
-from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.storage.discovery.places import Place
+
+# Most hosts have no OmegaClaw, so its readers are imported when they are used.
+if TYPE_CHECKING:
+    from reclaw_tui.sources.omegaclaw.folder import OmegaClawFolder
+    from reclaw_tui.sources.omegaclaw.history import HistoryFile, LatestPin
 
 _LISTED_TURNS = 2000
 
 
-def _folded(entry: Entry) -> str:
-    """With and without its accents, since the terms of some scripts keep them."""
-    text = entry.raw.casefold()
-    if text.isascii():
-        return text
-    return text + "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-
-
 class _OmegaClaw(Source):
-    def __init__(self, stores: Stores, queues: Queues, settings: Settings) -> None:
-        super().__init__(stores, queues, settings)
-        if stores not in readers and (place := omegaclaw_place(stores.places, settings)):
-            readers[stores] = Reader(place.path)
+    # What it was made from, and the listing.
+    _listed: tuple[object, Listing] = (None, Listing())
 
     @property
-    def reader(self) -> Reader:
-        return readers[self.stores]
+    def folder(self) -> "OmegaClawFolder":
+        return self.context.source(OmegaClawMemories).own_folder
+
+    @cached_property
+    def _place(self) -> Place | None:
+        return omegaclaw_place(self.stores.places, self.settings)
 
     @property
     def why_off(self) -> str:
-        if self.stores in readers:
-            return ""
-        return "OmegaClaw is not set up here. Give --omegaclaw DIR before the command, or set omegaclaw.dir."
+        advice = "Give --omegaclaw DIR before the command, or set omegaclaw.dir."
+        return "" if self._place else f"OmegaClaw is not set up here. {advice}"
 
     @property
     def problems(self) -> list[str]:
         """Which of its files could not be read, and why."""
-        return list(dict.fromkeys(self.reader.folder.problems.values()))
+        return list(dict.fromkeys(self.folder.problems.values()))
 
     @property
     def notice(self) -> str:
         return " ".join((READ_ONLY, *self.problems))
 
+    def history(self) -> "HistoryFile":
+        """As it is now."""
+        deque(self.folder.read_history(), 0)
+        return self.folder.history
+
 
 class OmegaClawMemories(_OmegaClaw):
     name = MEMORIES
+    kinds: ClassVar = {MEMORY_KIND: f"{__package__}.kinds:OmegaClawMemoryKind"}
+    beyond_scrub = "OmegaClaw's memories and history"
+
+    @cached_property
+    def own_folder(self) -> "OmegaClawFolder":
+        from reclaw_tui.sources.omegaclaw.folder import OmegaClawFolder
+
+        assert self._place
+        return OmegaClawFolder(self._place.path)
+
+    def places(self) -> list[tuple[str, Place]]:
+        return [("OmegaClaw", self._place)] if self._place else []
 
     def refresh(self) -> Iterator[Progress]:
-        yield from self.reader.folder.read_memories()
-        yield from self.reader.folder.read_history()
+        yield from self.folder.read_memories()
+        yield from self.folder.read_history()
 
-    def _flagged(self, row: MemoryRow, among: Collection, *more: str) -> Item:
-        flags = {*more, *(["duplicate"] if row.value.id in among.originals else [])}
-        return row.item._replace(flags=in_order(flags - self.queues.flagger.rules.off))
+    def listing(self) -> Listing:
+        from reclaw_tui.sources.omegaclaw.items import listed_memory
 
-    def _hit(self, row: MemoryRow, among: Collection, score: float = 0.0) -> Hit:
-        flags = flags_of(self.queues.flagger.of_text(row.value.text))
-        return Hit(self._flagged(row, among, *flags), score, shorten(row.value.text, 300))
-
-    def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
-        # OmegaClaw does not record where a memory was said.
-        if channel:
-            return []
-        among = self.reader.memories()
-        if not query.strip():
-            return [self._hit(row, among) for row in among.rows[::-1][:limit]]
-        terms = fts.sought(well_formed(query))
-        matching = [(shared, row) for row in reversed(among.rows) if (shared := terms & row.terms)]
-        spread = Counter(term for shared, _ in matching for term in shared)
-        # Of those that answer as much, the ones with the rarer words come first, and then the newer.
-        best = nlargest(limit, matching, key=lambda m: (len(m[0]), -math.prod(spread[term] for term in m[0])))
-        return [self._hit(row, among, len(shared) / len(terms)) for shared, row in best]
-
-    def everything(self) -> Iterator[tuple[Item, str]]:
-        among = self.reader.memories()
-        for row in reversed(among.rows):
-            contested = ["conflict"] if row.value.id in among.rivals else []
-            yield self._flagged(row, among, *contested), row.value.text
-
-    def get(self, key: str) -> Item | None:
-        kind, _, name = key.partition(":")
-        if kind != MEMORY_KIND or name not in (among := self.reader.memories()).by_id:
-            return None
-        return self._hit(among.by_id[name], among).item
-
-    def starting_with(self, prefix: str) -> list[Item]:
-        among = self.reader.memories()
-        names = sorted(name for name in among.by_id if name.startswith(prefix))
-        return [self._hit(among.by_id[name], among).item for name in names[:10]]
+        deque(self.folder.read_memories(), 0)
+        if (rows := self.folder.rows) is not self._listed[0]:
+            self._listed = rows, Listing(map(listed_memory, rows))
+        return self._listed[1]
 
 
 class OmegaClawHistory(_OmegaClaw):
     """What it gives is redacted, as the channels' messages are."""
 
     name = TURNS
+    kinds: ClassVar = {TURN_KIND: f"{__package__}.kinds:OmegaClawTurnKind"}
     is_memory = False
 
     def refresh(self) -> Iterator[Progress]:
-        return self.reader.folder.read_history()
+        return self.folder.read_history()
 
-    def _hit(self, entry: Entry, score: float = 0.0) -> Hit:
-        text = self._text(entry)
-        return Hit(turn_item(entry, text), score, shorten(text, 300))
+    def listing(self) -> Listing:
+        from reclaw_tui.sources.omegaclaw.items import listed_turn
 
-    def _text(self, entry: Entry) -> str:
-        return turn_text(redacted_turn(entry, self.queues.flagger.rules.secret))
-
-    def events(self, moment: float, count: int) -> Iterator[Event]:
-        """At most `count` on each side."""
-        for entry in self.reader.history().around(moment, count):
-            yield Event(entry.time, "turn", TURNS, "", self._text(entry), entry.id, f"{TURN_KIND}:{entry.id}")
-
-    def latest_pin(self) -> LatestPin | None:
-        pin = self.reader.history().latest_pin()
-        return pin._replace(text=redact_chat(pin.text, self.queues.flagger.rules.secret)) if pin else None
-
-    def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
-        entries = [] if channel else self.reader.history().by_time[::-1]
-        if not query.strip():
-            return list(map(self._hit, entries[:limit]))
-        terms = fts.sought(well_formed(query))
-        # Parsing every turn would take seconds, so they are first sifted by how their words start.
-        starts = [term[:-1] if len(term) > 3 and term.isalpha() else term for term in terms]
-        counts = ((sum(map(_folded(entry).__contains__, starts)), entry) for entry in entries)
-        found: list[tuple[int, Entry]] = []
-        by_share: Counter[int] = Counter()
-        for most, entry in sorted((pair for pair in counts if pair[0]), key=lambda pair: -pair[0]):
-            # None of the rest can answer more than this many terms.
-            if sum(count for share, count in by_share.items() if share >= most) >= limit:
-                break
-            if share := len(terms.intersection(fts.terms(turn_text(entry.turn)))):
-                found.append((share, entry))
-                by_share[share] += 1
-        best = nlargest(limit, found, key=lambda pair: (pair[0], pair[1].time))
-        return [self._hit(entry, share / len(terms)) for share, entry in best]
+        if (entries := self.history().by_time) is not self._listed[0]:
+            self._listed = (
+                entries,
+                Listing(listed_turn(one, self.queues.flagger.rules.secret) for one in entries),
+            )
+        return self._listed[1]
 
     def everything(self) -> Iterator[tuple[Item, str]]:
         """Only the latest, for a filter without words."""
-        for entry in reversed(self.reader.history().by_time[-_LISTED_TURNS:]):
-            yield turn_item(entry, text := self._text(entry)), text
-
-    def get(self, key: str) -> Item | None:
-        kind, _, name = key.partition(":")
-        return next(iter(self.starting_with(name)), None) if kind == TURN_KIND else None
+        return islice(super().everything(), _LISTED_TURNS)
 
     def starting_with(self, prefix: str) -> list[Item]:
-        entries = self.reader.entries_starting(prefix) if prefix.startswith(TURN_PREFIX) else []
-        return [self._hit(entry).item for entry in entries]
+        from reclaw_tui.sources.omegaclaw.history import TURN_PREFIX
+
+        return super().starting_with(prefix) if prefix.startswith(TURN_PREFIX) else []
+
+    def events(self, moment: float, count: int) -> Iterator[Event]:
+        from reclaw_tui.sources.omegaclaw.items import listed_turn
+
+        for entry in self.history().around(moment, count):
+            turn = listed_turn(entry, self.queues.flagger.rules.secret)
+            yield Event(entry.time, "turn", TURNS, "", turn.text, entry.id, turn.item.key)
+
+    def latest_pin(self) -> "LatestPin | None":
+        from reclaw_tui.capture.sync.credentials import redact_chat
+
+        pin = self.history().latest_pin()
+        return pin._replace(text=redact_chat(pin.text, self.queues.flagger.rules.secret)) if pin else None
+
+    def episode_blocks(self) -> list[Block]:
+        if (pin := self.latest_pin()) is None:
+            return []
+        standing = "still" if pin.in_context else "no longer"
+        said = f"Pinned on {local(pin.entry.time)}, and {standing} in the agent's context."
+        return section("OmegaClaw's latest pin", pin.text, Line(said, tone="muted"))

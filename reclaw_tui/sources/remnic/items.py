@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from reclaw_tui.capture.procedures.body import parse_procedure
+from reclaw_tui.capture.procedures.clusters import MINED_TITLE
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
 from reclaw_tui.model.memories import Contradiction, Memory
 from reclaw_tui.review.flagging import Concern, Flagger, flags_of
 from reclaw_tui.review.item_cache import Described
-from reclaw_tui.sources.remnic.files.contradictions import BOTH_VALID
+from reclaw_tui.sources.remnic.files.contradictions import BOTH_VALID, Contradictions
 from reclaw_tui.sources.remnic.files.layout import tier_of
 from reclaw_tui.sources.remnic.files.memories import PENDING, unknown_status
 from reclaw_tui.sources.remnic.files.memory_file import TURNED_DOWN
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure
-from reclaw_tui.sources.remnic.procedures.clusters import MINED_TITLE
 from reclaw_tui.sources.remnic.procedures.concerns import procedure_concerns
 from reclaw_tui.storage.folder import Stored, version_of
-from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import shorten, well_formed
 from reclaw_tui.text.statements import digests_of
 
@@ -73,9 +72,9 @@ class Dispute:
 
 
 class RemnicRows:
-    def __init__(self, flagger: Flagger, stores: Stores) -> None:
+    def __init__(self, flagger: Flagger, contradictions: Contradictions) -> None:
         self._flagger = flagger
-        self._stores = stores
+        self._contradictions = contradictions
 
     def describe(self, key: str, path: str, value: object, version: str) -> Described | None:
         if isinstance(value, Contradiction):
@@ -107,7 +106,7 @@ class RemnicRows:
         )
 
     def _pair(self, key: str, pair: Contradiction, version: str) -> Item:
-        dispute = Dispute(pair, self._stores.contradictions.sides(pair))
+        dispute = Dispute(pair, self._contradictions.sides(pair))
         memories = [side.value for side in dispute.present]
         older_first = tuple(memory.id for memory in memories)
         return Item(

@@ -21,6 +21,7 @@ def new_memory_id() -> str:
 
 class SessionMemories(JsonFolder[SessionMemory]):
     name = "session-memory"
+    pane = ""
 
     def __init__(self, places: Places) -> None:
         super().__init__(places.buffers.path / "reclaw-session-memory")

@@ -10,6 +10,7 @@ from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
+from reclaw_tui.sources.session.source import SessionSource
 from reclaw_tui.storage.folder import Stored
 
 
@@ -19,7 +20,7 @@ class SessionMemoryKind(Kind):
 
     def _stored(self, item: Item) -> Stored[SessionMemory]:
         try:
-            stored = self.stores.session_memories.load(item.path)
+            stored = self.context.source(SessionSource).memories.load(item.path)
         except Unreadable:
             stored = None
         if stored is None:
@@ -38,7 +39,7 @@ class SessionMemoryKind(Kind):
         ]
 
     def facts(self, item: Item) -> dict[str, object]:
-        path = self.stores.session_memories.locate(item.path)
+        path = self.context.source(SessionSource).memories.locate(item.path)
         return {"path": str(path), "content": asdict(self._stored(item).value)}
 
     def plain_text(self, item: Item) -> str:
@@ -47,5 +48,5 @@ class SessionMemoryKind(Kind):
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         if action != "forget":
             raise self.cannot(action)
-        removal = self.stores.session_memories.removal(item.path, self._stored(item).content)
+        removal = self.context.source(SessionSource).memories.removal(item.path, self._stored(item).content)
         return Decision(action, item.title, (item.key,), (removal,))

@@ -9,13 +9,12 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
-from reclaw_tui.review.registry import DOCUMENT_SOURCES, Kinds, memory_sources
+from reclaw_tui.review.kinds.lookup import Kinds
+from reclaw_tui.sources.session.requests import ForgetRequests
+from reclaw_tui.sources.session.source import SessionSource
 from reclaw_tui.storage.folder import Stored, version_of
-from reclaw_tui.storage.settings import Settings
 from reclaw_tui.text.phrases import quoted
 
-# Those whose forgetting is a decision of the journal, and so can be joined to the request's.
-FORGETTABLE = ("totalreclaw", "remnic", *DOCUMENT_SOURCES)
 IN_RECALL = ("accepted", "active")
 
 
@@ -26,17 +25,20 @@ def digest_of(text: str) -> str:
 class ForgetRequestKind(Kind):
     noun = "a request to forget"
 
+    @property
+    def _requests(self) -> ForgetRequests:
+        return self.context.source(SessionSource).requests
+
     def _stored(self, item: Item) -> Stored[ForgetRequest]:
-        return self.load(self.stores.forget_requests, item)
+        return self.load(self._requests, item)
 
     def _target(self, request: ForgetRequest) -> Item | None:
         """As it is now, if the agent is still given it."""
-        sources = memory_sources(self.stores, self.queues, Settings())
-        found = (source.get(request.target_key) for source in sources if source.name in FORGETTABLE)
-        return next((item for item in found if item and item.status in IN_RECALL), None)
+        item = self.context.current(request.target_key)
+        return item if item and item.status in IN_RECALL else None
 
     def _rules(self, target: Item) -> Kind:
-        return Kinds(self.stores, self.queues, self.history)[target.kind]
+        return Kinds(self.context)[target.kind]
 
     def detail(self, item: Item, options: Options) -> list[Block]:
         request = self._stored(item).value
@@ -59,14 +61,14 @@ class ForgetRequestKind(Kind):
         )
 
     def facts(self, item: Item) -> dict[str, object]:
-        path = self.stores.forget_requests.locate(item.path)
+        path = self._requests.locate(item.path)
         return {"path": str(path), "content": asdict(self._stored(item).value)}
 
     def plain_text(self, item: Item) -> str:
         return f"{item.title}\n{self._stored(item).value.reason}".strip()
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
-        stored, folder = self._stored(item), self.stores.forget_requests
+        stored, folder = self._stored(item), self._requests
         if status := {"reject": "rejected", "supersede": "superseded"}.get(action):
             return Decision(action, item.title, (item.key,), (folder.with_status(stored, status),))
         if action != "accept":
@@ -90,5 +92,5 @@ class ForgetRequestKind(Kind):
         stored = self._stored(item)
         if stored.value.status == "accepted":
             raise Refused(f"The request was carried out. Undo that, or restore {stored.value.target_id}.")
-        change = self.stores.forget_requests.with_status(stored, "pending")
+        change = self._requests.with_status(stored, "pending")
         return Decision("reopen", item.title, (item.key,), (change,))

@@ -1,13 +1,18 @@
 """What agents keep for one session. Nobody reviewed it, so no other session is ever given it."""
 
-from collections.abc import Iterator
+from typing import ClassVar
 
-from reclaw_tui.model.agents import SessionMemory
+from reclaw_tui.model.agents import ForgetRequest, SessionMemory
 from reclaw_tui.model.clock import now, parse_time
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
-from reclaw_tui.recall import fts
-from reclaw_tui.review.entries.old_source import Hit, Source
+from reclaw_tui.review.item_cache import Described
+from reclaw_tui.review.listing import Listed, Listing
+from reclaw_tui.review.source import Hit, Search, Source
 from reclaw_tui.sources.session.memories import PREFIX, SessionMemories
+from reclaw_tui.sources.session.requests import ForgetRequests
+from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import shorten
 
 
@@ -27,24 +32,60 @@ def session_item(memory: SessionMemory) -> Item:
     )
 
 
+def _request(key: str, request: ForgetRequest, version: str) -> Item:
+    counts = request.status in ("pending", "rejected")
+    return Item(
+        key=key,
+        id=request.id,
+        kind="forget-request",
+        pane="drafts",
+        title=shorten(f"Forget: {request.target_title}", LONGEST_TITLE),
+        status=request.status,
+        created=parse_time(request.created_at) or 0.0,
+        version=version,
+        category="forget",
+        source=request.actor,
+        members=(request.target_id,),
+        text=searchable(request.id, "forget", request.target_id, request.target_title, request.reason),
+        # So that asking again after a rejection is flagged.
+        group_key=version_of(f"forget {request.target_key}".encode()) if counts else "",
+    )
+
+
 class SessionSource(Source):
     name = "session"
+    kinds: ClassVar = {
+        "session-memory": f"{__package__}.memory_kind:SessionMemoryKind",
+        "forget-request": f"{__package__}.request_kind:ForgetRequestKind",
+    }
     is_memory = False
+
+    def __init__(self, stores: Stores, settings: Settings) -> None:
+        super().__init__(stores, settings)
+        self.memories, self.requests = SessionMemories(stores.places), ForgetRequests(stores.places)
+        self.folders = self.requests, self.memories
+
+    def describe(self, key: str, path: str, value: ForgetRequest, version: str) -> Described:
+        return Described(_request(key, value, version))
 
     def expiry(self, memory: SessionMemory) -> float:
         return (parse_time(memory.created_at) or 0.0) + self.settings.span("agent.session_memory_lasts")
 
     def live(self, session: str = "") -> list[SessionMemory]:
         """The newest first; of every session, if none is named."""
-        kept = self.stores.session_memories.all()
+        kept = self.memories.all()
         return [memory for memory in kept if session in ("", memory.session) and self.expiry(memory) > now()]
 
-    def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
-        """`channel` is the key of a session."""
-        return matching(self.live(channel), query, limit)
+    def listing(self, session: str = "") -> Listing:
+        return Listing(
+            Listed.of(session_item(memory), memory.text) for memory in reversed(self.live(session))
+        )
 
-    def everything(self) -> Iterator[tuple[Item, str]]:
-        return ((session_item(memory), memory.text) for memory in self.live())
+    def hit(self, row: Listed, score: float = 0.0) -> Hit:
+        return Hit(row.item, score, shorten(row.text, 300))
+
+    def search(self, search: Search) -> list[Hit]:
+        return [self.hit(*found) for found in self.listing(search.session).search(search.text, search.limit)]
 
     def get(self, key: str) -> Item | None:
         name, _, path = key.partition(":")
@@ -52,12 +93,4 @@ class SessionSource(Source):
         return next((item for item in found if item.key == key), None)
 
     def starting_with(self, prefix: str) -> list[Item]:
-        memories = self.live() if prefix.startswith(PREFIX) else []
-        return [session_item(memory) for memory in memories if memory.id.startswith(prefix)][:10]
-
-
-def matching(memories: list[SessionMemory], query: str, limit: int) -> list[Hit]:
-    terms = fts.sought(query)
-    shares = [(len(terms.intersection(fts.terms(m.text))) / (len(terms) or 1), m) for m in memories]
-    best = sorted((pair for pair in shares if pair[0] or not query.strip()), key=lambda pair: -pair[0])
-    return [Hit(session_item(memory), share, shorten(memory.text, 300)) for share, memory in best[:limit]]
+        return super().starting_with(prefix) if prefix.startswith(PREFIX) else []

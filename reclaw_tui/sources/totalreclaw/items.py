@@ -1,28 +1,18 @@
-"""From a file to the row that stands for it."""
-
-from typing import Any
+"""The rows that drafts and buffers give."""
 
 from reclaw_tui.capture.dating import zone_of
 from reclaw_tui.capture.summarise import summarise
-from reclaw_tui.model.agents import ForgetRequest
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
 from reclaw_tui.model.records import Buffer, Draft, Record
 from reclaw_tui.recall.documents import document_of
 from reclaw_tui.review.flagging import Flagger, flags_of
 from reclaw_tui.review.item_cache import Described
 from reclaw_tui.signals.claims import fingerprint_of
-from reclaw_tui.sources.remnic.files.contradictions import Contradictions
-from reclaw_tui.sources.remnic.files.frontmatter import Locked
-from reclaw_tui.sources.remnic.files.memories import Memories, NotAMemory
-from reclaw_tui.sources.remnic.items import RemnicRows
 from reclaw_tui.sources.totalreclaw.said import stored_as
-from reclaw_tui.storage.folder import Folder, version_of
+from reclaw_tui.storage.folder import version_of
 from reclaw_tui.storage.stores import Stores
-from reclaw_tui.storage.totalreclaw.buffers import Buffers
-from reclaw_tui.storage.totalreclaw.drafts import Drafts
-from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.statements import digests_of
 
 
@@ -30,26 +20,11 @@ class Rows:
     def __init__(self, flagger: Flagger, stores: Stores) -> None:
         self._flagger = flagger
         self._places = stores.places
-        self._remnic = RemnicRows(flagger, stores)
 
-    def describe(self, folder: Folder[Any], path: str) -> Described | None:
-        """None for a file that belongs in no pane."""
-        key, content = folder.key(path), None
-        try:
-            if (content := folder.read(path)) is None:
-                return None
-            value = folder.parse(path, content)
-            if isinstance(value, Draft):
-                return self._draft(key, value, version_of(content))
-            if isinstance(value, Buffer):
-                return Described(self._buffer(key, value, version_of(content)))
-            if isinstance(value, ForgetRequest):
-                return Described(_request(key, value, version_of(content)))
-            return self._remnic.describe(key, path, value, version_of(content))
-        except NotAMemory:
-            return None
-        except Unreadable as error:
-            return _unreadable(folder, path, error, version_of(content or b""))
+    def describe(self, key: str, value: Draft | Buffer, version: str) -> Described:
+        if isinstance(value, Draft):
+            return self._draft(key, value, version)
+        return Described(self._buffer(key, value, version))
 
     def _draft(self, key: str, draft: Draft, version: str) -> Described:
         pending, content = draft.status == "pending", draft.content
@@ -123,46 +98,3 @@ def _statements(draft: Draft) -> str:
     content = draft.content
     own = (content.details, content.summary) if isinstance(content, Record) else content.statements
     return digests_of((*own, *(record.details for record in draft.linked)))
-
-
-def _request(key: str, request: ForgetRequest, version: str) -> Item:
-    counts = request.status in ("pending", "rejected")
-    return Item(
-        key=key,
-        id=request.id,
-        kind="forget-request",
-        pane="drafts",
-        title=shorten(f"Forget: {request.target_title}", LONGEST_TITLE),
-        status=request.status,
-        created=parse_time(request.created_at) or 0.0,
-        version=version,
-        category="forget",
-        source=request.actor,
-        members=(request.target_id,),
-        text=searchable(request.id, "forget", request.target_id, request.target_title, request.reason),
-        # So that asking again after a rejection is flagged.
-        group_key=version_of(f"forget {request.target_key}".encode()) if counts else "",
-    )
-
-
-def _unreadable(folder: Folder[Any], path: str, error: Unreadable, version: str) -> Described | None:
-    if isinstance(folder, Memories):
-        # Whether an encrypted fact is pending cannot be known, so only procedures are listed.
-        if isinstance(error, Locked) and not folder.among_procedures(path):
-            return None
-        pane = "procedures" if folder.among_procedures(path) else "drafts"
-    else:
-        pane = {Buffers.name: "sessions", Contradictions.name: "conflicts"}.get(folder.name, "drafts")
-    name = well_formed(path)
-    item = Item(
-        key=folder.key(path),
-        id=folder.id_of(path) if isinstance(folder, Drafts) else name,
-        kind="unreadable",
-        pane=pane,
-        title=f"{name.rpartition('/')[2]}: {error}",
-        status="locked" if isinstance(error, Locked) else "unreadable",
-        created=0.0,
-        version=version,
-        text=searchable(name, str(error)),
-    )
-    return Described(item)

@@ -6,37 +6,14 @@ from dataclasses import dataclass
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import Item, searchable
 from reclaw_tui.model.records import Record
-from reclaw_tui.recall.links import Links
+from reclaw_tui.recall.rivals import contents_of, members_of, pair_id, pair_key
 from reclaw_tui.sources.totalreclaw.said import Said
 from reclaw_tui.storage.review_state import SettledPair
-from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import shorten
-
-BOTH_VALID = "both-valid"
-_APART = "\x1e"
 
 
 def _digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
-
-
-def _contents(*records: Record) -> str:
-    """What they say, apart from their marks and times. It is stored, so it must not change."""
-    texts = sorted((r.id, r.category, r.summary, r.details, *r.commands) for r in records)
-    return hashlib.sha256("\0".join(part for text in texts for part in text).encode()).hexdigest()[:16]
-
-
-def pair_key(first: str, second: str) -> str:
-    return f"pair:{min(first, second)}{_APART}{max(first, second)}"
-
-
-def members_of(key: str) -> tuple[str, str]:
-    first, _, second = key.removeprefix("pair:").partition(_APART)
-    return first, second
-
-
-def pair_id(key: str) -> str:
-    return "conflict_" + hashlib.sha256(key.encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +43,7 @@ class Pair:
 
     @property
     def contents(self) -> str:
-        return _contents(self.older, self.newer)
+        return contents_of(self.older, self.newer)
 
     def item(self, status: str = "pending") -> Item:
         older, newer = self.older, self.newer
@@ -84,30 +61,6 @@ class Pair:
             members=(older.id, newer.id),
             text=searchable(pair_id(self.key), older.id, newer.id, newer.text, older.text),
         )
-
-
-def stored_pair(stores: Stores, said: Said, first: str, second: str) -> Pair | None:
-    one, other = stores.records.get(first), stores.records.get(second)
-    return Pair.of(one, other, said) if one and other else None
-
-
-def both_valid(stores: Stores, pair: Pair) -> bool:
-    return _both_valid(stores, pair.older, pair.newer)
-
-
-def _both_valid(stores: Stores, one: Record, other: Record) -> bool:
-    settled = stores.review_state.settled_pair(pair_key(one.id, other.id))
-    return settled is not None and settled.outcome == BOTH_VALID and settled.contents == _contents(one, other)
-
-
-def rivals(stores: Stores, links: Links, record_id: str) -> list[Record]:
-    """The records that this one is paired with in the Conflicts pane, deferred or not."""
-    pairs = (map(stores.records.get, members) for members in sorted(links.pairs([record_id])))
-    return [
-        other if one.id == record_id else one
-        for one, other in pairs
-        if one and other and not _both_valid(stores, one, other)
-    ]
 
 
 def settled_item(settled: SettledPair) -> Item:

@@ -1,19 +1,105 @@
-"""The accepted records and session summaries."""
+"""TotalReClaw's drafts and open sessions, and the records and summaries that were accepted."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
+from typing import ClassVar
 
-from reclaw_tui.model.items import Item
-from reclaw_tui.recall import ranking
+from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.model.records import Buffer, Draft
 from reclaw_tui.recall.answers import excerpt_of
-from reclaw_tui.recall.synonyms import synonyms_for
-from reclaw_tui.review.entries.old_source import Hit, Source
-from reclaw_tui.sources.totalreclaw.kinds.records import archived_status, record_item
+from reclaw_tui.recall.rivals import pair_key
+from reclaw_tui.review.item_cache import Described
+from reclaw_tui.review.records import RECORDS, archived_status, record_item
+from reclaw_tui.review.source import Findings, Hit, Search, Source, Trust
+from reclaw_tui.sources.totalreclaw import reach
+from reclaw_tui.sources.totalreclaw.audit import Audit
+from reclaw_tui.sources.totalreclaw.conflicts import Conflicts
+from reclaw_tui.sources.totalreclaw.items import Rows
+from reclaw_tui.sources.totalreclaw.pairs import settled_item
+from reclaw_tui.storage.review_state import SettledPair
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.totalreclaw.tables import Records, Summaries
 
 
 class TotalReClawSource(Source):
-    name = "totalreclaw"
+    name = RECORDS
+    trust = Trust.REVIEWED
+    kinds: ClassVar = {
+        "draft": f"{__package__}.kinds.drafts:DraftKind",
+        "session": f"{__package__}.kinds.sessions:SessionKind",
+        "buffer": f"{__package__}.kinds.buffers:BufferKind",
+        "pair": f"{__package__}.kinds.conflicts:PairKind",
+        "record": f"{__package__}.kinds.records:RecordKind",
+        "summary": f"{__package__}.kinds.records:SummaryKind",
+    }
+
+    def __init__(self, stores: Stores, settings: Settings) -> None:
+        super().__init__(stores, settings)
+        self.folders = stores.drafts, stores.buffers
+
+    @cached_property
+    def conflicts(self) -> Conflicts:
+        return Conflicts(self.stores, self.queues)
+
+    @cached_property
+    def _audit(self) -> Audit:
+        return Audit(self.queues, self.conflicts, self.get)
+
+    def describe(self, key: str, path: str, value: Draft | Buffer, version: str) -> Described:
+        return Rows(self.queues.flagger, self.stores).describe(key, value, version)
+
+    def put_in_place(self) -> list[str]:
+        known = self.stores, self.queues.item_cache
+        return self.move_files(
+            self.stores.drafts, [*reach.drafts_in_place(*known), *reach.drafts_left_aside(*known)]
+        )
+
+    def place(self, key: str, item: Item | None) -> bool:
+        return self.conflicts.place(key, item)
+
+    def hidden_keys(self) -> list[str]:
+        return list(self.conflicts.merges)
+
+    def follow_records(self, ids: set[str] | None) -> Iterator[Progress]:
+        return self.conflicts.follow(ids)
+
+    def settled_item(self, settled: SettledPair) -> Item | None:
+        return settled_item(settled) if settled.item.startswith("pair:") else None
+
+    def pair_of(self, first: Item, second: Item) -> Item | None:
+        pair = self.conflicts.pair(pair_key(first.id, second.id))
+        return pair.item() if pair else None
+
+    def audit(self) -> Iterator[Progress]:
+        return self._audit.refresh()
+
+    def with_flags(self, item: Item) -> Item:
+        return self._audit.with_flags(item)
+
+    def flagged(self, wanted: frozenset[str] | None) -> Iterator[Item]:
+        return self._audit.findings(wanted)
+
+    def stored_keys(self) -> dict[str, str]:
+        sql = "SELECT id, 'record:' || id FROM records UNION ALL SELECT id, 'summary:' || id FROM summaries"
+        return dict(self.queues.cache.run(sql))
+
+    def may_give(self, item: Item) -> bool:
+        record = self.stores.records.get(item.id) if item.kind == "record" else None
+        return not (record and self.queues.index.links.successor_of(record))
+
+    def check(self, findings: Findings) -> None:
+        drafts, cached = self.stores.drafts, self.queues.item_cache
+        accepted = cached.paths_with(drafts.name, "accepted")
+        findings.warnings += self.naming(
+            "The plugin has accepted drafts that were turned down here; `reclaw reject` takes them back",
+            [drafts.key(path) for path in accepted if reach.overruled(drafts, self.context.history, path)],
+        )
+        findings.warnings += self.naming(
+            f"Until reclaw can write in {drafts.root}, the plugin can accept drafts that were turned down",
+            [drafts.key(path) for path in reach.drafts_in_place(self.stores, cached)],
+        )
 
     @property
     def _tables(self) -> dict[str, Records | Summaries]:
@@ -21,22 +107,19 @@ class TotalReClawSource(Source):
 
     @property
     def notice(self) -> str:
-        return meaning.warning if (meaning := self.queues.index.meaning) else ""
+        return self.context.answers.meaning.warning
 
-    def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
-        index = self.queues.index
-        if not query.strip():
-            return [
-                Hit(record_item(value), 0.0, excerpt_of(value)) for value in islice(index.latest(), limit)
-            ]
-        ranked = ranking.rank(index, query, limit, synonyms_for(query, self.settings))
+    def search(self, search: Search) -> list[Hit]:
+        """By the ranking of the agent's own recall."""
+        if not search.text.strip():
+            latest = islice(self.queues.index.latest(), search.limit)
+            return [Hit(record_item(value), 0.0, excerpt_of(value)) for value in latest]
+        answers = self.context.answers
+        exact = (search.ranking or answers.ranking) == "plugin"
         return [
-            Hit(
-                record_item(match.document.value),
-                match.parts.retrieval_relevance,
-                excerpt_of(match.document.value),
-            )
-            for match in ranking.for_listing(ranked)[:limit]
+            Hit(record_item(match.document.value), share, excerpt_of(match.document.value, exact), match)
+            for match in answers.rank(search.text, search.limit, search.ranking, search.unfinished)
+            if (share := match.parts.retrieval_relevance)
         ]
 
     def everything(self) -> Iterator[tuple[Item, str]]:

@@ -23,6 +23,7 @@ MOST_TEXTS, MOST_COMMANDS, MOST_FILES, MOST_TOOLS = 24, 16, 20, 16
 
 class Buffers(JsonFolder[Buffer]):
     name = "buffers"
+    pane = "sessions"
 
     def holds(self, path: str) -> bool:
         return path.endswith(_SUFFIX) and "/" not in path and not path.startswith("._")

@@ -100,6 +100,9 @@ class Drafts(JsonFolder[Draft], AsideFolder[Draft]):
         named = path.endswith(".json") and not path.endswith(_SESSION_ASIDE)
         return named and "/" not in path and not path.startswith("._")
 
+    def unreadable_as(self, path: str, error: Unreadable) -> tuple[str, str]:
+        return self.pane, self.id_of(path)
+
     def listed_as(self, path: str) -> str:
         for suffix in (_RECORD_ASIDE, _SESSION_ASIDE):
             if path.endswith(suffix):

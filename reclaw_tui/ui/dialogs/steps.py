@@ -6,10 +6,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from reclaw_tui.capture.procedures.step_text import STEPS, TITLE, steps_as_text, steps_from_text
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.memories import Step
-from reclaw_tui.sources.remnic.kinds.step_text import STEPS, TITLE, steps_as_text, steps_from_text
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog
 from reclaw_tui.ui.dialogs.form import Finish

@@ -84,10 +84,6 @@ def flag_confirmation(
     )
 
 
-def is_draft(item: Item) -> bool:
-    return item.kind in ("draft", "session", "buffer", "pair", "record")
-
-
 class DecisionActions:
     def __init__(self, state: ConsoleState, stage: Stage) -> None:
         self._state = state
@@ -242,7 +238,13 @@ class DecisionActions:
             if len(items) == 1 and isinstance(error, NeedsForce):
                 insist = partial(self._run, action, items)
                 await self._stage.open_dialog(
-                    flag_confirmation(error, self._verb(outcome.action), options, insist, is_draft(items[0]))
+                    flag_confirmation(
+                        error,
+                        self._verb(outcome.action),
+                        options,
+                        insist,
+                        self._state.backend.kinds[items[0].kind].becomes_record,
+                    )
                 )
             else:
                 await self._conclude(outcome, partial(the_rest, {failed.id for failed in outcome.failed}))

@@ -14,7 +14,7 @@ from reclaw_tui.text.safe import shorten
 from reclaw_tui.ui.dialogs.consent import consent_dialog
 from reclaw_tui.ui.dialogs.form import FormDialog
 from reclaw_tui.ui.dialogs.steps import StepsDialog, has_steps
-from reclaw_tui.ui.input.decision_actions import Stage, flag_confirmation, is_draft
+from reclaw_tui.ui.input.decision_actions import Stage, flag_confirmation
 from reclaw_tui.ui.state.console_state import ConsoleState
 
 _EDITABLE = ("accepted", "active")
@@ -156,7 +156,13 @@ class Editing:
             await self._stage.open_dialog(consent_dialog(self._state, outcome.question, again))
         elif isinstance(cause := outcome.failed[0].error, NeedsForce):
             await self._stage.open_dialog(
-                flag_confirmation(cause, "merge", options, partial(self._save, edit), is_draft(edit.items[0]))
+                flag_confirmation(
+                    cause,
+                    "merge",
+                    options,
+                    partial(self._save, edit),
+                    self._state.backend.kinds[edit.items[0].kind].becomes_record,
+                )
             )
         else:
             await self._retry(edit, cause)

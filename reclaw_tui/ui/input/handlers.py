@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.text.phrases import listed
@@ -10,11 +9,12 @@ from reclaw_tui.text.safe import visible
 from reclaw_tui.ui.dialogs.help import help_dialog
 from reclaw_tui.ui.dialogs.palette import Palette
 from reclaw_tui.ui.input.actions import ACTIONS, PANES, Action
-from reclaw_tui.ui.input.decision_actions import DecisionActions
+from reclaw_tui.ui.input.decision_actions import DecisionActions, Stage
+from reclaw_tui.ui.input.editing import Editing
+from reclaw_tui.ui.input.filtering import Filtering
 from reclaw_tui.ui.input.job_actions import JobActions
-
-if TYPE_CHECKING:
-    from reclaw_tui.ui.controller import Controller
+from reclaw_tui.ui.state.console_state import ConsoleState
+from reclaw_tui.ui.terminal.shell import Shell
 
 # The actions that are one decision of the same name, on the marks or the current row.
 _DECISIONS = """accept promote reject defer reopen keep_newer keep_older keep_both revalidate close
@@ -26,11 +26,11 @@ Handler = Callable[[], Awaitable[None] | None]
 
 
 class Handlers:
-    def __init__(self, stage: "Controller") -> None:
-        self._stage = stage
-        self._app = app = stage.app
-        self._state = state = stage.state
-        deciding, editing = DecisionActions(state, stage), stage.editing
+    def __init__(
+        self, app: Shell, stage: Stage, state: ConsoleState, editing: Editing, filtering: Filtering
+    ) -> None:
+        self._app, self._stage, self._state = app, stage, state
+        deciding = DecisionActions(state, stage)
         jobs = JobActions(state, stage, deciding)
         self.table: dict[str, Handler] = {
             **{name: partial(deciding.decide, name.replace("_", "-")) for name in _DECISIONS.split()},
@@ -51,7 +51,7 @@ class Handlers:
             "open": deciding.open_row,
             "mark": self._mark,
             "mark_all": lambda: state.pane.toggle_all(),
-            "filter": stage.filtering.start,
+            "filter": filtering.start,
             "clear": self._clear,
             "down": lambda: self._move(1),
             "up": lambda: self._move(-1),

@@ -6,6 +6,7 @@ from functools import partial
 from reclaw_tui.model.detail import Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Progress
+from reclaw_tui.review import registry
 from reclaw_tui.ui.dialogs.consent import consent_dialog
 from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
 from reclaw_tui.ui.input.decision_actions import DecisionActions, Stage
@@ -35,9 +36,7 @@ class JobActions:
         self._stage.run_behind(Progress("syncing", 0), job.steps, conclude)
 
     def mine(self) -> None:
-        from reclaw_tui.sources.remnic.procedures.mining import Mining
-
-        mining = Mining(self._backend)
+        mining = registry.mining(self._backend)
 
         async def conclude() -> None:
             await self._report(mining.report.summary, [*mining.report.failures, *mining.report.notes])

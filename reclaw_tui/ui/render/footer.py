@@ -13,18 +13,16 @@ from reclaw_tui.ui.state.pane import ANSWER, Pane
 _ROWLESS = ("capture", "sync", "mine", "filter", "help", "quit")
 
 
-def _apt_labels(item: Item, decided: bool) -> dict[str, str]:
+def _apt_labels(backend: Backend, item: Item, decided: bool) -> dict[str, str]:
     """The actions that have a place in the footer only on a row that calls for them."""
     apt = {
         "reopen": ("restore" if item.pane == MEMORY else "reopen", decided and item.status != "active"),
         "open": ("open" if item.pane == CHANGES else "members", item.copies > 0),
         "triage": ("suggest", bool(item.change and item.grounds)),
-        "tidy": ("tidy", item.kind != "buffer" and not {"wrapper", "echo"}.isdisjoint(item.flags)),
-        "close": ("wrap up", item.kind == "buffer"),
-        "demote": ("demote", item.status == "active" and item.kind == "procedure"),
         "scrub": ("scrub", "secret" in item.flags),
     }
-    return {name: text for name, (text, applies) in apt.items() if applies}
+    own = {} if item.kind == ANSWER else backend.kinds[item.kind].offers(item)
+    return {name: text for name, (text, applies) in apt.items() if applies} | own
 
 
 def _applies_in_memory(backend: Backend, action: Action, item: Item) -> bool:
@@ -48,7 +46,7 @@ def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
             return action.labels.get(pane.name, action.name) if action.name in _ROWLESS else ""
         if pane.name == MEMORY and action.writes and not _applies_in_memory(backend, action, item):
             return ""
-        if action.name in (apt := _apt_labels(item, decided)):
+        if action.name in (apt := _apt_labels(backend, item, decided)):
             return apt[action.name]
         if action.name in ("edit", "merge") and item.change == "removed":
             return ""

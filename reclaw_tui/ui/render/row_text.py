@@ -40,7 +40,7 @@ def _badge(item: Item) -> tuple[str, str]:
 
 def _file_of(item: Item) -> str:
     """A daily note is known by its day."""
-    name = item.source.partition(":")[2].rpartition("/")[2]
+    name = item.source.partition(":")[2].rpartition("/")[2] or item.source
     return re.sub(r"^\d{4}-(?=\d\d-\d\d)", "", name)
 
 

@@ -6,12 +6,11 @@ from reclaw_tui.model.detail import Alert, Block, Heading
 from reclaw_tui.model.errors import ReclawError, UsageError
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING, WAITING_PANES, Item, Progress
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.entries.old_source import Source
 from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.review.query import parse_query
-from reclaw_tui.sources.remnic.procedures.overview import stats_line
+from reclaw_tui.review.source import Source
 from reclaw_tui.ui.input.actions import PANES, USUAL_PANE
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.state.memory_pane import MemoryPane
@@ -77,7 +76,7 @@ class ConsoleState:
                 if use.warning
             )
             return " · ".join((*short, *[f"{len(problems):,} not read"] * bool(problems)))
-        return stats_line(self.backend) if self.pane.name == "procedures" else ""
+        return self.backend.overview(self.pane.name)
 
     def _with_edited(self, rows: list[Item]) -> list[Item]:
         """The row just edited stays under the cursor even if it no longer matches the filter."""

@@ -49,7 +49,7 @@ class MemoryPane(Pane):
             found = memory.browse(query, limit, unfinished)
             self._answer, self._given = self._preview() if is_prompt else (None, Given())
             self.notices = [source.notice for source in memory.sources_of(query) if source.notice]
-        self._matches = {row.hit.item.key: row.match for row in found if row.match}
+        self._matches = {row.hit.item.key: row.hit.match for row in found if row.hit.match}
         self.cut_short = len(found) == limit
         rows = [row.hit.item for row in found]
         if self._answer is None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from textual import events
-from textual.app import App, ComposeResult, SuspendNotSupported
+from textual.app import ComposeResult, SuspendNotSupported
 from textual.filter import LineFilter
 from textual.reactive import Reactive
 
@@ -21,6 +21,7 @@ from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.view import View
 from reclaw_tui.ui.terminal.ascii_only import AsciiOnly, locale_lacks_utf8
 from reclaw_tui.ui.terminal.driver import TerminalDriver
+from reclaw_tui.ui.terminal.shell import Shell
 
 if TYPE_CHECKING:
     from reclaw_tui.review.backend import Backend
@@ -33,7 +34,7 @@ def _stylesheet() -> Path:
     return (package if (package / "styles").is_dir() else package.parent) / "styles" / "console.tcss"
 
 
-class Console(App[None], inherit_bindings=False):
+class Console(Shell, inherit_bindings=False):
     """It draws the first frame at once, and only then imports the rules and opens the backend."""
 
     ENABLE_COMMAND_PALETTE = False

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from reclaw_tui.capture.procedures import gate
+from reclaw_tui.capture.procedures.verbs import verb_of
 from reclaw_tui.recall.agent_block import block_for
 from reclaw_tui.recall.answers import Answer, Answers
 from reclaw_tui.recall.scoring import Match
-from reclaw_tui.sources.remnic.procedures import gate
-from reclaw_tui.sources.remnic.procedures.verbs import verb_of
+from reclaw_tui.review.registry import procedures_for
 from reclaw_tui.storage.discovery.openclaw_plugins import totalreclaw_duties
 from reclaw_tui.storage.discovery.places import Places, exists
 from reclaw_tui.storage.settings import Settings
@@ -115,9 +116,8 @@ def _procedures(
 ) -> list[str]:
     if not exists(places.memory.path):
         return []
-    from reclaw_tui.sources.remnic.procedures.recall import recall_procedures
 
-    matches = recall_procedures(prompt, places, settings, ranking).matches
+    matches = procedures_for(prompt, places, settings, ranking)
     return [
         f"{m.memory.id}: {m.text}" for m in matches if withholding.admits_text(m.memory.id, m.memory.body)
     ]

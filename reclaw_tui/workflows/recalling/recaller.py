@@ -1,19 +1,12 @@
 """Just enough to recall. It imports and reads far less than a backend, since an agent may be waiting."""
 
-from pathlib import Path
-
 from reclaw_tui.recall.answers import Answers
-from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.cache import open_cache
 from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.storage.discovery.places import Places, exists
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.totalreclaw.lessons import Lessons
-
-
-def open_cache(places: Places, folder: Path | None = None) -> Cache:
-    """Where there is no store yet, nothing is created until the first write."""
-    return Cache(folder or (places.cache if places.any_store else None))
 
 
 def lessons_waiting(stores: Stores) -> bool:

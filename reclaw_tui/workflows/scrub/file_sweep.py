@@ -4,26 +4,21 @@ import os
 import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from reclaw_tui.model.errors import LeftAlone, NeedsConsent, Refused, Unreadable
 from reclaw_tui.model.items import Progress
-from reclaw_tui.sources.remnic.files import layout, notices
-from reclaw_tui.sources.remnic.files.frontmatter import ENCRYPTED
+from reclaw_tui.review.source import Context
 from reclaw_tui.storage import files
 from reclaw_tui.storage.erasing.cleaner import Cleaner, as_text
+from reclaw_tui.storage.files import read_whole
 from reclaw_tui.storage.line_folder import LineFolder
-from reclaw_tui.storage.stores import Stores
 
 _NOTE = "note"
 _TEXT_SUFFIXES = (".json", ".md", ".txt", ".tmp", ".unreadable", ".dismissed")
-_REMNIC_LOCKS = {
-    "memory-lifecycle-ledger.jsonl": "memory-lifecycle-ledger.jsonl.lock",
-    "tombstones.jsonl": "tombstones.lock",
-}
 _MEMORY_FILES = ("MEMORY.md", "memory.md", "USER.md", "DREAMS.md")
 _AT_ONCE = 200
 _ATTEMPTS = 3
@@ -37,17 +32,12 @@ class Spot:
     why: str = ""
 
 
-def read_whole(path: Path) -> bytes:
-    """Without the limit on size that suits a draft, as a ledger outgrows it."""
-    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb") as file:
-        return file.read()
-
-
 class FileSweep:
     """A search after the first reads only what has changed since."""
 
-    def __init__(self, stores: Stores, cleaner: Cleaner) -> None:
-        self._stores = stores
+    def __init__(self, context: Context, cleaner: Cleaner) -> None:
+        self._stores = context.stores
+        self._sources = context.sources.values()
         self._cleaner = cleaner
         self._clean: dict[Path, str] = {}
         # What the last search found. Each file that holds the secret comes with its kind.
@@ -89,8 +79,7 @@ class FileSweep:
             ("buffer", places.buffers.path),
             ("draft file", places.drafts.path),
             *(("lessons file", beside.parent / "legacy") for beside in {lessons, database}),
-            *(("Remnic file", root) for root in self._stores.memories.roots),
-            *([("Remnic file", places.trajectories)] if places.trajectories else []),
+            *(folder for source in self._sources for folder in source.scrubbed_folders()),
         ]
         for kind, folder in folders:
             # Closing a second handle on the database would drop this process's locks on it.
@@ -124,8 +113,8 @@ class FileSweep:
             return
         content, eraser = read_whole(path), self._cleaner.eraser
         text = as_text(content)
-        if content.startswith(ENCRYPTED):
-            self.unreachable.append(Spot(str(path), "it is encrypted, and only Remnic has the key"))
+        if why := next(filter(None, (source.why_locked(content) for source in self._sources)), ""):
+            self.unreachable.append(Spot(str(path), why))
         elif "\0" in text and not path.suffix.startswith(_TEXT_SUFFIXES):
             if eraser.holds(text):
                 why = "it holds the secret and is not text: delete it, or have its program rebuild it"
@@ -175,10 +164,11 @@ class FileSweep:
                     note[1], _staged_beside(path), lambda content: content and self._cleaner.file(content)
                 )
                 return
-            with self._guard(path):
+            with ExitStack() as held:
+                for source in self._sources:
+                    held.enter_context(source.rewriting(path))
                 if not any(self._rewrite(path) for _ in range(_ATTEMPTS)):
                     raise Refused("it keeps changing")
-            self._announce(path)
         except FileNotFoundError:
             return
         except OSError as error:
@@ -203,29 +193,6 @@ class FileSweep:
             staged.unlink(missing_ok=True)
         files.sync_folder(path.parent)
         return True
-
-    def _in_remnic(self, path: Path) -> tuple[Path, str] | None:
-        """The Remnic store, or namespace, that a file is in, and its path there."""
-        root = self._stores.memories.root
-        if not path.is_relative_to(root):
-            return None
-        prefix, rest = layout.split_namespace(path.relative_to(root).as_posix())
-        return root / prefix, rest
-
-    def _guard(self, path: Path) -> AbstractContextManager[object]:
-        if (found := self._in_remnic(path)) is None:
-            return nullcontext()
-        if path.name in _REMNIC_LOCKS:
-            return notices.lock(path.with_name(_REMNIC_LOCKS[path.name]), stale_after=30)
-        return notices.file_lock(found[0], path)
-
-    def _announce(self, path: Path) -> None:
-        """Or a running Remnic could write the secret back from its own cache."""
-        if found := self._in_remnic(path):
-            store, rest = found
-            files.append(store / "state" / ".memory-corpus-version.log", b"x")
-            if rest.startswith("cold/"):
-                files.append(store / "state" / ".cold-write-version.log", b"x")
 
 
 def _may_replace(path: Path) -> bool:

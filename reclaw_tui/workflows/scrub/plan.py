@@ -17,6 +17,10 @@ from reclaw_tui.storage.erasing.eraser import Eraser, Known, secrets_in
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.workflows.scrub.file_sweep import FileSweep, Spot
 
+_NEVER_REACHED = (
+    "backups, exports and copies of the stores",
+    "other users' caches, unsaved text and editor files",
+)
 _NOUNS = {
     schema.RECORDS: "record",
     schema.SUMMARIES: "session summary",
@@ -45,6 +49,8 @@ class ScrubPlan:
     eraser: Eraser
     files: FileSweep
     rows: RowSweep
+    # What is never searched.
+    beyond: list[str]
     cells: list[Cell] = field(default_factory=list)
 
     @property
@@ -98,14 +104,15 @@ def make_plan(backend: Backend, items: Sequence[Item]) -> ScrubPlan:
         sources = {**found, **sources}
     for stopped in left:
         # Only among this host's files: a copied store must not reach back to the original.
-        own = FileSweep(backend.stores, Cleaner(Eraser([], backend.rules))).paths()
+        own = FileSweep(backend.context, Cleaner(Eraser([], backend.rules))).paths()
         versions = [v for path in own if str(path) in stopped.files for v in version_on_disk(path)]
         found = secrets_of(backend, versions)
         sources |= {secret: holder for secret, holder in found.items() if secret.masked in stopped.masks}
     eraser = Eraser(list(sources), backend.rules)
     cleaner = Cleaner(eraser)
-    sweeps = FileSweep(backend.stores, cleaner), RowSweep(backend.stores.database, cleaner)
-    return ScrubPlan(planned, refused, sources, eraser, *sweeps)
+    beyond = (source.beyond_scrub for source in backend.context.every_source)
+    sweeps = FileSweep(backend.context, cleaner), RowSweep(backend.stores.database, cleaner)
+    return ScrubPlan(planned, refused, sources, eraser, *sweeps, [*filter(None, beyond), *_NEVER_REACHED])
 
 
 def secrets_of(backend: Backend, versions: Sequence[Version]) -> dict[Known, Holder | None]:
@@ -135,12 +142,8 @@ def _is_start_of_another(backend: Backend, secret: Known, others: Sequence[Known
 
 
 def _item_secrets(backend: Backend, item: Item) -> dict[Known, Holder | None]:
-    if item.status == "locked":
-        raise Refused("It is encrypted, and only Remnic has the key; remove the secret through Remnic.")
-    if item.kind == "backboard" and item.status != "forgotten":
-        raise Refused("Scrub cannot reach Backboard; forget it first, then scrub it.")
-    if holder := backend.kinds[item.kind].read_only_in:
-        raise Refused(f"Scrub cannot write to {holder}. Remove any secret there, and rotate it.")
+    if why := backend.kinds[item.kind].why_unscrubbable(item):
+        raise Refused(why)
     history = Versions(backend.stores, backend.journal.history)
     folder = item.key.partition(":")[0]
     if folder in backend.stores.queued:
@@ -149,7 +152,7 @@ def _item_secrets(backend: Backend, item: Item) -> dict[Known, Holder | None]:
         names = list(item.members or [item.id])
         versions = [version for name in names for version in history.of_row(name)]
     if item.pane == "conflicts" and folder in backend.stores.queued:
-        # Remnic's contradiction only names its two memories.
+        # Such a file only names its two memories.
         members = (member for name in item.members for member in backend.queues.item_cache.with_id(name))
         versions += [v for m in members for v in history.of_file(m.key.partition(":")[0], m.path)]
     if not versions:

@@ -9,12 +9,6 @@ from reclaw_tui.workflows.scrub.file_sweep import Spot
 from reclaw_tui.workflows.scrub.plan import Place, ScrubPlan, count_by_kind
 
 ROTATE = "Rotate the secret: whoever has read it still knows it."
-NEVER_REACHED = (
-    "OpenClaw's transcripts, its own indexes and lcm.db",
-    "OmegaClaw's memories and history, and whatever was sent to Backboard",
-    "backups, exports and copies of the stores",
-    "other users' caches, unsaved text and editor files",
-)
 _COMMON = "It could be an ordinary word, so it is removed only where it stands as a secret."
 _SHOWN = 8
 
@@ -35,7 +29,7 @@ def _places(plan: ScrubPlan, places: Sequence[Place]) -> list[Line]:
 
 def _out_of_reach(plan: ScrubPlan) -> list[Block]:
     return section(
-        "Out of reach", *_spots(plan, plan.unreachable), *(Line(what, "-") for what in NEVER_REACHED)
+        "Out of reach", *_spots(plan, plan.unreachable), *(Line(what, "-") for what in plan.beyond)
     )
 
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from reclaw_tui.agent.live_sessions import LiveSessions, captures
+from reclaw_tui.agent.hooks.live_sessions import LiveSessions, captures
 from reclaw_tui.recall.agent_block import END, START
 from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
 from reclaw_tui.storage.discovery.search import discover

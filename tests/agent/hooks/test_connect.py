@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from reclaw_tui.agent.hook_files import log_failure
 from reclaw_tui.cli.invocation import Invocation
 from reclaw_tui.cli.main import cli
 from reclaw_tui.cli.setup.location import location_paths
@@ -12,6 +11,7 @@ from reclaw_tui.remote import leaving
 from reclaw_tui.sources.openclaw.gateway.connection import check_connection, plan_connection, plan_removal
 from reclaw_tui.sources.openclaw.gateway.our_plugin import Launch
 from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.hook_files import log_failure
 
 LAUNCH = Launch([sys.executable], {}, [{"name": "recall", "description": "Ask.", "inputSchema": {}}])
 ENTRY = {"enabled": True, "hooks": {"allowConversationAccess": True}}

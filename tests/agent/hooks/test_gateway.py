@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from reclaw_tui.agent.hook_files import failures_since
 from reclaw_tui.recall.agent_block import END, START
 from reclaw_tui.sources.openclaw.gateway.connection import check_connection
 from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.hook_files import failures_since
 from tests.agent.hooks.gateway import Gateway, Model, eventually
 from tests.support.host import write_settings
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from reclaw_tui.agent.hook_files import failures_since, log_failure, log_path
-from reclaw_tui.agent.hook_process import _cause
+from reclaw_tui.agent.hooks.process import _cause
 from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.hook_files import failures_since, log_failure, log_path
 from reclaw_tui.storage.totalreclaw.buffers import Buffers
 from tests.agent.hooks.events import KEY, asked, buffer_path, buffered, said
 from tests.agent.hooks.gateway import eventually

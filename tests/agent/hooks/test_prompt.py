@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from reclaw_tui.agent.prompt_recall import PromptRecall
+from reclaw_tui.agent.hooks.prompt_recall import PromptRecall
 from reclaw_tui.recall.agent_block import block_for
 from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
 from reclaw_tui.storage.discovery.search import discover

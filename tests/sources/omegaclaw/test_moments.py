@@ -4,7 +4,7 @@ import pytest
 
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.errors import UsageError
-from reclaw_tui.workflows.episodes import parse_moment
+from reclaw_tui.model.moments import parse_moment
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure
-from reclaw_tui.sources.remnic.procedures.judge import judge
+from reclaw_tui.capture.procedures.body import parse_procedure
+from reclaw_tui.capture.procedures.judge import judge
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reclaw_tui.sources.remnic.procedures.commands import only_looks
+from reclaw_tui.capture.procedures.commands import only_looks
 from tests.sources.remnic.test_miner import chat, commands_of, mine, quiet  # noqa: F401
 from tests.support.openclaw import write_files
 from tests.support.remnic import add_runs, configure

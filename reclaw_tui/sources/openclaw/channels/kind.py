@@ -6,7 +6,7 @@ from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.sources.openclaw.channels.message_index import Said
-from reclaw_tui.sources.openclaw.channels.source import message_index
+from reclaw_tui.sources.openclaw.channels.source import Channels
 from reclaw_tui.text.safe import shorten
 
 
@@ -15,7 +15,7 @@ class MessageKind(Kind):
     read_only_in = "OpenClaw's transcripts"
 
     def _said(self, item: Item) -> Said:
-        if not (found := message_index(self.queues).starting_with(item.id)):
+        if not (found := self.context.source(Channels).index.starting_with(item.id)):
             raise changed_on_disk(item)
         return found[0]
 
@@ -25,7 +25,7 @@ class MessageKind(Kind):
             Line(f"{other.speaker or 'someone'}: {other.text}", ">")
             if other == said
             else blocks.muted(f"{other.speaker or 'someone'}: {shorten(other.text, 400)}", " ")
-            for other in message_index(self.queues).around(said)
+            for other in self.context.source(Channels).index.around(said)
         )
         facts = (said.channel, said.chat, said.speaker, local(said.time))
         return [

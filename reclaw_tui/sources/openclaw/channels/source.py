@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING, ClassVar
 
+from reclaw_tui.model.events import Event, sides
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, Progress, searchable
 from reclaw_tui.recall import fts
-from reclaw_tui.review.entries.old_source import Hit, Source
-from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.source import Findings, Hit, Search, Source
 from reclaw_tui.sources.openclaw.channels.message_index import MessageIndex, Said, name_of
 from reclaw_tui.text.phrases import first_few
 from reclaw_tui.text.safe import shorten, well_formed
@@ -20,20 +19,6 @@ _PREFIX = "msg_"
 # Words of "what did I say about it on Discord?" that are not what was said.
 _ASKING = ("say", "said", "tell", "told", "mention")
 _RANKED = 200
-_indexes: WeakKeyDictionary[Queues, MessageIndex] = WeakKeyDictionary()
-
-
-def message_index(queues: Queues) -> MessageIndex:
-    """The one that a backend's source and its kind share."""
-    if queues not in _indexes:
-        from reclaw_tui.capture.sync.credentials import redact_chat
-
-        cache = queues.cache
-        path = cache.path.with_name("channels.sqlite") if cache.path else None
-        patterns = queues.flagger.rules.secret
-        signature = f"{cache.get('signature')} {[pattern.pattern for pattern in patterns]!a}"
-        _indexes[queues] = MessageIndex(path, signature, partial(redact_chat, extra=patterns))
-    return _indexes[queues]
 
 
 def message_item(said: Said) -> Item:
@@ -56,7 +41,18 @@ def message_item(said: Said) -> Item:
 
 class Channels(Source):
     name = "channels"
+    kinds: ClassVar = {"message": f"{__package__}.kind:MessageKind"}
     is_memory = False
+    beyond_scrub = "OpenClaw's transcripts, its own indexes and lcm.db"
+
+    @cached_property
+    def index(self) -> MessageIndex:
+        from reclaw_tui.capture.sync.credentials import redact_chat
+
+        cache, patterns = self.queues.cache, self.queues.flagger.rules.secret
+        path = cache.path.with_name("channels.sqlite") if cache.path else None
+        signature = f"{cache.get('signature')} {[pattern.pattern for pattern in patterns]!a}"
+        return MessageIndex(path, signature, partial(redact_chat, extra=patterns))
 
     @cached_property
     def _transcripts(self) -> "Transcripts":
@@ -74,7 +70,7 @@ class Channels(Source):
         return first_few(self.problems)
 
     def refresh(self) -> Iterator[Progress]:
-        index = message_index(self.queues)
+        index = self.index
         known = index.versions()
         people = (session for session in self._transcripts.sessions() if session.kind == "person")
         changed = [session for session in people if known.pop(name_of(session), None) != session.version]
@@ -87,8 +83,9 @@ class Channels(Source):
         if changed:
             yield Progress("Reading the channels", len(changed), len(changed))
 
-    def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
-        index, channel = message_index(self.queues), well_formed(channel).strip().lower()
+    def search(self, search: Search) -> list[Hit]:
+        index, query, limit = self.index, search.text, search.limit
+        channel = well_formed(search.channel).strip().lower()
         words = fts.words(well_formed(query))
         if not channel and any(word in _ASKING for word in words):
             channel = min(index.channels().intersection(words), default="")
@@ -107,16 +104,32 @@ class Channels(Source):
 
     def everything(self) -> Iterator[tuple[Item, str]]:
         """The agent is given none of it, so this is only the latest, for a filter without words."""
-        return ((message_item(said), said.text) for said in message_index(self.queues).latest(2000, ""))
+        return ((message_item(said), said.text) for said in self.index.latest(2000, ""))
 
     def get(self, key: str) -> Item | None:
         kind, _, name = key.partition(":")
         return next(iter(self.starting_with(name)), None) if kind == "message" else None
 
     def starting_with(self, prefix: str) -> list[Item]:
-        found = message_index(self.queues).starting_with(prefix) if prefix.startswith(_PREFIX) else []
+        found = self.index.starting_with(prefix) if prefix.startswith(_PREFIX) else []
         return list(map(message_item, found))
 
+    def events(self, moment: float, count: int) -> Iterator[Event]:
+        before, after = (
+            self.index.select(f"WHERE time > 0 AND {side}", moment, count) for side in sides("time", "doc")
+        )
+        for said in (*reversed(before), *after):
+            who = f"{said.speaker or 'someone'} on {said.channel}" if said.channel else said.speaker
+            yield Event(said.time, "turn", self.name, who, said.text, said.id, message_item(said).key)
+
+    def check(self, findings: Findings) -> None:
+        from reclaw_tui.sources.openclaw.gateway.connection import check_connection
+
+        connection = check_connection(self.stores.places)
+        findings.connected = connection.connected
+        findings.problems += connection.problems
+        findings.warnings += connection.warnings
+
     def close(self) -> None:
-        if index := _indexes.get(self.queues):
-            index.close()
+        if "index" in vars(self):
+            self.index.close()

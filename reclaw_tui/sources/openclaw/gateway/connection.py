@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reclaw_tui.agent.hook_files import failures_since, log_path
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.sources.openclaw.gateway.config_edits import ConfigEdits
@@ -14,6 +13,7 @@ from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_config import lookup, table
 from reclaw_tui.storage.discovery.openclaw_plugins import names_in, obstacle, totalreclaw_duties
 from reclaw_tui.storage.discovery.places import Places, exists
+from reclaw_tui.storage.hook_files import failures_since, log_path
 from reclaw_tui.text.phrases import counted
 
 _ENTRY = ("plugins", "entries", PLUGIN)

@@ -24,6 +24,7 @@ class Contradictions(JsonFolder[Contradiction]):
     """A pair's stamp takes in those of its two memories, so that its row follows them."""
 
     name = "contradictions"
+    pane = "conflicts"
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)

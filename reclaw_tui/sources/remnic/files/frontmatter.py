@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.errors import Locked, Unreadable
 from reclaw_tui.text.decoding import decode
 
 ENCRYPTED = b"REMNIC-ENC"
@@ -24,10 +24,6 @@ _KEYS = """id category created updated source confidence confidenceTier tags lan
     last_reinforced_at sources provenance faithfulness"""
 _RANK = {key: rank for rank, key in enumerate(_KEYS.split())}
 _FILE = re.compile(r"(---\r?\n)((?:[^\n]*\n)*?)(---[^\n]*(?:\n|$))(.*)", re.DOTALL)
-
-
-class Locked(Unreadable):
-    """The file is encrypted."""
 
 
 def _key_of(line: str) -> str | None:

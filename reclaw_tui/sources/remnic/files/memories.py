@@ -12,7 +12,7 @@ from pathlib import Path
 from reclaw_tui.model import limits
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import iso, now, parse_time
-from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.errors import Locked, NotAnItem, Refused, Unreadable
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.sources.remnic.files import layout, notices, presence, tombstones
 from reclaw_tui.sources.remnic.files.frontmatter import Document, write_list
@@ -20,6 +20,7 @@ from reclaw_tui.sources.remnic.files.memory_file import TURNED_DOWN, read_memory
 from reclaw_tui.storage.aside import AsideFolder
 from reclaw_tui.storage.folder import Stored
 from reclaw_tui.text.phrases import listed, quoted
+from reclaw_tui.text.safe import well_formed
 
 PENDING = "pending_review"
 STATUSES = ("active", PENDING, "rejected", "quarantined", "superseded", "archived", "forgotten")
@@ -40,10 +41,6 @@ _TIERS = ((0.95, "explicit"), (0.7, "implied"), (0.4, "inferred"), (0.0, "specul
 _OF_A_STATUS = dict.fromkeys(("supersededBy", "supersededAt", "archivedAt", "forgottenAt", "forgottenReason"))
 
 
-class NotAMemory(Unreadable):
-    """A file that Remnic keeps among its memories for another purpose."""
-
-
 def unknown_status(memory: Memory) -> str:
     """Why Remnic treats a memory as neither active nor pending, if that is so."""
     if memory.status in STATUSES:
@@ -59,6 +56,8 @@ def _compact(attributes: Mapping[str, str]) -> str:
 
 class Memories(AsideFolder[Memory]):
     name = "remnic"
+    dependents = ("contradictions",)
+    ids_repeat = True
     largest = limits.LARGEST_MEMORY
 
     def __init__(self, root: Path, *, sets_aside: bool = False) -> None:
@@ -102,14 +101,25 @@ class Memories(AsideFolder[Memory]):
         rest = layout.split_namespace(path)[1]
         return rest.startswith("procedures") or rest.rpartition("/")[2].startswith("procedure-")
 
+    def unreadable_as(self, path: str, error: Unreadable) -> tuple[str, str]:
+        """Whether an encrypted fact is pending cannot be known, so only such procedures are listed."""
+        pane = "procedures" if self.among_procedures(path) else "" if isinstance(error, Locked) else "drafts"
+        return pane, well_formed(path)
+
+    def retracted(self, change: FileChange) -> str:
+        if not (change.before and change.after):
+            return ""
+        before, after = (self.parse(change.path, side) for side in (change.before, change.after))
+        return before.body * (before.status == "active" and after.status in ("forgotten", "superseded"))
+
     def parse(self, path: str, content: bytes) -> Memory:
         if content.startswith(_SIDECAR):
-            raise NotAMemory("it describes its folder")
+            raise NotAnItem("it describes its folder")
         try:
             return read_memory(path, content)
         except Unreadable as error:
             if layout.tier_of(path) == "archive":
-                raise NotAMemory(str(error)) from None
+                raise NotAnItem(str(error)) from None
             raise
 
     def in_store(

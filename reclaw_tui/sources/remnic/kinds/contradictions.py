@@ -11,12 +11,13 @@ from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.memories import Contradiction, Memory
 from reclaw_tui.review.kinds import blocks
-from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk, is_undecided
+from reclaw_tui.review.kinds.base import KEEPS, Options, changed_on_disk, is_undecided
+from reclaw_tui.review.kinds.blocks import kept_note
 from reclaw_tui.sources.remnic.files.contradictions import BOTH_VALID
 from reclaw_tui.sources.remnic.items import Dispute
+from reclaw_tui.sources.remnic.kinds.base import RemnicKind
 from reclaw_tui.sources.remnic.kinds.memories import MemoryKind
 from reclaw_tui.sources.remnic.kinds.procedures import ProcedureKind
-from reclaw_tui.sources.totalreclaw.kinds.conflicts import KEEPS, kept_note
 from reclaw_tui.storage.folder import Stored, version_of
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.phrases import quoted, relative
@@ -35,11 +36,11 @@ def _side(name: str, memory: Memory, other: Memory) -> Section:
     return Section(name + standing + (f", {relative(now() - memory.said)}" if memory.said else ""), lines)
 
 
-class ContradictionKind(Kind):
+class ContradictionKind(RemnicKind):
     noun = "a conflict"
 
     def _read(self, item: Item) -> tuple[Stored[Contradiction], Dispute]:
-        folder = self.stores.contradictions
+        folder = self.remnic.contradictions
         try:
             stored = folder.load(item.path)
         except Unreadable:
@@ -103,7 +104,7 @@ class ContradictionKind(Kind):
         if action not in KEEPS:
             raise Refused(f"{item.id} is a conflict: resolve it with {', '.join(KEEPS)} or merge.")
         stored, dispute = self._read(item)
-        folder, memories = self.stores.contradictions, self.stores.memories
+        folder, memories = self.remnic.contradictions, self.remnic.memories
         if action == "keep-both":
             changes = [folder.resolution(stored, BOTH_VALID, dispute.contents)]
             winner = note = ""
@@ -117,7 +118,7 @@ class ContradictionKind(Kind):
         return self._rules([]).decision(action, item, changes, note)
 
     def defer(self, item: Item, options: Options) -> list[Change]:
-        return [self.stores.contradictions.deferral(self._read(item)[0], options.until)]
+        return [self.remnic.contradictions.deferral(self._read(item)[0], options.until)]
 
     def expiry_warning(self, item: Item, until: float) -> str:
         ends = (parse_time(side.value.expires_at) for side in self._read(item)[1].present)
@@ -131,7 +132,7 @@ class ContradictionKind(Kind):
                 f"The two sides of {quoted(item.title)} no longer conflict; restore the one that lost."
             )
         return Decision(
-            "reopen", item.title, (item.key,), (self.stores.contradictions.resolution(stored, None),)
+            "reopen", item.title, (item.key,), (self.remnic.contradictions.resolution(stored, None),)
         )
 
     def partners(self, item: Item) -> list[Item]:
@@ -141,13 +142,13 @@ class ContradictionKind(Kind):
         """The newer first, since it leads the merge."""
         if len(items) > 1:
             raise Refused("Conflicts are merged one at a time.")
-        keys = [self.stores.memories.key(side.path) for side in self._read(items[0])[1].present[::-1]]
+        keys = [self.remnic.memories.key(side.path) for side in self._read(items[0])[1].present[::-1]]
         self.queues.reread(keys)
         return list(filter(None, map(self.queues.get, keys)))
 
     def _rules(self, sides: Sequence[Item]) -> MemoryKind:
         kind = ProcedureKind if {side.kind for side in sides} == {"procedure"} else MemoryKind
-        return kind(self.stores, self.queues, self.history)
+        return kind(self.context)
 
     def merge_form(self, items: Sequence[Item]) -> Form:
         sides, pending = self._sides(items), self._pending_merges(items[0])

@@ -10,13 +10,14 @@ from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.memories import Memory
-from reclaw_tui.review.kinds.base import Kind, Options, insist, is_undecided
+from reclaw_tui.review.kinds.base import Options, insist, is_undecided
+from reclaw_tui.sources.remnic.chunks import Chunks
 from reclaw_tui.sources.remnic.files import presence
 from reclaw_tui.sources.remnic.files.layout import namespace_of
 from reclaw_tui.sources.remnic.files.memories import PENDING
 from reclaw_tui.sources.remnic.files.memory_file import TURNED_DOWN
 from reclaw_tui.sources.remnic.items import concerns_of, title_of, was_turned_down
-from reclaw_tui.sources.remnic.kinds.chunks import Chunks
+from reclaw_tui.sources.remnic.kinds.base import RemnicKind
 from reclaw_tui.sources.remnic.kinds.memory_detail import memory_detail
 from reclaw_tui.storage.folder import Stored
 from reclaw_tui.text.phrases import quoted
@@ -33,18 +34,16 @@ _STARTS_FROM = {
 }
 
 
-class MemoryKind(Kind):
+class MemoryKind(RemnicKind):
     noun = "a memory"
     after_decision = (*_STARTS_FROM, "edit")
-    # What making it active is called.
-    verb = "accept"
 
     def stored(self, item: Item) -> Stored[Memory]:
-        return self.load(self.stores.memories, item)
+        return self.load(self.remnic.memories, item)
 
     def facts(self, item: Item) -> dict[str, object]:
         return {
-            "path": str(self.stores.memories.locate(item.path)),
+            "path": str(self.remnic.memories.locate(item.path)),
             "content": asdict(self.stored(item).value),
         }
 
@@ -61,7 +60,7 @@ class MemoryKind(Kind):
         return []
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
-        stored, folder = self.stored(item), self.stores.memories
+        stored, folder = self.stored(item), self.remnic.memories
         if action in ("accept", self.verb):
             return self._activation(self.verb, item, options)
         if action == "reject":
@@ -94,11 +93,11 @@ class MemoryKind(Kind):
         note = "The agent is no longer given it." if (action, item.status) == ("reopen", "active") else ""
         if presence.has_remnic(self.stores.places):
             note = "Remnic 9's search returns it while it is pending."
-        return self.decision(action, item, self.stores.memories.demotion(self.stored(item)), note)
+        return self.decision(action, item, self.remnic.memories.demotion(self.stored(item)), note)
 
     def _with_copies(self, changes: Sequence[FileChange], note: str) -> tuple[list[FileChange], str]:
         """Chunks go where their memory goes, and a copy that stays within the agent's reach is named."""
-        memories, places = self.stores.memories, self.stores.places
+        memories, places = self.remnic.memories, self.stores.places
         chunks, told = Chunks(memories, self.queues.cache).following(changes)
         indexed = ""
         if presence.is_indexed(places) and not presence.has_remnic(places):
@@ -130,12 +129,12 @@ class MemoryKind(Kind):
         insist(item.title, concerns_of(self.queues.flagger, stored.value), options)
         names = stored.value.merged_from if action == self.verb else ()
         sources = [source for name in names for source in self._named(name, item)]
-        changes = (*self.stores.memories.promotion(stored), *self.retirement(sources, stored.value.id))
+        changes = (*self.remnic.memories.promotion(stored), *self.retirement(sources, stored.value.id))
         return self.decision(action, item, changes)
 
     def _named(self, name: str, merge: Item) -> list[Item]:
         """A merge's source, by id; or by path, where its id is blank or shared."""
-        by_path = self.queues.item_cache.get(self.stores.memories.key(name))
+        by_path = self.queues.item_cache.get(self.remnic.memories.key(name))
         found = [by_path] if by_path else self.queues.item_cache.with_id(name)
         live = (item for item in found if item.status in ("pending", "active") and item.key != merge.key)
         return [
@@ -146,8 +145,8 @@ class MemoryKind(Kind):
 
     def retirement(self, sources: Sequence[Item], by: str) -> list[FileChange]:
         """Supersede the sources of a merge, and settle any conflict between them."""
-        changes = [self.stores.memories.supersession(self.stored(source), by) for source in sources]
-        ids, folder = {source.id for source in sources}, self.stores.contradictions
+        changes = [self.remnic.memories.supersession(self.stored(source), by) for source in sources]
+        ids, folder = {source.id for source in sources}, self.remnic.contradictions
         for pair in self._pairs() if sources else ():
             if is_undecided(pair) and ids.issuperset(pair.members) and (stored := folder.load(pair.path)):
                 changes.append(folder.resolution(stored, "merge"))
@@ -175,7 +174,7 @@ class MemoryKind(Kind):
         stored = self.stored(item)
         if (body := self.edited(stored.value.body, values)) == stored.value.body:
             raise Refused(f"{quoted(item.title)} is unchanged.")
-        decision = self.decision("edit", item, [self.stores.memories.with_body(stored, body)])
+        decision = self.decision("edit", item, [self.remnic.memories.with_body(stored, body)])
         return replace(decision, title=title_of(replace(stored.value, body=body)))
 
     def partners(self, item: Item) -> list[Item]:
@@ -210,7 +209,7 @@ class MemoryKind(Kind):
         category = categories.pop() if len(categories) == 1 else "fact"
         runs = distinct(name for source in sources for name in source.trajectory_ids)
         return Memory(
-            id=self.stores.memories.new_id(category),
+            id=self.remnic.memories.new_id(category),
             category=category,
             body=self.edited(self.union([source.body for source in sources]), values or {}),
             status=PENDING if values is None else "active",
@@ -228,7 +227,7 @@ class MemoryKind(Kind):
         return self.merger(self.merged(items, values), items, options)
 
     def merger(self, merged: Memory, sources: Sequence[Item], options: Options) -> Decision:
-        file = self.stores.memories.creation(merged, beside=sources[0].path)
+        file = self.remnic.memories.creation(merged, beside=sources[0].path)
         if merged.status == PENDING:
             note = f"The merge is pending as {merged.id}; {self.verb.rstrip('e')}ing it retires its sources."
             changes = [file]

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from reclaw_tui.capture.procedures.body import parse_procedure
+from reclaw_tui.capture.procedures.gaps import gaps
+from reclaw_tui.capture.procedures.steps import is_observation, steps_taken
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.memories import Memory, Step, Trajectory
 from reclaw_tui.review.flagging import Flagger, guarded
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import is_undecided
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure
 from reclaw_tui.sources.remnic.kinds.memory_detail import effects, facts_of, origin, warnings
 from reclaw_tui.sources.remnic.procedures import plugin_recall
 from reclaw_tui.sources.remnic.procedures.concerns import procedure_concerns
-from reclaw_tui.sources.remnic.procedures.gaps import gaps
-from reclaw_tui.sources.remnic.procedures.steps import is_observation, steps_taken
 from reclaw_tui.text.phrases import counted, quoted
 from reclaw_tui.text.safe import collapse
 

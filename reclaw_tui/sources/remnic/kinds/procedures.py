@@ -4,20 +4,20 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from reclaw_tui.capture.procedures.body import parse_procedure, write_procedure
+from reclaw_tui.capture.procedures.clusters import MINED_TITLE
+from reclaw_tui.capture.procedures.step_text import HINT, STEPS, TITLE, steps_as_text, steps_from_text
+from reclaw_tui.capture.procedures.steps import steps_taken
+from reclaw_tui.capture.procedures.union import union_of_procedures
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.forms import Field, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.memories import Memory, Procedure
 from reclaw_tui.review.kinds.base import Options, is_undecided
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure, write_procedure
 from reclaw_tui.sources.remnic.kinds.memories import MemoryKind
 from reclaw_tui.sources.remnic.kinds.procedure_detail import procedure_detail
-from reclaw_tui.sources.remnic.kinds.step_text import HINT, STEPS, TITLE, steps_as_text, steps_from_text
-from reclaw_tui.sources.remnic.procedures.clusters import MINED_TITLE
 from reclaw_tui.sources.remnic.procedures.plugin_recall import excerpt
-from reclaw_tui.sources.remnic.procedures.steps import steps_taken
-from reclaw_tui.sources.totalreclaw.kinds.unions import union_of_procedures
 from reclaw_tui.text.words import overlap, stems
 
 _MOST_COMPARED = 12
@@ -32,12 +32,13 @@ def _wording(body: str) -> tuple[frozenset[str], frozenset[str]]:
 
 class ProcedureKind(MemoryKind):
     noun = "a procedure"
+    mergeable_when = ("active",)
     verb = "promote"
 
     def facts(self, item: Item) -> dict[str, object]:
         memory = self.stored(item).value
         steps = parse_procedure(memory.body).steps
-        runs = self.stores.trajectories.behind(item.path, memory.trajectory_ids)
+        runs = self.remnic.trajectories.behind(item.path, memory.trajectory_ids)
         twin = self._twin(item, memory)
         return {
             **super().facts(item),
@@ -49,9 +50,12 @@ class ProcedureKind(MemoryKind):
 
     def detail(self, item: Item, options: Options) -> list[Block]:
         memory = self.stored(item).value
-        runs = self.stores.trajectories.behind(item.path, memory.trajectory_ids)
+        runs = self.remnic.trajectories.behind(item.path, memory.trajectory_ids)
         heading, *rest = procedure_detail(item, memory, runs, self.queues.flagger, self._twin(item, memory))
         return [heading, *self.exposure(item, memory), *rest]
+
+    def offers(self, item: Item) -> dict[str, str]:
+        return {"demote": "demote"} if item.status == "active" else super().offers(item)
 
     def fields(self, body: str) -> tuple[Field, ...]:
         procedure = parse_procedure(body)
@@ -89,7 +93,7 @@ class ProcedureKind(MemoryKind):
             if other.id not in item.members and item.id not in other.members
         }
         alike = []
-        for stored in self.stores.memories.readable(others):
+        for stored in self.remnic.memories.readable(others):
             their_title, theirs = _wording(stored.value.body)
             if (shared := overlap(whole, theirs)) >= (0.3 if overlap(title, their_title) >= 0.75 else 0.7):
                 alike.append((shared, others[stored.path]))

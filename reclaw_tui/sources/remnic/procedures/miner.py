@@ -4,14 +4,8 @@ from collections import defaultdict
 from collections.abc import Generator, Iterable
 from dataclasses import replace
 
-from reclaw_tui.model.clock import iso, now, parse_time
-from reclaw_tui.model.items import Progress
-from reclaw_tui.model.memories import Memory, Procedure, Step, Trajectory
-from reclaw_tui.sources.openclaw.channels.transcripts import Transcripts
-from reclaw_tui.sources.remnic.files.memories import FROM_TRANSCRIPTS, PENDING, Memories
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure, write_procedure
-from reclaw_tui.sources.remnic.files.trajectories import Trajectories
-from reclaw_tui.sources.remnic.procedures.clusters import (
+from reclaw_tui.capture.procedures.body import parse_procedure, write_procedure
+from reclaw_tui.capture.procedures.clusters import (
     MINED_TITLE,
     MINER,
     Cluster,
@@ -20,10 +14,16 @@ from reclaw_tui.sources.remnic.procedures.clusters import (
     evidence,
     key_of,
 )
-from reclaw_tui.sources.remnic.procedures.commands import shape_of
-from reclaw_tui.sources.remnic.procedures.jobs import best_worded, group_by_job, split_by_target
-from reclaw_tui.sources.remnic.procedures.steps import steps_from_commands, steps_from_summaries
-from reclaw_tui.sources.remnic.procedures.transcript_runs import Redact, runs_of
+from reclaw_tui.capture.procedures.commands import shape_of
+from reclaw_tui.capture.procedures.jobs import best_worded, group_by_job, split_by_target
+from reclaw_tui.capture.procedures.steps import steps_from_commands, steps_from_summaries
+from reclaw_tui.capture.procedures.transcript_runs import Redact, runs_of
+from reclaw_tui.model.clock import iso, now, parse_time
+from reclaw_tui.model.items import Progress
+from reclaw_tui.model.memories import Memory, Procedure, Step, Trajectory
+from reclaw_tui.model.transcripts import Transcripts
+from reclaw_tui.sources.remnic.files.memories import FROM_TRANSCRIPTS, PENDING, Memories
+from reclaw_tui.sources.remnic.files.trajectories import Trajectories
 from reclaw_tui.storage.folder import Stored
 from reclaw_tui.text.safe import collapse
 

@@ -5,6 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+from reclaw_tui.capture.procedures.body import parse_procedure
+from reclaw_tui.capture.procedures.clusters import MINER, Cluster, evidence, success_rate
+from reclaw_tui.capture.procedures.gaps import gaps
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.clock import DAY, now
 from reclaw_tui.model.errors import ReadOnly, Refused
@@ -13,17 +16,15 @@ from reclaw_tui.model.memories import Memory, Trajectory
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.decisions import Plan
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.sources.openclaw.channels.transcripts import Transcripts
+from reclaw_tui.review.registry import transcripts_of
 from reclaw_tui.sources.remnic.files import layout, notices
 from reclaw_tui.sources.remnic.files.memories import PENDING
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure
 from reclaw_tui.sources.remnic.items import title_of
 from reclaw_tui.sources.remnic.procedures import miner
-from reclaw_tui.sources.remnic.procedures.clusters import MINER, Cluster, evidence, success_rate
 from reclaw_tui.sources.remnic.procedures.concerns import procedure_concerns
-from reclaw_tui.sources.remnic.procedures.gaps import gaps
-from reclaw_tui.sources.remnic.procedures.settings import load_procedural
+from reclaw_tui.sources.remnic.source import RemnicSource
 from reclaw_tui.storage.folder import Stored
+from reclaw_tui.storage.procedure_settings import load_procedural
 from reclaw_tui.text.phrases import counted, listed, quoted
 from reclaw_tui.text.secrets import redact
 from reclaw_tui.text.union import distinct
@@ -71,8 +72,8 @@ class Mining:
             raise ReadOnly
         self.report = MiningReport(dry_run)
         self._backend = backend
-        self._memories = backend.stores.memories
-        self._trajectories = backend.stores.trajectories
+        self._memories = backend.context.source(RemnicSource).memories
+        self._trajectories = backend.context.source(RemnicSource).trajectories
         self._config = load_procedural(backend.settings, backend.places)
         self._may_promote = may_promote
         self._redact = partial(redact, extra=backend.rules.secret)
@@ -108,7 +109,7 @@ class Mining:
         if is_default:
             kept = (self._trajectories.read(file, problems) for file in self._trajectories.remembered())
             self._remembered = {run.id: run for run in kept if run}
-            transcripts = Transcripts(self._backend.places)
+            transcripts = transcripts_of(self._backend.places)
             clusters += yield from miner.transcript_clusters(
                 transcripts, self._remembered.values(), since, self._redact, self._config.min_occurrences
             )

@@ -3,29 +3,24 @@
 from functools import lru_cache
 
 from reclaw_tui.model.errors import ReclawError
-from reclaw_tui.review.backend import Backend
-from reclaw_tui.sources.remnic.procedures.settings import load_procedural
+from reclaw_tui.review.source import Context
+from reclaw_tui.storage.procedure_settings import load_procedural
 
 _SHOWN = ("active", "pending", "quarantined", "rejected")
 _COUNTS = "SELECT status, count(*) FROM files WHERE waiting IN (0, 1) AND pane = 'procedures' GROUP BY status"
 
 
-def stats_line(backend: Backend) -> str:
-    """`2 active · 5 pending · 1 rejected`, over all namespaces. It costs nothing until something changes."""
-    return _line(backend, backend.revision)
-
-
 @lru_cache(maxsize=1)
-def _line(backend: Backend, revision: int) -> str:
-    with backend.lock:
-        counts = dict(backend.cache.run(_COUNTS))
+def stats_line(context: Context, revision: int) -> str:
+    """`2 active · 5 pending · 1 rejected`, over all namespaces."""
+    counts = dict(context.queues.cache.run(_COUNTS))
     parts = [f"{counts.get(status, 0):,} {status}" for status in _SHOWN if status in (*counts, "active")]
-    return " · ".join(filter(None, (*parts, _mode(backend))))
+    return " · ".join(filter(None, (*parts, _mode(context))))
 
 
-def _mode(backend: Backend) -> str:
+def _mode(context: Context) -> str:
     try:
-        config = load_procedural(backend.settings, backend.places)
+        config = load_procedural(context.settings, context.stores.places)
     except ReclawError as error:
         return str(error)
     if not config.enabled:

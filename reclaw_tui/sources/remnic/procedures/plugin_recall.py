@@ -4,8 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from reclaw_tui.capture.procedures.clusters import cut
 from reclaw_tui.model.memories import Memory
-from reclaw_tui.sources.remnic.procedures.clusters import cut
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.words import overlap
 

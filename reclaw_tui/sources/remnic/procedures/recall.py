@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reclaw_tui.model.memories import Memory
+from reclaw_tui.capture.procedures import gate, matching
+from reclaw_tui.capture.procedures.body import parse_procedure
+from reclaw_tui.model.memories import Memory, ProcedureMatch
 from reclaw_tui.sources.remnic.files.layout import store_of
 from reclaw_tui.sources.remnic.files.memories import Memories
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure
-from reclaw_tui.sources.remnic.procedures import gate, matching, plugin_recall
-from reclaw_tui.sources.remnic.procedures.settings import load_procedural
+from reclaw_tui.sources.remnic.procedures import plugin_recall
 from reclaw_tui.storage.discovery.places import Places
+from reclaw_tui.storage.procedure_settings import load_procedural
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.wrappers import unwrap
@@ -18,18 +19,10 @@ _LONGEST = 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
-    memory: Memory
-    score: float
-    # As the agent is given it.
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
 class Recalled:
     enabled: bool
     starts_task: bool
-    matches: Sequence[Match] = ()
+    matches: Sequence[ProcedureMatch] = ()
 
     @property
     def block(self) -> str:
@@ -42,13 +35,13 @@ def starts_task(prompt: str, ranking: str) -> bool:
     return plugin_recall.starts_task(prompt) if ranking == "plugin" else bool(gate.requested(unwrap(prompt)))
 
 
-def choose(prompt: str, procedures: Sequence[Memory], ranking: str, limit: int) -> list[Match]:
+def choose(prompt: str, procedures: Sequence[Memory], ranking: str, limit: int) -> list[ProcedureMatch]:
     if ranking == "plugin":
         scores, text = [plugin_recall.score(prompt, memory) for memory in procedures], plugin_recall.excerpt
     else:
         scores, text = matching.scores(unwrap(prompt), procedures), _whole
     ranked = sorted(zip(scores, procedures, strict=True), key=lambda pair: -pair[0])
-    return [Match(memory, score, text(memory)) for score, memory in ranked[:limit] if score]
+    return [ProcedureMatch(memory, score, text(memory)) for score, memory in ranked[:limit] if score]
 
 
 def recall_procedures(

@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import Any
 
+from reclaw_tui.capture.procedures.clusters import MINER
 from reclaw_tui.model.clock import DAY, iso, now, parse_time
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.sources.remnic.files.layout import store_of
 from reclaw_tui.sources.remnic.files.memories import STATUSES, Memories
-from reclaw_tui.sources.remnic.procedures.clusters import MINER
-from reclaw_tui.sources.remnic.procedures.settings import Procedural
+from reclaw_tui.storage.procedure_settings import Procedural
 
 _COUNTED = tuple(status for status in STATUSES if status != "forgotten")
 _LABEL_WIDTHS = {"config": 25, "counts": 17, "recent": 18}

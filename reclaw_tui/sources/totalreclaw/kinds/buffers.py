@@ -28,6 +28,9 @@ class BufferKind(SessionKind):
         buffer = self.load(self.stores.buffers, item).value
         return summarise(buffer, self.queues.flagger.rules.secret, zone_of(self.stores.places))
 
+    def offers(self, item: Item) -> dict[str, str]:
+        return {"close": "wrap up"}
+
     def facts(self, item: Item) -> dict[str, object]:
         buffer = self.load(self.stores.buffers, item).value
         return {"path": str(self.stores.buffers.locate(item.path)), "content": asdict(buffer)}

@@ -4,32 +4,31 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
 
-from reclaw_tui.journal.history import History
 from reclaw_tui.model.changes import Change, Decision
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, Section, SideBySide, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
-from reclaw_tui.model.records import Record
+from reclaw_tui.model.records import Record, record_of
 from reclaw_tui.recall.agent_block import item_line
+from reclaw_tui.recall.rivals import BOTH_VALID
 from reclaw_tui.review.kinds import blocks
-from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk, is_undecided
-from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.kinds.base import KEEPS, Options, changed_on_disk, is_undecided
+from reclaw_tui.review.kinds.blocks import kept_note
+from reclaw_tui.review.records import record_fields, record_item
+from reclaw_tui.review.source import Context
 from reclaw_tui.signals.claims import claim_of
 from reclaw_tui.signals.relation import Relation, compare
-from reclaw_tui.sources.totalreclaw.kinds.drafts import DraftKind, record_of
-from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record, record_fields
-from reclaw_tui.sources.totalreclaw.kinds.records import record_item
-from reclaw_tui.sources.totalreclaw.pairs import BOTH_VALID, Pair
+from reclaw_tui.sources.totalreclaw.kinds.base import TotalReClawKind
+from reclaw_tui.sources.totalreclaw.kinds.drafts import DraftKind
+from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record
+from reclaw_tui.sources.totalreclaw.pairs import Pair
 from reclaw_tui.sources.totalreclaw.synced_lines import SyncedLines
 from reclaw_tui.storage.review_state import SettledPair
-from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.totalreclaw import marks
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.phrases import quoted, relative
-
-KEEPS = ("keep-newer", "keep-older", "keep-both")
 
 
 def _side(name: str, record: Record, other: Record, said: float) -> Section:
@@ -48,11 +47,6 @@ def _side(name: str, record: Record, other: Record, said: float) -> Section:
     return Section(f"{name}, {relative(now() - said)}" if said else name, tuple(lines))
 
 
-def kept_note(action: str, older: float, newer: float) -> str:
-    kept, lost = (newer, older) if action == "keep-newer" else (older, newer)
-    return f"It was {blocks.said(kept)}; the other was {blocks.said(lost)}."
-
-
 def _standing(pair: Pair) -> list[Block]:
     older, newer = pair.older, pair.newer
     for name, winner, loser in (("newer", newer, older), ("older", older, newer)):
@@ -63,15 +57,15 @@ def _standing(pair: Pair) -> list[Block]:
     return []
 
 
-class PairKind(Kind):
+class PairKind(TotalReClawKind):
     noun = "a conflict"
 
-    def __init__(self, stores: Stores, queues: Queues, history: History) -> None:
-        super().__init__(stores, queues, history)
-        self._drafts = DraftKind(stores, queues, history)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._drafts = DraftKind(context)
 
     def _pair(self, item: Item) -> Pair:
-        pair = self.queues.pair(item.key)
+        pair = self.conflicts.pair(item.key)
         if pair is None or pair.version != item.version:
             raise changed_on_disk(item)
         return pair
@@ -79,7 +73,7 @@ class PairKind(Kind):
     def _as_it_was(self, item: Item) -> Pair | None:
         table = self.stores.records
         first, second = (table.get(name) or table.archived(name) for name in item.members)
-        return Pair.of(first, second, self.queues.said) if first and second else None
+        return Pair.of(first, second, self.conflicts.said) if first and second else None
 
     def facts(self, item: Item) -> dict[str, object]:
         pair = self._as_it_was(item)
@@ -88,7 +82,7 @@ class PairKind(Kind):
             "newer": asdict(pair.newer) if pair else None,
             "older_said_at": iso(pair.older_said) if pair and pair.older_said else None,
             "newer_said_at": iso(pair.newer_said) if pair and pair.newer_said else None,
-            "merge_drafts": [draft.id for draft in self.queues.merge_drafts(item.key)],
+            "merge_drafts": [draft.id for draft in self.conflicts.merge_drafts(item.key)],
         }
 
     def plain_text(self, item: Item) -> str:
@@ -119,7 +113,7 @@ class PairKind(Kind):
         shown: list[Block] = [Heading(pair.title, (pair.newer.category, why, item.id)), sides]
         if not is_undecided(item):
             return shown
-        for draft in self.queues.merge_drafts(item.key):
+        for draft in self.conflicts.merge_drafts(item.key):
             record = record_of(self._drafts.stored(draft).value)
             shown += section(
                 f"Pending merge, {draft.id}", blocks.readable(record), *blocks.command_lines(record.commands)
@@ -148,7 +142,7 @@ class PairKind(Kind):
         changes += self.stores.review_state.settle(
             pair.key, SettledPair(pair.key, outcome, at, pair.title, pair.contents)
         )
-        drafts, retired = self._drafts.supersession(self.queues.merge_drafts(item.key))
+        drafts, retired = self._drafts.supersession(self.conflicts.merge_drafts(item.key))
         subjects = (item.key, *drafts, *self.stored_keys(changes))
         decision = Decision(action, pair.title, subjects, (*changes, *retired), note)
         return SyncedLines(self.stores, self.history).leaving(decision)
@@ -175,7 +169,7 @@ class PairKind(Kind):
         return [record_item(pair.older), record_item(pair.newer)]
 
     def _pending(self, item: Item) -> Item | None:
-        return next(iter(self.queues.merge_drafts(item.key)), None)
+        return next(iter(self.conflicts.merge_drafts(item.key)), None)
 
     def _pending_record(self, draft: Item) -> Record:
         record = record_of(self._drafts.stored(draft).value)

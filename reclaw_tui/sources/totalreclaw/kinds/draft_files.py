@@ -13,9 +13,10 @@ from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.recall.agent_block import item_line
 from reclaw_tui.review.flagging import STILL_ON_DISK, Concern, flags_of
-from reclaw_tui.review.kinds.base import Kind, Options, insist, is_undecided
+from reclaw_tui.review.kinds.base import Options, insist, is_undecided
 from reclaw_tui.signals.substance import is_too_long
 from reclaw_tui.signals.tidy import redact_draft, tidy_draft, without_role
+from reclaw_tui.sources.totalreclaw.kinds.base import TotalReClawKind
 from reclaw_tui.sources.totalreclaw.pairs import Pair
 from reclaw_tui.sources.totalreclaw.reach import overruled
 from reclaw_tui.sources.totalreclaw.synced_lines import SyncedLines
@@ -24,7 +25,7 @@ from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.text.phrases import listed, quoted
 
 
-class DraftFileKind(Kind):
+class DraftFileKind(TotalReClawKind):
     # Only where the plugin has overruled us.
     after_decision: tuple[str, ...] = ("reject",)
 
@@ -140,12 +141,12 @@ class DraftFileKind(Kind):
             changes += self.stores.records.archival(record, "merged", made)
         sources = [item for name in draft.merged_from for item in self.queues.item_cache.with_id(name)]
         if len(records) == 2:
-            pair = Pair.of(records[0], records[1], self.queues.said)
+            pair = Pair.of(records[0], records[1], self.conflicts.said)
             keys.append(pair.key)
             changes += self.stores.review_state.settle(
                 pair.key, SettledPair(pair.key, "merged", at, pair.title, "")
             )
-            sources += self.queues.merge_drafts(pair.key)
+            sources += self.conflicts.merge_drafts(pair.key)
         others = {
             item.key: item for item in sources if item.key != own_key and item.kind in ("draft", "session")
         }

@@ -9,24 +9,19 @@ from reclaw_tui.model.detail import Alert, Block, Heading, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
-from reclaw_tui.model.records import CATEGORIES, Draft, Record
+from reclaw_tui.model.records import CATEGORIES, Draft, Record, record_of
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Options, changed_on_disk, is_undecided
+from reclaw_tui.review.records import record_fields, record_item
 from reclaw_tui.sources.totalreclaw import synced
 from reclaw_tui.sources.totalreclaw.kinds.draft_files import DraftFileKind
-from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record, record_fields
-from reclaw_tui.sources.totalreclaw.kinds.records import partners_of_record, record_item
+from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record
+from reclaw_tui.sources.totalreclaw.kinds.records import partners_of_record
 from reclaw_tui.sources.totalreclaw.kinds.unions import union_of_records
 from reclaw_tui.sources.totalreclaw.said import says_otherwise
 from reclaw_tui.storage.totalreclaw.drafts import new_draft_id
 from reclaw_tui.text.phrases import listed, quoted
 from reclaw_tui.text.safe import shorten
-
-
-def record_of(draft: Draft) -> Record:
-    record = draft.content
-    assert isinstance(record, Record)
-    return record
 
 
 def _complete(record: Record) -> Record:
@@ -48,7 +43,9 @@ class DraftKind(DraftFileKind):
         shown += blocks.record_body(record)
         shown += synced.origin_blocks(self.stores, draft)
         if is_undecided(item):
-            shown += blocks.alerts(self.concerns(item, draft), blocks.readable(record), self.queues.said.of)
+            shown += blocks.alerts(
+                self.concerns(item, draft), blocks.readable(record), self.conflicts.said.of
+            )
             if record.category not in CATEGORIES:
                 found = (
                     f"The category {quoted(record.category)} is not"
@@ -106,7 +103,9 @@ class DraftKind(DraftFileKind):
 
     def _said(self, item: Item) -> float:
         return (
-            self.stored(item).value.said if item.kind == "draft" else self.queues.said.of(self._source(item))
+            self.stored(item).value.said
+            if item.kind == "draft"
+            else self.conflicts.said.of(self._source(item))
         )
 
     def _source(self, item: Item) -> Record:

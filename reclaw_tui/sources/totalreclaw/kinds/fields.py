@@ -7,36 +7,11 @@ from typing import Any
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.forms import Field, Values
 from reclaw_tui.model.records import CATEGORIES, Record, Summary
+from reclaw_tui.review.records import record_fields, summary_fields
 from reclaw_tui.sources.totalreclaw.kinds.corrections import followed, followed_summary, what_followed
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.union import distinct
-
-_EACH = "one a line"
-
-
-def record_fields(record: Record) -> tuple[Field, ...]:
-    return (
-        Field("Summary", record.summary),
-        Field("Details", record.details, lines=4),
-        Field("Commands", "\n".join(record.commands), lines=1, hint=_EACH),
-        Field("Files", ", ".join(record.files)),
-        Field("Tools", ", ".join(record.tools)),
-        Field("Category", record.category, hint=" ".join(CATEGORIES)),
-        Field("Confidence", f"{record.confidence:g}", hint="0 to 1"),
-    )
-
-
-def summary_fields(summary: Summary) -> tuple[Field, ...]:
-    return (
-        Field("Goal", summary.goal),
-        Field("Outcome", summary.outcome, lines=1),
-        Field("Decisions", "\n".join(map(collapse, summary.decisions)), lines=1, hint=_EACH),
-        Field("Blockers", "\n".join(map(collapse, summary.blockers)), lines=1, hint=_EACH),
-        Field("Commands", "\n".join(summary.commands), lines=1, hint=_EACH),
-        Field("Files", ", ".join(summary.files)),
-        Field("Tools", ", ".join(summary.tools)),
-    )
 
 
 def edited_record(record: Record, values: Values) -> tuple[Record, str]:

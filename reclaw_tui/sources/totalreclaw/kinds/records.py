@@ -9,25 +9,20 @@ from reclaw_tui.model.clock import iso, local, now, parse_time
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
-from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
+from reclaw_tui.model.items import Item
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record, Summary
-from reclaw_tui.recall.documents import document_of
+from reclaw_tui.recall.rivals import rivals
 from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
+from reclaw_tui.review.records import record_fields, record_item, summary_fields
 from reclaw_tui.signals.tidy import tidy_draft
+from reclaw_tui.sources.totalreclaw.kinds.base import TotalReClawKind
 from reclaw_tui.sources.totalreclaw.kinds.corrections import linked_following
-from reclaw_tui.sources.totalreclaw.kinds.fields import (
-    edited_record,
-    edited_summary,
-    record_fields,
-    summary_fields,
-)
-from reclaw_tui.sources.totalreclaw.pairs import rivals
+from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record, edited_summary
 from reclaw_tui.sources.totalreclaw.synced_lines import SyncedLines
 from reclaw_tui.sources.totalreclaw.timeline import stored_timeline
-from reclaw_tui.storage.folder import version_of
 from reclaw_tui.storage.totalreclaw import marks
 from reclaw_tui.storage.totalreclaw.tables import Table
 from reclaw_tui.text.phrases import counted, quoted
@@ -36,24 +31,6 @@ from reclaw_tui.text.secrets import find_secrets
 
 FORGOTTEN = "forgotten"
 _EVENTS_SHOWN = 12
-
-
-def record_item(value: Record | Summary, status: str = "accepted") -> Item:
-    document = document_of(value)
-    kind = "record" if isinstance(value, Record) else "summary"
-    return Item(
-        key=f"{kind}:{document.id}",
-        id=document.id,
-        kind=kind,
-        pane=MEMORY,
-        title=shorten(value.title or document.body, LONGEST_TITLE),
-        status=status,
-        created=document.updated or 0.0,
-        version=version_of(repr(value).encode()),
-        category=value.category if isinstance(value, Record) else "summary",
-        source=value.source,
-        text=searchable(document.id, value.text),
-    )
 
 
 def partners_of_record(kind: Kind, item: Item, record: Record, drafts: Sequence[Item] = ()) -> list[Item]:
@@ -67,11 +44,7 @@ def partners_of_record(kind: Kind, item: Item, record: Record, drafts: Sequence[
         raise
 
 
-def archived_status(cause: str) -> str:
-    return FORGOTTEN if cause == FORGOTTEN else "archived"
-
-
-class StoredKind(Kind):
+class StoredKind(TotalReClawKind):
     """What records and summaries have in common."""
 
     after_decision: tuple[str, ...] = ("forget", "restore", "revalidate", "edit", "tidy")
@@ -182,6 +155,7 @@ def _when(stamp: str) -> str:
 
 class RecordKind(StoredKind):
     noun = "an accepted record"
+    merged_by, mergeable_when = "draft", ("accepted",)
 
     @property
     def table(self) -> Table[Record]:
@@ -207,7 +181,7 @@ class RecordKind(StoredKind):
                 else []
             ),
             *blocks.record_body(record),
-            *blocks.alerts(concerns, blocks.readable(record), self.queues.said.of),
+            *blocks.alerts(concerns, blocks.readable(record), self.conflicts.said.of),
             *self.past(
                 item, record, "was stored" + (record.resolution_note and f". {record.resolution_note}")
             ),

@@ -8,22 +8,17 @@ from reclaw_tui.model.changes import Change, Decision
 from reclaw_tui.model.detail import Block, Heading, Line, section
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
-from reclaw_tui.model.records import Draft, Record, Summary
+from reclaw_tui.model.records import Draft, Record, Summary, summary_of
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Options, is_undecided
+from reclaw_tui.review.records import summary_fields
 from reclaw_tui.sources.totalreclaw.kinds.corrections import linked_following
 from reclaw_tui.sources.totalreclaw.kinds.draft_files import DraftFileKind
-from reclaw_tui.sources.totalreclaw.kinds.fields import edited_summary, summary_fields
+from reclaw_tui.sources.totalreclaw.kinds.fields import edited_summary
 from reclaw_tui.sources.totalreclaw.kinds.unions import union_of_summaries
 from reclaw_tui.storage.totalreclaw.drafts import new_draft_id
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import shorten
-
-
-def summary_of(draft: Draft) -> Summary:
-    summary = draft.content
-    assert isinstance(summary, Summary)
-    return summary
 
 
 def _same_text(first: Record, second: Record) -> bool:
@@ -129,6 +124,9 @@ class SessionKind(DraftFileKind):
 
     def form(self, item: Item) -> Form:
         return Form("Edit the summary", "save", summary_fields(summary_of(self.draft(item))))
+
+    def linked_records(self, item: Item) -> tuple[Record, ...]:
+        return self.draft(item).linked
 
     def edited(self, draft: Draft, values: Values) -> Draft:
         return _with_summary(draft, edited_summary(summary_of(draft), values))

@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 from statistics import fmean
 
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.model.memories import Procedure, Step
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.kinds.blocks import readable
-from reclaw_tui.text.union import distinct, union_in_order, union_of_texts
-from reclaw_tui.text.words import stems
+from reclaw_tui.text.union import distinct, union_of_texts
 
 
 def _all(sources: Sequence[object], name: str) -> tuple[str, ...]:
@@ -49,25 +46,3 @@ def union_of_summaries(summaries: Sequence[Summary]) -> Summary:
         ended_at=max((summary.ended_at for summary in summaries), key=lambda at: parse_time(at) or 0),
     )
     return replace(merged, summary_text=merged.composed_text())
-
-
-def union_of_procedures(procedures: Sequence[Procedure]) -> Procedure:
-    """Step by step: a step that another says more fully is said once, in the fuller words."""
-    none: list[Step] = []
-    steps = reduce(lambda woven, other: union_in_order(woven, other.steps, _one_step), procedures, none)
-    stepless = [procedure.title for procedure in procedures[1:] if not procedure.steps]
-    return Procedure(union_of_texts([procedures[0].title, *stepless]), tuple(steps))
-
-
-def _one_step(first: Step, second: Step) -> Step | None:
-    shorter, fuller = sorted((first, second), key=lambda step: len(stems(step.intent)))
-    few, many = set(stems(shorter.intent)), set(stems(fuller.intent))
-    added = many - few
-    if not few <= many or (added and len(few) < 2) or added & {"not", "never", "don't", "no"}:
-        return None
-    for name in ("tool_call", "expected"):
-        if len(set(filter(None, (getattr(first, name), getattr(second, name))))) > 1:
-            return None
-    tool = fuller if fuller.tool_call else shorter
-    expected = fuller.expected or shorter.expected
-    return Step(fuller.intent, tool.tool_kind, tool.tool_call, expected, first.optional and second.optional)

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from reclaw_tui.capture.procedures import gate
+from reclaw_tui.capture.procedures.body import parse_procedure
+from reclaw_tui.capture.procedures.clusters import MINED_TITLE, MINER
+from reclaw_tui.capture.procedures.commands import ENVIRONMENTS
+from reclaw_tui.capture.procedures.verbs import families, meant, opposed, verb_of
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.recall.fts import terms, words
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure
-from reclaw_tui.sources.remnic.procedures import gate
-from reclaw_tui.sources.remnic.procedures.clusters import MINED_TITLE, MINER
-from reclaw_tui.sources.remnic.procedures.commands import ENVIRONMENTS
-from reclaw_tui.sources.remnic.procedures.verbs import families, meant, opposed, verb_of
 
 _INCIDENTAL = """whenever always each time recipe workflow follow step run ahead going now today tonight
     tomorrow yesterday new latest fresh next last out up over off onto back ok okay pls kindly should must

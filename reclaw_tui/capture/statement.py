@@ -1,4 +1,4 @@
-"""Remembering a statement, as a pending draft."""
+"""From a statement to a draft, word for word."""
 
 import re
 import textwrap
@@ -11,23 +11,17 @@ from reclaw_tui.capture.shell import fenced_commands
 from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Refused, Unreadable
-from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.review.backend import Backend
+from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.totalreclaw.drafts import new_draft_id
 from reclaw_tui.text.safe import shorten, well_formed
 from reclaw_tui.text.secrets import redact
 from reclaw_tui.text.union import distinct
 
 
-def remember(backend: Backend, text: str, source: str) -> Item:
-    """Raises Refused with the cause, and then nothing is written."""
-    return backend.add_draft(said_at(backend, statement_draft(text, source, backend.rules.secret), now()))
-
-
-def said_at(backend: Backend, draft: Draft, moment: float | None) -> Draft:
+def said_at(places: Places, draft: Draft, moment: float | None) -> Draft:
     """The draft, with that day beside its relative dates."""
-    return dated_draft(draft, stamp_at(SAID, zone_of(backend.places), moment))
+    return dated_draft(draft, stamp_at(SAID, zone_of(places), moment))
 
 
 def statement_draft(text: str, source: str, secrets: Sequence[re.Pattern[str]]) -> Draft:

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from reclaw_tui.capture.procedures.clusters import RUN_PREFIX
+from reclaw_tui.capture.procedures.commands import links_of, matters, plainly, program_of, shape_of
+from reclaw_tui.capture.procedures.placeholders import PLACEHOLDER, fits
+from reclaw_tui.capture.procedures.steps import exemplary, sentences_of
 from reclaw_tui.model.memories import Step, Trajectory
-from reclaw_tui.sources.remnic.procedures.clusters import RUN_PREFIX
-from reclaw_tui.sources.remnic.procedures.commands import links_of, matters, plainly, program_of, shape_of
-from reclaw_tui.sources.remnic.procedures.placeholders import PLACEHOLDER, fits
-from reclaw_tui.sources.remnic.procedures.steps import exemplary, sentences_of
 from reclaw_tui.text.phrases import listed, quoted
 from reclaw_tui.text.words import stems
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from reclaw_tui.agent.hook_files import Indexer
 from reclaw_tui.recall.answers import Answers
 from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
 from reclaw_tui.storage.discovery.places import Places, exists
+from reclaw_tui.storage.hook_files import Indexer
 from reclaw_tui.storage.pins import Pins
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.totalreclaw.settings import plugin_settings

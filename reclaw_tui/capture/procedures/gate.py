@@ -2,8 +2,8 @@
 
 import re
 
+from reclaw_tui.capture.procedures.verbs import meant, past_of, verb_of
 from reclaw_tui.recall.fts import STOP_WORDS
-from reclaw_tui.sources.remnic.procedures.verbs import meant, past_of, verb_of
 
 _CLAUSE = re.compile(r"(?<=[.!?;:,])\s+|\n|\s+[-–—]\s+")
 _FILLER = re.compile(

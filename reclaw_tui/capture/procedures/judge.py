@@ -2,7 +2,7 @@
 
 import re
 
-from reclaw_tui.sources.remnic.files.procedure_body import parse_procedure
+from reclaw_tui.capture.procedures.body import parse_procedure
 
 _TRIGGER = re.compile(
     r"when you|whenever|before you|before running|always\s|to deploy|to ship|(?:run|follow) these steps"

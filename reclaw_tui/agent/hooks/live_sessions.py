@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from reclaw_tui.agent.hook_files import AutomatedTurn
 from reclaw_tui.capture.buffering import Addition, addition_of, extended, overflows
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import iso, now, parse_time
@@ -17,6 +16,7 @@ from reclaw_tui.storage.discovery.openclaw_config import lookup
 from reclaw_tui.storage.discovery.openclaw_plugins import totalreclaw_duties
 from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.folder import Stored, version_of
+from reclaw_tui.storage.hook_files import AutomatedTurn
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.totalreclaw.buffers import Buffers
 from reclaw_tui.storage.totalreclaw.drafts import Drafts

@@ -1,20 +1,20 @@
 """The entries of one system's documents, as memory to search, list and audit."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
-from reclaw_tui.journal.history import History
 from reclaw_tui.model.entries import Role
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall import ranking
 from reclaw_tui.recall.synonyms import synonyms_for
+from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.first_format import forgotten_items, formerly_named
 from reclaw_tui.review.entries.ids import PREFIX, name_in
-from reclaw_tui.review.entries.old_source import Hit, Source
+from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, EntryRow
-from reclaw_tui.review.queues import Queues
-from reclaw_tui.storage.settings import Settings
-from reclaw_tui.storage.stores import Stores
+from reclaw_tui.review.source import Findings, Hit, Search, Source, Trust
+from reclaw_tui.storage.discovery.places import Place
 from reclaw_tui.text.phrases import first_few
 from reclaw_tui.text.safe import shorten
 
@@ -23,12 +23,31 @@ _WIDER = 20
 _FILE_ORDER = "folder, path, line"
 
 
-class Entries(Source):
-    def __init__(self, stores: Stores, queues: Queues, settings: Settings, name: str) -> None:
-        super().__init__(stores, queues, settings)
-        self.name = name
-        self._index = queues.entries
-        self._folders = {key: source for key, source in self._index.sources.items() if source.name == name}
+class DocumentSource(Source):
+    trust = Trust.REVIEWED
+
+    @property
+    def _index(self) -> EntryIndex:
+        return self.queues.entries
+
+    @cached_property
+    def _folders(self) -> dict[str, DocumentStore]:
+        return {store.key: store for store in self.document_stores}
+
+    def places(self) -> list[tuple[str, Place]]:
+        return [(self.name, Place(store.root, store.why)) for store in self.document_stores]
+
+    def check(self, findings: Findings) -> None:
+        findings.warnings += (warning for store in self.document_stores for warning in store.checks())
+
+    def with_flags(self, item: Item) -> Item:
+        return item
+
+    def pair_of(self, first: Item, second: Item) -> Item | None:
+        pairs = (
+            pair for pair in self._index.pairs.values() if {row.id for row in pair} == {first.id, second.id}
+        )
+        return next((pair.item() for pair in pairs), None)
 
     @property
     def notice(self) -> str:
@@ -45,9 +64,9 @@ class Entries(Source):
     def _hit(self, row: EntryRow, score: float = 0.0) -> Hit:
         return Hit(self._index.item(row), score, shorten(row.text, 300))
 
-    def search(self, query: str, limit: int, channel: str = "") -> list[Hit]:
+    def search(self, search: Search) -> list[Hit]:
         """A blank query gives the handoff: today's notes and yesterday's. The channels have the turns."""
-        channel = channel.lower()
+        query, limit, channel = search.text, search.limit, search.channel.lower()
         if not query.strip():
             sql = "SELECT folder, path FROM documents"
             places = (
@@ -69,7 +88,7 @@ class Entries(Source):
         found.sort(key=lambda pair: (-pair[1], pair[0].role == Role.TURN))
         return list(islice((self._hit(*pair) for pair in found if channel in ("", pair[0].channel)), limit))
 
-    def listing(self, limit: int, alone: bool) -> list[Hit]:
+    def browse(self, limit: int, alone: bool) -> list[Hit]:
         return list(
             map(self._hit, self._rows(ACCEPTED, _FILE_ORDER if alone else "created DESC, line", limit))
         )
@@ -77,7 +96,7 @@ class Entries(Source):
     def everything(self) -> Iterator[tuple[Item, str]]:
         return ((self._index.item(row), row.text) for row in self._rows(ACCEPTED, _FILE_ORDER))
 
-    def flagged(self) -> Iterator[Item]:
+    def flagged(self, wanted: frozenset[str] | None) -> Iterator[Item]:
         paired = {row.id: row for pair in self._index.pairs.values() for row in pair}
         rows = self._index.table.where("(flags != '' OR statements != '') AND status = ?", ACCEPTED)
         every = {**paired, **{row.id: row for row in rows}}.values()
@@ -93,7 +112,7 @@ class Entries(Source):
 
     def _forgotten_in_first_format(self, name: str = "") -> list[Item]:
         names = {writer for source in self._folders.values() for writer in source.writers()}
-        items = forgotten_items(History(self.stores.database), names, name)
+        items = forgotten_items(self.context.history, names, name)
         return [item for item in items if self._index.table.get(item.id) is None]
 
     def get(self, key: str) -> Item | None:

@@ -9,9 +9,8 @@ from reclaw_tui.capture.summarise import history_key, summarise_past
 from reclaw_tui.model.conversations import Conversation
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item, Progress
-from reclaw_tui.model.records import Summary
+from reclaw_tui.model.records import Summary, summary_of
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.sources.totalreclaw.kinds.sessions import summary_of
 from reclaw_tui.text.phrases import listed
 
 KNOWN, EMPTY = "already imported", "no request from a person"

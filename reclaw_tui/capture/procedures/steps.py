@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from reclaw_tui.capture.procedures.clusters import RUN_PREFIX
+from reclaw_tui.capture.procedures.commands import links_of, matters, plainly, program_of, shape_of
+from reclaw_tui.capture.procedures.placeholders import PLACEHOLDER, fits, generalised, without_numbers
 from reclaw_tui.model.memories import Step, Trajectory
-from reclaw_tui.sources.remnic.procedures.clusters import RUN_PREFIX
-from reclaw_tui.sources.remnic.procedures.commands import links_of, matters, plainly, program_of, shape_of
-from reclaw_tui.sources.remnic.procedures.placeholders import PLACEHOLDER, fits, generalised, without_numbers
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.words import stems
 

@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import closing
 
-from reclaw_tui.agent.hook_process import Line
+from reclaw_tui.agent.hooks.process import Line
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
@@ -26,7 +26,7 @@ def serve(name: str, places: Places, settings: Settings, read_only: bool, line: 
         _recall(event, places, settings, read_only, line)
         return
     # Each hook imports only its own rules, since the agent may be waiting.
-    from reclaw_tui.agent.live_sessions import LiveSessions, captures
+    from reclaw_tui.agent.hooks.live_sessions import LiveSessions, captures
 
     if read_only or not captures(places, settings):
         line.answer({})
@@ -42,7 +42,7 @@ def serve(name: str, places: Places, settings: Settings, read_only: bool, line: 
 
 
 def _recall(event: HookEvent, places: Places, settings: Settings, read_only: bool, line: Line) -> None:
-    from reclaw_tui.agent.prompt_recall import PromptRecall
+    from reclaw_tui.agent.hooks.prompt_recall import PromptRecall
 
     with closing(PromptRecall(places, settings, read_only=read_only)) as recall:
         block = recall.block(event, lambda: line.share_used() < _SHARE_FOR_INDEXING)

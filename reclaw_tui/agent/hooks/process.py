@@ -15,9 +15,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from reclaw_tui.agent.hook_files import log_failure
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.storage.files import cause_of
+from reclaw_tui.storage.hook_files import log_failure
 
 # Until the settings have been read.
 _USUAL_LIMIT = 0.8

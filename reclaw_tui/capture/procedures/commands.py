@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from reclaw_tui.sources.remnic.procedures.placeholders import without_numbers
+from reclaw_tui.capture.procedures.placeholders import without_numbers
 
 ENVIRONMENTS = "production staging development sandbox canary qa uat preprod"
 _ENVIRONMENT = frozenset((*ENVIRONMENTS.split(), "prod", "stage", "stg", "dev"))

@@ -1,0 +1,46 @@
+"""Pairs of accepted records that disagree: their keys, and whether an operator has let both stand."""
+
+import hashlib
+
+from reclaw_tui.model.records import Record
+from reclaw_tui.recall.links import Links
+from reclaw_tui.storage.stores import Stores
+
+BOTH_VALID = "both-valid"
+_APART = "\x1e"
+
+
+def contents_of(*records: Record) -> str:
+    """What they say, apart from their marks and times. It is stored, so it must not change."""
+    texts = sorted((r.id, r.category, r.summary, r.details, *r.commands) for r in records)
+    return hashlib.sha256("\0".join(part for text in texts for part in text).encode()).hexdigest()[:16]
+
+
+def pair_key(first: str, second: str) -> str:
+    return f"pair:{min(first, second)}{_APART}{max(first, second)}"
+
+
+def members_of(key: str) -> tuple[str, str]:
+    first, _, second = key.removeprefix("pair:").partition(_APART)
+    return first, second
+
+
+def pair_id(key: str) -> str:
+    return "conflict_" + hashlib.sha256(key.encode()).hexdigest()[:12]
+
+
+def both_valid(stores: Stores, one: Record, other: Record) -> bool:
+    settled = stores.review_state.settled_pair(pair_key(one.id, other.id))
+    return (
+        settled is not None and settled.outcome == BOTH_VALID and settled.contents == contents_of(one, other)
+    )
+
+
+def rivals(stores: Stores, links: Links, record_id: str) -> list[Record]:
+    """The records that this one is paired with in the Conflicts pane, deferred or not."""
+    pairs = (map(stores.records.get, members) for members in sorted(links.pairs([record_id])))
+    return [
+        other if one.id == record_id else one
+        for one, other in pairs
+        if one and other and not both_valid(stores, one, other)
+    ]

@@ -1,0 +1,93 @@
+"""An agent's notes: MEMORY.md, USER.md and all of `memory/`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from datetime import datetime, timedelta
+from os import stat_result
+from pathlib import Path
+
+from reclaw_tui.model.clock import now
+from reclaw_tui.model.entries import Content, Document, PromptUse
+from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.sources.markdown.folder import day_of
+from reclaw_tui.sources.markdown.store import MarkdownStore
+from reclaw_tui.sources.openclaw.notes.dreams import Dreams
+from reclaw_tui.sources.openclaw.notes.folder import LONG_TERM, USER, WorkspaceFolder
+from reclaw_tui.sources.openclaw.notes.prompt import PROMPT_FILES, prompt_use
+from reclaw_tui.sources.openclaw.notes.synced_notes import SyncedNotes
+from reclaw_tui.storage import files
+from reclaw_tui.storage.discovery.openclaw_agents import Agent
+from reclaw_tui.storage.line_folder import LineFolder
+from reclaw_tui.text.phrases import listed
+
+
+class NotesStore(MarkdownStore):
+    folder: WorkspaceFolder
+
+    def __init__(self, folder: WorkspaceFolder, agents: list[Agent]) -> None:
+        super().__init__(folder, "notes", (LONG_TERM, USER))
+        self.agents = tuple(agent.id for agent in agents)
+        self.why = f"the workspace of {listed(self.agents)}" if agents else "--workspace"
+        self._dreams = Dreams(folder.root, folder.provenance.databases)
+        self._uses: dict[str, tuple[str, str]] = {}
+
+    def writers(self) -> Mapping[str, LineFolder]:
+        """The journal may know a shared workspace by the name of any of its agents."""
+        others = {f"notes/{agent}": copy(self.folder) for agent in self.agents[1:]}
+        for name, folder in others.items():
+            folder.name = name
+        return {**super().writers(), **others}
+
+    def synced_notes(self) -> SyncedNotes | None:
+        return SyncedNotes(self.folder)
+
+    def is_generated(self, path: str) -> bool:
+        return path.startswith("memory/dreaming/")
+
+    def _document(self, path: str, status: stat_result) -> Document:
+        document = super()._document(path, status)
+        return (
+            document._replace(stamp=document.stamp + self._use_stamp(path)) if document.loaded else document
+        )
+
+    def _use_stamp(self, path: str) -> str:
+        """What is cut from a file also depends on the files before it, and on OpenClaw's record."""
+        databases = self.folder.provenance.databases
+        logs = (Path(f"{database}-wal") for database in databases)
+        watched = (*(self.root / name for name in PROMPT_FILES), *databases, *logs)
+        stamps = " ".join(map(files.stamp_at, watched))
+        if self._uses.get(path, ("",))[0] != stamps:
+            try:
+                use = prompt_use(self.folder, Content(path, self.folder.read(path), (), ()))
+                self._uses[path] = stamps, f" {use.cut}"
+            except Unreadable:
+                self._uses[path] = stamps, ""
+        return self._uses[path][1]
+
+    def prompt_use(self, content: Content) -> PromptUse | None:
+        return prompt_use(self.folder, content) if content.path in self.loaded else None
+
+    def recent(self, document: str) -> bool:
+        yesterday = datetime.fromtimestamp(now(), self.folder.zone).date() - timedelta(days=1)
+        return (day := day_of(document)) is not None and day >= yesterday
+
+    def former_ids(self, content: Content) -> Mapping[str, range]:
+        from reclaw_tui.sources.openclaw.notes.former_ids import former_ids
+
+        return former_ids(self.key, content) if self.agents else {}
+
+    def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
+        return self._dreams.holding(texts)
+
+    def checks(self) -> Iterator[str]:
+        for path in self.loaded:
+            location = self.folder.locate(path)
+            try:
+                data = self.folder.read(path)
+                if data is not None and self.folder.mark(path, data) == "edited":
+                    yield (
+                        f"{location} was edited outside OpenClaw, "
+                        "which will mark it untrusted at the agent's next write."
+                    )
+            except Unreadable as error:
+                yield f"Cannot check {location}: {error}."
