@@ -6,13 +6,10 @@ from pathlib import Path
 
 import grimp
 import pytest
-from textual.app import App
-from textual.drivers import linux_driver
-from textual.widgets import Input
+import textual
 
 import reclaw_tui
 from reclaw_tui.review import registry
-from reclaw_tui.ui.terminal import driver
 from tests.support.workspace import Workspace
 
 PACKAGE = Path(reclaw_tui.__file__).parent
@@ -30,21 +27,22 @@ def test_the_journal_names_no_system(name):
     assert [path.name for path in PACKAGE.glob("journal/*.py") if name in path.read_text().lower()] == []
 
 
-def test_textuals_private_names_still_exist():
-    app = App()
-    used = {
-        app: ("_exit", "_fatal_error", "_exception", "_return_code", "_handle_exception"),
-        linux_driver.LinuxDriver: ("_sigcont_application",),
-        Input: ("_cursor_offset",),
-    }
-    assert [name for owner, names in used.items() for name in names if not hasattr(owner, name)] == []
-    own = Path(driver.__file__).read_text()
-    theirs = (
-        Path(linux_driver.__file__).read_text()
-        + Path(linux_driver.__file__).parents[1].joinpath("driver.py").read_text()
-    )
-    for name in ("_file", "_loop", "_app", "_must_signal_resume"):
-        assert f"self.{name}" in own and re.search(rf"self\.{name}\b[^=\n]* = ", theirs), name
+@pytest.mark.parametrize(
+    ("name", "owner"),
+    [
+        *(
+            (name, "app.py")
+            for name in ("_exit", "_fatal_error", "_exception", "_return_code", "_handle_exception")
+        ),
+        *((name, "driver.py") for name in ("_loop", "_app")),
+        *((name, "drivers/linux_driver.py") for name in ("_file", "_xterm_parser")),
+        ("_cursor_offset", "widgets/_input.py"),
+    ],
+)
+def test_a_private_name_of_textuals_still_exists(name, owner):
+    used = re.compile(rf"\b{name}\b")
+    assert used.search((Path(textual.__file__).parent / owner).read_text())
+    assert any(used.search(path.read_text()) for path in PACKAGE.glob("ui/terminal/*.py"))
 
 
 def test_the_docs_recipe_gives_a_whole_source(home, reclaw, tmp_path, monkeypatch):

@@ -50,7 +50,9 @@ def _from_files(values: Iterable[object]) -> bool:
 def _is_sound(change: Change) -> bool:
     if isinstance(change, RowChange | RemoteChange):
         rows = [row for row in (change.before, change.after) if row is not None]
-        known = change.table in schema.KEYS if isinstance(change, RowChange) else _is_text(change.service)
+        known = (
+            str(change.table) in schema.KEYS if isinstance(change, RowChange) else _is_text(change.service)
+        )
         return known and _is_text(change.key) and bool(rows) and all(map(_is_row, rows))
     if not _from_files((change.folder, change.path)) or "\0" in change.path:
         return False

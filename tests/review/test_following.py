@@ -29,10 +29,10 @@ def test_a_second_backend_on_the_same_cache_misses_nothing(host, open_backend):
 
 def test_a_warm_start_reads_only_what_changed(host, backend, open_backend, monkeypatch):
     read, describe = [], Rows.describe
-    monkeypatch.setattr(Rows, "describe", lambda *given: read.append(given[-1]) or describe(*given))
+    monkeypatch.setattr(Rows, "describe", lambda *given: read.append(given[1]) or describe(*given))
     host.change_draft(sample.DRAIN, status="accepted")
     assert open_backend().counts()["drafts"] == backend.counts()["drafts"] - 1
-    assert read == [f"{sample.DRAIN}.json"]
+    assert read == [f"drafts:{sample.DRAIN}.json"]
 
 
 def test_a_decision_spares_others_a_scan_unless_someone_else_wrote(host, open_backend):

@@ -2,7 +2,6 @@ import pytest
 
 from reclaw_tui.model.items import QUEUES
 from reclaw_tui.ui.input.actions import ACTIONS
-from reclaw_tui.ui.input.handlers import Handlers
 from reclaw_tui.ui.state import pane as pane_module
 from tests.support import host as sample
 from tests.support.console import in_event_loop, operating
@@ -12,7 +11,7 @@ from tests.support.host import write_settings
 @in_event_loop
 async def test_every_action_has_a_handler(backend):
     async with operating(backend) as operator:
-        assert Handlers(operator.controller).table.keys() == ACTIONS.keys()
+        assert operator.controller._handlers.table.keys() == ACTIONS.keys()
 
 
 @in_event_loop

@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 
 from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.source import Search
 from reclaw_tui.sources.omegaclaw import chroma
 from tests.support.omegaclaw import (
     ESCAPED,
@@ -109,7 +110,7 @@ def test_the_agent_can_write_between_any_two_steps_of_a_reading(omega, open_back
     monkeypatch.setattr(chroma, "_PAGE", 4)
     source = open_backend().sources["omegaclaw"]
     steps = len([omega.remember(f"new-{n}", f"fact {n}") for n, _ in enumerate(source.refresh())])
-    assert steps > 2 and len(source.search("", 99)) == 6 + steps
+    assert steps > 2 and len(source.search(Search("", 99))) == 6 + steps
 
 
 def test_while_the_agent_holds_the_lock_the_last_reading_stands(omega, open_backend, monkeypatch):
@@ -119,9 +120,9 @@ def test_while_the_agent_holds_the_lock_the_last_reading_stands(omega, open_back
     omega.remember("new", "A new fact")
     with closing(sqlite3.connect(omega.database)) as agent:
         agent.execute("BEGIN EXCLUSIVE")
-        assert len(backend.sources["omegaclaw"].search("", 99)) == 6
+        assert len(backend.sources["omegaclaw"].search(Search("", 99))) == 6
         assert "locked" in backend.sources["omegaclaw"].notice
-    assert len(backend.sources["omegaclaw"].search("", 99)) == 7
+    assert len(backend.sources["omegaclaw"].search(Search("", 99))) == 7
     assert "locked" not in backend.sources["omegaclaw"].notice
 
 

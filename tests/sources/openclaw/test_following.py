@@ -4,6 +4,7 @@ import pytest
 
 from reclaw_tui.review.decisions import Plan
 from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.source import Search
 from tests.support.host import write_settings
 from tests.support.openclaw import Chat, track, write_files
 
@@ -125,7 +126,7 @@ def test_a_tracked_file_keeps_its_line_and_is_named(state, drafts, notes, reclaw
 def test_forgotten_entries_are_listed_until_restored(notes, reclaw, open_backend):
     notes[0].write_text("- The wiki is slow\n- Backups use restic\n")
     source = open_backend().sources["notes"]
-    name = source.search("wiki", 1)[0].item.id
+    name = source.search(Search("wiki", 1))[0].item.id
     reclaw("forget", name)
     assert [(item.id, item.title, item.status) for item in source.archived()] == [
         (name, "The wiki is slow", "forgotten")

@@ -3,6 +3,7 @@ import stat
 import pytest
 
 from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.source import Search
 from tests.support.console import in_event_loop, operating
 from tests.support.openclaw import Chat, track, transcript_path, write_files
 
@@ -26,7 +27,7 @@ Host elm runs Debian 13
 def found(backend, source, query, channel=""):
     for _ in backend.sources[source].refresh():
         pass
-    return [hit.item for hit in backend.sources[source].search(query, 10, channel)]
+    return [hit.item for hit in backend.sources[source].search(Search(query, 10, channel))]
 
 
 def titles(*arguments):

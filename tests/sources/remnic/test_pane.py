@@ -1,7 +1,6 @@
 """What the Procedures pane shows and does."""
 
 from reclaw_tui.review.lookup import find
-from reclaw_tui.sources.remnic.procedures.overview import stats_line
 from reclaw_tui.ui.dialogs.steps import StepsDialog, has_steps
 from tests.support import host as sample
 from tests.support import remnic
@@ -59,10 +58,10 @@ def test_quarantine_demote_and_archive_can_all_be_undone(host, reclaw):
 
 
 def test_the_line_of_stats_follows_the_store(host, backend):
-    assert stats_line(backend) == "2 active · 5 pending · 1 quarantined · 1 rejected"
+    assert backend.overview("procedures") == "2 active · 5 pending · 1 quarantined · 1 rejected"
     host.memory_path(remnic.QUARANTINED).unlink()
     backend.catch_up()
-    assert stats_line(backend) == "2 active · 5 pending · 1 rejected"
+    assert backend.overview("procedures") == "2 active · 5 pending · 1 rejected"
 
 
 @in_event_loop

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from reclaw_tui.model.clock import DAY, now
-from reclaw_tui.storage import stores
+from reclaw_tui.sources.remnic.files import presence
 from tests.support import host as sample
 from tests.support import remnic
 from tests.support.host import Host
@@ -157,7 +157,7 @@ def test_without_remnic_only_an_active_procedure_is_in_the_workspace(bare, recla
 @pytest.mark.parametrize("other_disk", [False, True])
 def test_what_was_written_there_is_moved_and_can_still_be_undone(bare, reclaw, monkeypatch, other_disk):
     with monkeypatch.context() as first_release:
-        first_release.setattr(stores, "sets_aside", lambda places: False)
+        first_release.setattr(presence, "sets_aside", lambda places: False)
         name = mined(reclaw)
         assert reclaw("reject", name).code == 0
     assert sorted(in_workspace(bare)) == [".json"] * 3 + [".md"]

@@ -8,6 +8,7 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.source import Search
 from reclaw_tui.storage import files
 from tests.support import remnic
 from tests.support.host import NOW
@@ -67,7 +68,7 @@ def test_the_list_and_its_count_follow_the_disk(host, backend):
     list(backend.refresh(paths))
     assert (waiting(backend, "drafts", "kiln"), backend.counts()["drafts"]) == (["new"], count + 1)
     list(backend.refresh([add_memory(host, "new", "Kiln", archivedAt=NOW)]))
-    assert (backend.counts()["drafts"], backend.sources["remnic"].search("kiln", 5)) == (count, [])
+    assert (backend.counts()["drafts"], backend.sources["remnic"].search(Search("kiln", 5))) == (count, [])
 
 
 def test_a_bulk_accept_names_the_one_that_changed(host, open_backend):
@@ -195,15 +196,15 @@ def test_a_merge_whose_second_write_fails_changes_nothing(host, backend, monkeyp
 
 def test_active_memories_and_patterns_are_a_source(host, backend):
     source = backend.sources["remnic"]
-    assert [hit.item.title for hit in source.search("patterns", 5)] == [
+    assert [hit.item.title for hit in source.search(Search("patterns", 5))] == [
         "pattern x4: Prefers maintenance notices a day ahead.",
         "pattern x3: Staging runs in the eu-west region.",
     ]
-    (hit,) = source.search("deploying gateways", 5)
+    (hit,) = source.search(Search("deploying gateways", 5))
     assert (hit.item.id, hit.item.pane, hit.score) == (remnic.GATEWAY, "memory", 1)
     assert len(list(source.everything())) == 6
     assert decide(backend, "revalidate", remnic.PATTERN).done
     assert header_of(host.memory_path(remnic.PATTERN))["lastValidatedAt"] == NOW
     assert backend.decisions.decide("forget", [hit.item], Options()).run().done
-    assert source.search("gateway", 5) == []
+    assert source.search(Search("gateway", 5)) == []
     assert remnic.GATEWAY in [item.id for item in source.archived()]
