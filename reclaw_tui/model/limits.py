@@ -1,4 +1,4 @@
-"""How large and how deep an input may be. docs/limits.md says what happens past each."""
+"""How large and how deep an input may be. docs/stores.md says what happens past each."""
 
 KIB, MIB = 1 << 10, 1 << 20
 

@@ -1,1 +1,1 @@
-"""Speed, memory and quality figures. See docs/performance.md."""
+"""Speed, memory and quality figures. README.md has the current ones."""

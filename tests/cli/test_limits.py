@@ -33,7 +33,7 @@ from tests.support.omegaclaw import SAMPLE_TIME, Omega, record
 from tests.support.openclaw import Chat, database_path, transcript_path, write_database, write_files
 from tests.support.terminal import RECLAW
 
-PAGE = (Path(__file__).parents[2] / "docs/limits.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/stores.md").read_text()
 PROSE = "The backup runs at night. "
 
 

@@ -1,4 +1,4 @@
-"""The whole loop, through the real gateway. docs/openclaw.md says how to run it."""
+"""The whole loop, through the real gateway. docs/development.md says how to run it."""
 
 import json
 import os
