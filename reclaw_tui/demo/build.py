@@ -8,12 +8,13 @@ from pathlib import Path
 from reclaw_tui.capture.procedures.body import write_procedure
 from reclaw_tui.capture.procedures.clusters import MINER, evidence, key_of
 from reclaw_tui.capture.summarise import summarise
-from reclaw_tui.demo import week, workspace
+from reclaw_tui.demo import workspace
 from reclaw_tui.demo.channels import write_channels
+from reclaw_tui.demo.week import WEEK, records
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import DAY, iso, now
 from reclaw_tui.model.items import CHANGES, QUEUES
-from reclaw_tui.model.memories import Memory, Trajectory
+from reclaw_tui.model.memories import Memory, Procedure, Step, Trajectory
 from reclaw_tui.model.records import Buffer, Draft
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.first_frame import FirstFrame
@@ -57,7 +58,7 @@ def demo_backend(folder: Path, settings: Settings, *, read_only: bool = False) -
         earlier.catch_up()
         earlier.decisions.decide("accept", earlier.items(CHANGES, Query()), Options()).run()
         waiting = {item.title: item for pane in QUEUES for item in earlier.items(pane, Query())}
-        for action, title, reason in week.DECIDED:
+        for action, title, reason in WEEK["decided"]:
             earlier.decisions.decide(action, [waiting[title]], Options(reason, until=now() + 3 * DAY)).run()
     finally:
         earlier.close()
@@ -67,27 +68,28 @@ def demo_backend(folder: Path, settings: Settings, *, read_only: bool = False) -
 
 def _write_records(stores: Stores) -> None:
     with stores.database.transaction() as db:
-        for hours, record in week.ACCEPTED:
+        for hours, record in records("accepted"):
             at = _ago(hours)
             stored = replace(record, id=stores.records.new_id(record, at), created_at=at, validated_at=at)
             stores.database.apply(db, stores.records.insertion(stored))
 
 
 def _drafts(stores: Stores) -> Iterator[FileChange]:
-    for hours, record in week.DRAFTS:
+    for hours, record in records("drafts"):
         yield stores.drafts.creation(
             Draft(_draft_id(f"{hours} {record.text}"), record, created_at=_ago(hours))
         )
 
 
 def _sessions(stores: Stores) -> Iterator[FileChange]:
-    for hours, key, said, commands in week.SESSIONS:
+    for row in WEEK["sessions"]:
+        hours, key, said = row["hours"], row["key"], row["said"]
         buffer = Buffer(
             session_id=key,
             session_key=key,
             goal=said[0],
             texts=tuple(f"{'assistant' if turn % 2 else 'user'}\n{text}" for turn, text in enumerate(said)),
-            commands=commands,
+            commands=tuple(row["commands"]),
             surface="openclaw",
             source=f"session:{key}",
             started_at=_ago(hours + 0.3),
@@ -99,7 +101,8 @@ def _sessions(stores: Stores) -> Iterator[FileChange]:
 
 
 def _procedures(remnic: RemnicSource) -> Iterator[FileChange]:
-    for number, (hours, procedure, status, outcomes) in enumerate(week.PROCEDURES):
+    for number, row in enumerate(WEEK["procedures"]):
+        hours, procedure = row["hours"], Procedure(row["title"], tuple(Step(**step) for step in row["steps"]))
         action = ". ".join(step.intent for step in procedure.steps)
         runs = [
             Trajectory(
@@ -112,7 +115,7 @@ def _procedures(remnic: RemnicSource) -> Iterator[FileChange]:
                 kind,
                 said,
             )
-            for n, (kind, said) in enumerate(outcomes, 1)
+            for n, (kind, said) in enumerate(row["runs"], 1)
         ]
         for run in runs:
             remnic.trajectories.write(run)
@@ -120,7 +123,7 @@ def _procedures(remnic: RemnicSource) -> Iterator[FileChange]:
             id=f"procedure-{int(now() - hours * 3600)}000-demo",
             category="procedure",
             body=write_procedure(procedure),
-            status=status,
+            status=row["status"],
             source=MINER if runs else "extraction",
             created_at=_ago(hours),
             attributes={"procedure_cluster": key_of(runs[0]), **evidence(runs)} if runs else {},
