@@ -1,6 +1,8 @@
 """What import-linter's contracts cannot say."""
 
 import re
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -20,6 +22,13 @@ def test_no_modules_import_each_other_in_a_circle():
     graph = grimp.build_graph("reclaw_tui", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len(list(TopologicalSorter(imports).static_order())) == len(imports)
+
+
+@pytest.mark.parametrize("modules", ["cli.console ui.terminal.app", "cli.agent.hook", "cli.invocation"])
+def test_what_must_start_quickly_imports_neither_the_journal_nor_the_flags(modules):
+    imports = ", ".join(f"reclaw_tui.{name}" for name in modules.split())
+    loaded = subprocess.check_output([sys.executable, "-c", f"import sys, {imports}; print(*sys.modules)"])
+    assert {b"reclaw_tui.journal.writer", b"reclaw_tui.signals.flags"}.isdisjoint(loaded.split())
 
 
 @pytest.mark.parametrize("name", ["backboard", "omegaclaw", "remnic", "totalreclaw", "openclaw"])

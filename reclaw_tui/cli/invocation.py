@@ -12,7 +12,6 @@ from reclaw_tui.model.errors import UsageError
 from reclaw_tui.storage.discovery.places import Places, exists
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import Settings, load_settings
-from reclaw_tui.workflows.opening import start
 
 if TYPE_CHECKING:
     from reclaw_tui.recall.answers import Answers
@@ -54,6 +53,8 @@ class Invocation:
         return backend
 
     def _recovered_backend(self) -> "Backend":
+        from reclaw_tui.workflows.opening import start
+
         backend = self.unopened_backend()
         for notice in start(backend):
             tell(notice)
@@ -84,11 +85,10 @@ class Invocation:
         recaller = Recaller(self.places, self.settings, read_only=self.read_only)
         self._opened.append(recaller)
         if lessons_waiting(recaller.stores):
-            notices = start(self.unopened_backend())
+            self._recovered_backend()
         else:
-            notices = [*gather(recaller.stores), *self.places.warnings]
-        for notice in notices:
-            tell(notice)
+            for notice in (*gather(recaller.stores), *self.places.warnings):
+                tell(notice)
         with_progress(recaller.index.follow())
         return recaller
 

@@ -51,16 +51,17 @@ class Arrivals:
         records = self.may_record and not database.read_only
         if not (records or history.has_looked(source.name)) or (stored := source.stored_keys()) is None:
             return []
-        if source.name not in self._baselines:
+        if not history.has_looked(source.name):
             # A host that has nothing yet is not worth making a database for.
-            if records and not history.has_looked(source.name) and (stored or database.tables()):
+            if (names := [name for name, _ in stored]) or database.tables():
                 with suppress(StoreError):
-                    history.set_baseline(source.name, stored)
-            if (baseline := history.baseline(source.name)) is None:
-                return []
-            self._baselines[source.name] = baseline
-        names = stored.keys() - self._baselines[source.name]
-        return [stored[name] for name in names - self._imports()] if names else []
+                    history.set_baseline(source.name, names)
+            return []
+        if source.name not in self._baselines:
+            self._baselines[source.name] = history.baseline(source.name) or set()
+        new = [(name, key) for name, key in stored if name not in self._baselines[source.name]]
+        imported = self._imports() if new else set()
+        return [key for name, key in new if name not in imported]
 
     def _imports(self) -> set[str]:
         """An import names no subjects."""

@@ -1,6 +1,6 @@
 """The one interface of a memory system. docs/development.md says how to add one."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -195,8 +195,8 @@ class Source(QueueOwner):
 
     # The rest is for a source that has more to give.
 
-    def stored_keys(self) -> Mapping[str, str] | None:
-        """If its agent stores items without asking: their keys, by their ids. New ones wait in Changes."""
+    def stored_keys(self) -> Iterable[tuple[str, str]] | None:
+        """If its agent stores items without asking: the id and key of each. New ones wait in Changes."""
         return None
 
     def may_give(self, item: Item) -> bool:

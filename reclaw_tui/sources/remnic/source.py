@@ -93,8 +93,8 @@ class RemnicSource(Source):
     def starting_with(self, prefix: str) -> list[Item]:
         return []
 
-    def stored_keys(self) -> dict[str, str]:
-        return dict(self.queues.cache.run("SELECT id, key FROM files WHERE status = 'active'"))
+    def stored_keys(self) -> list[tuple[str, str]]:
+        return self.queues.cache.run("SELECT id, key FROM files WHERE status = 'active'")
 
     def overview(self, pane: str) -> str:
         return stats_line(self.context, self.queues.revision) if pane == "procedures" else ""

@@ -81,9 +81,12 @@ class TotalReClawSource(Source):
     def flagged(self, wanted: frozenset[str] | None) -> Iterator[Item]:
         return self._audit.findings(wanted)
 
-    def stored_keys(self) -> dict[str, str]:
-        sql = "SELECT id, 'record:' || id FROM records UNION ALL SELECT id, 'summary:' || id FROM summaries"
-        return dict(self.queues.cache.run(sql))
+    def stored_keys(self) -> Iterator[tuple[str, str]]:
+        for kind, table in (("record", "records"), ("summary", "summaries")):
+            sql = f"SELECT id, '{kind}:' || id FROM {table} WHERE id > ? ORDER BY id LIMIT 5000"
+            rows = [("", "")]
+            while rows := self.queues.cache.run(sql, [rows[-1][0]]):
+                yield from rows
 
     def may_give(self, item: Item) -> bool:
         record = self.stores.records.get(item.id) if item.kind == "record" else None
