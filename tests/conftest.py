@@ -3,6 +3,7 @@ import sys
 import time
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from reclaw_tui.cli.main import main
 from reclaw_tui.recall.semantic import choice
@@ -24,14 +25,14 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     home = tmp_path / "home"
     home.mkdir()
-    settings = {
+    variables = {
         "HOME": str(home),
         "RECLAW_NOW": NOW,
         "RECLAW_OPERATOR": "ops",
         "TZ": "UTC",
         "LANG": "C.UTF-8",
     }
-    for name, value in settings.items():
+    for name, value in variables.items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(home)
     time.tzset()
@@ -89,3 +90,9 @@ def backend(host, open_backend):
 def ws(home, reclaw):
     """OpenClaw's usual workspace, on a host that has nothing else."""
     return Workspace(home / ".openclaw/workspace", reclaw)
+
+
+_SEEDED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", derandomize=True, **_SEEDED)
+settings.register_profile("long", max_examples=5000, **_SEEDED)
+settings.load_profile("quick")

@@ -2,6 +2,8 @@
 
 import json
 
+from hypothesis import strategies as st
+
 from tests.support import flag_corpus
 from tests.support.host import DATA
 from tests.support.openclaw import Chat
@@ -89,8 +91,8 @@ SETTINGS = {
 }
 
 
-def any_text(rng):
-    return rng.choice(rng.choice(TEXTS))
+def any_text(draw):
+    return draw(st.sampled_from(draw(st.sampled_from(TEXTS))))
 
 
 def chat():

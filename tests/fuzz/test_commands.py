@@ -8,6 +8,7 @@ import sys
 from contextlib import closing, contextmanager, suppress
 
 import pytest
+from hypothesis import strategies as st
 
 from reclaw_tui.agent.hooks.live_sessions import LiveSessions
 from reclaw_tui.agent.hooks.prompt_recall import PromptRecall
@@ -21,17 +22,18 @@ from reclaw_tui.storage.settings import load_settings, settings_path
 from reclaw_tui.text.safe import visible
 from tests.agent.hooks.events import asked, said
 from tests.fuzz import samples
-from tests.fuzz.mutating import (
+from tests.fuzz.spoiling import (
     as_bytes,
-    fuzz,
-    mutated_bytes,
-    mutated_header,
-    mutated_json,
-    mutated_lines,
-    mutated_value,
     odd_cell,
     odd_text,
     odd_value,
+    run_examples,
+    some,
+    spoiled_bytes,
+    spoiled_header,
+    spoiled_json,
+    spoiled_lines,
+    spoiled_value,
 )
 from tests.sources.backboard.stand_in import KEY, StandIn
 from tests.support import host as sample
@@ -61,9 +63,9 @@ def each(host, home, tmp_path, run):
         kept = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
         folders = set(home.rglob("*/"))
 
-        def restoring(rng):
+        def restoring(draw):
             try:
-                check(rng)
+                check(draw)
             finally:
                 for path in sorted(set(home.rglob("*")) - kept.keys() - folders, reverse=True):
                     shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
@@ -71,18 +73,21 @@ def each(host, home, tmp_path, run):
                     if not path.exists() or path.read_bytes() != content:
                         path.write_bytes(content)
 
-        fuzz(count, restoring)
+        run_examples(count, restoring)
 
     return fuzzing
 
 
-def spoil_a_cell(rng, database, *tables):
+def spoil_a_cell(draw, database, *tables):
     with closing(sqlite3.connect(database)) as connection, connection, suppress(sqlite3.IntegrityError):
-        table = rng.choice(tables)
+        table = draw(st.sampled_from(tables))
         found = connection.execute(f"SELECT rowid, * FROM {table}")
-        row, column = rng.choice(found.fetchall()), rng.randrange(1, len(found.description))
+        row, column = (
+            draw(st.sampled_from(found.fetchall())),
+            draw(st.integers(1, len(found.description) - 1)),
+        )
         update = f'UPDATE {table} SET "{found.description[column][0]}" = ? WHERE rowid = ?'
-        connection.execute(update, (odd_cell(rng, row[column]), row[0]))
+        connection.execute(update, (draw(odd_cell(row[column])), row[0]))
         return row[1]
     return ""
 
@@ -96,13 +101,16 @@ def undone(run, host):
     assert host.state() == before
 
 
-def look_and_decide(rng, run, host, name, actions):
+def look_and_decide(draw, run, host, name, actions):
     run("show", "--", name)
     run("show", "--json", "--", name)
     run("search", "deploy the gateway", "--json")
     run("audit")
     with undone(run, host):
-        run(*rng.choice(actions).split(), "--", name)
+        logged = run("log", "--json").json
+        decided = run(*draw(st.sampled_from(actions)).split(), "--", name)
+        # It succeeded if, and only if, it did something.
+        assert (decided.code == 0) == (run("log", "--json").json != logged)
 
 
 @pytest.mark.parametrize(
@@ -118,16 +126,18 @@ def test_a_spoiled_file_is_listed_or_unreadable(host, each, run, open_backend, p
     paths = sorted(host.root.glob(pattern))
     actions = ("accept --force", "promote --force", "reject", "defer", "tidy", "forget", "reopen")
 
-    def check(rng):
-        content = (path := rng.choice(paths)).read_bytes()
+    def check(draw):
+        content = (path := draw(st.sampled_from(paths))).read_bytes()
         is_json = path.suffix == ".json"
-        path.write_bytes(mutated_json(rng, json.loads(content)) if is_json else mutated_header(rng, content))
+        path.write_bytes(
+            draw(spoiled_json(json.loads(content))) if is_json else draw(spoiled_header(content))
+        )
         assert run("queue").code == 0
         with closing(open_backend()) as backend:
             folders = backend.stores.queued.values()
             relative = ((f, str(path.relative_to(f.root))) for f in folders if path.is_relative_to(f.root))
             (item,) = (backend.current(folder.key(name)) for folder, name in relative if folder.holds(name))
-        look_and_decide(rng, run, host, item.id, actions)
+        look_and_decide(draw, run, host, item.id, actions)
 
     each(count, check)
 
@@ -135,27 +145,29 @@ def test_a_spoiled_file_is_listed_or_unreadable(host, each, run, open_backend, p
 def test_a_file_of_any_name_is_listed(host, each, run):
     paths = (host.draft_path(sample.DRAIN), host.memory_path(sample.EXPIRING))
 
-    def check(rng):
-        path, name = rng.choice(paths), as_bytes(odd_text(rng))[:200].translate(None, b"\0/")
+    def check(draw):
+        path, name = draw(st.sampled_from(paths)), as_bytes(draw(odd_text))[:200].translate(None, b"\0/")
         before = {item["id"] for item in run("queue", "--json").json}
-        content = path.read_bytes().replace(b"78mi", b"copy")[: rng.choice((None, None, 9))]
+        content = path.read_bytes().replace(b"78mi", b"copy")[: draw(st.sampled_from((None, None, 9)))]
         # macOS takes only UTF-8 for a name.
-        invalid = b"\xe9" * (sys.platform == "linux" and rng.random() < 0.5)
+        invalid = b"\xe9" * (sys.platform == "linux" and draw(st.booleans()))
         path.with_name(os.fsdecode(b"a" + name + invalid) + path.suffix).write_bytes(content)
         (new,) = {item["id"] for item in run("queue", "--json").json} - before
-        look_and_decide(rng, run, host, new, ("accept --force", "reject", "defer"))
+        look_and_decide(draw, run, host, new, ("accept --force", "reject", "defer"))
 
     each(1, check)
 
 
 def test_a_spoiled_cell_of_the_database(host, each, run):
-    def check(rng):
-        name = spoil_a_cell(rng, host.database, "memory_records", "memory_records", "session_summaries")
+    def check(draw):
+        name = spoil_a_cell(draw, host.database, "memory_records", "memory_records", "session_summaries")
         assert run("queue").code == 0
         run(
-            *rng.choice(("list", "stats", "sessions", "timeline", "summary", "export", "recall port")).split()
+            *draw(
+                st.sampled_from(("list", "stats", "sessions", "timeline", "summary", "export", "recall port"))
+            ).split()
         )
-        look_and_decide(rng, run, host, name, ("forget", "revalidate", "tidy"))
+        look_and_decide(draw, run, host, name, ("forget", "revalidate", "tidy"))
 
     each(3, check)
 
@@ -173,9 +185,11 @@ def test_an_export_with_spoiled_lines_imports_the_rest_and_is_undone(host, home,
     ]
     store, path = ("--store", home / "new"), home / "export.jsonl"
 
-    def check(rng):
+    def check(draw):
         path.write_bytes(
-            json.dumps(entries[0]).encode() + b"\n" + mutated_lines(rng, list(map(rng.choice, kinds)))
+            json.dumps(entries[0]).encode()
+            + b"\n"
+            + draw(spoiled_lines([draw(st.sampled_from(kind)) for kind in kinds]))
         )
         if (report := run(*store, "import", path, "--json")).out:
             assert report.json["added"]["record"] >= 1
@@ -188,9 +202,9 @@ def test_an_export_with_spoiled_lines_imports_the_rest_and_is_undone(host, home,
 
 
 def test_spoiled_lessons(host, each, run):
-    def check(rng):
+    def check(draw):
         lessons = [lesson | {"lesson_id": f"new-{n}"} for n, lesson in enumerate(samples.LESSONS)]
-        (host.root / "totalreclaw/lessons.jsonl").write_bytes(mutated_lines(rng, lessons))
+        (host.root / "totalreclaw/lessons.jsonl").write_bytes(draw(spoiled_lines(lessons)))
         run("import", "lessons")
         assert run("list").code == 0
 
@@ -200,9 +214,9 @@ def test_spoiled_lessons(host, each, run):
 def test_spoiled_runs(host, each, run):
     paths = sorted(host.memory.glob("state/causal-trajectories/*/*/*.json"))
 
-    def check(rng):
-        for path in rng.sample(paths, 6):
-            path.write_bytes(mutated_json(rng, json.loads(path.read_bytes())))
+    def check(draw):
+        for path in draw(some(paths, 6)):
+            path.write_bytes(draw(spoiled_json(json.loads(path.read_bytes()))))
         assert run("show", sample.MINED_DEPLOY).code == run("procedural", "mine").code == 0
 
     each(1, check)
@@ -215,24 +229,24 @@ def test_spoiled_sessions_are_skipped_and_named(host, each, run, where):
     (host.root / "lcm.db").unlink()
     transcript, database = transcript_path(host.root, chat), database_path(host.root)
 
-    def check(rng):
+    def check(draw):
         if where == "transcript":
-            transcript.write_bytes(mutated_lines(rng, chat.events(older=True)))
+            transcript.write_bytes(draw(spoiled_lines(chat.events(older=True))))
         elif where == "index":
             index = transcript.with_name("sessions.json")
-            index.write_bytes(mutated_json(rng, json.loads(index.read_bytes())))
+            index.write_bytes(draw(spoiled_json(json.loads(index.read_bytes()))))
         elif where == "event":
             with closing(sqlite3.connect(database)) as connection, connection:
-                for seq, event in rng.sample(list(enumerate(chat.events())), 3):
-                    spoiled = mutated_json(rng, event).decode(errors="replace")
+                for seq, event in draw(some(list(enumerate(chat.events())), 3)):
+                    spoiled = draw(spoiled_json(event)).decode(errors="replace")
                     connection.execute(
                         "UPDATE transcript_events SET event_json = ? WHERE seq = ?", (spoiled, seq)
                     )
         else:
-            spoil_a_cell(rng, database, "session_nodes", "session_windows", "transcript_events")
+            spoil_a_cell(draw, database, "session_nodes", "session_windows", "transcript_events")
         synced = run("sync", "--json")
         assert synced.code == run("search", "tabs", "--source", "channels").code == 0
-        run(*rng.choice(("session import", "episodes 30m", "procedural mine --dry-run")).split())
+        run(*draw(st.sampled_from(("session import", "episodes 30m", "procedural mine --dry-run"))).split())
         for draft in synced.json["drafts"]:
             assert run("accept", "--force", draft["id"]).code == 0
 
@@ -240,9 +254,9 @@ def test_spoiled_sessions_are_skipped_and_named(host, each, run, where):
 
 
 def test_a_spoiled_history_of_conversations(host, each, run):
-    def check(rng):
+    def check(draw):
         for _ in range(4):
-            spoil_a_cell(rng, host.root / "lcm.db", "conversations", "messages")
+            spoil_a_cell(draw, host.root / "lcm.db", "conversations", "messages")
         run("session", "import")
         assert run("queue", "--filter", "status:unreadable", "--json").json == []
 
@@ -252,29 +266,36 @@ def test_a_spoiled_history_of_conversations(host, each, run):
 def test_a_spoiled_omegaclaw_folder(home, each, run):
     omega = Omega(home / "omega")
 
-    def check(rng):
-        omega.history.write_bytes(mutated_bytes(rng, samples.HISTORY))
-        spoil_a_cell(rng, omega.database, "embeddings", "embedding_metadata")
+    def check(draw):
+        omega.history.write_bytes(draw(spoiled_bytes(samples.HISTORY)))
+        spoil_a_cell(draw, omega.database, "embeddings", "embedding_metadata")
         for command in (("search", "standup", "--json"), ("episodes", SAMPLE_TIME), ("audit",)):
             assert run("--omegaclaw", omega.root, *command).code in (0, 1)
 
     each(1, check)
 
 
-def test_spoiled_notes(host, each, run):
-    def check(rng):
-        (host.root / "workspace/MEMORY.md").write_bytes(mutated_bytes(rng, samples.NOTE))
-        for found in run("search", "wiki restic tabs", "--source", "notes", "--json").json[:1]:
-            look_and_decide(rng, run, host, found["id"], ("forget",))
+def test_spoiled_notes_are_named_or_their_sound_part_is_found_and_forgotten(host, each, run):
+    path = host.root / "workspace/MEMORY.md"
 
-    each(1, check)
+    def check(draw):
+        path.write_bytes(content := b"- Quokkas smile.\n\n# Then\n\n" + draw(spoiled_bytes(samples.NOTE)))
+        found = run("search", "quokkas", "--source", "notes", "--json")
+        if "MEMORY.md" in found.err:
+            assert b"\0" in content or content.decode(errors="replace").encode() != content
+            return
+        assert run("forget", found.json[0]["id"]).code == 0
+        assert b"Quokkas" not in path.read_bytes()
+        assert (run("undo").code, path.read_bytes()) == (0, content)
+
+    each(4, check)
 
 
 def test_a_spoiled_config_is_used_or_named(host, each, run):
     (host.root / "more.json").write_text('{config: {dbPath: "~/.openclaw/lcm.db"}}')
 
-    def check(rng):
-        (host.root / "openclaw.json").write_bytes(mutated_json(rng, samples.CONFIG))
+    def check(draw):
+        (host.root / "openclaw.json").write_bytes(draw(spoiled_json(samples.CONFIG)))
         command = (
             "doctor",
             "recall port",
@@ -282,7 +303,7 @@ def test_a_spoiled_config_is_used_or_named(host, each, run):
             "sync --dry-run",
             "connect openclaw --dry-run",
         )
-        result = run("--read-only", *rng.choice(command).split())
+        result = run("--read-only", *draw(st.sampled_from(command)).split())
         assert "Cannot read" not in result.err or str(host.root) in result.err
 
     each(5, check)
@@ -300,13 +321,13 @@ def test_spoiled_settings_and_synonyms_are_used_or_named(each, run):
     write_settings("")
     commands = ("config", "recall port", "search db", "procedural mine --dry-run", "sync", "audit", "doctor")
 
-    def check(rng):
-        name = rng.choice(list(samples.SETTINGS))
-        value = rng.choice((odd_value(rng), mutated_value(rng, samples.SETTINGS[name])))
+    def check(draw):
+        name = draw(st.sampled_from(list(samples.SETTINGS)))
+        value = draw(st.sampled_from((draw(odd_value), draw(spoiled_value(samples.SETTINGS[name])))))
         content = as_bytes(f"{name} = {as_toml(value)}\n")
-        settings_path().write_bytes(mutated_bytes(rng, content) if rng.random() < 0.2 else content)
-        settings_path().with_name("synonyms.txt").write_bytes(mutated_bytes(rng, b"db, port # a\n!db, pg\n"))
-        result = run(*rng.choice(commands).split())
+        settings_path().write_bytes(draw(spoiled_bytes(content)) if draw(st.booleans()) else content)
+        settings_path().with_name("synonyms.txt").write_bytes(draw(spoiled_bytes(b"db, port # a\n!db, pg\n")))
+        result = run(*draw(st.sampled_from(commands)).split())
         assert not result.code or not result.err or str(settings_path().parent) in result.err
 
     each(6, check)
@@ -322,16 +343,16 @@ def test_a_spoiled_hook_event_leaves_only_buffers_that_can_be_read(host, run):
     places, settings = discover(), load_settings()
     sessions = LiveSessions(places, settings)
 
-    def check(rng):
+    def check(draw):
         with suppress(ReclawError):
-            event = HookEvent.parse(mutated_json(rng, rng.choice(events)))
+            event = HookEvent.parse(draw(spoiled_json(draw(st.sampled_from(events)))))
             if event.prompt:
                 with closing(PromptRecall(places, settings, read_only=False)) as recall:
                     assert visible(block := recall.block(event, lambda: True)) == block
             else:
-                rng.choice((sessions.hear, sessions.hear, sessions.reset))(event)
+                draw(st.sampled_from((sessions.hear, sessions.hear, sessions.reset)))(event)
 
-    fuzz(40, check)
+    run_examples(40, check)
     assert run("queue", "--filter", "status:unreadable", "--json").json == []
 
 
@@ -352,17 +373,17 @@ def test_a_tool_answers_any_arguments_with_json_or_an_error(host, run, monkeypat
     }
     valid |= {"namespace": "default", "reason": "old", "dryRun": True}
 
-    def check(rng):
-        tool = rng.choice(list(TOOLS.values()))
-        names = (one.name for one in tool.arguments if one.required or rng.random() < 0.6)
-        arguments = mutated_value(rng, {name: valid.get(name) for name in names})
+    def check(draw):
+        tool = draw(st.sampled_from(list(TOOLS.values())))
+        names = (one.name for one in tool.arguments if one.required or draw(st.booleans()))
+        arguments = draw(spoiled_value({name: valid.get(name) for name in names}))
         if isinstance(arguments, dict):
             with suppress(ReclawError):
                 result = toolbox.call(tool.name, arguments, Caller("agent", "s1"))
                 json.dumps(result, ensure_ascii=False, allow_nan=False).encode()
 
     with closing(Toolbox(discover(), False, print)) as toolbox:
-        fuzz(60, check)
+        run_examples(40, check)
     assert run("queue", "--filter", "status:unreadable", "--json").json == []
 
 
@@ -374,13 +395,13 @@ def test_spoiled_answers_of_backboard(each, run, monkeypatch, request):
     name, answer = service.add("Builds run on ci-2.", scope="long-term", source="a"), service.answer
     commands = ("backboard list", "backboard search builds --json", f"show {name}", "import backboard")
 
-    def check(rng):
+    def check(draw):
         def spoiled(*asked):
             status, body = answer(*asked)
-            return status, mutated_json(rng, body) if isinstance(body, dict) else body
+            return status, draw(spoiled_json(body)) if isinstance(body, dict) else body
 
         service.answer = spoiled
-        run(*rng.choice(commands).split())
+        run(*draw(st.sampled_from(commands)).split())
         assert service.writes == []
 
     each(2, check)

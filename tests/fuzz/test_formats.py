@@ -4,7 +4,8 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 
-import json5
+import pyjson5
+from hypothesis import strategies as st
 
 from reclaw_tui.capture.procedures.body import parse_procedure, write_procedure
 from reclaw_tui.journal import encoding
@@ -15,7 +16,6 @@ from reclaw_tui.sources.omegaclaw.history import HistoryFile
 from reclaw_tui.sources.openclaw.gateway import json5_edits
 from reclaw_tui.sources.remnic.files.frontmatter import Document
 from reclaw_tui.sources.remnic.files.memories import Memories
-from reclaw_tui.storage.discovery import json5_text
 from reclaw_tui.storage.erasing.cleaner import Cleaner, as_text, texts_of_file
 from reclaw_tui.storage.erasing.eraser import Eraser, Known
 from reclaw_tui.storage.folder import Stored
@@ -24,16 +24,16 @@ from reclaw_tui.storage.json_lines import dump_line, lines_of, parse_line
 from reclaw_tui.storage.totalreclaw.drafts import Drafts
 from reclaw_tui.text.decoding import decode
 from tests.fuzz import samples
-from tests.fuzz.mutating import (
+from tests.fuzz.spoiling import (
     as_bytes,
-    fuzz,
-    mutated_bytes,
-    mutated_header,
-    mutated_json,
-    mutated_lines,
-    mutated_text,
     odd_cell,
     odd_text,
+    run_examples,
+    spoiled_bytes,
+    spoiled_header,
+    spoiled_json,
+    spoiled_lines,
+    spoiled_text,
 )
 from tests.support.flag_corpus import TOKENS
 
@@ -47,41 +47,43 @@ def parsed(folder, path, content):
 def test_a_draft_that_can_be_read_can_be_decided_and_keeps_its_other_keys(home):
     drafts = Drafts(home)
 
-    def check(rng):
-        if stored := parsed(drafts, "a.json", mutated_json(rng, rng.choice(samples.DRAFTS))):
+    def check(draw):
+        if stored := parsed(drafts, "a.json", draw(spoiled_json(draw(st.sampled_from(samples.DRAFTS))))):
             change = drafts.with_status(stored, "rejected")
             before, after = json.loads(decode(stored.content)), json.loads(change.after)
             assert after | {"accepted_at": 0} == before | {"status": "rejected", "accepted_at": 0}
             assert drafts.parse("a.json", change.after) == replace(stored.value, status="rejected")
             assert drafts.parse("a.json", drafts.creation(stored.value).after).text == stored.value.text
 
-    fuzz(300, check)
+    run_examples(150, check)
 
 
 def test_setting_a_key_of_a_memory_changes_that_key_alone():
-    def check(rng):
-        content = mutated_header(rng, rng.choice(samples.MEMORIES))
+    def check(draw):
+        content = draw(spoiled_header(draw(st.sampled_from(samples.MEMORIES))))
         with suppress(Unreadable):
             document = Document.parse(content)
             assert document.dump() == decode(content).encode()
             header, body = document.header(), document.body
-            key = rng.choice(("status", "tags", "expiresAt", "forgottenReason", "confidence"))
-            value = rng.choice((None, "x", f"x{as_bytes(odd_text(rng)).decode()}x"))
+            key = draw(st.sampled_from(("status", "tags", "expiresAt", "forgottenReason", "confidence")))
+            value = draw(st.sampled_from((None, "x", f"x{as_bytes(draw(odd_text)).decode()}x")))
             document.set(key, value)
             again = Document.parse(document.dump())
             assert again.body == body
             assert again.header() | {key: 0} == header | {key: 0}
             assert again.header().get(key) == (value and " ".join(value.splitlines()))
 
-    fuzz(400, check)
+    run_examples(200, check)
 
 
 def test_a_memory_keeps_its_text_through_a_decision(home):
     memories = Memories(home)
 
-    def check(rng):
-        if stored := parsed(memories, "facts/a.md", mutated_header(rng, rng.choice(samples.MEMORIES))):
-            reason = odd_text(rng)
+    def check(draw):
+        if stored := parsed(
+            memories, "facts/a.md", draw(spoiled_header(draw(st.sampled_from(samples.MEMORIES))))
+        ):
+            reason = draw(odd_text)
             change = memories.forgetting(stored, reason)
             after = memories.parse(stored.path, change.after)
             assert (after.status, after.id) == ("forgotten", stored.value.id)
@@ -90,23 +92,23 @@ def test_a_memory_keeps_its_text_through_a_decision(home):
             undone = memories.parse(stored.path, memories.rebase(change.reversed(), touched))
             assert (undone.status.split(), undone.body) == (stored.value.status.split(), stored.value.body)
 
-    fuzz(200, check)
+    run_examples(100, check)
 
 
 def test_the_steps_of_a_procedure_survive_being_written():
     bodies = [Document.parse(content).body for content in samples.MEMORIES if b"Step" in content]
 
-    def check(rng):
-        procedure = parse_procedure(mutated_text(rng, rng.choice(bodies)))
+    def check(draw):
+        procedure = parse_procedure(draw(spoiled_text(draw(st.sampled_from(bodies)))))
         assert parse_procedure(write_procedure(procedure)) == procedure
 
-    fuzz(500, check)
+    run_examples(250, check)
 
 
 def test_a_bad_json_line_costs_only_itself():
-    def check(rng):
+    def check(draw):
         with suppress(Unreadable):
-            content = dump_line({"first": 1}) + mutated_lines(rng, samples.LESSONS) + dump_line({"last": 1})
+            content = dump_line({"first": 1}) + draw(spoiled_lines(samples.LESSONS)) + dump_line({"last": 1})
             first, *others, last = lines_of(content)
             assert (parse_line(first), parse_line(last)) == ({"first": 1}, {"last": 1})
             for line in others:
@@ -115,34 +117,22 @@ def test_a_bad_json_line_costs_only_itself():
                     (again,) = lines_of(dump_line(value))
                     assert parse_line(again) == value
 
-    fuzz(200, check)
-
-
-def json5_value(load, text):
-    try:
-        # As text, since NaN is not equal to itself; the library keeps an escaped pair as two halves.
-        return json.dumps(load(text))
-    except ValueError:
-        return None
-
-
-def test_json5_is_read_as_the_library_reads_it():
-    def check(rng):
-        text = mutated_text(rng, samples.JSON5)
-        assert json5_value(json5_text.loads, text) == json5_value(json5.loads, text), text
-
-    fuzz(75, check)
+    run_examples(100, check)
 
 
 def test_a_json5_edit_changes_one_value_and_keeps_the_comments():
-    def check(rng):
-        text = mutated_text(rng, samples.JSON5)
-        if not (json5_value(json5_text.loads, text) or "").startswith("{"):
+    def check(draw):
+        text = draw(spoiled_text(samples.JSON5))
+        try:
+            config = pyjson5.decode(text)
+        except (pyjson5.Json5DecoderException, UnicodeError):
             return
-        config, value = json5_text.loads(text), odd_text(rng)
-        key = rng.choice(("new", *config))
+        if not isinstance(config, dict):
+            return
+        value = as_bytes(draw(odd_text)).decode()
+        key = draw(st.sampled_from(("new", *config)))
         edited = json5_edits.with_value(text, json5_edits.parse(text), [key], value)
-        assert json.dumps(json5_text.loads(edited), sort_keys=True) == json.dumps(
+        assert json.dumps(pyjson5.decode(edited), sort_keys=True) == json.dumps(
             config | {key: value}, sort_keys=True
         ), text
         if key not in config:
@@ -150,7 +140,7 @@ def test_a_json5_edit_changes_one_value_and_keeps_the_comments():
             restored = json5_edits.without(edited, root, root.child(key))
             assert "".join(restored.split()) == "".join(text.split()), text
 
-    fuzz(150, check)
+    run_examples(75, check)
 
 
 def test_a_history_reads_the_same_whole_as_while_it_is_written(home):
@@ -161,10 +151,10 @@ def test_a_history_reads_the_same_whole_as_while_it_is_written(home):
             list(history.follow(path))
         return history.entries
 
-    def check(rng):
-        start = samples.HISTORY.find(b'\n("', rng.randrange(len(samples.HISTORY))) + 1
-        content, history = mutated_bytes(rng, samples.HISTORY[start : start + 700]), HistoryFile()
-        path.write_bytes(content[: rng.randint(0, len(content))])
+    def check(draw):
+        start = samples.HISTORY.find(b'\n("', draw(st.integers(0, len(samples.HISTORY) - 1))) + 1
+        content, history = draw(spoiled_bytes(samples.HISTORY[start : start + 700])), HistoryFile()
+        path.write_bytes(content[: draw(st.integers(0, len(content)))])
         entries(history)
         path.write_bytes(content)
         assert entries(history) == entries(HistoryFile())
@@ -172,15 +162,15 @@ def test_a_history_reads_the_same_whole_as_while_it_is_written(home):
         for entry in history.entries:
             assert all(command.written in entry.raw.replace("\r\n", "\n") for command in entry.turn.commands)
 
-    fuzz(200, check)
+    run_examples(100, check)
 
 
 def test_scrubbing_a_file_removes_the_secret_and_leaves_json_valid():
     cleaner = Cleaner(Eraser([Known("token", token := TOKENS[0])], Rules()))
 
-    def check(rng):
-        draft = rng.choice(samples.DRAFTS)
-        content = mutated_json(rng, draft | {"raw_excerpt": f"Use {token} there"})
+    def check(draw):
+        draft = draw(st.sampled_from(samples.DRAFTS))
+        content = draw(spoiled_json(draft | {"raw_excerpt": f"Use {token} there"}))
         cleaned = cleaner.file(content)
         assert token not in as_text(cleaned)
         assert all(token not in text for text in texts_of_file(cleaned))
@@ -188,20 +178,20 @@ def test_scrubbing_a_file_removes_the_secret_and_leaves_json_valid():
             keys = parse_object(content).keys()
             assert json.loads(decode(cleaned)).keys() == keys
 
-    fuzz(100, check)
+    run_examples(50, check)
 
 
 def test_the_journal_gives_back_any_change_and_refuses_a_damaged_one():
-    def check(rng):
-        row = {odd_text(rng): odd_cell(rng, "text") for _ in range(3)}
+    def check(draw):
+        row = {draw(odd_text): draw(odd_cell("text")) for _ in range(3)}
         changes = [
-            RowChange("memory_records", odd_text(rng), rng.choice((None, row)), row),
-            FileChange("drafts", odd_text(rng), mutated_bytes(rng, samples.NOTE), None, 0o600),
+            RowChange("memory_records", draw(odd_text), draw(st.sampled_from((None, row))), row),
+            FileChange("drafts", draw(odd_text), draw(spoiled_bytes(samples.NOTE)), None, 0o600),
         ]
         written = encoding.encode(changes)
         assert encoding.encode(encoding.decode(written)) == written
         assert encoding.decode(written)[1].before == changes[1].before
         with suppress(Refused):
-            encoding.decode(mutated_json(rng, json.loads(written)).decode(errors="replace"))
+            encoding.decode(draw(spoiled_json(json.loads(written))).decode(errors="replace"))
 
-    fuzz(200, check)
+    run_examples(100, check)

@@ -28,8 +28,8 @@ def assert_apart(first, second):
 def test_the_labelled_pairs_meet_the_targets(name):
     labelled = pairs.load(name)
     counts = pairs.tally(labelled)
-    assert pairs.rate(counts, "conflict", "conflict") >= 0.85
-    assert pairs.rate(counts, "independent", "conflict") <= 0.1
+    assert pairs.rate(counts, "conflict", "conflict") >= 0.96
+    assert pairs.rate(counts, "independent", "conflict") <= 0.015
     for label, first, second in labelled:
         assert fingerprint_of(first) == claim_of(first).fingerprint
         assert verdict(first, second).relation is verdict(second, first).relation

@@ -8,7 +8,7 @@ from reclaw_tui.signals.claims import claim_of
 from reclaw_tui.signals.relation import compare
 from tests.support.host import DATA
 
-FILES = ("pairs.jsonl", "more-pairs.jsonl", "held-out-pairs.jsonl", "attribute-pairs.jsonl")
+FILES = ("pairs.jsonl", "more-pairs.jsonl", "later-pairs.jsonl", "attribute-pairs.jsonl")
 
 
 def load(name):

@@ -47,7 +47,8 @@ async def test_a_job_that_ends_leaves_the_keys_where_they_were_going(rejecting, 
         gate.set()
         await operator.until(lambda: operator.state.result_waits)
         await operator.send(*"radar")
-        assert operator.controller.dialog or operator.state.pane.filter_text == "radar"
+        assert (operator.controller.dialog is None) == (opening[0] == "/")
+        await operator.sees({"/": "/radar", ":": "radar", "?": "Keys"}[opening[0]])
         await operator.sees("The job has ended.")
         await operator.press("escape")
         await operator.sees("Rejected 30 items.")

@@ -32,17 +32,23 @@ def test_decisions_and_files_are_refused(slash, host, typed):
 
 
 @pytest.mark.parametrize(
-    "typed",
+    ("typed", "said"),
     [
-        *("check postgres port", 'recall --ranking plugin "postgres port"', "explain postgres", "sessions"),
-        *("summary --latest", "timeline grafana", "session import --limit=1", "sync --dry-run --since 2h"),
+        ("check postgres port", "conflicting_memory"),
+        ('recall --ranking plugin "postgres port"', "Postgres"),
+        ("explain postgres", "relevance"),
+        ("sessions", "accepted"),
+        ("summary --latest", "Goal"),
+        ("timeline grafana", "Grafana"),
+        ("session import --limit=1", "1 session"),
+        ("sync --dry-run --since 2h", "2h"),
     ],
 )
-def test_each_listed_command_runs(slash, host, typed):
+def test_each_listed_command_runs(slash, host, typed, said):
     (host.root / "agents/main/sessions").mkdir(parents=True, exist_ok=True)
     result = slash(typed)
     assert result.code == 0, result.err
-    assert result.out or result.err
+    assert said in result.out + result.err
 
 
 def test_a_flag_within_the_text_or_as_a_value_stays_text(slash, host):

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reclaw_tui.model.errors import ReclawError
@@ -17,9 +17,7 @@ from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
 from tests.support.workspace import Workspace
 
-quick = settings(
-    max_examples=40, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
-)
+quick = settings(max_examples=settings.default.max_examples * 2 // 5)
 # Each @ becomes a word that no other line has. Those without one repeat.
 BLOCKS = (
     *("- @ @", "- @ @", "- @ @\n  @", "- @\n  - @ @\n  - @", "* @", "1. @ @", "- Same", "- [ ] @", "@ @\n@"),
