@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from reclaw_tui.capture.shell import BULLET, code_lines
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import lazy
+from reclaw_tui.text.word_lists import WordLists
 
 _QUOTATION = lazy(
     r'"""[^"]{1,4000}+"""|<(?:blockquote|quote)>[^<]{1,4000}+</\w+>|\[quote[^\]\n]{0,80}\][^\[]{1,4000}+\[/quote\]'
@@ -73,13 +74,7 @@ _LABEL = lazy(
     rf"(?:{BULLET})?(?:<(?P<nick>[\w.-]{{1,24}})> "
     rf"|\**(?P<name>(?:(?:[Ff]rom|[Pp]er) (?:the )?)?{_NAME}(?: \([^)\n]{{1,30}}\))?)\**:\**(?:\s|\Z))"
 )
-# Labels that people put before their own words.
-_OWN_WORDS = """me myself i user self ps p.s. pps nb fyi btw also and but so ok okay again actually anyway
-    finally first second third lastly note notes update edit correction reminder remember important urgent
-    context background info fact facts decision preference preferences rule personal status progress todo task
-    plan question answer problem issue blocker fix reason result summary tldr news idea request feedback sorry
-    today tomorrow yesterday"""
-_OWN_LABELS = frozenset(_OWN_WORDS.split())
+_OWN_LABELS = WordLists("capture")["own-labels"]
 _STOPS = ("\n", ". ", "! ", "? ")
 # Fewer words than this in quotes are a name or a value.
 _FEWEST_WORDS = 3

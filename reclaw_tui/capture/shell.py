@@ -3,18 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-_PROGRAMS = """ansible ansible-playbook apt apt-get aws brew bun cargo cat cd certbot chmod chown cp crontab
-    curl df dig dnf docker du find gcloud gh git grep helm ip iptables journalctl kill kubectl ln ls make
-    mkdir mount mv mysql nginx node npm npx openclaw openssl pg_dump pg_restore ping pip pnpm podman psql
-    python python3 reboot redis-cli restic rm rsync scp sed service ssh sudo sysctl systemctl tail tar
-    terraform ufw uv wget yarn yum"""
-_KNOWN = frozenset(_PROGRAMS.split())
-# After a program's name, these make the line a sentence about it.
-_PROSE_WORDS = "a an and are can did does has had is isn't it keeps of on out sure the to was will"
-_PROSE = frozenset(_PROSE_WORDS.split())
-_SHELLS = frozenset(
-    ("sh", "bash", "zsh", "fish", "shell", "console", "shell-session", "terminal", "powershell")
-)
+from reclaw_tui.text.word_lists import WordLists
+
+_LISTS = WordLists("capture")
+_KNOWN = _LISTS["programs"]
+_PROSE = _LISTS["prose"]
+_SHELLS = _LISTS["shells"]
 _PROMPT = r"(?:[\w.-]+@[\w.-]+(?::\S*)?[$#]|\$) +"
 _PATH = r"(?<![\w/:.~<-])(?:~|\.{1,2})?(?:/[\w.@+-]+)+"
 _SUFFIXES = (

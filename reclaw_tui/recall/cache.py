@@ -14,10 +14,10 @@ from reclaw_tui.recall.spilling import Spilling
 from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import Places
 
-# Raise this whenever the tables, or the rules that fill them, change.
 # The key under which the cache says which model made its vectors.
 VECTOR_SPACE = "vector space"
-_FORMAT = 14
+# Raise this whenever the tables, or the rules that fill them, change.
+_FORMAT = 15
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (

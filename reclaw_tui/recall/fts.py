@@ -8,7 +8,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import Any
+
+from reclaw_tui.text.word_lists import WordLists
+from reclaw_tui.text.words import stemmer
 
 _JOINERS = "./:@_-"
 TOKENIZER = f"tokenize = \"ascii tokenchars '{_JOINERS}'\""
@@ -22,29 +24,13 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+(?:[./:@_-]+[a-z0-9]+)*")
 _PARTS = re.compile(f"[{_JOINERS}]+")
 _CONTRACTION = re.compile(r"(?<=\w)['’](?:s|t|d|m|re|ve|ll)\b")
 _LONGEST = 200
-_STOP_WORDS = """
-    a about after again all also am an and any anything are aren as at be because been before being but
-    by can could couldn did didn do does doesn doing don for from get gets got had has have he hello her
-    here hey hi him his how i if in into is isn it its just let me might my need no not of on once or
-    our please same she should so some still than thanks that the their them then there these they this
-    those to too us use used uses using very want was wasn we were what when where which while who why
-    will with won would you your
-    der die das und ist für von zu le la les de des du et el los las y
-    а в во и из к как ли на не о от по после с что это
-"""
-STOP_WORDS = frozenset(_STOP_WORDS.split())
+WORD_LISTS = WordLists("search")
+STOP_WORDS = WORD_LISTS["stop"]
 
 
 @cache
 def _any_word() -> re.Pattern[str]:
     return re.compile(f"[{_UNSPACED}]+|{_LETTER}+(?:[{_JOINERS}]+{_LETTER}+)*")
-
-
-@cache
-def _stemmer(language: str) -> Any:
-    import Stemmer
-
-    return Stemmer.Stemmer(language, 0)
 
 
 def words(text: str) -> list[str]:
@@ -71,10 +57,10 @@ def whole(word: str) -> list[str]:
     if is_unspaced(word):
         return [word[index : index + 2] for index in range(max(len(word) - 1, 1))]
     if "а" <= word[0] <= "ё":
-        return [_stemmer("russian").stemWord(word.replace("ё", "е"))]
+        return [stemmer("russian").stemWord(word.replace("ё", "е"))]
     if not word.isascii() and word[0] < "\u0530":
         word = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
-    return [_stemmer("english").stemWord(word) if word.isalpha() else word]
+    return [stemmer("english").stemWord(word) if word.isalpha() else word]
 
 
 def parts(word: str) -> list[str]:
@@ -102,3 +88,8 @@ def _quoted(term: str) -> str:
 def match_any(terms: Iterable[str]) -> str:
     """For MATCH. With no terms, it matches nothing."""
     return " OR ".join(map(_quoted, dict.fromkeys(terms))) or '""'
+
+
+def listed(*names: str) -> frozenset[str]:
+    """The terms of these word lists."""
+    return frozenset(terms(" ".join(map(WORD_LISTS.text, names))))

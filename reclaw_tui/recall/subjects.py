@@ -8,26 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from reclaw_tui.recall import fts
+from reclaw_tui.recall.fts import WORD_LISTS
 from reclaw_tui.recall.wording import Sort, Word, Wording, read
 
 _LONGEST_TITLE = 300
 _LONGEST_SUBJECT = 4
 _OWNING = frozenset(("of", "for"))
 _PLACING = _OWNING | {"at", "in", "on"}
-# A word after one of these is not what the word before it does or has.
-_PARTING = _PLACING | {
-    "about",
-    "after",
-    "and",
-    "because",
-    "before",
-    "but",
-    "by",
-    "during",
-    "from",
-    "if",
-    "or",
-}
+_PARTING = _PLACING | WORD_LISTS["parting"]
 _PARTING |= {"since", "so", "that", "to", "when", "where", "while", "with"}
 _ARTICLES = frozenset(("a", "an", "my", "our", "the"))
 _LONGEST_ABBREVIATION = 3

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import ReclawError, Unreadable
@@ -11,6 +10,7 @@ from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import exists
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.text.decoding import decode
+from reclaw_tui.text.word_lists import text_of
 
 _NAME = "synonyms.txt"
 # Each index term, with those that can stand in for it.
@@ -23,7 +23,7 @@ def synonyms_for(query: str, settings: Settings) -> Synonyms:
     if settings["recall.synonyms"]:
         # Stemming all of our list would slow every recall, and its words begin as their stems do.
         starts = {term[:3] for term in fts.terms(query)}
-        ours = Path(__file__).with_name(_NAME).read_text("utf-8").splitlines()
+        ours = text_of(_NAME).splitlines()
         _read_into(synonyms, (line for line in ours if any(start in line for start in starts)))
         if exists(path := settings.path.with_name(_NAME)):
             try:

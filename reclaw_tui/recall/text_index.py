@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from reclaw_tui.recall import dates, english, fts, wording
+from reclaw_tui.recall import dates, fts, wording
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.documents import Document
 from reclaw_tui.recall.synonyms import Synonyms
@@ -110,8 +110,8 @@ class TextIndex:
             return math.log(1 + (size + _IMAGINED - count + 0.5) / (count + 0.5))
 
         times = {term: date for word, date in dates.named_in(words).items() for term in fts.whole(word)}
-        weighed, vague = [], set(fts.terms(english.VAGUE_WORDS))
-        light = vague.union(fts.terms(f"{english.ASKING_WORDS} {english.FUNCTION_WORDS}"))
+        weighed, vague = [], fts.listed("vague")
+        light = fts.listed("vague", "asking", "grammar")
         for terms, holders in found.items():
             others = {other for term in terms for other in synonyms.get(term, ())} - terms
             # A synonym that the query has too is a word in its own right.

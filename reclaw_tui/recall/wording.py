@@ -3,10 +3,10 @@
 import re
 from enum import IntEnum
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
-from reclaw_tui.recall import english, fts
+from reclaw_tui.recall import fts
+from reclaw_tui.text.word_lists import text_of
 
 _LONGEST = 4000
 _CLAUSE = re.compile(r"[.!?;:,]+(?:\s+|\Z)|\s[-–—›]\s|[\n()。！？，、；：]")
@@ -44,17 +44,17 @@ class Wording(NamedTuple):
 
 @cache
 def _common() -> frozenset[str]:
-    return frozenset(fts.terms(f"{english.COMMON_WORDS} {english.VAGUE_WORDS} {english.ASKING_WORDS}"))
+    return fts.listed("common", "vague", "asking")
 
 
 @cache
 def _english() -> frozenset[str]:
-    return fts.STOP_WORDS | frozenset(english.FUNCTION_WORDS.split())
+    return fts.STOP_WORDS | fts.WORD_LISTS["grammar"]
 
 
 @cache
 def _languages() -> list[frozenset[str]]:
-    lines = Path(__file__).with_name("function_words.txt").read_text("utf-8").splitlines()[1:]
+    lines = text_of("function_words.txt").splitlines()[1:]
     return [frozenset(line.partition(":")[2].casefold().split()) for line in lines]
 
 

@@ -11,62 +11,23 @@ from reclaw_tui.signals.news import is_news
 from reclaw_tui.signals.transient import is_transient
 from reclaw_tui.text.patterns import lazy
 from reclaw_tui.text.safe import collapse
+from reclaw_tui.text.word_lists import WordLists
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_GREETINGS = _set("""
-    hi hello hey heya hiya howdy yo greetings morning afternoon evening goodnight gm bye goodbye cya ttyl
-    gn nite brb afk bbl sup greeted farewell pleasantries
-    hola hallo bonjour salut ciao привет здравствуйте 你好 こんにちは
-""")
-_ACKNOWLEDGEMENTS = _set("""
-    ok okay k kk thanks thank thx ty tnx cheers noted understood acknowledged ack roger sure yes yep yup
-    yeah nope cool great nice perfect awesome excellent alright welcome done lol haha hmm np wow recorded
-    sorry appreciated gotcha certainly absolutely anytime lgtm brilliant test testing ping pong danke merci
-    gracias спасибо 谢谢 好的 thanked okey okie yw ya yea hah hehe hahaha lmao hm hmmm huh neat sweet
-""")
-_GLUE = _set("""
-    a an the and or but so i i'm i'll i've me my we you you're your it it's its that that's this is are was
-    am be been has have to for of at in on with from as all just very much lot really again now then there
-    here too still today tonight please good well oh ah everyone team folks mate friend guys man fine right
-    bot help everything looks seems anything else what's how
-""")
-# The titles that a capture gives to what it could not name.
-_LABELS = _set("""
-    note notes memory memories session summary conversation chat message messages recalled recall context
-    reference only startup start-up boot file files instructions untitled empty n/a none null user assistant
-    agent said says replied reply greeted greeting back small talk acknowledgement acknowledgment metadata
-    info sender telegram discord slack relevant procedures contents loaded agents.md soul.md tools.md
-    identity.md user.md heartbeat.md bootstrap.md forwarded
-""")
-_HEARTBEATS = _set(
-    "heartbeat heartbeats heartbeat_ok heartbeat-ok no_reply announce_skip reply_skip keepalive"
-)
-_SCHEDULED = _set("cron cronjob scheduled periodic routine hourly tick")
-_ALL_WELL = _set("""
-    ok okay heartbeat_ok no_reply completed complete finished done ran succeeded success successful
-    successfully passed healthy normal normally nominal green clear quiet idle alive fine good triggered
-    fired started executed received acknowledged sent checked operational stable unchanged
-""")
-# A check that ends in one of these, or recurring work that ends in one of those, is routine.
-_CHECKS = _set("check checks checked healthcheck health probe poll ping monitor inbox systems services")
-_PASSED = _set("ok passed healthy normal normally nominal green clear operational succeeded successful")
-_RECURRING = _set("daily nightly weekly")
-_ENDED = _set("completed finished succeeded successful successfully")
+_LISTS = WordLists("chatter")
+_GREETINGS = _LISTS["greetings"]
+_ACKNOWLEDGEMENTS = _LISTS["acknowledgements"]
+_GLUE = _LISTS["glue"]
+_LABELS = _LISTS["labels"]
+_HEARTBEATS = _LISTS["heartbeats"]
+_SCHEDULED = _LISTS["scheduled"]
+_ALL_WELL = _LISTS["all-well"]
+_CHECKS = _LISTS["checks"]
+_PASSED = _LISTS["passed"]
+_RECURRING = _LISTS["recurring"]
+_ENDED = _LISTS["ended"]
 # Stands for a whole sentence, and is no word.
 _TRANSIENT = "<transient>"
-_ROUTINE = _set("""
-    check checks check-in checking poll polled status job jobs task tasks run running result system systems
-    service services health daily nightly weekly inbox email calendar queue gateway cycle wake woke up
-    report update log sync backup cleanup exit exited code uptime next last time expected usual without
-    since pending disk cpu load usage event exec monitor number seq id items processed notifications
-    reminder reminders pulse healthcheck trigger execution finish beat cycles skipped mem ram used avg
-    average latency response responded responding returned http probe liveness readiness emails mail rotation
-    rotated synced fetched scanned entries digest sweep watchdog monitoring rc elapsed
-""")
+_ROUTINE = _LISTS["routine"]
 
 _MATTERS = (
     r"(?:changes?|errors?|issues?|problems?|alerts?|updates?|actions?|tasks?|messages?|e?mails?|output"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import lazy
+from reclaw_tui.text.word_lists import WordLists
 
 _OPENING = (
     r"(?:[A-Z\[<#`*⟦]|[^\x00-\x7f]|(?:hi|hey|hello|thanks|thank|ok|okay|yes|please|pls|fix|what|why|how|i"
@@ -30,25 +31,7 @@ _NOUN_PHRASE = lazy(
     r"user (?:(?!(?:this|does|lets|has)\b)[a-z]+[^\Wsu']s (?:are|were|have|can|cannot|do|keep|need|should)"
     r"|is|was|has|cannot|can't|\S+ (?:is|was|has|cannot|can't) (?:locked|disabled|log|sign)\w*)\b"
 )
-_BEFORE_A_NOUN = tuple(
-    f" {word} "
-    for word in (
-        "the",
-        "a",
-        "an",
-        "our",
-        "my",
-        "your",
-        "this",
-        "as",
-        "for",
-        "of",
-        "ai",
-        "home",
-        "new",
-        "each",
-    )
-) + tuple(f" {verb} " for verb in ("create", "created", "add", "added", "drop", "alter", "delete", "remove"))
+_BEFORE_A_NOUN = tuple(f" {word} " for word in WordLists("text")["before-a-noun"])
 
 
 def without_leading_role(goal: str) -> str:

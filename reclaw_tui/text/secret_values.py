@@ -3,6 +3,7 @@
 import re
 
 from reclaw_tui.text.patterns import lazy
+from reclaw_tui.text.word_lists import WordLists
 
 _PLACEHOLDER = lazy(
     r"""(?x)
@@ -28,14 +29,9 @@ _REFERENCE = lazy(
     | [\w.-]+@[a-z-]+\.[a-z.]+
     """,
 )
-_SETTINGS = """true false yes no on off none null nil empty unset required optional enabled disabled default
-    auto prompt ask str string int bool bytes text hidden redacted masked removed omitted unknown n/a todo
-    tbd undefined read write always never ok stdin env file include"""
-_STATES = """wrong weak strong correct invalid valid set same blank mandatory reset sent lost gone bad good
-    fine vault keychain bitwarden lastpass keepass above below see here there it this that mine yours stale
-    new old current incorrect random unique temporary private public unavailable available"""
-_NOT_VALUES = frozenset(_SETTINGS.split())
-_NOT_PASSWORDS = frozenset(_STATES.split())
+_LISTS = WordLists("text")
+_NOT_VALUES = _LISTS["not-values"]
+_NOT_PASSWORDS = _LISTS["not-passwords"]
 # What prose says about a secret, though it has digits in it.
 _TERM = lazy(
     r"""(?xi)

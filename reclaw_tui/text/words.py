@@ -2,17 +2,24 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
+
+from reclaw_tui.text.word_lists import WordLists
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 # Host names, paths, versions and times stay whole; scripts without spaces go by the character.
 _WORD = re.compile(
     rf"[{UNSPACED}]|~?/?[^\W{UNSPACED}]+(?:[./:@'’-]+[^\W{UNSPACED}]+)*",
 )
-_STOP_WORDS = """a an and are as at be been being by did do does for from had has have how i in into is it its
-    of on or our so that the their then these this those to was we were will with"""
-STOP_WORDS = frozenset(_STOP_WORDS.split())
-_SUFFIXES = (("ies", "y"), ("ied", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("s", ""), ("e", ""))
+STOP_WORDS = WordLists("text")["stop"]
+
+
+@cache
+def stemmer(language: str) -> Any:
+    import Stemmer
+
+    return Stemmer.Stemmer(language, 0)
 
 
 def words(text: str) -> list[str]:
@@ -24,14 +31,7 @@ def words(text: str) -> list[str]:
 def stem(word: str) -> str:
     """Fold case and English inflections. Names with digits or punctuation stay whole."""
     word = word.casefold().replace("’", "'").removesuffix("'s")
-    if not word.isalpha() or word.endswith("ss"):
-        return word
-    for suffix, replacement in _SUFFIXES:
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
-            root = word[: -len(suffix)] + replacement
-            doubled = suffix in ("ing", "ed") and root[-1] == root[-2] and root[-1] not in "lsd"
-            return root[:-1] if doubled else root
-    return word
+    return str(stemmer("english").stemWord(word)) if word.isalpha() else word
 
 
 def stems(text: str) -> list[str]:

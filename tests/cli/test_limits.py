@@ -197,15 +197,6 @@ def test_the_size_of_a_config(host, home, reclaw, monkeypatch, name, content, la
     refusal(reclaw("recall", "port"), path, "not a regular file")
 
 
-def test_rare_json5_has_a_lower_limit(host, reclaw, monkeypatch):
-    monkeypatch.setattr(limits, "LARGEST_RARE_JSON5", limits.KIB)
-    (path := host.root / "openclaw.json").write_text("{\na: 0x10}")
-    pad(path, limits.KIB)
-    assert reclaw("config").code == reclaw("stats").code == 0
-    pad(path, limits.KIB + 1)
-    refusal(reclaw("stats"), path, "line 2", "1 KiB")
-
-
 @pytest.mark.parametrize("key", ['"a"', "a"])
 def test_the_nesting_of_a_config(host, reclaw, key):
     (path := host.root / "openclaw.json").write_text(f"{{{key}: {nested(limits.DEEPEST - 1)}}}")

@@ -1,9 +1,8 @@
-from pathlib import Path
-
 import pytest
 
 from reclaw_tui.recall import dates, fts, synonyms
 from reclaw_tui.storage.settings import Settings, settings_path
+from reclaw_tui.text.word_lists import text_of
 from tests.support.host import write_settings
 
 
@@ -23,7 +22,7 @@ def test_a_synonym_counts_for_less_than_the_word(host, reclaw):
 
 
 def test_every_word_of_our_list_finds_its_group():
-    for line in Path(synonyms.__file__).with_suffix(".txt").read_text().splitlines()[1:]:
+    for line in text_of("synonyms.txt").splitlines()[1:]:
         group = {word: fts.whole(word)[0] for word in line.split(", ")}
         for word, term in group.items():
             assert synonyms.synonyms_for(word, Settings())[term] >= set(group.values()) - {term}

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from reclaw_tui.recall.fts import STOP_WORDS
+from reclaw_tui.recall.semantic.installing import REVISION
 from tests.support.host import write_settings
 
 # To this model, words mean the same only if they are the same, or are listed here.
@@ -36,7 +37,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(*(server.fault or (200, json.dumps({"data": rows[::-1]}).encode())))
 
     def do_GET(self):
-        content = self.server.files.get(self.path.partition("/resolve/main/")[2])
+        content = self.server.files.get(self.path.partition(f"/resolve/{REVISION}/")[2])
         self._send(200 if content else 404, content or b"")
 
     def _send(self, status, body):

@@ -4,13 +4,11 @@ import re
 from functools import lru_cache
 
 from reclaw_tui.capture.procedures.placeholders import without_numbers
+from reclaw_tui.text.word_lists import WordLists
 
 ENVIRONMENTS = "production staging development sandbox canary qa uat preprod"
 _ENVIRONMENT = frozenset((*ENVIRONMENTS.split(), "prod", "stage", "stg", "dev"))
-_LOOKS = """cat cd cut date df diff dig dmesg du echo env file find free grep head hostname id journalctl jq
-    less ls lsof more netstat pgrep ping printf ps pwd rg sed sort ss stat tail test top tree true type uname
-    uniq uptime wc which whoami"""
-_LOOKING = frozenset(_LOOKS.split())
+_LOOKING = WordLists("procedures")["looking"]
 _TOOL_LOOKS = (
     r"(?:git|systemctl|service \S+|docker(?:[ -]compose)?|podman|kubectl|helm)(?: -\S+(?: [^-\s]\S*)?){0,6}"
     r" (?:rollout )?(?:status|logs?|diff|show|get|describe|ps|list|inspect|top|is-active)(?!\S)"

@@ -4,6 +4,7 @@ import re
 
 from reclaw_tui.capture.procedures.verbs import meant, past_of, verb_of
 from reclaw_tui.recall.fts import STOP_WORDS
+from reclaw_tui.text.word_lists import WordLists
 
 _CLAUSE = re.compile(r"(?<=[.!?;:,])\s+|\n|\s+[-–—]\s+")
 _FILLER = re.compile(
@@ -21,16 +22,10 @@ _QUESTION = re.compile(
     r"|do (?:we|you|i|they))\b"
 )
 _LOOKING_BACK = re.compile(r"\b(?:last (?:time|week)|what did|(?:do|can) you (?:remember|recall))\b")
-_TALK = """tell explain remind describe say know think talk discuss chat see remember recall summarize
-    summarise like love hate show list hope be not never wait"""
-_NOT_A_TASK = frozenset(_TALK.split())
-# After one of these the first word was a noun: "deploy failed", "release notes look fine".
-_REPORTING = """is was are were has have had looks look looked seems seem went failed fails finished
-    succeeded passed broke worked works completed done isn't wasn't didn't"""
-_REPORTS = frozenset(_REPORTING.split())
-_STARTS_AN_OBJECT = frozenset(
-    ("the", "a", "an", "my", "our", "it", "this", "that", "all", "what", "if", "whether")
-)
+_LISTS = WordLists("procedures")
+_NOT_A_TASK = _LISTS["talk"]
+_REPORTS = _LISTS["reporting"]
+_STARTS_AN_OBJECT = _LISTS["determiners"]
 _NEEDED = re.compile(
     r"\b(?:needs?(?: to be| an?)?|(?:has|have) to be|must be|(?:is|are) due for(?: an?)?) (\w+)"
 )

@@ -11,24 +11,12 @@ from reclaw_tui.capture.procedures.commands import ENVIRONMENTS
 from reclaw_tui.capture.procedures.verbs import families, meant, opposed, verb_of
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.recall.fts import terms, words
+from reclaw_tui.text.word_lists import WordLists
 
-_INCIDENTAL = """whenever always each time recipe workflow follow step run ahead going now today tonight
-    tomorrow yesterday new latest fresh next last out up over off onto back ok okay pls kindly should must
-    help like down turn mind"""
-_SHORT_FORMS = {
-    "pr": "pull request",
-    "db": "database",
-    "cert": "certificate",
-    "prod": "production",
-    "config": "configuration",
-    "repo": "repository",
-    "k8s": "kubernetes",
-    "doc": "documentation",
-    "app": "application",
-}
-# They describe a thing without saying which one it is.
-_DESCRIBING = """old stuck broken whole entire full quick current usual regular daily nightly weekly
-    another more pending failing expiring tls ssl https version"""
+_LISTS = WordLists("procedures")
+_INCIDENTAL = _LISTS.text("incidental")
+_SHORT_FORMS = {short: " ".join(long) for short, *long in _LISTS.groups("short-forms")}
+_DESCRIBING = _LISTS.text("describing")
 _TAGS_OF_ORIGIN = (MINER, "causal-trajectory", "transcript")
 _FLOOR = 0.3
 # A runner-up is given only if it is nearly as good as the best.

@@ -13,13 +13,12 @@ from reclaw_tui.model.transcripts import Message, Session
 from reclaw_tui.recall.fts import words
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import opening, shorten, well_formed
+from reclaw_tui.text.word_lists import WordLists
 
 Redact = Callable[[str], str]
 
 _SHELLS = ("exec", "bash", "shell")
-_ASSENTS = """again ahead and confirmed continue correct do fine for go good it let now ok okay on please
-    proceed retry right sounds sure thanks that try y yeah yep yes"""
-_ASSENT = frozenset(_ASSENTS.split())
+_ASSENT = WordLists("procedures")["assents"]
 # A longer turn is an investigation, not a routine.
 _MOST_COMMANDS = 60
 _OUTPUT_READ = 4000

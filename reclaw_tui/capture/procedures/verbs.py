@@ -2,72 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-# Verbs that mean much the same to an operator. A verb can be in several families.
-_FAMILIES = (
-    "deploy ship release publish push roll launch promote cut upload land",
-    "restart reboot bounce reload recycle cycle kick",
-    "renew rotate refresh replace reissue regenerate roll",
-    "fix repair debug resolve troubleshoot sort handle investigate mend unblock",
-    "patch upgrade update bump",
-    "update refresh publish",
-    "clear flush purge clean empty free prune drain delete remove wipe drop vacuum compact trim",
-    "add create make set setup provision register onboard generate issue install enable invite spin",
-    "add create give grant",
-    "open raise file submit send create",
-    "restore recover revert rollback undo reverse",
-    "backup snapshot dump archive export back",
-    "stop disable shut kill pause revoke block close decommission offboard tear",
-    "migrate move switch failover fail transfer swap promote",
-    "test check verify validate audit review inspect scan lint",
-    "build compile package render",
-    "implement write code wire hook refactor",
-    "merge rebase",
-    "add grow",
-    "scale resize grow shrink expand extend increase reduce decrease",
-    "sync copy mirror import load pull fetch download",
-    "configure change edit tune rename reset",
-    "index reindex",
-)
-_SIMILAR = [frozenset(family.split()) for family in _FAMILIES]
-# They start a task without saying of which kind.
-_VAGUE = frozenset(
-    ("run", "do", "get", "put", "start", "begin", "bring", "take", "apply", "execute", "prepare", "turn")
-)
+from reclaw_tui.text.word_lists import WordLists
 
-# The two ways along one road. A request for one never gets the procedure for the other.
-_OPPOSITES = (
-    ("start enable resume launch", "stop disable shut kill pause"),
-    ("add create install grant open", "remove delete drop revoke close"),
-    ("grow expand extend increase", "shrink reduce decrease"),
-    ("export upload push", "import download pull"),
-    ("encrypt", "decrypt"),
-    ("attach", "detach"),
-    ("allow", "block deny"),
-    ("promote", "demote"),
-    ("upgrade", "downgrade"),
-    ("failover fail", "failback"),
-)
-_REVERSING = """restore recover revert rollback undo reverse downgrade failback cancel abort stop disable shut
-    kill pause revoke decommission offboard tear delete remove drop destroy"""
-_REVERSES = frozenset(_REVERSING.split())
-# A particle makes another verb of these, wherever it stands: "roll the migration back".
-_PHRASAL = {
-    "back": {
-        "roll": "rollback",
-        "bring": "restore",
-        "put": "restore",
-        "fail": "failback",
-        "switch": "revert",
-    },
-    "out": {"back": "rollback", "get": "ship", "put": "ship", "scale": "grow"},
-    "up": {"back": "backup", "scale": "grow", "bring": "start"},
-    "down": {"scale": "shrink", "take": "stop", "bring": "stop", "spin": "stop", "turn": "stop"},
-    "off": {"turn": "disable", "switch": "disable", "take": "remove"},
-    "on": {"turn": "enable"},
-}
-_DEEDS_AS_NOUNS = ("backup", "snapshot", "rollback", "restore", "restart", "deploy", "release", "failover")
-_WAYS = [(frozenset(ahead.split()), frozenset(back.split())) for ahead, back in _OPPOSITES]
-_VERBS = _VAGUE.union(_REVERSES, *_SIMILAR, *(way for ways in _WAYS for way in ways))
+_LISTS = WordLists("procedures")
+_SIMILAR = list(map(frozenset, _LISTS.groups("families")))
+_VAGUE = _LISTS["vague"]
+
+_REVERSES = _LISTS["reversing"]
+_PHRASAL = {(verb, particle): meaning for verb, particle, meaning in _LISTS.groups("phrasal")}
+_DEEDS_AS_NOUNS = _LISTS["deeds"]
+_ONE_WAY = list(map(frozenset, _LISTS.groups("opposites")))
+_WAYS = list(zip(_ONE_WAY[::2], _ONE_WAY[1::2], strict=True))
+_VERBS = _VAGUE.union(_REVERSES, *_SIMILAR, *_ONE_WAY)
 _NOUNS = {"deployment": "deploy", "rotation": "rotate", "renewal": "renew", "cleanup": "clean"}
 
 
@@ -91,7 +37,7 @@ def meant(verb: str, rest: Sequence[str]) -> str:
     for word in rest[:8]:
         if word in ("and", "then", "before", "after", "when", "if", "so"):
             break
-        if phrasal := _PHRASAL.get(word, {}).get(verb):
+        if phrasal := _PHRASAL.get((verb, word)):
             return phrasal
     if verb == "get" and (done := next(filter(None, map(past_of, rest[1:6])), "")):
         return done

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from reclaw_tui.capture.sync.classify import plain
 from reclaw_tui.text.dates import without_stamps
+from reclaw_tui.text.word_lists import WordLists
 from reclaw_tui.text.words import stem, stems
 
 T = TypeVar("T")
@@ -16,12 +17,8 @@ def _stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, text.split()))
 
 
-# How a thing was put, as against what was said.
-_FRAMING = _stems(
-    """decided decision agreed chose chosen picked settled opted let us use using used me my am remind
-    reminder remember todo need needs must should shall would please just really also actually now ok okay
-    user you your all very much ever there here thing yes yeah he she his her they them"""
-)
+_LISTS = WordLists("capture")
+_FRAMING = _stems(_LISTS.text("framing"))
 _SAME = {
     **dict.fromkeys(_stems("preferred preference like love rather"), "prefer"),
     **dict.fromkeys(_stems("no never cannot without"), "not"),
@@ -30,11 +27,7 @@ _SAME = {
     stem("production"): "prod",
     stem("database"): "db",
 }
-# A text that adds one of these to another may say the opposite, or that it is over.
-_TURNING = _stems(
-    """not over instead than longer stop stopped hate dislike avoid except unless drop dropped scratch scrap
-    meant correction forget ignore cancel nvm"""
-)
+_TURNING = _stems(_LISTS.text("turning"))
 _ORDERED = re.compile(r"\b(?:over|instead|than|from|before|after|not|replac\w+)\b|->|→")
 _GOING = re.compile(r"\b(?:go|going|went) with\b|\bgoing to\b")
 _TAG = re.compile(r"^\[[\w-]+\] | \[score=[^\]]*\]")

@@ -4,6 +4,7 @@ import re
 
 from reclaw_tui.capture.sync.classify import plain
 from reclaw_tui.capture.sync.dedupe import gist_of
+from reclaw_tui.text.word_lists import WordLists
 
 # These point at something that was said before.
 _POINTING = (
@@ -13,18 +14,7 @@ _POINTING = (
     r"|\b(?:first|second|third|last|other|same|new|old|previous)"
     r" (?:option|way|approach|version|idea|choice)\b"
 )
-# "Go" is left out, since it is also a language.
-_EMPTY = frozenset(
-    gist_of(
-        """fix fixed solved resolved sorted cured trick work worked working turns turned prefer decided done
-        finished failed broke broken crashed stuck blocked blocker stick keep kept switch drop try make sure
-        do did doing get got way one ones option idea suggestion approach former latter first second third
-        last other both either neither same stuff something anything everything problem issue bug error
-        thanks thank thx cheers lot great perfect awesome nice cool good fine better best more too again
-        finally indeed still always never not later soon then think guess seems looks lol haha wow yep mate
-        right definitely totally anyway instead ahead"""
-    ).terms
-)
+_EMPTY = frozenset(gist_of(WordLists("capture").text("no-subject")).terms)
 # What people say as they step away.
 _STEPPING_AWAY = (
     r"\b(?:need|needs|have|has|got|must)(?: to)? (?:go |quickly |just )*(?:(?:grab|get|have|make|take|eat|do)"

@@ -18,6 +18,8 @@ from reclaw_tui.storage import files
 from reclaw_tui.storage.loopback import direct_transport
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+# The checksums below are those of this commit.
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _BY_HAND = "On a host without internet, use `reclaw model --from DIR`."
 
 
@@ -74,7 +76,7 @@ def download() -> Iterator[int]:
     with _replacing() as staged:
         for wanted in DOWNLOADS:
             try:
-                yield from _fetch(f"{hub}/{MODEL}/resolve/main/{wanted.path}", wanted, staged)
+                yield from _fetch(f"{hub}/{MODEL}/resolve/{REVISION}/{wanted.path}", wanted, staged)
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 cause = str(error).rstrip(".") or type(error).__name__
                 raise ReclawError(f"Cannot download {MODEL}: {cause}. {_BY_HAND}") from None

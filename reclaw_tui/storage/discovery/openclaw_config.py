@@ -1,13 +1,13 @@
 """`openclaw.json`, loaded as OpenClaw loads it: JSON5, then `$include`, then `${VAR}`."""
 
 import io
-import json
 import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import pyjson5
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import StoreError, Unreadable
@@ -33,18 +33,20 @@ def read_json5(path: Path) -> Any:
             raise Unreadable("there is no such file")
         require_bounded(value := _parsed(decode(content)))
         return value
-    except (Unreadable, ValueError) as error:
-        raise broken(path, str(error).replace("<string>:", "line ")) from None
-    except RecursionError:
-        raise broken(path, limits.TOO_DEEP) from None
+    except Unreadable as error:
+        raise broken(path, str(error)) from None
 
 
 def _parsed(text: str) -> Any:
-    with suppress(ValueError):
-        return json.loads(text.strip() or "{}")
-    from reclaw_tui.storage.discovery import json5_text
-
-    return json5_text.loads(text)
+    try:
+        return pyjson5.decode(text if text.strip() else "{}", maxdepth=limits.DEEPEST + 1)
+    except pyjson5.Json5NestingTooDeep:
+        raise Unreadable(limits.TOO_DEEP) from None
+    except pyjson5.Json5DecoderException as error:
+        # It counts characters, and people count lines.
+        place = int(re.findall(r"near (\d+)|$", error.message or "")[0] or 0)
+        line = text.count("\n", 0, max(place - 1, 0)) + 1
+        raise Unreadable(f"it is not valid JSON5, from line {line} on") from None
 
 
 def lookup(value: Any, *keys: str) -> Any:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+import pyjson5
+
 _COMMENT = r"//[^\r\n]*|/\*[\s\S]*?\*/"
 _TOKEN = (
     rf"(?:[\s\ufeff]|{_COMMENT})*+"
@@ -34,11 +36,7 @@ class Node:
 
 
 def _spelled(token: str) -> str:
-    if "\\" not in token:
-        return token[1:-1] if token[0] in "\"'" else token
-    import json5
-
-    return str(json5.loads(token if token[0] in "\"'" else f'"{token}"'))
+    return str(pyjson5.decode(token if token[0] in "\"'" else f'"{token}"'))
 
 
 def parse(text: str) -> Node:
