@@ -56,7 +56,7 @@ def test_a_private_name_of_textuals_still_exists(name, owner):
 
 def test_the_docs_recipe_gives_a_whole_source(home, reclaw, tmp_path, monkeypatch):
     page = (PACKAGE.parent / "docs/development.md").read_text().partition("## Adding a source")[2]
-    module, line = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[:2]
+    module, line = re.findall(r"```(?:python|text)\n(.*?)```", page, re.DOTALL)[:2]
     (tmp_path / "notebook.py").write_text(module)
     monkeypatch.setattr("reclaw_tui.sources.__path__", [*reclaw_tui.sources.__path__, str(tmp_path)])
     monkeypatch.setattr(registry, "SOURCES", [*registry.SOURCES, line.strip().strip('",')])

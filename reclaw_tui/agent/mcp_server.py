@@ -7,11 +7,12 @@ from collections.abc import Callable
 from typing import IO, Any, cast
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from reclaw_tui import __version__
+from reclaw_tui.agent import reviewing
 from reclaw_tui.agent.toolbox import Toolbox, as_text
 from reclaw_tui.agent.tools import TOOLS
 from reclaw_tui.model import limits
@@ -56,12 +57,26 @@ def build_server(toolbox: Toolbox, agent: str, session_of: Callable[[Context], s
             content=[types.TextContent(text=as_text(result))], structured_content=result
         )
 
+    async def list_prompts(
+        ctx: Context, params: types.PaginatedRequestParams | None
+    ) -> types.ListPromptsResult:
+        about = "Check long-term memory against later notes, and propose corrections."
+        return types.ListPromptsResult(prompts=[types.Prompt(name=reviewing.PROMPT, description=about)])
+
+    async def get_prompt(ctx: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        if params.name != reviewing.PROMPT:
+            raise MCPError(types.INVALID_PARAMS, f"The only prompt is {reviewing.PROMPT}.")
+        message = types.PromptMessage(role="user", content=types.TextContent(text=reviewing.INSTRUCTIONS))
+        return types.GetPromptResult(messages=[message])
+
     return Server(
         "reclaw",
         version=__version__,
         instructions=_INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
     )
 
 

@@ -77,6 +77,12 @@ def _is_given(backend: Backend, source: Source, item: Item) -> bool:
     return item.status in IN_RECALL and source.may_give(item) and not _is_withheld(backend, source, item)
 
 
+def is_given_by_any(backend: Backend, item: Item) -> str:
+    """The name of the source whose memory it is, if an agent may have it."""
+    found = ((source, source.get(item.key)) for source in backend.memory.chosen())
+    return next((source.name for source, one in found if one and _is_given(backend, source, one)), "")
+
+
 def _is_withheld(backend: Backend, source: Source, item: Item) -> bool:
     """A secret or an injection always is. What is risky is given once an operator has accepted it."""
     try:

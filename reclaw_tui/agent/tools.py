@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reclaw_tui.agent import procedure_tools, reads, writes
+from reclaw_tui.agent import procedure_tools, reads, reviewing, writes
 from reclaw_tui.agent.arguments import Argument, schema_of
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.text.phrases import listed, quoted
@@ -71,6 +71,40 @@ _TOOLS = (
         ),
         writes=True,
         destroys=True,
+    ),
+    Tool(
+        "memory_review",
+        "Read long-term memory page by page, each with the later notes that may overtake it.",
+        reviewing.review,
+        (
+            Argument("start", int, "The next_start of the page before.", default=1, most=10**9),
+            replace(_LIMIT, default=3, most=3),
+        ),
+    ),
+    Tool(
+        "memory_propose",
+        "Propose to edit, merge or forget long-term memory. Nothing changes until an operator accepts it.",
+        reviewing.propose,
+        (
+            Argument("action", str, "What to do.", required=True, choices=("edit", "merge", "forget")),
+            Argument(
+                "memoryIds",
+                str,
+                "One whole id; for a merge several, between spaces.",
+                required=True,
+                most=2000,
+            ),
+            Argument("text", str, "For an edit or a merge, the whole new text.", default="", most=8000),
+            Argument("reason", str, "Why. The operator reads this.", required=True, most=1000),
+            Argument(
+                "evidence",
+                str,
+                "The ids of the memories that show it, between spaces.",
+                default="",
+                most=2000,
+            ),
+        ),
+        writes=True,
     ),
     Tool(
         "recall",

@@ -21,7 +21,7 @@ from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.source import Trust
 from reclaw_tui.sources.session.memories import new_memory_id
 from reclaw_tui.sources.session.request_kind import digest_of
-from reclaw_tui.sources.session.requests import new_request_id
+from reclaw_tui.sources.session.requests import new_request_id, sameness_of
 from reclaw_tui.storage.pins import Pins
 from reclaw_tui.text.safe import well_formed
 
@@ -143,20 +143,15 @@ def forget(backend: Backend, caller: Caller, name: str | None, query: str | None
         raise Refused(f"A memory of {source} cannot be forgotten by request. Ask the operator.")
     message = "An operator is asked to forget it. Until then it is still recalled."
     return {
-        "id": _request(backend, caller, target, reason),
+        "id": file_request(backend, request_about(backend, caller, target, reason)),
         "scope": LONG_TERM,
         "status": "pending",
         "message": message,
     }
 
 
-def _request(backend: Backend, caller: Caller, target: Item, reason: str) -> str:
-    """Its id. A memory has one pending request at most."""
-    folder, target_id = reads.session_source(backend).requests, backend.queues.public_id(target)
-    for item in backend.queues.item_cache.of_kind("forget-request"):
-        if item.status == "pending" and item.members == (target_id,):
-            return item.id
-    request = ForgetRequest(
+def request_about(backend: Backend, caller: Caller, target: Item, reason: str) -> ForgetRequest:
+    return ForgetRequest(
         id=new_request_id(),
         status="pending",
         created_at=iso(now()),
@@ -164,10 +159,17 @@ def _request(backend: Backend, caller: Caller, target: Item, reason: str) -> str
         session=caller.session,
         reason=redact_chat(reason, backend.rules.secret),
         target_key=target.key,
-        target_id=target_id,
+        target_id=backend.queues.public_id(target),
         target_title=redact_chat(target.title, backend.rules.secret),
         target_digest=digest_of(backend.plain_text(target)),
     )
+
+
+def file_request(backend: Backend, request: ForgetRequest) -> str:
+    """Its id, or that of the same request if that waits already."""
+    for item in backend.queues.item_cache.waiting_in(sameness_of(request)):
+        return item.id
+    folder = reads.session_source(backend).requests
     backend.stores.write(file := folder.creation(request))
     backend.queues.reread([folder.key(file.path)])
     return request.id

@@ -11,6 +11,14 @@ _CATEGORY_WORDS = {
     "environment_state": "path|directory|host|hostname|version|os|environment|macos|linux|node|openclaw"
     "|telegram|remote",
 }
+# Where those lists find nothing, the plugin says `procedure`. That needs steps, a command or an occasion.
+_OTHER_SIGNS = {
+    "procedure": (
+        r"(?im)^\s*(?:\d[.)] |\$ |```|steps?\b|commands?:|to \w+ [^.\n]*[,:]|(?:when|whenever|before"
+        r"|after) (?:you|we|\w+ing)\b|how to\b)|\bfirst\b.*\bthen\b"
+    ),
+    "decision": r"(?i)\b(?:always|never|must|should|prefers?|wants|do not|don['’]t|not allowed)\b|\Ause\b",
+}
 _DECISION = (
     "decided|decision(?: is| was|:)|(?:we|i) chose|chose to|opted (?:to|for)|agreed (?:to|on|that)|settled on"
     "|(?:we['’]re|we are|we['’]ll|we will|let['’]s) go(?:ing)? with|from now on"
@@ -38,7 +46,8 @@ _UNSETTLED = (
 
 def infer_category(text: str) -> str:
     found = (name for name, words in _CATEGORY_WORDS.items() if re.search(_whole(words), text))
-    return next(found, "procedure")
+    others = (name for name, signs in _OTHER_SIGNS.items() if re.search(signs, text))
+    return next(found, None) or next(others, "environment_state")
 
 
 def states_decision(sentence: str) -> bool:

@@ -15,6 +15,7 @@ from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import WAITING_PANES, Item
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.evidence import related_json
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.triage import suggestion_for
@@ -74,7 +75,8 @@ def item_json(backend: Backend, item: Item) -> dict[str, object]:
 
 
 def full_json(backend: Backend, item: Item) -> dict[str, object]:
-    return {**item_json(backend, item), **public_facts(item.kind, backend.kinds[item.kind].facts(item))}
+    facts = public_facts(item.kind, backend.kinds[item.kind].facts(item))
+    return {**item_json(backend, item), **facts, "related": related_json(backend.context, item)}
 
 
 def print_detail(backend: Backend, item: Item) -> None:

@@ -18,6 +18,7 @@ SECTIONS = {
     },
     "Triage": {
         "triage": ("triage.backlog:triage", "Show or apply the suggestions for a backlog."),
+        "mute": ("triage.muting:mute", "Reject an item, and whatever has its shape."),
         "tidy": ("triage.backlog:tidy", "Strip wrappers and redact."),
         "audit": ("triage.upkeep:audit", "List accepted memory that is flagged."),
         "forget": ("triage.upkeep:forget", "Take accepted memory out of recall."),

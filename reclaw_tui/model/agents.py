@@ -32,7 +32,7 @@ class SessionMemory:
 
 @dataclass(frozen=True, slots=True)
 class ForgetRequest:
-    """An agent's wish that something leave long-term memory."""
+    """An agent's wish that something leave long-term memory, or be reworded or merged there."""
 
     id: str
     status: str
@@ -45,3 +45,9 @@ class ForgetRequest:
     target_title: str
     # Of the target's text, when the agent asked.
     target_digest: str
+    # If it proposes an edit or a merge instead: which, the new text, and the keys of the others to merge.
+    action: str = ""
+    text: str = ""
+    others: str = ""
+    # The keys of the memories that it gives as grounds. Keys are one a line.
+    evidence: str = ""

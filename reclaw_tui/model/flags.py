@@ -9,7 +9,12 @@ FLAGS = (
     "thin",
     "forgotten-before",
     "rejected-before",
+    "muted",
     "duplicate",
+    "similar",
+    "expired",
+    "transient",
+    "broken-link",
     "echo",
     "noise",
     "wrapper",
@@ -19,3 +24,5 @@ FLAGS = (
 DANGEROUS = frozenset({"secret", "injection", "risky"})
 # Accepting a row with one of these needs a confirmation.
 GUARDED = DANGEROUS | {"conflict", "forgotten-before"}
+# Worth showing, but no reason to hold back what an operator asks to be stored.
+HINTS = frozenset({"similar", "expired", "transient"})

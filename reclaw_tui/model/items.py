@@ -58,6 +58,8 @@ class Item(NamedTuple):
     cut: bool = False
     # The digests of its statements, by which what was forgotten is known again.
     statements: str = ""
+    # The same for texts that differ only in times and counts.
+    shape: str = ""
 
     @property
     def deferral(self) -> str:

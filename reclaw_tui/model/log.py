@@ -24,6 +24,8 @@ _PAST = {
     "revalidate": "Confirmed",
     "tidy": "Tidied",
     "triage": "Triaged",
+    "mute": "Muted",
+    "keep-one": "Kept one wording of",
     "import": "Imported",
     "scrub": "Scrubbed",
     "quarantine": "Quarantined",

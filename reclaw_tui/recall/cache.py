@@ -17,20 +17,21 @@ from reclaw_tui.storage.discovery.places import Places
 # The key under which the cache says which model made its vectors.
 VECTOR_SPACE = "vector space"
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 15
+_FORMAT = 16
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (
         key TEXT PRIMARY KEY, id TEXT, kind TEXT, pane TEXT, title TEXT, status TEXT, created REAL,
         version TEXT, category TEXT, source TEXT, flags TEXT, members TEXT, text TEXT,
         group_key TEXT, worth REAL, grounds TEXT, copies INTEGER,
-        change TEXT, line INTEGER, heading TEXT, cut INTEGER, statements TEXT,
+        change TEXT, line INTEGER, heading TEXT, cut INTEGER, statements TEXT, shape TEXT,
         folder TEXT NOT NULL, stamp TEXT NOT NULL, waiting INTEGER NOT NULL)""",
     "CREATE INDEX files_by_folder ON files (folder, key, stamp)",
     "CREATE INDEX files_waiting ON files (waiting, pane, created, key)",
     "CREATE INDEX files_by_group ON files (group_key)",
     "CREATE INDEX files_rejected ON files (group_key) WHERE status = 'rejected'",
     "CREATE INDEX files_active ON files (key) WHERE status = 'active'",
+    "CREATE INDEX files_by_shape ON files (shape, status)",
     "CREATE INDEX files_by_id ON files (id)",
     "CREATE INDEX files_outdated ON files (key) WHERE stamp = ''",
     "CREATE TABLE file_keys (key INTEGER, file TEXT, PRIMARY KEY (key, file)) WITHOUT ROWID",
@@ -66,18 +67,26 @@ _TABLES = (
         line INTEGER, end_line INTEGER, role TEXT, status TEXT, text TEXT, heading TEXT, subject TEXT,
         topic TEXT, channel TEXT, derived INTEGER, digest TEXT, own_flags TEXT, flags TEXT, created REAL,
         change TEXT,
-        changed_at REAL, before TEXT, group_key TEXT, grounds TEXT, cut INTEGER, comparable INTEGER,
-        version TEXT, statements TEXT)""",
+        changed_at REAL, before TEXT, group_key TEXT, grounds TEXT, cut INTEGER, origin TEXT,
+        version TEXT, statements TEXT, shape TEXT, standing INTEGER, dated INTEGER)""",
     "CREATE INDEX entries_by_document ON entries (folder, path)",
     "CREATE INDEX entries_by_age ON entries (created)",
     "CREATE INDEX entries_waiting ON entries (changed_at) WHERE change != ''",
     f"CREATE VIRTUAL TABLE entry_texts USING fts5 (title, body, lists, other, {TOKENIZER})",
     "CREATE VIRTUAL TABLE entry_texts_vocabulary USING fts5vocab (entry_texts, row)",
-    "CREATE TABLE uncompared (doc INTEGER PRIMARY KEY)",
-    "CREATE TABLE entry_keys (key INTEGER, doc INTEGER, PRIMARY KEY (key, doc)) WITHOUT ROWID",
-    "CREATE INDEX entry_keys_by_doc ON entry_keys (doc)",
-    "CREATE TABLE entry_rivals (one INTEGER, other INTEGER, PRIMARY KEY (one, other)) WITHOUT ROWID",
-    "CREATE INDEX entry_rivals_by_other ON entry_rivals (other)",
+    "CREATE INDEX entries_by_shape ON entries (shape, status)",
+    """CREATE TABLE statements (
+        doc INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, text TEXT, origin TEXT, created REAL,
+        topic TEXT, standing INTEGER, scope TEXT, path TEXT, section TEXT,
+        step INTEGER DEFAULT 0, terms TEXT DEFAULT '', shape TEXT, deadline REAL, vector BLOB)""",
+    "CREATE INDEX statements_waiting ON statements (step) WHERE step < 2",
+    "CREATE INDEX statements_by_shape ON statements (shape)",
+    "CREATE INDEX statements_due ON statements (deadline) WHERE deadline IS NOT NULL",
+    "CREATE TABLE terms (term TEXT PRIMARY KEY, count INTEGER, holders BLOB) WITHOUT ROWID",
+    # Each link is here from both its ends.
+    """CREATE TABLE statement_links (
+        one TEXT, other TEXT, kind TEXT, reason TEXT, PRIMARY KEY (one, other)) WITHOUT ROWID""",
+    "CREATE INDEX statement_conflicts ON statement_links (one) WHERE kind = 'conflict'",
 )
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 

@@ -8,9 +8,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from typing import Any
 
 from reclaw_tui.text.word_lists import WordLists
-from reclaw_tui.text.words import stemmer
 
 _JOINERS = "./:@_-"
 TOKENIZER = f"tokenize = \"ascii tokenchars '{_JOINERS}'\""
@@ -41,6 +41,13 @@ def words(text: str) -> list[str]:
     return [word[:_LONGEST] for word in (_ASCII_WORD if text.isascii() else _any_word()).findall(text)]
 
 
+@cache
+def _stemmer(language: str) -> Any:
+    import Stemmer
+
+    return Stemmer.Stemmer(language, 0)
+
+
 def sought(query: str) -> set[str]:
     """The terms that a query asks for: those of its words, each taken whole."""
     return {term for word in words(query) for term in whole(word)}
@@ -57,10 +64,10 @@ def whole(word: str) -> list[str]:
     if is_unspaced(word):
         return [word[index : index + 2] for index in range(max(len(word) - 1, 1))]
     if "а" <= word[0] <= "ё":
-        return [stemmer("russian").stemWord(word.replace("ё", "е"))]
+        return [_stemmer("russian").stemWord(word.replace("ё", "е"))]
     if not word.isascii() and word[0] < "\u0530":
         word = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
-    return [stemmer("english").stemWord(word) if word.isalpha() else word]
+    return [_stemmer("english").stemWord(word) if word.isalpha() else word]
 
 
 def parts(word: str) -> list[str]:

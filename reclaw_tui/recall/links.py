@@ -15,14 +15,13 @@ class Links:
     def pairs(self, ids: Iterable[str] | None = None) -> set[tuple[str, str]]:
         """The pairs of accepted records that conflict, or that the plugin has marked."""
         sql = "SELECT holder, other FROM links JOIN records ON id = other AND kind != 'repeats'"
+        aligned = """SELECT substr(one, 8), substr(other, 8) FROM statement_links
+            WHERE kind = 'conflict' AND +other GLOB 'record:*' AND one"""
         if ids is None:
-            rows = self._cache.run(sql)
+            rows = self._cache.run(f"{sql} UNION ALL {aligned} GLOB 'record:*'")
         else:
-            rows = [
-                row
-                for name in ids
-                for row in self._cache.run(f"{sql} WHERE holder = ?1 OR other = ?1", [name])
-            ]
+            sql = f"{sql} WHERE holder = ?1 OR other = ?1 UNION ALL {aligned} = 'record:' || ?1"
+            rows = [row for name in ids for row in self._cache.run(sql, [name])]
         return {(min(pair), max(pair)) for pair in rows}
 
     def repeats(self) -> dict[str, str]:

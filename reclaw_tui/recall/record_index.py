@@ -7,11 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Record, Summary
+from reclaw_tui.model.statements import Origin
 from reclaw_tui.recall.cache import VECTOR_SPACE, Cache
 from reclaw_tui.recall.documents import Document, document_of
 from reclaw_tui.recall.links import Links
+from reclaw_tui.recall.statements import Statements, statement_of
 from reclaw_tui.recall.text_index import TextIndex
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.totalreclaw.tables import Table
@@ -30,6 +33,7 @@ class RecordIndex:
         self._stores = stores
         self.links = Links(cache, stores.records)
         self.texts = TextIndex(cache)
+        self.statements = Statements(cache)
         # Gives the records that mean much the same as one, once a model is set up.
         self.related: Callable[[Record], list[Record]] = lambda _: []
 
@@ -104,6 +108,11 @@ class RecordIndex:
                     partners |= old_partners
                 if filed := self._refile("records", 1, records, name):
                     keys.update(self.relatives.add(*filed))
+                key, record = f"record:{name}", filed and filed[1]
+                said = record and statement_of(
+                    key, record, Origin.RECORD, parse_time(record.created_at) or 0.0
+                )
+                self.statements.put(key, said)
             for partner in filter(None, map(records.get, sorted(partners - touched))):
                 self.relatives.pair(partner)
             # Drafts are flagged against accepted records, so those on these subjects are read again.

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -19,7 +19,7 @@ from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANE
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.recall.cache import open_cache
-from reclaw_tui.review import registry
+from reclaw_tui.review import evidence, registry
 from reclaw_tui.review.arrivals import Arrivals
 from reclaw_tui.review.decisions import Decisions
 from reclaw_tui.review.kinds.base import Options, is_undecided
@@ -29,6 +29,7 @@ from reclaw_tui.review.kinds.lookup import Kinds
 from reclaw_tui.review.pending_items import newest_first
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.shapes import is_log
 from reclaw_tui.review.source import Context, Source
 from reclaw_tui.review.tidying import diff_blocks
 from reclaw_tui.review.triage import Triage, suggestion_for, triage
@@ -187,6 +188,12 @@ class Backend:
         self.arrivals.may_record = True
         return self.in_turns(self.arrivals.refresh())
 
+    def compare_by_meaning(self, lock: AbstractContextManager[object] | None = None) -> Iterator[Progress]:
+        """With a model, find the repeats that share few words. Raises ReclawError if the model fails."""
+        yield from self.answers.meaning.link_repeats(lock or self.lock)
+        with lock or self.lock:
+            list(self.queues.show_links())
+
     def catch_up(self) -> None:
         for _ in self.refresh():
             pass
@@ -264,6 +271,8 @@ class Backend:
                 *self._standing(item),
                 *self._company(item),
                 *rest,
+                *evidence.alerts(self.context, item),
+                *evidence.later_blocks(self.context, item),
                 *self.decisions.copies.blocks(item),
             ]
 
@@ -287,7 +296,10 @@ class Backend:
     def _company(self, item: Item) -> list[Block]:
         """What a draft has to do with the other drafts, and what is suggested for it."""
         shown: list[Block] = []
-        if item.copies and item.pane != CHANGES:
+        if item.copies and item.pane != CHANGES and is_log(item):
+            said = f"One of {item.copies + 1:,} drafts of one log. A decision covers them all."
+            shown.append(Alert(said, tone="muted"))
+        elif item.copies and item.pane != CHANGES:
             said = f"The best of {item.copies + 1:,} drafts that say the same. A decision covers them all."
             shown.append(Alert(said, tone="muted"))
         shown += (Alert(f"{flag}: {why}") for flag, why in self.queues.forgotten.reasons(item).items())

@@ -20,6 +20,7 @@ from reclaw_tui.review.entries.rows import FORGOTTEN
 from reclaw_tui.review.kinds.base import Kind, Options, Together, is_undecided
 from reclaw_tui.review.outcome import Done, Failed, Job, Outcome
 from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.shapes import is_log, mute_mark
 from reclaw_tui.review.triage import Triage
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import quoted
@@ -54,6 +55,11 @@ class _Task:
         return [Failed(*named, error) for named in self.parts.values() or [(self.id, self.title)]]
 
 
+def _with_mutes(decision: Decision, items: Sequence[Item], options: Options) -> Decision:
+    marks = map(mute_mark, items if options.mutes else ())
+    return replace(decision, subjects=(*decision.subjects, *marks))
+
+
 class Decisions:
     def __init__(
         self,
@@ -82,20 +88,53 @@ class Decisions:
         for item in items:
             tasks.append(self._task(item, [item], partial(perform, item)))
             for copy in self._copies(item) if action != "tidy" else ():
-                follow = partial(self._supersede, item) if action == "accept" else perform
+                follow = (
+                    partial(self._supersede, item) if action == "accept" and not is_log(item) else perform
+                )
                 tasks.append(self._task(copy, [copy], partial(follow, copy)))
         return self._job(Step(self._actor, action, options.reason), tasks)
+
+    def _one_by_one(self, action: str, items: Sequence[Item], options: Options) -> list[_Task]:
+        alone, tasks = self._by_file(action, items, options)
+        return tasks + [
+            self._task(item, [item], partial(self._decide, action, options, item)) for item in alone
+        ]
+
+    def _removing(self, items: Sequence[Item], options: Options) -> list[_Task]:
+        """What waits is rejected, and what is memory is forgotten."""
+        drafts = [item for item in items if is_undecided(item) and not item.change]
+        stored = [item for item in items if item not in drafts]
+        return self._one_by_one("reject", drafts, options) + self._one_by_one("forget", stored, options)
+
+    def mute(self, rows: Sequence[Item], reason: str = "") -> Job:
+        with self._lock:
+            items = [item for row in rows for item in self._queues.pending.group_of(row)]
+        if odd := next((item for item in items if not item.shape or item.change not in ("", "added")), None):
+            raise Refused(
+                f"Cannot mute {quoted(odd.title)}: only a draft or an entry that is there has a shape."
+            )
+        return self._job(
+            Step(self._actor, "mute", reason), self._removing(items, Options(reason, mutes=True))
+        )
+
+    def keep_one(self, kept: Item, repeats: Sequence[Item]) -> Job:
+        """Accept one wording if it waits, and only then retire the others, as one undo step."""
+
+        def once_kept(task: _Task, step: Step) -> Decision | Together | None:
+            return None if self._queues.pending.get(kept.key) else task.perform(step)
+
+        tasks = self._one_by_one("accept", [kept], Options()) if is_undecided(kept) else []
+        tasks += (
+            replace(task, perform=partial(once_kept, task)) for task in self._removing(repeats, Options())
+        )
+        return self._job(Step(self._actor, "keep-one", f"repeats of {quoted(kept.title)}"), tasks)
 
     def triage(self, plan: Triage) -> Job:
         """Carry out the suggestions, as one undo step."""
         tasks = []
         for suggestion, items in plan.batches.items():
             action = "supersede" if suggestion.decision == "merge" else suggestion.decision
-            alone, together = self._by_file(action, items, Options())
-            tasks += together
-            tasks += (
-                self._task(item, [item], partial(self._decide, action, Options(), item)) for item in alone
-            )
+            tasks += self._one_by_one(action, items, Options())
         reason = ", ".join(
             f"{len(items):,} {suggestion.reason}" for suggestion, items in plan.batches.items()
         )
@@ -121,7 +160,8 @@ class Decisions:
             if (decision := together.decision) is None:
                 return together
             apply = self._journal.apply if action == "defer" else self._settle
-            return together._replace(decision=apply(decision, step))
+            decided = [item for item in items if item.key not in together.refused]
+            return together._replace(decision=apply(_with_mutes(decision, decided, options), step))
 
         parts = {item.key: (item.id, item.title) for item in items}
         return _Task(items[0].id, items[0].title, list(parts), perform, parts)
@@ -257,7 +297,7 @@ class Decisions:
         if action in ("accept", "promote") and not options.force:
             self._require_unforgotten(action, item, options)
         if action != "defer":
-            return self._settle(kind.decide(action, item, options), step)
+            return self._settle(_with_mutes(kind.decide(action, item, options), [item], options), step)
         changes = (*kind.defer(item, options), *self._stores.review_state.defer(item.deferral, options.until))
         note = f"It returns on {local(options.until)}. {kind.expiry_warning(item, options.until)}".strip()
         return self._journal.apply(Decision(action, item.title, (item.key,), changes, note), step)
@@ -404,5 +444,7 @@ class Decisions:
         queues, forgotten = self._queues, self._queues.forgotten
         lifts = step.reverts or decision.action in ("restore", "reopen")
         queues.reflag(forgotten.reload() if lifts else forgotten.add(decision.subjects, step.id or 0))
+        if lifts or step.action == "mute":
+            queues.show_shapes(queues.shapes.reload_mutes())
         queues.absorb(decision)
         return decision

@@ -1,8 +1,9 @@
 """Running the embedding model for the console, on a thread of its own and never under the backend's lock."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import chain
 
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import Progress
@@ -46,6 +47,7 @@ class EmbeddingWorker:
         self._turn = _Turn(backend, self._stop)
         self._thread = threading.Thread(target=self._run, name="learner", daemon=True)
         self._query = ""
+        self._compared = -1
         self.progress: Progress | None = None
         self.crash: Exception | None = None
 
@@ -81,7 +83,7 @@ class EmbeddingWorker:
     def _catch_up(self) -> None:
         changed = False
         try:
-            for progress in self._meaning.build(self._turn):
+            for progress in chain(self._meaning.build(self._turn), self._compare()):
                 changed = True
                 self.progress = progress if progress.total > _WORTH_SHOWING else None
                 self._report()
@@ -94,6 +96,11 @@ class EmbeddingWorker:
         self.progress = None
         if changed:
             self._show()
+
+    def _compare(self) -> Iterator[Progress]:
+        if self._compared != (revision := self._backend.revision):
+            yield from self._backend.compare_by_meaning(self._turn)
+            self._compared = revision
 
     def _answer(self) -> None:
         if self._wake.is_set() and not self._stop.is_set():

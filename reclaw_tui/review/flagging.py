@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.flags import FLAGS, GUARDED
+from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft, Record, Summary
+from reclaw_tui.model.statements import CONFLICT
 from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.signals.claims import claim_of
 from reclaw_tui.signals.flags import Finding, inspect, inspect_draft
@@ -90,11 +92,24 @@ class Flagger:
             concerns.append(Concern(finding.flag, finding.reason, quote, ((start - first, end - first),)))
         return concerns
 
-    def of_draft(self, draft: Draft) -> list[Concern]:
+    def of_draft(self, draft: Draft, linked: bool = True) -> list[Concern]:
+        """Without `linked`, only what can be cached with the draft."""
         concerns = self._concerns(draft.text, inspect_draft(draft, self.rules))
         if isinstance(draft.content, Record):
             concerns += self._against_memory(draft.content, draft.merged_from, self._parts(draft))
+            known = {concern.record.id for concern in concerns if concern.record}
+            concerns += (
+                (one for one in self._changed_facts(draft) if one.record and one.record.id not in known)
+                if linked
+                else ()
+            )
         return concerns
+
+    def _changed_facts(self, draft: Draft) -> Iterator[Concern]:
+        key = self._drafts.key(self._drafts.path_of(draft.id))
+        for link in self._index.statements.links_of(key) if "conflict" not in self.rules.off else ():
+            if link.kind == CONFLICT and (record := self._records.get(link.key.removeprefix("record:"))):
+                yield Concern("conflict", f"Contradicts an accepted record; {link.reason}", record=record)
 
     def of_content(self, value: Record | Summary) -> list[Concern]:
         """What is wrong with an accepted record or summary in itself."""
@@ -195,3 +210,13 @@ class Flagger:
             return "duplicate"
         # Tidying also redacts, and a secret should not pass unseen.
         return "wrapper" if junk and "secret" not in flags and tidy_draft(draft, self.rules) != draft else ""
+
+
+def with_links(item: Item, linked: Collection[str], off: frozenset[str]) -> Item:
+    """With the flags that comparing has found. What is a duplicate is not also similar."""
+    flags = {*item.flags, *linked} - off
+    return (
+        item._replace(flags=in_order(flags - {"similar"} if "duplicate" in flags else flags))
+        if linked
+        else item
+    )

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reclaw_tui.model.errors import Locked, Unreadable
 from reclaw_tui.model.items import WAITING, Item, Progress, searchable
+from reclaw_tui.model.statements import Statement
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.storage.folder import Folder
 from reclaw_tui.text.safe import well_formed
+
+if TYPE_CHECKING:
+    from reclaw_tui.recall.statements import Statements
 
 _COLUMNS = ", ".join(Item._fields)
 _LISTED_AT_ONCE = 2000
@@ -20,6 +24,7 @@ class Described(NamedTuple):
     item: Item
     # The subjects on which a change of accepted memory changes the item's flags.
     keys: Sequence[int] = ()
+    statement: Statement | None = None
 
 
 def unreadable(folder: Folder[Any], path: str, error: Unreadable, version: str) -> Described | None:
@@ -52,11 +57,13 @@ class ItemCache:
     def __init__(
         self,
         cache: Cache,
+        statements: "Statements",
         folders: Mapping[str, Folder[Any]],
         describe: Callable[[Folder[Any], str], Described | None],
         on_change: Callable[[str, Item | None], None],
     ) -> None:
         self._cache = cache
+        self._statements = statements
         self._folders = folders
         self._describe = describe
         self._on_change = on_change
@@ -66,6 +73,12 @@ class ItemCache:
 
     def waiting(self) -> list[Item]:
         return self._items("waiting = 1")
+
+    def waiting_with_shape(self, shape: str) -> list[Item]:
+        return self._items("shape = ? AND status = 'pending'", shape)
+
+    def waiting_in(self, group_key: str) -> list[Item]:
+        return self._items("group_key = ? AND +waiting = 1", group_key)
 
     def waiting_keys(self) -> set[str]:
         return {key for (key,) in self._cache.run("SELECT key FROM files WHERE waiting = 1")}
@@ -154,6 +167,7 @@ class ItemCache:
         described = self._describe(folder, path) if stamp else None
         if not self.can_hold(key):
             return described.item if described else None
+        self._statements.put(key, described.statement if described else None)
         self._cache.run("DELETE FROM file_keys WHERE file = ?", [key])
         self._cache.run("DELETE FROM files WHERE key = ?", [key])
         if described is None:

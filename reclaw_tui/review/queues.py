@@ -1,6 +1,7 @@
 """Everything that waits, kept true to the stores."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,16 @@ from reclaw_tui.model.log import LogEntry
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.recall.rivals import members_of, pair_id
+from reclaw_tui.review.comparing import Comparing
 from reclaw_tui.review.entries.conflicts import PAIR_KIND, settled_entry_pair
 from reclaw_tui.review.entries.ids import name_in
 from reclaw_tui.review.entries.index import EntryIndex
-from reclaw_tui.review.flagging import Flagger, in_order
+from reclaw_tui.review.flagging import Flagger, in_order, with_links
 from reclaw_tui.review.forgotten import Forgotten
 from reclaw_tui.review.item_cache import Described, ItemCache, unreadable
 from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.review.queue_owner import QueueOwner
+from reclaw_tui.review.shapes import Shapes
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.storage.flag_settings import signature_of
 from reclaw_tui.storage.folder import Folder, version_of
@@ -29,6 +32,7 @@ from reclaw_tui.storage.stores import Stores
 
 _LOADED_AT_ONCE = 500
 _INDEXED_WITH_A_DECISION = 40
+_COMPARED_WITH_A_DECISION = 10
 _SCANNED = "scanned"
 _RULES = "rules"
 _PAIRS = ("pair:", f"{PAIR_KIND}:")
@@ -47,10 +51,16 @@ class Queues:
         self.pending = PendingItems()
         self.index = RecordIndex(cache, stores)
         self.flagger = Flagger(self.index, stores.records, rules, stale_after, stores.drafts)
-        self.item_cache = ItemCache(cache, stores.queued, self._describe, self._place)
+        self.statements = self.index.statements
+        self._comparing = Comparing(cache, self.statements)
+        self.shapes = Shapes(cache, History(stores.database), rules.off)
+        self._reshaped: set[str] = set()
+        self.item_cache = ItemCache(cache, self.statements, stores.queued, self._describe, self._place)
         self.forgotten = Forgotten(History(stores.database), rules)
         documents = [store for owner in owners for store in owner.document_stores]
-        self.entries = EntryIndex(stores, cache, documents, self.flagger, self.pending, self.forgotten)
+        self.entries = EntryIndex(
+            stores, cache, documents, self.flagger, self.pending, self.forgotten, self.statements, self.shapes
+        )
         # Goes up whenever anything may have changed, decided items and the log included.
         self.revision = 0
         # Goes up when another program has changed a store.
@@ -74,6 +84,7 @@ class Queues:
 
     def _load(self) -> Iterator[Progress]:
         self._rejected = self.item_cache.rejected_groups()
+        self.shapes.reload()
         hidden = (key for owner in self._owners for key in owner.hidden_keys())
         shown = {key for key in (*self.pending.keys(), *hidden) if self.item_cache.can_hold(key)}
         if not shown:
@@ -90,7 +101,7 @@ class Queues:
         self.revision += 1
 
     def _take(self, waiting: list[Item]) -> None:
-        self.pending.put_all(self._with_past(item) for item in waiting if not item.members)
+        self.pending.put_all(self._judged([item for item in waiting if not item.members]))
         for item in waiting:
             if item.members:
                 self._place(item.key, item)
@@ -126,6 +137,7 @@ class Queues:
             yield from self.index.follow()
             self.pending.set_deferrals(self._stores.review_state.deferrals())
             self.reflag(self.forgotten.reload())
+            self.show_shapes(self.shapes.reload_mutes())
             self.revision += 1
         if refilled := self.cache.changed_by_others():
             yield from self._load()
@@ -135,7 +147,32 @@ class Queues:
         yield from self.item_cache.read_in_steps(self.item_cache.outdated(), "Checking drafts against memory")
         self.outside_revision += self.revision != before
         yield from self.entries.refresh(due_only=paths is not None)
+        yield from self._comparing.steps()
+        yield from self.show_links()
         self.pending.wake()
+
+    def _compare_newest(self) -> None:
+        """A first look may still have thousands to compare, which is the next refresh's work."""
+        for _ in chain(self._comparing.steps(_COMPARED_WITH_A_DECISION), self.show_links()):
+            pass
+
+    def show_links(self) -> Iterator[Progress]:
+        """Bring the rows up to date with what comparing and counting have found."""
+        shapes, self._reshaped, self.entries.reshaped = self._reshaped | self.entries.reshaped, set(), set()
+        self.show_shapes(self.shapes.recount(shapes))
+        if keys := self.statements.touched:
+            self.statements.touched = set()
+            self._show_again(filter(None, map(self.item_cache.get, filter(self.pending.get, keys))))
+            self.entries.show_links(keys)
+            self.revision += 1
+            yield from self._follow_records({key[7:] for key in keys if key.startswith("record:")})
+
+    def show_shapes(self, shapes: set[str]) -> None:
+        self._show_again(item for shape in shapes for item in self.item_cache.waiting_with_shape(shape))
+        self.entries.show_shapes(shapes)
+
+    def _show_again(self, cached: Iterable[Item]) -> None:
+        self.pending.put_all(self._judged([item for item in cached if not item.members]))
 
     def _read_paths(self, paths: Iterable[Path]) -> Iterator[Progress]:
         paths = list(paths)
@@ -171,6 +208,7 @@ class Queues:
             self.reread([*keys, *decision.subjects], records)
             self.index.vouch(self._database_seen)
         self.entries.absorb(decision)
+        self._compare_newest()
         for listener in self.listeners:
             listener(decision)
 
@@ -178,7 +216,7 @@ class Queues:
         """For statements that have been forgotten, or no longer are."""
         items = self.pending.stating(digests)
         self.entries.show_again(item.id for item in items if item.change)
-        self.pending.put_all(self._with_past(item) for item in items if not item.change)
+        self._show_again(filter(None, (self.item_cache.get(item.key) for item in items if not item.change)))
 
     def reread(self, keys: Sequence[str], record_ids: Iterable[str] = ()) -> None:
         """Bring these items and records up to date."""
@@ -189,6 +227,7 @@ class Queues:
             self.item_cache.read(dict.fromkeys([*files, *(self.item_cache.outdated()[:50] if ids else ())]))
         for _ in self._follow_records(ids):
             pass
+        self._compare_newest()
         self.revision += 1
 
     def _follow_records(self, ids: set[str] | None) -> Iterator[Progress]:
@@ -254,7 +293,8 @@ class Queues:
         self.revision += 1
         if item and item.group_key:
             self._note_rejections(item.group_key)
-        item = self._with_past(item) if item and item.status in WAITING else None
+        self._reshaped.update(one.shape for one in (item, self.pending.get(key)) if one)
+        item = self._judged([item])[0] if item and item.status in WAITING else None
         if self._owner_of[key.partition(":")[0]].place(key, item):
             return
         if item:
@@ -265,8 +305,16 @@ class Queues:
     def _note_rejections(self, group_key: str) -> None:
         if self.item_cache.is_rejected(group_key) != (group_key in self._rejected):
             self._rejected ^= {group_key}
-            for member in self.pending.group(group_key):
-                self.pending.put(self._with_past(member))
+            self._show_again(self.item_cache.waiting_in(group_key))
+
+    def linked(self, items: Sequence[Item]) -> list[Item]:
+        """With the flags that comparing has found."""
+        found = self.statements.flags_of([item.key for item in items if item.shape])
+        return [with_links(item, found.get(item.key, ()), self.flagger.rules.off) for item in items]
+
+    def _judged(self, cached: Sequence[Item]) -> list[Item]:
+        """With all that depends on other items and on past decisions."""
+        return [self.shapes.applied(self._with_past(item)) for item in self.linked(cached)]
 
     def _with_past(self, item: Item) -> Item:
         """This flag changes with every rejection, so it is not cached with the others."""

@@ -165,7 +165,7 @@ class Source(QueueOwner):
 
     def with_flags(self, item: Item) -> Item:
         """One row of the Memory pane, flagged as far as that is quick."""
-        return self.queues.forgotten.flagged(item)
+        return self.queues.linked([self.queues.forgotten.flagged(item)])[0]
 
     def flagged(self, wanted: frozenset[str] | None) -> Iterator[Item]:
         """`wanted` only spares work."""

@@ -1,13 +1,14 @@
 """What could be done with the rows that need no person. Nothing here is applied unasked."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.review.pending_items import PendingItems
+from reclaw_tui.review.shapes import is_log
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import shorten
 
@@ -27,6 +28,8 @@ SUGGESTIONS = {
     "duplicate": Suggestion("reject", "duplicate", "nothing that memory does not say already"),
     "rejected-before": Suggestion("reject", "rejected-before", "the same as a draft that was rejected"),
     "forgotten-before": Suggestion("reject", "forgotten-before", "nothing but what was forgotten"),
+    "muted": Suggestion("reject", "muted", "of a shape that was muted"),
+    "learned": Suggestion("reject", "learned", "of a shape that keeps being rejected"),
     "copy": Suggestion("merge", "copy", "copies of a better draft, which stays for you to decide"),
     "wrapper": Suggestion("tidy", "wrapper", "real content inside a wrapper; they stay for you to decide"),
 }
@@ -43,7 +46,7 @@ def suggestion_for(item: Item, pending: PendingItems) -> Suggestion | None:
     if "rejected-before" in item.flags:
         return SUGGESTIONS["rejected-before"]
     leader = pending.leader(item)
-    return SUGGESTIONS["copy"] if leader and leader.key != item.key else own
+    return SUGGESTIONS["copy"] if leader and leader.key != item.key and not is_log(item) else own
 
 
 @dataclass
@@ -63,6 +66,16 @@ class Triage:
             len(items) for kind, items in self.batches.items() if kind.decision != "tidy"
         )
 
+    @property
+    def outlook(self) -> str:
+        return f"{self.remaining:,} of {counted(self.looked_at, self.noun)} would remain."
+
+    def without(self, keys: set[str]) -> "Triage":
+        batches = {
+            kind: [item for item in items if item.key not in keys] for kind, items in self.batches.items()
+        }
+        return replace(self, batches={kind: items for kind, items in batches.items() if items})
+
     def blocks(self) -> list[Block]:
         shown: list[Block] = []
         for suggestion, items in self.batches.items():
@@ -71,9 +84,7 @@ class Triage:
             examples = titles[:: max(len(titles) // _EXAMPLES, 1)][:_EXAMPLES]
             label = f"{suggestion.decision.capitalize()} {len(items):,}: {suggestion.reason}"
             shown += section(label, muted(suggestion.meaning), *(Line(title, "-") for title in examples))
-        return shown + section(
-            "", f"{self.remaining:,} of {counted(self.looked_at, self.noun)} would remain."
-        )
+        return shown + section("", self.outlook)
 
 
 def triage(rows: Iterable[Item], pending: PendingItems) -> Triage:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.flags import FLAGS
-from reclaw_tui.model.records import Draft
+from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.signals.injection import INJECTIONS, INVISIBLE
+from reclaw_tui.signals.moments import MOMENTARY, is_momentary
 from reclaw_tui.signals.risky import RISKS
 from reclaw_tui.signals.rules import Patterns, Rules
 from reclaw_tui.signals.substance import (
@@ -70,7 +71,16 @@ def inspect(text: str, rules: Rules) -> list[Finding]:
 
 def inspect_draft(draft: Draft, rules: Rules) -> list[Finding]:
     """The same for a whole draft, with spans in `draft.text`."""
-    return _inspect(draft.text, texts_of(draft), rules, is_too_long(draft))
+    findings, said = _inspect(draft.text, texts_of(draft), rules, is_too_long(draft)), draft.content
+    if isinstance(said, Record) and said.trust != "session_draft" and "transient" not in rules.off:
+        is_junk = any(finding.flag in ("noise", "echo", "wrapper") for finding in findings)
+        if (
+            not is_junk
+            and said.category not in ("outcome", "failure_fix")
+            and is_momentary(said.details or said.summary)
+        ):
+            findings.append(Finding("transient", MOMENTARY, (0, 0)))
+    return findings
 
 
 def _inspect(text: str, parts: Iterable[str], rules: Rules, too_long: bool) -> list[Finding]:

@@ -80,3 +80,6 @@ GENERAL = (VAGUE - QUESTIONS.keys()) | _stems("general")
 IMPLIED = _stems("implied")
 DAYS = frozenset((SAME["day"], stem("date")))
 SEQUENCING = _LISTS["sequencing"]
+CHANGING = _stems("changing")
+LEAVING = _LISTS["leaving"]
+MANY_VALUED = _stems("many-valued")

@@ -9,6 +9,7 @@ from reclaw_tui.signals.events import unwrap_keeping_news
 from reclaw_tui.signals.prompts import PROMPTS, prompts
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.startup import is_startup_line, startup_echoes
+from reclaw_tui.signals.talk import kind_of_talk
 from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import lazy, without
@@ -22,6 +23,8 @@ NOISE_REASONS = {
     **{pattern.name: pattern.reason for pattern in PROMPTS.all},
     "greeting": "Is only a greeting",
     "acknowledgement": "Is only an acknowledgement",
+    "conversation": "Is only talk about the conversation",
+    "harness": "Is only a message of the agent's program",
     "transient": "Is only the time, or the state of a session",
     "wrapper-only": "Is only chat metadata",
     "fragment": "Is only a heading or a bare command",
@@ -77,6 +80,15 @@ def kind_of_noise(texts: Iterable[str], rules: Rules) -> str | None:
     texts = list(dict.fromkeys(map(without_stamps, texts)))
     if sum(map(len, texts)) > limits.LONGEST_EXAMINED:
         return None
+    return _kind_of_chatter(texts, rules) or _kind_of_talk(texts, rules)
+
+
+def _kind_of_talk(texts: list[str], rules: Rules) -> str | None:
+    kinds = {kind_of_talk(text) for text in texts if text.strip()}
+    return kinds.pop() if len(kinds) == 1 and kinds.isdisjoint(rules.off) else None
+
+
+def _kind_of_chatter(texts: list[str], rules: Rules) -> str | None:
     removed: list[str] = []
     chatter = []
     for text in texts:

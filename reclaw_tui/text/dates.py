@@ -13,7 +13,7 @@ _STAMP = lazy(rf" \((?:said|captured) {_DAY}(?: to {_DAY})?\)")
 
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _SHORT_WEEKDAY = r"(?:mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
-_MONTH = (
+MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|(?:sep|sept|nov|dec)(?:t?ember)?|oct(?:ober)?)"
 )
@@ -33,8 +33,8 @@ _SPAN = (
 _ORDINAL = r"\d\d?(?:st|nd|rd|th)?"
 _CERTAIN = (
     r"(?:the )?day (?:after tomorrow|before yesterday)|today|tonight|tonite|tomm?orr?ow|tmrw?|yesterday"
-    rf"|(?<!\bthe )(?:next|last) (?:{_PERIOD}|night|{_SEASON}|{_MONTH})(?! of\b)"
-    rf"|this (?:coming |past )?(?:{_PERIOD}|{_PART}|{_SEASON}|(?!may){_MONTH})"
+    rf"|(?<!\bthe )(?:next|last) (?:{_PERIOD}|night|{_SEASON}|{MONTH})(?! of\b)"
+    rf"|this (?:coming |past )?(?:{_PERIOD}|{_PART}|{_SEASON}|(?!may){MONTH})"
     rf"|(?:this|next|last|coming) (?:{_WEEKDAY}|{_SHORT_WEEKDAY})(?! of\b)"
     rf"|{_SPAN} (?:ago|back|from now)|(?:{_NUMBER} (?:day|{_PERIOD})s? (?:away|left|to go))|the other day"
     r"|the (?:week|month|year) (?:after next|before last)"
@@ -45,11 +45,11 @@ _UNLESS_RECURRING = (
     rf"|(?:on|by|until|till|before|since|due) {_SHORT_WEEKDAY}|eo[dwmqy]"
     rf"|(?:end|rest|start) of (?:the )?(?:day|{_PERIOD})|(?:over|at|by|for|after|before|until) the weekend"
     rf"|in {_SPAN}|(?:in|for|over|during) the (?:next|last|past|coming) (?:{_SPAN}|{_PERIOD})"
-    rf"|(?:month|quarter|year)[ -]end|(?:in|by|until|since) {_MONTH}(?!,? \d)"
+    rf"|(?:month|quarter|year)[ -]end|(?:in|by|until|since) {MONTH}(?!,? \d)"
     r"|(?:on|by|until|till|before|since|due) the \d\d?(?:st|nd|rd|th)(?= *(?:[^\w\s]|$)| (?:at|and|so|to) )"
     # A day of the calendar leaves its year to the time of speaking.
     rf"|(?:on|by|until|till|before|since|due|from|is) (?:the )?"
-    rf"(?:{_ORDINAL} (?:of )?{_MONTH}|{_MONTH} {_ORDINAL})(?!,? \d{{4}}|:\d)"
+    rf"(?:{_ORDINAL} (?:of )?{MONTH}|{MONTH} {_ORDINAL})(?!,? \d{{4}}|:\d)"
 )
 # The commonest words of some other languages. A false match costs little, since the stamp is still true.
 _FOREIGN = (
@@ -71,7 +71,7 @@ _RECURS = lazy(
 )
 _DATE_FOLLOWS = lazy(
     rf"[\s,(]{{1,3}}(?:is )?(?:the )?(?:\d{{4}}-\d\d-\d\d"
-    rf"|(?:{_ORDINAL} (?:of )?{_MONTH}|{_MONTH} {_ORDINAL}),? \d{{4}})"
+    rf"|(?:{_ORDINAL} (?:of )?{MONTH}|{MONTH} {_ORDINAL}),? \d{{4}})"
 )
 
 

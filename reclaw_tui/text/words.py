@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 from reclaw_tui.text.word_lists import WordLists
 
@@ -13,13 +12,7 @@ _WORD = re.compile(
     rf"[{UNSPACED}]|~?/?[^\W{UNSPACED}]+(?:[./:@'’-]+[^\W{UNSPACED}]+)*",
 )
 STOP_WORDS = WordLists("text")["stop"]
-
-
-@cache
-def stemmer(language: str) -> Any:
-    import Stemmer
-
-    return Stemmer.Stemmer(language, 0)
+_SUFFIXES = (("ies", "y"), ("ied", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("s", ""), ("e", ""))
 
 
 def words(text: str) -> list[str]:
@@ -29,9 +22,19 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=65536)
 def stem(word: str) -> str:
-    """Fold case and English inflections. Names with digits or punctuation stay whole."""
+    """Fold case and English inflections. Names with digits or punctuation stay whole.
+
+    A full stemmer would make "production" the same as "product".
+    """
     word = word.casefold().replace("’", "'").removesuffix("'s")
-    return str(stemmer("english").stemWord(word)) if word.isalpha() else word
+    if not word.isalpha() or word.endswith(("ss", "eed")):
+        return word
+    for suffix, replacement in _SUFFIXES:
+        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
+            root = word[: -len(suffix)] + replacement
+            doubled = suffix in ("ing", "ed") and root[-1] == root[-2] and root[-1] not in "lsd"
+            return root[:-1] if doubled else root
+    return word
 
 
 def stems(text: str) -> list[str]:

@@ -4,12 +4,12 @@ import json
 from contextlib import suppress
 
 import pytest
+from tests.fuzz.mutating import fuzz, mutated_json
 
 from reclaw_tui.journal.damage import find_damage
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
-from tests.fuzz.mutating import fuzz, mutated_json
 from tests.support import host as sample
 from tests.survival.scenes import RECORD, SCENES, SYNCED, furnish, undo
 from tests.survival.stage import Stage

@@ -12,6 +12,7 @@ from reclaw_tui.cli.items import full_json, print_blocks
 from reclaw_tui.cli.output import json_option, print_json, print_table, say, tell, with_progress
 from reclaw_tui.model.clock import iso, local, parse_time
 from reclaw_tui.model.errors import Refused, Unreadable, UsageError
+from reclaw_tui.model.flags import HINTS
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.moments import parse_moment
 from reclaw_tui.review.backend import Backend
@@ -73,7 +74,7 @@ def remember(invocation: Invocation, words: Sequence[str], accept: bool, as_json
 
 def _accept(backend: Backend, item: Item) -> tuple[str, str]:
     """The id of the record that it became, or else why it did not."""
-    if item.flags:
+    if not HINTS.issuperset(item.flags):
         return "", f"--accept skips a flagged draft; look at it with: reclaw show {item.id}"
     outcome = backend.decisions.decide("accept", [item], Options("remember --accept")).run()
     return (outcome.done[0].made, "") if outcome.done else ("", str(outcome.failed[0].error))

@@ -8,6 +8,7 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import ids_argument
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
 from reclaw_tui.cli.review.deciding import decide, reason_option
+from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.text.safe import shorten
@@ -23,6 +24,10 @@ def audit(invocation: Invocation, filter_text: str, as_json: bool) -> None:
     backend = invocation.backend
     with_progress(backend.memory.refresh(backend.memory.chosen()))
     with_progress(backend.memory.audit())
+    try:
+        with_progress(backend.compare_by_meaning())
+    except ReclawError as error:
+        tell(f"{error} Repeats were sought by their words alone.")
     for source in backend.memory.chosen():
         if source.notice:
             tell(source.notice)

@@ -120,6 +120,13 @@ class Meaning:
                 self.problem = ""
             yield progress
 
+    def link_repeats(self, lock: AbstractContextManager[object]) -> Iterator[Progress]:
+        """Only a model on this host is given drafts and notes. Raises ReclawError if it fails."""
+        if isinstance(self.choice, Folder):
+            from reclaw_tui.recall.semantic.repeats import link_repeats
+
+            yield from link_repeats(self._cache, self._index.statements, self.embedder(), lock)
+
     def learn(self, query: str, seconds: float = _QUERY_SECONDS) -> "Matrix | None":
         """A query's vector. This never touches the cache, so it needs no lock."""
         if (known := self._queries.get(query)) is not None or self.is_resting:

@@ -4,18 +4,20 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.entries import Content, Document, Entry, Role
-from reclaw_tui.model.flags import DANGEROUS
-from reclaw_tui.review.entries.conflicts import is_reading
+from reclaw_tui.model.flags import DANGEROUS, HINTS
+from reclaw_tui.model.statements import APART, Origin
 from reclaw_tui.review.entries.known import Known, subject_of
-from reclaw_tui.review.entries.rows import ACCEPTED, APART, FORGOTTEN, GENERATED, LEFT, EntryRow
+from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, GENERATED, LEFT, EntryRow
 from reclaw_tui.review.entries.tracking import ADDED, EDITED, Tracked
 from reclaw_tui.review.flagging import Concern, Flagger, flags_of, in_order
+from reclaw_tui.signals.likeness import is_reading
+from reclaw_tui.signals.moments import is_momentary
 from reclaw_tui.storage.folder import version_of
+from reclaw_tui.text.shapes import shape_of
 from reclaw_tui.text.statements import digests_of
 from reclaw_tui.text.union import wording_of
 
 _DAY = 86_400
-_LONGEST_COMPARED = 600
 
 
 def _digest(*parts: object) -> str:
@@ -44,6 +46,8 @@ class Flags:
         self._flagger, self._loaded, self._cached = flagger, document.loaded, dict(cached)
         self._entries = content.entries
         self._parents = {entry.parent for entry in content.entries}
+        self._logs = {entry.heading for entry in content.entries if entry.shape}
+        self._is_daily = document.day is not None
         self._repeats: set[int] = set()
         said = set()
         for place, entry in enumerate(content.entries):
@@ -62,6 +66,10 @@ class Flags:
             other.topic[:-1] == entry.topic != other.topic for other in siblings
         )
 
+    def is_among_logs(self, entry: Entry) -> bool:
+        """A log's lines fold by their shape, and the odd one out must not fold with its neighbours."""
+        return entry.heading in self._logs
+
     def own(self, lines: Sequence[str], text: str, role: Role) -> tuple[str, str]:
         digest = _digest(lines, role.is_content)
         if digest not in self._cached:
@@ -75,7 +83,14 @@ class Flags:
         flags = set(self.own(entry.lines, entry.text, entry.role)[1].split())
         if self.introduces(place):
             flags.discard("noise")
-        found = {"duplicate": place in self._repeats, "wrapper": entry.role is Role.TURN}
+        found = {
+            "duplicate": place in self._repeats,
+            "wrapper": entry.role is Role.TURN,
+            # A daily note is the very place for the state of a moment.
+            "transient": not (self._is_daily or flags)
+            and entry.role is Role.STATEMENT
+            and is_momentary(entry.text),
+        }
         flags.update(flag for flag, holds in found.items() if holds and flag not in self._flagger.rules.off)
         return in_order(flags) if flags else ()
 
@@ -117,9 +132,9 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
     if not (one.first_look or entry.timed) and created <= one.at < created + _DAY:
         created = one.at
     folds = change == ADDED and DANGEROUS.isdisjoint(flags)
-    is_statement = entry.role is Role.STATEMENT and not (
-        judge.introduces(place) or (document.day and is_reading(entry.text))
-    )
+    is_statement = entry.role is Role.STATEMENT and not judge.introduces(place)
+    is_compared = is_statement and not entry.shape and HINTS.issuperset(flags)
+    shape = shape_of(entry.text) if entry.role.is_content else ""
     before = _before(tracked, one) if change == EDITED else ""
     digest, own_flags = judge.own(entry.lines, entry.text, entry.role)
     return EntryRow(
@@ -145,18 +160,25 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
         # Only in a daily note does the time in the file say since when it waits.
         changed_at=created if change == ADDED and document.day else one.at,
         before=before,
-        group_key=_group(tracked, one, entry) if folds else "",
+        group_key=_group(tracked, one) if folds and not judge.is_among_logs(entry) else "",
         grounds=next((flag for flag in ("noise", "duplicate") if flag in flags), "") if folds else "",
         cut=False,
-        comparable=is_statement and not entry.shape and not flags and len(entry.text) < _LONGEST_COMPARED,
+        origin=_origin(entry, document) if is_compared else "",
+        shape=shape,
+        standing=not (document.day and is_reading(entry.text)),
+        dated=bool(stated) and not document.loaded,
         version=_digest(digest, one.parent),
         statements=digests_of([entry.text], APART.join(entry.topic)) if change else "",
     )
 
 
-def _group(tracked: Tracked, one: Known, entry: Entry) -> str:
-    if entry.shape:
-        return "log-" + _digest(tracked.store.key, entry.shape)[:12]
+def _origin(entry: Entry, document: Document) -> Origin:
+    if entry.channel:
+        return Origin.SYNCED
+    return Origin.LOADED if document.loaded else Origin.DAILY if document.day else Origin.NOTE
+
+
+def _group(tracked: Tracked, one: Known) -> str:
     headings = [above.id for above in subject_of(one.parent, tracked.known) if above.role is Role.HEADING]
     return "section-" + _digest(tracked.store.key, tracked.document.path, headings[-1:])[:12]
 
@@ -190,6 +212,7 @@ def _absent(tracked: Tracked, one: Known, change: str, line: int, judge: Flags) 
         group_key="",
         grounds="",
         cut=False,
-        comparable=False,
+        origin="",
+        shape=shape_of(text),
         version=_digest(digest, None),
     )

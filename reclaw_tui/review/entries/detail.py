@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.entries import Lines, PromptUse
+from reclaw_tui.model.statements import APART
 from reclaw_tui.review.entries.known import subject_of
-from reclaw_tui.review.entries.rows import ACCEPTED, APART, EntryRow
+from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
 from reclaw_tui.review.entries.tracking import ADDED, EDITED, Tracked
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.phrases import relative

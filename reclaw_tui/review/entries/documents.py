@@ -82,6 +82,10 @@ class DocumentStore(ABC):
         """For a document that the agent is given in every prompt."""
         return None
 
+    def would_list(self, path: str) -> bool:
+        """Whether a file there would be one of its documents."""
+        return False
+
     def recent(self, document: str) -> bool:
         """Whether it is among what a new session is handed."""
         return False

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from reclaw_tui.model.changes import Decision, LineChange, RowChange
@@ -11,12 +11,13 @@ from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.rivals import BOTH_VALID
-from reclaw_tui.review.entries.conflicts import PAIR_KIND, EntryConflicts, EntryPair
+from reclaw_tui.recall.statements import Statements
+from reclaw_tui.review.entries.conflicts import PAIR_KIND, EntryPair
 from reclaw_tui.review.entries.describing import rows_of
 from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
 from reclaw_tui.review.entries.editing import vouching
 from reclaw_tui.review.entries.ids import key_of, name_in
-from reclaw_tui.review.entries.rows import EntryRow
+from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
 from reclaw_tui.review.entries.table import EntryTable
 from reclaw_tui.review.entries.tracker import Tracker
 from reclaw_tui.review.entries.tracking import Tracked
@@ -24,8 +25,10 @@ from reclaw_tui.review.flagging import Flagger, in_order
 from reclaw_tui.review.forgotten import FLAG as FORGOTTEN_BEFORE
 from reclaw_tui.review.forgotten import Forgotten
 from reclaw_tui.review.pending_items import PendingItems
+from reclaw_tui.review.shapes import Shapes, is_log
 from reclaw_tui.storage import schema
 from reclaw_tui.storage.stores import Stores
+from reclaw_tui.text.links import linked_files
 from reclaw_tui.text.safe import well_formed
 
 # An idle console spends no more than one part in so many of its time on listing the files.
@@ -41,21 +44,26 @@ class EntryIndex:
         flagger: Flagger,
         pending: PendingItems,
         forgotten: Forgotten,
+        statements: Statements,
+        shapes: Shapes,
     ) -> None:
+        self._statements, self._shapes = statements, shapes
         self._forgotten = forgotten
         self._stores = stores
         self._cache = cache
         self._flagger = flagger
         self._pending = pending
         self.document_stores = {store.key: store for store in document_stores}
-        self.table = EntryTable(cache, self.document_stores)
+        self.table = EntryTable(cache, self.document_stores, statements)
         self._tracker = Tracker(stores, cache, flagger)
-        self._conflicts = EntryConflicts(cache, self.table)
         # Goes up whenever an entry may have changed.
         self.revision = 0
         self.pairs: dict[str, EntryPair] = {}
-        self._paired: set[str] = set()
+        # The entries whose only conflicts were settled as both valid.
+        self._settled: set[str] = set()
         self._waiting: set[str] = set()
+        # The shapes of the entries that have come or gone, until they are counted again.
+        self.reshaped: set[str] = set()
         self._unlisted: dict[str, list[str]] = {}
         self._listed: dict[str, object] = {}
         self._next_poll = 0.0
@@ -78,14 +86,39 @@ class EntryIndex:
                     if store.document(path) and (use := store.prompt_use(store.read(path))):
                         yield use
 
-    def flags_of(self, row: EntryRow) -> tuple[str, ...]:
-        flags = {*row.flags.split(), *(["conflict"] if row.id in self._paired else [])}
+    def broken_links(self, row: EntryRow) -> list[str]:
+        """Only where its store would have listed the file. No text is ever used as a path."""
+        sql, store = (
+            "SELECT 1 FROM documents WHERE folder = ? AND path = ? AND stamp NOT LIKE ' %'",
+            self.document_stores.get(row.folder),
+        )
+        return [
+            paths[0]
+            for paths in linked_files(row.text, row.path)
+            if store
+            and store.would_list(paths[0])
+            and not any(self._cache.run(sql, [row.folder, path]) for path in paths)
+        ]
+
+    def flags_of(self, row: EntryRow, linked: Mapping[str, set[str]] | None = None) -> tuple[str, ...]:
+        """`linked` spares a query for each of many rows."""
+        key = key_of(row.id)
+        linked = self._statements.flags_of([key] if row.origin else []) if linked is None else linked
+        flags = {*row.flags.split(), *linked.get(key, ())}
+        if row.id in self._settled:
+            flags.discard("conflict")
+        if row.status == ACCEPTED and self.broken_links(row):
+            flags.add("broken-link")
         if row.statements:
             flags.update(self._forgotten.flagged(row.waiting(())).flags)
         return in_order(flags - self._flagger.rules.off) if flags else ()
 
     def item(self, row: EntryRow) -> Item:
         return row.item(self.flags_of(row))
+
+    def items(self, rows: Sequence[EntryRow]) -> list[Item]:
+        linked = self._statements.flags_of([key_of(row.id) for row in rows if row.origin])
+        return [row.item(self.flags_of(row, linked)) for row in rows]
 
     def load(self) -> None:
         """Show what the cache holds, which another process may have filled."""
@@ -102,33 +135,49 @@ class EntryIndex:
             self._pending.drop(key_of(name))
             self._waiting.remove(name)
         waiting = [row for row in rows if row.change]
-        self._pending.put_all(map(self._waiting_item, waiting))
+        self._pending.put_all(map(self._waiting_item, waiting, self.items(waiting)))
         self._waiting.update(row.id for row in waiting)
         self.revision += 1
 
-    def _waiting_item(self, row: EntryRow) -> Item:
-        item = row.waiting(self.flags_of(row))
-        is_unfolded = FORGOTTEN_BEFORE in item.flags and not row.group_key.startswith("log-")
+    def _waiting_item(self, row: EntryRow, flagged: Item) -> Item:
+        item = self._shapes.applied(row.waiting(flagged.flags))
+        is_unfolded = FORGOTTEN_BEFORE in item.flags and not is_log(item)
         return item._replace(group_key="") if is_unfolded else item
 
     def show_again(self, names: Iterable[str]) -> None:
         if rows := list(filter(None, map(self.table.get, names))):
             self._show(rows, ())
 
+    def show_shapes(self, shapes: Iterable[str]) -> None:
+        for shape in shapes:
+            rows = self.table.where("shape = ? AND change != ''", shape)
+            self._show([row for row in rows if row.folder in self.document_stores], ())
+
+    def show_links(self, keys: Iterable[str]) -> None:
+        """For the statements whose links have changed."""
+        if names := list(filter(None, map(name_in, keys))):
+            self._show_pairs()
+            self.show_again(self._waiting.intersection(names))
+            self.revision += 1
+
     def _show_pairs(self) -> None:
         def is_open(pair: EntryPair) -> bool:
             settled = self._stores.review_state.settled_pair(pair.key)
             return not (settled and (settled.outcome, settled.contents) == (BOTH_VALID, pair.contents))
 
-        found = () if "conflict" in self._flagger.rules.off else self._conflicts.pairs()
+        links = () if "conflict" in self._flagger.rules.off else self._statements.conflicts_among(key_of(""))
+        sides = (self.table.where("id IN (?, ?)", name_in(one), name_in(other)) for one, other, _ in links)
+        found = [EntryPair.of(*rows) for rows in sides if len(rows) == 2]
         pairs = {
             pair.key: pair for pair in found if pair.newer.folder in self.document_stores and is_open(pair)
         }
         for key in self.pairs.keys() - pairs.keys():
             self._pending.drop(key)
         self._pending.put_all(pair.item() for pair in pairs.values())
-        paired = {row.id for pair in pairs.values() for row in pair}
-        self.pairs, self._paired, changed = pairs, paired, paired ^ self._paired
+        settled = {row.id for pair in found for row in pair} - {
+            row.id for pair in pairs.values() for row in pair
+        }
+        self.pairs, self._settled, changed = pairs, settled, settled ^ self._settled
         self.show_again(changed)
 
     def refresh(self, *, due_only: bool = False) -> Iterator[Progress]:
@@ -142,8 +191,8 @@ class EntryIndex:
             self._tracker.problem = ""
             for key in stale:
                 yield from self._scan(self.document_stores[key], listings[key])
-            yield from self._conflicts.compare_new()
             self._show_pairs()
+            self.show_again(row.id for row in self.table.where("change != '' AND instr(text, '.md')"))
             self.revision += 1
             self._listed |= {key: (listings[key], database) for key in stale}
 
@@ -206,6 +255,10 @@ class EntryIndex:
     def _store(self, store: DocumentStore, path: str, rows: Sequence[EntryRow]) -> None:
         old = self.table.of_document(store.key, path)
         self.table.replace(old, rows)
+        shapes = {(row.shape, row.status, row.change) for row in old} ^ {
+            (r.shape, r.status, r.change) for r in rows
+        }
+        self.reshaped |= {shape for shape, _, _ in shapes}
         self._show(rows, {row.id for row in old} - {row.id for row in rows})
 
     def tracked(self, folder: str, path: str) -> Tracked:
@@ -266,6 +319,4 @@ class EntryIndex:
             with suppress(Refused):
                 self.tracked(*place)
         if places or pairs:
-            # A first look may still have thousands to compare, which is the next refresh's work.
-            next(self._conflicts.compare_new(), None)
             self._show_pairs()

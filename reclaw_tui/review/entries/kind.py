@@ -22,6 +22,7 @@ from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, EntryRow
 from reclaw_tui.review.entries.tracking import REMOVED, Tracked
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, Together, changed_on_disk
+from reclaw_tui.signals.moments import MOMENTARY
 from reclaw_tui.storage.discovery.places import abbreviated
 from reclaw_tui.text.phrases import counted, listed, quoted
 from reclaw_tui.text.safe import collapse, well_formed
@@ -93,6 +94,9 @@ class EntryKind(Kind):
             shown.append(Alert("duplicate: Repeats an earlier entry of the same section or subject"))
         if one.role is Role.TURN and "wrapper" in item.flags:
             shown.append(Alert("wrapper: A turn saved as it was said, which the agent may act on again"))
+        if "transient" in item.flags:
+            shown.append(Alert(f"transient: {MOMENTARY}"))
+        shown += (Alert(f"broken-link: There is no {path}") for path in self.queues.entries.broken_links(row))
         for rival in self._rivals(row.id):
             lines = (Line(rival.text), blocks.muted(f"{rival.id}, in {rival.path}"))
             shown.append(Alert("conflict: Contradicts another entry", lines, "danger"))

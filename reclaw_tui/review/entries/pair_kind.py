@@ -12,6 +12,7 @@ from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.recall.rivals import BOTH_VALID
 from reclaw_tui.review.entries.conflicts import EntryPair
+from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.kind import EntryKind
 from reclaw_tui.review.entries.rows import EntryRow
 from reclaw_tui.review.kinds import blocks
@@ -48,8 +49,10 @@ class EntryPairKind(Kind):
         if (pair := self._as_it_is(item)) is None:
             return [Heading(item.title, item.members)]
         sides = SideBySide(_side("Older", *pair), _side("Newer", pair.newer, pair.older))
+        links = self.queues.statements.links_of(key_of(pair.older.id))
+        reasons = (link.reason for link in links if link.key == key_of(pair.newer.id))
         effect = "If one is kept, the lines of the other leave their file." if is_undecided(item) else ""
-        return [Heading(item.title, ("notes", pair.verdict.reason, item.id)), sides, *section("", effect)]
+        return [Heading(item.title, ("notes", *reasons, item.id)), sides, *section("", effect)]
 
     def facts(self, item: Item) -> dict[str, object]:
         def side(row: EntryRow) -> dict[str, object]:

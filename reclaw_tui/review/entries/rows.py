@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from reclaw_tui.model.items import CHANGES, LONGEST_TITLE, MEMORY, Item, searchable
+from reclaw_tui.model.statements import Statement
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.review.entries.ids import KIND, key_of
 from reclaw_tui.text.safe import shorten
@@ -10,8 +11,6 @@ from reclaw_tui.text.safe import shorten
 ACCEPTED, FORGOTTEN, LEFT = "accepted", "forgotten", "removed"
 # Never listed. It is cached so that it can be found as a copy.
 GENERATED = "generated"
-# Between the parts of a subject.
-APART = " › "
 
 
 class EntryRow(NamedTuple):
@@ -45,11 +44,23 @@ class EntryRow(NamedTuple):
     grounds: str
     # It does not reach the prompt, though its file should.
     cut: bool
-    # It states something that another entry could contradict.
-    comparable: bool
+    # If it is compared with other statements, its `Origin`.
+    origin: str
     version: str
     # Of a change only.
     statements: str = ""
+    shape: str = ""
+    # It says how things are, which another statement could contradict.
+    standing: bool = False
+    # Its file says when it was written.
+    dated: bool = False
+
+    def statement(self) -> Statement | None:
+        if not (self.origin and self.status == ACCEPTED):
+            return None
+        text = self.text[len(self.channel) + 3 :] if self.channel else self.text
+        where = self.folder, self.path, self.subject
+        return Statement(key_of(self.id), text, self.origin, self.created, self.topic, self.standing, *where)
 
     def item(self, flags: tuple[str, ...] | None = None) -> Item:
         """As memory."""
@@ -69,6 +80,7 @@ class EntryRow(NamedTuple):
             line=self.line,
             heading=self.heading,
             cut=bool(self.cut),
+            shape=self.shape,
         )
 
     def waiting(self, flags: tuple[str, ...] | None = None) -> Item:

@@ -1,5 +1,6 @@
 """The entries of one system's documents, as memory to search, list and audit."""
 
+import json
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -10,7 +11,7 @@ from reclaw_tui.recall import ranking
 from reclaw_tui.recall.synonyms import synonyms_for
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.first_format import forgotten_items, formerly_named
-from reclaw_tui.review.entries.ids import PREFIX, name_in
+from reclaw_tui.review.entries.ids import PREFIX, key_of, name_in
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, EntryRow
 from reclaw_tui.review.source import Findings, Hit, Search, Source, Trust
@@ -97,13 +98,13 @@ class DocumentSource(Source):
         return ((self._index.item(row), row.text) for row in self._rows(ACCEPTED, _FILE_ORDER))
 
     def flagged(self, wanted: frozenset[str] | None) -> Iterator[Item]:
-        paired = {row.id: row for pair in self._index.pairs.values() for row in pair}
-        rows = self._index.table.where("(flags != '' OR statements != '') AND status = ?", ACCEPTED)
-        every = {**paired, **{row.id: row for row in rows}}.values()
-        own = sorted(
-            (r for r in every if r.folder in self._folders), key=lambda r: (r.folder, r.path, r.line)
+        linked = json.dumps(list(map(name_in, self.queues.statements.flagged(key_of("")))))
+        suspect = (
+            "flags != '' OR statements != '' OR instr(text, '.md') OR id IN (SELECT value FROM json_each(?))"
         )
-        return (item for item in map(self._index.item, own) if item.flags)
+        rows = self._index.table.where(f"({suspect}) AND status = ? ORDER BY {_FILE_ORDER}", linked, ACCEPTED)
+        items = self._index.items([row for row in rows if row.folder in self._folders])
+        return (item for item in items if item.flags)
 
     def archived(self) -> list[Item]:
         """Newest first. One that has been written again since is not gone."""

@@ -6,8 +6,9 @@ from reclaw_tui.model.clock import iso
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.documents import Document
+from reclaw_tui.recall.statements import Statements
 from reclaw_tui.recall.text_index import TextIndex
-from reclaw_tui.review.entries.ids import KIND
+from reclaw_tui.review.entries.ids import KIND, key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, COLUMNS, GENERATED, EntryRow, select
 from reclaw_tui.text.safe import shorten
 
@@ -25,13 +26,14 @@ def document_of(row: EntryRow) -> Document:
 
 
 def _indexed(row: EntryRow) -> tuple[object, ...]:
-    return row.status in _INDEXED, row.text, row.subject, row.comparable, row.topic
+    return row.status in _INDEXED, row.text, row.subject
 
 
 class EntryTable:
-    def __init__(self, cache: Cache, open_folders: Container[str]) -> None:
+    def __init__(self, cache: Cache, open_folders: Container[str], statements: Statements) -> None:
         self._cache = cache
         self._open = open_folders
+        self._statements = statements
         self.texts = TextIndex(cache, "entry_texts", ("entries",))
 
     def where(self, condition: str, *parameters: object) -> list[EntryRow]:
@@ -72,15 +74,14 @@ class EntryTable:
             if row.status in _INDEXED:
                 ((doc,),) = self._cache.run("SELECT last_insert_rowid()")
                 self.texts.add(doc, document_of(row))
-                if row.comparable:
-                    self._cache.run("INSERT INTO uncompared VALUES (?)", [doc])
+        was, now = ({row.id: said for row in rows if (said := row.statement())} for rows in (old, new))
+        for name in (name for name in {**was, **now} if was.get(name) != now.get(name)):
+            self._statements.put(key_of(name), now.get(name))
 
     def _remove(self, names: Iterable[str]) -> None:
         docs = [
             doc for name in names for doc in self._cache.run("SELECT doc FROM entries WHERE id = ?", [name])
         ]
-        for table in ("entries", "uncompared", "entry_keys"):
-            self._cache.run_many(f"DELETE FROM {table} WHERE doc = ?", docs)
-        self._cache.run_many("DELETE FROM entry_rivals WHERE one = ?1 OR other = ?1", docs)
+        self._cache.run_many("DELETE FROM entries WHERE doc = ?", docs)
         for (doc,) in docs:
             self.texts.remove(doc)

@@ -36,6 +36,8 @@ class Options:
     until: float = 0.0
     # The ids of a session's linked records that are not to be stored.
     without: frozenset[str] = frozenset()
+    # From now on, suggest the same for whatever has its shape.
+    mutes: bool = False
 
 
 class Together(NamedTuple):

@@ -40,6 +40,9 @@ class MarkdownStore(DocumentStore):
     def _document(self, path: str, status: os.stat_result) -> Document:
         return Document(path, files.stamp_of(status), status.st_mtime, path in self.loaded, day_of(path))
 
+    def would_list(self, path: str) -> bool:
+        return not path.startswith(("/", "..")) and self.folder.holds(path)
+
     def read(self, path: str) -> Content:
         return self._with_roles(self.folder.content(path, self.folder.read(path)))
 

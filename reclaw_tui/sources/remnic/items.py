@@ -9,6 +9,7 @@ from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
 from reclaw_tui.model.memories import Contradiction, Memory
+from reclaw_tui.model.statements import Origin, Statement
 from reclaw_tui.review.flagging import Concern, Flagger, flags_of
 from reclaw_tui.review.item_cache import Described
 from reclaw_tui.sources.remnic.files.contradictions import BOTH_VALID, Contradictions
@@ -18,6 +19,7 @@ from reclaw_tui.sources.remnic.files.memory_file import TURNED_DOWN
 from reclaw_tui.sources.remnic.procedures.concerns import procedure_concerns
 from reclaw_tui.storage.folder import Stored, version_of
 from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.shapes import shape_of
 from reclaw_tui.text.statements import digests_of
 
 
@@ -79,7 +81,15 @@ class RemnicRows:
     def describe(self, key: str, path: str, value: object, version: str) -> Described | None:
         if isinstance(value, Contradiction):
             return Described(self._pair(key, value, version))
-        return Described(self._memory(key, path, value, version)) if isinstance(value, Memory) else None
+        if not isinstance(value, Memory):
+            return None
+        item = self._memory(key, path, value, version)
+        if item.kind != "memory" or item.members or item.status not in ("pending", "active"):
+            return Described(item)
+        origin = Origin.DRAFT if item.status == "pending" else Origin.RECORD
+        # Remnic finds the contradictions among its own memories, and keeps them apart by namespace.
+        said = Statement(key, value.body.strip(), origin, item.created, standing=item.status == "pending")
+        return Described(item, (), None if value.namespace not in ("", "default") else said)
 
     def _memory(self, key: str, path: str, memory: Memory, version: str) -> Item:
         status = "archived" if tier_of(path) == "archive" else memory.status
@@ -103,6 +113,7 @@ class RemnicRows:
             members=memory.merged_from,
             text=searchable(memory.id, memory.namespace, pattern, memory.entity, *memory.tags, memory.body),
             statements=digests_of([memory.body]) if pending or status == "active" else "",
+            shape="" if is_procedure else shape_of(memory.body),
         )
 
     def _pair(self, key: str, pair: Contradiction, version: str) -> Item:

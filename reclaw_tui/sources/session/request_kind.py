@@ -4,9 +4,10 @@ from dataclasses import asdict, replace
 
 from reclaw_tui.model.agents import ForgetRequest
 from reclaw_tui.model.changes import Decision
-from reclaw_tui.model.detail import Alert, Block, Heading, section
+from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
+from reclaw_tui.review.evidence import where
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
 from reclaw_tui.review.kinds.lookup import Kinds
@@ -40,6 +41,11 @@ class ForgetRequestKind(Kind):
     def _rules(self, target: Item) -> Kind:
         return Kinds(self.context)[target.kind]
 
+    def _evidence(self, request: ForgetRequest) -> list[Block]:
+        """As it is now, and not as the agent quoted it."""
+        items = filter(None, map(self.context.current, request.evidence.splitlines()))
+        return section("Its evidence", *(Line(f"{item.title} ({where(item)})", "-") for item in items))
+
     def detail(self, item: Item, options: Options) -> list[Block]:
         request = self._stored(item).value
         target = self._target(request)
@@ -48,6 +54,7 @@ class ForgetRequestKind(Kind):
             Heading(item.title, ("request to forget", f"from {request.actor}")),
             *section("Why", request.reason or blocks.muted("It gave no reason.")),
             *section(f"The memory {request.target_id}", text.strip()),
+            *self._evidence(request),
         ]
         if is_undecided(item) and target is None:
             shown.append(Alert("It has left the agent's memory already, so this can only be rejected."))

@@ -7,7 +7,7 @@ from reclaw_tui.model.agents import ForgetRequest
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.storage.discovery.places import Places
-from reclaw_tui.storage.folder import Stored
+from reclaw_tui.storage.folder import Stored, version_of
 from reclaw_tui.storage.json_files import JsonFolder, dump_object, parse_object, text_of
 from reclaw_tui.storage.totalreclaw.drafts import STATUSES
 from reclaw_tui.text.phrases import listed
@@ -15,6 +15,11 @@ from reclaw_tui.text.phrases import listed
 
 def new_request_id() -> str:
     return "forget_" + os.urandom(6).hex()
+
+
+def sameness_of(request: ForgetRequest) -> str:
+    wish = f"{request.action or 'forget'} {request.target_key}{request.others}{request.text}"
+    return version_of(wish.encode(errors="replace"))
 
 
 class ForgetRequests(JsonFolder[ForgetRequest]):
@@ -31,6 +36,8 @@ class ForgetRequests(JsonFolder[ForgetRequest]):
         request = ForgetRequest(*(text_of(data.get(field.name)) for field in fields(ForgetRequest)))
         if request.status not in STATUSES:
             raise Unreadable(f"its status is not {listed(STATUSES, 'or')}")
+        if request.action not in ("", "edit", "merge"):
+            raise Unreadable("its action is not edit or merge")
         if not request.target_key:
             raise Unreadable("it has no target_key")
         return request

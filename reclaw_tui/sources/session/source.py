@@ -5,12 +5,12 @@ from typing import ClassVar
 from reclaw_tui.model.agents import ForgetRequest, SessionMemory
 from reclaw_tui.model.clock import now, parse_time
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
+from reclaw_tui.review.flagging import flags_of
 from reclaw_tui.review.item_cache import Described
 from reclaw_tui.review.listing import Listed, Listing
 from reclaw_tui.review.source import Hit, Search, Source
 from reclaw_tui.sources.session.memories import PREFIX, SessionMemories
-from reclaw_tui.sources.session.requests import ForgetRequests
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.sources.session.requests import ForgetRequests, sameness_of
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import shorten
@@ -33,22 +33,24 @@ def session_item(memory: SessionMemory) -> Item:
 
 
 def _request(key: str, request: ForgetRequest, version: str) -> Item:
-    counts = request.status in ("pending", "rejected")
+    counts, action = request.status in ("pending", "rejected"), request.action or "forget"
     return Item(
         key=key,
         id=request.id,
-        kind="forget-request",
+        kind="proposal" if request.action else "forget-request",
         pane="drafts",
-        title=shorten(f"Forget: {request.target_title}", LONGEST_TITLE),
+        title=shorten(f"{action.capitalize()}: {request.target_title}", LONGEST_TITLE),
         status=request.status,
         created=parse_time(request.created_at) or 0.0,
         version=version,
-        category="forget",
+        category=action,
         source=request.actor,
         members=(request.target_id,),
-        text=searchable(request.id, "forget", request.target_id, request.target_title, request.reason),
+        text=searchable(
+            request.id, action, request.target_id, request.target_title, request.reason, request.text
+        ),
         # So that asking again after a rejection is flagged.
-        group_key=version_of(f"forget {request.target_key}".encode()) if counts else "",
+        group_key=sameness_of(request) if counts else "",
     )
 
 
@@ -57,6 +59,7 @@ class SessionSource(Source):
     kinds: ClassVar = {
         "session-memory": f"{__package__}.memory_kind:SessionMemoryKind",
         "forget-request": f"{__package__}.request_kind:ForgetRequestKind",
+        "proposal": f"{__package__}.proposal_kind:ProposalKind",
     }
     is_memory = False
 
@@ -66,7 +69,8 @@ class SessionSource(Source):
         self.folders = self.requests, self.memories
 
     def describe(self, key: str, path: str, value: ForgetRequest, version: str) -> Described:
-        return Described(_request(key, value, version))
+        flags = flags_of(self.queues.flagger.of_text(value.text)) if value.text else ()
+        return Described(_request(key, value, version)._replace(flags=flags))
 
     def expiry(self, memory: SessionMemory) -> float:
         return (parse_time(memory.created_at) or 0.0) + self.settings.span("agent.session_memory_lasts")

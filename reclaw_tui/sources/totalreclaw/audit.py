@@ -50,6 +50,9 @@ class Audit:
                 "stale": self._queues.flagger.is_stale(item.category, item.created),
             }
             flags.update(flag for flag, holds in relational.items() if holds)
+            linked = self._queues.statements.flags_of([item.key]).get(item.key, set())
+            # A conflict between records may have been settled.
+            flags |= linked - {"conflict"} - ({"similar"} if relational["duplicate"] else set())
         return item._replace(flags=in_order(flags - self._queues.flagger.rules.off))
 
     def findings(self, wanted: frozenset[str] | None = None) -> Iterator[Item]:
@@ -73,6 +76,7 @@ class Audit:
         for flag, names in related.items():
             keys = (f"record:{name}" for name in (names() if wanted is None or flag in wanted else ()))
             yield from filter(None, map(self._get, keys))
+        yield from filter(None, map(self._get, self._queues.statements.flagged("record:")))
         if wanted is None or "stale" in wanted:
             old = index.latest(before=self._queues.flagger.stale_before())
             yield from (record_item(value) for value in old if isinstance(value, Record))

@@ -5,7 +5,9 @@ from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
 from reclaw_tui.model.records import Buffer, Draft, Record
+from reclaw_tui.model.statements import Origin
 from reclaw_tui.recall.documents import document_of
+from reclaw_tui.recall.statements import statement_of
 from reclaw_tui.review.flagging import Flagger, flags_of
 from reclaw_tui.review.item_cache import Described
 from reclaw_tui.signals.claims import fingerprint_of
@@ -13,6 +15,7 @@ from reclaw_tui.sources.totalreclaw.said import stored_as
 from reclaw_tui.storage.folder import version_of
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import shorten
+from reclaw_tui.text.shapes import shape_of
 from reclaw_tui.text.statements import digests_of
 
 
@@ -29,7 +32,7 @@ class Rows:
     def _draft(self, key: str, draft: Draft, version: str) -> Described:
         pending, content = draft.status == "pending", draft.content
         is_record = isinstance(content, Record)
-        concerns = self._flagger.of_draft(draft) if pending else []
+        concerns = self._flagger.of_draft(draft, linked=False) if pending else []
         flags = flags_of(concerns)
         item = Item(
             key=key,
@@ -49,8 +52,12 @@ class Rows:
             worth=document_of(content).evidence + content.confidence / 10 - len(flags),
             grounds=self._flagger.grounds(draft, concerns),
             statements=_statements(draft) if pending else "",
+            shape=shape_of(content.details or content.summary) if isinstance(content, Record) else "",
         )
-        return Described(item, self._flagger.subjects(draft) if pending else ())
+        said = None
+        if pending and isinstance(content, Record) and not (item.grounds or draft.merged_from):
+            said = statement_of(key, content, Origin.DRAFT, item.created)
+        return Described(item, self._flagger.subjects(draft) if pending else (), said)
 
     def _group_key(self, draft: Draft) -> str:
         content = draft.content

@@ -1,13 +1,13 @@
 """`openclaw.json`, loaded as OpenClaw loads it: JSON5, then `$include`, then `${VAR}`."""
 
 import io
+import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
-
-import pyjson5
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import StoreError, Unreadable
@@ -38,8 +38,13 @@ def read_json5(path: Path) -> Any:
 
 
 def _parsed(text: str) -> Any:
+    # The JSON5 library refuses half an emoji, which JavaScript writes as valid JSON.
+    with suppress(ValueError, RecursionError):
+        return json.loads(text.strip() or "{}")
+    import pyjson5
+
     try:
-        return pyjson5.decode(text if text.strip() else "{}", maxdepth=limits.DEEPEST + 1)
+        return pyjson5.decode(text, maxdepth=limits.DEEPEST + 1)
     except pyjson5.Json5NestingTooDeep:
         raise Unreadable(limits.TOO_DEEP) from None
     except pyjson5.Json5DecoderException as error:

@@ -59,6 +59,10 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             memory="forget",
         ),
         _writing("reject_with_reason", "R", "Reject, revert or forget, with a reason", (*_DRAFTED, MEMORY)),
+        _writing("mute", "i", "Mute: reject it, and suggest that for its shape", (CHANGES, "drafts", MEMORY)),
+        _writing(
+            "keep_one", "=", "Keep this wording, and retire the similar ones", (CHANGES, "drafts", MEMORY)
+        ),
         _writing("keep_newer", "n", "Keep the newer record and archive the older", _CONFLICTS, "newer"),
         _writing("keep_older", "o", "Keep the older record and archive the newer", _CONFLICTS, "older"),
         _writing("keep_both", "b", "Both are valid: keep them", _CONFLICTS, "both"),
@@ -76,7 +80,9 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         _writing("edit", "e", "Edit in a form", _ITEMS, "edit", conflicts=""),
         _writing("edit_in_editor", "E", "Edit in $VISUAL or $EDITOR", _ITEMS),
         _writing("tidy", "t", "Tidy: strip wrappers and redact, showing the diff", (*_DRAFTS, MEMORY)),
-        _writing("triage", "s", "Apply the suggestions for the rows shown", _DRAFTS, "suggest", changes=""),
+        _writing(
+            "triage", "s", "Choose among the suggestions for the rows shown", _DRAFTS, "suggest", changes=""
+        ),
         _writing("close", "w", "Wrap up an open session into a draft", ("sessions",)),
         _writing("reopen", "x", "Reopen what was decided or deferred; in Memory, restore", _ITEMS),
         _writing("quarantine", "Q", "Quarantine it: kept, and never given to the agent", _REMNIC),
@@ -99,6 +105,9 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             _DRAFTS,
             "",
             {"sessions": "records"},
+        ),
+        Action(
+            "later_notes", ("l",), "Read the later notes on it, side by side", (CHANGES, "drafts", MEMORY)
         ),
         Action("episode", ("h",), "What else happened around this row's time"),
         Action("mark", ("space",), "Mark; the next action applies to the marks", _ITEMS, "mark"),

@@ -11,17 +11,23 @@ from reclaw_tui.model.errors import NeedsForce, Refused, UsageError
 from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Item, Progress
+from reclaw_tui.model.statements import SIMILAR
+from reclaw_tui.review import evidence
 from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.review.later_notes import later_notes
 from reclaw_tui.review.outcome import Job, Outcome
 from reclaw_tui.review.store_watcher import StoreWatcher
+from reclaw_tui.review.triage import Triage
 from reclaw_tui.text.phrases import counted, quoted, relative
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.ui.dialogs.base import Dialog, Then
 from reclaw_tui.ui.dialogs.consent import consent_dialog
+from reclaw_tui.ui.dialogs.later_notes import LaterNotes
 from reclaw_tui.ui.dialogs.linked import LinkedRecords
 from reclaw_tui.ui.dialogs.prompt import Prompt
 from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
-from reclaw_tui.ui.input.actions import IN_MEMORY
+from reclaw_tui.ui.dialogs.suggestions import Suggestions
+from reclaw_tui.ui.input.actions import IN_MEMORY, Action
 from reclaw_tui.ui.render.row_text import SIGNS, title_of
 from reclaw_tui.ui.state.console_state import ConsoleState
 from reclaw_tui.ui.state.pane import ANSWER
@@ -163,12 +169,60 @@ class DecisionActions:
         if not plan.count:
             raise Refused("There is nothing to suggest: every row here needs a person.")
 
-        async def apply() -> None:
-            await self._carry_out(self._decisions.triage(plan), partial(self._conclude, again=self.triage))
+        async def apply(ticked: Triage) -> None:
+            await self._carry_out(self._decisions.triage(ticked), partial(self._conclude, again=self.triage))
 
-        title = f"Apply {counted(plan.count, 'suggestion')}, as one undo step?"
-        more = [Alert("The stores are still being read, so more may follow.")] * self._stage.watcher.loading
-        await self._stage.open_dialog(Confirmation(title, [*more, *plan.blocks()], y=("apply", apply)))
+        await self._stage.open_dialog(
+            Suggestions(plan, self._state.keymap, self._stage.watcher.loading, apply)
+        )
+
+    async def mute(self) -> None:
+        rows = self.targets()
+        job = self._decisions.mute(rows)
+
+        async def run() -> None:
+            await self._carry_out(job, partial(self._conclude, again=self.mute))
+
+        if len(items := self._state.backend.members(rows)) == 1:
+            await run()
+        else:
+            title = f"Mute {counted(len(items), 'item')}, as one undo step?"
+            await self._stage.open_dialog(Confirmation(title, section("", *_lines(items)), y=("mute", run)))
+
+    def _one_row(self) -> Item:
+        item, *others = self.targets()
+        if others or (item.change and item.copies):
+            raise Refused("This is for one row at a time. Clear the marks, or open the fold.")
+        return item
+
+    async def keep_one(self) -> None:
+        item, backend = self._one_row(), self._state.backend
+        with backend.lock:
+            repeats = evidence.linked_items(backend.context, item, SIMILAR)
+        if not repeats:
+            raise Refused(f"Nothing is similar to {quoted(item.title)}.")
+
+        async def run() -> None:
+            job = self._decisions.keep_one(item._replace(copies=0), repeats)
+            await self._carry_out(job, partial(self._conclude, again=self.keep_one))
+
+        going = (
+            Line(f"{backend.plain_text(one)}  ({evidence.where(one)})" if one.line else one.title, "-")
+            for one in repeats
+        )
+        blocks = [*section("This stays", item.title), *section("These go", *going)]
+        await self._stage.open_dialog(Confirmation("Keep one wording?", blocks, y=("keep it", run)))
+
+    async def later_notes(self, run: Callable[[Action], Awaitable[None]]) -> None:
+        item, backend = self._one_row(), self._state.backend
+        with backend.lock:
+            sections = later_notes(backend.queues, item)
+        if not sections:
+            raise Refused(f"No later note shares a word with {quoted(item.title)}.")
+        dialog = LaterNotes(
+            item, backend.plain_text(item), sections, self._state.keymap, self._state.pane.name, run
+        )
+        await self._stage.open_dialog(dialog)
 
     async def undo(self) -> None:
         await self._carry_out(

@@ -4,6 +4,7 @@ from rich.text import Text
 
 from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, MEMORY, WAITING, Item
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.shapes import is_log
 from reclaw_tui.ui.input.actions import ACTIONS, IN_MEMORY, Action
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.chrome import key_hints
@@ -19,6 +20,8 @@ def _apt_labels(backend: Backend, item: Item, decided: bool) -> dict[str, str]:
         "reopen": ("restore" if item.pane == MEMORY else "reopen", decided and item.status != "active"),
         "open": ("open" if item.pane == CHANGES else "members", item.copies > 0),
         "triage": ("suggest", bool(item.change and item.grounds)),
+        "keep_one": ("keep this one", "similar" in item.flags),
+        "mute": ("mute", is_log(item)),
         "scrub": ("scrub", "secret" in item.flags),
     }
     own = {} if item.kind == ANSWER else backend.kinds[item.kind].offers(item)
@@ -27,7 +30,7 @@ def _apt_labels(backend: Backend, item: Item, decided: bool) -> dict[str, str]:
 
 def _applies_in_memory(backend: Backend, action: Action, item: Item) -> bool:
     decision = IN_MEMORY.get(action.name, action.name)
-    return item.kind != ANSWER and decision in ("scrub", *backend.kinds[item.kind].after_decision)
+    return item.kind != ANSWER and decision in ("scrub", "keep_one", *backend.kinds[item.kind].after_decision)
 
 
 def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
@@ -61,7 +64,7 @@ def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
         # What applies everywhere gives way to what applies to this row.
         general = [
             pair
-            for text in ("mark", "suggest", "mine", "merge", "filter")
+            for text in ("mark", "mute", "suggest", "mine", "merge", "filter")
             for pair in pairs
             if pair[1] == text
         ]

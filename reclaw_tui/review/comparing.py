@@ -1,0 +1,128 @@
+"""Comparing each new statement with the few that share its rarest words."""
+
+import json
+import math
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from heapq import nlargest, nsmallest
+
+from reclaw_tui.model.items import Progress
+from reclaw_tui.model.statements import Statement
+from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.statements import COLUMNS, COMPARED, COUNTED, NEW, Statements
+from reclaw_tui.review.shapes import LOG_LINES
+from reclaw_tui.signals.assertions import assertion_of
+from reclaw_tui.signals.deadlines import deadline_of
+from reclaw_tui.signals.likeness import overlap, relation
+from reclaw_tui.text.shapes import shape_of
+
+_WHAT = "Comparing"
+_AT_ONCE = 200
+_AMONG = "doc IN (SELECT value FROM json_each(?))"
+# These bound the work for one statement, so that the whole is linear.
+_RAREST = 8
+_LATEST = 16
+_CANDIDATES = 4
+_LEAST_SHARE = 0.17
+# A few statements say little of which words are rare, so a store counts as at least this large.
+_SMALLEST_STORE = 200
+
+
+class _Terms:
+    """For one batch: how many statements have each word, and the latest that do."""
+
+    def __init__(self, cache: Cache, total: int) -> None:
+        self._cache, self._total = cache, max(total, _SMALLEST_STORE)
+        self.weights: dict[str, float] = {}
+        self.holders: dict[str, array[int]] = {}
+
+    def load(self, terms: set[str]) -> None:
+        if missing := [term for term in terms if term not in self.weights]:
+            self.weights |= dict.fromkeys(missing, math.log(self._total))
+            sql = "SELECT term, count, holders FROM terms WHERE term IN (SELECT value FROM json_each(?))"
+            for term, count, holders in self._cache.run(sql, [json.dumps(missing)]):
+                self.weights[term] = math.log(1 + self._total / max(count, 1))
+                self.holders[term] = array("i", holders)
+
+    def is_rare(self, term: str) -> bool:
+        return self.weights[term] > math.log(1 + min(self._total / 8, 100))
+
+
+class Comparing:
+    def __init__(self, cache: Cache, statements: Statements) -> None:
+        self._cache, self._statements = cache, statements
+
+    def steps(self, most: int = -1) -> Iterator[Progress]:
+        """The newest first. All words are counted before any is weighed."""
+        for step, work in ((NEW, self._count), (COUNTED, self._compare)):
+            waiting = f"FROM statements WHERE step < {COMPARED} AND step = {step}"
+            ((total,),) = self._cache.run(f"SELECT count(*) FROM (SELECT 1 {waiting} LIMIT ?)", [most])
+            for done in range(0, total, _AT_ONCE):
+                with self._cache.writing():
+                    sql = f"SELECT doc, {COLUMNS} {waiting} ORDER BY doc DESC LIMIT ?"
+                    rows = self._cache.run(sql, [min(total - done, _AT_ONCE)])
+                    work({row[0]: Statement(*row[1:]) for row in rows})
+                yield Progress(_WHAT, done, total)
+
+    def _count(self, batch: dict[int, Statement]) -> None:
+        counts: Counter[str] = Counter()
+        rows = []
+        for doc, one in batch.items():
+            counts.update(terms := assertion_of(one.text).terms)
+            rows.append(
+                (" ".join(terms), shape_of(one.text), deadline := deadline_of(one.text, one.created), doc)
+            )
+            if deadline:
+                self._statements.touched.add(one.key)
+        sql = f"UPDATE statements SET step = {COUNTED}, terms = ?, shape = ?, deadline = ? WHERE doc = ?"
+        self._cache.run_many(sql, rows)
+        sql = "INSERT INTO terms VALUES (?1, ?2, x'') ON CONFLICT (term) DO UPDATE SET count = count + ?2"
+        self._cache.run_many(sql, list(counts.items()))
+
+    def _compare(self, batch: dict[int, Statement]) -> None:
+        ((total,),) = self._cache.run("SELECT coalesce(max(doc) - min(doc), 0) FROM statements")
+        terms, docs = _Terms(self._cache, total), json.dumps(list(batch))
+        sql = f"SELECT doc, terms, shape FROM statements WHERE {_AMONG} ORDER BY doc DESC"
+        rows = [(doc, words.split(), shape) for doc, words, shape in self._cache.run(sql, [docs])]
+        terms.load({word for _, words, _ in rows for word in words})
+        logs, filed = {shape for shape in {row[2] for row in rows} if self._is_log(shape)}, set()
+        for doc, words, shape in rows:
+            if shape not in logs:
+                self._link(batch[doc], words, terms)
+                for word in words:
+                    terms.holders.setdefault(word, array("i")).append(doc)
+                filed.update(words)
+        sql = "UPDATE terms SET holders = ? WHERE term = ?"
+        self._cache.run_many(sql, [(terms.holders[word][-_LATEST:].tobytes(), word) for word in filed])
+        self._cache.run(f"UPDATE statements SET step = {COMPARED} WHERE {_AMONG}", [docs])
+
+    def _is_log(self, shape: str) -> bool:
+        """Its first lines were compared before anyone could tell."""
+        sql = "SELECT key FROM statements WHERE shape = ? ORDER BY doc LIMIT ?"
+        first = [key for (key,) in self._cache.run(sql, [shape, LOG_LINES])] if shape[0] == "#" else []
+        if len(first) == LOG_LINES:
+            self._statements.unlink(first)
+        return len(first) == LOG_LINES
+
+    def _link(self, one: Statement, words: list[str], terms: _Terms) -> None:
+        weights, shared = terms.weights, dict[int, float]()
+        rarest = nlargest(_RAREST, words, key=lambda word: (weights[word], word))
+        for word in rarest:
+            for doc in terms.holders.get(word, ())[-_LATEST:]:
+                shared[doc] = shared.get(doc, 0.0) + weights[word]
+        least = _LEAST_SHARE * sum(weights[word] for word in rarest)
+        near = nsmallest(_CANDIDATES, ((-weight, doc) for doc, weight in shared.items() if weight >= least))
+        if not near:
+            return
+        sql = f"""SELECT {COLUMNS} FROM statements WHERE doc IN ({", ".join("?" * len(near))})
+            AND (scope IN ('', ?) OR ? = '')"""
+        others = list(
+            map(Statement._make, self._cache.run(sql, [*(doc for _, doc in near), one.scope, one.scope]))
+        )
+        own, theirs = assertion_of(one.text), [assertion_of(other.text) for other in others]
+        terms.load({term for assertion in theirs for term in assertion.terms} | own.terms)
+        scores = [overlap(own, assertion, weights.__getitem__) for assertion in theirs]
+        for other, score in zip(others, scores, strict=True):
+            if found := relation(one, other, score, score == max(scores), terms.is_rare):
+                self._statements.link(one.key, other.key, *found)

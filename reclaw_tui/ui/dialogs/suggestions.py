@@ -1,0 +1,82 @@
+"""Everything that triage would do, by reason. The operator unticks what it should leave."""
+
+from collections.abc import Awaitable, Callable
+
+from textual.app import ComposeResult
+
+from reclaw_tui.model.items import Item
+from reclaw_tui.review.triage import Triage
+from reclaw_tui.text.phrases import counted
+from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog
+from reclaw_tui.ui.input.keymap import Keymap
+from reclaw_tui.ui.render.chrome import key_hints
+from reclaw_tui.ui.render.styled import cell, styled
+from reclaw_tui.ui.terminal.lines import Lines
+
+_SPARE_LINES = 9
+_MOVES = {"down": 1, "up": -1, "page_down": 10, "page_up": -10, "top": -(10**9), "bottom": 10**9}
+
+
+class Suggestions(Dialog):
+    def __init__(
+        self, plan: Triage, keymap: Keymap, loading: bool, apply: Callable[[Triage], Awaitable[None]]
+    ) -> None:
+        super().__init__(f"Apply {counted(plan.count, 'suggestion')}, as one undo step?")
+        self._plan, self._keymap, self._loading, self._apply = plan, keymap, loading, apply
+        # A row for each reason, and under it one for each text. A log's lines are one row.
+        self._rows: list[tuple[str, bool, list[Item]]] = []
+        for suggestion, items in plan.batches.items():
+            label = f"{suggestion.decision.capitalize()} {len(items):,}: {suggestion.reason}"
+            self._rows.append((f"{label} ({suggestion.meaning})", True, items))
+            alike: dict[str, list[Item]] = {}
+            for item in items:
+                alike.setdefault(item.shape or item.title, []).append(item)
+            self._rows += (
+                (f"x{len(some):,} " * (len(some) > 1) + some[0].title, False, some) for some in alike.values()
+            )
+        self._unticked: set[str] = set()
+        self._list = Lines(self.draw, classes="spaced")
+        self._cursor = 0
+
+    def content(self) -> ComposeResult:
+        yield self._list
+
+    def _ticked(self) -> Triage:
+        return self._plan.without(self._unticked)
+
+    def draw(self) -> None:
+        height = max(self.app.size.height - _SPARE_LINES, 3)
+        top, lines = max(0, self._cursor - height + 1), []
+        for place, (text, is_reason, items) in enumerate(self._rows[top : top + height], top):
+            left = sum(item.key in self._unticked for item in items)
+            tick = " " if left == len(items) else "-" if left else "x"
+            line = cell(
+                f"{'>' if place == self._cursor else ' '} {'' if is_reason else '  '}[{tick}] {text}",
+                self.width,
+            )
+            line.stylize("reverse" if place == self._cursor else "bold" if is_reason else "")
+            lines.append(line)
+        self._list.fit(lines)
+        below = len(self._rows) - top - len(lines)
+        notes = ["The stores are still being read, so more may follow."] * self._loading + [
+            self._ticked().outlook
+        ]
+        keys = [
+            ("y", "apply"),
+            (self._keymap.key("mark"), "tick"),
+            ("n", "cancel"),
+            ("j k", f"{below:,} more" if below else "move"),
+        ]
+        self.hints.fit([*(styled(note, "muted") for note in notes), key_hints(*keys)[1:]])
+
+    async def press(self, key: str) -> None:
+        name = action.name if (action := self._keymap.action("drafts", key)) else ""
+        if key in ("y", "n", "q", *CANCEL_KEYS):
+            await self.close()
+            if key == "y" and (ticked := self._ticked()).count:
+                await self._apply(ticked)
+        elif name in _MOVES:
+            self._cursor = max(0, min(self._cursor + _MOVES[name], len(self._rows) - 1))
+        elif name == "mark":
+            keys = {item.key for item in self._rows[self._cursor][2]}
+            self._unticked = self._unticked - keys if keys <= self._unticked else self._unticked | keys

@@ -1,0 +1,153 @@
+"""How right the flags are on labelled samples: judgement SAMPLES [tuned|held-out|all]
+
+SAMPLES has `workspaces/` and `public-pairs/`. A line's hash puts it in one half for good.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.later_notes import later_notes
+from reclaw_tui.review.query import Query
+from reclaw_tui.review.triage import suggestion_for
+from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.settings import load_settings
+from reclaw_tui.workflows import capturing
+
+REPEATS = {"similar", "duplicate"}
+
+
+def lines_of(path, half):
+    """Each with whether it is scored."""
+    halves = {"tuned": (0,), "held-out": (1,), "all": (0, 1)}[half]
+    return [
+        (line, hashlib.sha256(line.encode()).digest()[0] % 2 in halves)
+        for line in path.read_text().splitlines()
+    ]
+
+
+def opened(workspace):
+    backend = Backend(discover(workspaces=[workspace]), load_settings())
+    backend.open()
+    backend.catch_up()
+    list(backend.compare_by_meaning())
+    return closing(backend)
+
+
+def flagged_entries(backend):
+    index = backend.queues.entries
+    rows = [row for row in index.table.where("status = 'accepted'") if row.folder in index.document_stores]
+    return [(row, {*item.flags}) for row, item in zip(rows, index.items(rows), strict=True)]
+
+
+def share(found):
+    return f"{sum(found)}/{len(found)} = {sum(found) / max(len(found), 1):.2f}"
+
+
+def public_pairs(folder, path, label, flags, half):
+    """All texts of the file are one store. A flag is right on a text whose pair has the label."""
+    cases = [(json.loads(line), scored) for line, scored in lines_of(path, half)]
+    texts = dict.fromkeys(case["texts"][side] for side in (0, -1) for case, _ in cases)
+    (workspace := folder / path.stem).mkdir()
+    (workspace / "facts.md").write_text("".join(f"- {text}\n" for text in texts))
+    with opened(workspace) as backend:
+        hit = {row.text for row, found in flagged_entries(backend) if found & flags}
+    found = [(case["label"] == label, hit.issuperset(case["texts"])) for case, scored in cases if scored]
+    precision, recall = [right for right, flag in found if flag], [flag for right, flag in found if right]
+    print(f"{path.stem}: precision {share(precision)}, recall {share(recall)}")
+
+
+def workspaces(folder, samples, half):
+    labels = [json.loads(line) for line, scored in lines_of(samples / "labels.jsonl", half) if scored]
+    results = {
+        name: [] for name in ("repeats", "overtaken", "expired", "not-conflict", "conflict", "matters")
+    }
+    for name in sorted({label["workspace"] for label in labels}):
+        with opened(shutil.copytree(samples / name, folder / name)) as backend:
+            entries = flagged_entries(backend)
+            counts = Counter(flag for _, flags in entries for flag in flags)
+            print(f"{name}: {len(entries)} entries, {dict(counts)}")
+            groups = {
+                row.id: backend.queues.shapes.applied(row.waiting(())._replace(change="added")).group_key
+                for row, _ in entries
+            }
+            logs = [group for group in groups.values() if group.startswith("log-")]
+            print(f"  {len(logs)} log lines fold into {len(set(logs))} rows")
+            for label in (label for label in labels if label["workspace"] == name):
+                score(backend, entries, groups, label, results)
+    for name, found in results.items():
+        print(f"{name}: {share(found)}")
+
+
+def score(backend, entries, groups, label, results):
+    def at(place):
+        start, end = place["lines"]
+        return [
+            (r, f) for r, f in entries if r.path == place["file"] and r.line <= end and r.end_line >= start
+        ]
+
+    own, kind = at(label), label["label"]
+    flags = {flag for _, found in own + (at(label["other"]) if label.get("other") else []) for flag in found}
+    if kind in ("superseded", "done-todo", "conflict"):
+        sections = [one for row, _ in own[:1] for one in later_notes(backend.queues, row.item())]
+        file, line = label["other"]["file"], label["other"]["lines"][0]
+        results["overtaken"].append(
+            any(s[0].path == file and s[0].line <= line <= s[-1].end_line for s in sections)
+        )
+    if kind == "duplicate":
+        results["repeats"].append(bool(flags & REPEATS))
+    elif kind in ("expired", "conflict", "not-conflict"):
+        results[kind].append(kind.removeprefix("not-") in flags)
+    elif kind == "matters":
+        results[kind].append(not any(groups[row.id].startswith("log-") for row, _ in own))
+
+
+def backlog(folder, path, half):
+    cases = [(line.split("|"), scored) for line, scored in lines_of(path, half)]
+    with closing(Backend(discover(store=folder / "backlog"), load_settings())) as backend:
+        backend.open()
+        keys = [capturing.remember(backend, case[2], case[1]).key for case, _ in cases]
+        backend.catch_up()
+        list(backend.compare_by_meaning())
+        items = {item.key: item for item in backend.items("drafts", Query(), unfolded=True)}
+        rejected = {
+            key
+            for key, item in items.items()
+            if (one := suggestion_for(item, backend.queues.pending)) and one.decision == "reject"
+        }
+    wanted = {"T": {"transient", "expired"}, "P": REPEATS, "C": {"conflict"}}
+    for letter, what in (
+        ("J", "junk suggested"),
+        ("K", "good suggested"),
+        ("T", "transient"),
+        ("P", "paraphrases"),
+        ("C", "contradictions"),
+    ):
+        own = [
+            items[key]
+            for key, (case, scored) in zip(keys, cases, strict=True)
+            if scored and case[0] == letter
+        ]
+        found = [bool(wanted[letter] & {*i.flags}) if letter in wanted else i.key in rejected for i in own]
+        print(f"{what}: {share(found)}; flagged conflict: {sum('conflict' in item.flags for item in own)}")
+
+
+def run(folder, samples=None, half="held-out"):
+    if samples is None:
+        print("Give the folder of samples.")
+        return
+    os.environ["RECLAW_NOW"] = "2026-12-25T12:00:00Z"
+    samples = Path(samples)
+    for name, label, flags in (
+        ("mquake", "conflict", {"conflict"}),
+        ("sick", "conflict", {"conflict"}),
+        ("stsb", "duplicate", REPEATS),
+    ):
+        public_pairs(folder, samples / f"public-pairs/{name}.jsonl", label, flags, half)
+    workspaces(folder, samples / "workspaces", half)
+    backlog(folder, samples / "workspaces/backlog.txt", half)
