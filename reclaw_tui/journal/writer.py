@@ -62,6 +62,8 @@ class Journal:
 
         `verify` sees the changed rows while the agent cannot write, and may still refuse them.
         """
+        if any(well_formed(key) != key for key in decision.subjects):
+            raise Refused("The file's name is not UTF-8 text, so the log cannot hold it. Rename the file.")
         with self._database.exclusive():
             self._recover(before=decision.changes)
             decision = replace(decision, changes=tuple(as_lines(self._stores, decision.changes, self._vouch)))

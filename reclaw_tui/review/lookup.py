@@ -24,6 +24,7 @@ def find(backend: Backend, typed: str, accepted: bool = False) -> Item:
     found = {
         item.key: item for prefix in _PREFIXES if name for item in _starting_with(backend, prefix + name)
     }
+    found = found or _uncached(backend, name)
     matches = [item for item in found.values() if item.id == name] or list(found.values())
     if {item.kind for item in matches} == {"buffer", "summary"}:
         matches = [item for item in matches if (item.kind == "summary") == accepted]
@@ -44,6 +45,13 @@ def _starting_with(backend: Backend, start: str) -> list[Item]:
         *(item for item in pairs if item.id.startswith(start)),
         *(item for source in backend.sources.values() for item in source.starting_with(start)),
     ]
+
+
+def _uncached(backend: Backend, name: str) -> dict[str, Item]:
+    """The cache cannot hold a file whose name is not UTF-8, though the queue lists it."""
+    pending, starts = backend.queues.pending, tuple(prefix + name for prefix in _PREFIXES if name)
+    items = (pending.get(key) for key in pending.keys() if well_formed(key) != key)  # noqa: SIM118
+    return {item.key: item for item in items if item and item.id.startswith(starts)}
 
 
 def find_pair(backend: Backend, left: str, right: str) -> Item:
