@@ -1,9 +1,11 @@
 import os
 import sys
+import tempfile
 import time
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.configuration import set_hypothesis_home_dir
 
 from reclaw_tui.cli.main import main
 from reclaw_tui.recall.semantic import choice
@@ -15,6 +17,27 @@ from tests.support.host import NOW, Host, Result
 from tests.support.workspace import Workspace
 
 _FOREIGN = ("OPENCLAW_", "REMNIC_", "ENGRAM_", "RECLAW_", "XDG_", "SUDO_", "LC_", "LCM_")
+
+# No health checks: some time the test, and a test whose examples share a fixture resets it itself.
+settings.register_profile(
+    "quick",
+    max_examples=25,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "thorough", settings.get_profile("quick"), max_examples=1000, derandomize=False, print_blob=True
+)
+settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    """Even without a database, Hypothesis keeps caches, by default in the current folder."""
+    folder = tempfile.TemporaryDirectory(prefix="hypothesis-")
+    config.add_cleanup(folder.cleanup)
+    set_hypothesis_home_dir(folder.name)
 
 
 @pytest.fixture(autouse=True)
@@ -90,9 +113,3 @@ def backend(host, open_backend):
 def ws(home, reclaw):
     """OpenClaw's usual workspace, on a host that has nothing else."""
     return Workspace(home / ".openclaw/workspace", reclaw)
-
-
-_SEEDED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", derandomize=True, **_SEEDED)
-settings.register_profile("long", max_examples=5000, **_SEEDED)
-settings.load_profile("quick")

@@ -1,7 +1,6 @@
 """A statement as a row of words, with what it denies and the amounts that it gives."""
 
 from functools import lru_cache
-from itertools import takewhile
 from typing import NamedTuple
 
 from reclaw_tui.signals import lexicon
@@ -21,8 +20,6 @@ class Assertion(NamedTuple):
     negations: int
     # What it rules out in favour of something else: "tabs, not spaces".
     ruled_out: frozenset[str]
-    # The first words after each negation.
-    denied: frozenset[str]
     # Each with what it counts.
     amounts: frozenset[tuple[str, str]]
     # It asks, or is about no one thing in particular.
@@ -56,12 +53,6 @@ def assertion_of(text: str) -> Assertion:
         frozenset(term for token in row if is_content(token) for term in _terms(token)),
         sum(token.sort is Sort.NEGATION for token in row),
         frozenset(ruled_out),
-        frozenset(
-            word
-            for n, token in enumerate(row)
-            if token.sort is Sort.NEGATION
-            for word in _denied(row[n + 1 :])
-        ),
         frozenset(filter(None, (_amount(row, n) for n in range(len(row))))),
         found[0].word in _INDEFINITE or text.rstrip().endswith("?"),
     )
@@ -72,11 +63,6 @@ def _terms(token: Token) -> list[str]:
     if token.sort is not Sort.WORD or "-" not in token.word:
         return [token.stem]
     return [stem(part) for part in token.word.split("-") if len(part) > 2] or [token.stem]
-
-
-def _denied(following: list[Token]) -> list[str]:
-    clause = takewhile(lambda token: token.sort is not Sort.PAUSE, following)
-    return [token.stem for token in clause if is_content(token)][:2]
 
 
 def _amount(row: list[Token], place: int) -> tuple[str, str] | None:

@@ -36,11 +36,6 @@ def differing_amounts(one: Assertion, other: Assertion) -> set[str]:
     return units - {unit for unit, _ in one.amounts & other.amounts}
 
 
-def denies_a_part(one: Assertion, other: Assertion) -> bool:
-    """One rules out something of which the other speaks, and the other rules out nothing."""
-    return any(a.denied & b.terms and not b.negations for a, b in ((one, other), (other, one)))
-
-
 def name_different_things(one: Assertion, other: Assertion) -> bool:
     """Each has a host, a ticket or an environment that the other lacks."""
     first, second = (

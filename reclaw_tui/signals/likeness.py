@@ -6,10 +6,8 @@ from collections.abc import Callable
 from reclaw_tui.model.statements import APART, CONFLICT, SIMILAR, Origin, Statement
 from reclaw_tui.signals.assertions import Assertion, assertion_of
 from reclaw_tui.signals.changed_facts import (
-    OPPOSITE,
     VALUES,
     changed_fact,
-    denies_a_part,
     differing_amounts,
     name_different_things,
 )
@@ -68,8 +66,6 @@ def relation(
     if amounts:
         is_one_figure = len(amounts) == 1 and amounts != {""} and not _is_twin(first, second)
         return (CONFLICT, VALUES) if is_rival and is_one_figure else None
-    if is_rival and alike < _ALIKE and denies_a_part(first, second):
-        return CONFLICT, OPPOSITE
     if first.terms == second.terms and origins <= {Origin.DRAFT, Origin.RECORD} and first.row == second.row:
         # Copies are duplicates, and fold.
         return None

@@ -2,8 +2,6 @@
 
 import json
 
-from hypothesis import strategies as st
-
 from tests.support import flag_corpus
 from tests.support.host import DATA
 from tests.support.openclaw import Chat
@@ -89,10 +87,6 @@ SETTINGS = {
     "procedural.minOccurrences": 2,
     "procedural.successFloor": 0.5,
 }
-
-
-def any_text(draw):
-    return draw(st.sampled_from(draw(st.sampled_from(TEXTS))))
 
 
 def chat():

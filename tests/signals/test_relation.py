@@ -25,10 +25,10 @@ def assert_apart(first, second):
 
 
 @pytest.mark.parametrize("name", pairs.FILES)
-def test_the_labelled_pairs_meet_the_targets(name):
+def test_the_labelled_pairs_give_the_documented_figures(name):
     labelled = pairs.load(name)
     counts = pairs.tally(labelled)
-    assert pairs.rate(counts, "conflict", "conflict") >= 0.96
+    assert pairs.rate(counts, "conflict", "conflict") >= 0.97
     assert pairs.rate(counts, "independent", "conflict") <= 0.015
     for label, first, second in labelled:
         assert fingerprint_of(first) == claim_of(first).fingerprint

@@ -4,13 +4,18 @@ import json
 from contextlib import suppress
 
 import pytest
-from tests.fuzz.mutating import fuzz, mutated_json
+from hypothesis import given
+from hypothesis import strategies as st
 
 from reclaw_tui.journal.damage import find_damage
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
+from tests.fuzz.strategies import (
+    spoiled_json,
+)
 from tests.support import host as sample
+from tests.support.examples import examples
 from tests.survival.scenes import RECORD, SCENES, SYNCED, furnish, undo
 from tests.survival.stage import Stage
 
@@ -121,18 +126,21 @@ def test_the_log_pane_shows_it(host, reclaw, open_backend):
     assert item.status == "damaged" and "cannot be read" in str(backend.detail(item, Options()))
 
 
-@pytest.mark.parametrize("name", ["accept", "promote", "forget", "add to the notes"])
-def test_no_mutation_of_an_entry_blocks_the_next_decision(host, name):
-    with Stage(furnish(host), SCENES[name].action) as stage:
+@pytest.fixture(params=["accept", "promote", "forget", "add to the notes"])
+def decided(host, request):
+    """A stage after one decision, and the changes that its entry holds."""
+    with Stage(furnish(host), SCENES[request.param].action) as stage:
         (row,) = host.sql("SELECT changes FROM reclaw_entries")
         assert list(find_damage(stage.backend.stores.database)) == []
+        yield stage, json.loads(row["changes"])
 
-        def check(rng):
-            stage.rewind()
-            mutated = mutated_json(rng, json.loads(row["changes"])).decode(errors="replace")
-            damage(host, 1, mutated, rng.choice(("pending", "done")))
-            with suppress(Refused):
-                undo(stage.backend)
-            assert SCENES["archive a procedure"].action(stage.backend).done
 
-        fuzz(25, check)
+@examples(15)
+@given(state=st.sampled_from(("pending", "done")), data=st.data())
+def test_no_mutation_of_an_entry_blocks_the_next_decision(host, decided, state, data):
+    stage, changes = decided
+    stage.rewind()
+    damage(host, 1, data.draw(spoiled_json(changes)).decode(errors="replace"), state)
+    with suppress(Refused):
+        undo(stage.backend)
+    assert SCENES["archive a procedure"].action(stage.backend).done

@@ -39,16 +39,19 @@ def rejecting(host, open_backend, gate):
     return begin
 
 
-@pytest.mark.parametrize("opening", [("/", "ctrl+u"), (":",), ("?",)])
+@pytest.mark.parametrize(
+    ("opening", "shown"),
+    [(("/", "ctrl+u"), "radio"), ((":",), "radio"), (("?",), "o does nothing until this is closed.")],
+)
 @in_event_loop
-async def test_a_job_that_ends_leaves_the_keys_where_they_were_going(rejecting, gate, opening):
+async def test_a_job_that_ends_leaves_the_keys_where_they_were_going(rejecting, gate, opening, shown):
     async with rejecting() as operator:
         await operator.send(*opening)
         gate.set()
         await operator.until(lambda: operator.state.result_waits)
-        await operator.send(*"radar")
-        assert (operator.controller.dialog is None) == (opening[0] == "/")
-        await operator.sees({"/": "/radar", ":": "radar", "?": "Keys"}[opening[0]])
+        await operator.send(*"radio")
+        assert shown in operator.screen
+        assert operator.state.pane.filter_text == ("radio" if "/" in opening else "chatter")
         await operator.sees("The job has ended.")
         await operator.press("escape")
         await operator.sees("Rejected 30 items.")

@@ -1,4 +1,5 @@
 import io
+import shlex
 import sys
 
 import pytest
@@ -32,23 +33,24 @@ def test_decisions_and_files_are_refused(slash, host, typed):
 
 
 @pytest.mark.parametrize(
-    ("typed", "said"),
+    ("typed", "answer"),
     [
-        ("check postgres port", "conflicting_memory"),
-        ('recall --ranking plugin "postgres port"', "Postgres"),
-        ("explain postgres", "relevance"),
-        ("sessions", "accepted"),
-        ("summary --latest", "Goal"),
-        ("timeline grafana", "Grafana"),
-        ("session import --limit=1", "1 session"),
-        ("sync --dry-run --since 2h", "2h"),
+        ("check postgres port", "Postgres on db-1 listens on port 6432."),
+        ('recall --ranking plugin "postgres port"', "conflicting_memory (0.92)"),
+        ("explain postgres", "score  relevance  evidence"),
+        ("sessions", BUFFER),
+        ("summary --latest", "Upgrade the wiki to 3.2 on app-2."),
+        ("timeline grafana", "started      Grafana login loop"),
+        ("session import --limit=1", "skipped 1 (no request from a person)"),
+        ("sync --dry-run --since 2h", "No one wrote in the last 2h."),
     ],
 )
-def test_each_listed_command_runs(slash, host, typed, said):
+def test_each_listed_command_answers_as_on_the_command_line(slash, reclaw, host, typed, answer):
     (host.root / "agents/main/sessions").mkdir(parents=True, exist_ok=True)
     result = slash(typed)
     assert result.code == 0, result.err
-    assert said in result.out + result.err
+    assert answer in result.out
+    assert result.out == reclaw(*shlex.split(typed)).out
 
 
 def test_a_flag_within_the_text_or_as_a_value_stays_text(slash, host):

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from reclaw_tui.model.errors import ReclawError
@@ -17,7 +17,6 @@ from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
 from tests.support.workspace import Workspace
 
-quick = settings(max_examples=settings.default.max_examples * 2 // 5)
 # Each @ becomes a word that no other line has. Those without one repeat.
 BLOCKS = (
     *("- @ @", "- @ @", "- @ @\n  @", "- @\n  - @ @\n  - @", "* @", "1. @ @", "- Same", "- [ ] @", "@ @\n@"),
@@ -64,7 +63,6 @@ def entries(backend):
     return [item for item, _ in backend.sources["notes"].everything()]
 
 
-@quick
 @given(markdown() | st.text("-#`~|<!> \n1.a\t", max_size=60))
 def test_spans_cover_every_line_once(text):
     lines = tuple(text.splitlines())
@@ -73,7 +71,6 @@ def test_spans_cover_every_line_once(text):
     assert [line for number, line in enumerate(lines) if line.strip() and number not in covered] == []
 
 
-@quick
 @given(markdown(), st.integers(0, 99), st.sampled_from(("forget", "edit")))
 def test_an_action_changes_only_its_span_and_undo_restores_the_bytes(text, choice, action):
     with reviewed(text) as (ws, backend):
@@ -97,7 +94,6 @@ def test_an_action_changes_only_its_span_and_undo_restores_the_bytes(text, choic
         assert (ws.read(), waiting(backend)) == (text, [])
 
 
-@quick
 @given(
     markdown(),
     st.integers(0, 99),
@@ -115,7 +111,6 @@ def test_undo_keeps_what_the_agent_wrote_meanwhile(text, choice, theirs, on_top)
             assert sorted(said(ws.read())) == sorted(said(text) + said(theirs))
 
 
-@quick
 @given(st.lists(st.lists(st.sampled_from("kkdea"), min_size=1, max_size=4), min_size=1, max_size=3))
 def test_reverting_every_change_gives_the_reviewed_file(sections):
     before, after = "", ""
