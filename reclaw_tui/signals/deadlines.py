@@ -27,6 +27,7 @@ _OVER = lazy(
     r"|every|each"
     r"|birthday|anniversary|yearly|annual\w*)\b|\[x\]|✅|~~"
 )
+_SOON = lazy(r"\b(?:tomorrow|next week)\b")
 # A day without a year that lies further ahead than this is one that has passed.
 _FURTHEST = timedelta(days=270)
 
@@ -37,11 +38,15 @@ def deadline_of(text: str, written: float) -> float | None:
         without_stamps(text).casefold().replace("*", ""),
         datetime.fromtimestamp(max(written, 0)).date(),
     )
-    if not _DATE.regex.search(text):
+    if not (_DATE.regex.search(text) or _SOON.regex.search(text)):
         return None
     days = []
     for sentence in (text[start:end] for start, end in sentences(text)):
-        for found in () if _OVER.regex.search(sentence) else _DATE.regex.finditer(sentence):
+        if _OVER.regex.search(sentence):
+            continue
+        if soon := _SOON.regex.search(sentence):
+            days.append(today + timedelta(1 if soon[0] == "tomorrow" else 14))
+        for found in _DATE.regex.finditer(sentence):
             with suppress(ValueError):
                 if _AHEAD.regex.search(sentence[max(found.start() - 60, 0) : found.start()]):
                     days.append(_day(found, today))

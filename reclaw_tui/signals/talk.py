@@ -49,6 +49,17 @@ _HARNESS = lazy(
     r"|(?:this|a new) session (?:is being continued|(?:was|has been) (?:started|opened))\b.*"
     r"|context(?: window)?(?: is)?(?: at)? \d+% (?:full|used)\b.*"
 )
+# The agent tells what it is doing, whatever it does that to.
+_NARRATES = lazy(
+    rf"(?:i(?:'m| am| have|'ve)(?: now| just| currently)?|still) (?:{_WORK}(?:[a-z]?ing|ed)?|saved|noted)\b"
+    r"(?: (?:the|that|it|this|through|at|into|for|on)\b[^:;]*)?"
+)
+# A report with no subject but the agent's own machinery, and no verb that states a fact.
+_MACHINERY = lazy(
+    r"(?:tool(?: call| use)?|sub-?agent|session|context|output|screenshot|permission(?: request)?|rate limit"
+    r"|step \d+(?: of \d+)?|query|command|response) (?:[a-z]+ed|pending|complete)\b"
+    r"(?!.*\b(?:is|are|on|for good)\b).*"
+)
 
 
 def kind_of_talk(text: str) -> str | None:
@@ -58,11 +69,16 @@ def kind_of_talk(text: str) -> str | None:
         return None
     if _HARNESS.regex.fullmatch(text.rstrip(".")):
         return "harness"
+    if not _LASTING.regex.search(lowered := text.lower().rstrip(".")):
+        if _MACHINERY.regex.fullmatch(lowered):
+            return "harness"
+        if _NARRATES.regex.fullmatch(lowered) and ". " not in text and "," not in text:
+            return "conversation"
     clauses = [
         clause.strip() for clause in re.split(r"[,.!?;:—…]+", text.lower()) if any(map(str.isalpha, clause))
     ]
     others = [clause for clause in clauses if not _ABOUT_THE_TALK.regex.match(clause)]
-    if len(others) == len(clauses) or _SPECIFIC.regex.search(text) or _LASTING.regex.search(text):
+    if len(others) == len(clauses) or _SPECIFIC.regex.search(text) or _LASTING.regex.search(lowered):
         return None
     is_empty = all(_POINTS_BACK.regex.match(one) and len(one.split()) <= _LONGEST_REMARK for one in others)
     return "conversation" if is_empty else None

@@ -104,7 +104,7 @@ def score(backend, entries, groups, label, results):
     elif kind in ("expired", "conflict", "not-conflict"):
         results[kind].append(kind.removeprefix("not-") in flags)
     elif kind == "matters":
-        results[kind].append(not any(groups[row.id].startswith("log-") for row, _ in own))
+        results[kind].append(not all(groups[row.id].startswith("log-") for row, _ in own))
 
 
 def backlog(folder, path, half):
