@@ -30,6 +30,7 @@ class Statement(NamedTuple):
     standing: bool = True
     # Statements of two different scopes are never compared. A blank one is compared with all.
     scope: str = ""
+    # Its file, or the session that it was drawn from.
     path: str = ""
     section: str = ""
 

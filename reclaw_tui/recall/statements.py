@@ -7,6 +7,7 @@ from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Record
 from reclaw_tui.model.statements import Link, Origin, Statement
 from reclaw_tui.recall.cache import Cache
+from reclaw_tui.text.safe import well_formed
 
 COLUMNS = ", ".join(Statement._fields)
 # A statement's `step`: its words are still to be counted; it is still to be compared; it is done.
@@ -28,6 +29,7 @@ def statement_of(key: str, record: Record, origin: Origin, created: float) -> St
         created,
         "" if " ".join(text[:400].split()).startswith(title) else title,
         not is_event,
+        path=record.session_id if record.trust == "session_draft" else "",
     )
 
 
@@ -54,7 +56,7 @@ class Statements:
             )
 
     def get(self, key: str) -> Statement | None:
-        rows = self._cache.run(f"SELECT {COLUMNS} FROM statements WHERE key = ?", [key])
+        rows = self._cache.run(f"SELECT {COLUMNS} FROM statements WHERE key = ?", [well_formed(key)])
         return Statement(*rows[0]) if rows else None
 
     def link(self, one: str, other: str, kind: str, reason: str) -> None:
@@ -71,7 +73,7 @@ class Statements:
 
     def links_of(self, key: str) -> list[Link]:
         sql = "SELECT other, kind, reason FROM statement_links WHERE one = ?"
-        return list(map(Link._make, self._cache.run(sql, [key])))
+        return list(map(Link._make, self._cache.run(sql, [well_formed(key)])))
 
     def conflicts_among(self, prefix: str) -> list[tuple[str, str, str]]:
         """Each pair of keys that start so, with the reason."""

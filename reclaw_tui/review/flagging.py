@@ -98,11 +98,8 @@ class Flagger:
         if isinstance(draft.content, Record):
             concerns += self._against_memory(draft.content, draft.merged_from, self._parts(draft))
             known = {concern.record.id for concern in concerns if concern.record}
-            concerns += (
-                (one for one in self._changed_facts(draft) if one.record and one.record.id not in known)
-                if linked
-                else ()
-            )
+            aligned = self._changed_facts(draft) if linked else ()
+            concerns += (one for one in aligned if one.record and one.record.id not in known)
         return concerns
 
     def _changed_facts(self, draft: Draft) -> Iterator[Concern]:
@@ -212,11 +209,12 @@ class Flagger:
         return "wrapper" if junk and "secret" not in flags and tidy_draft(draft, self.rules) != draft else ""
 
 
+def without_weaker(flags: set[str]) -> set[str]:
+    """What is a duplicate or a conflict is of course similar too."""
+    return flags if flags.isdisjoint(("duplicate", "conflict")) else flags - {"similar"}
+
+
 def with_links(item: Item, linked: Collection[str], off: frozenset[str]) -> Item:
-    """With the flags that comparing has found. What is a duplicate is not also similar."""
+    """With the flags that comparing has found."""
     flags = {*item.flags, *linked} - off
-    return (
-        item._replace(flags=in_order(flags - {"similar"} if "duplicate" in flags else flags))
-        if linked
-        else item
-    )
+    return item._replace(flags=in_order(without_weaker(flags))) if linked else item

@@ -3,7 +3,6 @@
 A mute is a subject of its decision, so undoing that lifts it. The rest is counted in the cache.
 """
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from reclaw_tui.journal.history import History
@@ -15,6 +14,7 @@ from reclaw_tui.review.flagging import in_order
 LOG, MUTED, LEARNED = "log-", "muted", "learned"
 LOG_LINES = 4
 _REJECTIONS = 4
+_ONE_BY_ONE = 500
 _COUNT = """SELECT (SELECT count(*) FROM (SELECT 1 FROM files WHERE shape = ?1 AND status = ?2 LIMIT ?4)),
     (SELECT count(*) FROM (SELECT 1 FROM entries WHERE shape = ?1 AND status = ?3 LIMIT ?4))"""
 _KEPT = """SELECT 1 FROM files WHERE shape = ?1 AND status = 'accepted' UNION ALL
@@ -46,8 +46,11 @@ class Shapes:
         self.mutes: dict[str, int] = {}
 
     def reload(self) -> None:
-        self.recount({*self._standings, *(shape for (shape,) in self._cache.run(_COMMON))})
+        self.recount(self._common())
         self.reload_mutes()
+
+    def _common(self) -> set[str]:
+        return {*self._standings, *(shape for (shape,) in self._cache.run(_COMMON))}
 
     def reload_mutes(self) -> set[str]:
         """Returns the shapes that have gained or lost theirs."""
@@ -55,10 +58,10 @@ class Shapes:
         old, self.mutes = self.mutes, {name.split(":")[1]: step for name, step in marks}
         return old.keys() ^ self.mutes.keys()
 
-    def recount(self, shapes: Iterable[str]) -> set[str]:
+    def recount(self, shapes: set[str]) -> set[str]:
         """Returns those of them whose rows must be shown again."""
         changed = set()
-        for shape in filter(None, shapes):
+        for shape in filter(None, shapes if len(shapes) < _ONE_BY_ONE else shapes & self._common()):
             ((drafts, entries),) = self._cache.run(_COUNT, [shape, "pending", "accepted", LOG_LINES])
             is_rejected = self.rejections(shape, _REJECTIONS) >= _REJECTIONS
             standing = _Standing(

@@ -119,7 +119,8 @@ def _fills_one_slot(one: Assertion, other: Assertion, is_rare: IsRare) -> bool:
     ):
         return False
     is_named = all(any(t.capital or t.sort in _NAMES for t in content) for content in contents)
-    return _takes_one_value(opening, is_named) and any(is_rare(t.stem) for t in opening if is_content(t))
+    subject = (t.stem for t in (*opening, *ending) if is_content(t) and t.stem not in lexicon.CHOOSING)
+    return _takes_one_value(opening, is_named) and any(map(is_rare, subject))
 
 
 def _has_its_verb(opening: Sequence[Token], ending: Sequence[Token], is_amount: bool) -> bool:

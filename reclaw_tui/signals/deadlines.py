@@ -38,7 +38,7 @@ def deadline_of(text: str, written: float) -> float | None:
         without_stamps(text).casefold().replace("*", ""),
         datetime.fromtimestamp(max(written, 0)).date(),
     )
-    if not (_DATE.regex.search(text) or _SOON.regex.search(text)):
+    if not ((any(map(str.isdigit, text)) and _DATE.regex.search(text)) or _SOON.regex.search(text)):
         return None
     days = []
     for sentence in (text[start:end] for start, end in sentences(text)):

@@ -52,6 +52,9 @@ def relation(
     origins = {one.origin, other.origin}
     if Origin.SYNCED in origins and origins <= {Origin.SYNCED, Origin.RECORD, Origin.DRAFT}:
         return None
+    if origins == {Origin.RECORD} and one.path == other.path != "":
+        # The records of one session tell parts of one story.
+        return None
     first, second = assertion_of(one.text), assertion_of(other.text)
     may_conflict = one.standing and other.standing and _share_a_subject(one, other)
     if may_conflict and (reason := changed_fact(first, second, is_rare)):
@@ -115,7 +118,7 @@ def _is_twin(first: Assertion, second: Assertion) -> bool:
 
 def _share_a_subject(one: Statement, other: Statement) -> bool:
     """What its author filed apart is apart. Between files, only hosts and the like tell subjects apart."""
-    if not (one.path or other.path):
+    if not (one.scope or other.scope):
         # Titles have rules of their own.
         return not (one.topic and other.topic)
     if (one.path, one.section) == (other.path, other.section):

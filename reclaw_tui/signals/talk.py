@@ -9,7 +9,7 @@ _LONGEST_REMARK = 10
 _WORK = (
     r"(?:check|look|tak|see|try|read|run|re-?run|retry|search|open|start|fix|updat|mak|think|dig|verify"
     r"|investigat|poll"
-    r"|wait|work|stand|continu|proceed|connect|examin|explor|find|get|go|load|process|analy[sz]|summari[sz])"
+    r"|work|stand|continu|proceed|connect|examin|explor|find|get|go|load|process|analy[sz]|summari[sz])"
 )
 # A clause that is about the exchange itself.
 _ABOUT_THE_TALK = lazy(
@@ -25,8 +25,7 @@ _ABOUT_THE_TALK = lazy(
     r"|you(?:'re| are) (?:\w+ )?(?:right|correct|welcome)\b|(?:one|just a) (?:moment|sec\w*|minute)\b"
     r"|(?:the )?(?:user|assistant) (?:said (?:hi|hello|thanks|ok|bye)|greeted|thanked|asked (?:how|if"
     r"|whether)|acknowledged)\b"
-    rf"|{_WORK}[a-z]?ing(?: (?:again|another|by|on|into|for|the|that|it|now)\b(?!.*\b(?:is|are|was"
-    rf"|[a-z]+(?:ed|es))\b)|\Z)"
+    rf"|{_WORK}[a-z]?ing(?: (?:again|another|by|(?:on |into )?(?:it|that)|now)\b(?: \w+){{0,3}})?\Z"
     r"|(?:(?:great|good|excellent|fair|nice) (?:question|point|catch|idea|call)|my (?:bad|mistake"
     r"|apologies))\Z"
     r"|(?:sorry|apologies)(?: (?:about|for)\b|\Z)|(?:hm+|oops|ah+|aha|oh|ha(?:ha)+|lol|ugh|whoops|wow"
@@ -49,10 +48,10 @@ _HARNESS = lazy(
     r"|(?:this|a new) session (?:is being continued|(?:was|has been) (?:started|opened))\b.*"
     r"|context(?: window)?(?: is)?(?: at)? \d+% (?:full|used)\b.*"
 )
-# The agent tells what it is doing, whatever it does that to.
+# The agent tells what it is looking at, whatever that is.
 _NARRATES = lazy(
-    rf"(?:i(?:'m| am| have|'ve)(?: now| just| currently)?|still) (?:{_WORK}(?:[a-z]?ing|ed)?|saved|noted)\b"
-    r"(?: (?:the|that|it|this|through|at|into|for|on)\b[^:;]*)?"
+    r"i(?:'m| am| have|'ve)(?: now| just| currently)? (?:(?:read|check|examin|review|inspect)(?:ing|ed)?"
+    r" (?:the|that|it|this|through)\b[^:;]*|(?:saved|noted|stored) (?:that|it|this)(?: \w+){0,3})"
 )
 # A report with no subject but the agent's own machinery, and no verb that states a fact.
 _MACHINERY = lazy(

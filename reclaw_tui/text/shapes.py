@@ -6,6 +6,7 @@ from reclaw_tui.text.dates import MONTH, without_stamps
 from reclaw_tui.text.patterns import lazy
 
 _LONGEST = 1000
+_DIGIT = lazy(r"\d")
 _VARYING = lazy(
     # A code or a name tells one outcome or thing from another, and so does a zero.
     r"(?P<kept>\b(?:exit|code|status|http|answered|returned|port|version|vm|lxc|ticket|pr|issue|invoice|bay"
@@ -20,6 +21,7 @@ _VARYING = lazy(
 def shape_of(text: str) -> str:
     """A digest. It starts with `#` if the text has anything that could vary."""
     words = " ".join(without_stamps(text).casefold().split())
-    masked = _VARYING.regex.sub(lambda found: found["kept"] or "#", words) if len(words) < _LONGEST else words
+    varies = len(words) < _LONGEST and _DIGIT.regex.search(words)
+    masked = _VARYING.regex.sub(lambda found: found["kept"] or "#", words) if varies else words
     digest = hashlib.blake2b(masked.rstrip(".!").encode(errors="replace"), digest_size=6).hexdigest()
     return "#" * (masked != words) + digest

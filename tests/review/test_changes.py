@@ -115,7 +115,9 @@ def test_additions_fold_by_section_and_logs_by_shape_but_never_what_is_dangerous
     ws.reviewed(BOTH)
     ws.write(BOTH + f"- One\n- Two\n- Use {TOKEN}\n")
     for day in (29, 30):
-        ws.write("".join(f"- 0{n}:00 {n} probes answered\n" for n in range(3)), f"memory/2026-11-{day}.md")
+        ws.write(
+            "".join(f"- 0{n}:00 {n + 1} probes answered\n" for n in range(3)), f"memory/2026-11-{day}.md"
+        )
     groups = [row["group"] for row in ws.waiting()]
     assert sorted((groups.count(group), bool(group)) for group in set(groups)) == [
         (1, False),

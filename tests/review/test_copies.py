@@ -165,7 +165,7 @@ def test_naming_a_copy_as_well_is_no_failure(session, reclaw):
 def test_restoring_brings_the_copies_back(ws, dreamt, reclaw):
     assert [ws(command, dreamt).code for command in ("forget", "restore")] == [0, 0]
     assert (ws.read(DREAM), ws.read(), ws.changes()) == (LIGHT, PROMOTED, [])
-    assert flags_of_draft(reclaw, FACT)[0] == []
+    assert flags_of_draft(reclaw, FACT)[0] == ["similar"]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.records import Record
-from reclaw_tui.review.flagging import flags_of, in_order
+from reclaw_tui.review.flagging import flags_of, in_order, without_weaker
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.records import record_item
 from reclaw_tui.sources.totalreclaw.conflicts import Conflicts
@@ -52,8 +52,8 @@ class Audit:
             flags.update(flag for flag, holds in relational.items() if holds)
             linked = self._queues.statements.flags_of([item.key]).get(item.key, set())
             # A conflict between records may have been settled.
-            flags |= linked - {"conflict"} - ({"similar"} if relational["duplicate"] else set())
-        return item._replace(flags=in_order(flags - self._queues.flagger.rules.off))
+            flags |= linked - {"conflict"}
+        return item._replace(flags=in_order(without_weaker(flags - self._queues.flagger.rules.off)))
 
     def findings(self, wanted: frozenset[str] | None = None) -> Iterator[Item]:
         """Each flagged item, the gravest kinds first. `wanted` only spares work."""
