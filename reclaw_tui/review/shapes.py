@@ -28,6 +28,10 @@ def mute_mark(item: Item) -> str:
     return f"{MUTED}:{item.shape}:{item.key}"
 
 
+def log_key(pane: str, shape: str) -> str:
+    return f"{LOG}{pane[0]}{shape.lstrip('#')}"
+
+
 def is_log(item: Item) -> bool:
     return item.group_key.startswith(LOG)
 
@@ -90,7 +94,7 @@ class Shapes:
         ):
             return item
         if standing and (standing.entries_are_a_log if item.pane == CHANGES else standing.drafts_are_a_log):
-            item = item._replace(group_key=f"{LOG}{item.pane[0]}{item.shape.lstrip('#')}")
+            item = item._replace(group_key=log_key(item.pane, item.shape))
         if is_muted:
             return item._replace(flags=in_order({*item.flags, MUTED}), grounds=MUTED)
         is_learned = standing and standing.is_unwanted and item.grounds in ("", "wrapper")

@@ -97,8 +97,12 @@ def _can_repeat(one: Statement, other: Statement) -> bool:
     """What says little by itself repeats only under the same subject, and a list's rows differ by design."""
     if one.path and (one.path, one.section) == (other.path, other.section):
         return min(len(one.text), len(other.text)) > 12 and not _is_field(one.text)
-    is_short = any(len(assertion_of(side.text).terms) < _FEWEST_SHARED for side in (one, other))
-    return not is_short or one.topic == other.topic
+    first, second = assertion_of(one.text), assertion_of(other.text)
+    says_little = min(len(first.terms), len(second.terms)) <= _FEWEST_SHARED
+    if not (says_little and one.scope and other.scope):
+        return True
+    has_address = any(len(term) > 8 and "/" in term for term in first.terms & second.terms)
+    return has_address or (one.section == other.section and one.standing and other.standing)
 
 
 def _is_twin(first: Assertion, second: Assertion) -> bool:

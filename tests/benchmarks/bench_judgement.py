@@ -1,4 +1,4 @@
-"""How right the flags are on labelled samples: judgement SAMPLES [tuned|held-out|all]
+"""How right the flags are on labelled samples: judgement SAMPLES [tuned|held-out|all [MODEL_FOLDER]]
 
 SAMPLES has `workspaces/` and `public-pairs/`. A line's hash puts it in one half for good.
 """
@@ -18,6 +18,7 @@ from reclaw_tui.review.triage import suggestion_for
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.workflows import capturing
+from tests.support.host import write_settings
 
 REPEATS = {"similar", "duplicate"}
 
@@ -137,12 +138,13 @@ def backlog(folder, path, half):
         print(f"{what}: {share(found)}; flagged conflict: {sum('conflict' in item.flags for item in own)}")
 
 
-def run(folder, samples=None, half="held-out"):
+def run(folder, samples=None, half="held-out", model=None):
     if samples is None:
         print("Give the folder of samples.")
         return
     os.environ["RECLAW_NOW"] = "2026-12-25T12:00:00Z"
     samples = Path(samples)
+    write_settings(f'[semantic]\nmodel_dir = "{model}"' if model else "")
     for name, label, flags in (
         ("mquake", "conflict", {"conflict"}),
         ("sick", "conflict", {"conflict"}),

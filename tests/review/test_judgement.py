@@ -113,3 +113,8 @@ def test_later_notes_are_later_and_the_likeliest_is_first(ws):
         ("11-01.md", 5, 6),
         ("11-01.md", 2, 2),
     ]
+
+
+def test_a_short_line_under_another_heading_is_no_repeat(ws):
+    ws.write("## The outage\n- No data lost\n\n## The migration\n- No data lost\n", "memory/history.md")
+    assert flagged(ws) == {}

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.entries import Content, Document, Entry, Role
 from reclaw_tui.model.flags import DANGEROUS, HINTS
+from reclaw_tui.model.items import CHANGES
 from reclaw_tui.model.statements import APART, Origin
 from reclaw_tui.review.entries.known import Known, subject_of
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, GENERATED, LEFT, EntryRow
 from reclaw_tui.review.entries.tracking import ADDED, EDITED, Tracked
 from reclaw_tui.review.flagging import Concern, Flagger, flags_of, in_order
+from reclaw_tui.review.shapes import log_key
 from reclaw_tui.signals.likeness import is_reading
 from reclaw_tui.signals.moments import is_momentary
 from reclaw_tui.storage.folder import version_of
@@ -135,6 +137,10 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
     is_statement = entry.role is Role.STATEMENT and not judge.introduces(place)
     is_compared = is_statement and not entry.shape and HINTS.issuperset(flags)
     shape = shape_of(entry.text) if entry.role.is_content else ""
+    if entry.shape and shape:
+        group = log_key(CHANGES, shape)
+    else:
+        group = "" if judge.is_among_logs(entry) or not folds else _group(tracked, one)
     before = _before(tracked, one) if change == EDITED else ""
     digest, own_flags = judge.own(entry.lines, entry.text, entry.role)
     return EntryRow(
@@ -160,7 +166,7 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
         # Only in a daily note does the time in the file say since when it waits.
         changed_at=created if change == ADDED and document.day else one.at,
         before=before,
-        group_key=_group(tracked, one) if folds and not judge.is_among_logs(entry) else "",
+        group_key=group if folds else "",
         grounds=next((flag for flag in ("noise", "duplicate") if flag in flags), "") if folds else "",
         cut=False,
         origin=_origin(entry, document) if is_compared else "",

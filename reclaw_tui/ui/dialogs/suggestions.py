@@ -10,7 +10,7 @@ from reclaw_tui.text.phrases import counted
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.chrome import key_hints
-from reclaw_tui.ui.render.styled import cell, styled
+from reclaw_tui.ui.render.styled import cell, joined, styled
 from reclaw_tui.ui.terminal.lines import Lines
 
 _SPARE_LINES = 9
@@ -50,10 +50,8 @@ class Suggestions(Dialog):
         for place, (text, is_reason, items) in enumerate(self._rows[top : top + height], top):
             left = sum(item.key in self._unticked for item in items)
             tick = " " if left == len(items) else "-" if left else "x"
-            line = cell(
-                f"{'>' if place == self._cursor else ' '} {'' if is_reason else '  '}[{tick}] {text}",
-                self.width,
-            )
+            start = f"{'>' if place == self._cursor else ' '} {'' if is_reason else '  '}[{tick}] "
+            line = joined(start, cell(text, self.width - len(start)))
             line.stylize("reverse" if place == self._cursor else "bold" if is_reason else "")
             lines.append(line)
         self._list.fit(lines)

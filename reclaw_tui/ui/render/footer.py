@@ -21,6 +21,7 @@ def _apt_labels(backend: Backend, item: Item, decided: bool) -> dict[str, str]:
         "open": ("open" if item.pane == CHANGES else "members", item.copies > 0),
         "triage": ("suggest", bool(item.change and item.grounds)),
         "keep_one": ("keep this one", "similar" in item.flags),
+        "later_notes": ("later notes", bool(item.line) and not item.copies),
         "mute": ("mute", is_log(item)),
         "scrub": ("scrub", "secret" in item.flags),
     }
@@ -64,7 +65,7 @@ def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
         # What applies everywhere gives way to what applies to this row.
         general = [
             pair
-            for text in ("mark", "mute", "suggest", "mine", "merge", "filter")
+            for text in ("mark", "later notes", "mute", "suggest", "mine", "merge", "filter")
             for pair in pairs
             if pair[1] == text
         ]
