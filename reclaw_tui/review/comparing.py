@@ -81,8 +81,10 @@ class Comparing:
         self._cache.run_many(sql, list(counts.items()))
 
     def _compare(self, batch: dict[int, Statement]) -> None:
-        ((total,),) = self._cache.run("SELECT coalesce(max(doc) - min(doc), 0) FROM statements")
-        terms, docs = _Terms(self._cache, total), json.dumps(list(batch))
+        ((total,),) = self._cache.run(
+            "SELECT (SELECT max(doc) FROM statements) - (SELECT min(doc) FROM statements)"
+        )
+        terms, docs = _Terms(self._cache, total or 0), json.dumps(list(batch))
         sql = f"SELECT doc, terms, shape FROM statements WHERE {_AMONG} ORDER BY doc DESC"
         rows = [(doc, words.split(), shape) for doc, words, shape in self._cache.run(sql, [docs])]
         terms.load({word for _, words, _ in rows for word in words})

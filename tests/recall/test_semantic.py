@@ -252,3 +252,9 @@ def test_the_real_model(host, home, reclaw):
     assert reclaw("recall", "postgres port db-1", "--json").json["verdict"] == "conflicting_memory"
     for query in ("bake a sourdough loaf", "fix my bicycle", "book a table for dinner", "the of and"):
         assert recalled(reclaw, query) == []
+    reclaw("remember", "Visitors can join the wireless network named Lobby.")
+    reclaw("remember", "Guests get online through the Lobby wifi.")
+    assert reclaw("audit").code == 0
+    assert ["similar"] in [
+        row["flags"] for row in reclaw("queue", "drafts", "--filter", "lobby", "--json").json
+    ]
