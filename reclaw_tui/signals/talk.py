@@ -56,7 +56,7 @@ _NARRATES = lazy(
 # A report with no subject but the agent's own machinery, and no verb that states a fact.
 _MACHINERY = lazy(
     r"(?:tool(?: call| use)?|sub-?agent|session|context|output|screenshot|permission(?: request)?|rate limit"
-    r"|step \d+(?: of \d+)?|query|command|response) (?:[a-z]+ed|pending|complete)\b"
+    r"|step \d+(?: of \d+)?|query|command|response) (?!started)(?:[a-z]+ed|pending|complete)\b"
     r"(?!.*\b(?:is|are|on|for good)\b).*"
 )
 
@@ -69,7 +69,7 @@ def kind_of_talk(text: str) -> str | None:
     if _HARNESS.regex.fullmatch(text.rstrip(".")):
         return "harness"
     if not _LASTING.regex.search(lowered := text.lower().rstrip(".")):
-        if _MACHINERY.regex.fullmatch(lowered):
+        if _MACHINERY.regex.fullmatch(lowered) and ". " not in text:
             return "harness"
         if _NARRATES.regex.fullmatch(lowered) and ". " not in text and "," not in text:
             return "conversation"

@@ -15,10 +15,10 @@ from tests.support.terminal import Terminal
 TAKEN = {"alternate screen", "no cursor", "bracketed paste", "mouse", "keyboard protocol"}
 CRASH = """
 from reclaw_tui.cli.main import main
-from reclaw_tui.review.backend import Desk
+from reclaw_tui.review.backend import Backend
 def fail(self, item):
     raise KeyError(item.title)
-Desk.plain_text = fail
+Backend.plain_text = fail
 main()
 """
 
