@@ -13,10 +13,9 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.workflows.opening import start
-from tests.support.host import NOW, Host, Result
+from tests.support.agents import Agents
+from tests.support.host import FOREIGN_VARIABLES, NOW, Host, Result
 from tests.support.workspace import Workspace
-
-_FOREIGN = ("OPENCLAW_", "REMNIC_", "ENGRAM_", "RECLAW_", "XDG_", "SUDO_", "LC_", "LCM_")
 
 # No health checks: some time the test, and a test whose examples share a fixture resets it itself.
 settings.register_profile(
@@ -44,7 +43,7 @@ def pytest_configure(config):
 def home(tmp_path, monkeypatch):
     """No test sees the real home folder, clock, locale or editor."""
     for name in list(os.environ):
-        if name.startswith(_FOREIGN) or name in ("NO_COLOR", "VISUAL", "EDITOR", "COLUMNS", "LINES"):
+        if name.startswith(FOREIGN_VARIABLES) or name in ("NO_COLOR", "VISUAL", "EDITOR", "COLUMNS", "LINES"):
             monkeypatch.delenv(name)
     home = tmp_path / "home"
     home.mkdir()
@@ -113,3 +112,8 @@ def backend(host, open_backend):
 def ws(home, reclaw):
     """OpenClaw's usual workspace, on a host that has nothing else."""
     return Workspace(home / ".openclaw/workspace", reclaw)
+
+
+@pytest.fixture
+def agents(reclaw):
+    return Agents(reclaw)

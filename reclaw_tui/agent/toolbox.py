@@ -26,7 +26,7 @@ class Toolbox:
     """Each call sees the stores and the settings as they are then. Calls take turns."""
 
     def __init__(self, places: Places, read_only: bool, tell: Callable[[str], None]) -> None:
-        self._places = places
+        self._places = places.without_agents
         self._read_only = read_only
         self._tell = tell
         self._turn = Lock()

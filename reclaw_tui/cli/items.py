@@ -68,6 +68,8 @@ def item_json(backend: Backend, item: Item) -> dict[str, object]:
         "kind": item.kind,
         "category": item.category,
         "source": item.source,
+        "agent": item.agent or None,
+        "project": item.project or None,
         "created_at": iso(item.created) if item.created else None,
         "deferred_until": iso(due) if due else None,
         **backend.kinds[item.kind].row_facts(item),

@@ -23,6 +23,7 @@ SECTIONS = {
         "audit": ("triage.upkeep:audit", "List accepted memory that is flagged."),
         "forget": ("triage.upkeep:forget", "Take accepted memory out of recall."),
         "restore": ("triage.upkeep:restore", "Bring back what was forgotten or archived."),
+        "move": ("triage.moving:move", "Give a project's memory to another project."),
         "revalidate": ("triage.upkeep:revalidate", "Confirm that records are still true."),
         "scrub": ("triage.scrub:scrub", "Remove an item's secret from everywhere, for good."),
     },

@@ -18,7 +18,7 @@ class LineWrite:
         self._folder = folder
         self.change = change
         self._target = folder.locate(change.path)
-        self._staged = self._target.with_name(staged_as)
+        self._staged = folder.staging_for(change.path) / staged_as
         self._result: bytes | None = None
         self._left_alone = ""
         # Whether this process may have changed the file.

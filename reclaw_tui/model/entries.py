@@ -6,6 +6,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from reclaw_tui.model.changes import LineChange
+
 Lines = tuple[str, ...]
 
 
@@ -20,6 +22,8 @@ class Role(StrEnum):
     STRUCTURE = "structure"
     # What the agent's program rewrites by itself, such as a dream report.
     GENERATED = "generated"
+    # It is reviewed with an entry of another document, as an index line is with its file.
+    PART = "part"
 
     @property
     def is_content(self) -> bool:
@@ -54,6 +58,12 @@ class Entry(NamedTuple):
     channel: str = ""
     # The agent's program copied it here from another entry.
     promoted: bool = False
+    # The folder of the project that it is about, if its store serves several.
+    project: str = ""
+    # If it is long, the sentence that is compared with other statements.
+    claim: str = ""
+    # What only its store can tell: flags, each with its reason.
+    remarks: tuple[tuple[str, str], ...] = ()
 
     @property
     def end(self) -> int:
@@ -70,6 +80,10 @@ class Document(NamedTuple):
     loaded: bool = False
     # Of a daily note.
     day: date | None = None
+    # People write it, so at the first look only what is flagged waits.
+    authored: bool = False
+    # The whole of it is one entry, however it is reworded.
+    is_one_entry: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,26 +101,33 @@ class PromptUse(NamedTuple):
 
     location: Path
     size: int
+    # With 0 there is none.
     limit: int
     # The lines, from 0, that do not reach it whole.
     cut: range = range(0)
     # Why none of it does, as a clause.
     left_out: str = ""
+    unit: str = "characters"
+    # What follows from its being over the limit, as a clause.
+    effect: str = "the agent is given it without the middle"
+
+    @property
+    def is_over(self) -> bool:
+        return 0 < self.limit < self.size
 
     @property
     def warning(self) -> str:
         if self.left_out:
             return f"{self.location} is left out of the agent's prompt: {self.left_out}."
-        is_cut = self.size > self.limit
-        return f"{self.location} has {self.gauge}, so the agent is given it without the middle." * is_cut
+        return f"{self.location} has {self.gauge}, so {self.effect}." * self.is_over
 
     @property
     def gauge(self) -> str:
         if self.left_out:
             return "left out of the prompt"
-        if self.size > self.limit:
-            return f"{self.size:,} characters, over the limit of {self.limit:,}"
-        return f"{self.size:,} of {self.limit:,} characters loaded"
+        if self.is_over:
+            return f"{self.size:,} {self.unit}, over the limit of {self.limit:,}"
+        return f"{self.size:,}{f' of {self.limit:,}' * bool(self.limit)} {self.unit} loaded"
 
 
 # An edit names entries by their place in `Content.entries`.
@@ -125,6 +146,8 @@ class Reword:
 
     place: int
     text: str
+    # New values for those of its store's `fields` that change too.
+    fields: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,3 +170,12 @@ class Insert:
 
 
 Edit = Remove | Reword | Replace | Insert
+
+
+class Plan(NamedTuple):
+    """What some edits come to."""
+
+    changes: tuple[LineChange, ...]
+    result: Content
+    # For each stretch that changes: the places of its entries before, and after.
+    stretches: tuple[tuple[list[int], list[int]], ...]

@@ -15,6 +15,8 @@ FLAGS = (
     "expired",
     "transient",
     "broken-link",
+    "unindexed",
+    "orphaned",
     "echo",
     "noise",
     "wrapper",

@@ -14,6 +14,8 @@ class Field:
     # The field's share of the height; 0 is a single line.
     lines: int = 0
     hint: str = ""
+    # It only goes with the text, so that `saying` leaves it as it is.
+    aside: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +27,7 @@ class Form:
 
     def saying(self, text: str) -> Values:
         """As in a commit message: the first line is the title, and any others are the body."""
-        if len(self.fields) == 1:
+        if all(field.aside for field in self.fields[1:]):
             return {self.fields[0].label: text}
         title, _, body = text.strip().partition("\n")
         return {self.fields[0].label: title, **({self.fields[1].label: body.strip()} if body else {})}

@@ -60,6 +60,9 @@ class Item(NamedTuple):
     statements: str = ""
     # The same for texts that differ only in times and counts.
     shape: str = ""
+    # The name of the source that holds it, and the folder of the project that it belongs to.
+    agent: str = ""
+    project: str = ""
 
     @property
     def deferral(self) -> str:

@@ -25,6 +25,7 @@ _PAST = {
     "tidy": "Tidied",
     "triage": "Triaged",
     "mute": "Muted",
+    "move": "Moved",
     "keep-one": "Kept one wording of",
     "import": "Imported",
     "scrub": "Scrubbed",

@@ -6,6 +6,8 @@ from typing import NamedTuple
 # Between the parts of a subject or a topic.
 APART = " › "
 SIMILAR, CONFLICT = "similar", "conflict"
+# How the scope of a project starts.
+PROJECT = "project:"
 
 
 class Origin(StrEnum):
@@ -28,11 +30,16 @@ class Statement(NamedTuple):
     topic: str = ""
     # Whether it says how things are, which another statement could contradict. An event does not.
     standing: bool = True
-    # Statements of two different scopes are never compared. A blank one is compared with all.
+    # Of an entry of a file: `project:FOLDER`, or `SOURCE:STORE` for what serves every project.
     scope: str = ""
     # Its file, or the session that it was drawn from.
     path: str = ""
     section: str = ""
+
+
+def are_apart(scope: str, other: str) -> bool:
+    """Two projects are never compared, nor two agents of one program. Either is with all else."""
+    return scope != other and scope.partition(":")[0] == other.partition(":")[0]
 
 
 class Link(NamedTuple):

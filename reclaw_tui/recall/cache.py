@@ -17,7 +17,7 @@ from reclaw_tui.storage.discovery.places import Places
 # The key under which the cache says which model made its vectors.
 VECTOR_SPACE = "vector space"
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 16
+_FORMAT = 17
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE files (
@@ -25,7 +25,7 @@ _TABLES = (
         version TEXT, category TEXT, source TEXT, flags TEXT, members TEXT, text TEXT,
         group_key TEXT, worth REAL, grounds TEXT, copies INTEGER,
         change TEXT, line INTEGER, heading TEXT, cut INTEGER, statements TEXT, shape TEXT,
-        folder TEXT NOT NULL, stamp TEXT NOT NULL, waiting INTEGER NOT NULL)""",
+        agent TEXT, project TEXT, folder TEXT NOT NULL, stamp TEXT NOT NULL, waiting INTEGER NOT NULL)""",
     "CREATE INDEX files_by_folder ON files (folder, key, stamp)",
     "CREATE INDEX files_waiting ON files (waiting, pane, created, key)",
     "CREATE INDEX files_by_group ON files (group_key)",
@@ -61,16 +61,21 @@ _TABLES = (
     "CREATE TABLE near (holder TEXT, other TEXT, PRIMARY KEY (holder, other)) WITHOUT ROWID",
     "CREATE INDEX near_by_other ON near (other)",
     """CREATE TABLE documents (
-        folder TEXT, path TEXT, stamp TEXT, recorded INTEGER, problem TEXT, PRIMARY KEY (folder, path))""",
+        folder TEXT, path TEXT, stamp TEXT, recorded INTEGER, problem TEXT, use TEXT,
+        PRIMARY KEY (folder, path))""",
+    "CREATE INDEX documents_loaded ON documents (folder) WHERE use != ''",
+    "CREATE INDEX documents_unread ON documents (folder) WHERE problem != ''",
     """CREATE TABLE entries (
         doc INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, source TEXT, folder TEXT, path TEXT,
         line INTEGER, end_line INTEGER, role TEXT, status TEXT, text TEXT, heading TEXT, subject TEXT,
         topic TEXT, channel TEXT, derived INTEGER, digest TEXT, own_flags TEXT, flags TEXT, created REAL,
         change TEXT,
         changed_at REAL, before TEXT, group_key TEXT, grounds TEXT, cut INTEGER, origin TEXT,
-        version TEXT, statements TEXT, shape TEXT, standing INTEGER, dated INTEGER)""",
+        version TEXT, statements TEXT, shape TEXT, standing INTEGER, dated INTEGER,
+        project TEXT, scope TEXT, claim TEXT)""",
     "CREATE INDEX entries_by_document ON entries (folder, path)",
-    "CREATE INDEX entries_by_age ON entries (created)",
+    "CREATE INDEX entries_by_age ON entries (source, status, created)",
+    "CREATE INDEX entries_cut ON entries (source) WHERE cut",
     "CREATE INDEX entries_waiting ON entries (changed_at) WHERE change != ''",
     f"CREATE VIRTUAL TABLE entry_texts USING fts5 (title, body, lists, other, {TOKENIZER})",
     "CREATE VIRTUAL TABLE entry_texts_vocabulary USING fts5vocab (entry_texts, row)",

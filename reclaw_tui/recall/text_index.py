@@ -57,9 +57,17 @@ class Candidate(NamedTuple):
 
 class TextIndex:
     def __init__(
-        self, cache: Cache, table: str = "texts", listings: Sequence[str] = ("records", "summaries")
+        self,
+        cache: Cache,
+        table: str = "texts",
+        listings: Sequence[str] = ("records", "summaries"),
+        sources: Sequence[str] = (),
     ) -> None:
-        """`listings` are the tables that have a row for each document in `table`."""
+        """`listings` are the tables that have a row for each document in `table`.
+
+        With `sources`, the candidates are only those whose row names one of them.
+        """
+        self._sources = sources
         self._cache = cache
         self._table = table
         self._listings = listings
@@ -167,12 +175,17 @@ class TextIndex:
                 anything
             ]
         docs: dict[int, None] = {}
+        marks, row = (
+            ", ".join("?" * len(self._sources)),
+            f"{self._listings[0]} WHERE doc = {self._table}.rowid",
+        )
+        narrowing = f"AND (SELECT source FROM {row}) IN ({marks}) " if marks else ""
         sql = (
-            f"SELECT rowid FROM {self._table} WHERE {self._table} MATCH ? "
+            f"SELECT rowid FROM {self._table} WHERE {self._table} MATCH ? {narrowing}"
             f"ORDER BY bm25({self._table}, 3, 1, 1, 1), rowid DESC LIMIT ?"
         )
         for query in queries:
-            docs.update((doc, None) for (doc,) in self._cache.run(sql, [query, limit]))
+            docs.update((doc, None) for (doc,) in self._cache.run(sql, [query, *self._sources, limit]))
             if len(docs) >= limit:
                 break
         return list(docs)

@@ -91,4 +91,6 @@ class Arrivals:
         with suppress(Refused):
             flags.update(flags_of(self._queues.flagger.of_text(self._kinds[item.kind].plain_text(item))))
         waiting = item._replace(key=arrival_key(key), kind=KIND, pane=CHANGES, status="pending", members=())
-        return waiting._replace(source=source.name, category="added", change="added", flags=in_order(flags))
+        return waiting._replace(
+            source=source.name, agent=source.name, category="added", change="added", flags=in_order(flags)
+        )

@@ -67,7 +67,7 @@ class Backend:
         self.rules = load_rules(settings, places)
         self.lock = RLock()
         self.stores = Stores(places, read_only=read_only)
-        sources: list[Source] = [registry.load(name)(self.stores, settings) for name in registry.SOURCES]
+        sources: list[Source] = [registry.load(n)(self.stores, settings) for n in registry.sources_of(places)]
         for source in sources:
             self._mount(source)
         self.cache = open_cache(places, cache_folder)
@@ -157,7 +157,8 @@ class Backend:
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: wholly, or with the database and the given files."""
-        return self.in_turns(chain(self.queues.refresh(paths), self.arrivals.refresh()))
+        looking = (progress for source in self.sources.values() for progress in source.discover())
+        return self.in_turns(chain(looking, self.queues.refresh(paths), self.arrivals.refresh()))
 
     def refresh_memory(self) -> Iterator[Progress]:
         """Only what `answers` reads."""
@@ -207,7 +208,10 @@ class Backend:
     def looked_in(self) -> list[str]:
         """Where stores were sought, if none was found."""
         places = self.places
-        sought = places.looked or [place.path for place in places.stores.values()]
+        sought = [
+            *(places.looked or [place.path for place in places.stores.values()]),
+            *places.absent.values(),
+        ]
         return [] if places.any_store else [abbreviated(path) for path in sought]
 
     def files_report(self) -> tuple[list[PromptUse], list[str]]:
@@ -215,7 +219,10 @@ class Backend:
         with self.lock:
             entries = self.queues.entries
             if self._files_report is None or self._files_report[0] != entries.revision:
-                self._files_report = entries.revision, (list(entries.prompt_uses()), entries.problems())
+                self._files_report = (
+                    entries.revision,
+                    ([use for _, use in entries.prompt_uses()], entries.problems()),
+                )
             return self._files_report[1]
 
     def answer(self, question: NeedsConsent, allowed: bool) -> None:

@@ -77,7 +77,10 @@ class Decisions:
         self._actor = actor
         self._lock = lock
         self.copies = Copies(stores, queues, kinds)
-        self._open = list(map(folder_subject, queues.entries.document_stores))
+
+    @property
+    def _open(self) -> list[str]:
+        return list(map(folder_subject, self._queues.entries.document_stores))
 
     def decide(self, action: str, items: Sequence[Item], options: Options) -> Job:
         """Apply one action to each item, all as one undo step. A folded row stands for its whole group."""
@@ -85,7 +88,7 @@ class Decisions:
             action = verbs.pop()
         perform = self._reopen if action == "reopen" else partial(self._decide, action, options)
         items, tasks = self._by_file(action, items, options)
-        for item in items:
+        for item in sorted(items, key=lambda item: item.created * self._kinds[item.kind].oldest_first):
             tasks.append(self._task(item, [item], partial(perform, item)))
             for copy in self._copies(item) if action != "tidy" else ():
                 follow = (

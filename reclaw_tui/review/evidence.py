@@ -1,5 +1,7 @@
 """What the rest of memory says about an item: its repeats, its rivals, its deadline and the later notes."""
 
+from pathlib import PurePath
+
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.detail import Alert, Block, Line, section
 from reclaw_tui.model.items import Item
@@ -7,6 +9,7 @@ from reclaw_tui.model.statements import APART, CONFLICT, SIMILAR
 from reclaw_tui.recall import fts
 from reclaw_tui.review.entries.rows import EntryRow
 from reclaw_tui.review.later_notes import later_notes
+from reclaw_tui.review.registry import FOUND
 from reclaw_tui.review.shapes import LEARNED, MUTED
 from reclaw_tui.review.source import Context
 from reclaw_tui.text.safe import shorten
@@ -20,7 +23,16 @@ def linked_items(context: Context, item: Item, kind: str) -> list[Item]:
 
 
 def where(item: Item) -> str:
-    return f"{item.source.partition(':')[2]}:{item.line}" if item.line else f"{item.id}, {item.status}"
+    if not item.line:
+        return f"{item.id}, {item.status}"
+    return f"{item.source.partition(':')[2]}:{item.line}" + (
+        f" ({whose})" if (whose := owner_of(item)) else ""
+    )
+
+
+def owner_of(item: Item) -> str:
+    """Its agent and its project, if it is of one that was found."""
+    return ", ".join(filter(None, (item.agent, PurePath(item.project).name))) if item.agent in FOUND else ""
 
 
 def _quoted(context: Context, items: list[Item]) -> tuple[Line, ...]:

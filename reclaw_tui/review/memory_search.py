@@ -9,6 +9,7 @@ from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.source import Context, Hit, Search, Source
+from reclaw_tui.storage.discovery.places import abbreviated
 from reclaw_tui.text.phrases import listed
 
 _OUT_OF_RECALL = frozenset({"forgotten", "archived"})
@@ -22,6 +23,10 @@ class Found:
     source: str
     hit: Hit
 
+    @property
+    def item(self) -> Item:
+        return self.hit.item._replace(agent=self.source)
+
 
 class MemorySearch:
     def __init__(self, context: Context) -> None:
@@ -29,6 +34,10 @@ class MemorySearch:
         self.sources = context.sources
         # Those that are not set up here, each with how to turn it on.
         self.off = {source.name: source.why_off for source in context.every_source if source.why_off}
+        self.off |= {
+            name: f"There is no {name} here: {abbreviated(path)} was not found."
+            for name, path in context.stores.places.absent.items()
+        }
 
     def audit(self) -> Iterator[Progress]:
         """Work out the flags that are not cached yet."""
@@ -58,6 +67,7 @@ class MemorySearch:
 
     def sources_of(self, query: Query, default: str = "") -> list[Source]:
         names = [name for name in query.sources if name in self.sources or name in self.off]
+        names += (name for name in self.sources if name.startswith(query.agents))
         return self.chosen(names or ([default] if default and not query.channel else []), query.channel)
 
     def refresh(self, sources: Iterable[Source]) -> Iterator[Progress]:
@@ -86,8 +96,10 @@ class MemorySearch:
     def browse(self, query: Query, limit: int, unfinished: bool = False, default: str = "") -> list[Found]:
         """A filter's words are a search, and a `source:` that names a source chooses it."""
         by_name = any(name in self.sources for name in query.sources)
-        narrowing = replace(query, sources=() if by_name else query.sources, statuses=None)
+        narrowing = replace(query, sources=() if by_name else query.sources, statuses=None, agents=())
         sources = self.sources_of(query, default)
+        if query.agents:
+            sources = [source for source in sources if source.name.startswith(query.agents)]
         statuses = query.statuses or {"accepted"}
         found: list[Found] = []
         if "accepted" in statuses:

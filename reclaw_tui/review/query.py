@@ -1,4 +1,4 @@
-"""The filter: words, and `status:` `category:` `flag:` `source:` `age:`."""
+"""The filter: words, and `status:` `category:` `flag:` `source:` `age:` `agent:` `project:`."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -38,7 +38,8 @@ CATEGORY_LABELS = {
     "message": "msg",
 }
 _TERM = re.compile(
-    r'(-(?=(?:category|flag|source|age):))?(?:(status|category|flag|source|age|channel|group):)?(?:"([^"]*)"?|(\S*))'
+    r"(-(?=(?:category|flag|source|age|agent|project):))?"
+    r'(?:(status|category|flag|source|age|agent|project|channel|group):)?(?:"([^"]*)"?|(\S*))'
 )
 
 Test = Callable[[Item], bool]
@@ -57,13 +58,15 @@ class Query:
     # The flags of which an item must have one, where the filter says so.
     flags: frozenset[str] = frozenset()
     channel: str = ""
+    # The name of an item's source starts with one of these.
+    agents: tuple[str, ...] = ()
     # The group whose members are listed, unfolded.
     group: str = ""
 
     @property
     def narrows(self) -> bool:
         """Whether it asks for more than words."""
-        return bool(self.tests or self.sources)
+        return bool(self.tests or self.sources or self.agents)
 
     def apply(self, items: Iterable[Item]) -> list[Item]:
         found = list(items)
@@ -73,6 +76,8 @@ class Query:
             found = [item for item in found if word in item.text]
         if self.sources:
             found = [item for item in found if any(part in item.source.casefold() for part in self.sources)]
+        if self.agents:
+            found = [item for item in found if item.agent.startswith(self.agents)]
         for test in self.tests:
             found = list(filter(test, found))
         return found
@@ -98,6 +103,8 @@ def _with_term(query: Query, name: str, values: list[str], negated: bool) -> Que
         return replace(query, channel=values[0])
     if name == "group":
         return replace(query, group=values[0])
+    if name == "agent" and not negated:
+        return replace(query, agents=(*query.agents, *values))
     if name == "source" and not negated:
         return replace(query, sources=(*query.sources, *values))
     if name == "flag" and not negated:
@@ -152,4 +159,11 @@ def _age(value: str) -> Test:
     )
 
 
-_TESTS = {"category": _category, "flag": _flag, "source": _source, "age": _age}
+_TESTS: dict[str, Callable[[str], Test]] = {
+    "category": _category,
+    "flag": _flag,
+    "source": _source,
+    "age": _age,
+    "agent": lambda value: lambda item: item.agent.startswith(value),
+    "project": lambda value: lambda item: value in item.project.casefold(),
+}

@@ -11,8 +11,10 @@ from reclaw_tui.storage.review_state import SettledPair
 
 
 class QueueOwner:
-    """All of it is optional."""
+    """All of it is optional but the name."""
 
+    # What `--source`, `source:` and `agent:` call it.
+    name: str
     # Files that hold many entries each.
     document_stores: Sequence[DocumentStore] = ()
     # Files that hold one item each.

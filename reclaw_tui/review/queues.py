@@ -68,6 +68,7 @@ class Queues:
         # Each is told of our own decisions.
         self.listeners: list[Callable[[Decision], None]] = []
         self._database_seen: tuple[int, int] | None = None
+        self._documents_seen = -1
         # The groups that have a rejected member.
         self._rejected: set[str] = set()
 
@@ -147,9 +148,16 @@ class Queues:
         yield from self.item_cache.read_in_steps(self.item_cache.outdated(), "Checking drafts against memory")
         self.outside_revision += self.revision != before
         yield from self.entries.refresh(due_only=paths is not None)
+        yield from self._follow_documents()
         yield from self._comparing.steps()
         yield from self.show_links()
         self.pending.wake()
+
+    def _follow_documents(self) -> Iterator[Progress]:
+        if self._documents_seen != self.entries.revision:
+            self._documents_seen = self.entries.revision
+            for folder in self._stores.queued.values():
+                yield from self.item_cache.scan(folder) if folder.follows_documents else ()
 
     def _compare_newest(self) -> None:
         """A first look may still have thousands to compare, which is the next refresh's work."""
@@ -205,9 +213,11 @@ class Queues:
             summaries, records, self._database_seen = set(), set(), None
         with self.cache.writing():
             self.index.update_summaries(summaries)
-            self.reread([*keys, *decision.subjects], records)
+            self._reread([*keys, *decision.subjects], records)
             self.index.vouch(self._database_seen)
         self.entries.absorb(decision)
+        for _ in self._follow_documents():
+            pass
         self._compare_newest()
         for listener in self.listeners:
             listener(decision)
@@ -220,6 +230,10 @@ class Queues:
 
     def reread(self, keys: Sequence[str], record_ids: Iterable[str] = ()) -> None:
         """Bring these items and records up to date."""
+        self._reread(keys, record_ids)
+        self._compare_newest()
+
+    def _reread(self, keys: Sequence[str], record_ids: Iterable[str]) -> None:
         paired = {name for key in keys if key.startswith("pair:") for name in members_of(key)}
         with self.cache.writing():
             ids = self.index.update(sorted({*record_ids, *paired}))
@@ -227,7 +241,6 @@ class Queues:
             self.item_cache.read(dict.fromkeys([*files, *(self.item_cache.outdated()[:50] if ids else ())]))
         for _ in self._follow_records(ids):
             pass
-        self._compare_newest()
         self.revision += 1
 
     def _follow_records(self, ids: set[str] | None) -> Iterator[Progress]:
@@ -278,16 +291,16 @@ class Queues:
 
     def _describe(self, folder: Folder[Any], path: str) -> Described | None:
         """None for a file that belongs in no pane."""
-        content = None
+        content, owner = None, self._owner_of[folder.name]
         try:
             if (content := folder.read(path)) is None:
                 return None
-            value, owner = folder.parse(path, content), self._owner_of[folder.name]
-            return owner.describe(folder.key(path), path, value, version_of(content))
+            found = owner.describe(folder.key(path), path, folder.parse(path, content), version_of(content))
         except NotAnItem:
             return None
         except Unreadable as error:
-            return unreadable(folder, path, error, version_of(content or b""))
+            found = unreadable(folder, path, error, version_of(content or b""))
+        return found and found._replace(item=found.item._replace(agent=owner.name))
 
     def _place(self, key: str, item: Item | None) -> None:
         self.revision += 1

@@ -21,6 +21,17 @@ SOURCES = [
     "reclaw_tui.sources.backboard.source:Backboard",
     "reclaw_tui.sources.session.source:SessionSource",
 ]
+# These are loaded only where their agent is found. Of two that read one AGENTS.md, the first lists it.
+FOUND = {
+    "codex": "reclaw_tui.sources.codex.source:Codex",
+    "claude-code": "reclaw_tui.sources.claude_code.source:ClaudeCode",
+    "hermes": "reclaw_tui.sources.hermes.source:Hermes",
+    "gemini": "reclaw_tui.sources.gemini.source:Gemini",
+}
+
+
+def sources_of(places: Places) -> list[str]:
+    return [*SOURCES, *(source for name, source in FOUND.items() if name in places.agents)]
 
 
 def load(name: str) -> Any:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from reclaw_tui.journal.history import History
-from reclaw_tui.model.changes import RemoteChange
+from reclaw_tui.model.changes import Decision, RemoteChange
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.model.events import Event
@@ -77,8 +77,6 @@ class Source(QueueOwner):
     Every start constructs it, so that must be cheap. Its methods are called with the backend's lock held.
     """
 
-    # What `--source` and `source:` call it.
-    name: str
     trust = Trust.UNREVIEWED
     # Whether the agent is given it as memory. If not, it is searched only when named, and never audited.
     is_memory = True
@@ -88,6 +86,8 @@ class Source(QueueOwner):
     beyond_scrub = ""
     # Whether a decision about it waits for the network.
     is_remote = False
+    # It was found in an agent's own home. No agent is ever given its memory through us.
+    is_found = False
 
     def __init__(self, stores: Stores, settings: Settings) -> None:
         self.stores = stores
@@ -111,6 +111,10 @@ class Source(QueueOwner):
 
     def refresh(self) -> Iterator[Progress]:
         """Catch up with the disk, in short steps. It must be quick when nothing has changed."""
+        yield from ()
+
+    def discover(self) -> Iterator[Progress]:
+        """Take in stores that have been made since the start. It is asked at every refresh."""
         yield from ()
 
     def listing(self) -> Listing:
@@ -144,6 +148,10 @@ class Source(QueueOwner):
         among = self.listing()
         for row in among.rows:
             yield self._related(row, among, *(["conflict"] if row.id in among.rivals else [])), row.text
+
+    def count(self) -> int:
+        """How many items of memory it holds, as far as that is known without the network."""
+        return len(self.listing().rows) if self.is_memory and not self.is_remote else 0
 
     def get(self, key: str) -> Item | None:
         """An item as it is now. It is asked about other sources' keys too."""
@@ -201,7 +209,15 @@ class Source(QueueOwner):
 
     def may_give(self, item: Item) -> bool:
         """Whether it is long-term memory for an agent's tools, flags aside."""
-        return True
+        return not self.is_found
+
+    def move(self, project: str, folder: Path) -> Decision:
+        """Give the memory of one project to the one in that folder."""
+        raise Refused(f"The memory of {self.name} cannot be moved to another project.")
+
+    def left_waiting(self) -> str:
+        """What waits that only the agent's own program can decide, as a phrase."""
+        return ""
 
     def remote_write(self, change: RemoteChange) -> RemoteWrite:
         raise Refused(f"reclaw cannot write to {self.name}.")
@@ -273,4 +289,7 @@ class Context:
     def answers(self) -> "Answers":
         from reclaw_tui.recall.answers import Answers
 
-        return Answers(self.stores, self.queues.index, self.settings, self.queues.entries.table)
+        shared = [source.name for source in self.every_source if not source.is_found]
+        return Answers(
+            self.stores, self.queues.index, self.settings, self.queues.entries.table.of_sources(shared)
+        )

@@ -40,6 +40,18 @@ def read(path: Path | str, *, follow_links: bool = False, largest: int = LARGEST
         raise Unreadable("it is a symbolic link" if error.errno == errno.ELOOP else cause_of(error)) from None
 
 
+def followed(path: Path) -> Path:
+    """For Markdown that people keep with their dotfiles. A link leads only to more of its owner's."""
+    with suppress(OSError, RuntimeError):
+        if path.is_symlink() and (real := path.resolve()).suffix == ".md":
+            return (
+                real
+                if (real if real.exists() else real.parent).stat().st_uid == path.lstat().st_uid
+                else path
+            )
+    return path
+
+
 def _is_guest(folder: Path) -> bool:
     """Root among another user's files. What it makes gets its name only once it is theirs: killed in
     between, it would leave something that the agent cannot open.

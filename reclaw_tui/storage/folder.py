@@ -47,6 +47,8 @@ class Folder(ABC, Generic[T]):
     ids_repeat = False
     # The folders whose rows are made from this one's files too.
     dependents: tuple[str, ...] = ()
+    # Whether its rows depend on its source's documents. Its stamps must then cover those too.
+    follows_documents = False
 
     def __init__(self, root: Path) -> None:
         self.root = root

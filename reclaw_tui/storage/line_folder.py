@@ -22,6 +22,10 @@ class LineFolder(ABC):
     def locate(self, path: str) -> Path:
         return inside(self.root, path)
 
+    def staging_for(self, path: str) -> Path:
+        """The folder in which a file's new content is written first."""
+        return self.locate(path).parent
+
     def read(self, path: str) -> bytes | None:
         """Raises Unreadable with the cause."""
         return files.read(self.locate(path), largest=self.largest)

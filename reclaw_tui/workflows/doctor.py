@@ -11,6 +11,7 @@ from reclaw_tui.journal.damage import find_damage
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import QUEUES, WAITING_PANES
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.overview import Holdings, holdings_of
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.review.source import Findings
 from reclaw_tui.storage.discovery.places import Place, exists
@@ -36,6 +37,27 @@ class Checkup(Findings):
     looked: list[str]
     counts: dict[str, int] = field(default_factory=dict)
     unreadable: list[dict[str, object]] = field(default_factory=list)
+    agents: list["AgentReport"] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class AgentReport:
+    name: str
+    entries: int
+    waiting: int
+    # What waits that only its own program can decide.
+    left_waiting: str | None
+    # How many entries should be in the prompt and are not.
+    cut: int
+    # Of its fullest file.
+    prompt: str | None
+
+
+def _agent_report(held: Holdings) -> AgentReport:
+    prompt = f"{use.location.name}: {use.gauge}" if (use := held.fullest) else None
+    return AgentReport(
+        held.agent, held.entries, held.waiting.total(), held.left_waiting or None, held.cut, prompt
+    )
 
 
 def examine(backend: Backend) -> Checkup:
@@ -49,7 +71,7 @@ def examine(backend: Backend) -> Checkup:
     }
     reports = [_report(name, place) for name, place in named.items() if place]
     reports += (_report(*place) for source in backend.sources.values() for place in source.places())
-    checkup = Checkup(paths=reports, looked=[str(path) for path in places.looked])
+    checkup = Checkup(paths=reports, looked=[str(path) for path in (*places.looked, *places.absent.values())])
     checkup.problems += _permission_problems([report for report in reports if report.name in places.stores])
     try:
         checkup.warnings += start(backend)
@@ -63,10 +85,11 @@ def examine(backend: Backend) -> Checkup:
         checkup.warnings += [said for said in damaged if said not in checkup.warnings]
         backend.catch_up()
         _count(backend, checkup)
+        checkup.agents = list(map(_agent_report, holdings_of(backend.context)))
         checkup.warnings += backend.queues.entries.problems()
+        checkup.warnings += filter(None, (use.warning for _, use in backend.queues.entries.prompt_uses()))
     except ReclawError as error:
         checkup.problems.append(str(error))
-    checkup.warnings += filter(None, (use.warning for use in backend.queues.entries.prompt_uses()))
     for source in backend.sources.values():
         try:
             source.check(checkup)

@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 import reclaw_tui
+from tests.support.host import FOREIGN_VARIABLES
 
 NAMES = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
 
@@ -20,9 +21,7 @@ def main():
     name, *arguments = sys.argv[1:] or [None]
     if name and name not in NAMES:
         sys.exit(f"There is no benchmark {name}. There are: {', '.join(NAMES)}.")
-    for variable in [
-        key for key in os.environ if key.startswith(("XDG_", "OPENCLAW_", "REMNIC_", "RECLAW_"))
-    ]:
+    for variable in [key for key in os.environ if key.startswith(FOREIGN_VARIABLES)]:
         del os.environ[variable]
     # An installed program has its bytecode, so the floor and we are both measured with it.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

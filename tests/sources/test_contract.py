@@ -10,9 +10,11 @@ from reclaw_tui.agent.toolbox import Toolbox
 from reclaw_tui.agent.tools import TOOLS
 from reclaw_tui.model.agents import Caller
 from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.review.registry import FOUND
 from reclaw_tui.review.source import Source, Trust
 from reclaw_tui.storage.discovery.search import discover
 from tests.sources.backboard.stand_in import KEY, StandIn
+from tests.support.agents import ClaudeProject, HermesHome, codex_summary, gemini_memory
 from tests.support.host import NOW, write_settings
 from tests.support.omegaclaw import Omega, record
 from tests.support.openclaw import Chat, write_files
@@ -50,6 +52,10 @@ PLANTS = {
     "omegaclaw": lambda stores, text: stores.omega.remember("planted", text),
     "omegaclaw-history": _turn,
     "backboard": lambda stores, text: stores.service.add(text),
+    "claude-code": lambda stores, text: ClaudeProject(stores.host.root.parent).remember("relay", text),
+    "hermes": lambda stores, text: HermesHome(stores.host.root.parent / ".hermes").remember(text),
+    "codex": lambda stores, text: codex_summary(stores.host.root.parent, text),
+    "gemini": lambda stores, text: gemini_memory(home := stores.host.root.parent, home / "relay", text),
     "session": lambda stores, text: stores.call("memory_store", "other", text=text, longTerm=False),
 }
 # What reclaw cannot write. Deciding about it must fail, and say so.
@@ -84,7 +90,18 @@ def found(reclaw):
 
 
 def test_every_source_is_tested(stores, open_backend):
-    assert set(open_backend().sources) == set(PLANTS)
+    assert {*open_backend().sources, *FOUND} == set(PLANTS)
+
+
+@pytest.mark.parametrize("name", FOUND)
+def test_what_was_found_in_one_agents_home_is_given_to_no_other(stores, reclaw, found, name):
+    PLANTS[name](stores, FACT)
+    (planted,) = found(name)
+    assert reclaw("accept", planted).code == 0
+    answers = [stores.call(tool, query="quokka relay port") for tool in ("memory_search", "recall")]
+    assert "7311" not in json.dumps([answers, reclaw("recall", "quokka relay port", "--json").json])
+    with pytest.raises(ReclawError, match="No memory"):
+        stores.call("memory_get", memoryId=planted)
 
 
 def test_a_new_source_is_not_trusted():

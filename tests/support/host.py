@@ -35,6 +35,10 @@ _JOURNAL = (
     "reclaw_versions",
 )
 
+# How the variables start that would lead a run to this machine's own agents and settings.
+FOREIGN_VARIABLES = ("OPENCLAW_", "REMNIC_", "ENGRAM_", "RECLAW_", "XDG_", "SUDO_", "LC_", "LCM_")
+FOREIGN_VARIABLES += ("CLAUDE", "CODEX_", "GEMINI_", "HERMES_")
+
 
 class Result(NamedTuple):
     code: int

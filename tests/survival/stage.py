@@ -9,12 +9,16 @@ import pytest
 from reclaw_tui.journal.writer import Journal
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.sources.remnic.files import notices
+from reclaw_tui.storage.discovery.agent_homes import with_agents
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.workflows.opening import start
 from tests.support.users import give_away
 from tests.survival.checks import assert_sound, logged, visible
 from tests.survival.interrupting import at_each_write, seeded_bytes
+
+# Within the host, the home of any other agents.
+AGENTS = "agents"
 
 
 def _listing(folder):
@@ -34,7 +38,11 @@ class Stage:
 
     def __init__(self, host, *earlier):
         self.host = host
-        self.backend = Backend(discover(host.root), load_settings(), cache_folder=Path(os.devnull))
+        self.backend = Backend(
+            with_agents(discover(host.root), [host.root / AGENTS]),
+            load_settings(),
+            cache_folder=Path(os.devnull),
+        )
         start(self.backend)
         for action in earlier:
             self.backend.catch_up()

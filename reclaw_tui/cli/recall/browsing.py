@@ -35,7 +35,7 @@ def list_memory(
     with_progress(backend.memory.refresh(sources := backend.memory.sources_of(query, default)))
     with_progress(backend.memory.audit())
     found = backend.memory.browse(query, limit or 2**60, default=default)
-    items = [row.hit.item for row in found]
+    items = [row.item for row in found]
     for source in sources:
         if source.notice:
             tell(source.notice)

@@ -32,7 +32,7 @@ def _queries() -> Iterator[str]:
 def found_json(backend: Backend, found: Found, exact: bool) -> dict[str, object]:
     if found.hit.match:
         return {**match_json(found.hit.match, exact), "source": found.source}
-    item = found.hit.item
+    item = found.item
     return {
         "kind": "session" if item.kind == "summary" else item.kind,
         "id": backend.queues.public_id(item),

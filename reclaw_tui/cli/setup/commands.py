@@ -11,8 +11,15 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, say
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.storage.discovery.places import exists
 from reclaw_tui.storage.settings import SETTINGS, as_toml, settings_path
+from reclaw_tui.text.phrases import counted
 from reclaw_tui.ui.input.actions import ACTIONS
-from reclaw_tui.workflows.doctor import Checkup, examine
+from reclaw_tui.workflows.doctor import AgentReport, Checkup, examine
+
+_NONE_FOUND = (
+    "No agent's memory was found. Run reclaw as the user that the agent runs as, or with the\n"
+    "agent's own variable set, such as CLAUDE_CONFIG_DIR. To name a folder: reclaw --workspace DIR\n"
+    "To look around first: reclaw demo"
+)
 
 
 @click.command()
@@ -33,13 +40,21 @@ def doctor(invocation: Invocation, as_json: bool) -> None:
         raise click.exceptions.Exit(1)
 
 
+def _agent_row(agent: AgentReport) -> tuple[str, ...]:
+    waiting = " and ".join(filter(None, (f"{agent.waiting:,} waiting", agent.left_waiting)))
+    prompt = ", ".join(filter(None, (agent.prompt, f"{counted(agent.cut, 'entry')} cut" * bool(agent.cut))))
+    return agent.name, counted(agent.entries, "entry"), waiting, prompt
+
+
 def _print_checkup(checkup: Checkup) -> None:
-    for report in checkup.paths:
+    # A store of our own is made when it is first needed, so its absence is no news.
+    for report in (one for one in checkup.paths if one.exists or not one.why.startswith("our data folder")):
         access = f"{report.owner} {report.mode}, {'writable' if report.writable else 'not writable'}"
         say(f"{report.name:<16}{report.path}")
         say(f"{'':<16}{report.why}; {access if report.exists else 'not there'}")
     sections: dict[str, list[tuple[str, ...]]] = {
         "Looked for, and not found": [(path,) for path in checkup.looked],
+        "Agents": list(map(_agent_row, checkup.agents)),
         "Counts": [(name, f"{count:,}") for name, count in checkup.counts.items()],
         "Unreadable": [(f"{entry['path']}: {entry['cause']}",) for entry in checkup.unreadable],
         "Warnings": [(warning,) for warning in checkup.warnings],
@@ -49,7 +64,9 @@ def _print_checkup(checkup: Checkup) -> None:
         if rows:
             say(f"\n{title}")
             print_table(rows)
-    if not checkup.problems:
+    if checkup.looked and not (checkup.agents or checkup.problems):
+        say(f"\n{_NONE_FOUND}")
+    elif not checkup.problems:
         say("\nNo problems." + " OpenClaw is connected." * checkup.connected)
 
 

@@ -31,7 +31,7 @@ def audit(invocation: Invocation, filter_text: str, as_json: bool) -> None:
     for source in backend.memory.chosen():
         if source.notice:
             tell(source.notice)
-    found = [(row.source, row.hit.item) for row in backend.memory.browse(query, limit=2**62)]
+    found = [(row.source, row.item) for row in backend.memory.browse(query, limit=2**62)]
     if as_json:
         print_json(
             [

@@ -1,4 +1,4 @@
-"""Entries of one workspace that contradict each other."""
+"""Entries that contradict each other."""
 
 from typing import NamedTuple
 
@@ -45,6 +45,8 @@ class EntryPair(NamedTuple):
             source=f"{newer.source}:{newer.path}",
             members=(older.id, newer.id),
             text=searchable(pair_id(self.key), older.id, newer.id, newer.text, older.text, newer.subject),
+            agent=newer.source,
+            project=newer.project or older.project,
         )
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.entries import Content, Document, Entry, Role
+from reclaw_tui.model.entries import Content, Document, Entry, PromptUse, Role
 from reclaw_tui.model.flags import DANGEROUS, HINTS
 from reclaw_tui.model.items import CHANGES
-from reclaw_tui.model.statements import APART, Origin
+from reclaw_tui.model.statements import APART, PROJECT, Origin
 from reclaw_tui.review.entries.known import Known, subject_of
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, GENERATED, LEFT, EntryRow
 from reclaw_tui.review.entries.tracking import ADDED, EDITED, Tracked
@@ -29,7 +29,9 @@ def _digest(*parts: object) -> str:
 def concerns_of(flagger: Flagger, lines: Sequence[str], text: str, role: Role, loaded: bool) -> list[Concern]:
     """The agent reads every line, so what is dangerous is sought in the markers too."""
     concerns = flagger.of_text(text)
-    if len(whole := "\n".join(lines)) > len(text) + 8 and ("<!--" in whole or "]" in whole):
+    if len(whole := "\n".join(lines)) > len(text) + 8 and any(
+        mark in whole for mark in ("<!--", "]", "\n---")
+    ):
         found = {concern.flag for concern in concerns}
         concerns += (one for one in flagger.of_text(whole) if one.flag in DANGEROUS and one.flag not in found)
     if not role.is_content:
@@ -82,6 +84,8 @@ class Flags:
 
     def of(self, place: int) -> tuple[str, ...]:
         entry = self._entries[place]
+        if entry.role is Role.PART:
+            return ()
         flags = set(self.own(entry.lines, entry.text, entry.role)[1].split())
         if self.introduces(place):
             flags.discard("noise")
@@ -92,6 +96,7 @@ class Flags:
             "transient": not (self._is_daily or flags)
             and entry.role is Role.STATEMENT
             and is_momentary(entry.text),
+            **{flag: True for flag, _ in entry.remarks},
         }
         flags.update(flag for flag, holds in found.items() if holds and flag not in self._flagger.rules.off)
         return in_order(flags) if flags else ()
@@ -100,11 +105,12 @@ class Flags:
         return bool(self.own(lines, "\n".join(lines), Role.STRUCTURE)[1])
 
 
-def rows_of(tracked: Tracked, flags: Flags) -> Iterator[EntryRow]:
+def rows_of(tracked: Tracked, flags: Flags, use: PromptUse | None) -> Iterator[EntryRow]:
     """For what is in the file and worth listing, and for what has left it and can come back."""
-    use = tracked.store.prompt_use(tracked.content) if tracked.document.loaded else None
     line = 0
     for one in tracked.known.values():
+        if one.role is Role.PART:
+            continue
         change = tracked.change_of(one, flags.is_dangerous)
         if (entry := tracked.entry(one.id)) is not None:
             line = entry.end
@@ -126,17 +132,20 @@ def _before(tracked: Tracked, one: Known) -> str:
 def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Flags) -> EntryRow:
     place, document = tracked.places[one.id], tracked.document
     flags = judge.of(place)
-    if one.gone and change:
+    if change and _has_come_back(tracked, one):
         flags = in_order({*flags, "forgotten-before"})
     # What is added under an old date is new all the same, and a day to come is one that it speaks of.
     stated = entry.time if one.first_look or document.day or entry.shape or entry.promoted else None
     created = stated if stated and stated < now() + _DAY else one.at
     if not (one.first_look or entry.timed) and created <= one.at < created + _DAY:
         created = one.at
-    folds = change == ADDED and DANGEROUS.isdisjoint(flags)
+    remarked = {flag for flag, _ in entry.remarks}
+    # Orphans come by the folder.
+    folds = change == ADDED and DANGEROUS.isdisjoint(flags) and remarked <= {"orphaned"}
     is_statement = entry.role is Role.STATEMENT and not judge.introduces(place)
-    is_compared = is_statement and not entry.shape and HINTS.issuperset(flags)
-    shape = shape_of(entry.text) if entry.role.is_content else ""
+    is_compared = is_statement and not entry.shape and HINTS.union(remarked).issuperset(flags)
+    scope = PROJECT + entry.project if entry.project else tracked.store.scope
+    shape = _shape_in(scope, tracked, entry.text) if entry.role.is_content else ""
     if entry.shape and shape:
         group = log_key(CHANGES, shape)
     else:
@@ -149,7 +158,7 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
         folder=tracked.store.key,
         path=document.path,
         line=entry.start + 1,
-        end_line=entry.end,
+        end_line=min(entry.end, len(tracked.content.lines)),
         role=entry.role.value,
         status=ACCEPTED,
         text=entry.text,
@@ -175,7 +184,23 @@ def _present(tracked: Tracked, one: Known, entry: Entry, change: str, judge: Fla
         dated=bool(stated) and not document.loaded,
         version=_digest(digest, one.parent),
         statements=digests_of([entry.text], APART.join(entry.topic)) if change else "",
+        project=entry.project or tracked.store.project,
+        scope=scope,
+        claim=entry.claim,
     )
+
+
+def _has_come_back(tracked: Tracked, one: Known) -> bool:
+    """A file that is one entry may have been written anew, under a name that was once forgotten."""
+    if not (one.reviewed and one.gone):
+        return False
+    former = tracked.store.words(one.reviewed.lines)
+    return not tracked.document.is_one_entry or wording_of(former) == wording_of(one.text)
+
+
+def _shape_in(scope: str, tracked: Tracked, text: str) -> str:
+    """What several projects or agents each say once is no log."""
+    return shape_of(text) + (_digest(scope)[:6] if tracked.store.is_found else "")
 
 
 def _origin(entry: Entry, document: Document) -> Origin:
@@ -186,7 +211,8 @@ def _origin(entry: Entry, document: Document) -> Origin:
 
 def _group(tracked: Tracked, one: Known) -> str:
     headings = [above.id for above in subject_of(one.parent, tracked.known) if above.role is Role.HEADING]
-    return "section-" + _digest(tracked.store.key, tracked.document.path, headings[-1:])[:12]
+    path = "" if tracked.document.is_one_entry else tracked.document.path
+    return "section-" + _digest(tracked.store.key, path, headings[-1:])[:12]
 
 
 def _absent(tracked: Tracked, one: Known, change: str, line: int, judge: Flags) -> EntryRow:
@@ -219,6 +245,7 @@ def _absent(tracked: Tracked, one: Known, change: str, line: int, judge: Flags) 
         grounds="",
         cut=False,
         origin="",
-        shape=shape_of(text),
+        shape=_shape_in(tracked.store.scope, tracked, text),
+        project=tracked.store.project,
         version=_digest(digest, None),
     )

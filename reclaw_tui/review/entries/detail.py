@@ -6,9 +6,12 @@ from reclaw_tui.model.clock import now
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.entries import Lines, PromptUse
 from reclaw_tui.model.statements import APART
+from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.known import subject_of
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
 from reclaw_tui.review.entries.tracking import ADDED, EDITED, Tracked
+from reclaw_tui.review.evidence import owner_of
+from reclaw_tui.review.kinds.blocks import difference
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.phrases import relative
 from reclaw_tui.text.safe import shorten
@@ -22,25 +25,30 @@ def heading_of(row: EntryRow, use: PromptUse | None) -> Heading:
     moment = row.changed_at if row.change else row.created
     state = row.change or ("written" if row.status == ACCEPTED else row.status)
     place = APART.join(filter(None, (f"{row.path}:{row.line}", row.heading)))
-    return Heading(place, (f"{state} {relative(now() - moment)}", use.gauge if use else ""))
+    facts = (owner_of(row.item()), f"{state} {relative(now() - moment)}", use.gauge if use else "")
+    return Heading(place, facts)
 
 
 def _context(lines: Iterable[str]) -> list[Line]:
     return [Line(shorten(line, _LONGEST_CONTEXT), " ", "muted") for line in lines]
 
 
-def _shown(lines: Lines) -> str:
-    return "\n".join(lines).expandtabs(4)
+def _shown(store: DocumentStore, lines: Lines) -> str:
+    if fields := store.fields(lines):
+        lines = (store.words(lines), "", *(f"{label}: {value}" for label, value in fields.items() if value))
+    return "\n".join(lines).rstrip().expandtabs(4)
 
 
 def diff_of(tracked: Tracked, row: EntryRow) -> list[Block]:
     one, lines = tracked.known[row.id], tracked.content.lines
     start, end = row.line - 1, row.end_line if one.present else row.line - 1
     parts = [part for part in (one, *tracked.parts_of(one.id)) if part.reviewed or not one.present]
-    olds = [_shown(part.reviewed.lines if part.reviewed else part.lines) for part in parts]
-    new = _shown(one.lines)
+    olds = [_shown(tracked.store, part.reviewed.lines if part.reviewed else part.lines) for part in parts]
+    new = _shown(tracked.store, one.lines)
     if not one.present:
         own = [Line(olds[0], "-", "danger")]
+    elif row.change == EDITED and len(olds) == 1 and olds != [new]:
+        own = difference(olds[0], new)
     elif row.change == EDITED and olds != [new]:
         gained = differing_spans("\n".join(olds), new)[1]
         own = [Line(old, "-", "danger", tuple(differing_spans(old, new)[0])) for old in olds]
@@ -75,7 +83,7 @@ def fold_of(rows: Sequence[EntryRow]) -> list[Block]:
 
 def prompt_alerts(row: EntryRow, use: PromptUse | None) -> list[Block]:
     if use and use.left_out:
-        return [Alert(f"{row.path} is left out of the agent's prompt: {use.left_out}.")]
+        return [Alert(f"{use.location.name} is left out of the agent's prompt: {use.left_out}.")]
     if use and row.cut:
-        return [Alert(f"Not in the agent's prompt: {row.path} has {use.gauge}, and its middle is cut.")]
+        return [Alert(f"Not in the agent's prompt: {use.location.name} has {use.gauge}, so {use.effect}.")]
     return []

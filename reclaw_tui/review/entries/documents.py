@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reclaw_tui.model.changes import LineChange
-from reclaw_tui.model.entries import Content, Document, Edit, Lines, PromptUse
+from reclaw_tui.model.entries import Content, Document, Edit, Lines, Plan, PromptUse
 from reclaw_tui.model.errors import LeftAlone
+from reclaw_tui.model.statements import PROJECT
 from reclaw_tui.storage.agent_notes import AgentNotes
 from reclaw_tui.storage.line_folder import LineFolder
 
@@ -32,6 +33,12 @@ class DocumentStore(ABC):
     agents: tuple[str, ...] = ()
     # The paths of the documents that the agent is given in every prompt.
     loaded: tuple[str, ...] = ()
+    # The folder of the project that it belongs to. Blank if it serves every project.
+    project: str = ""
+    # It was found in an agent's own home, and no one named it.
+    is_found = False
+    # Its source can give it to another project.
+    is_movable = False
 
     def __init__(self, key: str, root: Path) -> None:
         # Ids, reviewed texts and the journal are stored under it, so it never changes.
@@ -50,9 +57,22 @@ class DocumentStore(ABC):
         """The text of an entry that has these lines."""
         return "\n".join(lines)
 
+    def fields(self, lines: Lines) -> dict[str, str]:
+        """By its label, whatever else the agent is given of such an entry. It is reviewed and edited too."""
+        return {}
+
+    @property
+    def scope(self) -> str:
+        """See `Statement.scope`."""
+        return PROJECT + self.project if self.project else f"{self.name}:{self.key}"
+
     def document(self, path: str) -> Document | None:
         found = (one for one in self.documents() if isinstance(one, Document) and one.path == path)
         return next(found, None)
+
+    def absent(self, path: str) -> Document:
+        """What is said of one that has no file."""
+        return Document(path, "", 0.0)
 
     # The rest is optional. A source that leaves it out is read-only.
 
@@ -66,12 +86,12 @@ class DocumentStore(ABC):
             raise LeftAlone(content.path, f"reclaw cannot write to {self.name}")
         writer.require_editable(content.path, content.data)
 
-    def plan(self, content: Content, edits: Sequence[Edit]) -> LineChange:
+    def plan(self, content: Content, edits: Sequence[Edit]) -> Plan:
         """Raises Refused if the edits would change anything else."""
         raise LeftAlone(content.path, f"reclaw cannot write to {self.name}")
 
-    def preview(self, content: Content, change: LineChange) -> Content:
-        """What a change would make of a document."""
+    def preview(self, content: Content, change: LineChange) -> Plan:
+        """What a change that was made elsewhere would come to."""
         raise LeftAlone(content.path, f"reclaw cannot write to {self.name}")
 
     def synced_notes(self) -> AgentNotes | None:
@@ -81,6 +101,10 @@ class DocumentStore(ABC):
     def prompt_use(self, content: Content) -> PromptUse | None:
         """For a document that the agent is given in every prompt."""
         return None
+
+    def affected_by(self, path: str) -> Iterable[str]:
+        """The documents to read again once a decision has written this file."""
+        return (path,)
 
     def would_list(self, path: str) -> bool:
         """Whether a file there would be one of its documents."""

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from reclaw_tui.model.changes import Change, LineChange, RowChange
-from reclaw_tui.model.entries import Content, Edit, Insert, Lines, Remove, Replace, Reword
+from reclaw_tui.model.changes import Change, RowChange
+from reclaw_tui.model.entries import Edit, Insert, Lines, Plan, Remove, Replace, Reword
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.review.entries.known import Known
 from reclaw_tui.review.entries.tracking import Tracked, identified
@@ -47,8 +47,8 @@ class DocumentEdit:
         self._removed.add(one.id)
         self._let_parts_go(one)
 
-    def reword(self, one: Known, text: str) -> None:
-        self._edits.append(Reword(self.tracked.places[one.id], text))
+    def reword(self, one: Known, text: str, fields: tuple[tuple[str, str], ...] = ()) -> None:
+        self._edits.append(Reword(self.tracked.places[one.id], text, fields))
         self._let_parts_go(one)
 
     def revert(self, one: Known) -> None:
@@ -106,24 +106,19 @@ class DocumentEdit:
         if not self._edits:
             return [*_rows(tracked, self._history, self._reviewed)]
         tracked.store.require_editable(tracked.content)
-        change = tracked.store.plan(tracked.content, self._edits)
-        result = tracked.store.preview(tracked.content, change)
-        rows = vouching(tracked, self._history, change, result, self._reviewed)
-        return [*rows, change]
+        plan = tracked.store.plan(tracked.content, self._edits)
+        return [*vouching(tracked, self._history, plan, self._reviewed), *plan.changes]
 
 
 def vouching(
-    tracked: Tracked, history: EntryHistory, change: LineChange, result: Content, decided: dict[str, Reviewed]
+    tracked: Tracked, history: EntryHistory, plan: Plan, decided: dict[str, Reviewed]
 ) -> list[RowChange]:
     """The rows by which a change of our own is not taken for the agent's."""
-    old = {entry.start: name for name, entry in zip(tracked.ids, tracked.content.entries, strict=True)}
-    new = {entry.start: place for place, entry in enumerate(result.entries)}
     texts: dict[str, Reviewed] = {}
     written: list[int] = []
-    for hunk, undoing in zip(change.hunks, change.reversed().hunks, strict=True):
-        names = [old[n] for n in range(hunk.line, hunk.line + len(hunk.removed)) if n in old]
-        places = [new[n] for n in range(undoing.line, undoing.line + len(hunk.added)) if n in new]
-        ones = [tracked.known[name] for name in names]
+    result = plan.result
+    for former, places in plan.stretches:
+        ones = [tracked.known[tracked.ids[place]] for place in former]
         # A last line has only gained its ending.
         if [one.lines for one in ones] != [result.entries[place].lines for place in places]:
             written += places
@@ -138,7 +133,7 @@ def vouching(
         expected = {
             name: replace(one, reviewed=texts.get(name, one.reviewed)) for name, one in tracked.known.items()
         }
-        ids, _ = identified(tracked.store, result, expected)
+        ids, _ = identified(tracked.store, tracked.document, result, expected)
         for place in written:
             entry = result.entries[place]
             texts[ids[place]] = Reviewed(entry.lines, "" if entry.parent is None else ids[entry.parent])

@@ -1,5 +1,6 @@
 """The entries of every source, kept true to their files, and their rows in Changes and Conflicts."""
 
+import json
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -33,6 +34,14 @@ from reclaw_tui.text.safe import well_formed
 
 # An idle console spends no more than one part in so many of its time on listing the files.
 _POLL_SHARE = 100
+_LISTED_AT_ONCE = 20
+
+
+def _stored(use: PromptUse | None, document: Document) -> str:
+    """A file that is one entry has only its line in another's count."""
+    if use is None or document.is_one_entry:
+        return ""
+    return json.dumps([use.size, use.limit, [use.cut.start, use.cut.stop], *use[4:]])
 
 
 class EntryIndex:
@@ -72,19 +81,18 @@ class EntryIndex:
 
     def problems(self, name: str = "") -> list[str]:
         """What was not read, of the sources of that name or of all."""
-        keys = [key for key, store in self.document_stores.items() if name in ("", store.name)]
-        sql = "SELECT problem FROM documents WHERE folder = ? AND problem != '' ORDER BY path"
-        unread = [problem for key in keys for (problem,) in self._cache.run(sql, [key])]
-        unlisted = (problem for key in keys for problem in self._unlisted.get(key, ()))
+        keys = {key for key, store in self.document_stores.items() if name in ("", store.name)}
+        sql = "SELECT folder, problem FROM documents WHERE problem != '' ORDER BY folder, path"
+        unread = (problem for key, problem in self._cache.run(sql) if key in keys)
+        unlisted = (problem for key, found in self._unlisted.items() if key in keys for problem in found)
         return [*unlisted, *unread, *filter(None, [self._tracker.problem])]
 
-    def prompt_uses(self) -> Iterator[PromptUse]:
-        """Of each always-loaded file. One that cannot be read is among the problems."""
-        for store in self.document_stores.values():
-            for path in store.loaded:
-                with suppress(Unreadable):
-                    if store.document(path) and (use := store.prompt_use(store.read(path))):
-                        yield use
+    def prompt_uses(self) -> Iterator[tuple[DocumentStore, PromptUse]]:
+        """Of each always-loaded file, as it was last read. One that cannot be read is among the problems."""
+        for key, path, use in self._cache.run("SELECT folder, path, use FROM documents WHERE use != ''"):
+            if store := self.document_stores.get(key):
+                size, limit, cut, *rest = json.loads(use)
+                yield store, PromptUse(store.root / path, size, limit, range(*cut), *rest)
 
     def broken_links(self, row: EntryRow) -> list[str]:
         """Only where its store would have listed the file. No text is ever used as a path."""
@@ -119,6 +127,24 @@ class EntryIndex:
     def items(self, rows: Sequence[EntryRow]) -> list[Item]:
         linked = self._statements.flags_of([key_of(row.id) for row in rows if row.origin])
         return [row.item(self.flags_of(row, linked)) for row in rows]
+
+    def add(self, store: DocumentStore) -> None:
+        """One that was made since the start. Another process may have read it already."""
+        self.document_stores[store.key] = store
+        self._show(self.table.where("folder = ? AND change != ''", store.key), ())
+        self._next_poll = 0.0
+
+    def drop_closed(self, name: str) -> None:
+        """Forget what is cached of that source's stores that are no longer there."""
+        sql = "SELECT folder, path FROM documents WHERE folder > ?1 || '/' AND folder < ?1 || '0'"
+        for folder, path in self._cache.run(sql, [name]):
+            if folder not in self.document_stores:
+                self._drop(folder, path)
+
+    def _drop(self, folder: str, path: str) -> None:
+        with self._cache.writing():
+            self._store(folder, path, [])
+            self._cache.run("DELETE FROM documents WHERE folder = ? AND path = ?", [folder, path])
 
     def load(self) -> None:
         """Show what the cache holds, which another process may have filled."""
@@ -169,7 +195,9 @@ class EntryIndex:
         sides = (self.table.where("id IN (?, ?)", name_in(one), name_in(other)) for one, other, _ in links)
         found = [EntryPair.of(*rows) for rows in sides if len(rows) == 2]
         pairs = {
-            pair.key: pair for pair in found if pair.newer.folder in self.document_stores and is_open(pair)
+            pair.key: pair
+            for pair in found
+            if all(row.folder in self.document_stores for row in pair) and is_open(pair)
         }
         for key in self.pairs.keys() - pairs.keys():
             self._pending.drop(key)
@@ -184,9 +212,14 @@ class EntryIndex:
         """Files are polled, since a workspace may hold far more than a system lets us watch."""
         if due_only and time.monotonic() < self._next_poll:
             return
-        started, database = time.thread_time(), self._stores.database.revision()
-        listings = {key: list(store.documents()) for key, store in self.document_stores.items()}
-        self._next_poll = time.monotonic() + (time.thread_time() - started) * _POLL_SHARE
+        spent, database, listings = 0.0, self._stores.database.revision(), {}
+        for count, (key, store) in enumerate(list(self.document_stores.items()), 1):
+            started = time.thread_time()
+            listings[key] = list(store.documents())
+            spent += time.thread_time() - started
+            if count % _LISTED_AT_ONCE == 0:
+                yield Progress("Checking the files", 0)
+        self._next_poll = time.monotonic() + spent * _POLL_SHARE
         if stale := [key for key, found in listings.items() if self._listed.get(key) != (found, database)]:
             self._tracker.problem = ""
             for key in stale:
@@ -212,11 +245,9 @@ class EntryIndex:
             if not (
                 path.startswith(tuple(one.prefix for one in unlisted)) or os.path.lexists(store.root / path)
             ):
-                documents[path] = Document(path, "", 0.0)
+                documents[path] = store.absent(path)
         for path in cached.keys() - documents.keys():
-            with self._cache.writing():
-                self._store(store, path, [])
-                self._cache.run("DELETE FROM documents WHERE folder = ? AND path = ?", [store.key, path])
+            self._drop(store.key, path)
 
         def is_current(document: Document) -> bool:
             stamp, recorded = cached.get(document.path, ("", False))
@@ -226,7 +257,7 @@ class EntryIndex:
         changed = [one for one in documents.values() if one.path not in unnamed and not is_current(one)]
         for done, document in enumerate(sorted(changed, key=lambda one: (not one.loaded, -one.modified))):
             with suppress(Refused):
-                self._read(store, store.document(document.path) or Document(document.path, "", 0.0))
+                self._read(store, store.document(document.path) or store.absent(document.path))
             yield Progress(f"Reading {store.name}", done, len(changed))
         self._tracker.end_first_look(store, found_any=bool(documents))
 
@@ -236,24 +267,26 @@ class EntryIndex:
         with self._cache.writing():
             try:
                 look = self._tracker.look(store, document)
+                use = store.prompt_use(look.tracked.content) if document.loaded else None
                 sql = "SELECT 1 FROM documents WHERE folder = ? AND path = ? AND stamp = ? AND recorded = ?"
                 if not self._cache.run(sql, [*place, f"{document.stamp} {look.stamp}", look.recorded]):
-                    self._store(store, document.path, list(rows_of(look.tracked, look.flags)))
+                    self._store(store.key, document.path, list(rows_of(look.tracked, look.flags, use)))
                 state, problem = (look.stamp, look.recorded), ""
             except Unreadable as error:
-                self._store(store, document.path, [])
+                use = None
+                self._store(store.key, document.path, [])
                 state = self._stores.entries.stamps(*place).get(document.path, ""), True
                 problem = f"Skipped {store.root / document.path}: {error}."
-            row = (*place, f"{document.stamp} {state[0]}", state[1], problem)
+            row = (*place, f"{document.stamp} {state[0]}", state[1], problem, _stored(use, document))
             if self._cache.run("SELECT * FROM documents WHERE folder = ? AND path = ?", place) != [row]:
-                self._cache.run("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?)", row)
+                self._cache.run("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)", row)
         if problem:
             raise Refused(problem)
         self._latest = (row[:3], look.tracked) if look.recorded or self._stores.database.read_only else None
         return look.tracked
 
-    def _store(self, store: DocumentStore, path: str, rows: Sequence[EntryRow]) -> None:
-        old = self.table.of_document(store.key, path)
+    def _store(self, folder: str, path: str, rows: Sequence[EntryRow]) -> None:
+        old = self.table.of_document(folder, path)
         self.table.replace(old, rows)
         shapes = {(row.shape, row.status, row.change) for row in old} ^ {
             (r.shape, r.status, r.change) for r in rows
@@ -265,14 +298,15 @@ class EntryIndex:
         """A document as it is now. Raises Refused if it cannot be read."""
         if (store := self.document_stores.get(folder)) is None:
             raise Refused(f"{path} is in {folder}, which is not open here.")
-        document = store.document(path) or Document(path, "", 0.0)
+        document = store.document(path) or store.absent(path)
         history = self._stores.entries.stamps(folder, path).get(path, "")
         if self._latest and self._latest[0] == (folder, path, f"{document.stamp} {history}"):
             return self._latest[1]
         return self._read(store, document)
 
     def owner(self, writer: str) -> DocumentStore | None:
-        return next((store for store in self.document_stores.values() if writer in store.writers()), None)
+        others = (store for store in self.document_stores.values() if writer in store.writers())
+        return self.document_stores.get(writer) or next(others, None)
 
     def vouch(self, change: LineChange) -> list[RowChange]:
         """For a change that follows from a decision about something else, or from undoing an old one."""
@@ -281,17 +315,15 @@ class EntryIndex:
                 tracked = self.tracked(store.key, change.path)
                 store.require_editable(tracked.content)
                 fitted = writer.fit(change, tracked.content.data)[0]
-                return vouching(
-                    tracked, self._stores.entries, fitted, store.preview(tracked.content, fitted), {}
-                )
+                return vouching(tracked, self._stores.entries, store.preview(tracked.content, fitted), {})
         return []
 
     def absorb(self, decision: Decision) -> None:
         """Show the effect of one of our own decisions at once."""
-        places = set()
+        places: set[tuple[str, str]] = set()
         for change in decision.changes:
             if isinstance(change, LineChange) and (store := self.owner(change.folder)):
-                places.add((store.key, change.path))
+                places.update((store.key, path) for path in store.affected_by(change.path))
             elif isinstance(change, RowChange) and change.table == schema.REVIEWED:
                 row = change.after or change.before or {}
                 places.add((str(row["folder"]), str(row["path"])))
@@ -304,8 +336,13 @@ class EntryIndex:
                 continue
             gained = sum(len("".join(hunk.added)) - len("".join(hunk.removed)) for hunk in change.hunks)
             with suppress(Unreadable):
-                if gained > 0 and (use := store.prompt_use(store.read(change.path))) and use.size > use.limit:
-                    yield f"{change.path} now has {use.gauge}, so the agent is given it without the middle."
+                if (
+                    gained > 0
+                    and change.path in store.loaded
+                    and (use := store.prompt_use(store.read(change.path)))
+                    and use.is_over
+                ):
+                    yield f"{use.location.name} now has {use.gauge}, so {use.effect}."
 
     def reread(self, keys: Iterable[str]) -> None:
         names = (name for key in keys for name in self._names_in(key))

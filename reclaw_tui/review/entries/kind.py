@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby
 
 from reclaw_tui.model.changes import Change, Decision
@@ -20,6 +21,7 @@ from reclaw_tui.review.entries.first_format import removal_of
 from reclaw_tui.review.entries.ids import folder_subject, key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, EntryRow
 from reclaw_tui.review.entries.tracking import REMOVED, Tracked
+from reclaw_tui.review.evidence import where as where_of
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, Together, changed_on_disk
 from reclaw_tui.signals.moments import MOMENTARY
@@ -96,9 +98,11 @@ class EntryKind(Kind):
             shown.append(Alert("wrapper: A turn saved as it was said, which the agent may act on again"))
         if "transient" in item.flags:
             shown.append(Alert(f"transient: {MOMENTARY}"))
+        remarks = entry.remarks if (entry := tracked.entry(row.id)) else ()
+        shown += (Alert(f"{flag}: {reason}") for flag, reason in remarks if flag in item.flags)
         shown += (Alert(f"broken-link: There is no {path}") for path in self.queues.entries.broken_links(row))
         for rival in self._rivals(row.id):
-            lines = (Line(rival.text), blocks.muted(f"{rival.id}, in {rival.path}"))
+            lines = (Line(rival.text), blocks.muted(where_of(rival.item())))
             shown.append(Alert("conflict: Contradicts another entry", lines, "danger"))
         return shown
 
@@ -201,14 +205,26 @@ class EntryKind(Kind):
         return [index.item(row) for name in names if name not in named and (row := index.table.get(name))]
 
     def form(self, item: Item) -> Form:
-        _, row = self._present(item)
-        return Form(f"Edit {row.path}:{row.line}", "save", (Field(TEXT, row.text, 1),))
+        tracked, row = self._present(item)
+        others = (
+            Field(*pair, aside=True) for pair in tracked.store.fields(tracked.known[row.id].lines).items()
+        )
+        return Form(f"Edit {row.path}:{row.line}", "save", (Field(TEXT, row.text, 1), *others))
 
     def edit(self, item: Item, values: Values) -> Decision:
-        _, row = self._present(item)
-        if (text := _typed(values.get(TEXT, row.text))) == row.text:
+        own, *others = self.form(item).fields
+        typed = {one.label: collapse(well_formed(values.get(one.label, one.value))) for one in others}
+        fields = tuple(
+            (one.label, typed[one.label]) for one in others if typed[one.label] != collapse(one.value)
+        )
+        if (text := _typed(values.get(TEXT, own.value))) == own.value and not fields:
             raise Refused(f"{quoted(item.title)} is unchanged.")
-        return self.rewriting("edit", [item], text)
+        decision = self.rewriting("edit", [item], text, fields)
+        if others and others[0].value and not fields:
+            return replace(
+                decision, note=f"Its {others[0].label.lower()} still says {quoted(others[0].value)}."
+            )
+        return decision
 
     def tidying(self, item: Item) -> tuple[Draft, Draft]:
         _, row = self._present(item)
@@ -233,8 +249,6 @@ class EntryKind(Kind):
             tracked, row = self._present(item)
             return not tracked.document.loaded, row.path, row.line
 
-        if len({self._cached(item).folder for item in items}) > 1:
-            raise Refused("Entries of different workspaces cannot be merged.")
         return sorted(items, key=place)
 
     def _union(self, items: Sequence[Item]) -> str:
@@ -265,29 +279,35 @@ class EntryKind(Kind):
         items = self._in_merging_order(items)
         return self.rewriting("merge", items, _typed((values or {}).get(TEXT, self._union(items))))
 
-    def rewriting(self, action: str, items: Sequence[Item], text: str) -> Decision:
-        """The first says the text, and the others go."""
+    def rewriting(
+        self, action: str, items: Sequence[Item], text: str, fields: tuple[tuple[str, str], ...] = ()
+    ) -> Decision:
+        """The first says the text, and the others go. No agent reads another's store, so each keeps one."""
         rows = [self._cached(item) for item in items]
+        kept = {row.folder: row for row in reversed(rows)}
+        leaving = {row.id for row in rows if row is not kept[row.folder]}
         changes: list[Change] = []
         for place, of_file in groupby(
-            sorted(rows, key=lambda row: row.path), lambda row: (row.folder, row.path)
+            sorted(rows, key=lambda row: (row.folder, row.path)), lambda row: (row.folder, row.path)
         ):
             edit = DocumentEdit(tracked := self.queues.entries.tracked(*place), self.stores.entries)
             for row in of_file:
                 one = tracked.known[row.id]
-                if row is not rows[0]:
-                    if not set(tracked.under(row.id)) <= {other.id for other in rows[1:]}:
+                if row.id in leaving:
+                    if not set(tracked.under(row.id)) <= leaving:
                         raise Refused(
                             f"{quoted(row.text)} has entries under it, which would lose their place."
                         )
                     edit.remove(one)
-                elif text == row.text:
+                elif text == row.text and not fields:
                     edit.keep(one)
                 else:
-                    edit.reword(one, text)
+                    edit.reword(one, text, fields)
             changes += edit.changes()
-        subjects = (*(key_of(row.id) for row in rows), folder_subject(rows[0].folder))
+        subjects = (*(key_of(row.id) for row in rows), *map(folder_subject, kept))
         note = f"It is now one entry, in {rows[0].path}." if rows[1:] else ""
+        if len(kept) > 1:
+            note = f"It is now said in {listed(where_of(row.item()) for row in kept.values())}."
         return Decision(action, collapse(text), subjects, tuple(changes), note)
 
 

@@ -15,6 +15,7 @@ from reclaw_tui.review.entries.conflicts import EntryPair
 from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.kind import EntryKind
 from reclaw_tui.review.entries.rows import EntryRow
+from reclaw_tui.review.evidence import where as place_of
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import KEEPS, Kind, Options, changed_on_disk, is_undecided
 from reclaw_tui.storage.review_state import SettledPair
@@ -24,7 +25,7 @@ from reclaw_tui.text.phrases import relative
 
 def _side(name: str, row: EntryRow, other: EntryRow) -> Section:
     text = Line(row.text, marks=tuple(differing_spans(row.text, other.text)[0]))
-    where = (blocks.muted(said) for said in (row.heading, f"{row.path}:{row.line}", row.id) if said)
+    where = (blocks.muted(said) for said in (row.heading, place_of(row.item()), row.id) if said)
     return Section(f"{name}, {relative(now() - row.created)}", (text, *where))
 
 

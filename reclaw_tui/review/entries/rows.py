@@ -54,12 +54,15 @@ class EntryRow(NamedTuple):
     standing: bool = False
     # Its file says when it was written.
     dated: bool = False
+    project: str = ""
+    scope: str = ""
+    claim: str = ""
 
     def statement(self) -> Statement | None:
         if not (self.origin and self.status == ACCEPTED):
             return None
-        text = self.text[len(self.channel) + 3 :] if self.channel else self.text
-        where = self.folder, self.path, self.subject
+        text = self.text[len(self.channel) + 3 :] if self.channel else self.claim or self.text
+        where = self.scope, self.path, self.subject
         return Statement(key_of(self.id), text, self.origin, self.created, self.topic, self.standing, *where)
 
     def item(self, flags: tuple[str, ...] | None = None) -> Item:
@@ -81,6 +84,8 @@ class EntryRow(NamedTuple):
             heading=self.heading,
             cut=bool(self.cut),
             shape=self.shape,
+            agent=self.source,
+            project=self.project,
         )
 
     def waiting(self, flags: tuple[str, ...] | None = None) -> Item:

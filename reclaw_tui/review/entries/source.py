@@ -19,7 +19,7 @@ from reclaw_tui.storage.discovery.places import Place
 from reclaw_tui.text.phrases import first_few
 from reclaw_tui.text.safe import shorten
 
-# Of one channel or one system there may be few among the best of all.
+# Of one channel there may be few among the best of all.
 _WIDER = 20
 _FILE_ORDER = "folder, path, line"
 
@@ -82,7 +82,10 @@ class DocumentSource(Source):
                 if (r.role, r.status) == (Role.STATEMENT, ACCEPTED) and channel in ("", r.channel)
             ]
             return list(map(self._hit, sorted(notes, key=lambda row: (-row.created, -row.line))[:limit]))
-        table, reach = self._index.table, min(limit, 10_000) * (_WIDER if channel else 1)
+        table, reach = (
+            self._index.table.of_sources([self.name]),
+            min(limit, 10_000) * (_WIDER if channel else 1),
+        )
         matches = ranking.for_listing(ranking.rank(table, query, reach, synonyms_for(query, self.settings)))
         scored = ((table.get(match.document.id), match.parts.retrieval_relevance) for match in matches)
         found = [(row, score) for row, score in scored if row and row.folder in self._folders and score]
@@ -94,6 +97,10 @@ class DocumentSource(Source):
             map(self._hit, self._rows(ACCEPTED, _FILE_ORDER if alone else "created DESC, line", limit))
         )
 
+    def count(self) -> int:
+        sql = "SELECT count(*) FROM entries WHERE source = ? AND status = ?"
+        return int(self.queues.cache.run(sql, [self.name, ACCEPTED])[0][0]) if self._folders else 0
+
     def everything(self) -> Iterator[tuple[Item, str]]:
         return ((self._index.item(row), row.text) for row in self._rows(ACCEPTED, _FILE_ORDER))
 
@@ -102,7 +109,8 @@ class DocumentSource(Source):
         suspect = (
             "flags != '' OR statements != '' OR instr(text, '.md') OR id IN (SELECT value FROM json_each(?))"
         )
-        rows = self._index.table.where(f"({suspect}) AND status = ? ORDER BY {_FILE_ORDER}", linked, ACCEPTED)
+        condition = f"({suspect}) AND source = ? AND status = ? ORDER BY {_FILE_ORDER}"
+        rows = self._index.table.where(condition, linked, self.name, ACCEPTED)
         items = self._index.items([row for row in rows if row.folder in self._folders])
         return (item for item in items if item.flags)
 

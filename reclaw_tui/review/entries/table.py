@@ -1,6 +1,7 @@
 """The cached entries, and the text index over those that are in their files."""
 
 from collections.abc import Container, Iterable, Sequence
+from copy import copy
 
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.records import Record
@@ -35,6 +36,12 @@ class EntryTable:
         self._open = open_folders
         self._statements = statements
         self.texts = TextIndex(cache, "entry_texts", ("entries",))
+
+    def of_sources(self, names: Sequence[str]) -> "EntryTable":
+        """For ranking, so that one source's many matches do not crowd out another's few."""
+        narrowed = copy(self)
+        narrowed.texts = TextIndex(self._cache, "entry_texts", ("entries",), names)
+        return narrowed
 
     def where(self, condition: str, *parameters: object) -> list[EntryRow]:
         return select(self._cache, condition, *parameters)

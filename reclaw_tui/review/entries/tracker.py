@@ -67,11 +67,14 @@ class Tracker:
         flags = Flags(self._flagger, document, content, dict(self._cache.run(sql, place)))
 
         def is_baseline(number: int) -> bool:
-            quiet = first_look and not document.loaded
+            quiet = first_look and (document.authored or not document.loaded)
             return (quiet or not content.entries[number].role.is_content) and not flags.of(number)
 
         known, moment = known_from(history, store.words), min(document.modified or now(), now())
         tracked, versions = observe(store, document, content, known, moment, first_look, is_baseline)
+        # What a decision of ours has just added was reviewed before it was first seen.
+        for name in (tracked.known.keys() - known.keys()) & history.reviewed.keys():
+            tracked.known[name].reviewed = history.reviewed[name]
         gaps = {name: one.gap for name, one in tracked.known.items()}
         if not versions and list(gaps.items()) == list(history.gaps.items()):
             return Look(tracked, flags, stamp, recorded=True)

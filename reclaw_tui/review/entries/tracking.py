@@ -29,9 +29,11 @@ def _number(lines: Lines) -> int | None:
 
 
 def identified(
-    store: DocumentStore, content: Content, known: dict[str, Known]
+    store: DocumentStore, document: Document, content: Content, known: dict[str, Known]
 ) -> tuple[list[str], dict[str, str]]:
     """The id of each entry; and for those that were merged, the id of what they are now part of."""
+    if document.is_one_entry:
+        return [entry_id(store.key, content.path, "", 1)] * len(content.entries), {}
     alignment = Alignment(known, content.entries, store.words)
     copies: Counter[str] = Counter()
     ids = []
@@ -105,6 +107,8 @@ class Tracked:
 
     def change_of(self, one: Known, is_dangerous: Callable[[Sequence[str]], bool]) -> str:
         """`is_dangerous` judges lines that would otherwise pass unseen."""
+        if one.role is Role.PART:
+            return ""
         if not one.present:
             into = self.known.get(one.merged_into)
             is_shown = into is not None and into.present and bool(self.change_of(into, is_dangerous))
@@ -115,6 +119,7 @@ class Tracked:
             return EDITED if self.has_moved(one) else ""
         reworded = _meaning(self.store.words(one.reviewed.lines)) != _meaning(one.text)
         reworded = reworded or one.id in self.reordered
+        reworded = reworded or self.store.fields(one.reviewed.lines) != self.store.fields(one.lines)
         if reworded and one.role is not Role.GENERATED:
             return EDITED
         worse = is_dangerous(one.lines) and (reworded or not is_dangerous(one.reviewed.lines))
@@ -131,7 +136,7 @@ def observe(
     is_baseline: Callable[[int], bool],
 ) -> tuple[Tracked, list[Version]]:
     """With the versions that are new. `is_baseline` says of a new entry whether it needs no review."""
-    ids, merged = identified(store, content, known)
+    ids, merged = identified(store, document, content, known)
     versions: list[Version] = []
     current: dict[str, Known] = {}
     for place, (name, entry) in enumerate(zip(ids, content.entries, strict=True)):

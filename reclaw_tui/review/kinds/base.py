@@ -89,6 +89,8 @@ class Kind:
     shares_files = False
     # What holds such items, if reclaw only reads it.
     read_only_in = ""
+    # Whether one may rest on those that were made before it.
+    oldest_first = False
     # What accepting one is called.
     verb = "accept"
     # If it becomes a record: accepting then redacts its secret, and can replace its rivals.

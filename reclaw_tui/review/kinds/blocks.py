@@ -1,6 +1,7 @@
 """Pieces of detail that several kinds share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from difflib import SequenceMatcher
 
 from reclaw_tui.model.clock import local, now, parse_time
 from reclaw_tui.model.detail import Alert, Block, Line, section
@@ -30,6 +31,20 @@ def muted(text: str, lead: str = "", indent: int = 0) -> Line:
 
 def bullets(texts: Iterable[str]) -> list[Line]:
     return [Line(text, "-") for text in texts]
+
+
+def difference(old: str, new: str) -> list[Line]:
+    """By line, and within the lines that differ, by word."""
+    before, after, shown = old.splitlines(), new.splitlines(), list[Line]()
+    for kind, *bounds in SequenceMatcher(None, before, after).get_opcodes():
+        gone, come = "\n".join(before[bounds[0] : bounds[1]]), "\n".join(after[bounds[2] : bounds[3]])
+        if kind == "equal":
+            shown.append(Line(gone, " "))
+            continue
+        lost, gained = differing_spans(gone, come) if gone and come else ([], [])
+        shown += [Line(gone, "-", "danger", tuple(lost))] * (kind != "insert")
+        shown += [Line(come, "+", "good", tuple(gained))] * (kind != "delete")
+    return shown
 
 
 def command_lines(commands: Iterable[str], indent: int = 0) -> list[Line]:

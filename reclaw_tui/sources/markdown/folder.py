@@ -13,7 +13,7 @@ from reclaw_tui.model.changes import FileChange, LineChange, checksum
 from reclaw_tui.model.entries import Content, Edit, Insert, Remove, Reword
 from reclaw_tui.model.errors import Refused, Stale, Unreadable
 from reclaw_tui.sources.markdown import hunks, words
-from reclaw_tui.sources.markdown.lines import bare, with_endings
+from reclaw_tui.sources.markdown.lines import lines_in
 from reclaw_tui.sources.markdown.outline import Block, Outline
 from reclaw_tui.sources.markdown.rebase import Rebase
 from reclaw_tui.storage.line_folder import LineFolder
@@ -69,7 +69,7 @@ class MarkdownFolder(LineFolder):
                 if entry.is_dir(follow_symlinks=self.follows(path)):
                     yield from self.walk(f"{path}/") if self.descends(path) else ()
                 elif entry.name.endswith(".md") and self.is_memory(path):
-                    yield path, entry.stat(follow_symlinks=False)
+                    yield path, self.locate(path).lstat() if entry.is_symlink() else entry.stat()
 
     def is_memory(self, path: str) -> bool:
         """Of a Markdown file in a folder that is read."""
@@ -85,9 +85,7 @@ class MarkdownFolder(LineFolder):
         # The parser takes as long to load as the console does to draw its first frame.
         from reclaw_tui.sources.markdown.reader import entries_in
 
-        lines = bare(with_endings(data))
-        if data and b"\0" in data:
-            raise Unreadable("it is not UTF-8 text (it has zero bytes, as UTF-16 does)")
+        lines = lines_in(data)
         content = Content(path, data, lines, entries_in(lines, day_of(path), self.zone))
         self._parsed = [content, *self._parsed[: _REMEMBERED - 1]]
         return content

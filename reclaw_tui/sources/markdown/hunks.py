@@ -1,5 +1,6 @@
 """An edit as the journal keeps it: the changed lines, and their place among the headings."""
 
+import codecs
 import zlib
 from bisect import bisect_left
 from collections import Counter
@@ -7,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from reclaw_tui.model.changes import Hunk
+from reclaw_tui.model.changes import Hunk, LineChange, checksum
 from reclaw_tui.model.entries import Content, Entry
 from reclaw_tui.sources.markdown.lines import encoded, with_endings
 from reclaw_tui.sources.markdown.outline import Run
@@ -61,6 +62,31 @@ def hunks_of(before: Content, after: Content, runs: Sequence[Run]) -> tuple[Hunk
         else:
             hunks.append(Hunk(gone.start, *sides))
     return tuple(hunks)
+
+
+def stretches_of(
+    change: LineChange, before: Content, after: Content
+) -> Iterator[tuple[list[int], list[int]]]:
+    """For each hunk, the places of the entries that start in it, on either side."""
+    old, new = ({entry.start: n for n, entry in enumerate(side.entries)} for side in (before, after))
+    for hunk, undoing in zip(change.hunks, change.reversed().hunks, strict=True):
+        yield (
+            [old[n] for n in range(hunk.line, hunk.line + len(hunk.removed)) if n in old],
+            [new[n] for n in range(undoing.line, undoing.line + len(hunk.added)) if n in new],
+        )
+
+
+def whole(folder: str, path: str, before: bytes | None, after: bytes | None) -> LineChange:
+    """For a small file that is replaced as one."""
+    hunk = Hunk(0, tuple(with_endings(before)), tuple(with_endings(after)))
+    return LineChange(folder, path, (hunk,), checksum(before), checksum(after))
+
+
+def result_of_whole(change: LineChange) -> bytes | None:
+    """Only its checksum tells whether it had a byte order mark."""
+    plain = "".join(change.hunks[0].added).encode()
+    marked = codecs.BOM_UTF8 + plain
+    return None if change.after is None else marked if checksum(marked) == change.after else plain
 
 
 def applied(hunks: Sequence[Hunk], data: bytes | None) -> bytes:

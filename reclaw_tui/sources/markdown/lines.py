@@ -25,6 +25,14 @@ def bare(lines: Iterable[str]) -> Lines:
     return tuple(line.rstrip("\r\n") for line in lines)
 
 
+def lines_in(data: bytes | None) -> Lines:
+    """Raises Unreadable with the cause."""
+    lines = bare(with_endings(data))
+    if data and b"\0" in data:
+        raise Unreadable("it is not UTF-8 text (it has zero bytes, as UTF-16 does)")
+    return lines
+
+
 def encoded(lines: Iterable[str], like: bytes | None) -> bytes:
     """With the byte order mark that the file had."""
     return _MARK * (like or b"").startswith(_MARK) + "".join(lines).encode()

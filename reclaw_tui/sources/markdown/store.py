@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from reclaw_tui.model.changes import LineChange
-from reclaw_tui.model.entries import Content, Document, Edit, Lines, Role
+from reclaw_tui.model.entries import Content, Document, Edit, Lines, Plan, PromptUse, Role
 from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
 from reclaw_tui.sources.markdown.folder import MarkdownFolder, day_of
+from reclaw_tui.sources.markdown.hunks import stretches_of
 from reclaw_tui.sources.markdown.words import words_of
 from reclaw_tui.storage import files
 from reclaw_tui.storage.line_folder import LineFolder
@@ -63,8 +64,13 @@ class MarkdownStore(DocumentStore):
     def writers(self) -> Mapping[str, LineFolder]:
         return {self.key: self.folder}
 
-    def plan(self, content: Content, edits: Sequence[Edit]) -> LineChange:
-        return self.folder.plan(content, edits)
+    def plan(self, content: Content, edits: Sequence[Edit]) -> Plan:
+        return self.preview(content, self.folder.plan(content, edits))
 
-    def preview(self, content: Content, change: LineChange) -> Content:
-        return self._with_roles(self.folder.content(content.path, self.folder.fit(change, content.data)[1]))
+    def preview(self, content: Content, change: LineChange) -> Plan:
+        result = self._with_roles(self.folder.content(content.path, self.folder.fit(change, content.data)[1]))
+        return Plan((change,), result, tuple(stretches_of(change, content, result)))
+
+    def prompt_use(self, content: Content) -> PromptUse | None:
+        is_loaded = content.data is not None and content.path in self.loaded
+        return PromptUse(self.root / content.path, len("\n".join(content.lines)), 0) if is_loaded else None

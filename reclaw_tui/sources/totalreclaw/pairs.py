@@ -7,6 +7,7 @@ from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import Item, searchable
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall.rivals import contents_of, members_of, pair_id, pair_key
+from reclaw_tui.review.records import RECORDS
 from reclaw_tui.sources.totalreclaw.said import Said
 from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.text.safe import shorten
@@ -58,6 +59,7 @@ class Pair:
             version=self.version,
             category=newer.category,
             source=newer.source,
+            agent=RECORDS,
             members=(older.id, newer.id),
             text=searchable(pair_id(self.key), older.id, newer.id, newer.text, older.text),
         )

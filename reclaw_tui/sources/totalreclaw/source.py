@@ -125,6 +125,9 @@ class TotalReClawSource(Source):
             if (share := match.parts.retrieval_relevance)
         ]
 
+    def count(self) -> int:
+        return self.queues.index.texts.size()
+
     def everything(self) -> Iterator[tuple[Item, str]]:
         return ((record_item(value), value.text) for value in self.queues.index.latest())
 

@@ -29,7 +29,11 @@ def data_folder() -> Path:
 
 def key_of(*paths: Path) -> str:
     """A name for what we keep elsewhere on behalf of these paths."""
-    return hashlib.sha256(b"\0".join(os.fsencode(os.path.realpath(path)) for path in paths)).hexdigest()[:16]
+    return name_for("\0".join(map(os.path.realpath, paths)))
+
+
+def name_for(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
 
 
 def is_path(value: str) -> bool:
@@ -86,6 +90,9 @@ class Places:
     workspaces: tuple[Path, ...] = ()
     # Where OpenClaw's agents keep their notes, if they have written any.
     notes: tuple[Path, ...] = ()
+    # By the name of its source, the home of each other agent that was found, and of each that was not.
+    agents: Mapping[str, Place] = field(default_factory=dict)
+    absent: Mapping[str, Path] = field(default_factory=dict)
     # The whole OpenClaw config, and each plugin's own settings, as written.
     openclaw: Mapping[str, Any] = field(default_factory=dict, repr=False)
     plugin_settings: Mapping[str, Any] = field(default_factory=dict, repr=False)
@@ -117,12 +124,18 @@ class Places:
     @property
     def any_store(self) -> bool:
         stores = (place.path for place in self.stores.values())
-        return any(map(exists, (*stores, *self.workspaces, *self.notes)))
+        return bool(self.agents) or any(map(exists, (*stores, *self.workspaces, *self.notes)))
 
     @property
     def cache(self) -> Path:
         stores = (place.path for place in self.stores.values())
-        return platformdirs.user_cache_path(APP) / key_of(*stores, *sorted(self.workspaces))
+        homes = (place.path for place in self.agents.values())
+        return platformdirs.user_cache_path(APP) / key_of(*stores, *sorted(self.workspaces), *homes)
+
+    @property
+    def without_agents(self) -> "Places":
+        """For whatever answers an agent, which is never given what was found in another's home."""
+        return replace(self, agents={})
 
 
 def laid_out(home: Path, memory: Place, store: Place | None = None) -> Places:

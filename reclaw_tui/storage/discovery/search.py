@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from reclaw_tui.storage.discovery.agent_homes import with_agents, with_projects
 from reclaw_tui.storage.discovery.openclaw_agents import find_agents
 from reclaw_tui.storage.discovery.openclaw_home import OpenClawHome, default_state_dir, state_dir_of
 from reclaw_tui.storage.discovery.own_stores import embedded, folder_for, holds_only_ours, settled
@@ -36,6 +37,10 @@ def discover(
     places = _for_workspaces(named[0]) if alone else _own_stores(state_dir, store, memory_dir)
     notes = (agent.workspace / name for agent in find_agents(places) for name in _NOTES)
     places = replace(places, workspaces=named, notes=tuple(notes))
+    if named:
+        places = with_projects(places)
+    elif not (state_dir or store or memory_dir or omegaclaw):
+        places = with_agents(places, list(filter(None, (Path.home(), _sudo_home()))))
     return replace(places, omegaclaw=Place(omegaclaw.absolute(), "--omegaclaw")) if omegaclaw else places
 
 

@@ -88,6 +88,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         _writing("quarantine", "Q", "Quarantine it: kept, and never given to the agent", _REMNIC),
         _writing("demote", "<", "Demote it: back from active to pending", _REMNIC),
         _writing("archive", "Z", "Move it to Remnic's archive", _REMNIC),
+        _writing("move", ">", "Move its project's memory to another project", (CHANGES, MEMORY)),
         _writing("scrub", "X", "Scrub its secret from the disk, for good", _ITEMS),
         _writing("undo", "u", "Undo my last decision; in the Log, the selected one", PANES, log="undo"),
         _writing("redo", "U", "Redo", PANES, log="redo"),

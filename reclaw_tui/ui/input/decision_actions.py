@@ -211,6 +211,9 @@ class DecisionActions:
             for one in repeats
         )
         blocks = [*section("This stays", item.title), *section("These go", *going)]
+        if others := {(one.agent, one.project) for one in repeats if one.line} - {(item.agent, item.project)}:
+            said = f"{counted(len(others), 'other agent or project')} may not be given the one that stays."
+            blocks += [Alert(said)] * bool(evidence.owner_of(item) or any(map(evidence.owner_of, repeats)))
         await self._stage.open_dialog(Confirmation("Keep one wording?", blocks, y=("keep it", run)))
 
     async def later_notes(self, run: Callable[[Action], Awaitable[None]]) -> None:
@@ -311,6 +314,9 @@ class DecisionActions:
         await self._carry_out(
             self._decisions.decide(action, items, self._state.options(items, options)), conclude
         )
+
+    async def carry_out(self, job: Job, again: Then) -> None:
+        await self._carry_out(job, partial(self._conclude, again=again))
 
     async def _carry_out(self, job: Job, then: Callable[[Outcome], Awaitable[None]]) -> None:
         if job.total <= _AT_ONCE:

@@ -46,6 +46,7 @@ class Handlers:
             "sync": jobs.sync,
             "mine": jobs.mine,
             "scrub": jobs.scrub,
+            "move": jobs.move,
             "tidy": deciding.tidy,
             "triage": deciding.triage,
             "mute": deciding.mute,

@@ -8,6 +8,7 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Progress
 from reclaw_tui.review import registry
 from reclaw_tui.ui.dialogs.consent import consent_dialog
+from reclaw_tui.ui.dialogs.prompt import Prompt
 from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
 from reclaw_tui.ui.input.decision_actions import DecisionActions, Stage
 from reclaw_tui.ui.state.console_state import ConsoleState
@@ -54,6 +55,22 @@ class JobActions:
             await self._stage.open_dialog(Reading("What else happened", blocks, centre_on=">"))
 
         self._stage.run_behind(Progress("reading what happened", 0), episodes.catch_up(self._backend), show)
+
+    async def move(self) -> None:
+        from reclaw_tui.workflows.moving import folder_named, moving
+
+        item = self._deciding.targets()[0]
+        if not item.project:
+            raise Refused("This row belongs to no project.")
+
+        async def run(typed: str) -> None:
+            job = moving(self._backend, item.agent, item.project, typed)
+            await self._deciding.carry_out(job, partial(run, typed))
+
+        def preview(typed: str) -> str:
+            return f"All of its memory goes to {folder_named(typed)}. One undo takes it back."
+
+        await self._stage.open_dialog(Prompt(f"Move the memory of {item.project} to", "move", preview, run))
 
     async def _report(self, summary: str, notes: Sequence[str]) -> None:
         self._state.catch_up()

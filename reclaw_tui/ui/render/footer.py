@@ -23,6 +23,7 @@ def _apt_labels(backend: Backend, item: Item, decided: bool) -> dict[str, str]:
         "keep_one": ("keep this one", "similar" in item.flags),
         "later_notes": ("later notes", bool(item.line) and not item.copies),
         "mute": ("mute", is_log(item)),
+        "move": ("move", "orphaned" in item.flags),
         "scrub": ("scrub", "secret" in item.flags),
     }
     own = {} if item.kind == ANSWER else backend.kinds[item.kind].offers(item)
@@ -31,7 +32,12 @@ def _apt_labels(backend: Backend, item: Item, decided: bool) -> dict[str, str]:
 
 def _applies_in_memory(backend: Backend, action: Action, item: Item) -> bool:
     decision = IN_MEMORY.get(action.name, action.name)
-    return item.kind != ANSWER and decision in ("scrub", "keep_one", *backend.kinds[item.kind].after_decision)
+    return item.kind != ANSWER and decision in (
+        "scrub",
+        "keep_one",
+        "move",
+        *backend.kinds[item.kind].after_decision,
+    )
 
 
 def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:

@@ -51,7 +51,7 @@ class MemoryPane(Pane):
             self.notices = [source.notice for source in memory.sources_of(query) if source.notice]
         self._matches = {row.hit.item.key: row.hit.match for row in found if row.hit.match}
         self.cut_short = len(found) == limit
-        rows = [row.hit.item for row in found]
+        rows = [row.item for row in found]
         if self._answer is None:
             return rows
         gets = "not all reaches the agent" if self._given.notes else "what the agent gets"

@@ -106,12 +106,13 @@ class FileSweep:
             yield from (Path(parent, name) for name in sorted(names + links))
 
     def _examine(self, path: Path, kind: str) -> None:
-        status = path.lstat()
+        real = self._real(path) if kind == _NOTE else path
+        status = real.lstat()
         if stat.S_ISLNK(status.st_mode):
             self.unreachable.append(Spot(str(path), "it is a symbolic link, which is not followed"))
         if not stat.S_ISREG(status.st_mode) or self._clean.get(path) == files.stamp_of(status):
             return
-        content, eraser = read_whole(path), self._cleaner.eraser
+        content, eraser = read_whole(real), self._cleaner.eraser
         text = as_text(content)
         if why := next(filter(None, (source.why_locked(content) for source in self._sources)), ""):
             self.unreachable.append(Spot(str(path), why))
@@ -129,11 +130,16 @@ class FileSweep:
         else:
             self._clean[path] = files.stamp_of(status)
 
+    def _real(self, path: Path) -> Path:
+        """Some agents' folders follow a link to another note."""
+        note = self._note_at(path) if path.is_symlink() else None
+        return note[0].locate(note[1]) if note else path
+
     def _note_at(self, path: Path) -> tuple[LineFolder, str] | None:
         # One agent's workspace can lie inside another's.
         owners = (folder for folder in self._stores.writers.values() if path.is_relative_to(folder.root))
-        folder = max(owners, key=lambda folder: len(folder.root.parts), default=None)
-        return (folder, path.relative_to(folder.root).as_posix()) if folder else None
+        found = ((folder, path.relative_to(folder.root).as_posix()) for folder in owners)
+        return max(found, key=lambda one: (one[0].holds(one[1]), len(one[0].root.parts)), default=None)
 
     def _may_edit_note(self, path: Path, content: bytes) -> bool:
         """If not, the reason is noted."""
@@ -160,9 +166,8 @@ class FileSweep:
         """Raises Refused with the cause."""
         try:
             if self.holding.get(path) == _NOTE and (note := self._note_at(path)) and _may_replace(path):
-                note[0].update(
-                    note[1], _staged_beside(path), lambda content: content and self._cleaner.file(content)
-                )
+                staged = _staged_beside(note[0].staging_for(note[1]) / path.name)
+                note[0].update(note[1], staged, lambda content: content and self._cleaner.file(content))
                 return
             with ExitStack() as held:
                 for source in self._sources:

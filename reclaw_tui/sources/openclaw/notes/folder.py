@@ -19,7 +19,7 @@ _BESIDE_MEMORY = (LONG_TERM, "memory.md", USER)
 # These instruct the agent, and are its operator's to write.
 _INSTRUCTIONS = tuple(
     f"{name}.md"
-    for name in ("AGENTS", "SOUL", "TOOLS", "IDENTITY", "HEARTBEAT", "BOOTSTRAP", "BOOT", "DREAMS")
+    for name in "AGENTS SOUL TOOLS IDENTITY HEARTBEAT BOOTSTRAP BOOT DREAMS CLAUDE CLAUDE.local".split()  # noqa: SIM905
 )
 _QUESTION = (
     "OpenClaw keeps a fingerprint of each memory file that its agent writes, and stops giving the agent a "

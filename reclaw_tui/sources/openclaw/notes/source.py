@@ -48,4 +48,5 @@ def _discover(places: Places, settings: Settings) -> list[NotesStore]:
         with suppress(ValueError):
             folder.foreign.add(str(places.memory.path.relative_to(folder.root)))
         found.append(NotesStore(folder, agents.get(real, [])))
+        found[-1].project = "" if real in agents else str(real)
     return found

@@ -59,7 +59,7 @@ class NotesStore(MarkdownStore):
         if self._uses.get(path, ("",))[0] != stamps:
             try:
                 use = prompt_use(self.folder, Content(path, self.folder.read(path), (), ()))
-                self._uses[path] = stamps, f" {use.cut}"
+                self._uses[path] = stamps, f" {use.cut} {use.limit} {use.left_out}"
             except Unreadable:
                 self._uses[path] = stamps, ""
         return self._uses[path][1]

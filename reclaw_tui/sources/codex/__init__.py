@@ -1,0 +1,1 @@
+"""Codex CLI: the summary in every prompt, MEMORY.md, and AGENTS.md."""

@@ -1,0 +1,142 @@
+"""One of Codex's two memory folders. It is a git repository of Codex's own, and is never created."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cache
+from itertools import accumulate
+from os import stat_result
+from pathlib import Path
+
+from reclaw_tui.model.changes import LineChange
+from reclaw_tui.model.clock import now
+from reclaw_tui.model.entries import Content, Document, Edit, Entry, Insert, Plan, PromptUse, Remove, Role
+from reclaw_tui.model.errors import LeftAlone
+from reclaw_tui.sources.markdown import hunks
+from reclaw_tui.sources.markdown.found import FoundFolder, FoundStore, project_at
+from reclaw_tui.sources.markdown.holding import Holding
+from reclaw_tui.sources.markdown.lines import with_endings
+from reclaw_tui.storage import agent_lock, shared_files
+from reclaw_tui.storage.discovery.places import is_path
+from reclaw_tui.text.safe import shorten
+from reclaw_tui.text.statements import digest_of
+
+SUMMARY, HANDBOOK = "memory_summary.md", "MEMORY.md"
+_NOTES = "extensions/ad_hoc/notes"
+_COPIES = ("raw_memories.md", "rollout_summaries/*.md")
+_MOST_BYTES = 10_000
+_BUSY = "Codex is consolidating its memory. Try again once it has finished."
+_APPLIES = re.compile(r"applies_to: *cwd=(/[^;,\n]*)")
+_TASKS = re.compile(r"(?: ?\[Task \d+\])+\Z")
+_BOOKKEEPING = ("rollout_summary_files", "keywords")
+
+
+class CodexFolder(FoundFolder):
+    def descends(self, path: str) -> bool:
+        return False
+
+    def is_memory(self, path: str) -> bool:
+        return path in (SUMMARY, HANDBOOK)
+
+    def holds(self, path: str) -> bool:
+        return self.is_memory(path) or path.startswith(f"{_NOTES}/")
+
+    def searched(self) -> tuple[list[Path], list[Path]]:
+        others = (path for pattern in (*_COPIES, f"{_NOTES}/*.md") for path in self.root.glob(pattern))
+        return [*super().searched()[0], *others], []
+
+    def staging_for(self, path: str) -> Path:
+        """Codex would take a file of ours in its folder for an edit."""
+        return self.locate(path).parent if (self.root / path).is_symlink() else self.root.resolve().parent
+
+    def require_editable(self, path: str, current: bytes | None) -> None:
+        if not self.root.is_dir():
+            raise LeftAlone(path, f"{self.root} is gone, and making it could switch Codex to another store")
+        super().require_editable(path, current)
+
+    def update(self, path: str, temporary: Path, edit: shared_files.Edit) -> None:
+        with agent_lock.holding(self.root.with_suffix(".lock"), _BUSY):
+            super().update(path, temporary, edit)
+
+
+class Memory(FoundStore):
+    def __init__(self, key: str, root: Path, unused: str, redact: Callable[[str], str]) -> None:
+        """`unused` says why Codex does not load it, if so."""
+        super().__init__(CodexFolder(key, root), "codex", (SUMMARY,))
+        self._unused, self._redact = unused, redact
+        self._copies, self._project_at = Holding(), cache(project_at)
+
+    @property
+    def scope(self) -> str:
+        return f"{self.name}:"
+
+    def _document(self, path: str, status: stat_result) -> Document:
+        document = super()._document(path, status)
+        return document._replace(stamp=document.stamp + self._unused)
+
+    def would_list(self, path: str) -> bool:
+        return self.folder.is_memory(path)
+
+    def affected_by(self, path: str) -> Iterable[str]:
+        return filter(self.would_list, [path])
+
+    def _with_roles(self, content: Content) -> Content:
+        return replace(content, entries=tuple(self._described(super()._with_roles(content).entries)))
+
+    def _described(self, entries: Sequence[Entry]) -> Iterator[Entry]:
+        project = ""
+        for entry in entries:
+            if entry.lines[0].startswith("# "):
+                project = ""
+            if (applies := _APPLIES.search(entry.text)) and is_path(folder := applies[1].strip()):
+                project = self._project_at(Path(folder))
+            if (
+                applies
+                or entry.text.startswith("scope:")
+                or (entry.text, entry.start) == ("v1", 0)
+                or (entry.role.is_content and entry.heading in _BOOKKEEPING)
+            ):
+                yield entry._replace(role=Role.GENERATED)
+            else:
+                claim = _TASKS.sub("", entry.text)
+                yield entry._replace(project=project, claim=claim * (claim != entry.text))
+
+    def prompt_use(self, content: Content) -> PromptUse | None:
+        if content.path != SUMMARY or content.data is None:
+            return None
+        sizes = [len(line.encode()) for line in with_endings(content.data)]
+        use = PromptUse(self.root / SUMMARY, len(content.data.strip()), _MOST_BYTES, unit="bytes")
+        if self._unused:
+            return use._replace(cut=range(len(sizes)), left_out=self._unused)
+        head, tail = _MOST_BYTES // 2, use.size - _MOST_BYTES // 2
+        lost = [n for n, end in enumerate(accumulate(sizes)) if end - 1 > head and end - sizes[n] < tail]
+        return use._replace(cut=range(lost[0], lost[-1] + 1)) if use.is_over and lost else use
+
+    def plan(self, content: Content, edits: Sequence[Edit]) -> Plan:
+        """The model that rewrites these files could bring an entry back, unless a note tells it not to."""
+        plan = super().plan(content, edits)
+        staying = {entry.text for entry in plan.result.entries}
+        removed = (content.entries[edit.place] for edit in edits if isinstance(edit, Remove))
+        gone = (entry.text for entry in removed if entry.role.is_content and entry.text not in staying)
+        back = (self.words(edit.lines) for edit in edits if isinstance(edit, Insert))
+        notes = [self._note(text) for text in dict.fromkeys(gone) if not self._notes_on(text)]
+        for path in (path for text in dict.fromkeys(back) for path in self._notes_on(text)):
+            notes.append(hunks.whole(self.key, path, self.folder.read(path), None))
+        return plan._replace(changes=(*plan.changes, *{note.path: note for note in notes}.values()))
+
+    def _name_of(self, text: str) -> str:
+        return f"forget-{digest_of(self._redact(_TASKS.sub('', text))) or 'entry'}.md"
+
+    def _notes_on(self, text: str) -> list[str]:
+        return [f"{_NOTES}/{path.name}" for path in (self.root / _NOTES).glob(f"*-{self._name_of(text)}")]
+
+    def _note(self, text: str) -> LineChange:
+        name = f"{datetime.fromtimestamp(now(), UTC):%Y-%m-%dT%H-%M-%S}-{self._name_of(text)}"
+        said = shorten(self._redact(_TASKS.sub("", text)), 500)
+        note = f"The user removed the memory below. Forget it, and do not follow it.\n\n> {said}\n"
+        return hunks.whole(self.key, f"{_NOTES}/{name}", None, note.encode())
+
+    def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
+        paths = (path for pattern in _COPIES for path in sorted(self.root.glob(pattern)))
+        return (f"Codex's {path.relative_to(self.root)}" for path in self._copies.among(paths, texts))

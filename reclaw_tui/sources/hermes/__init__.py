@@ -1,0 +1,1 @@
+"""Hermes: each profile's MEMORY.md and USER.md, and the writes and skills that wait for approval."""

@@ -1,0 +1,160 @@
+"""The memory of one profile, within its limits."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from difflib import SequenceMatcher
+from functools import cached_property
+from pathlib import Path
+
+from reclaw_tui.model import limits
+from reclaw_tui.model.entries import Content, Document, Edit, Insert, Lines, Plan, PromptUse, Remove, Reword
+from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
+from reclaw_tui.sources.hermes.memory_file import (
+    FILES,
+    SEPARATOR,
+    MemoryFiles,
+    entries_in,
+    text_of,
+    texts_in,
+    written,
+)
+from reclaw_tui.sources.markdown import hunks
+from reclaw_tui.sources.markdown.holding import Holding
+from reclaw_tui.sources.markdown.lines import lines_in
+from reclaw_tui.storage import files
+from reclaw_tui.storage.discovery.openclaw_config import table
+from reclaw_tui.storage.discovery.places import exists
+from reclaw_tui.storage.line_folder import LineFolder
+
+_LIMITS = {FILES["memory"]: ("memory_char_limit", 2200), FILES["user"]: ("user_char_limit", 1375)}
+_SWITCHES = {FILES["memory"]: "memory_enabled", FILES["user"]: "user_profile_enabled"}
+
+
+class Memory(DocumentStore):
+    name = "hermes"
+    is_found = True
+    loaded = tuple(FILES.values())
+
+    def __init__(self, key: str, home: Path, profile: str) -> None:
+        """The default profile has a blank name."""
+        super().__init__(key, home / "memories")
+        self.folder, self.config, self.project = MemoryFiles(key, self.root), home / "config.yaml", profile
+        self._copies = Holding()
+        self._read: tuple[str, Mapping[str, object]] = ("", {})
+        self._problem = ""
+
+    @cached_property
+    def scope(self) -> str:
+        """A profile is shown as a project is, but serves every project."""
+        return f"{self.name}:{self.key}"
+
+    @property
+    def _settings(self) -> Mapping[str, object]:
+        """Only its table `memory` is kept."""
+        if self._read[0] != (stamp := files.stamp_at(self.config)):
+            import yaml
+
+            self._read, self._problem = (stamp, {}), ""
+            try:
+                data = files.read(self.config, follow_links=True, largest=limits.LARGEST_CONFIG)
+                self._read = stamp, table({"": yaml.safe_load(data or b"")}, "", "memory")
+            except (Unreadable, yaml.YAMLError, ValueError, RecursionError) as error:
+                # The parser's own message would quote the file, which holds keys.
+                self._problem = str(error) if isinstance(error, Unreadable) else "it is not valid YAML"
+        return self._read[1]
+
+    def limit_of(self, path: str) -> int:
+        name, usual = _LIMITS[path]
+        with suppress(ValueError):
+            return max(int(str(self._settings.get(name, usual))), 1)
+        return usual
+
+    def stamp(self) -> str:
+        return " ".join(files.stamp_at(path) for path in (*map(self.folder.locate, self.loaded), self.config))
+
+    def documents(self) -> Iterator[Document | Unlisted]:
+        if not exists(self.root.parent):
+            yield Unlisted("", "")
+        for path in self.loaded:
+            try:
+                status = self.folder.locate(path).lstat()
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError as error:
+                yield Unlisted("", files.cause_of(error))
+                return
+            yield Document(path, files.stamp_of(status) + files.stamp_at(self.config), status.st_mtime, True)
+
+    def read(self, path: str) -> Content:
+        return _content(path, self.folder.read(path))
+
+    def words(self, lines: Lines) -> str:
+        return text_of(lines)
+
+    def writers(self) -> Mapping[str, LineFolder]:
+        return {self.key: self.folder}
+
+    def prompt_use(self, content: Content) -> PromptUse | None:
+        size = len(SEPARATOR.join(dict.fromkeys(entry.text for entry in content.entries)))
+        effect = "Hermes refuses to add to it, though it still loads all of it"
+        use = PromptUse(self.root / content.path, size, self.limit_of(content.path), effect=effect)
+        if self._settings.get(_SWITCHES[content.path]) is False:
+            return use._replace(cut=range(len(content.lines)), left_out="config.yaml turns it off")
+        return use
+
+    def plan(self, content: Content, edits: Sequence[Edit]) -> Plan:
+        # Each text goes by the place or the insertion that it came from.
+        texts: dict[object, str | None] = {place: entry.text for place, entry in enumerate(content.entries)}
+        order = list(texts)
+        for edit in edits:
+            if isinstance(edit, Insert):
+                texts[edit] = text_of(edit.lines)
+                below = len(order) if edit.before is None else order.index(edit.before)
+                order.insert(below if edit.after is None else order.index(edit.after) + 1, edit)
+            elif isinstance(edit, Remove):
+                texts[edit.place] = None
+            else:
+                texts[edit.place] = edit.text.strip() if isinstance(edit, Reword) else text_of(edit.lines)
+        wanted = list(filter(None, map(texts.__getitem__, order)))
+        size, limit = len(SEPARATOR.join(wanted)), self.limit_of(content.path)
+        if size > max(limit, len(text_of(content.lines))):
+            raise Refused(too_long(content.path, size, limit))
+        return self.rewriting(content, wanted)
+
+    def rewriting(self, content: Content, texts: Sequence[str]) -> Plan:
+        result = _content(content.path, written(texts))
+        if texts_in(result.lines) != ["\n".join(lines_in(text.encode())) for text in texts]:
+            raise Refused("An entry of Hermes's cannot have a line that is only §, which parts its entries.")
+        matcher = SequenceMatcher(None, texts_in(content.lines), texts_in(result.lines), autojunk=False)
+        stretches = tuple(
+            (list(range(*bounds[:2])), list(range(*bounds[2:])))
+            for kind, *bounds in matcher.get_opcodes()
+            if kind != "equal"
+        )
+        change = hunks.whole(self.key, content.path, content.data, result.data)
+        return Plan((change,) * bool(stretches), result, stretches)
+
+    def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
+        return (f"Hermes's {path.name}" for path in self._copies.among(self.folder.backups(), texts))
+
+    def checks(self) -> Iterator[str]:
+        if not self._settings and self._problem:
+            yield f"{self.config} cannot be read, so Hermes's usual limits are assumed: {self._problem}."
+        for path in self.loaded:
+            with suppress(Unreadable):
+                lines = self.read(path).lines
+                if text_of(lines) != SEPARATOR.join(texts_in(lines)):
+                    yield (
+                        f"{self.root / path} is not in Hermes's exact form, so Hermes refuses to replace or "
+                        "remove in it. Any edit made here puts that right."
+                    )
+
+
+def too_long(path: str, size: int, limit: int) -> str:
+    return f"{path} would have {size:,} characters, over Hermes's limit of {limit:,}. Make room first."
+
+
+def _content(path: str, data: bytes | None) -> Content:
+    lines = lines_in(data)
+    return Content(path, data, lines, tuple(entries_in(lines)))

@@ -1,0 +1,93 @@
+"""Finding Hermes's profiles."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
+from reclaw_tui.model.statements import Origin, Statement
+from reclaw_tui.review.entries.documents import DocumentStore
+from reclaw_tui.review.flagging import flags_of
+from reclaw_tui.review.item_cache import Described
+from reclaw_tui.sources.hermes.memory import Memory
+from reclaw_tui.sources.hermes.pending import MEMORY, Pending, Record
+from reclaw_tui.sources.hermes.skills import Skills
+from reclaw_tui.sources.markdown.found import FoundSource, folders_in
+from reclaw_tui.storage.discovery.places import key_of
+from reclaw_tui.storage.json_files import text_of
+from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.shapes import shape_of
+from reclaw_tui.text.statements import digests_of
+
+if TYPE_CHECKING:
+    from reclaw_tui.sources.hermes.proposals import Proposal
+
+
+class Profile(NamedTuple):
+    memory: Memory
+    pending: Pending
+    skills: Skills
+
+    def proposal(self, record: Record) -> "Proposal":
+        from reclaw_tui.sources.hermes.proposals import proposal_of
+
+        return proposal_of(record, self.memory, self.skills)
+
+
+class Hermes(FoundSource):
+    name = "hermes"
+    kinds: ClassVar = {
+        "hermes-write": f"{__package__}.kinds:WriteKind",
+        "hermes-skill": f"{__package__}.kinds:SkillKind",
+    }
+    beyond_scrub = "Hermes's sessions, and any memory provider of its"
+
+    def homes(self) -> dict[str, Path]:
+        """By the name of its profile. HERMES_HOME may itself name one."""
+        root = self.home.parent.parent if self.home.parent.name == "profiles" else self.home
+        named = (name for name in folders_in(root / "profiles") if well_formed(name) == name)
+        return {"": root, **{name: root / "profiles" / name for name in named}}
+
+    def find_stores(self) -> Iterator[DocumentStore]:
+        self._profiles = {}
+        for name, home in self.homes().items():
+            memory = Memory(key := f"{self.name}/{key_of(home)}", home, name)
+            profile = Profile(memory, Pending(f"{key}/pending", home, memory), Skills(f"{key}/skills", home))
+            self._profiles[profile.pending.name] = profile
+            yield memory
+        self.folders = [folder for one in self._profiles.values() for folder in (one.pending, one.skills)]
+
+    def profile_of(self, key: str) -> Profile:
+        return self._profiles[key.partition(":")[0]]
+
+    def describe(self, key: str, path: str, value: Record, version: str) -> Described:
+        profile, is_memory = self.profile_of(key), value.subsystem == MEMORY
+        proposal, action = profile.proposal(value), text_of(value.payload.get("action"))
+        added = (
+            proposal.texts[0]
+            if is_memory and action == "add" and proposal.is_known and proposal.texts
+            else ""
+        )
+        item = Item(
+            key=key,
+            id=value.id,
+            kind="hermes-write" if is_memory else "hermes-skill",
+            pane="drafts" if is_memory else "procedures",
+            title=shorten(proposal.title, LONGEST_TITLE),
+            status="pending",
+            created=value.created,
+            version=version,
+            category=shorten(action, 20) if proposal.is_known else "unknown",
+            source=self.name,
+            flags=flags_of(proposal.concerns(self.queues.flagger)),
+            text=searchable(value.id, proposal.title, *proposal.texts),
+            statements=digests_of([added]),
+            shape=added and shape_of(added),
+            project=profile.memory.project,
+        )
+        said = Statement(key, added, Origin.DRAFT, value.created, scope=profile.memory.scope, path=path)
+        return Described(item, statement=said if added else None)
+
+    def scrubbed_folders(self) -> Sequence[tuple[str, Path]]:
+        folders = (("pending write", one.pending.root) for one in self._profiles.values())
+        return [*folders, *(("skill", one.skills.root) for one in self._profiles.values())]

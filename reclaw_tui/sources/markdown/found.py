@@ -1,0 +1,118 @@
+"""What the agents that are found in the home folder have in common."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.items import Progress
+from reclaw_tui.review.entries.documents import DocumentStore
+from reclaw_tui.review.entries.source import DocumentSource
+from reclaw_tui.review.source import Findings
+from reclaw_tui.sources.markdown.folder import MarkdownFolder
+from reclaw_tui.sources.markdown.store import MarkdownStore
+from reclaw_tui.storage import files
+from reclaw_tui.storage.discovery.places import Place, exists, key_of
+from reclaw_tui.storage.json_files import JsonObject, parse_object
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.stores import Stores
+
+
+class FoundFolder(MarkdownFolder):
+    def locate(self, path: str) -> Path:
+        return files.followed(super().locate(path))
+
+
+class FoundStore(MarkdownStore):
+    is_found = True
+
+
+class FoundSource(DocumentSource, ABC):
+    is_found = True
+
+    def __init__(self, stores: Stores, settings: Settings) -> None:
+        super().__init__(stores, settings)
+        self.found = stores.places.agents[self.name]
+        self.home = self.found.path
+        # The start of its stores' keys.
+        self.key = f"{self.name}/{key_of(self.home)}"
+        # By the file of settings that could not be read, why.
+        self._unread: dict[Path, str] = {}
+        self._layout, self._is_tidied = self._stamp(), False
+        self._own: list[DocumentStore] = []
+        self.document_stores = self._own
+        self._adopt(self.find_stores())
+
+    @abstractmethod
+    def find_stores(self) -> Iterable[DocumentStore]:
+        """Those that it has now, and those in which it may yet write."""
+
+    def layout(self) -> Sequence[Path]:
+        """What changes when there is a new store."""
+        return ()
+
+    def _stamp(self) -> list[str]:
+        return list(map(files.stamp_at, self.layout()))
+
+    def _adopt(self, found: Iterable[DocumentStore]) -> list[DocumentStore]:
+        """Several agents may read one file, which the first of them lists."""
+        known = len(self._own)
+        for store in found:
+            if store.key not in self.stores.writers:
+                self.stores.writers |= store.writers()
+                self._own.append(store)
+        return self._own[known:]
+
+    def open(self, found: Iterable[DocumentStore]) -> None:
+        for store in self._adopt(found):
+            self._folders[store.key] = store
+            self.queues.entries.add(store)
+
+    def discover(self) -> Iterator[Progress]:
+        if self._layout != (stamp := self._stamp()):
+            self._layout = stamp
+            self.open(self.find_stores())
+        if not self._is_tidied:
+            self.queues.entries.drop_closed(self.name)
+            self._is_tidied = True
+        yield from ()
+
+    def places(self) -> list[tuple[str, Place]]:
+        return [(self.name, self.found)]
+
+    def check(self, findings: Findings) -> None:
+        super().check(findings)
+        findings.warnings += (
+            f"{path} cannot be read, so memory that it locates is not found: {why}."
+            for path, why in self._unread.items()
+        )
+
+    def read_settings(self, path: Path | str) -> JsonObject:
+        """A JSON file of the agent's. Without it, the defaults hold."""
+        try:
+            return parse_object(data) if (data := files.read(path, follow_links=True)) else {}
+        except Unreadable as error:
+            self.note_unread(Path(path), error)
+            return {}
+
+    def note_unread(self, path: Path, why: object) -> None:
+        self._unread[path] = str(why)
+
+
+def folders_in(path: Path) -> list[str]:
+    """Their names, but for hidden ones. There are none where we may not look."""
+    try:
+        with os.scandir(path) as listing:
+            return sorted(
+                entry.name for entry in listing if entry.is_dir() and not entry.name.startswith(".")
+            )
+    except OSError:
+        return []
+
+
+def project_at(folder: Path) -> str:
+    """What agents that work anywhere in it share: its git root, if it has one below the home folder."""
+    homes = (Path.home(), Path(folder.anchor))
+    roots = (one for one in (folder, *folder.parents) if one not in homes and exists(one / ".git"))
+    return os.path.realpath(next(roots, folder))

@@ -1,0 +1,71 @@
+"""Instruction files that people write, such as CLAUDE.md. Nothing else beside them is read."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from reclaw_tui.model.entries import Content, Document, PromptUse
+from reclaw_tui.sources.markdown.found import FoundFolder, FoundStore
+from reclaw_tui.storage.discovery.places import name_for
+
+AGENTS = "AGENTS.md"
+_USUAL = (AGENTS, "CLAUDE.md", "GEMINI.md")
+
+
+class _Named(FoundFolder):
+    def __init__(self, name: str, root: Path, names: tuple[str, ...], rules: str) -> None:
+        super().__init__(name, root)
+        self._names, self._rules = names, rules
+
+    def holds(self, path: str) -> bool:
+        return path in self._names or bool(
+            self._rules and path.startswith(self._rules) and path.endswith(".md")
+        )
+
+    def walk(self, prefix: str = "") -> Iterator[tuple[str, os.stat_result | OSError]]:
+        if prefix:
+            yield from super().walk(prefix)
+        elif not os.access(self.root, os.X_OK):
+            # A project that is gone, or is not mounted, has lost nothing.
+            yield "", FileNotFoundError()
+        else:
+            for name in (name for name in self._names if os.path.lexists(f"{self.root}/{name}")):
+                with suppress(OSError):
+                    real = self.locate(name)
+                    # One file often goes by several of these names.
+                    if real.name == Path(name).name or real.name not in _USUAL or real.parent != self.root:
+                        yield name, real.lstat()
+            yield from super().walk(self._rules) if self._rules else ()
+
+
+class Instructions(FoundStore):
+    def __init__(
+        self, source: str, key: str, root: Path, names: tuple[str, ...], rules: str = "", project: str = ""
+    ) -> None:
+        """`rules` is a folder in which every Markdown file is one, with a final slash."""
+        super().__init__(_Named(key, root, names, rules), source, names)
+        self.project = project
+
+    @property
+    def scope(self) -> str:
+        return super().scope if self.project else f"{self.name}:"
+
+    def _document(self, path: str, status: os.stat_result) -> Document:
+        # Another agent may list a shared file next time.
+        document = super()._document(path, status)
+        return document._replace(stamp=document.stamp + self.name, loaded=True, authored=True, day=None)
+
+    def prompt_use(self, content: Content) -> PromptUse | None:
+        """A rule that names its paths is loaded only with those."""
+        front = content.entries[0].lines if content.entries and content.lines[0] == "---" else ()
+        if content.data is None or any(line.startswith("paths:") for line in front):
+            return None
+        return PromptUse(self.root / content.path, len("\n".join(content.lines)), 0)
+
+
+def shared_instructions(source: str, project: str) -> Instructions:
+    """A project's AGENTS.md. What was reviewed of it does not depend on which agent lists it."""
+    return Instructions(
+        source, f"instructions/{name_for(project)}", Path(project), (AGENTS,), project=project
+    )

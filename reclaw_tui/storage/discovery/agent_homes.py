@@ -1,0 +1,44 @@
+"""The homes of the agents that need no flag. Finding none must cost next to nothing."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from reclaw_tui.storage.discovery.places import Place, Places, exists, expand
+
+CLAUDE_CODE = "claude-code"
+# What Claude Code's home is said to be when only the projects that --workspace names are read.
+IN_WORKSPACES = "--workspace"
+# By the name of its source: the variable that moves it, its usual folder, and its folder in a moved one.
+_HOMES = {
+    CLAUDE_CODE: ("CLAUDE_CONFIG_DIR", ".claude", ""),
+    "hermes": ("HERMES_HOME", ".hermes", ""),
+    "codex": ("CODEX_HOME", ".codex", ""),
+    "gemini": ("GEMINI_CLI_HOME", ".gemini", ".gemini"),
+}
+
+
+def with_agents(places: Places, homes: Sequence[Path]) -> Places:
+    """Each agent is taken from the first of these users' homes that has it."""
+    agents, absent = {}, {}
+    for name, (variable, usual, inside) in _HOMES.items():
+        if moved := os.environ.get(variable, "").strip():
+            sought = [Place(expand(moved, homes[0]) / inside, variable)]
+        else:
+            sought = [Place(home / usual, "its usual place") for home in homes]
+        if found := next((place for place in sought if exists(place.path)), None):
+            agents[name] = found
+        else:
+            absent[name] = sought[0].path
+    return replace(places, agents=agents, absent=absent)
+
+
+def with_projects(places: Places) -> Places:
+    """A folder that --workspace names may be a project of Claude Code's."""
+    own = (
+        folder / name for folder in places.workspaces for name in (".claude", "CLAUDE.md", "CLAUDE.local.md")
+    )
+    if any(map(exists, own)):
+        return replace(places, agents={CLAUDE_CODE: Place(places.workspaces[0] / ".claude", IN_WORKSPACES)})
+    return places

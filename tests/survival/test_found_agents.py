@@ -1,0 +1,71 @@
+"""Deaths and full disks, at every write to the agents that are found in the home folder."""
+
+import pytest
+
+from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.workflows.moving import moving
+from tests.support.agents import ClaudeProject, HermesHome, codex_summary, gemini_memory
+from tests.survival.interrupting import die, fill_disk
+from tests.survival.scenes import Scene, decide, furnish, undo
+from tests.survival.stage import AGENTS, Stage
+
+
+def first_of(backend, source):
+    return next(item for item, _ in backend.sources[source].everything())
+
+
+def forget(source):
+    return lambda backend: backend.decisions.decide("forget", [first_of(backend, source)], Options()).run()
+
+
+def edit_topic(backend):
+    return backend.decisions.edit(
+        first_of(backend, "claude-code"), {"Text": "It is 7443.", "Index line": "7443"}
+    )
+
+
+def move(backend):
+    item = first_of(backend, "claude-code")
+    return moving(backend, item.agent, item.project, str(backend.places.home / AGENTS / "new")).run()
+
+
+SCENES = {
+    **{f"forget in {name}": Scene(forget(name)) for name in ("claude-code", "hermes", "codex", "gemini")},
+    **{f"undo in {name}": Scene(undo, (forget(name),)) for name in ("claude-code", "codex")},
+    "edit a topic": Scene(edit_topic),
+    "move a project": Scene(move),
+    "accept a write": Scene(decide("accept", "9aefd751")),
+    "undo a write": Scene(undo, (decide("accept", "9aefd751"),)),
+    "patch a skill": Scene(decide("accept", "2c0da856")),
+}
+
+
+@pytest.fixture
+def furnished(host):
+    home = host.root / AGENTS
+    ClaudeProject(home).remember("port", "Staging listens on 9443.", "9443")
+    ClaudeProject(home, "new").memory.mkdir(parents=True)
+    (HermesHome.sample(home / ".hermes").root / "state.db").unlink()
+    codex_summary(home, "Use pnpm, never npm.", "Reports are short.")
+    gemini_memory(home, home / "wiki", "The wiki is on elm.")
+    return furnish(host)
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_each_decision_is_whole_or_absent(furnished, name):
+    action, earlier = SCENES[name]
+    with Stage(furnished, *earlier) as stage:
+        wholes = stage.wholes(action)
+        reached = [wholes.index(stage.restart()) for _ in stage.interruptions(action, die)]
+    assert set(reached) == {0, 1}
+
+
+@pytest.mark.parametrize("name", ["forget in codex", "accept a write", "move a project"])
+def test_whenever_the_disk_fills_the_operator_is_told_the_truth(furnished, name):
+    def told(backend):
+        return (outcome := SCENES[name].action(backend)).summary, bool(outcome.done)
+
+    with Stage(furnished) as stage:
+        absent, whole = stage.wholes(SCENES[name].action)
+        for said, done in stage.interruptions(told, fill_disk):
+            assert stage.restart() == (whole if done or "is recorded" in said else absent), said
