@@ -14,6 +14,7 @@ from reclaw_tui.model.clock import iso
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import WAITING_PANES, Item
+from reclaw_tui.model.traces import Use
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.evidence import related_json
 from reclaw_tui.review.kinds.base import Options
@@ -74,6 +75,11 @@ def item_json(backend: Backend, item: Item) -> dict[str, object]:
         "deferred_until": iso(due) if due else None,
         **backend.kinds[item.kind].row_facts(item),
     }
+
+
+def use_json(use: Use | None) -> dict[str, object] | None:
+    """Null where there is no record, which is not the same as never."""
+    return None if use is None else {"times": use.times, "last_at": iso(use.last) if use.times else None}
 
 
 def full_json(backend: Backend, item: Item) -> dict[str, object]:

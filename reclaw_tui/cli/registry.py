@@ -32,6 +32,8 @@ SECTIONS = {
         "check": ("recall.asking:recall", "The same as recall."),
         "explain": ("recall.asking:explain", "Show how the best matches were scored."),
         "search": ("recall.searching:search", "List the best matches in any source."),
+        "blame": ("recall.tracing:blame", "Show who wrote each version of an entry, and why."),
+        "recalls": ("recall.tracing:recalls", "List the times that an agent was given memory."),
         "list": ("recall.browsing:list_memory", "List accepted memory."),
         "stats": ("recall.browsing:stats", "Count what is stored and waiting."),
         "sessions": ("recall.sessions:sessions", "List accepted, pending and open sessions."),
@@ -76,4 +78,16 @@ SECTIONS = {
     },
 }
 COMMANDS = {name: entry for commands in SECTIONS.values() for name, entry in commands.items()}
-EVERYDAY = ("queue", "show", "accept", "reject", "edit", "forget", "undo", "search", "doctor", "demo")
+EVERYDAY = (
+    "queue",
+    "show",
+    "accept",
+    "reject",
+    "edit",
+    "forget",
+    "undo",
+    "search",
+    "blame",
+    "doctor",
+    "demo",
+)

@@ -23,8 +23,10 @@ from reclaw_tui.review.query import Query
 from reclaw_tui.sources.remnic.source import RemnicSource
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.recall_log import HOOK, RecallLog
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
+from reclaw_tui.workflows.recalling.given import given_for
 
 FIRST_FRAME = FirstFrame("throwaway store", host="demo")
 _OPERATOR = "on-call"
@@ -60,6 +62,7 @@ def demo_backend(folder: Path, settings: Settings, *, read_only: bool = False) -
         waiting = {item.title: item for pane in QUEUES for item in earlier.items(pane, Query())}
         for action, title, reason in WEEK["decided"]:
             earlier.decisions.decide(action, [waiting[title]], Options(reason, until=now() + 3 * DAY)).run()
+        _write_recalls(earlier)
     finally:
         earlier.close()
     workspace.write_the_night(folder / "workspace")
@@ -72,6 +75,16 @@ def _write_records(stores: Stores) -> None:
             at = _ago(hours)
             stored = replace(record, id=stores.records.new_id(record, at), created_at=at, validated_at=at)
             stores.database.apply(db, stores.records.insertion(stored))
+
+
+def _write_recalls(backend: Backend) -> None:
+    """What our hook would have given in the chats."""
+    log = RecallLog(backend.places, backend.settings)
+    for chat in WEEK["chats"]:
+        for minutes, _, _, prompt, *_ in chat["turns"]:
+            given = given_for(prompt, backend.places, backend.settings, lambda: backend.answers)
+            if given.items:
+                log.add(HOOK, chat["key"], prompt, given.items, given.block, at=now() - minutes * 60)
 
 
 def _drafts(stores: Stores) -> Iterator[FileChange]:

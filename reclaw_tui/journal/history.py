@@ -67,6 +67,9 @@ class History:
     def step(self, number: int) -> LogStep | None:
         return next((LogStep(*row) for row in self._select(f"{_STEPS} WHERE s.id = ?", [number])), None)
 
+    def step_of(self, entry: int) -> LogStep | None:
+        return self.step(self._select("SELECT step FROM reclaw_entries WHERE id = ?", [entry])[0][0])
+
     def entries(self, step: int, limit: int = -1) -> list[LogEntry]:
         return self._entries("WHERE e.step = ? ORDER BY e.id LIMIT ?", step, limit)
 

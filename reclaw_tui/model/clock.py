@@ -76,6 +76,19 @@ def parse_day(text: str) -> date | None:
         return None
 
 
+def parse_since(text: str) -> float:
+    """Read a past time as an operator types it: a span back from now, a day, or a moment."""
+    if day := parse_day(text.strip().lower()):
+        return datetime(day.year, day.month, day.day).timestamp()
+    if (span := parse_span(text)) is not None:
+        return now() - span
+    if (moment := parse_time(text)) is None:
+        raise UsageError(
+            f"Cannot read {text!r} as a time. Use a span (4h, 3d), yesterday, a weekday or a date."
+        )
+    return moment
+
+
 def parse_until(text: str) -> float:
     """Read a future time as an operator types it, in the host's time zone."""
     start = now()

@@ -18,8 +18,9 @@ from reclaw_tui.storage.discovery.places import Places
 VECTOR_SPACE = "vector space"
 # Raise this whenever the tables, or the rules that fill them, change.
 _FORMAT = 17
+META = "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
 _TABLES = (
-    "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    META,
     """CREATE TABLE files (
         key TEXT PRIMARY KEY, id TEXT, kind TEXT, pane TEXT, title TEXT, status TEXT, created REAL,
         version TEXT, category TEXT, source TEXT, flags TEXT, members TEXT, text TEXT,
@@ -99,10 +100,13 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 class Cache:
     """One thread uses it at a time. Where it cannot write, it lives in memory and has no path."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self.folder = folder
-        self.path = folder / "index.sqlite" if folder else None
-        self._signature = f"{_FORMAT} {__version__}"
+    def __init__(
+        self, folder: Path | None, name: str = "index", tables: Sequence[str] = _TABLES, rules: str = ""
+    ) -> None:
+        """`rules` stands for whatever else decides what it holds."""
+        self.folder, self._tables = folder, tables
+        self.path = folder / f"{name}.sqlite" if folder else None
+        self._signature = f"{_FORMAT} {__version__} {rules}".rstrip()
         try:
             try:
                 self._connection = self._open()
@@ -151,7 +155,7 @@ class Cache:
         connection.execute("COMMIT")
 
     def _create_tables(self, run: Callable[[str, Sequence[str]], object]) -> None:
-        for statement in _TABLES:
+        for statement in self._tables:
             run(statement, ())
         run("INSERT INTO meta VALUES ('signature', ?)", [self._signature])
 
@@ -163,7 +167,7 @@ class Cache:
         """Forget everything, leaving no trace of it in the file. Other processes can keep it open."""
         self.run("PRAGMA secure_delete = ON")
         with self.writing():
-            for statement in reversed(_TABLES):
+            for statement in reversed(self._tables):
                 if table := re.match(r"CREATE (?:VIRTUAL )?TABLE (\w+)", statement):
                     self.run(f"DROP TABLE {table[1]}")
             self._create_tables(self.run)

@@ -26,6 +26,7 @@ from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.kinds.blocks import ago, muted
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.kinds.lookup import Kinds
+from reclaw_tui.review.ordering import arranged
 from reclaw_tui.review.pending_items import newest_first
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
@@ -43,6 +44,7 @@ from reclaw_tui.storage.unsaved import Unsaved, unsaved_folder_of
 if TYPE_CHECKING:
     from reclaw_tui.recall.answers import Answers
     from reclaw_tui.review.memory_search import MemorySearch
+    from reclaw_tui.review.tracing.traces import Traces
 
 _LOG_SHOWN = 2000
 
@@ -130,6 +132,16 @@ class Backend:
 
         return MemorySearch(self.context)
 
+    @property
+    def traces(self) -> "Traces":
+        return self.context.traces
+
+    def _close_indexes(self) -> None:
+        for source in self.context.every_source:
+            source.close()
+        if "traces" in vars(self.context):
+            self.traces.close()
+
     def recover(self) -> list[str]:
         """Finish what a crash left half done. Returns what the operator should be told."""
         with self.lock:
@@ -150,8 +162,7 @@ class Backend:
 
     def close(self) -> None:
         with self.lock:
-            for source in self.context.every_source:
-                source.close()
+            self._close_indexes()
             self.stores.close()
             self.cache.close()
 
@@ -178,8 +189,7 @@ class Backend:
     def rebuild_cache(self) -> None:
         """Empty the cache for good. The next `refresh` fills it again."""
         with self.lock:
-            for source in self.context.every_source:
-                source.close()
+            self._close_indexes()
             self.cache.empty()
             self.queues.adopt_rules()
             self.queues.load()
@@ -188,6 +198,10 @@ class Backend:
         """For whoever lists the changes: the first look at what agents store by themselves is recorded."""
         self.arrivals.may_record = True
         return self.in_turns(self.arrivals.refresh())
+
+    def read_logs(self, due_only: bool = False) -> Iterator[Progress]:
+        """Catch up with the agents' transcripts, and with our own record of what was given."""
+        return self.in_turns(self.traces.refresh(due_only))
 
     def compare_by_meaning(self, lock: AbstractContextManager[object] | None = None) -> Iterator[Progress]:
         """With a model, find the repeats that share few words. Raises ReclawError if the model fails."""
@@ -246,21 +260,22 @@ class Backend:
 
     def items(self, pane: str, query: Query, unfolded: bool = False) -> list[Item]:
         with self.lock:
-            if pane == LOG:
-                return query.apply(map(step_item, self.journal.history.steps(_LOG_SHOWN)))
-            pending = self.queues.pending
-            if query.group:
-                members = query.apply(item for item in pending.group(query.group) if item.pane == pane)
-                return (
-                    sorted(members, key=lambda item: (item.source, item.line)) if pane == CHANGES else members
-                )
-            # A key on a fold would decide the changes that the filter leaves out too.
-            unfolded = unfolded or (pane == CHANGES and bool(query.words or query.narrows))
-            waiting = pending.unfolded(pane) if unfolded else pending.waiting(pane)
-            if not (others := (query.statuses or WAITING) - WAITING):
-                return query.apply(waiting)
-            decided = self.queues.decided(pane) if others - {DEFERRED} else []
-            return sorted(query.apply((*waiting, *pending.deferred(pane), *decided)), key=newest_first)
+            return arranged(self._items(pane, query, unfolded), query, self.context)
+
+    def _items(self, pane: str, query: Query, unfolded: bool) -> list[Item]:
+        if pane == LOG:
+            return query.apply(map(step_item, self.journal.history.steps(_LOG_SHOWN)))
+        pending = self.queues.pending
+        if query.group:
+            members = query.apply(item for item in pending.group(query.group) if item.pane == pane)
+            return sorted(members, key=lambda item: (item.source, item.line)) if pane == CHANGES else members
+        # A key on a fold would decide the changes that the filter leaves out too.
+        unfolded = unfolded or (pane == CHANGES and bool(query.words or query.narrows))
+        waiting = pending.unfolded(pane) if unfolded else pending.waiting(pane)
+        if not (others := (query.statuses or WAITING) - WAITING):
+            return query.apply(waiting)
+        decided = self.queues.decided(pane) if others - {DEFERRED} else []
+        return sorted(query.apply((*waiting, *pending.deferred(pane), *decided)), key=newest_first)
 
     def current(self, key: str) -> Item | None:
         """An item as it is now."""
@@ -278,10 +293,19 @@ class Backend:
                 *self._standing(item),
                 *self._company(item),
                 *rest,
+                *self._traced(item),
                 *evidence.alerts(self.context, item),
                 *evidence.later_blocks(self.context, item),
                 *self.decisions.copies.blocks(item),
             ]
+
+    def _traced(self, item: Item) -> list[Block]:
+        """Nothing is said of this until the logs have been read, in the background or by a command."""
+        if "traces" not in vars(self.context) or not self.traces.is_ready:
+            return []
+        from reclaw_tui.review.tracing.summary import traced_blocks
+
+        return traced_blocks(self.context, item)
 
     def _standing(self, item: Item) -> list[Block]:
         """For what is not waiting: who decided it, when and why."""

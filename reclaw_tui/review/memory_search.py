@@ -7,6 +7,7 @@ from itertools import islice
 
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.review.ordering import arranged
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.source import Context, Hit, Search, Source
 from reclaw_tui.storage.discovery.places import abbreviated
@@ -15,6 +16,7 @@ from reclaw_tui.text.phrases import listed
 _OUT_OF_RECALL = frozenset({"forgotten", "archived"})
 _CHANNELS = "channels"
 _SESSION = "session"
+_ALL = 2**60
 SCOPES = ("long-term", _SESSION, "all")
 
 
@@ -30,6 +32,7 @@ class Found:
 
 class MemorySearch:
     def __init__(self, context: Context) -> None:
+        self._context = context
         self.queues = context.queues
         self.sources = context.sources
         # Those that are not set up here, each with how to turn it on.
@@ -95,6 +98,20 @@ class MemorySearch:
 
     def browse(self, query: Query, limit: int, unfinished: bool = False, default: str = "") -> list[Found]:
         """A filter's words are a search, and a `source:` that names a source chooses it."""
+        if query.answer or query.recall:
+            from reclaw_tui.review.tracing.suspects import suspects
+
+            found = suspects(self, self._context.traces, query)
+        elif query.used or query.order not in ("", "newest"):
+            found = self._browse(query, limit if query.words else _ALL, unfinished, default)
+        else:
+            return self._browse(query, limit, unfinished, default)
+        by_key = {one.hit.item.key: one for one in found}
+        return [
+            by_key[item.key] for item in arranged([one.item for one in found], query, self._context)[:limit]
+        ]
+
+    def _browse(self, query: Query, limit: int, unfinished: bool, default: str) -> list[Found]:
         by_name = any(name in self.sources for name in query.sources)
         narrowing = replace(query, sources=() if by_name else query.sources, statuses=None, agents=())
         sources = self.sources_of(query, default)

@@ -1,4 +1,4 @@
-"""The filter: words, and `status:` `category:` `flag:` `source:` `age:` `agent:` `project:`."""
+"""The filter: words, and terms such as `status:` and `flag:`. docs/reviewing.md lists them."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -15,6 +15,8 @@ from reclaw_tui.text.phrases import listed
 _DECIDED = ("accepted", "rejected", "superseded", "active", "quarantined", "archived", "forgotten")
 _SETTLED = ("resolved", "merged", "both-valid")
 _FLAGS = (*FLAGS, "any", "none")
+USES = ("yes", "never", "unknown")
+ORDERS = ("newest", "oldest", "flags", "file", "used", "unused")
 _LOGGED = ("done", "undone", "partly-undone", "damaged")
 _USUAL_STATUSES = ("waiting", "deferred", "decided", "all", "a row's own status, such as rejected")
 _STATUSES = {
@@ -39,7 +41,7 @@ CATEGORY_LABELS = {
 }
 _TERM = re.compile(
     r"(-(?=(?:category|flag|source|age|agent|project):))?"
-    r'(?:(status|category|flag|source|age|agent|project|channel|group):)?(?:"([^"]*)"?|(\S*))'
+    r'(?:(status|category|flag|source|age|agent|project|channel|group|used|sort|answer|recall):)?(?:"([^"]*)"?|(\S*))'
 )
 
 Test = Callable[[Item], bool]
@@ -62,11 +64,21 @@ class Query:
     agents: tuple[str, ...] = ()
     # The group whose members are listed, unfolded.
     group: str = ""
+    # One of `USES`, and one of `ORDERS`.
+    used: str = ""
+    order: str = ""
+    # What an agent said, and the id of a time that it was given memory. Either asks what lay behind it.
+    answer: str = ""
+    recall: str = ""
 
     @property
     def narrows(self) -> bool:
         """Whether it asks for more than words."""
         return bool(self.tests or self.sources or self.agents)
+
+    @property
+    def needs_logs(self) -> bool:
+        return bool(self.used or self.answer or self.recall) or self.order in ("used", "unused")
 
     def apply(self, items: Iterable[Item]) -> list[Item]:
         found = list(items)
@@ -101,6 +113,14 @@ def _with_term(query: Query, name: str, values: list[str], negated: bool) -> Que
         return replace(query, statuses=(query.statuses or frozenset()).union(*named))
     if name == "channel":
         return replace(query, channel=values[0])
+    if name == "used":
+        return replace(query, used=_named(name, values[0], USES)[0])
+    if name == "sort":
+        return replace(query, order=_named(name, values[0], ORDERS)[0])
+    if name == "answer":
+        return replace(query, answer=", ".join(values))
+    if name == "recall":
+        return replace(query, recall=values[0])
     if name == "group":
         return replace(query, group=values[0])
     if name == "agent" and not negated:

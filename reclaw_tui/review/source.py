@@ -14,6 +14,7 @@ from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.model.events import Event
 from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.model.traces import Log, LogLine
 from reclaw_tui.recall.scoring import Match
 from reclaw_tui.review.flagging import flags_of, in_order
 from reclaw_tui.review.listing import Listed, Listing
@@ -28,6 +29,7 @@ from reclaw_tui.text.safe import shorten
 
 if TYPE_CHECKING:
     from reclaw_tui.recall.answers import Answers
+    from reclaw_tui.review.tracing.traces import Traces
 
 S = TypeVar("S", bound="Source")
 _MOST_NAMED = 20
@@ -237,6 +239,14 @@ class Source(QueueOwner):
         """What was said around a moment: at least `count` turns on each side, if there are so many."""
         yield from ()
 
+    def logs(self) -> Iterable[Log]:
+        """Its agent's transcripts, without reading them. They are the evidence for `blame` and `recalls`."""
+        return ()
+
+    def log_lines(self, name: str, start: int) -> Iterator[LogLine]:
+        """Of one of those, from that position on. Bad input is passed over."""
+        yield from ()
+
     def episode_blocks(self) -> list[Block]:
         """What to show under any episode."""
         return []
@@ -281,9 +291,18 @@ class Context:
     def source(self, kind: type[S]) -> S:
         return next(source for source in self.every_source if isinstance(source, kind))
 
+    def source_of(self, item: Item) -> str:
+        return next((name for name, source in self.sources.items() if item.kind in source.kinds), "")
+
     def current(self, key: str) -> Item | None:
         """An item of some source's memory, as it is now."""
         return next(filter(None, (source.get(key) for source in self.sources.values())), None)
+
+    @cached_property
+    def traces(self) -> "Traces":
+        from reclaw_tui.review.tracing.traces import Traces
+
+        return Traces(self)
 
     @cached_property
     def answers(self) -> "Answers":

@@ -99,7 +99,9 @@ class StoreWatcher:
         self._tell()
 
     def _extras(self) -> Iterator[Progress]:
-        """What only the Memory pane needs is kept up only while that is open."""
+        """The logs wait for the stores. What only the Memory pane needs is kept up while that is open."""
+        if not self.loading:
+            yield from self._backend.read_logs(due_only=True)
         if sources := self.watched_sources:
             memory = self._backend.memory
             yield from self._backend.in_turns(chain(memory.refresh(sources), memory.audit()))

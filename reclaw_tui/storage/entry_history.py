@@ -106,6 +106,13 @@ class EntryHistory:
             return DocumentHistory(revision, gaps, versions, reviewed)
         return DocumentHistory(0, {}, [], reviewed)
 
+    def versions_of(self, folder: str, path: str, entry: str) -> list[Version]:
+        """The oldest first."""
+        sql = f"""SELECT at, lines, role FROM {VERSIONS} WHERE entry = ? AND document =
+            (SELECT id FROM {DOCUMENTS} WHERE folder = ? AND path = ?) ORDER BY id"""
+        rows = self._database.select(VERSIONS, sql, [entry, folder, path])
+        return [Version(entry, at, _lines(lines), Role(role)) for at, lines, role in rows]
+
     def record(
         self, folder: str, path: str, revision: int, gaps: dict[str, int], versions: Sequence[Version]
     ) -> bool:

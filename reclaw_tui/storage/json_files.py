@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 from reclaw_tui.model import limits
@@ -89,6 +89,17 @@ def text_of(value: object) -> str:
     if isinstance(value, list):
         return "\n".join(text_of(part) for part in value if not isinstance(part, list))
     return "" if value is None else well_formed(json.dumps(value, ensure_ascii=False, default=repr))
+
+
+def text_at(holder: JsonObject, key: str) -> str:
+    """Blank unless it is a string."""
+    return well_formed(value) if isinstance(value := holder.get(key), str) else ""
+
+
+def objects_at(holder: JsonObject, key: str) -> Iterator[JsonObject]:
+    """The object under that key, or those in the list there."""
+    value = holder.get(key)
+    return (one for one in (value if isinstance(value, list) else [value]) if isinstance(one, dict))
 
 
 def texts_of(value: object) -> tuple[str, ...]:

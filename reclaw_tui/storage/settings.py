@@ -40,6 +40,8 @@ SETTINGS = (
     Setting("review.defer_for", "1d", "How long `d` and `reclaw defer` hide an item."),
     Setting("recall.ranking", "reclaw", "`plugin` gives the plugins' exact answers.", ("reclaw", "plugin")),
     Setting("recall.synonyms", True, "Match the synonyms of a query's words too."),
+    Setting("recalls.record", True, "Record what the hook and the tools give an agent, for `recalls`."),
+    Setting("recalls.keep_for", "30d", "How long that record is kept."),
     Setting("semantic.enabled", True, "Search by meaning too, once a model or an endpoint is set up."),
     Setting("semantic.model_dir", "", "A folder with an ONNX model, instead of the downloaded one."),
     Setting("semantic.endpoint", "", "An OpenAI-compatible embeddings URL. It is sent your stored text."),

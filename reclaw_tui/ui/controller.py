@@ -32,7 +32,7 @@ _REDRAW_SECONDS = 0.1
 _KEEP_TEXT_SECONDS = 0.5
 # Keys closer together than this came in one packet.
 _BURST_SECONDS = 0.05
-_UNNOTICED_SECONDS = 0.15
+_UNNOTICED_SECONDS, _BRIEF_SECONDS = 0.15, 1.0
 _AFTER_SAVING = ("open", "episode", "quit")
 
 
@@ -179,8 +179,9 @@ class Controller:
             fields.insert(self.dialog.field, text)
         elif not self.dialog and self.state.filtering:
             self.filtering.paste(text)
-        elif not self.dialog:
-            self.state.say("Pasted text is taken only by a filter or a form.", "warning")
+        elif not self.dialog and text.strip():
+            self.state.touched = True
+            await self._handlers.paste(text)
 
     async def open_dialog(self, dialog: Dialog) -> None:
         await self.close_dialog()
@@ -205,9 +206,15 @@ class Controller:
             results.append(work())
             yield from ()
 
-        self.run_behind(SAVING, steps(), lambda: then(results[0]))
+        await self.run_briefly(SAVING, steps(), lambda: then(results[0]), _UNNOTICED_SECONDS)
+
+    async def run_briefly(
+        self, start: Progress, steps: Iterable[Progress], then: Then, seconds: float = _BRIEF_SECONDS
+    ) -> None:
+        """The keys behind it wait for it, unless it turns out to be long."""
+        self.run_behind(start, steps, then)
         with suppress(TimeoutError):
-            await self._finish_saving(_UNNOTICED_SECONDS)
+            await self._finish_saving(seconds)
 
     async def _finish_saving(self, seconds: float | None = None) -> None:
         assert self._job

@@ -77,4 +77,4 @@ def test_conflicts_are_found_without_comparing_all_pairs(host, open_backend, mon
 
 def test_everything_in_the_registry_loads(backend):
     assert all(isinstance(backend.kinds[name], Kind) for name in backend.kinds.classes)
-    assert len({*backend.sources, *backend.memory.off}) == len(registry.SOURCES)
+    assert len({*backend.sources, *backend.memory.off}) == len(registry.SOURCES) + len(registry.FOUND)

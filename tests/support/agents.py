@@ -110,3 +110,47 @@ class Agents:
 
     def flags(self):
         return {row["text"]: row["flags"] for row in self("audit", "--json").json}
+
+
+class ClaudeSession:
+    """A transcript, in the shape that Claude Code writes. Each line is a minute after the last."""
+
+    def __init__(self, project, name, hour=10):
+        self.path, self._hour, self._count = project.sessions / f"{name}.jsonl", hour, 0
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._cwd = str(project.folder)
+
+    def _add(self, kind, **fields):
+        self._count += 1
+        row = {
+            "type": kind,
+            "timestamp": f"2026-11-20T{self._hour:02}:{self._count:02}:00Z",
+            "cwd": self._cwd,
+        }
+        with self.path.open("a") as file:
+            file.write(json.dumps(row | fields) + "\n")
+        return self
+
+    def say(self, text, role="user", **fields):
+        return self._add(role, message={"role": role, "content": text}, **fields)
+
+    def load(self, *paths):
+        files = [{"path": str(path), "content": path.read_text()} for path in paths]
+        return self._add("attachment", attachment={"type": "instructions", "files": files})
+
+    def call(self, tool, output="Done.", result=None, failed=False, **given):
+        name = f"call{self._count}"
+        self.say([{"type": "tool_use", "id": name, "name": tool, "input": given}], "assistant")
+        answer = {"type": "tool_result", "tool_use_id": name, "content": output, "is_error": failed}
+        return self.say([answer], toolUseResult=result or {})
+
+    def create(self, path):
+        """The file is there already, as the call would have left it."""
+        return self.call("Write", result={"type": "create"}, file_path=str(path), content=path.read_text())
+
+    def edit(self, path, old, new):
+        original = path.read_text()
+        write(path, original.replace(old, new))
+        return self.call(
+            "Edit", result={"originalFile": original}, file_path=str(path), old_string=old, new_string=new
+        )

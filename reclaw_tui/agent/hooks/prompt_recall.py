@@ -7,10 +7,13 @@ from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
 from reclaw_tui.storage.discovery.places import Places, exists
 from reclaw_tui.storage.hook_files import Indexer
 from reclaw_tui.storage.pins import Pins
+from reclaw_tui.storage.recall_log import HOOK
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.totalreclaw.settings import plugin_settings
+from reclaw_tui.text.wrappers import unwrap
 from reclaw_tui.workflows.recalling.given import given_for
 from reclaw_tui.workflows.recalling.recaller import Recaller
+from reclaw_tui.workflows.recalling.recording import record
 
 # Even finding what changed in a larger database takes more time than a hook has.
 _CHECKED_AT_ONCE = 4 * 1024 * 1024
@@ -30,9 +33,11 @@ class PromptRecall:
         if event.fact("trigger") == "heartbeat":
             return ""
         pin = Pins(self._places).get(event.session_key)
-        return given_for(
-            event.prompt, self._places, self._settings, lambda: self._answers(has_time), pin
-        ).block
+        given = given_for(event.prompt, self._places, self._settings, lambda: self._answers(has_time), pin)
+        if given.block and not self._read_only:
+            prompt = unwrap(event.prompt)
+            record(self._places, self._settings, HOOK, event.session_key, prompt, given.items, given.block)
+        return given.block
 
     def _answers(self, has_time: Callable[[], bool]) -> Answers | None:
         if not exists(database := self._places.database.path):

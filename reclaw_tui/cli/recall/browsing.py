@@ -3,7 +3,7 @@
 import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
-from reclaw_tui.cli.items import item_json
+from reclaw_tui.cli.items import item_json, use_json
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.items import WAITING_PANES
@@ -31,7 +31,9 @@ def list_memory(
     """
     backend = invocation.backend
     query = parse_query(f"{filter_text} category:{category}")
-    default = "" if backend.places.workspaces else RECORDS
+    default = "" if backend.places.workspaces or query.needs_logs else RECORDS
+    if query.needs_logs:
+        with_progress(backend.read_logs())
     with_progress(backend.memory.refresh(sources := backend.memory.sources_of(query, default)))
     with_progress(backend.memory.audit())
     found = backend.memory.browse(query, limit or 2**60, default=default)
@@ -39,10 +41,12 @@ def list_memory(
     for source in sources:
         if source.notice:
             tell(source.notice)
-    if default and not query.sources and not backend.queues.entries.table.is_empty and not as_json:
-        tell("For the agent's notes, add: --filter source:notes")
+    others = [name for name, one in backend.sources.items() if one.document_stores and one.count()]
+    if default and others and not (query.sources or query.agents or as_json):
+        tell(f"For the agent's notes, add: --filter source:{','.join(others)}")
     if as_json:
-        print_json([item_json(backend, item) for item in items])
+        uses = ({"use": use_json(backend.traces.use_of(item))} if query.needs_logs else {} for item in items)
+        print_json([{**item_json(backend, item), **use} for item, use in zip(items, uses, strict=True)])
         return
     print_table(
         (

@@ -5,11 +5,12 @@ from dataclasses import replace
 import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
-from reclaw_tui.cli.items import full_json, id_argument, item_json, print_detail
+from reclaw_tui.cli.items import full_json, id_argument, item_json, print_detail, use_json
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
 from reclaw_tui.journal.damage import find_damage
 from reclaw_tui.model.clock import local, now
-from reclaw_tui.model.items import CHANGES, QUEUES, WAITING_PANES
+from reclaw_tui.model.items import CHANGES, MEMORY, QUEUES, WAITING_PANES
+from reclaw_tui.review.evidence import owner_of, where
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.query import parse_query
@@ -33,6 +34,8 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
     backend = invocation.backend
     if pane == CHANGES:
         with_progress(backend.look_for_changes())
+    if query.needs_logs:
+        with_progress(backend.read_logs())
     items = [
         item for name in ([pane] if pane else QUEUES) for item in backend.items(name, query, unfolded=as_json)
     ]
@@ -53,7 +56,7 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
             backend.queues.public_id(item),
             item.change if pane else item.pane,
             brief_span(now() - item.created) if item.created else "-",
-            f"{item.source.partition(':')[2]}:{item.line}" if item.change else "",
+            where(item) if item.line else item.source if item.change else owner_of(item),
             ",".join(item.flags if item.status == "pending" else (item.status, *item.flags)),
             item.title
             if item.kind == "unreadable"
@@ -71,8 +74,11 @@ def show(invocation: Invocation, name: str, as_json: bool) -> None:
     """Show a change, note, draft, open session, conflict, procedure or record in full."""
     backend = invocation.backend
     item = find(backend, name)
+    if item.change or item.pane == MEMORY:
+        with_progress(backend.read_logs())
     if as_json:
-        print_json(full_json(backend, item))
+        use = {"use": use_json(backend.traces.use_of(item))} if item.change or item.pane == MEMORY else {}
+        print_json({**full_json(backend, item), **use})
     else:
         print_detail(backend, item)
 

@@ -7,8 +7,8 @@ import click
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import ids_argument
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
-from reclaw_tui.cli.review.deciding import decide, reason_option
-from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.cli.review.deciding import decide, finish, reason_option
+from reclaw_tui.model.errors import ReclawError, UsageError
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.text.safe import shorten
@@ -66,12 +66,26 @@ def forget(invocation: Invocation, ids: Sequence[str], reason: str, as_json: boo
 
 @click.command()
 @ids_argument
+@click.option(
+    "--version", type=click.IntRange(1), metavar="N", help="An earlier version, as `blame` numbers them."
+)
 @reason_option
 @json_option
 @pass_invocation
-def restore(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool) -> None:
+def restore(
+    invocation: Invocation, ids: Sequence[str], version: int | None, reason: str, as_json: bool
+) -> None:
     """Bring back what was forgotten, merged or lost a conflict. See: list --filter status:all"""
-    decide(invocation, "restore", ids, Options(reason), as_json)
+    if version is None:
+        decide(invocation, "restore", ids, Options(reason), as_json)
+        return
+    from reclaw_tui.cli.recall.tracing import blame_of
+    from reclaw_tui.workflows.tracing.restoring import restoring
+
+    if ids[1:]:
+        raise UsageError("--version is of one ID.")
+    backend, found = invocation.backend, blame_of(invocation.backend, ids[0])
+    finish(backend, lambda: restoring(backend, found.item, found.versions, version, reason), as_json)
 
 
 @click.command()

@@ -9,6 +9,7 @@ from reclaw_tui.model.changes import LineChange
 from reclaw_tui.model.entries import Content, Document, Edit, Lines, Plan, PromptUse
 from reclaw_tui.model.errors import LeftAlone
 from reclaw_tui.model.statements import PROJECT
+from reclaw_tui.model.traces import Origin, Snapshot
 from reclaw_tui.storage.agent_notes import AgentNotes
 from reclaw_tui.storage.line_folder import LineFolder
 
@@ -52,6 +53,10 @@ class DocumentStore(ABC):
     @abstractmethod
     def read(self, path: str) -> Content:
         """Raises Unreadable with the cause."""
+
+    @abstractmethod
+    def content_of(self, path: str, data: bytes | None) -> Content:
+        """As `read`, of what a transcript or a backup says that it held."""
 
     def words(self, lines: Lines) -> str:
         """The text of an entry that has these lines."""
@@ -121,6 +126,22 @@ class DocumentStore(ABC):
     def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
         """The names of the program's own files and tables that hold any of these."""
         yield from ()
+
+    def origin_of(self, content: Content, lines: Lines) -> Origin | None:
+        """The session that the agent's own records name for the entry that has these lines."""
+        return None
+
+    def backups(self, path: str) -> Iterable[Snapshot]:
+        """The copies that the agent's program has kept of a document."""
+        return ()
+
+    def given_with(self, path: str, text: str) -> Iterable[str]:
+        """The documents that count as given whole, when the agent is given that text of this one."""
+        return ()
+
+    def is_logged(self, path: str) -> bool:
+        """Whether the agent's logs show every time that it is given this document."""
+        return True
 
     def checks(self) -> Iterator[str]:
         """Warnings for `doctor`."""

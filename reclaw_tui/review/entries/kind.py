@@ -12,6 +12,7 @@ from reclaw_tui.model.errors import LeftAlone, NeedsConsent, Refused, Stale
 from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import CHANGES, Item
 from reclaw_tui.model.records import Draft, Record
+from reclaw_tui.model.traces import Origin
 from reclaw_tui.recall import ranking
 from reclaw_tui.review.entries import detail
 from reclaw_tui.review.entries.actions import EntryActions, removes, tidied
@@ -147,6 +148,10 @@ class EntryKind(Kind):
 
     def plain_text(self, item: Item) -> str:
         return self._cached(item).text if item.version else item.title
+
+    def origin(self, item: Item) -> Origin | None:
+        tracked, row = self._current(item)
+        return tracked.store.origin_of(tracked.content, tracked.known[row.id].lines)
 
     def stored_texts(self, item: Item) -> list[str]:
         if not item.version:

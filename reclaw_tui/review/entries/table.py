@@ -27,7 +27,7 @@ def document_of(row: EntryRow) -> Document:
 
 
 def _indexed(row: EntryRow) -> tuple[object, ...]:
-    return row.status in _INDEXED, row.text, row.subject
+    return row.status in _INDEXED, row.source, row.text, row.subject
 
 
 class EntryTable:

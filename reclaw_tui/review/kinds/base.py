@@ -1,8 +1,9 @@
 """What every kind of item can be asked, and what the rules may read."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from reclaw_tui.model.changes import Change, Decision
 from reclaw_tui.model.detail import Block
@@ -10,6 +11,7 @@ from reclaw_tui.model.errors import NeedsForce, Refused, Stale, Unreadable
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import DEFERRED, WAITING, Item
 from reclaw_tui.model.records import Draft, Record
+from reclaw_tui.model.traces import Origin
 from reclaw_tui.review.flagging import Concern, guarded
 from reclaw_tui.review.source import Context
 from reclaw_tui.storage.folder import Folder, Stored, version_of
@@ -119,6 +121,22 @@ class Kind:
     def plain_text(self, item: Item) -> str:
         """What is copied to the clipboard."""
         return "\n".join(field.value for field in self.form(item).fields if field.value)
+
+    def text_of(self, item: Item) -> str:
+        """What `blame` follows. `edit --text` takes the same."""
+        name = item.key.partition(":")[0]
+        with suppress(Unreadable):
+            if name in self.stores.folders and (stored := self.stores.folders[name].load(item.path)):
+                return self.text_in(stored.value) or self.plain_text(item)
+        return self.plain_text(item)
+
+    def text_in(self, value: Any) -> str | None:
+        """The same, of what its file holds or once held. None if reclaw never rewords such a file."""
+        return None
+
+    def origin(self, item: Item) -> Origin | None:
+        """The session that it says that it came from."""
+        return None
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         raise self.cannot(action)

@@ -22,8 +22,9 @@ from reclaw_tui.model.entries import (
     Role,
 )
 from reclaw_tui.model.errors import Refused, Stale, Unreadable
+from reclaw_tui.model.traces import Origin
 from reclaw_tui.review.entries.documents import Unlisted
-from reclaw_tui.sources.claude_code.index import INDEX, Index
+from reclaw_tui.sources.claude_code.index import INDEX, Index, links_in
 from reclaw_tui.sources.claude_code.projects import Project
 from reclaw_tui.sources.claude_code.topic import Topic, is_topic
 from reclaw_tui.sources.markdown import hunks
@@ -116,11 +117,21 @@ class Memory(FoundStore):
         stamp = checksum(ascii((facts, self.project, self.is_orphaned)).encode()) or ""
         return document._replace(stamp=document.stamp + stamp[:12])
 
-    def read(self, path: str) -> Content:
+    def content_of(self, path: str, data: bytes | None) -> Content:
         if path == INDEX:
-            return super().read(path)
-        data, index = self.folder.read(path), self.index
-        return self._topic(path, data, index.line_of(path) if index else "")
+            return super().content_of(path, data)
+        return self._topic(path, data, index.line_of(path) if (index := self.index) else "")
+
+    def given_with(self, path: str, text: str) -> Iterable[str]:
+        return links_in(text) if path == INDEX else [path]
+
+    def origin_of(self, content: Content, lines: Lines) -> Origin | None:
+        session = Topic.of(lines).value("originSessionId") if is_topic(lines) else ""
+        return (
+            Origin(session, "its front matter, which names the session that made the file")
+            if session
+            else None
+        )
 
     def _remarks(self) -> tuple[tuple[str, str], ...]:
         why = f"The folder of its project, {self.project}, is gone, so no session loads it"

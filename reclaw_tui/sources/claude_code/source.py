@@ -6,10 +6,12 @@ from pathlib import Path
 
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.traces import Log, LogLine
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.source import Findings
 from reclaw_tui.sources.claude_code.memory import Memory
 from reclaw_tui.sources.claude_code.projects import Project, Projects, slug_of
+from reclaw_tui.sources.claude_code.transcripts import Transcripts
 from reclaw_tui.sources.markdown.found import FoundSource, folders_in, project_at
 from reclaw_tui.sources.markdown.instructions import AGENTS, Instructions, shared_instructions
 from reclaw_tui.storage.discovery.agent_homes import CLAUDE_CODE, IN_WORKSPACES
@@ -74,6 +76,12 @@ class ClaudeCode(FoundSource):
 
     def _of_projects(self) -> list[Memory]:
         return [store for store in self.document_stores if isinstance(store, Memory) and store.is_movable]
+
+    def logs(self) -> Iterator[Log]:
+        return Transcripts(self.home).logs() if self.found.why != IN_WORKSPACES else iter(())
+
+    def log_lines(self, name: str, start: int) -> Iterator[LogLine]:
+        return Transcripts(self.home).lines(name, start)
 
     def check(self, findings: Findings) -> None:
         super().check(findings)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
@@ -11,8 +12,20 @@ from pathlib import Path
 
 from reclaw_tui.model.changes import LineChange
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.entries import Content, Document, Edit, Entry, Insert, Plan, PromptUse, Remove, Role
-from reclaw_tui.model.errors import LeftAlone
+from reclaw_tui.model.entries import (
+    Content,
+    Document,
+    Edit,
+    Entry,
+    Insert,
+    Lines,
+    Plan,
+    PromptUse,
+    Remove,
+    Role,
+)
+from reclaw_tui.model.errors import LeftAlone, Unreadable
+from reclaw_tui.model.traces import Origin
 from reclaw_tui.sources.markdown import hunks
 from reclaw_tui.sources.markdown.found import FoundFolder, FoundStore, project_at
 from reclaw_tui.sources.markdown.holding import Holding
@@ -29,6 +42,7 @@ _MOST_BYTES = 10_000
 _BUSY = "Codex is consolidating its memory. Try again once it has finished."
 _APPLIES = re.compile(r"applies_to: *cwd=(/[^;,\n]*)")
 _TASKS = re.compile(r"(?: ?\[Task \d+\])+\Z")
+_THREAD = re.compile(r"thread_id=([\w-]+)")
 _BOOKKEEPING = ("rollout_summary_files", "keywords")
 
 
@@ -136,6 +150,27 @@ class Memory(FoundStore):
         said = shorten(self._redact(_TASKS.sub("", text)), 500)
         note = f"The user removed the memory below. Forget it, and do not follow it.\n\n> {said}\n"
         return hunks.whole(self.key, f"{_NOTES}/{name}", None, note.encode())
+
+    def is_logged(self, path: str) -> bool:
+        """It searches MEMORY.md by itself, and need not cite what it found."""
+        return path == SUMMARY
+
+    def origin_of(self, content: Content, lines: Lines) -> Origin | None:
+        """By the thread that it names, or by the task that it, or the same words in MEMORY.md, came from."""
+        text = self.words(lines)
+        if named := _THREAD.search(text):
+            return Origin(named[1], "the thread that it names")
+        with suppress(Unreadable):
+            threads: dict[str, str] = {}
+            for entry in self.read(HANDBOOK).entries:
+                threads = {} if entry.lines[0].startswith("# ") else threads
+                task = re.search(r"Task \d+", " ".join(entry.subject[1:]))
+                if task and (named := _THREAD.search(entry.text)):
+                    threads.setdefault(task[0], named[1])
+                cited = re.search(r"\[(Task \d+)\]", entry.text)
+                if cited and cited[1] in threads and _TASKS.sub("", entry.text) == _TASKS.sub("", text):
+                    return Origin(threads[cited[1]], f"{cited[1]} of MEMORY.md, which names that thread")
+        return None
 
     def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
         paths = (path for pattern in _COPIES for path in sorted(self.root.glob(pattern)))

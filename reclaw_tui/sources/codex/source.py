@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.traces import Log, LogLine
 from reclaw_tui.review.entries.documents import DocumentStore
+from reclaw_tui.sources.codex import rollouts
 from reclaw_tui.sources.codex.memory import Memory
 from reclaw_tui.sources.markdown.found import FoundSource, project_at
 from reclaw_tui.sources.markdown.instructions import AGENTS, Instructions, shared_instructions
@@ -47,6 +49,13 @@ class Codex(FoundSource):
         for root in (root for root in _ROOTS.values() if exists(self.home / root)):
             unused = "config.toml turns memories off" if is_off else f"Codex reads {used}" * (root != used)
             yield Memory(f"{self.key}/{root}", self.home / root, unused, self._redacted)
+
+    def logs(self) -> Iterator[Log]:
+        return rollouts.logs_in(self.home)
+
+    def log_lines(self, name: str, start: int) -> Iterator[LogLine]:
+        roots = [store.root for store in self.document_stores if isinstance(store, Memory)]
+        return rollouts.lines_in(name, start, self.home, roots)
 
     def _redacted(self, text: str) -> str:
         from reclaw_tui.text.secrets import redact

@@ -9,6 +9,7 @@ from pathlib import Path
 from reclaw_tui.model import limits
 from reclaw_tui.model.entries import Content, Document, Edit, Insert, Lines, Plan, PromptUse, Remove, Reword
 from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.traces import Snapshot
 from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
 from reclaw_tui.sources.hermes.memory_file import (
     FILES,
@@ -87,7 +88,21 @@ class Memory(DocumentStore):
             yield Document(path, files.stamp_of(status) + files.stamp_at(self.config), status.st_mtime, True)
 
     def read(self, path: str) -> Content:
-        return _content(path, self.folder.read(path))
+        return self.content_of(path, self.folder.read(path))
+
+    def content_of(self, path: str, data: bytes | None) -> Content:
+        lines = lines_in(data)
+        return Content(path, data, lines, tuple(entries_in(lines)))
+
+    def would_list(self, path: str) -> bool:
+        return path in self.loaded
+
+    def backups(self, path: str) -> Iterator[Snapshot]:
+        for copy in (one for one in self.folder.backups() if one.name.startswith(path)):
+            with suppress(Unreadable, ValueError):
+                yield Snapshot(
+                    int(copy.suffix[1:]), "\n".join(lines_in(files.read(copy))), f"the backup {copy.name}"
+                )
 
     def words(self, lines: Lines) -> str:
         return text_of(lines)
@@ -123,7 +138,7 @@ class Memory(DocumentStore):
         return self.rewriting(content, wanted)
 
     def rewriting(self, content: Content, texts: Sequence[str]) -> Plan:
-        result = _content(content.path, written(texts))
+        result = self.content_of(content.path, written(texts))
         if texts_in(result.lines) != ["\n".join(lines_in(text.encode())) for text in texts]:
             raise Refused("An entry of Hermes's cannot have a line that is only §, which parts its entries.")
         matcher = SequenceMatcher(None, texts_in(content.lines), texts_in(result.lines), autojunk=False)
@@ -153,8 +168,3 @@ class Memory(DocumentStore):
 
 def too_long(path: str, size: int, limit: int) -> str:
     return f"{path} would have {size:,} characters, over Hermes's limit of {limit:,}. Make room first."
-
-
-def _content(path: str, data: bytes | None) -> Content:
-    lines = lines_in(data)
-    return Content(path, data, lines, tuple(entries_in(lines)))

@@ -1,11 +1,13 @@
 """Finding Hermes's profiles."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
 from reclaw_tui.model.statements import Origin, Statement
+from reclaw_tui.model.traces import Log, LogLine
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.flagging import flags_of
 from reclaw_tui.review.item_cache import Described
@@ -21,6 +23,7 @@ from reclaw_tui.text.statements import digests_of
 
 if TYPE_CHECKING:
     from reclaw_tui.sources.hermes.proposals import Proposal
+    from reclaw_tui.sources.hermes.sessions import Sessions
 
 
 class Profile(NamedTuple):
@@ -87,6 +90,20 @@ class Hermes(FoundSource):
         )
         said = Statement(key, added, Origin.DRAFT, value.created, scope=profile.memory.scope, path=path)
         return Described(item, statement=said if added else None)
+
+    @cached_property
+    def _sessions(self) -> "list[Sessions]":
+        from reclaw_tui.sources.hermes.sessions import Sessions
+
+        return [Sessions(profile.memory.root.parent) for profile in self._profiles.values()]
+
+    def logs(self) -> Iterator[Log]:
+        return (log for sessions in self._sessions for log in sessions.logs())
+
+    def log_lines(self, name: str, start: int) -> Iterator[LogLine]:
+        for sessions in self._sessions:
+            if name.startswith(prefix := f"{sessions.database}#"):
+                yield from sessions.lines(name.removeprefix(prefix), start)
 
     def scrubbed_folders(self) -> Sequence[tuple[str, Path]]:
         folders = (("pending write", one.pending.root) for one in self._profiles.values())

@@ -45,7 +45,10 @@ class MarkdownStore(DocumentStore):
         return not path.startswith(("/", "..")) and self.folder.holds(path)
 
     def read(self, path: str) -> Content:
-        return self._with_roles(self.folder.content(path, self.folder.read(path)))
+        return self.content_of(path, self.folder.read(path))
+
+    def content_of(self, path: str, data: bytes | None) -> Content:
+        return self._with_roles(self.folder.content(path, data))
 
     def _with_roles(self, content: Content) -> Content:
         if self.is_generated(content.path):
@@ -68,7 +71,7 @@ class MarkdownStore(DocumentStore):
         return self.preview(content, self.folder.plan(content, edits))
 
     def preview(self, content: Content, change: LineChange) -> Plan:
-        result = self._with_roles(self.folder.content(content.path, self.folder.fit(change, content.data)[1]))
+        result = self.content_of(content.path, self.folder.fit(change, content.data)[1])
         return Plan((change,), result, tuple(stretches_of(change, content, result)))
 
     def prompt_use(self, content: Content) -> PromptUse | None:

@@ -31,9 +31,17 @@ _SPARE_LINES = 6
 class Reading(Dialog):
     choices: tuple[tuple[str, str], ...] = (("q", "close"),)
 
-    def __init__(self, title: str, blocks: Sequence[Block], centre_on: str = "") -> None:
-        """It opens on the first line that starts with `centre_on`."""
-        super().__init__(title)
+    def __init__(
+        self,
+        title: str,
+        blocks: Sequence[Block],
+        centre_on: str = "",
+        back: Then | None = None,
+        wide: bool = False,
+    ) -> None:
+        """It opens on the first line that starts with `centre_on`. `back` follows its closing."""
+        super().__init__(title, "wide" * wide)
+        self._back = back
         self._centre_on = centre_on
         self._blocks = blocks
         self._body = Lines(self.draw, classes="spaced")
@@ -68,7 +76,7 @@ class Reading(Dialog):
 
     async def choose(self, key: str) -> None:
         if key in ("q", "?", "enter", *CANCEL_KEYS):
-            await self.close()
+            await (self._back or self.close)()
         else:
             self._ignored = f"{key} does nothing until this is closed."
 

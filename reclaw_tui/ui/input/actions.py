@@ -98,6 +98,21 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         _writing("sync", "S", "Sync: draft what was said on the channels", PANES),
         _writing("mine", "M", "Mine procedures from what the agent did", _PROCEDURES, "mine"),
     ),
+    "Trace": (
+        Action("blame", ("B",), "Blame: each version, who wrote it, and on whose word"),
+        Action(
+            "transcript",
+            ("T",),
+            "Read the transcript behind this row",
+            _ITEMS,
+            "",
+            {"sessions": "transcript"},
+        ),
+        Action("recalls", ("W",), "Why did it say that? Paste the answer, or pick a recall"),
+        Action(
+            "ask_again", ("A",), "Ask its last prompt again: what was given then, and now", (CHANGES, MEMORY)
+        ),
+    ),
     "Choose": (
         Action(
             "open",

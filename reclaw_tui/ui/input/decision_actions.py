@@ -51,10 +51,13 @@ class Stage(Protocol):
     """What a action needs from the controller."""
 
     watcher: StoreWatcher
+    dialog: Dialog | None
 
     async def open_dialog(self, dialog: Dialog) -> None: ...
 
     def run_behind(self, start: Progress, steps: Iterable[Progress], then: Then) -> None: ...
+
+    async def run_briefly(self, start: Progress, steps: Iterable[Progress], then: Then) -> None: ...
 
     async def write(self, work: Callable[[], Result], then: Callable[[Result], Awaitable[None]]) -> None: ...
 

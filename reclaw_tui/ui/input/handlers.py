@@ -1,7 +1,8 @@
 """What each action of the table does."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.text.phrases import listed
@@ -16,11 +17,17 @@ from reclaw_tui.ui.input.job_actions import JobActions
 from reclaw_tui.ui.state.console_state import ConsoleState
 from reclaw_tui.ui.terminal.shell import Shell
 
+if TYPE_CHECKING:
+    from reclaw_tui.ui.input.trace_actions import TraceActions
+
 # The actions that are one decision of the same name, on the marks or the current row.
 _DECISIONS = """accept promote reject defer reopen keep_newer keep_older keep_both revalidate close
     quarantine demote archive"""
 # What a conflict, which has two sides, has other keys for.
 _ON_ONE_SIDE = ("accept", "promote", "reject", "reject_with_reason")
+
+# These run a job of their own, and there is only ever one.
+_READING = ("open", "episode", "blame", "transcript", "recalls", "ask_again")
 
 Handler = Callable[[], Awaitable[None] | None]
 
@@ -32,6 +39,7 @@ class Handlers:
         self._app, self._stage, self._state = app, stage, state
         deciding = DecisionActions(state, stage)
         jobs = JobActions(state, stage, deciding)
+        self._deciding = deciding
         self.table: dict[str, Handler] = {
             **{name: partial(deciding.decide, name.replace("_", "-")) for name in _DECISIONS.split()},
             "reject_with_reason": deciding.reject_with_reason,
@@ -52,6 +60,10 @@ class Handlers:
             "mute": deciding.mute,
             "keep_one": deciding.keep_one,
             "later_notes": lambda: deciding.later_notes(self.run),
+            "blame": lambda: self._tracing.blame(),
+            "transcript": lambda: self._tracing.transcript(),
+            "recalls": lambda: self._tracing.recalls(),
+            "ask_again": lambda: self._tracing.ask_again(),
             "open": deciding.open_row,
             "mark": self._mark,
             "mark_all": lambda: state.pane.toggle_all(),
@@ -74,6 +86,19 @@ class Handlers:
             "quit": app.exit,
         }
 
+    @cached_property
+    def _tracing(self) -> "TraceActions":
+        """Starting the console does not pay for it."""
+        from reclaw_tui.ui.input.trace_actions import TraceActions
+
+        return TraceActions(self._state, self._stage, self._deciding)
+
+    async def paste(self, text: str) -> None:
+        """Where no field has the keys, it is taken for something that an agent said."""
+        if self._must_wait(ACTIONS["recalls"]):
+            raise Refused("Nothing was done: that must wait until this has ended.")
+        await self._tracing.pasted(text)
+
     async def press(self, key: str) -> None:
         keymap, pane = self._state.keymap, self._state.pane.name
         if action := keymap.action(pane, key):
@@ -94,7 +119,7 @@ class Handlers:
             await pending
 
     def _must_wait(self, action: Action) -> bool:
-        return bool(self._state.progress) and (action.writes or action.name in ("open", "episode"))
+        return bool(self._state.progress) and (action.writes or action.name in _READING)
 
     def _why_not(self, action: Action, pressed: str) -> str:
         key = self._state.keymap.key
@@ -106,6 +131,7 @@ class Handlers:
         return f"{pressed} works in {listed(pane.capitalize() for pane in action.panes)}."
 
     def _move(self, step: int) -> None:
+        self._state.last_decided = []
         self._state.pane.move_to(self._state.pane.cursor + step)
 
     def _scroll_detail(self, direction: int) -> None:

@@ -23,6 +23,7 @@ def _apt_labels(backend: Backend, item: Item, decided: bool) -> dict[str, str]:
         "keep_one": ("keep this one", "similar" in item.flags),
         "later_notes": ("later notes", bool(item.line) and not item.copies),
         "mute": ("mute", is_log(item)),
+        "blame": ("blame", item.pane in (MEMORY, CHANGES) and not item.copies and item.kind != ANSWER),
         "move": ("move", "orphaned" in item.flags),
         "scrub": ("scrub", "secret" in item.flags),
     }
@@ -52,8 +53,10 @@ def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
             or not keymap.keys(action.name)
         ):
             return ""
-        if item is None:
+        if item is None and action.name != "ask_again":
             return action.labels.get(pane.name, action.name) if action.name in _ROWLESS else ""
+        if item is None or action.name == "ask_again":
+            return "ask again" * bool(pane.query.answer or pane.query.recall)
         if pane.name == MEMORY and action.writes and not _applies_in_memory(backend, action, item):
             return ""
         if action.name in (apt := _apt_labels(backend, item, decided)):
@@ -71,7 +74,17 @@ def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
         # What applies everywhere gives way to what applies to this row.
         general = [
             pair
-            for text in ("mark", "later notes", "mute", "suggest", "mine", "merge", "filter")
+            for text in (
+                "later notes",
+                "mute",
+                "mark",
+                "transcript",
+                "suggest",
+                "mine",
+                "merge",
+                "blame",
+                "filter",
+            )
             for pair in pairs
             if pair[1] == text
         ]

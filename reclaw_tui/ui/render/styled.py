@@ -72,6 +72,11 @@ def joined(*parts: Text | str) -> Text:
     return Text.assemble(*(styled(part) if isinstance(part, str) else part for part in parts), end="")
 
 
+def selected(text: Text) -> Text:
+    """Colours inside a reversed row would turn into patches of background."""
+    return styled(text.plain, "selected")
+
+
 def fitted(text: Text, width: int) -> Text:
     """Cut or padded to exactly this width."""
     text = text.copy()

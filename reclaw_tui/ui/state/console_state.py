@@ -45,6 +45,8 @@ class ConsoleState:
         self.unticked: dict[str, set[str]] = {}
         # The key of an item whose secret the last message offers to scrub.
         self.leaked = ""
+        # The ids of what the last decision was about, until the cursor is moved by hand.
+        self.last_decided: list[str] = []
         self._edited = ""
 
     def say(self, text: str, tone: str = "", *, undoable: bool = False) -> None:
@@ -112,7 +114,7 @@ class ConsoleState:
             self.catch_up()
 
     def go_to(self, name: str) -> None:
-        self.pane = self.panes[name]
+        self.pane, self.last_decided = self.panes[name], []
         (self.pane.restart if name == LOG else self.pane.advance)(self._rows())
 
     def set_filter(self, text: str) -> bool:
@@ -179,6 +181,7 @@ class ConsoleState:
             self.clear_filter()
         if outcome.action in ("undo", "edit", "close") and self.pane.name != LOG:
             self.reveal(list(outcome.done[-1].subjects) if outcome.done else [])
+        self.last_decided = [done.id for done in outcome.done[:_REVEALED_AMONG]]
         tone = "warning" if outcome.failed else "good"
         summary = outcome.summary
         if STILL_ON_DISK in summary:

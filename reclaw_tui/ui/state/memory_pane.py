@@ -25,13 +25,14 @@ class MemoryPane(Pane):
         self._answer: Answer | None = None
         self._given = Given()
         self._listed = _PAGE
+        self._uses: dict[str, str] = {}
         self._matches: dict[str, Match] = {}
         # What the sources that are shown have to say about themselves.
         self.notices: list[str] = []
 
     def reach_further(self) -> bool:
         """Whether to fetch again: a plain list grows as the cursor nears its end."""
-        plain = not (self.query.words or self.query.flags)
+        plain = not (self.query.words or self.query.flags or self.query.answer)
         if grows := plain and self.cut_short and self.cursor + _PAGE // 2 > len(self.rows):
             self._listed = len(self.rows) + _PAGE * 2
         return grows
@@ -48,6 +49,8 @@ class MemoryPane(Pane):
         with self._backend.lock:
             found = memory.browse(query, limit, unfinished)
             self._answer, self._given = self._preview() if is_prompt else (None, Given())
+            listed = found if self._backend.traces.is_ready and not query.flags else ()
+            self._uses = {row.item.key: self._use_of(row.item) for row in listed}
             self.notices = [source.notice for source in memory.sources_of(query) if source.notice]
         self._matches = {row.hit.item.key: row.hit.match for row in found if row.hit.match}
         self.cut_short = len(found) == limit
@@ -66,7 +69,14 @@ class MemoryPane(Pane):
     def note(self, item: Item) -> str:
         if item.kind == ANSWER and self._answer and self._answer.matched:
             return f"{self._answer.confidence:.2f}"
-        return f"{match.score:.2f}" if (match := self._matches.get(item.key)) else ""
+        if match := self._matches.get(item.key):
+            return f"{match.score:.2f}"
+        return self._uses.get(item.key, "")
+
+    def _use_of(self, item: Item) -> str:
+        """Blank where there is no record."""
+        use = self._backend.traces.use_of(item)
+        return "" if use is None else f"used {use.times:,}" if use.times else "unused"
 
     @property
     def block(self) -> str:

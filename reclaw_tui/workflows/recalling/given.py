@@ -48,6 +48,12 @@ class Given:
     # By words alone and without what is withheld. None if memory was not asked.
     answer: Answer | None = None
 
+    @property
+    def items(self) -> list[tuple[str, str]]:
+        """What is in the block, each as its source and its id."""
+        named = re.findall(r"(?m)^(?:- (\S+) \[|Procedure (\S+): )", self.block)
+        return [("totalreclaw", record) if record else ("remnic", procedure) for record, procedure in named]
+
 
 def is_operational(prompt: str) -> bool:
     return bool(re.search(_OPERATIONAL, prompt)) or any(map(verb_of, gate.requested(prompt)))

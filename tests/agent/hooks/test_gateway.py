@@ -131,6 +131,10 @@ def test_a_forgotten_line_leaves_the_prompt_and_the_search_even_after_dreaming(g
     gateway.start()
     agent_writes("MEMORY.md", f"- {kept}\n- {gone}\n")
     assert gone in json.dumps(gateway.ask("first", "Hello.")["messages"])
+    (version,) = reclaw("blame", reclaw("queue", "changes", "--json").json[0]["id"], "--json").json[
+        "versions"
+    ]
+    assert (version["by"], version["prompt"], bool(version["session"])) == ("agent:main", "Note this.", True)
     forget("MEMORY.md")
     agent_writes("MEMORY.md", (workspace / "MEMORY.md").read_text() + "- Deploys stop on Fridays.\n")
     prompt = json.dumps(gateway.ask("fresh", "Hello.")["messages"])

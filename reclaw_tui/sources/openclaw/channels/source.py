@@ -1,11 +1,14 @@
 """What was said on the channels, searched in the transcripts themselves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
+from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar
 
 from reclaw_tui.model.events import Event, sides
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, Progress, searchable
+from reclaw_tui.model.traces import Log, LogLine
+from reclaw_tui.model.transcripts import Session
 from reclaw_tui.recall import fts
 from reclaw_tui.review.source import Findings, Hit, Search, Source
 from reclaw_tui.sources.openclaw.channels.message_index import MessageIndex, Said, name_of
@@ -44,6 +47,7 @@ class Channels(Source):
     kinds: ClassVar = {"message": f"{__package__}.kind:MessageKind"}
     is_memory = False
     beyond_scrub = "OpenClaw's transcripts, its own indexes and lcm.db"
+    _sessions: Mapping[str, Session] = MappingProxyType({})
 
     @cached_property
     def index(self) -> MessageIndex:
@@ -121,6 +125,20 @@ class Channels(Source):
         for said in (*reversed(before), *after):
             who = f"{said.speaker or 'someone'} on {said.channel}" if said.channel else said.speaker
             yield Event(said.time, "turn", self.name, who, said.text, said.id, message_item(said).key)
+
+    def logs(self) -> Iterator[Log]:
+        """A branch can be abandoned, so one that has changed is read again from its start."""
+        self._sessions = {name_of(session): session for session in self._transcripts.sessions()}
+        return (Log(name, one.id, one.version, one.version, one.key) for name, one in self._sessions.items())
+
+    def log_lines(self, name: str, start: int) -> Iterator[LogLine]:
+        from reclaw_tui.sources.openclaw.channels.log_lines import log_lines
+
+        if session := self._sessions.get(name):
+            workspace = next(
+                agent.workspace for agent in self._transcripts.agents if agent.id == session.agent
+            )
+            yield from log_lines(self._transcripts.messages(session), workspace)
 
     def check(self, findings: Findings) -> None:
         from reclaw_tui.sources.openclaw.gateway.connection import check_connection

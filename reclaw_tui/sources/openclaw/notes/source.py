@@ -1,12 +1,15 @@
 """The workspaces of OpenClaw's agents, and the folders that --workspace names."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from reclaw_tui.model.traces import Log, LogLine
 from reclaw_tui.review.entries.source import DocumentSource
 from reclaw_tui.sources.openclaw.notes.folder import WorkspaceFolder
 from reclaw_tui.sources.openclaw.notes.provenance import Provenance
 from reclaw_tui.sources.openclaw.notes.store import NotesStore
+from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_agents import Agent, find_agents
 from reclaw_tui.storage.discovery.openclaw_home import variable
 from reclaw_tui.storage.discovery.places import Places, key_of
@@ -19,7 +22,22 @@ class Notes(DocumentSource):
 
     def __init__(self, stores: Stores, settings: Settings) -> None:
         super().__init__(stores, settings)
-        self.document_stores = _discover(stores.places, settings)
+        self.document_stores = self._notes = _discover(stores.places, settings)
+
+    def _logs(self) -> dict[str, Path]:
+        """Of searches, each with its workspace. The database does not say whose each search was."""
+        found = {str(store.root / "memory/.dreams/events.jsonl"): store.root for store in self._notes}
+        own = [store for store in self._notes if store.agents]
+        return found | ({str(own[0].folder.provenance.databases[0]): own[0].root} if len(own) == 1 else {})
+
+    def logs(self) -> Iterator[Log]:
+        stamps = ((name, files.stamp_at(name) + files.stamp_at(f"{name}-wal")) for name in self._logs())
+        return (Log(name, "", stamp, stamp) for name, stamp in stamps if stamp)
+
+    def log_lines(self, name: str, start: int) -> Iterator[LogLine]:
+        from reclaw_tui.sources.openclaw.notes.records import searches_in
+
+        return searches_in(Path(name), self._logs()[name])
 
 
 def _state_dirs(places: Places, workspace: Path) -> list[Path]:

@@ -1,14 +1,15 @@
 """An agent's notes: MEMORY.md, USER.md and all of `memory/`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from datetime import datetime, timedelta
 from os import stat_result
 from pathlib import Path
 
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.entries import Content, Document, PromptUse
+from reclaw_tui.model.entries import Content, Document, Lines, PromptUse
 from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.traces import Origin, Snapshot
 from reclaw_tui.sources.markdown.folder import day_of
 from reclaw_tui.sources.markdown.store import MarkdownStore
 from reclaw_tui.sources.openclaw.notes.dreams import Dreams
@@ -78,6 +79,24 @@ class NotesStore(MarkdownStore):
 
     def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
         return self._dreams.holding(texts)
+
+    def is_logged(self, path: str) -> bool:
+        """No log shows the files that a session starts with."""
+        return path not in self.loaded
+
+    def origin_of(self, content: Content, lines: Lines) -> Origin | None:
+        from reclaw_tui.sources.openclaw.notes.records import promotion_of
+
+        return promotion_of(lines, self.folder.agent.database) if self.folder.agent else None
+
+    def backups(self, path: str) -> Iterable[Snapshot]:
+        from reclaw_tui.sources.openclaw.notes.records import backups_in
+
+        return (
+            backups_in(self.folder.provenance.databases, self.root)
+            if path == LONG_TERM and self.agents
+            else ()
+        )
 
     def checks(self) -> Iterator[str]:
         for path in self.loaded:

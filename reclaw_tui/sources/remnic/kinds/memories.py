@@ -167,6 +167,9 @@ class MemoryKind(RemnicKind):
             raise UsageError("The text is empty.")
         return text
 
+    def text_in(self, value: Memory) -> str:
+        return "\n".join(field.value for field in self.fields(value.body)).strip()
+
     def form(self, item: Item) -> Form:
         return Form(f"Edit the {self.noun[2:]}", "save", self.fields(self.stored(item).value.body))
 

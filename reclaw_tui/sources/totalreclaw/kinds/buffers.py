@@ -11,8 +11,10 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft
+from reclaw_tui.model.traces import Origin
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.sources.totalreclaw.kinds.origins import origin_of
 from reclaw_tui.sources.totalreclaw.kinds.sessions import SessionKind
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import shorten
@@ -27,6 +29,9 @@ class BufferKind(SessionKind):
     def draft(self, item: Item) -> Draft:
         buffer = self.load(self.stores.buffers, item).value
         return summarise(buffer, self.queues.flagger.rules.secret, zone_of(self.stores.places))
+
+    def origin(self, item: Item) -> Origin | None:
+        return origin_of(self.draft(item).content)
 
     def offers(self, item: Item) -> dict[str, str]:
         return {"close": "wrap up"}

@@ -10,13 +10,15 @@ from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.detail import Alert, Block
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
-from reclaw_tui.model.records import Draft, Record, Summary
+from reclaw_tui.model.records import Buffer, Draft, Record, Summary
+from reclaw_tui.model.traces import Origin
 from reclaw_tui.recall.agent_block import item_line
 from reclaw_tui.review.flagging import STILL_ON_DISK, Concern, flags_of
 from reclaw_tui.review.kinds.base import Options, insist, is_undecided
 from reclaw_tui.signals.substance import is_too_long
 from reclaw_tui.signals.tidy import redact_draft, tidy_draft, without_role
 from reclaw_tui.sources.totalreclaw.kinds.base import TotalReClawKind
+from reclaw_tui.sources.totalreclaw.kinds.origins import origin_of_draft, said_in
 from reclaw_tui.sources.totalreclaw.pairs import Pair
 from reclaw_tui.sources.totalreclaw.reach import overruled
 from reclaw_tui.sources.totalreclaw.synced_lines import SyncedLines
@@ -68,6 +70,12 @@ class DraftFileKind(TotalReClawKind):
             "linked_records": [asdict(record) for record in draft.linked],
             "notes": draft.notes,
         }
+
+    def text_in(self, value: Draft | Buffer) -> str | None:
+        return said_in(value.content) if isinstance(value, Draft) else None
+
+    def origin(self, item: Item) -> Origin | None:
+        return origin_of_draft(self.stored(item).value)
 
     def tidying(self, item: Item) -> tuple[Draft, Draft]:
         draft = self.stored(item).value

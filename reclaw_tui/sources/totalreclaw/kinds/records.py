@@ -12,6 +12,7 @@ from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record, Summary
+from reclaw_tui.model.traces import Origin
 from reclaw_tui.recall.rivals import rivals
 from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds import blocks
@@ -21,6 +22,7 @@ from reclaw_tui.signals.tidy import tidy_draft
 from reclaw_tui.sources.totalreclaw.kinds.base import TotalReClawKind
 from reclaw_tui.sources.totalreclaw.kinds.corrections import linked_following
 from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record, edited_summary
+from reclaw_tui.sources.totalreclaw.kinds.origins import origin_of, said_in
 from reclaw_tui.sources.totalreclaw.synced_lines import SyncedLines
 from reclaw_tui.sources.totalreclaw.timeline import stored_timeline
 from reclaw_tui.storage.totalreclaw import marks
@@ -93,6 +95,12 @@ class StoredKind(TotalReClawKind):
             raise Refused(f"{quoted(item.title)} is in the agent's memory already.")
         restored = self.changing(action, item, (*self.table.restoration(item.id), *self.on_restore(item)))
         return self.lines.returning(restored, item.id)
+
+    def text_of(self, item: Item) -> str:
+        return said_in(self.value(item))
+
+    def origin(self, item: Item) -> Origin | None:
+        return origin_of(self.value(item))
 
     def on_restore(self, item: Item) -> list[Change]:
         return []

@@ -1,0 +1,179 @@
+"""The versions of an entry of a file: those that we saw, and those that only the evidence has."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby, pairwise
+
+from reclaw_tui.model.changes import LineChange
+from reclaw_tui.model.clock import parse_time
+from reclaw_tui.model.traces import Snapshot, Version
+from reclaw_tui.recall.trace_index import Write, wording
+from reclaw_tui.review.entries.rows import EntryRow
+from reclaw_tui.review.source import Context
+from reclaw_tui.review.tracing.git_history import commits_of
+from reclaw_tui.review.tracing.revisions import revisions
+from reclaw_tui.review.tracing.traces import Traces
+from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.statements import words_in, words_of_file
+
+_MOST_VERSIONS = 100
+# A transcript's clock and a file's need not agree to the second.
+_SLACK = 120.0
+_NEVER = float("inf")
+
+
+def by_whom(actor: str) -> str:
+    return actor if actor.partition(":")[0] == "agent" else f"operator:{actor}"
+
+
+class EntryVersions:
+    def __init__(self, context: Context, traces: Traces, row: EntryRow) -> None:
+        self._context, self._traces, self._row = context, traces, row
+        self._store = context.queues.entries.document_stores[row.folder]
+
+    @property
+    def agent(self) -> str:
+        return next(iter(self._store.agents), self._row.source)
+
+    def _seen(self) -> list[Version]:
+        stored = self._context.stores.entries.versions_of(self._row.folder, self._row.path, self._row.id)
+        found = [Version(self._store.words(one.lines) if one.lines else None, one.at) for one in stored]
+        # With --read-only, what it says now may not have been recorded.
+        text = self._row.text if self._row.status == "accepted" else None
+        found.append(Version(text, self._row.changed_at))
+        return [next(same) for _, same in groupby(found, lambda one: one.text and wording(one.text))]
+
+    def _decisions(self) -> Iterator[tuple[str, str, Version]]:
+        """Newest first, with the words that each took out of its file and those that it put in."""
+        history = self._context.history
+        for number in reversed(history.mentioning(self._row.id)):
+            changes = (c for c in history.readable_changes(number) or () if isinstance(c, LineChange))
+            hunks = [
+                h
+                for c in changes
+                if (c.folder, c.path) == (self._row.folder, self._row.path)
+                for h in c.hunks
+            ]
+            if hunks and (step := history.step_of(number)):
+                removed = words_of_file("".join(line for hunk in hunks for line in hunk.removed))
+                added = words_of_file("".join(line for hunk in hunks for line in hunk.added))
+                evidence = f"entry {step.id} of the log, {step.action}" + f": {step.reason}" * bool(
+                    step.reason
+                )
+                yield (
+                    removed,
+                    added,
+                    Version(None, parse_time(step.at), by_whom(step.actor), evidence=evidence),
+                )
+
+    def _decided(self, seen: list[Version]) -> list[Version]:
+        decisions = list(self._decisions())
+        for place in reversed(range(len(seen))):
+            old, new = (
+                words_in(text) if text else "" for text in (place and seen[place - 1].text, seen[place].text)
+            )
+            for number, (removed, added, decided) in enumerate(decisions):
+                # A small file is in the journal whole, with all that the decision left as it was.
+                has_changed = (old and old not in added) or (new and new not in removed)
+                if has_changed and old in removed and new in added:
+                    seen[place], decisions = decided._replace(text=seen[place].text), decisions[number + 1 :]
+                    break
+        return seen
+
+    def write_of(
+        self, text: str | None, older: str | None, until: float, seen_at: float | None
+    ) -> Write | None:
+        """The last write by which it came to say that, or to leave its file."""
+        secrets = self._context.queues.flagger.rules.secret
+        own, other = (redact(one or "", secrets) for one in (text, older))
+        writes = self._traces.index.writes(self._row.folder, self._row.path, own or other)
+        sure: list[Write] = []
+        unsure: list[Write] = []
+        for write in (write for write in writes if write.at < until):
+            written, former, is_sure = write.revision
+            if wording(written) == wording(own):
+                (sure if is_sure else unsure).append(write)
+            elif own and written and self._is_known(whole := own.replace(written, former, 1), other):
+                sure.append(write._replace(revision=write.revision._replace(former=whole)))
+        # A file that was written whole may only have been copied, unless we first saw the words after that.
+        first = unsure[:1] if seen_at is None or (unsure and unsure[0].at <= seen_at + _SLACK) else []
+        return next(iter((*reversed(sure), *first)), None)
+
+    def _is_known(self, text: str, older: str) -> bool:
+        """A write of a few words could be to any entry, unless it leads here from a known wording."""
+        writes = self._traces.index.writes(self._row.folder, self._row.path, text)
+        return wording(text) in (wording(older), *(wording(write.revision.text) for write in writes))
+
+    @cached_property
+    def _snapshots(self) -> list[Snapshot]:
+        """Newest first."""
+        backups = sorted(self._store.backups(self._row.path))
+        following = [new._replace(before=old.text) for old, new in pairwise(backups)]
+        if backups:
+            now = "\n".join(
+                self._context.queues.entries.tracked(self._row.folder, self._row.path).content.lines
+            )
+            following += [backups[0], Snapshot(_NEVER, now, "", backups[-1].text)]
+        return sorted((*commits_of(self._store.root / self._row.path), *following), key=lambda one: -one.at)
+
+    def _kept_in(self, text: str, until: float) -> tuple[Snapshot, str] | None:
+        """The commit or the backup that first has it, and what it said before."""
+        words = words_in(text)
+        for one in self._snapshots:
+            is_earlier = one.at < until or until == _NEVER
+            if (
+                is_earlier
+                and words in words_of_file(one.text)
+                and words not in words_of_file(one.before or "")
+            ):
+                changed = revisions(self._store, self._row.path, one.before, one.text)
+                if found := next((r for r in changed if wording(r.text) == wording(text)), None):
+                    return one, found.former
+        return None
+
+    def all(self, deeply: bool = True) -> list[Version]:
+        """Oldest first. From the newest back, each piece of evidence may tell what stood there before.
+
+        Only `deeply` are git and the backups asked.
+        """
+        if not deeply:
+            self._snapshots = []
+        seen, found, until = self._seen(), list[Version](), _NEVER
+        seen = self._decided(seen) if seen[1:] or deeply else seen
+        current: Version | None = seen.pop()
+        while current and len(found) < _MOST_VERSIONS:
+            older = seen[-1] if seen else None
+            current, former, until = self._attributed(current, older, until)
+            found.append(current)
+            is_between = not older or (
+                wording(older.text or "") != wording(former) and until > (older.at or 0)
+            )
+            current = Version(former) if former and is_between else seen.pop() if seen else None
+        return found[::-1]
+
+    def _attributed(
+        self, version: Version, older: Version | None, until: float
+    ) -> tuple[Version, str, float]:
+        # What an operator only accepted, the agent proposed.
+        is_approval = version.evidence.partition(":")[0].endswith(", accept")
+        if version.by and not is_approval:
+            return version, "", min(version.at or until, until)
+        if write := self.write_of(version.text, older.text if older else None, until, version.at):
+            evidence = (
+                f"its transcript; accepted by {version.by.partition(':')[2]}"
+                if version.by
+                else "its transcript"
+            )
+            by = f"agent:{self.agent}"
+            traced = Version(
+                version.text, write.at, by, write.session, write.prompt, evidence=evidence, place=write.place
+            )
+            return traced, write.revision.former if version.text else "", write.at
+        if version.text and not version.by and (kept := self._kept_in(version.text, until)):
+            at = min(version.at or _NEVER, kept[0].at)
+            return (
+                version._replace(at=None if at == _NEVER else at, evidence=kept[0].evidence),
+                kept[1],
+                kept[0].at,
+            )
+        return version, "", until

@@ -1,0 +1,127 @@
+"""The logs of every source, kept indexed, and what they say about use."""
+
+import time
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+from typing import Protocol
+
+from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.model.traces import Log, LogLine, Place, Recall, Use
+from reclaw_tui.recall.trace_index import TraceIndex
+from reclaw_tui.review.source import Context
+from reclaw_tui.review.tracing.own_log import OwnLog
+from reclaw_tui.storage.recall_log import RecallLog
+
+# An idle console looks for new lines no more often than this, nor for over one part in so many of its time.
+_POLL_SECONDS, _POLL_SHARE = 2.0, 200
+_REST_SHARE, _LONGEST_REST = 10, 30.0
+_SAME_TURN = 120
+
+
+class HasLogs(Protocol):
+    name: str
+
+    def logs(self) -> Iterable[Log]: ...
+
+    def log_lines(self, name: str, start: int) -> Iterator[LogLine]: ...
+
+
+class Traces:
+    def __init__(self, context: Context) -> None:
+        self._context, self._queues = context, context.queues
+        self._own = RecallLog(context.stores.places, context.settings)
+        self._readers: dict[str, HasLogs] = {**context.sources, OwnLog.name: OwnLog(self._own)}
+        self._next_poll = 0.0
+        # Whether the logs have been read through.
+        self.is_ready = False
+        self._last_recalls: dict[str, float] | None = None
+
+    @cached_property
+    def index(self) -> TraceIndex:
+        cache, patterns = self._queues.cache, self._queues.flagger.rules.secret
+        return TraceIndex(cache.path.parent if cache.path else None, ascii([one.pattern for one in patterns]))
+
+    def close(self) -> None:
+        """It may be used again."""
+        if index := vars(self).pop("index", None):
+            index.cache.close()
+        self._last_recalls, self._next_poll, self.is_ready = None, 0.0, False
+
+    def refresh(self, due_only: bool = False) -> Iterator[Progress]:
+        if due_only and time.monotonic() < self._next_poll:
+            return
+        if not self._context.stores.database.read_only:
+            self._own.prune()
+        started, index = time.thread_time(), self.index
+        changed, gone = [], list[int]()
+        for name, reader in self._readers.items():
+            known = index.known(name)
+            for log in reader.logs():
+                if (before := known.pop(log.name, None)) is None or before.version != log.version:
+                    has_grown = before and before.identity == log.identity and before.version <= log.version
+                    changed.append((reader, log, before.resume if before and has_grown else 0))
+            gone += (one.id for one in known.values())
+        self._next_poll = time.monotonic() + max(_POLL_SECONDS, (time.thread_time() - started) * _POLL_SHARE)
+        if gone:
+            index.drop(gone)
+        yield from self._read(changed)
+        # Some logs can only be read again from their start, and a busy agent's change all the time.
+        rest = min((time.thread_time() - started) * _REST_SHARE, _LONGEST_REST)
+        self._next_poll = max(self._next_poll, time.monotonic() + rest)
+        if changed or gone or index.cache.changed_by_others() or not self.is_ready:
+            self._last_recalls, self.is_ready = None, True
+            self._queues.changed()
+
+    def _read(self, changed: list[tuple[HasLogs, Log, int]]) -> Iterator[Progress]:
+        if not changed:
+            return
+        from reclaw_tui.review.tracing.indexing import Indexing
+
+        # What a log names must be known by now.
+        yield from self._queues.entries.refresh()
+        indexing = Indexing(index := self.index, self._queues.entries, self._queues.flagger.rules.secret)
+        for done, (reader, log, start) in enumerate(changed):
+            progress = Progress("Reading the transcripts", done, len(changed))
+            for _ in chain(indexing.read(reader.name, log, start, reader.log_lines(log.name, start)), [None]):
+                yield progress
+                if self.index is not index:
+                    # A scrub has removed it.
+                    return
+
+    def lines(self, place: Place) -> Iterator[LogLine]:
+        """Of the whole log that has that place."""
+        reader = self._readers.get(place.source)
+        return reader.log_lines(place.log, 0) if reader else iter(())
+
+    def recalls(self, since: float = 0.0, item: str = "") -> list[Recall]:
+        """Newest first. An agent's log of searches repeats those that its transcripts have."""
+        found = self.index.recalls(since, item)
+        in_sessions = [one for one in found if one.session]
+        oldest = self._own.oldest
+
+        def is_told(one: Recall) -> bool:
+            if one.place.source == OwnLog.name:
+                return one.at >= oldest
+            near = (other for other in in_sessions if abs(other.at - one.at) < _SAME_TURN)
+            return bool(one.session) or not any(set(one.ids) <= set(other.ids) for other in near)
+
+        return list(filter(is_told, found))
+
+    def use_of(self, item: Item) -> Use | None:
+        """None where there is no record. It was never given only if others of its store have been since."""
+        if (use := self.index.use(item.id)).times:
+            return use
+        if self._last_recalls is None:
+            self._last_recalls = self.index.last_recalls()
+        entries = self._queues.entries
+        row = entries.table.get(item.id) if item.line else None
+        store = entries.document_stores.get(row.folder) if row else None
+        if row and not (store and store.is_logged(row.path)):
+            return None
+        return (
+            use
+            if self._last_recalls.get(row.folder if row else item.agent or self._context.source_of(item), 0.0)
+            > (row or item).created
+            else None
+        )
