@@ -17,7 +17,7 @@ def keys():
     for group, actions in GROUPS.items():
         yield f"\n## {group}\n\n| Keys | Name | Action | Panes |\n|---|---|---|---|"
         for action in actions:
-            panes = "all" if action.panes == PANES else ", ".join(action.panes)
+            panes = "all" if set(PANES) <= set(action.panes) else ", ".join(action.panes)
             bound = " ".join(f"`{key}`" for key in action.keys)
             yield f"| {bound} | `{action.name}` | {action.help} | {panes} |"
 

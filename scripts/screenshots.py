@@ -1,9 +1,10 @@
-"""Remake screenshots/ from the demo: uv run scripts/screenshots.py
+"""Remake screenshots/ from the demo, its animation too: uv run scripts/screenshots.py
 
 Give it SVG files, such as the snapshots of the tests, to render those to PNG instead.
 """
 
 import asyncio
+import io
 import os
 import re
 import sys
@@ -12,41 +13,60 @@ import time
 from pathlib import Path
 
 import resvg_py
+from PIL import Image
 from rich.console import Console as Recorder
 from rich.terminal_theme import TerminalTheme
+from textual import events
 
 from reclaw_tui.demo.build import FIRST_FRAME, demo_backend
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.ui.input.keymap import Keymap
+from reclaw_tui.ui.render.themes import THEMES
 from reclaw_tui.ui.terminal.app import Console
 
 FOLDER = Path(__file__).parent.parent / "screenshots"
 FONT = "DejaVu Sans Mono"
 
 
-def theme(background, foreground, colours):
+def terminal(background, foreground, colours):
     def rgb(code):
         return tuple(bytes.fromhex(code))
 
     return TerminalTheme(rgb(background), rgb(foreground), [rgb(code) for code in colours.split()])
 
 
-DARK = theme("16181d", "d8dee9", "16181d f07178 a3d977 e6c384 7aa2f7 d19af0 7dcfff d8dee9")
-LIGHT = theme("fdfdfb", "24292f", "24292f cf222e 116329 7d4e00 0969da 8250df 1b7c83 fdfdfb")
+DARK = terminal("16181d", "d8dee9", "16181d f07178 a3d977 e6c384 7aa2f7 d19af0 7dcfff d8dee9")
+LIGHT = terminal("fdfdfb", "24292f", "24292f cf222e 116329 7d4e00 0969da 8250df 1b7c83 fdfdfb")
+# What stands for pasting it, among the keys.
+ANSWER = "PgBouncer on db-2 listens on port 6433, so point the reports job there."
 
-# The size, the terminal's colours, and the keys that lead there.
+# The size, the theme, and the keys that lead there.
 SHOTS = {
-    "changes": ((120, 22), DARK, "0 j"),
-    "drafts": ((120, 26), DARK, "j a j j"),
-    "sessions": ((120, 30), DARK, "2 j"),
-    "conflicts": ((120, 26), DARK, "3"),
-    "procedures": ((120, 30), DARK, "4 j"),
-    "memory": ((120, 32), DARK, " ".join(("5 /", *"grafana", "space", *"restart", "enter"))),
-    "triage": ((120, 30), DARK, "s"),
-    "merge": ((120, 34), DARK, "m"),
-    "log": ((120, 26), DARK, "3 n 6"),
-    "light-80x24": ((80, 24), LIGHT, "3 j"),
+    "changes": ((120, 28), "dark", "0 j"),
+    "drafts": ((120, 32), "dark", "j a j j"),
+    "sessions": ((120, 32), "dark", "2 j"),
+    "conflicts": ((120, 26), "dark", "3"),
+    "procedures": ((120, 30), "dark", "4 j"),
+    "memory": ((120, 32), "dark", " ".join(("5 /", *"grafana", "space", *"restart", "enter"))),
+    "blame": ((120, 26), "dark", "0 j j B"),
+    "overview": ((120, 22), "dark", "7 j j"),
+    "triage": ((120, 30), "dark", "s"),
+    "merge": ((120, 34), "dark", "m"),
+    "log": ((120, 26), "dark", "3 n 6"),
+    "light-80x24": ((80, 24), "light", "3 j"),
 }
+# A review: each step's keys, the words over it, and the seconds for which it stays.
+FILM = (
+    ("0", "Overnight, the agents rewrote their memory", 2.5),
+    ("j", "j: a threshold was changed", 2.5),
+    ("a", "a keeps it", 1.5),
+    ("B", "B: who wrote this line, and on whose word?", 4),
+    ("q r", "r reverts it", 2),
+    ("u", "u undoes any decision", 2),
+    ("paste", "Paste a wrong answer, to find the memory behind it", 3.5),
+    ("r A", "r forgets it, and A asks the same prompt again", 4),
+    ("q 7", "7: every agent at a glance", 3),
+)
 
 
 def to_png(svg):
@@ -54,28 +74,52 @@ def to_png(svg):
     return bytes(resvg_py.svg_to_bytes(svg_string=svg, monospace_family=FONT))
 
 
-async def shoot(size, colours, keys):
+async def shoot(size, theme, *steps):
+    """A picture after each step, which is its keys and its title."""
+    pictures = []
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HOME"] = folder
         backend = demo_backend(Path(folder, ".openclaw"), Settings())
         app = Console(lambda: backend, Keymap({}), FIRST_FRAME._replace(host="ops-1"))
+        app.tones = THEMES[theme]
         async with app.run_test(size=size) as pilot:
-            while not app.controller or app.controller.watcher.loading:
+            while not (app.controller and backend.traces.is_ready):
                 await pilot.pause(0.05)
-            await pilot.press(*keys.split())
-            await pilot.pause(0.3)
-            svg = export(app, colours)
+            for keys, title, *_ in steps:
+                for key in keys.split():
+                    app.post_message(events.Paste(ANSWER)) if key == "paste" else await pilot.press(key)
+                await pilot.pause(0.7)
+                pictures.append(to_png(export(app, LIGHT if theme == "light" else DARK, title)))
         backend.close()
-    return svg
+    return pictures
 
 
-def export(app, colours):
+def export(app, colours, title):
     """Textual's own export would not draw the terminal's colours as a terminal does."""
     width, height = app.size
     with Path(os.devnull).open("w") as nowhere:
         recorder = Recorder(width=width, height=height, file=nowhere, force_terminal=True, record=True)
         recorder.print(app.screen._compositor.render_update(full=True, simplify=True))
-    return recorder.export_svg(title="reclaw", theme=colours)
+    return recorder.export_svg(title=title, theme=colours)
+
+
+def film():
+    frames = [
+        Image.open(io.BytesIO(png)).convert("RGB") for png in asyncio.run(shoot((104, 26), "dark", *FILM))
+    ]
+    first, *rest = (frame.quantize(128, dither=Image.Dither.NONE) for frame in frames)
+    first.save(
+        FOLDER / "review.gif",
+        save_all=True,
+        append_images=rest,
+        duration=[s * 1000 for *_, s in FILM],
+        loop=0,
+    )
+
+
+def prepare():
+    os.environ.update(RECLAW_NOW="2026-12-01T12:00:00Z", RECLAW_OPERATOR="ops", TZ="UTC", LANG="C.UTF-8")
+    time.tzset()
 
 
 def main():
@@ -84,10 +128,10 @@ def main():
     if sys.argv[1:]:
         print(f"Written to {tempfile.gettempdir()}")
         return
-    os.environ.update(RECLAW_NOW="2026-12-01T12:00:00Z", RECLAW_OPERATOR="ops", TZ="UTC", LANG="C.UTF-8")
-    time.tzset()
-    for name, shot in SHOTS.items():
-        (FOLDER / f"{name}.png").write_bytes(to_png(asyncio.run(shoot(*shot))))
+    prepare()
+    for name, (size, theme, keys) in SHOTS.items():
+        (FOLDER / f"{name}.png").write_bytes(*asyncio.run(shoot(size, theme, (keys, "reclaw"))))
+    film()
 
 
 if __name__ == "__main__":

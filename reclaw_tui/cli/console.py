@@ -53,7 +53,9 @@ def open_console(invocation: Invocation) -> None:
 def _run(open_backend: "Callable[[], Backend]", settings: Settings, first_frame: FirstFrame) -> None:
     from reclaw_tui.ui.terminal.app import Console
 
-    app = Console(open_backend, keymap_of(settings), first_frame, settings["console.ascii"])
+    app = Console(
+        open_backend, keymap_of(settings), first_frame, settings["console.ascii"], settings["console.theme"]
+    )
 
     def leave(number: int, _frame: object) -> None:
         # On a stalled link the terminal takes nothing more, and giving it back would never end.

@@ -93,12 +93,14 @@ def print_detail(backend: Backend, item: Item) -> None:
 
 def print_blocks(blocks: Sequence[Block]) -> None:
     from rich.console import Console
+    from rich.theme import Theme
 
     from reclaw_tui.ui.render.layout import lay_out
+    from reclaw_tui.ui.render.themes import TERMINAL
 
     if not sys.stdout.isatty():
         say("\n".join(line.plain.rstrip() for line in lay_out(blocks, _UNWRAPPED)))
         return
-    console = Console(highlight=False, soft_wrap=True)
+    console = Console(highlight=False, soft_wrap=True, theme=Theme(dict(TERMINAL)))
     for line in lay_out(blocks, shutil.get_terminal_size().columns):
         console.print(line, end="\n")

@@ -3,6 +3,7 @@
 SECTIONS = {
     "Review": {
         "queue": ("review.listing:queue", "List what is waiting."),
+        "status": ("review.status:status", "Count what is waiting, in one line."),
         "show": ("review.listing:show", "Show one item in full."),
         "accept": ("review.deciding:accept", "Keep changes, or accept drafts into memory."),
         "reject": ("review.deciding:reject", "Revert changes, or reject drafts or procedures."),

@@ -9,6 +9,7 @@ from reclaw_tui.capture.procedures.body import write_procedure
 from reclaw_tui.capture.procedures.clusters import MINER, evidence, key_of
 from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.demo import workspace
+from reclaw_tui.demo.agents import write_agents, write_their_night
 from reclaw_tui.demo.channels import write_channels
 from reclaw_tui.demo.week import WEEK, records
 from reclaw_tui.model.changes import FileChange
@@ -44,7 +45,7 @@ def demo_backend(folder: Path, settings: Settings, *, read_only: bool = False) -
     """Everything, the cache included, stays inside `folder`."""
     write_channels(folder)
     workspace.write_reviewed(folder / "workspace")
-    places = discover(state_dir=folder)
+    places = replace(discover(state_dir=folder), agents=write_agents(folder))
     open_backend = partial(
         Backend, places, settings, cache_folder=folder / "cache", unsaved_folder=folder / "unsaved/demo"
     )
@@ -66,6 +67,7 @@ def demo_backend(folder: Path, settings: Settings, *, read_only: bool = False) -
     finally:
         earlier.close()
     workspace.write_the_night(folder / "workspace")
+    write_their_night(folder)
     return open_backend(read_only=read_only)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from reclaw_tui.model.entries import PromptUse
 from reclaw_tui.text.diff import Span
 
 
@@ -9,6 +10,8 @@ from reclaw_tui.text.diff import Span
 class Heading:
     title: str
     facts: tuple[str, ...] = ()
+    # Of the file that holds it, if that is in every prompt.
+    use: PromptUse | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,8 @@ class Line:
     tone: str = ""
     marks: tuple[Span, ...] = ()
     indent: int = 0
+    # It is cut at the edge, and does not wrap.
+    one_line: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from reclaw_tui.journal.writer import Journal
 from reclaw_tui.model.clock import local, now
 from reclaw_tui.model.detail import Alert, Block, Heading
 from reclaw_tui.model.entries import PromptUse
-from reclaw_tui.model.errors import NeedsConsent, Refused, Stale, StoreError
+from reclaw_tui.model.errors import NeedsConsent, Refused, Stale, StoreError, UsageError
 from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANES, Item, Progress
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record
@@ -40,6 +40,7 @@ from reclaw_tui.storage.merging.gathering import gather
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.unsaved import Unsaved, unsaved_folder_of
+from reclaw_tui.text.safe import collapse, one_line
 
 if TYPE_CHECKING:
     from reclaw_tui.recall.answers import Answers
@@ -255,8 +256,17 @@ class Backend:
         }
 
     def deferred_count(self, pane: str) -> int:
+        return self.queues.pending.deferred_counts[pane]
+
+    def rename_operator(self, name: str) -> None:
+        """For a login that several people share. Each undoes only their own decisions."""
+        name = collapse(one_line(name))
+        if not name or name.partition(":")[0] == "agent":
+            raise UsageError(
+                "The log calls agents that." if name else "Give the name that the log is to have."
+            )
         with self.lock:
-            return len(self.queues.pending.deferred(pane))
+            self.actor = self.decisions.actor = name
 
     def items(self, pane: str, query: Query, unfolded: bool = False) -> list[Item]:
         with self.lock:
@@ -288,12 +298,15 @@ class Backend:
                 heading, *rest = self.kinds[item.kind].detail(item, options)
             except Stale:
                 return [Heading(item.title), Alert("It is changing on disk.")]
+            # The last block of an entry's is its id.
+            has_id = item.line and not item.copies
             return [
                 heading,
                 *self._standing(item),
                 *self._company(item),
-                *rest,
+                *(rest[:-1] if has_id else rest),
                 *self._traced(item),
+                *(rest[-1:] if has_id else ()),
                 *evidence.alerts(self.context, item),
                 *evidence.later_blocks(self.context, item),
                 *self.decisions.copies.blocks(item),

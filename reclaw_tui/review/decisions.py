@@ -74,7 +74,7 @@ class Decisions:
         self._queues = queues
         self._journal = journal
         self._kinds = kinds
-        self._actor = actor
+        self.actor = actor
         self._lock = lock
         self.copies = Copies(stores, queues, kinds)
 
@@ -95,7 +95,7 @@ class Decisions:
                     partial(self._supersede, item) if action == "accept" and not is_log(item) else perform
                 )
                 tasks.append(self._task(copy, [copy], partial(follow, copy)))
-        return self._job(Step(self._actor, action, options.reason), tasks)
+        return self._job(Step(self.actor, action, options.reason), tasks)
 
     def _one_by_one(self, action: str, items: Sequence[Item], options: Options) -> list[_Task]:
         alone, tasks = self._by_file(action, items, options)
@@ -116,9 +116,7 @@ class Decisions:
             raise Refused(
                 f"Cannot mute {quoted(odd.title)}: only a draft or an entry that is there has a shape."
             )
-        return self._job(
-            Step(self._actor, "mute", reason), self._removing(items, Options(reason, mutes=True))
-        )
+        return self._job(Step(self.actor, "mute", reason), self._removing(items, Options(reason, mutes=True)))
 
     def keep_one(self, kept: Item, repeats: Sequence[Item]) -> Job:
         """Accept one wording if it waits, and only then retire the others, as one undo step."""
@@ -130,7 +128,7 @@ class Decisions:
         tasks += (
             replace(task, perform=partial(once_kept, task)) for task in self._removing(repeats, Options())
         )
-        return self._job(Step(self._actor, "keep-one", f"repeats of {quoted(kept.title)}"), tasks)
+        return self._job(Step(self.actor, "keep-one", f"repeats of {quoted(kept.title)}"), tasks)
 
     def triage(self, plan: Triage) -> Job:
         """Carry out the suggestions, as one undo step."""
@@ -141,7 +139,7 @@ class Decisions:
         reason = ", ".join(
             f"{len(items):,} {suggestion.reason}" for suggestion, items in plan.batches.items()
         )
-        return self._job(Step(self._actor, "triage", reason), tasks)
+        return self._job(Step(self.actor, "triage", reason), tasks)
 
     def _by_file(
         self, action: str, items: Sequence[Item], options: Options
@@ -194,7 +192,7 @@ class Decisions:
             return self._settle(plan.decide(), step)
 
         tasks = [_Task(plan.id, plan.title, (), partial(perform, plan)) for plan in plans]
-        return self._job(Step(actor or self._actor, action, reason), tasks)
+        return self._job(Step(actor or self.actor, action, reason), tasks)
 
     def form(self, item: Item) -> Form:
         with self._lock:
@@ -208,7 +206,7 @@ class Decisions:
             # Editing an entry reviews it.
             return (self._settle if kind.shares_files else self._apply)(kind.edit(item, values), step)
 
-        return self._job(Step(self._actor, "edit"), [self._task(item, [item], perform)]).run()
+        return self._job(Step(self.actor, "edit"), [self._task(item, [item], perform)]).run()
 
     def partners(self, items: Sequence[Item]) -> list[Item]:
         """What to merge: the items themselves, or a lone one with its nearest match."""
@@ -232,7 +230,7 @@ class Decisions:
             return self._settle(self._merger(items).merge(items, values, options), step)
 
         return self._job(
-            Step(self._actor, "merge", options.reason), [self._task(items[0], items, perform)]
+            Step(self.actor, "merge", options.reason), [self._task(items[0], items, perform)]
         ).run()
 
     def undo(self, step: int | None = None) -> Job:
@@ -241,12 +239,12 @@ class Decisions:
             self._journal.recover()
             history = self._journal.history
             entries = (
-                history.last_done_by(self._actor, self._open)
+                history.last_done_by(self.actor, self._open)
                 if step is None
                 else self._entries(step, undone=False)
             )
             if not entries:
-                raise Refused(f"There is nothing of {self._actor}'s to undo.")
+                raise Refused(f"There is nothing of {self.actor}'s to undo.")
             return self._reverting("undo", entries[::-1], pass_over=step is None)
 
     def redo(self, step: int | None = None) -> Job:
@@ -254,7 +252,7 @@ class Decisions:
             self._journal.recover()
             history = self._journal.history
             entries = (
-                history.last_undone_by(self._actor, self._open)
+                history.last_undone_by(self.actor, self._open)
                 if step is None
                 else self._entries(step, undone=True)
             )
@@ -290,7 +288,7 @@ class Decisions:
         tasks = [
             _Task(self._queues.id_of(e.subjects), e.title, (), partial(perform, e), parts(e)) for e in entries
         ]
-        return self._job(Step(self._actor, action, reverts=entries[0].step), tasks)
+        return self._job(Step(self.actor, action, reverts=entries[0].step), tasks)
 
     def _decide(self, action: str, options: Options, item: Item, step: Step) -> Decision:
         kind = self._kinds[item.kind]

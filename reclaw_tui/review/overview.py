@@ -3,9 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from reclaw_tui.model.clock import DAY, now
 from reclaw_tui.model.entries import PromptUse
 from reclaw_tui.model.items import WAITING_PANES
 from reclaw_tui.review.source import Context
+
+WEEKS = 12
 
 
 @dataclass
@@ -19,6 +22,9 @@ class Holdings:
     # How many entries should be in the prompt and are not.
     cut: int = 0
     left_waiting: str = ""
+    deferred: int = 0
+    # How many of its entries it had by the end of each of the last weeks, going by their dates.
+    growth: list[int] = field(default_factory=list)
 
     @property
     def fullest(self) -> PromptUse | None:
@@ -38,9 +44,20 @@ def holdings_of(context: Context) -> list[Holdings]:
     ):
         found[item.agent].waiting[item.pane] += 1
         found[item.agent].flags.update(item.flags)
+    for item in (
+        item for pane in WAITING_PANES for item in queues.pending.deferred(pane) if item.agent in found
+    ):
+        found[item.agent].deferred += 1
+    for one in (one for one in found.values() if one.entries):
+        one.growth = [sources[one.agent].count(now() - weeks * 7 * DAY) for weeks in range(WEEKS - 1, 0, -1)]
+        one.growth.append(one.entries)
     for store, use in queues.entries.prompt_uses():
         found[store.name].uses.append(use)
     for name, count in queues.cache.run("SELECT source, count(*) FROM entries WHERE cut GROUP BY source"):
         if name in found:
             found[name].cut = count
-    return [one for name, one in found.items() if one.entries or one.waiting or sources[name].is_found]
+    return [
+        one
+        for name, one in found.items()
+        if one.entries or one.waiting or one.deferred or sources[name].is_found
+    ]

@@ -1,6 +1,7 @@
 """The undecided items of every pane, kept in order so that one change costs the same at any size."""
 
 from bisect import bisect_left, insort
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -31,6 +32,7 @@ class PendingItems:
         self._rows: dict[str, list[Item]] = {pane: [] for pane in WAITING_PANES}
         self._groups: dict[str, list[Item]] = {}
         self._hidden: set[str] = set()
+        self.deferred_counts = Counter[str]()
         self._deferrals: dict[str, float] = {}
 
     def waiting(self, pane: str) -> list[Item]:
@@ -76,7 +78,7 @@ class PendingItems:
         self.drop(item.key)
         self._items[item.key] = item
         if hidden:
-            self._hidden.add(item.key)
+            self._hide(item)
         else:
             self._regroup(item, lambda members: insort(members, item, key=_best_first))
         self.revision += 1
@@ -92,7 +94,7 @@ class PendingItems:
         for item in items:
             self._items[item.key] = item
             if self._is_deferred(item.deferral):
-                self._hidden.add(item.key)
+                self._hide(item)
             else:
                 self._groups.setdefault(item.group_key or item.key, []).append(item)
         for members in self._groups.values() if items else ():
@@ -108,9 +110,14 @@ class PendingItems:
             return
         if key in self._hidden:
             self._hidden.remove(key)
+            self.deferred_counts[item.pane] -= 1
         else:
             self._regroup(item, lambda members: _remove(members, item, _best_first))
         self.revision += 1
+
+    def _hide(self, item: Item) -> None:
+        self._hidden.add(item.key)
+        self.deferred_counts[item.pane] += 1
 
     def _regroup(self, item: Item, change: Callable[[list[Item]], None]) -> None:
         name, rows = item.group_key or item.key, self._rows[item.pane]

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
@@ -151,9 +152,10 @@ class Source(QueueOwner):
         for row in among.rows:
             yield self._related(row, among, *(["conflict"] if row.id in among.rivals else [])), row.text
 
-    def count(self) -> int:
-        """How many items of memory it holds, as far as that is known without the network."""
-        return len(self.listing().rows) if self.is_memory and not self.is_remote else 0
+    def count(self, before: float = inf) -> int:
+        """How many of its items of memory are from before then, as far as is known without the network."""
+        rows = self.listing().rows if self.is_memory and not self.is_remote else ()
+        return sum(row.created < before for row in rows)
 
     def get(self, key: str) -> Item | None:
         """An item as it is now. It is asked about other sources' keys too."""

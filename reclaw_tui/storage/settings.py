@@ -34,9 +34,17 @@ def _borrowed(name: str, default: bool | float | str, help: str) -> Setting:
     return Setting(name, default, help, borrowed=True)
 
 
+_THEMES = ("auto", "dark", "light", "terminal")
 SETTINGS = (
     Setting("console.ascii", False, "Draw with ASCII alone. Also on in a locale that is not UTF-8."),
+    Setting(
+        "console.theme",
+        "auto",
+        "Full colour for a dark or a light background, or the terminal's own.",
+        _THEMES,
+    ),
     Setting("console.mouse", False, "Click and scroll. Off leaves selecting text to the terminal."),
+    Setting("hosts.names", [], "Other hosts to show in the overview, as your `ssh` knows them."),
     Setting("review.defer_for", "1d", "How long `d` and `reclaw defer` hide an item."),
     Setting("recall.ranking", "reclaw", "`plugin` gives the plugins' exact answers.", ("reclaw", "plugin")),
     Setting("recall.synonyms", True, "Match the synonyms of a query's words too."),

@@ -54,6 +54,7 @@ class Controller:
         backend.arrivals.may_record = True
         notices = start(backend)
         self.watcher.head_start()
+        self.state.loading = self.watcher.loading
         self.state.follow()
         unread = first_few(backend.queues.entries.problems())
         self.state.say(" ".join(filter(None, (*notices, unread, *self.editing.interrupted()))), "warning")
@@ -64,6 +65,7 @@ class Controller:
         if self._job:
             self._job.stop()
         self.keep_text()
+        self.state.overview.hosts.stop()
         self.watcher.stop()
 
     def _stores_changed(self) -> None:
@@ -76,6 +78,8 @@ class Controller:
         self._follow_due = False
         if self.watcher.crash:
             raise self.watcher.crash
+        if self.state.loading != self.watcher.loading:
+            self.state.loading, self.state.pane.revision = self.watcher.loading, 0
         self.state.follow()
         self.painter.draw()
 
@@ -252,17 +256,22 @@ class Controller:
             self._job = None
             await self._guarded(job.conclude())
 
-    def edit_outside(self, form: Form, values: Values) -> Edited:
-        edited: Edited | ReclawError
+    def outside(self, work: Callable[[], Result]) -> Result:
+        """With the terminal given to another program."""
+        results: list[Result] = []
+        failure = None
         try:
             with self.app.suspend():
                 # An error must not leave this block, or Textual never takes the terminal back.
                 try:
-                    edited = run_editor(form, values)
+                    results.append(work())
                 except ReclawError as error:
-                    edited = error
+                    failure = error
         except SuspendNotSupported:
-            raise Refused("An editor needs a real terminal.") from None
-        if isinstance(edited, ReclawError):
-            raise edited
-        return edited
+            raise Refused("That needs a real terminal.") from None
+        if failure:
+            raise failure
+        return results[0]
+
+    def edit_outside(self, form: Form, values: Values) -> Edited:
+        return self.outside(lambda: run_editor(form, values))

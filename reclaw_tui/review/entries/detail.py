@@ -14,10 +14,9 @@ from reclaw_tui.review.evidence import owner_of
 from reclaw_tui.review.kinds.blocks import difference
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.phrases import relative
-from reclaw_tui.text.safe import shorten
 
 _AROUND = 2
-_LONGEST_CONTEXT = 70
+_LONGEST_CONTEXT = 300
 _MOST_FOLDED = 200
 
 
@@ -25,12 +24,12 @@ def heading_of(row: EntryRow, use: PromptUse | None) -> Heading:
     moment = row.changed_at if row.change else row.created
     state = row.change or ("written" if row.status == ACCEPTED else row.status)
     place = APART.join(filter(None, (f"{row.path}:{row.line}", row.heading)))
-    facts = (owner_of(row.item()), f"{state} {relative(now() - moment)}", use.gauge if use else "")
-    return Heading(place, facts)
+    facts = (owner_of(row.item()), f"{state} {relative(now() - moment)}")
+    return Heading(place, facts, use)
 
 
 def _context(lines: Iterable[str]) -> list[Line]:
-    return [Line(shorten(line, _LONGEST_CONTEXT), " ", "muted") for line in lines]
+    return [Line(line[:_LONGEST_CONTEXT], " ", "muted", one_line=True) for line in lines]
 
 
 def _shown(store: DocumentStore, lines: Lines) -> str:
@@ -46,17 +45,19 @@ def diff_of(tracked: Tracked, row: EntryRow) -> list[Block]:
     olds = [_shown(tracked.store, part.reviewed.lines if part.reviewed else part.lines) for part in parts]
     new = _shown(tracked.store, one.lines)
     if not one.present:
-        own = [Line(olds[0], "-", "danger")]
+        own = [Line(olds[0], "-", "removed")]
     elif row.change == EDITED and len(olds) == 1 and olds != [new]:
         own = difference(olds[0], new)
     elif row.change == EDITED and olds != [new]:
         gained = differing_spans("\n".join(olds), new)[1]
-        own = [Line(old, "-", "danger", tuple(differing_spans(old, new)[0])) for old in olds]
+        own = [Line(old, "-", "removed", tuple(differing_spans(old, new)[0])) for old in olds]
         own.append(Line(new, "+", "good", tuple(gained)))
     else:
         own = [Line(new, "+", "good") if row.change == ADDED else Line(new, ">")]
-    above = [line for line in lines[max(start - _AROUND * 3, 0) : start] if line.strip()][-_AROUND:]
-    below = [line for line in lines[end : end + _AROUND * 3] if line.strip()][:_AROUND]
+    above = [line for line in lines[max(start - _AROUND * 3, 0) : start] if line.strip(" §")][-_AROUND:]
+    below = [line for line in lines[end : end + _AROUND * 3] if line.strip(" §")][:_AROUND]
+    # A file that is one entry has nothing around it.
+    above, below = ([], []) if tracked.document.is_one_entry else (above, below)
     shown = section("", *_context(above), *own, *_context(below))
     if one.reviewed and one.present and tracked.has_moved(one):
         former = APART.join(above.text for above in subject_of(one.reviewed.parent, tracked.known))

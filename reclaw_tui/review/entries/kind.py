@@ -13,7 +13,7 @@ from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import CHANGES, Item
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.model.traces import Origin
-from reclaw_tui.recall import ranking
+from reclaw_tui.recall import fts, ranking
 from reclaw_tui.review.entries import detail
 from reclaw_tui.review.entries.actions import EntryActions, removes, tidied
 from reclaw_tui.review.entries.describing import concerns_of
@@ -114,7 +114,9 @@ class EntryKind(Kind):
         new = [
             one for one in matches if one and one.change and (one.folder, one.path) == (row.folder, row.path)
         ]
-        return section("The nearest of the new lines", *(Line(one.text) for one in new[:1]))
+        words = fts.sought(row.text)
+        near = [one for one in new if len(words & fts.sought(one.text)) >= min(len(words), 2)]
+        return section("The nearest of the new lines", *(Line(one.text) for one in near[:1]))
 
     def _rivals(self, name: str) -> list[EntryRow]:
         pairs = (

@@ -10,6 +10,7 @@ from reclaw_tui.model.detail import Block, Heading, Line, Section, SideBySide, s
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
+from reclaw_tui.model.statements import APART
 from reclaw_tui.recall.rivals import BOTH_VALID
 from reclaw_tui.review.entries.conflicts import EntryPair
 from reclaw_tui.review.entries.ids import key_of
@@ -25,7 +26,7 @@ from reclaw_tui.text.phrases import relative
 
 def _side(name: str, row: EntryRow, other: EntryRow) -> Section:
     text = Line(row.text, marks=tuple(differing_spans(row.text, other.text)[0]))
-    where = (blocks.muted(said) for said in (row.heading, place_of(row.item()), row.id) if said)
+    where = blocks.muted(APART.join(filter(None, (place_of(row.item()), row.heading)))), blocks.muted(row.id)
     return Section(f"{name}, {relative(now() - row.created)}", (text, *where))
 
 
@@ -53,7 +54,7 @@ class EntryPairKind(Kind):
         links = self.queues.statements.links_of(key_of(pair.older.id))
         reasons = (link.reason for link in links if link.key == key_of(pair.newer.id))
         effect = "If one is kept, the lines of the other leave their file." if is_undecided(item) else ""
-        return [Heading(item.title, ("notes", *reasons, item.id)), sides, *section("", effect)]
+        return [Heading(item.title, (*reasons, item.id)), sides, *section("", effect)]
 
     def facts(self, item: Item) -> dict[str, object]:
         def side(row: EntryRow) -> dict[str, object]:

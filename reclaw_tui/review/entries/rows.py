@@ -58,6 +58,11 @@ class EntryRow(NamedTuple):
     scope: str = ""
     claim: str = ""
 
+    @property
+    def _leads(self) -> bool:
+        """Whether its first paragraph is what it says, and the rest is reasons."""
+        return bool(self.claim) and self.text.startswith(self.claim)
+
     def statement(self) -> Statement | None:
         if not (self.origin and self.status == ACCEPTED):
             return None
@@ -72,7 +77,7 @@ class EntryRow(NamedTuple):
             id=self.id,
             kind=KIND,
             pane=MEMORY,
-            title=shorten(self.text, LONGEST_TITLE),
+            title=shorten(self.text.partition("\n\n")[0] if self._leads else self.text, LONGEST_TITLE),
             status=self.status,
             created=self.created,
             version=self.version,

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
+from math import inf
 
 from reclaw_tui.model.entries import Role
 from reclaw_tui.model.items import Item, Progress
@@ -97,9 +98,9 @@ class DocumentSource(Source):
             map(self._hit, self._rows(ACCEPTED, _FILE_ORDER if alone else "created DESC, line", limit))
         )
 
-    def count(self) -> int:
-        sql = "SELECT count(*) FROM entries WHERE source = ? AND status = ?"
-        return int(self.queues.cache.run(sql, [self.name, ACCEPTED])[0][0]) if self._folders else 0
+    def count(self, before: float = inf) -> int:
+        sql = "SELECT count(*) FROM entries WHERE source = ? AND status = ? AND created < ?"
+        return int(self.queues.cache.run(sql, [self.name, ACCEPTED, before])[0][0]) if self._folders else 0
 
     def everything(self) -> Iterator[tuple[Item, str]]:
         return ((self._index.item(row), row.text) for row in self._rows(ACCEPTED, _FILE_ORDER))

@@ -42,7 +42,7 @@ def difference(old: str, new: str) -> list[Line]:
             shown.append(Line(gone, " "))
             continue
         lost, gained = differing_spans(gone, come) if gone and come else ([], [])
-        shown += [Line(gone, "-", "danger", tuple(lost))] * (kind != "insert")
+        shown += [Line(gone, "-", "removed", tuple(lost))] * (kind != "insert")
         shown += [Line(come, "+", "good", tuple(gained))] * (kind != "delete")
     return shown
 

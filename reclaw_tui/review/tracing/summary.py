@@ -7,7 +7,8 @@ from reclaw_tui.model.traces import Use
 from reclaw_tui.review.entries.ids import KIND as ENTRY
 from reclaw_tui.review.source import Context
 from reclaw_tui.review.tracing.entry_versions import EntryVersions
-from reclaw_tui.text.phrases import counted, quoted, relative
+from reclaw_tui.text.phrases import counted, relative
+from reclaw_tui.text.safe import shorten
 
 
 def use_in_words(use: Use | None) -> str:
@@ -33,7 +34,7 @@ def traced_blocks(context: Context, item: Item) -> list[Block]:
     if item.change and item.kind == ENTRY:
         verb = "Removed" if item.change == "removed" else "Written"
         if writer := writer_of(context, item):
-            after = f", after {quoted(writer[1])}" if writer[1] else ", with no one asking."
+            after = f", after “{shorten(writer[1], 160)}”" if writer[1] else ", with no one asking."
             lines.append(Line(f"{'The first was written' if item.copies else verb} by {writer[0]}{after}"))
         elif not item.copies:
             lines.append(Line("No transcript shows who did this.", tone="muted"))

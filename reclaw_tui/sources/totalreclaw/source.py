@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
+from math import inf
 from typing import ClassVar
 
 from reclaw_tui.model.items import Item, Progress
@@ -125,8 +126,9 @@ class TotalReClawSource(Source):
             if (share := match.parts.retrieval_relevance)
         ]
 
-    def count(self) -> int:
-        return self.queues.index.texts.size()
+    def count(self, before: float = inf) -> int:
+        counts = (f"SELECT count(*) FROM {table} WHERE seen < ?" for table in ("records", "summaries"))
+        return sum(self.queues.cache.run(sql, [before])[0][0] for sql in counts)
 
     def everything(self) -> Iterator[tuple[Item, str]]:
         return ((record_item(value), value.text) for value in self.queues.index.latest())

@@ -9,7 +9,6 @@ from textual.containers import Vertical
 
 from reclaw_tui.model.forms import Values
 from reclaw_tui.text.safe import one_line
-from reclaw_tui.ui.render.styled import styled
 from reclaw_tui.ui.terminal import fields
 from reclaw_tui.ui.terminal.lines import Lines
 
@@ -28,7 +27,7 @@ class Dialog(Vertical):
 
     def __init__(self, title: str, classes: str = "") -> None:
         super().__init__(classes=classes)
-        self.border_title = styled(one_line(title), "strong")
+        self.border_title = Text(one_line(title), "bold")
         self.hints = Lines(self.draw, classes="hints")
         self.host: Host
 

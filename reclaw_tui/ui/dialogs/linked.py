@@ -15,6 +15,7 @@ from reclaw_tui.ui.terminal.lines import Lines
 
 _SHOWN = 6
 _PREVIEW_LINES = 8
+_SPARE_LINES = 5
 
 
 class LinkedRecords(Dialog):
@@ -34,21 +35,21 @@ class LinkedRecords(Dialog):
         yield self._preview
 
     def draw(self) -> None:
-        top = max(0, self._cursor - _SHOWN + 1)
+        room = self.app.size.height - _SPARE_LINES
+        height = max(min(_SHOWN, len(self._records), room // 2), 1)
+        top, room = max(0, self._cursor - height + 1), max(min(room - height, _PREVIEW_LINES), 1)
         lines = []
-        for index, record in enumerate(self._records[top : top + _SHOWN], top):
+        for index, record in enumerate(self._records[top : top + height], top):
             chosen, tick = index == self._cursor, " " if record.id in self._unticked else "x"
             start = joined(f"{'>' if chosen else ' '} [{tick}] ", cell(record.category, 18))
             lines.append(joined(start, cell(record.details[:400], self.width - start.cell_len)))
-            lines[-1].stylize("reverse" if chosen else "")
+            lines[-1].stylize("selected" if chosen else "")
         self._list.fit(lines)
         record = self._records[self._cursor]
         preview = lay_out([Heading(record.summary), *section("", record.details)], self.width, longest=2000)
-        self._preview.fit([*preview, *[joined()] * _PREVIEW_LINES][:_PREVIEW_LINES])
+        self._preview.fit([*preview, *[joined()] * room][:room])
         key = self._keymap.key
-        self.hints.show(
-            [key_hints((key("mark"), "tick"), (key("accept"), "accept the session"), ("enter", "close"))[1:]]
-        )
+        self.hints.show([key_hints((key("mark"), "tick"), (key("accept"), "accept"), ("enter", "close"))[1:]])
 
     async def press(self, key: str) -> None:
         action = self._keymap.action("sessions", key)

@@ -12,7 +12,7 @@ from reclaw_tui.ui.render.styled import joined, spread, styled
 from reclaw_tui.ui.terminal import fields
 from reclaw_tui.ui.terminal.lines import Lines
 
-_SHOWN = 10
+_SHOWN, _SPARE_LINES = 10, 5
 _MOVES = {"down": 1, "tab": 1, "ctrl+n": 1, "up": -1, "shift+tab": -1, "ctrl+p": -1}
 
 
@@ -44,15 +44,16 @@ class Palette(Dialog):
     def draw(self) -> None:
         matches = self._matches()
         self._cursor = max(0, min(self._cursor, len(matches) - 1))
-        top = max(0, self._cursor - _SHOWN + 1)
+        height = max(min(_SHOWN, self.app.size.height - _SPARE_LINES), 1)
+        top = max(0, self._cursor - height + 1)
         lines = []
-        for index, action in enumerate(matches[top : top + _SHOWN], top):
+        for index, action in enumerate(matches[top : top + height], top):
             chosen = index == self._cursor
             key = styled(f" {''.join(self._keymap.keys(action.name)[:1])} ", "" if chosen else "accent")
             lines.append(spread(joined("> " if chosen else "  ", action.help), key, self.width))
-            lines[-1].stylize("reverse" if chosen else "")
+            lines[-1].stylize("selected" if chosen else "")
         lines = lines or [styled("No action matches.", "muted")]
-        self._list.fit(lines + [joined()] * (_SHOWN - len(lines)))
+        self._list.fit(lines + [joined()] * (height - len(lines)))
         self.hints.show([key_hints(("enter", "run"), ("up down", "choose"), ("esc", "cancel"))[1:]])
 
     async def press(self, key: str) -> None:

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING_PANES
 
 PANES = (*WAITING_PANES, MEMORY, LOG)
+# It is a pane too, but not one of the numbered ones that tab goes through.
+OVERVIEW = "overview"
+EVERYWHERE = (*PANES, OVERVIEW)
 USUAL_PANE = "drafts"
 _ITEMS = (*WAITING_PANES, MEMORY)
 _DRAFTS = (CHANGES, "drafts", "sessions")
@@ -23,7 +26,7 @@ class Action:
     name: str
     keys: tuple[str, ...]
     help: str
-    panes: tuple[str, ...] = PANES
+    panes: tuple[str, ...] = EVERYWHERE
     # Its word in the footer, if it has a place there, and the panes where that differs.
     label: str = ""
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -90,16 +93,16 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         _writing("archive", "Z", "Move it to Remnic's archive", _REMNIC),
         _writing("move", ">", "Move its project's memory to another project", (CHANGES, MEMORY)),
         _writing("scrub", "X", "Scrub its secret from the disk, for good", _ITEMS),
-        _writing("undo", "u", "Undo my last decision; in the Log, the selected one", PANES, log="undo"),
-        _writing("redo", "U", "Redo", PANES, log="redo"),
+        _writing("undo", "u", "Undo my last decision; in the Log, the selected one", EVERYWHERE, log="undo"),
+        _writing("redo", "U", "Redo", EVERYWHERE, log="redo"),
     ),
     "Gather": (
-        _writing("capture", "c", "Capture a note as a draft", PANES),
-        _writing("sync", "S", "Sync: draft what was said on the channels", PANES),
+        _writing("capture", "c", "Capture a note as a draft", EVERYWHERE),
+        _writing("sync", "S", "Sync: draft what was said on the channels", EVERYWHERE),
         _writing("mine", "M", "Mine procedures from what the agent did", _PROCEDURES, "mine"),
     ),
     "Trace": (
-        Action("blame", ("B",), "Blame: each version, who wrote it, and on whose word"),
+        Action("blame", ("B",), "Blame: each version, who wrote it, and on whose word", PANES),
         Action(
             "transcript",
             ("T",),
@@ -117,15 +120,15 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action(
             "open",
             ("enter",),
-            "Open a group's members, or a session's linked records",
-            _DRAFTS,
+            "Open a group's members, a session's linked records, an agent's rows or a host",
+            (*_DRAFTS, OVERVIEW),
             "",
-            {"sessions": "records"},
+            {"sessions": "records", OVERVIEW: "open"},
         ),
         Action(
             "later_notes", ("l",), "Read the later notes on it, side by side", (CHANGES, "drafts", MEMORY)
         ),
-        Action("episode", ("h",), "What else happened around this row's time"),
+        Action("episode", ("h",), "What else happened around this row's time", PANES),
         Action("mark", ("space",), "Mark; the next action applies to the marks", _ITEMS, "mark"),
         Action("mark_all", ("*",), "Mark all that are shown, or none", _ITEMS),
         Action(
@@ -136,7 +139,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             "filter",
             {MEMORY: "search"},
         ),
-        Action("clear", ("escape",), "Clear the marks, then the filter"),
+        Action("sort", (",",), "Sort: by age, by flag, by file or by use, in turn", _ITEMS),
+        Action("clear", ("escape",), "Clear the zoom, then the marks, then the filter"),
     ),
     "Move": (
         Action("down", ("j", "down"), "Next row"),
@@ -148,11 +152,15 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("detail_down", ("J",), "Scroll the detail down"),
         Action("detail_up", ("K",), "Scroll the detail up"),
         *(Action(f"pane_{pane}", (str(n),), f"Go to {pane.capitalize()}") for n, pane in enumerate(PANES)),
+        Action(f"pane_{OVERVIEW}", ("7",), "Go to the overview of agents and hosts"),
         Action("next_pane", ("tab", "right"), "Next pane"),
         Action("previous_pane", ("shift+tab", "left"), "Previous pane"),
     ),
     "Other": (
-        Action("copy", ("y",), "Copy the item's text (OSC 52)"),
+        Action("zoom_detail", ("+",), "Give the detail the whole screen, or take that back"),
+        Action("zoom_list", ("-",), "The same for the list"),
+        Action("operator", ("@",), "Say who is deciding, on a login that is shared"),
+        Action("copy", ("y",), "Copy the item's text (OSC 52)", PANES),
         Action("palette", (":",), "Find an action by name"),
         Action("help", ("?",), "Help", label="help"),
         Action("quit", ("q", "ctrl+c"), "Quit"),

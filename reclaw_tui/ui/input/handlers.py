@@ -4,18 +4,22 @@ from collections.abc import Awaitable, Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.errors import Refused, UsageError
+from reclaw_tui.review.overview import Holdings
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import visible
 from reclaw_tui.ui.dialogs.help import help_dialog
 from reclaw_tui.ui.dialogs.palette import Palette
-from reclaw_tui.ui.input.actions import ACTIONS, PANES, Action
+from reclaw_tui.ui.dialogs.prompt import Prompt
+from reclaw_tui.ui.input.actions import ACTIONS, EVERYWHERE, PANES, Action
 from reclaw_tui.ui.input.decision_actions import DecisionActions, Stage
 from reclaw_tui.ui.input.editing import Editing
 from reclaw_tui.ui.input.filtering import Filtering
 from reclaw_tui.ui.input.job_actions import JobActions
+from reclaw_tui.ui.render.panels import DETAIL, LIST
 from reclaw_tui.ui.state.console_state import ConsoleState
 from reclaw_tui.ui.terminal.shell import Shell
+from reclaw_tui.workflows.hosts import open_console
 
 if TYPE_CHECKING:
     from reclaw_tui.ui.input.trace_actions import TraceActions
@@ -64,7 +68,11 @@ class Handlers:
             "transcript": lambda: self._tracing.transcript(),
             "recalls": lambda: self._tracing.recalls(),
             "ask_again": lambda: self._tracing.ask_again(),
-            "open": deciding.open_row,
+            "open": lambda: self._enter() if state.pane is state.overview else deciding.open_row(),
+            "sort": state.sort,
+            "zoom_detail": partial(self._zoom, DETAIL),
+            "zoom_list": partial(self._zoom, LIST),
+            "operator": self._name_operator,
             "mark": self._mark,
             "mark_all": lambda: state.pane.toggle_all(),
             "filter": filtering.start,
@@ -73,11 +81,11 @@ class Handlers:
             "up": lambda: self._move(-1),
             "top": lambda: state.pane.move_to(0),
             "bottom": lambda: state.pane.move_to(len(state.pane.rows)),
-            "page_down": lambda: self._move(app.view.rows.size.height),
-            "page_up": lambda: self._move(-app.view.rows.size.height),
+            "page_down": lambda: self._move(max(app.view.areas.rows.height, 1)),
+            "page_up": lambda: self._move(-max(app.view.areas.rows.height, 1)),
             "detail_down": lambda: self._scroll_detail(1),
             "detail_up": lambda: self._scroll_detail(-1),
-            **{f"pane_{name}": partial(state.go_to, name) for name in PANES},
+            **{f"pane_{name}": partial(state.go_to, name) for name in EVERYWHERE},
             "next_pane": lambda: self._turn(1),
             "previous_pane": lambda: self._turn(-1),
             "copy": self._copy,
@@ -136,17 +144,55 @@ class Handlers:
 
     def _scroll_detail(self, direction: int) -> None:
         pane = self._state.pane
-        pane.detail_top = max(0, pane.detail_top + direction * max(self._app.view.detail.size.height // 2, 1))
+        pane.detail_top = max(
+            0, pane.detail_top + direction * max(self._app.view.areas.detail.height // 2, 1)
+        )
 
     def _turn(self, step: int) -> None:
-        self._state.go_to(PANES[(PANES.index(self._state.pane.name) + step) % len(PANES)])
+        name = self._state.pane.name
+        self._state.go_to(PANES[((PANES.index(name) if name in PANES else -(step > 0)) + step) % len(PANES)])
+
+    def _zoom(self, panel: str) -> None:
+        self._state.zoom = "" if self._state.zoom == panel else panel
+
+    def _enter(self) -> None:
+        state, overview = self._state, self._state.overview
+        if overview.current is None:
+            raise Refused("There is nothing here to open.")
+        if isinstance(subject := overview.subject_of(overview.current), Holdings):
+            state.go_to_agent(subject.agent, subject.waiting)
+            return
+        try:
+            self._stage.outside(
+                partial(open_console, subject.name, state.backend.actor, state.backend.read_only)
+            )
+        finally:
+            overview.hosts.ask(again=subject.name)
+
+    async def _name_operator(self) -> None:
+        backend = self._state.backend
+
+        async def rename(name: str) -> None:
+            backend.rename_operator(name)
+            self._state.say(
+                f"Decisions are now logged as {backend.actor}'s, until this console quits.", "good"
+            )
+
+        def preview(name: str) -> str:
+            if not name:
+                raise UsageError(f"It is {backend.actor} now. RECLAW_OPERATOR sets it for a whole login.")
+            return "The log gets this name, and undo keeps to its decisions."
+
+        await self._stage.open_dialog(Prompt("Who is deciding?", "use it", preview, rename))
 
     def _mark(self) -> None:
         self._state.pane.toggle_mark()
         self._move(1)
 
     def _clear(self) -> None:
-        if self._state.pane.marks:
+        if self._state.zoom:
+            self._state.zoom = ""
+        elif self._state.pane.marks:
             self._state.pane.marks = {}
         else:
             self._state.clear_filter()

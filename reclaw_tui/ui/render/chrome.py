@@ -1,55 +1,58 @@
-"""The lines around the panes: the header, rules and hints of keys."""
+"""The lines around the panels: tabs, borders with their titles, and hints of keys."""
 
 from collections.abc import Mapping
 from functools import lru_cache
 
 from rich.text import Text
 
-from reclaw_tui.text.safe import shorten
-from reclaw_tui.ui.input.actions import PANES
+from reclaw_tui.ui.input.actions import OVERVIEW, PANES
 from reclaw_tui.ui.input.keymap import Keymap
-from reclaw_tui.ui.render.styled import joined, spread, styled
+from reclaw_tui.ui.render.styled import fitted, in_tones, joined, styled
 
-DIVIDER = styled("│", "muted")
+TOP, MIDDLE, BOTTOM = "╭╮", "├┤", "╰╯"
+_NOTHING = Text()
 
 
 def tabs(keymap: Keymap, counts: Mapping[str, int], active: str, width: int) -> dict[str, Text]:
-    """The names are shortened, all but the active one, until they fit."""
-    for letters in (None, 6, 4, 1):
+    """The names are shortened, all but the active one, and then left out, until they fit."""
+    for letters in (99, 4, 0, -1):
         drawn = {}
-        for pane in PANES:
-            name = pane.capitalize()
-            if letters and pane != active and len(name) > letters:
-                name = name[: min(letters, 4)]
-            key = "".join(key for key in keymap.keys(f"pane_{pane}")[:1])
-            count = f" {counts[pane]:,}" if pane in counts else ""
+        for pane in (*PANES, OVERVIEW):
+            name, key = pane.capitalize(), "".join(keymap.keys(f"pane_{pane}")[:1])
+            count = f" {counts[pane]:,}" if counts.get(pane) else ""
             if pane == active:
-                drawn[pane] = styled(f"[{key} {name}{count}]", "selected")
-            else:
-                drawn[pane] = joined(styled(f" {key} ", "muted"), name, styled(f"{count} ", "strong"))
+                drawn[pane] = styled(f"[{key} {name}{count}]", "tab")
+            elif letters >= 0 and (pane != OVERVIEW or letters > 4):
+                name = name if len(name) <= letters + 2 * bool(letters) else name[:letters]
+                drawn[pane] = in_tones(
+                    [
+                        (f" {key}{' ' * bool(name)}", "muted"),
+                        (name or ":" * bool(count), ""),
+                        (f"{count if name else count[1:]} ", "accent"),
+                    ]
+                )
         if sum(tab.cell_len for tab in drawn.values()) <= width:
             break
     return drawn
 
 
-def header(drawn_tabs: Mapping[str, Text], host: str, location: str, width: int) -> Text:
-    right = joined(*drawn_tabs.values())
-    for parts in (("reclaw", host, location), ("reclaw", host), ("reclaw",), ("",)):
-        name, *rest = parts
-        left = joined(" ", styled(name, "accent"), *(styled(f"  {part}", "muted") for part in rest), " ")
-        if left.cell_len + right.cell_len <= width:
-            break
-    return spread(left, right, width) if right.cell_len < width else right
+def border(
+    corners: str, width: int, left: Text = _NOTHING, right: Text = _NOTHING, tight: bool = False
+) -> Text:
+    """With a title near each end. The right one goes if both do not fit."""
+    left = (
+        left
+        if tight or not left
+        else joined(" ", left if left.cell_len < width - 5 else fitted(left, width - 6), " ")
+    )
+    right = joined(" ", right, " ") if right and left.cell_len + right.cell_len + 7 <= width else _NOTHING
+    start, end = corners[0] + "─" * (not tight), "─" * bool(right) + corners[1]
+    filling = "─" * (width - left.cell_len - right.cell_len - len(start) - len(end))
+    return joined(styled(start, "border"), left, styled(filling, "border"), right, styled(end, "border"))
 
 
-@lru_cache(maxsize=32)
-def rule(width: int, junction: str = "", at: int = 0, left: str = "", right: str = "") -> Text:
-    """A horizontal line, with a note on either side of where the columns meet."""
-    split = at if junction else width
-    first = f"─ {left} " if left else ""
-    last = f" {shorten(right, max(width - len(first) - 4, 2))} ─" if right else ""
-    line = (first[:split].ljust(split, "─") + junction).ljust(width, "─")
-    return styled(line[: width - len(last)] + last, "muted")
+def rule(width: int, left: str = "", right: str = "") -> Text:
+    return border("──", width, styled(left, "muted"), styled(right, "muted"))
 
 
 @lru_cache(maxsize=32)

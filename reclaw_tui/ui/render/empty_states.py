@@ -1,10 +1,16 @@
 """What an empty pane says."""
 
+from rich.text import Text
+
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
-from reclaw_tui.model.items import CHANGES, LOG, MEMORY
+from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING_PANES
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.text.phrases import counted
+from reclaw_tui.ui.input.actions import OVERVIEW
 from reclaw_tui.ui.input.keymap import Keymap
+from reclaw_tui.ui.render import overview
+from reclaw_tui.ui.render.layout import lay_out
+from reclaw_tui.ui.state.console_state import ConsoleState
 from reclaw_tui.ui.state.pane import Pane
 
 _SOURCES = {
@@ -16,8 +22,16 @@ _SOURCES = {
 }
 
 
-def empty_state(backend: Backend, pane: Pane, keymap: Keymap, loading: bool) -> list[Block]:
-    """Why a pane is empty, and what to do next."""
+def empty_state(state: ConsoleState, loading: bool, width: int) -> list[Text]:
+    """Why a pane is empty, and what to do next. Once nothing waits anywhere, the overview follows."""
+    backend, pane = state.backend, state.pane
+    lines = lay_out(_advice(backend, pane, state.keymap, loading), width)
+    if loading or pane.filter_text or pane.name not in WAITING_PANES or any(backend.counts().values()):
+        return lines
+    return [*lines, Text(), *overview.table(state.overview.holdings, width)]
+
+
+def _advice(backend: Backend, pane: Pane, keymap: Keymap, loading: bool) -> list[Block]:
     if loading:
         return [Heading("Reading the stores…")]
     if pane.filter_text:
@@ -27,7 +41,7 @@ def empty_state(backend: Backend, pane: Pane, keymap: Keymap, loading: bool) -> 
         advice = "Name one with --workspace DIR or --state-dir DIR, or look around with: reclaw demo"
         places = (Line(place, "-", "muted") for place in looked)
         return [Heading("No store was found"), *section("", advice), *section("Looked for", *places)]
-    if pane.name == MEMORY:
+    if pane.name in (MEMORY, OVERVIEW):
         return [
             Heading("Nothing has been accepted yet"),
             *section("", "What you accept can be searched here."),
@@ -56,16 +70,5 @@ def empty_state(backend: Backend, pane: Pane, keymap: Keymap, loading: bool) -> 
             if pane.name == CHANGES
             else Line("status:decided shows what was decided", filter_key),
         ),
-        *(_files(backend) if pane.name == CHANGES else []),
+        *(map(Alert, backend.files_report()[1]) if pane.name == CHANGES else []),
     ]
-
-
-def _files(backend: Backend) -> list[Block]:
-    uses, problems = backend.files_report()
-    gauges = (
-        Line(
-            f"{use.location.parent.name}/{use.location.name}: {use.gauge}", tone="warning" * bool(use.warning)
-        )
-        for use in uses
-    )
-    return [*section("In every prompt", *gauges), *map(Alert, problems)]

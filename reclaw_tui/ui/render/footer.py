@@ -5,7 +5,7 @@ from rich.text import Text
 from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, MEMORY, WAITING, Item
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.shapes import is_log
-from reclaw_tui.ui.input.actions import ACTIONS, IN_MEMORY, Action
+from reclaw_tui.ui.input.actions import ACTIONS, IN_MEMORY, OVERVIEW, Action
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.chrome import key_hints
 from reclaw_tui.ui.state.pane import ANSWER, Pane
@@ -53,6 +53,8 @@ def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
             or not keymap.keys(action.name)
         ):
             return ""
+        if pane.name == OVERVIEW:
+            return {"open": "open" * bool(item), "help": "help", "quit": "quit"}.get(action.name, "")
         if item is None and action.name != "ask_again":
             return action.labels.get(pane.name, action.name) if action.name in _ROWLESS else ""
         if item is None or action.name == "ask_again":

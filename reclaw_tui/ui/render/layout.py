@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 from itertools import zip_longest
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, Section, SideBySide
 from reclaw_tui.text.safe import collapse
-from reclaw_tui.ui.render.styled import fitted, joined, styled, wrapped
+from reclaw_tui.ui.render.highlighting import of_command, of_prose
+from reclaw_tui.ui.render.styled import fitted, joined, padded, styled, wrapped
 
 _NARROWEST_COLUMN = 24
 _WIDEST_COLUMN = 70
+_PROSE = ("", "strong")
 
 
 def lay_out(blocks: Iterable[Block], width: int, longest: int | None = None) -> list[Text]:
@@ -24,7 +27,10 @@ def lay_out(blocks: Iterable[Block], width: int, longest: int | None = None) -> 
 
 def _block(block: Block, width: int, longest: int | None) -> list[Text]:
     if isinstance(block, Heading):
-        facts = Line(" · ".join(collapse(fact) for fact in block.facts if fact), tone="muted")
+        facts = Line(
+            " · ".join(collapse(fact) for fact in (*block.facts, block.use and block.use.gauge) if fact),
+            tone="muted",
+        )
         return _lines(
             (Line(collapse(block.title), tone="strong"), *[facts] * bool(facts.text)), width, longest
         )
@@ -49,7 +55,7 @@ def _columns(block: SideBySide, width: int, longest: int | None) -> list[Text]:
     if column < _NARROWEST_COLUMN:
         return [*_section(block.left, width, longest), Text(), *_section(block.right, width, longest)]
     sides = (_section(side, column, longest) for side in (block.left, block.right))
-    rule = styled(" │ ", "muted")
+    rule = styled(" │ ", "border")
     return [
         joined(fitted(left, column), rule, right) for left, right in zip_longest(*sides, fillvalue=Text())
     ]
@@ -59,9 +65,15 @@ def _lines(lines: Iterable[Line], width: int, longest: int | None) -> list[Text]
     result = []
     for line in lines:
         text = styled(line.text[:longest], line.tone, line.marks)
+        colouring = of_command if line.tone == "command" else of_prose if line.tone in _PROSE else None
+        # Under the marks, which matter more.
+        text.spans = [*(colouring(text.plain) if colouring else ()), *text.spans]
         if longest and len(line.text) > longest:
             text = joined(text, styled(f"… and {len(line.text) - longest:,} more characters", "warning"))
         lead = styled(" " * line.indent + (f"{line.lead} " if line.lead else ""), line.tone)
-        for number, part in enumerate(wrapped(text, width - lead.cell_len)):
+        room = width - lead.cell_len
+        if line.one_line:
+            text = styled(padded(line.text, min(room, cell_len(line.text))), line.tone)
+        for number, part in enumerate(wrapped(text, room)):
             result.append(joined(" " * lead.cell_len if number else lead, part) if lead else part)
     return result

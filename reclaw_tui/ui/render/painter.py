@@ -3,22 +3,26 @@
 from collections.abc import Sequence
 
 from rich.text import Text
+from textual.geometry import Region
 
-from reclaw_tui.model.items import MEMORY, Progress
+from reclaw_tui.model.items import MEMORY, WAITING_PANES, Progress
 from reclaw_tui.review.store_watcher import StoreWatcher
 from reclaw_tui.text.phrases import counted
-from reclaw_tui.text.safe import one_line
+from reclaw_tui.text.safe import one_line, shorten
 from reclaw_tui.ui.input.background import SAVING
+from reclaw_tui.ui.render import overview
+from reclaw_tui.ui.render.detail_panel import Detail, detail_of
 from reclaw_tui.ui.render.empty_states import empty_state
 from reclaw_tui.ui.render.footer import footer
-from reclaw_tui.ui.render.layout import lay_out
-from reclaw_tui.ui.render.row_text import row_text
-from reclaw_tui.ui.render.styled import joined, spread, styled, wrapped
+from reclaw_tui.ui.render.panels import Areas, Titles, areas_of
+from reclaw_tui.ui.render.row_text import Columns, columns_for, row_text
+from reclaw_tui.ui.render.styled import in_tones, joined, spread, styled, wrapped
 from reclaw_tui.ui.render.view import View
 from reclaw_tui.ui.state.console_state import ConsoleState
 
-_LONGEST_TEXT = 6000
 _MESSAGE_LINES = 4
+# About as much as `1,234 of 10,000` takes in a frame.
+_POSITION = 16
 
 
 def _progress(progress: Progress) -> str:
@@ -31,63 +35,98 @@ class Painter:
         self._view = view
         self._state = state
         self._watcher = watcher
-        # For each pane, its last detail and what that depended on.
-        self._laid_out: dict[str, tuple[object, list[Text]]] = {}
+        # For each pane, its last detail and its columns, each with what it depended on.
+        self._details: dict[str, tuple[object, Detail]] = {}
+        self._columns: dict[str, tuple[object, Columns]] = {}
 
     def draw(self) -> None:
-        view, state, width = self._view, self._state, self._view.app.size.width
+        view, state, pane = self._view, self._state, self._state.pane
         view.set_class(state.filtering, "filtering")
-        counts = state.backend.counts()
-        view.show_header(counts, state.pane.name)
-        self._draw_rows()
-        self._draw_rules(more=self._draw_detail())
-        view.status.fit(self._status_lines(width, sum(counts.values())))
-        view.footer.show([footer(state.keymap, state.pane, state.backend, width)])
+        (width, height), counts = view.body.size, state.backend.counts()
+        if not width:
+            return
+        rows = len(pane.rows) + (pane is state.overview and bool(pane.rows))
+        # The widths do not depend on how the height is shared.
+        areas = areas_of(width, height - 1, rows, 0, state.zoom)
+        detail = self._detail(areas, width)
+        view.areas = areas = areas_of(
+            width, height - 1, rows, pane.detail_height(len(detail.lines)), state.zoom
+        )
+        pane.detail_top = max(0, min(pane.detail_top, len(detail.lines) - areas.detail.height))
+        more = len(detail.lines) - pane.detail_top - areas.detail.height
+        titles = Titles(
+            view.tab_line(counts, pane.name),
+            view.place,
+            self._narrowing(width),
+            self._position(),
+            detail.title,
+            detail.gauge,
+            styled(f"{counted(more, 'more line')}: {state.keymap.key('detail_down')}" * (more > 0), "muted"),
+        )
+        status = self._status_lines(width, sum(counts.values()))
+        view.show(titles, self._rows(areas.rows), detail.lines[pane.detail_top :], status)
+        view.footer.show([footer(state.keymap, pane, state.backend, width)])
 
-    def _draw_rows(self) -> None:
-        pane, (width, height) = self._state.pane, self._view.rows.size
-        rows = ((index, pane.rows[index]) for index in (pane.window(height) if height else ()))
-        self._view.rows.show(
-            [
-                row_text(
-                    item, width, pane.note(item), selected=at == pane.cursor, marked=item.key in pane.marks
-                )
-                for at, item in rows
-            ]
+    def _columns_for(self, width: int) -> Columns:
+        """They change with the list, but not as its rows are decided."""
+        pane = self._state.pane
+        made_for, columns = self._columns.get(pane.name, (None, Columns(0)))
+        if made_for != (made_of := (width, pane.filter_text, pane.fetches)):
+            self._columns[pane.name] = made_of, (columns := columns_for(pane.rows, width))
+        return columns
+
+    def _row(self, index: int, width: int) -> Text:
+        pane = self._state.pane
+        item, selected = pane.rows[index], index == pane.cursor
+        if pane is self._state.overview:
+            return overview.row(self._state.overview.subject_of(item), width, selected)
+        return row_text(
+            item, self._columns_for(width), pane.note(item), selected=selected, marked=item.key in pane.marks
         )
 
-    def _detail_lines(self, width: int) -> list[Text]:
-        state, item = self._state, self._state.pane.current
-        if item is None:
-            return lay_out(empty_state(state.backend, state.pane, state.keymap, self._watcher.loading), width)
+    def _rows(self, area: Region) -> list[Text]:
+        header = [overview.header(area.width)] if self._state.pane is self._state.overview else []
+        window = self._state.pane.window(max(area.height - len(header), 1)) if area else ()
+        return [*header, *(self._row(index, area.width) for index in window)]
+
+    def _detail(self, areas: Areas, whole_width: int) -> Detail:
+        state, pane, width = self._state, self._state.pane, areas.detail.width
+        if not width:
+            return Detail(Text(), [], Text())
+        if (item := pane.current) is None:
+            return Detail(Text(), empty_state(state, self._watcher.loading, width), Text())
+        if pane is state.overview:
+            return overview.detail(state.overview.subject_of(item), state.keymap, width)
         # In Memory the detail says how the item answers what is typed.
-        query = state.pane.filter_text if state.pane.name == MEMORY else ""
-        made_of = (item, width, state.backend.revision, query, state.options([item]))
-        made_for, lines = self._laid_out.get(state.pane.name, (None, []))
-        if made_for != made_of:
-            lines = lay_out(state.detail(item), width, _LONGEST_TEXT)
-            self._laid_out[state.pane.name] = (made_of, lines)
-        return lines
-
-    def _draw_detail(self) -> int:
-        """Returns how many lines are out of view below."""
-        pane, (width, height) = self._state.pane, self._view.detail.size
-        lines = self._detail_lines(width) if width else []
-        pane.detail_top = max(0, min(pane.detail_top, len(lines) - height))
-        self._view.detail.show(lines[pane.detail_top : pane.detail_top + height])
-        return max(0, len(lines) - pane.detail_top - height)
-
-    def _draw_rules(self, more: int) -> None:
-        state, pane = self._state, self._state.pane
-        place = f"{min(pane.cursor + 1, pane.count):,} of {pane.count:,}{'+' * pane.cut_short}"
-        notes = (place if pane.count else "", f"{len(pane.marks):,} marked" if pane.marks else "")
-        narrowed = one_line(f"{'search' if pane.name == MEMORY else 'filter'}: {pane.filter_text}")
-        self._view.show_rules(
-            narrowed if pane.filter_text else "",
-            " · ".join(filter(None, (one_line(state.overview), "read-only" * state.backend.read_only))),
-            ", ".join(filter(None, notes)),
-            f"{counted(more, 'more line')}: {state.keymap.key('detail_down')}" if more else "",
+        query = pane.filter_text if pane.name == MEMORY else ""
+        room = (
+            width - 4 - (self._narrowing(whole_width).cell_len + _POSITION) * (areas.detail.y != areas.rows.y)
         )
+        made_of = (item, width, room, bool(areas.rows), state.backend.revision, query, state.options([item]))
+        if (known := self._details.get(pane.name)) is None or known[0] != made_of:
+            row = self._row(pane.cursor, areas.rows.width) if areas.rows else None
+            self._details[pane.name] = known = made_of, detail_of(state.detail(item), item, row, width, room)
+        return known[1]
+
+    def _narrowing(self, width: int) -> Text:
+        state, pane = self._state, self._state.pane
+        deferred = state.backend.deferred_count(pane.name) if pane.name in WAITING_PANES else 0
+        typed = shorten(one_line(pane.filter_text), max(width // 3, 8))
+        parts = (
+            (typed and f"{'search' if pane.name == MEMORY else 'filter'}: {typed}", "label"),
+            (pane.order and f"sort: {pane.order}", "label"),
+            (f"{len(pane.marks):,} marked" * bool(pane.marks), "accent"),
+            (f"{deferred:,} deferred" * bool(deferred), "muted"),
+        )
+        shown = [part for part in parts if part[0]]
+        return in_tones(
+            [piece for n, part in enumerate(shown) for piece in ((" · " * bool(n), "muted"), part)]
+        )
+
+    def _position(self) -> Text:
+        pane = self._state.pane
+        place = f"{min(pane.cursor + 1, pane.count):,} of {pane.count:,}{'+' * pane.cut_short}"
+        return styled(place if pane.count else "", "muted")
 
     def _status_lines(self, width: int, waiting: int) -> Sequence[Text]:
         state, watcher = self._state, self._watcher
@@ -95,6 +134,8 @@ class Painter:
             (watcher.problem, "danger") if watcher.problem and not state.message[0] else state.message
         )
         said = message = styled(one_line(text), tone)
+        if not text and (remark := state.remark):
+            said = message = styled(shorten(one_line(remark), max(width - 34, 8)), "muted")
         undo = None
         if state.progress:
             running = (
@@ -109,9 +150,12 @@ class Painter:
             undo = joined(styled(state.keymap.key("undo"), "accent"), " to undo")
             message = joined(said, "  ", undo)
         tally = f"{state.decided:,} decided, {waiting:,} to go" if state.decided else f"{waiting:,} to go"
-        right = styled(f" {_progress(watcher.progress) if watcher.progress else tally} ", "muted")
-        if message.cell_len + right.cell_len < width:
-            return [spread(joined(" ", message), right, width)]
+        count = styled(f" {_progress(watcher.progress) if watcher.progress else tally} ", "muted")
+        who = styled(one_line(f"{state.backend.actor}@{self._view.host} "), "label")
+        mode = styled("read-only " * state.backend.read_only, "warning")
+        for right in (joined(count, styled("· ", "muted"), mode, who), joined(count, mode), joined()):
+            if message.cell_len + right.cell_len < width:
+                return [spread(joined(" ", message), right, width)]
         lines = wrapped(said if undo else message, width - 2)[:_MESSAGE_LINES]
         if undo:
             # The hint is neither split nor cut off.

@@ -13,59 +13,48 @@ from rich.text import Text
 
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.safe import one_line, visible
+from reclaw_tui.ui.render.themes import Theme
 
-# The terminal's own colours, so that light and dark backgrounds both work. Yellow fails on light ones.
-TONES = {
-    "": "",
-    "muted": "dim",
-    "strong": "bold",
-    "accent": "bold blue",
-    "command": "cyan",
-    "good": "green",
-    "warning": "magenta",
-    "danger": "bold red",
-    "marked": "bold underline magenta",
-    "selected": "reverse",
-}
+# By the tone of a text, that of the words in it that are marked.
+_MARKS = {"removed": "lost", "good": "gained"}
 _CONSOLE = Console(color_system="standard", force_terminal=True, width=80)
 
 
 def in_tones(parts: Iterable[tuple[str, str]], tone: str = "") -> Text:
-    """Texts, each with its tone, on top of a common one."""
+    """Texts, each with its tone, on top of a common one. A theme gives the tones their colours."""
     plain, spans = "", []
     for text, own_tone in parts:
         start, plain = len(plain), plain + visible(text)
         if own_tone and text:
-            spans.append(StyleSpan(start, len(plain), TONES[own_tone]))
-    return Text(plain, TONES[tone], end="", spans=spans)
+            spans.append(StyleSpan(start, len(plain), own_tone))
+    return Text(plain, tone, end="", spans=spans)
 
 
 def styled(text: str, tone: str = "", marks: Iterable[Span] = ()) -> Text:
     parts, position = [], 0
     for start, end in marks:
-        parts += [(text[position:start], ""), (text[start:end], "marked")]
+        parts += [(text[position:start], ""), (text[start:end], _MARKS.get(tone, "marked"))]
         position = end
     return in_tones([*parts, (text[position:], "")], tone)
 
 
-@lru_cache(maxsize=256)
-def _style(base: Style, names: tuple[str | Style, ...]) -> Style:
-    return Style.chain(
-        base, *(Style.parse(name) if isinstance(name, str) else name for name in names if name)
-    )
+@lru_cache(maxsize=512)
+def _style(base: Style, definitions: tuple[str, ...]) -> Style:
+    return Style.chain(base, *map(Style.parse, definitions))
 
 
-def segments(text: Text, base: Style) -> list[Segment]:
+def segments(text: Text, base: Style, theme: Theme) -> list[Segment]:
     """What `Text.render` gives, several times as fast for a line of a few spans."""
-    plain, spans = text.plain, text.spans
+    plain, spans, found = text.plain, text.spans, []
     cuts = sorted({0, len(plain), *(span.start for span in spans), *(span.end for span in spans)})
-    return [
-        Segment(
-            plain[start:end],
-            _style(base, (text.style, *(s.style for s in spans if s.start <= start < s.end))),
+    for start, end in pairwise(cuts):
+        tones = (text.style, *(span.style for span in spans if span.start <= start < span.end))
+        definitions = tuple(theme[str(tone)] for tone in tones if tone)
+        # Colours inside a reversed row would turn into patches of background.
+        found.append(
+            Segment(plain[start:end], _style(base, ("reverse",) if "reverse" in definitions else definitions))
         )
-        for start, end in pairwise(cuts)
-    ]
+    return found
 
 
 def joined(*parts: Text | str) -> Text:
@@ -73,8 +62,7 @@ def joined(*parts: Text | str) -> Text:
 
 
 def selected(text: Text) -> Text:
-    """Colours inside a reversed row would turn into patches of background."""
-    return styled(text.plain, "selected")
+    return Text.assemble(text, style="selected", end="")
 
 
 def fitted(text: Text, width: int) -> Text:

@@ -1,5 +1,6 @@
 """What the operator is looking at: the panes, the chosen one, and the last message."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from reclaw_tui.model.detail import Alert, Block, Heading
@@ -9,11 +10,12 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
-from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.query import ORDERS, parse_query
 from reclaw_tui.review.source import Source
-from reclaw_tui.ui.input.actions import PANES, USUAL_PANE
+from reclaw_tui.ui.input.actions import OVERVIEW, PANES, USUAL_PANE
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.state.memory_pane import MemoryPane
+from reclaw_tui.ui.state.overview_pane import OverviewPane
 from reclaw_tui.ui.state.pane import ANSWER, GONE, Pane, Place
 
 # After these, the item is still the one being worked on.
@@ -29,11 +31,16 @@ class ConsoleState:
         self.keymap = keymap
         self.memory = MemoryPane(backend)
         self.panes = {name: self.memory if name == MEMORY else Pane(name) for name in PANES}
+        self.overview = self.panes[OVERVIEW] = OverviewPane(backend)
+        # The panel that has the whole screen, if one has.
+        self.zoom = ""
         self.pane = self.panes[USUAL_PANE]
         self.message = ("", "")
         # Whether the message is about something that undo would take back.
         self.undoable = False
         self.decided = 0
+        # Until the stores have been read through, it is not known that nothing waits.
+        self.loading = True
         self.filtering = False
         # Of a bulk action, while it runs.
         self.progress: Progress | None = None
@@ -57,7 +64,9 @@ class ConsoleState:
         try:
             if self.pane is self.memory:
                 return self._with_edited(self.memory.fetch(unfinished=self.filtering))
-            return self._with_edited(self.backend.items(self.pane.name, self.pane.query))
+            if self.pane is self.overview:
+                return self.overview.fetch()
+            return self._with_edited(self.backend.items(self.pane.name, self.pane.ordered))
         except ReclawError as error:
             self.say(str(error), "danger")
             return [row for row in self.pane.rows if row.status != GONE]
@@ -68,7 +77,7 @@ class ConsoleState:
         return self.backend.memory.sources_of(self.pane.query) if self.pane is self.memory else []
 
     @property
-    def overview(self) -> str:
+    def remark(self) -> str:
         """A line about the current pane as a whole."""
         if self.pane.name == CHANGES:
             uses, problems = self.backend.files_report()
@@ -77,7 +86,7 @@ class ConsoleState:
                 for use in uses
                 if use.warning
             )
-            return " · ".join((*short, *[f"{len(problems):,} not read"] * bool(problems)))
+            return " · ".join((*dict.fromkeys(short), *[f"{len(problems):,} not read"] * bool(problems)))
         return self.backend.overview(self.pane.name)
 
     def _with_edited(self, rows: list[Item]) -> list[Item]:
@@ -92,13 +101,15 @@ class ConsoleState:
     def follow(self) -> None:
         """Take in what others have changed."""
         if self.pane.revision != self.backend.revision:
-            if not (self.touched or self.pane.rows):
+            if not self.touched and (self.pane is self.overview or not self.pane.rows):
                 self._choose_pane()
             (self.pane.follow if self.touched else self.pane.restart)(self._rows())
 
     def _choose_pane(self) -> None:
         counts, was_shown = self.backend.counts(), self.pane.revision >= 0
-        chosen = next((name for name in (USUAL_PANE, *WAITING_PANES) if counts[name]), self.pane.name)
+        chosen = next((name for name in (USUAL_PANE, *WAITING_PANES) if counts[name]), "")
+        has_any = chosen or self.overview.hosts.statuses or self.backend.places.any_store
+        chosen = chosen or (OVERVIEW if has_any and not self.loading else self.pane.name)
         if chosen != self.pane.name:
             self.pane = self.panes[chosen]
             if was_shown:
@@ -129,6 +140,25 @@ class ConsoleState:
             self.pane.outside_group = None
             (self.pane.restart if text.strip() else self.pane.advance)(self._rows())
         return True
+
+    def sort(self) -> None:
+        """By the next order that means anything in this pane."""
+        pane = self.pane
+        orders = [
+            "",
+            *(
+                order
+                for order in ORDERS[1:]
+                if pane.name in (CHANGES, MEMORY) or order in ("oldest", "flags")
+            ),
+        ]
+        pane.order = orders[(orders.index(pane.order) + 1) % len(orders)]
+        pane.restart(self._rows())
+
+    def go_to_agent(self, name: str, waiting: Mapping[str, int]) -> None:
+        """To what waits of it, or else to its memory."""
+        self.go_to(next((pane for pane in (USUAL_PANE, *WAITING_PANES) if waiting.get(pane)), MEMORY))
+        self.set_filter(f"agent:{name}")
 
     def enter_group(self, row: Item) -> None:
         pane = self.pane

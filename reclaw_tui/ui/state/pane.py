@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from reclaw_tui.model.items import Item
@@ -14,6 +15,7 @@ ANSWER = "answer"
 _REACTION_SECONDS = 0.5
 # The clock may start at boot, so zero is not long ago.
 _NEVER = float("-inf")
+_REMEMBERED = 5
 
 
 class Place(NamedTuple):
@@ -37,6 +39,12 @@ class Pane:
         self.marks: dict[str, Item] = {}
         self.filter_text = ""
         self.query = Query()
+        # What the sort key has chosen. A filter's own `sort:` goes before it.
+        self.order = ""
+        # By their keys, how many lines the details of the last few rows have had.
+        self._heights: dict[str, int] = {}
+        # Goes up when rows may have come, and not when some were decided.
+        self.fetches = 0
         # What to go back to, while the members of a group are shown.
         self.outside_group: Place | None = None
         # The backend's revision when the rows were fetched.
@@ -48,6 +56,10 @@ class Pane:
     def note(self, item: Item) -> str:
         """What a row shows at its very end."""
         return ""
+
+    @property
+    def ordered(self) -> Query:
+        return replace(self.query, order=self.query.order or self.order)
 
     @property
     def current(self) -> Item | None:
@@ -99,10 +111,12 @@ class Pane:
 
     def restart(self, rows: list[Item]) -> None:
         self._take(rows, 0)
-        self.top = 0
+        self.top, self._heights = 0, {}
+        self.fetches += 1
 
     def _take(self, rows: list[Item], cursor: int) -> None:
         before = self.current
+        self.fetches += len(rows) > len(self.rows)
         self.rows, self.cursor = rows, max(cursor, 0)
         if before is None or self.current is None or before.key != self.current.key:
             self.detail_top = 0
@@ -143,6 +157,12 @@ class Pane:
     def toggle_all(self) -> None:
         everything = {row.key: row for row in self.rows if row.status != GONE and row.kind != ANSWER}
         self.marks = {} if len(self.marks) == len(everything) else everything
+
+    def detail_height(self, lines: int) -> int:
+        """The most that the last few rows have needed, so that the split does not jump at every key."""
+        self._heights[self.current.key if self.current else ""] = lines
+        self._heights = dict(list(self._heights.items())[-_REMEMBERED:])
+        return max(self._heights.values())
 
     def window(self, height: int) -> range:
         """Scroll so that the cursor is in view, and give the rows that are."""

@@ -18,6 +18,7 @@ from textual.reactive import Reactive
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.review.first_frame import FirstFrame
 from reclaw_tui.ui.input.keymap import Keymap
+from reclaw_tui.ui.render.themes import theme_named
 from reclaw_tui.ui.render.view import View
 from reclaw_tui.ui.terminal.ascii_only import AsciiOnly, locale_lacks_utf8
 from reclaw_tui.ui.terminal.driver import TerminalDriver
@@ -50,9 +51,11 @@ class Console(Shell, inherit_bindings=False):
         keymap: Keymap,
         first_frame: FirstFrame,
         ascii_only: bool = False,
+        theme: str = "auto",
     ) -> None:
         super().__init__(TerminalDriver, css_path=_stylesheet(), ansi_color=True)
         self.animation_level = "none"
+        self.tones = theme_named(theme, self.console.color_system)
         self.view = View(self._draw, keymap, first_frame)
         self.controller: Controller | None = None
         # Why the stores could not be opened, or what went wrong with us.
@@ -96,9 +99,6 @@ class Console(Shell, inherit_bindings=False):
             await super().on_event(event)
         elif not self._exit and (controller := self._opened()):
             await controller.take(event)
-
-    def on_resize(self, event: events.Resize) -> None:
-        self.view.fit_to(event.size.width)
 
     def on_click(self, event: events.Click) -> None:
         self._point(event)

@@ -11,7 +11,6 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Record, record_of
-from reclaw_tui.recall.agent_block import item_line
 from reclaw_tui.recall.rivals import BOTH_VALID
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import KEEPS, Options, changed_on_disk, is_undecided
@@ -40,8 +39,7 @@ def _side(name: str, record: Record, other: Record, said: float) -> Section:
         compared(blocks.readable(record), blocks.readable(other)),
         *blocks.command_lines(record.commands),
         *(blocks.muted(path) for path in record.files),
-        blocks.muted(blocks.said(said)),
-        blocks.muted(f"{record.trust}, confidence {record.confidence:.2g}"),
+        blocks.muted(f"{blocks.said(said)}, {record.trust}, confidence {record.confidence:.2g}"),
         blocks.muted(record.id),
     ]
     return Section(f"{name}, {relative(now() - said)}" if said else name, tuple(lines))
@@ -118,8 +116,7 @@ class PairKind(TotalReClawKind):
             shown += section(
                 f"Pending merge, {draft.id}", blocks.readable(record), *blocks.command_lines(record.commands)
             )
-        sides_seen = (Line(item_line(record), f"{name.lower()}:") for name, record in names.items())
-        effect = section("If one is kept, the agent sees only that", *sides_seen)
+        effect = section("", blocks.muted("If one is kept, the agent is given only that."))
         return [shown[0], *_standing(pair), *shown[1:], *effect]
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:

@@ -1,0 +1,50 @@
+"""`reclaw status`."""
+
+import time
+from collections import Counter
+
+import click
+
+from reclaw_tui.cli.invocation import Invocation, pass_invocation
+from reclaw_tui.cli.output import json_option, print_json, say
+from reclaw_tui.model.items import WAITING_PANES
+from reclaw_tui.text.phrases import counted
+from reclaw_tui.workflows.opening import start
+
+# A prompt or a login waits no longer than this for the cache to catch up. The next run goes on from there.
+_PATIENCE = 3.0
+
+
+@click.command()
+@json_option
+@pass_invocation
+def status(invocation: Invocation, as_json: bool) -> None:
+    """Count what waits, in one line: for a shell prompt, a login banner or cron."""
+    backend = invocation.unopened_backend()
+    start(backend)
+    deadline = time.monotonic() + _PATIENCE
+    is_complete = all(time.monotonic() < deadline for _ in backend.refresh())
+    waiting = [item for pane in WAITING_PANES for item in backend.queues.pending.unfolded(pane)]
+    panes = dict.fromkeys(WAITING_PANES, 0) | Counter(item.pane for item in waiting)
+    deferred = sum(map(backend.deferred_count, WAITING_PANES))
+    if as_json:
+        sources: dict[str, dict[str, int]] = {}
+        for item in waiting:
+            sources.setdefault(item.agent, dict.fromkeys(WAITING_PANES, 0))[item.pane] += 1
+        print_json(
+            {
+                "waiting": len(waiting),
+                "panes": panes,
+                "sources": sources,
+                "deferred": deferred,
+                "complete": is_complete,
+            }
+        )
+        return
+    counts = ", ".join(counted(count, pane.removesuffix("s")) for pane, count in panes.items() if count)
+    notes = (f"{deferred:,} deferred" * bool(deferred), "still counting" * (not is_complete))
+    say(
+        "; ".join(
+            filter(None, (f"{len(waiting):,} waiting: {counts}" if waiting else "Nothing is waiting", *notes))
+        )
+    )

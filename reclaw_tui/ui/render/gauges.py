@@ -1,0 +1,27 @@
+"""Bars and sparklines. Each has its figure beside it, so nothing rests on the picture alone."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from reclaw_tui.model.entries import PromptUse
+from reclaw_tui.ui.render.styled import in_tones
+
+# Short of the full height, so that one row's does not run into the next.
+_LEVELS = "▁▂▃▄▅▆"
+_NEARLY_FULL = 0.9
+
+
+def gauge(use: PromptUse, width: int = 10) -> Text:
+    """Without a limit there is no bar."""
+    if use.left_out or not use.limit:
+        return in_tones([("left out", "danger") if use.left_out else (f"{use.size:,} chars", "muted")])
+    share = use.size / use.limit
+    filled, tone = min(max(round(share * width), 1), width), "good" if share < _NEARLY_FULL else "warning"
+    tone = "danger" if use.is_over else tone
+    return in_tones([("█" * filled, tone), ("░" * (width - filled), "border"), (f" {share:.0%}", tone)])
+
+
+def sparkline(totals: Sequence[int]) -> str:
+    most = max(totals, default=0) or 1
+    return "".join(_LEVELS[round(total / most * (len(_LEVELS) - 1))] for total in totals)
