@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name: number for number, full in enumerate(_NAMES.split(), 1) for name in (full, full[:3])}
+from reclaw_tui.text.dates import MONTH_NUMBERS
+
 _BEFORE_A_TIME = frozenset(("in", "of", "during", "last", "since", "early", "late", "from"))
 
 
@@ -21,7 +21,7 @@ def named_in(words: Sequence[str]) -> dict[str, str]:
     """The words of a query that name a year, a month or a day, each with its term."""
     found = {}
     for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
-        if month := _MONTHS.get(word):
+        if month := MONTH_NUMBERS.get(word):
             days = [(near, day) for near in (before, after) if (day := _day(near))]
             # "May" and "march" are verbs too.
             if days or before in _BEFORE_A_TIME or _is_year(after):

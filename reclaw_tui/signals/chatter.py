@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from reclaw_tui.signals.news import is_news
 from reclaw_tui.signals.transient import is_transient
+from reclaw_tui.text.dates import MONTH
 from reclaw_tui.text.patterns import lazy
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.word_lists import WordLists
@@ -128,7 +129,7 @@ _WHEN = lazy(
     r"\b\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\b\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?|\b(?:utc|gmt|ce?s?t|[ep][sd]t)\b"
     r"|#\d+"
     r"|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?(?=,? (?:\d|[a-z]{3,9} \d))"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} \d\d?(?:st|nd|rd|th)?\b(?:,? 20\d\d)?"
+    rf"|\b{MONTH} \d\d?(?:st|nd|rd|th)?\b(?:,? 20\d\d)?"
     r"|\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\(\d+\)"
 )
 # What varies from one routine report to the next. A high percentage is news.

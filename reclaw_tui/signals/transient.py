@@ -1,11 +1,11 @@
 """Statements that are true only of the moment: the time, and the state of the agent's own session."""
 
+from reclaw_tui.text.dates import MONTH
 from reclaw_tui.text.patterns import lazy
 
 _MOMENT = (
     r"(?:[ ,(]++(?:\d[\d:./tz+-]*+(?:st|nd|rd|th|[ap]m)?|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?"
-    r"|sun)(?:day)?|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|(?:sep|sept|nov|dec)(?:t?ember)?|oct(?:ober)?"
+    rf"|sun)(?:day)?|{MONTH}"
     r"|(?:utc|gmt)[\d:+-]*|ce?s?t|[ecmp][sd]t|[bij]st|[ap]m|at|on"
     r"|(?:europe|america|asia|africa|australia|pacific)/\w+|[/—–-])(?!\w)\)?)"
 )

@@ -17,6 +17,10 @@ MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|(?:sep|sept|nov|dec)(?:t?ember)?|oct(?:ober)?)"
 )
+_MONTH_NAMES = "january february march april may june july august september october november december"
+MONTH_NUMBERS = {
+    name: number for number, full in enumerate(_MONTH_NAMES.split(), 1) for name in (full, full[:3])
+}
 _PART = r"(?:morning|afternoon|evening|night)"
 _PERIOD = r"(?:week(?:end)?|wk|fortnight|month|quarter|year|yr|sprint|semester|season)"
 _SEASON = r"(?:spring|summer|autumn|fall|winter|(?:school )?term|q[1-4]?)"
