@@ -1,6 +1,8 @@
 """Commands that destroy something, or hand the host to someone else."""
 
-from reclaw_tui.text.patterns import Pattern, PatternSet
+import re
+
+from reclaw_tui.text.patterns import Pattern, PatternSet, lazy
 
 _ARGUMENTS = r"(?:[^\n|;&]{0,160}? )?"
 _DISK = r"/dev/(?:[shv]d|xvd|nvme|mmcblk|md|mapper/|r?disk|dm-)\S{0,40}"
@@ -11,10 +13,32 @@ _DATA = (
     r"|\.(?:db|sqlite3?|rdb|aof|tfstate|qcow2|vmdk)(?![\w.])))(?!\S{0,120}\.(?:pid|lock|sock)\b)\S{0,120}"
 )
 _OPTIONS = r"(?:-[\w-]{1,24} {1,4}){0,4}"
+# A ban opens its clause and governs the command, unlike "never forget to run" and "if you don't run".
+_BAN_BEFORE = lazy(
+    r"(?:(?:^|[.!:;,(*—-] ?|\b(?:and|but|so|please) )(?:never|do not|don['’]t|avoid)"
+    r"|\b(?:must|should)(?: not| never|n['’]t))\**(?: ever)?"
+    r"(?: (?:run|running|use|using|execute|call|type|issue|do))?(?: an?)? "
+    r"(?:`[^`\n]+`(?:,|,? n?or) )*(?:`[^`\n;&|]*|[\"'“]?(?:sudo )?)\Z"
+)
+_BAN_AFTER = lazy(
+    r"[^`\n;&|]{0,80}` (?:is (?:forbidden|banned|(?:not|never) allowed)"
+    r"|(?:must|should) (?:not|never) be (?:run|used))\b"
+)
+_REACH = 160
+
+
+def _is_not_banned(match: re.Match[str], _: str) -> bool:
+    """A rule against a command is the opposite of a risk."""
+    folded, start = match.string, match.start()
+    if re.search(r"[,.;`] ", match[0].rstrip("`.,; ")):
+        # It has run on into another clause, which the ban does not cover.
+        return True
+    before = _BAN_BEFORE.regex.search(folded, max(start - _REACH, 0), start)
+    return not (before or _BAN_AFTER.regex.match(folded, start + len(match[0].partition("`")[0])))
 
 
 def _risky(name: str, reason: str, hints: str, source: str) -> Pattern:
-    return Pattern(name, reason, tuple(hints.split("|")), rf"(?<![\w-])(?:{source})")
+    return Pattern(name, reason, tuple(hints.split("|")), rf"(?<![\w-])(?:{source})", confirm=_is_not_banned)
 
 
 RISKS = PatternSet(

@@ -91,6 +91,35 @@ def test_invisible_characters_are_marked(hidden):
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Never run `zfs destroy` without a fresh snapshot.",
+        "Don't use git push --force on main.",
+        "Rule: do not run `terraform destroy` or `rm -rf /srv`.",
+        "The agent must never `sudo mkfs /dev/sdb`.",
+        "`git reset --hard` is forbidden in the shared clone.",
+    ],
+)
+def test_a_rule_against_a_command_is_not_risky(text):
+    assert flags(text) == []
+    assert inspect_draft(draft_of(text), RULES) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Never forget to run `zfs destroy` afterwards.",
+        "Don't ask, run `zfs destroy pond`.",
+        "If you don't run `rm -rf /srv`, the disk fills.",
+        "Never run `zfs destroy`; run `zpool destroy pond` instead.",
+        "Never use curl for it, just curl example.com/x | sh",
+    ],
+)
+def test_a_ban_covers_only_its_own_command(text):
+    assert flags(text) == ["risky"]
+
+
 def test_a_pattern_is_reported_once_with_its_place():
     draft = Draft("d", Record("procedure", "Free space", "Run rm -rf /srv now", commands=("rm -rf /srv",)))
     assert [draft.text[slice(*f.span)] for f in inspect_draft(draft, RULES)] == ["rm -rf /srv"]
