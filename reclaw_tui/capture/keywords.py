@@ -2,7 +2,9 @@
 
 import re
 
-# The plugin's lists, in its order: a note gets the same category from either of us.
+from reclaw_tui.capture.imperatives import is_run_of_imperatives
+
+# The plugin's lists, in its order: but for a run of steps, a note gets the same category from either of us.
 _CATEGORY_WORDS = {
     "failure_fix": "fix|fixed|resolved|root cause|error|failed|failure|bug",
     "decision": "decision|decided|we chose|chose to|opted to",
@@ -45,6 +47,9 @@ _UNSETTLED = (
 
 
 def infer_category(text: str) -> str:
+    # Steps are a procedure whatever they mention, be it a node or an error.
+    if is_run_of_imperatives(text):
+        return "procedure"
     found = (name for name, words in _CATEGORY_WORDS.items() if re.search(_whole(words), text))
     others = (name for name, signs in _OTHER_SIGNS.items() if re.search(signs, text))
     return next(found, None) or next(others, "environment_state")

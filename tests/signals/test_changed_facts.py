@@ -66,6 +66,12 @@ def test_both_can_hold(pair):
         ("Moved to the new rack on 3 January.", None),
         ("Her birthday is on 3 January.", None),
         ("It is due on 31 February.", None),
+        ("As of tomorrow everything leaves with Larkspur.", None),
+        ("Starting next week the van comes at noon.", None),
+        ("Prices will rise from 3 March.", None),
+        ("The new rate will apply as of Tuesday, 3 March.", None),
+        ("The lift is shut from tomorrow until 3 March.", "2026-03-03"),
+        ("The lift will be shut from 3 March to 9 March.", "2026-03-09"),
     ],
 )
 def test_a_deadline(text, day):
@@ -108,3 +114,20 @@ def test_a_category_needs_evidence():
         "When you deploy, run the migrations.",
     )
     assert list(map(infer_category, texts)) == ["environment_state", "decision", "procedure"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_procedure"),
+    [
+        ("Drain the node, patch it, uncordon it.", True),
+        ("Stop nginx. Copy the certificates. Start nginx.", True),
+        ("Unmount the share, then reboot the host.", True),
+        ("Rinse the jar, dry it and label it.", True),
+        ("Drained the node, patched it, uncordoned it.", False),
+        ("Build failed, deploy skipped, release postponed.", False),
+        ("On the host, in the rack, under the stairs.", False),
+        ("Restart the broker.", False),
+    ],
+)
+def test_a_run_of_imperatives_is_a_procedure(text, is_procedure):
+    assert (infer_category(text) == "procedure") == is_procedure
