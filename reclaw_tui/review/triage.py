@@ -26,6 +26,7 @@ SUGGESTIONS = {
     "noise": Suggestion("reject", "noise", "heartbeats, chatter and greetings, with nothing of their own"),
     "echo": Suggestion("reject", "echo", "only what the agent was given, captured again"),
     "duplicate": Suggestion("reject", "duplicate", "nothing that memory does not say already"),
+    "log": Suggestion("reject", "log", "lines that a log has written before, word for word"),
     "rejected-before": Suggestion("reject", "rejected-before", "the same as a draft that was rejected"),
     "forgotten-before": Suggestion("reject", "forgotten-before", "nothing but what was forgotten"),
     "muted": Suggestion("reject", "muted", "of a shape that was muted"),
@@ -38,7 +39,9 @@ SUGGESTIONS = {
 def suggestion_for(item: Item, pending: PendingItems) -> Suggestion | None:
     if item.status != "pending":
         return None
-    own = SUGGESTIONS.get(item.grounds)
+    # A log repeats itself by design, which is not to say that memory holds the line.
+    is_logged_again = item.change and item.grounds == "duplicate" and is_log(item)
+    own = SUGGESTIONS.get("log" if is_logged_again else item.grounds)
     if "forgotten-before" in item.flags and " " not in item.statements and not item.change:
         return SUGGESTIONS["forgotten-before"]
     if item.change or (own and own.decision == "reject"):

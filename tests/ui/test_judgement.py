@@ -44,3 +44,15 @@ async def test_a_suggestion_that_is_unticked_is_left(ws, open_backend):
         await operator.sees("[ ] HEARTBEAT_OK")
         await operator.press("y")
     assert ws.read() == "- HEARTBEAT_OK\n- Otters float.\n"
+
+
+@in_event_loop
+async def test_a_logs_repeats_have_their_own_reason_which_is_shown_whole(ws, open_backend):
+    ws.reviewed("- Otters float.\n")
+    ws.write("## Cron\n" + "- Chargebacks: none seen.\n" * 30, "memory/2026-11-01.md")
+    async with operating(open_backend(), (60, 14)) as operator:
+        await operator.press("0", "s")
+        await operator.sees("Reject 29: log (lines that")
+        await operator.sees("for word)")
+        await operator.press("j")
+        await operator.sees(">   [x] x29 Chargebacks")

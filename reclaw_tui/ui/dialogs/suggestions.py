@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
+from rich.text import Text
 from textual.app import ComposeResult
 
 from reclaw_tui.model.items import Item
@@ -10,7 +11,7 @@ from reclaw_tui.text.phrases import counted
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.chrome import key_hints
-from reclaw_tui.ui.render.styled import cell, joined, styled
+from reclaw_tui.ui.render.styled import cell, joined, styled, wrapped
 from reclaw_tui.ui.terminal.lines import Lines
 
 _SPARE_LINES = 9
@@ -44,18 +45,30 @@ class Suggestions(Dialog):
     def _ticked(self) -> Triage:
         return self._plan.without(self._unticked)
 
+    def _lines_of(self, place: int) -> list[Text]:
+        """A reason is wrapped, since it must be read whole. A text is cut."""
+        text, is_reason, items = self._rows[place]
+        left = sum(item.key in self._unticked for item in items)
+        tick = " " if left == len(items) else "-" if left else "x"
+        start = f"{'>' if place == self._cursor else ' '} {'' if is_reason else '  '}[{tick}] "
+        width = self.width - len(start)
+        parts = [part.plain.rstrip() for part in wrapped(styled(text), width)] if is_reason else [text]
+        lines = [joined(" " * len(start) if n else start, cell(part, width)) for n, part in enumerate(parts)]
+        for line in lines:
+            line.stylize("reverse" if place == self._cursor else "bold" if is_reason else "")
+        return lines
+
     def draw(self) -> None:
         height = max(self.app.size.height - _SPARE_LINES, 3)
-        top, lines = max(0, self._cursor - height + 1), []
-        for place, (text, is_reason, items) in enumerate(self._rows[top : top + height], top):
-            left = sum(item.key in self._unticked for item in items)
-            tick = " " if left == len(items) else "-" if left else "x"
-            start = f"{'>' if place == self._cursor else ' '} {'' if is_reason else '  '}[{tick}] "
-            line = joined(start, cell(text, self.width - len(start)))
-            line.stylize("reverse" if place == self._cursor else "bold" if is_reason else "")
-            lines.append(line)
-        self._list.fit(lines)
-        below = len(self._rows) - top - len(lines)
+        top = max(0, self._cursor - height + 1)
+        rows = [self._lines_of(place) for place in range(top, min(top + height, len(self._rows)))]
+        while len(rows) > 1 and sum(map(len, rows)) > height:
+            if top + len(rows) - 1 > self._cursor:
+                rows.pop()
+            else:
+                rows, top = rows[1:], top + 1
+        self._list.fit([line for lines in rows for line in lines])
+        below = len(self._rows) - top - len(rows)
         notes = ["The stores are still being read, so more may follow."] * self._loading + [
             self._ticked().outlook
         ]
