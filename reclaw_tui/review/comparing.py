@@ -126,5 +126,5 @@ class Comparing:
         terms.load({term for assertion in theirs for term in assertion.terms} | own.terms)
         scores = [overlap(own, assertion, weights.__getitem__) for assertion in theirs]
         for other, score in zip(others, scores, strict=True):
-            if found := relation(one, other, score, score == max(scores), terms.is_rare):
+            if found := relation(one, other, score, max(scores), terms.is_rare):
                 self._statements.link(one.key, other.key, *found)

@@ -50,7 +50,7 @@ def assertion_of(text: str) -> Assertion:
     )
     return Assertion(
         tuple(row),
-        frozenset(term for token in row if is_content(token) for term in _terms(token)),
+        frozenset(term for token in row if is_content(token) for term in terms_of(token)),
         sum(token.sort is Sort.NEGATION for token in row),
         frozenset(ruled_out),
         frozenset(filter(None, (_amount(row, n) for n in range(len(row))))),
@@ -58,7 +58,7 @@ def assertion_of(text: str) -> Assertion:
     )
 
 
-def _terms(token: Token) -> list[str]:
+def terms_of(token: Token) -> list[str]:
     """A compound is its parts, unless it is a name."""
     if token.sort is not Sort.WORD or "-" not in token.word:
         return [token.stem]

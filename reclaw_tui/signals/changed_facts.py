@@ -107,6 +107,9 @@ def _fills_one_slot(one: Assertion, other: Assertion, is_rare: IsRare) -> bool:
     }:
         return False
     if is_amount:
+        # "30s for the app role" and "15min for the analyst role" are figures of two things.
+        if all(any(token.word == "for" for token in value[1:]) for value in values):
+            return False
         is_event = any(token.word in lexicon.PAST for token in one.row)
         return (
             not is_event and opening[-1].stem not in lexicon.LABELS - lexicon.VERBS and not one.negations % 2

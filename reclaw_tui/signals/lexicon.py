@@ -29,6 +29,7 @@ FUNCTION_WORDS = _LISTS["function-words"]
 # Yes and no.
 
 NEGATIONS = _LISTS["negations"]
+WARNING = _stems("warning")
 AFFIRMATIONS = _LISTS["affirmations"]
 DENIALS = {stem(word): stem(first) for word, first in _LISTS.firsts("opposites").items() if word != first}
 NEGATED_BY_UN = _stems("negated-by-un")

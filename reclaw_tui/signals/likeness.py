@@ -6,11 +6,12 @@ from collections.abc import Callable
 from reclaw_tui.model.statements import APART, CONFLICT, SIMILAR, Origin, Statement
 from reclaw_tui.signals.assertions import Assertion, assertion_of
 from reclaw_tui.signals.changed_facts import (
-    VALUES,
     changed_fact,
     differing_amounts,
     name_different_things,
 )
+from reclaw_tui.signals.disagreement import disagreement
+from reclaw_tui.signals.moments import is_momentary
 from reclaw_tui.signals.tokens import Sort
 
 # The weight of the words that two statements share, as a part of all their words.
@@ -18,6 +19,7 @@ _ALIKE = 0.74
 # A draft may well repeat something, and a file that is in every prompt is made by repeating.
 _LIKE_A_DRAFT = 0.22
 _LOOSELY_ALIKE = 0.3
+_NEARLY = 0.7
 _FEWEST_SHARED = 3
 _FIELD = re.compile(r"[^:\n]{1,30}:\W{0,2}(?: \S+){1,4}")
 _CLOCK = re.compile(r"\d\d:\d\d")
@@ -46,9 +48,9 @@ def may_be_reworded(one: Statement, other: Statement) -> bool:
 
 
 def relation(
-    one: Statement, other: Statement, alike: float, is_nearest: bool, is_rare: Callable[[str], bool]
+    one: Statement, other: Statement, alike: float, nearest: float, is_rare: Callable[[str], bool]
 ) -> tuple[str, str] | None:
-    """Its kind and its reason. `is_nearest` tells that no statement is more like the first."""
+    """Its kind and its reason. `nearest` is how alike the first is to the statement that is most like it."""
     origins = {one.origin, other.origin}
     if Origin.SYNCED in origins and origins <= {Origin.SYNCED, Origin.RECORD, Origin.DRAFT}:
         return None
@@ -63,12 +65,14 @@ def relation(
         return None
     shared, amounts = len(first.terms & second.terms), differing_amounts(first, second)
     least, fewest = (_LIKE_A_DRAFT, 2) if Origin.DRAFT in origins else (_LOOSELY_ALIKE, _FEWEST_SHARED)
-    is_loose = is_nearest and alike >= least and shared >= fewest and may_be_reworded(one, other)
-    # Only a draft is worth a look on so little, and only if more than its subject is the same.
-    is_rival = is_loose and may_conflict and Origin.DRAFT in origins and shared >= _FEWEST_SHARED
+    is_loose = alike == nearest and alike >= least and shared >= fewest and may_be_reworded(one, other)
+    # Only a draft is worth a look on so little. Its nearest may be a repeat of the one that it contradicts.
+    is_near = alike >= max(_LOOSELY_ALIKE, _NEARLY * nearest) or (is_loose and shared >= _FEWEST_SHARED)
+    is_rival = is_near and shared > 1 and may_conflict and Origin.DRAFT in origins
+    if is_rival and not _is_twin(first, second) and (reason := disagreement(one.text, other.text)):
+        return None if is_momentary(one.text) or is_momentary(other.text) else (CONFLICT, reason)
     if amounts:
-        is_one_figure = len(amounts) == 1 and amounts != {""} and not _is_twin(first, second)
-        return (CONFLICT, VALUES) if is_rival and is_one_figure else None
+        return None
     if first.terms == second.terms and origins <= {Origin.DRAFT, Origin.RECORD} and first.row == second.row:
         # Copies are duplicates, and fold.
         return None

@@ -80,7 +80,11 @@ def kind_of_noise(texts: Iterable[str], rules: Rules) -> str | None:
     texts = list(dict.fromkeys(map(without_stamps, texts)))
     if sum(map(len, texts)) > limits.LONGEST_EXAMINED:
         return None
-    return _kind_of_chatter(texts, rules) or _kind_of_talk(texts, rules)
+    if chatter := _kind_of_chatter(texts, rules):
+        return chatter
+    talk = _kind_of_talk(texts, rules)
+    # A greeting is talk too, and must not come back as that once its own pattern is switched off.
+    return None if talk and rules.off and _kind_of_chatter(texts, Rules()) else talk
 
 
 def _kind_of_talk(texts: list[str], rules: Rules) -> str | None:

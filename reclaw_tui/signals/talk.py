@@ -1,64 +1,82 @@
-"""What is said to keep a conversation going, and what a harness says. Neither is a thing to remember."""
+"""What is said to keep a conversation going, and what a harness says. Neither is a thing to remember.
+
+Each clause is told by its grammar: who it is about, and in which tense. The surer that form is to be talk,
+the more words the clause may have that name something. One clause that states a thing makes the whole content.
+"""
 
 import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from reclaw_tui.signals import lexicon
+from reclaw_tui.signals.news import is_news
 from reclaw_tui.text.patterns import lazy
+from reclaw_tui.text.word_lists import WordLists
+from reclaw_tui.text.words import stem
 
-_LONGEST = 200
-_LONGEST_REMARK = 10
-_WORK = (
-    r"(?:check|look|tak|see|try|read|run|re-?run|retry|search|open|start|fix|updat|mak|think|dig|verify"
-    r"|investigat|poll"
-    r"|work|stand|continu|proceed|connect|examin|explor|find|get|go|load|process|analy[sz]|summari[sz])"
+CONVERSATION, HARNESS = "conversation", "harness"
+
+_LISTS, _CHATTER, _SEARCH = WordLists("talk"), WordLists("chatter"), WordLists("search")
+
+
+def _stems(lists: WordLists, *names: str) -> frozenset[str]:
+    return frozenset(stem(word) for name in names for word in lists[name])
+
+
+_OPENERS, _COURTESIES = _LISTS["openers"], _LISTS["courtesies"] | _CHATTER["greetings"]
+_LOOKING, _MINDING = _stems(_LISTS, "looking"), _stems(_LISTS, "minding")
+_MACHINERY, _WORKBENCH = _stems(_LISTS, "machinery"), _stems(_LISTS, "workbench")
+_ENDINGS, _TROUBLE = _LISTS["endings"], _stems(_LISTS, "trouble")
+_LASTING, _TIMES = _stems(_LISTS, "lasting"), _stems(_LISTS, "times") | lexicon.DATES - {"today"}
+_SOCIAL = _stems(_CHATTER, "greetings", "acknowledgements", "glue") | _stems(_LISTS, "openers", "courtesies")
+_PLAIN = frozenset[str]().union(
+    *(_SOCIAL, _LOOKING, _MINDING, _MACHINERY, _WORKBENCH, _stems(_LISTS, "endings", "plain")),
+    _stems(_SEARCH, "grammar", "vague", "asking", "common", "stop"),
+    ("user", "assistant", "agent", "s", "ms", "min"),
 )
-# A clause that is about the exchange itself.
-_ABOUT_THE_TALK = lazy(
-    r"(?:(?:ok|okay|now|so|but|and|first|next|then|just) )*(?:"
-    r"let me\b|let's (?:see|try|start|take a look)\b|here(?:'s| is| are) (?:the|a|an|your|what|how)\b"
-    rf"|i(?:'ll| will|'m going to| need to|'m|'ll go ahead and)(?: now| just| first)? {_WORK}(?:e|ing"
-    rf"|[a-z]ing)?\b"
-    r"|i (?:can(?:'t|not)? (?:now )?(?:see|help|find|access|do that)|see|understand|apologi[sz]e|mis\w+"
-    r"|hope|agree)\b"
-    r"|i (?:don't|do not) (?:know|understand|see|have (?:access|enough|that))\b|i'm (?:sorry|afraid"
-    r"|not sure|unable)\b"
-    r"|(?:could|can|would|shall|should|do) (?:you|i|we)\b|(?:is there anything|anything) else\b|as an ai\b"
-    r"|you(?:'re| are) (?:\w+ )?(?:right|correct|welcome)\b|(?:one|just a) (?:moment|sec\w*|minute)\b"
-    r"|(?:the )?(?:user|assistant) (?:said (?:hi|hello|thanks|ok|bye)|greeted|thanked|asked (?:how|if"
-    r"|whether)|acknowledged)\b"
-    rf"|{_WORK}[a-z]?ing(?: (?:again|another|by|(?:on |into )?(?:it|that)|now)\b(?: \w+){{0,3}})?\Z"
-    r"|(?:(?:great|good|excellent|fair|nice) (?:question|point|catch|idea|call)|my (?:bad|mistake"
-    r"|apologies))\Z"
-    r"|(?:sorry|apologies)(?: (?:about|for)\b|\Z)|(?:hm+|oops|ah+|aha|oh|ha(?:ha)+|lol|ugh|whoops|wow"
-    r"|perfect)\b"
-    r")"
+_HELPERS, _POINTERS = _LISTS["helpers"] | _OPENERS, _LISTS["pointers"]
+_REMARKING, _SETTLING = _stems(_LISTS, "remarking"), _stems(_LISTS, "settling") | lexicon.CHOOSING
+_PARTIES = frozenset(("user", "assistant", "agent"))
+_IRREGULAR_PAST = frozenset(("made", "done", "ran", "found", "written", "wrote", "seen", "saw"))
+_PRESENT = frozenset(("is", "are", "has", "needs", "takes", "uses", "runs", "lives", "goes", "stays", "does"))
+_EMBEDDING = frozenset(("if", "whether", "how", "what", "why", "where", "which", "who"))
+_AFTER_A_VERB = (
+    lexicon.PREPOSITIONS | _OPENERS | _POINTERS | {"the", "a", "an", "another", "your", "through", "without"}
 )
-# Beside such a clause, a short one that points back at what was said adds nothing.
-_POINTS_BACK = lazy(r"(?:it|that|this|there|yes|no|wrong|sure|thanks|not)\b")
-_SPECIFIC = lazy(r"[`/=@_]|\w\.\w|[a-z]-?\d|\d{3}|(?<=[a-z] )(?!I\b)[A-Z][a-z]")
-_LASTING = lazy(
-    r"\b(?:never|every|must|should|prefer\w*|remember|remind|note|know that|from now on|instead|because"
-    r"|always [a-z])"
+
+_LONGEST = 240
+_LONGEST_ASIDE = 2
+# What a name, a path or a figure counts for, beside a word that is merely not plain.
+_OF_A_NAME, _OF_A_FIGURE = 2, 9
+_CONTRACTIONS = {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will", "'d": " would"}
+_CONTRACTION = lazy("|".join(_CONTRACTIONS))
+_IRREGULAR = lazy(
+    r"(?i)\b(?:(?P<is>it|that|there|here|what|how|everything)'s|(?P<us>let)'s|can'?t|cannot|won't)\b"
 )
-_HARNESS = lazy(
-    r"(?is)\[(?:request |response |tool |message |output |image|pasted |no content"
-    r"|cron:)[^\]\n]*\](?: exit 0| ok)?"
-    r"|<(?P<tag>(?:system|local-command|command|tool|task|bash|function|ide)[-_][\w-]+)>.*</(?P=tag)>"
-    r"|no response requested|\(no (?:output|content)\)|(?:api error|tool (?:use|call) (?:was )?(?:rejected"
-    r"|cancell?ed))\b.*"
-    r"|(?:this|a new) session (?:is being continued|(?:was|has been) (?:started|opened))\b.*"
-    r"|context(?: window)?(?: is)?(?: at)? \d+% (?:full|used)\b.*"
+_CLAUSE = lazy(r"((?:[^,.!?;:—–…()\n]|[,.:](?=\w))+)([,.!?;:—–…()\n]*)")
+_WORD = lazy(r"[`~/$#@]*\w(?:\S*[\w%])?")
+_FIGURE = lazy(r"\d[\d.,:]*(?:%|k|m?s|[km]b)?")
+_MARKED_UP = lazy(
+    r"(?is)\[(?:request |response |tool |message |output |image|pasted |no content|cron:)[^\]\n]*\](?: exit 0| ok)?"
+    r"|<(?P<tag>(?:system|local|command|tool|task|bash|function|ide)[-_][\w-]+)>.*</(?P=tag)>"
+    r"|api error\b.*|(?:this|a new) session (?:is being continued|(?:was|has been) (?:started|opened))\b.*"
 )
-# The agent tells what it is looking at, whatever that is.
-_NARRATES = lazy(
-    r"i(?:'m| am| have|'ve)(?: now| just| currently)? (?:(?:read|check|examin|review|inspect)(?:ing|ed)?"
-    r" (?:the|that|it|this|through)\b[^:;]*|(?:saved|noted|stored) (?:that|it|this)(?: \w+){0,3})"
-)
-# A report with no subject but the agent's own machinery, and no verb that states a fact.
-_MACHINERY = lazy(
-    r"(?:tool(?: call| use)?|sub-?agent|session|context|output|screenshot|permission(?: request)?|rate limit"
-    r"|step \d+(?: of \d+)?|query|command|response) (?!started)(?:[a-z]+ed|pending|complete)\b"
-    r"(?!.*\b(?:is|are|on|for good)\b).*"
-)
+
+
+class _Clause(NamedTuple):
+    # As written, and without openers.
+    written: Sequence[str]
+    words: Sequence[str]
+    stems: Sequence[str]
+    # The marks that end it.
+    end: str
+
+
+class _Form(NamedTuple):
+    # How many words it may have that name something.
+    room: int
+    kind: str = CONVERSATION
+    has_figures: bool = False
 
 
 def kind_of_talk(text: str) -> str | None:
@@ -66,18 +84,198 @@ def kind_of_talk(text: str) -> str | None:
     text = text.strip().replace("’", "'")
     if len(text) > _LONGEST:
         return None
-    if _HARNESS.regex.fullmatch(text.rstrip(".")):
-        return "harness"
-    if not _LASTING.regex.search(lowered := text.lower().rstrip(".")):
-        if _MACHINERY.regex.fullmatch(lowered) and ". " not in text:
-            return "harness"
-        if _NARRATES.regex.fullmatch(lowered) and ". " not in text and "," not in text:
-            return "conversation"
-    clauses = [
-        clause.strip() for clause in re.split(r"[,.!?;:—…]+", text.lower()) if any(map(str.isalpha, clause))
-    ]
-    others = [clause for clause in clauses if not _ABOUT_THE_TALK.regex.match(clause)]
-    if len(others) == len(clauses) or _SPECIFIC.regex.search(text) or _LASTING.regex.search(lowered):
+    if _MARKED_UP.regex.fullmatch(text.rstrip(".")):
+        return HARNESS
+    kind, is_machinery = None, False
+    for clause in _clauses(text):
+        is_machinery = is_machinery or _is_of_machinery(clause)
+        form = _form_of(clause) or _report(clause, kind == HARNESS)
+        if not (_fits(clause, form, is_machinery) if form else _is_aside(clause)):
+            return None
+        kind = kind or (form.kind if form else None)
+    return None if kind == HARNESS and not is_machinery and is_news(text.lower()) else kind
+
+
+def _clauses(text: str) -> Iterator[_Clause]:
+    if "'" in text or "annot" in text:
+        text = _IRREGULAR.regex.sub(_spelt_out, text)
+        text = _CONTRACTION.regex.sub(lambda found: _CONTRACTIONS[found[0]], text)
+    for found in _CLAUSE.regex.finditer(text):
+        written = _WORD.regex.findall(found[1])
+        while written[1:] and written[0].lower() in _OPENERS:
+            del written[0]
+        if words := [word.lower() for word in written]:
+            yield _Clause(written, words, list(map(stem, words)), found[2])
+
+
+def _spelt_out(found: re.Match[str]) -> str:
+    if found["is"] or found["us"]:
+        return f"{found['is']} is" if found["is"] else "let us"
+    return "will not" if found[0][0] in "wW" else "can not"
+
+
+def _form_of(clause: _Clause) -> _Form | None:
+    words, stems = clause.words, clause.stems
+    if "?" in clause.end:
+        return _question(clause)
+    if words[0] in ("i", "we", "let"):
+        return _of_the_speaker(clause)
+    if words[0] in _POINTERS:
+        return _pointing_back(clause)
+    if words[0] in _PARTIES or (words[0] == "the" and _PARTIES.intersection(words[1:2])):
+        return _retold(words[1:] if words[0] == "the" else words)
+    if len(words) == 1 and clause.end.startswith(":"):
         return None
-    is_empty = all(_POINTS_BACK.regex.match(one) and len(one.split()) <= _LONGEST_REMARK for one in others)
-    return "conversation" if is_empty else None
+    if words[0] in _COURTESIES or (words[0] in ("have", "my") and _COURTESIES.intersection(words[1:3])):
+        gives_its_reason = {"for", "about"}.intersection(words[1:3])
+        return None if _claim_in(clause) else _Form(2 if gives_its_reason else 0)
+    if stems[0] in ("look", "seem", "sound") or {"moment", "sec"}.intersection(words[:2]):
+        return _Form(int("i" in words))
+    return _without_a_subject(clause)
+
+
+def _question(clause: _Clause) -> _Form | None:
+    """One that is put to nobody may be an open point, and "can you" may bring a standing order."""
+    words = clause.words
+    if words[0] in ("can", "could", "will") and words[1:2] == ["you"]:
+        is_for_now = _LOOKING.intersection(clause.stems[2:4]) or {"it", "that", "again"}.intersection(words)
+        return _Form(1) if is_for_now else None
+    return _Form(2 if {"you", "i", "me"}.intersection(words) else 0) if len(words) > 2 else None
+
+
+def _of_the_speaker(clause: _Clause) -> _Form | None:
+    """What one is doing, or is about to, passes. What one does, has, likes or is, lasts."""
+    words = clause.words
+    start = 2 if words[0] == "let" else 1
+    place = next((n for n in range(start, len(words)) if words[n] not in _HELPERS), len(words) - 1)
+    verb, root, helpers = words[place], clause.stems[place], set(words[start:place])
+    is_looking = root in _LOOKING or "look" in words[place : place + 3]
+    if root in _MINDING or "sorry" in words or {"not", "sure"} <= helpers:
+        return _Form(2 if root.startswith("apologi") or verb == "sorry" else int(verb.endswith("ed")))
+    if root in _SETTLING:
+        return None
+    if words[:2] == ["let", "me"]:
+        return _Form(4 if is_looking else 2)
+    if words[0] != "i":
+        return _Form(0) if (is_looking or verb == "it") and (helpers or words[0] == "let") else None
+    if helpers & {"need", "want", "should"}:
+        return _Form(int(is_looking)) if helpers & {"to", "should"} else None
+    if helpers & {"will", "to"} or verb.endswith("ing"):
+        return _Form(2 + verb.endswith("ing") if is_looking else 0)
+    if verb.endswith("ed") or verb in _IRREGULAR_PAST or (verb in ("read", "run") and "have" in helpers):
+        return _Form(2 if is_looking else 0)
+    is_unable = "not" in helpers and (verb in ("access", "find", "that", "it", "able") or "that" in words)
+    return _Form(0) if is_unable else None
+
+
+def _pointing_back(clause: _Clause) -> _Form | None:
+    """Its subject is something that was said before, which a memory no longer has beside it."""
+    subject, verb, *rest = (*clause.words, "")
+    if subject == "here":
+        return _Form(3 if clause.end.startswith(":") else 1) if verb in ("is", "are", "you") else None
+    if verb in ("is", "are") and rest:
+        # "Nothing is backed up" and "there is no suite" say how things are.
+        is_state = rest[0] in ("no", "allowed") or any(word.endswith("ed") for word in rest[:2])
+        return None if is_state else _Form(0)
+    if subject == "nothing":
+        return _Form(0) if verb in ("to", "worth", "else", "more") else None
+    is_remark = stem(verb) in _REMARKING or verb in _ENDINGS
+    return _Form(0) if is_remark and subject != "you" else None
+
+
+def _retold(words: Sequence[str]) -> _Form | None:
+    """That somebody spoke, without what they wanted or told."""
+    verb, *rest = (*words[1:], "")
+    if stem(verb) not in _MINDING or verb.endswith("s") or "to" in rest:
+        return None
+    if verb in ("said", "mentioned", "told") or rest[:1] == ["for"]:
+        return _Form(0) if rest[0] in _COURTESIES | _OPENERS - {"no"} else None
+    return _Form(1)
+
+
+def _without_a_subject(clause: _Clause) -> _Form | None:
+    """As in "Running the tests", "Checked the logs" and "Try again"."""
+    (verb, *rest), root = clause.words, clause.stems[0]
+    is_looking = root in _LOOKING
+    if verb.endswith("ing") and root in _PLAIN - _SETTLING and not _claim_in(clause):
+        if not rest or rest[0] in _AFTER_A_VERB or clause.end.startswith(("..", "…")):
+            return _Form(3 if is_looking else 0, has_figures="in" in rest[:2])
+        # "Reading list" is a thing.
+        return _Form(0) if is_looking and clause.stems[-1] in _WORKBENCH else None
+    if is_looking and verb.endswith("ed") and rest[:1] == ["the"]:
+        return _Form(1, has_figures="at" in rest)
+    return (
+        _Form(0)
+        if (is_looking or verb == "go") and {"it", "that", "again", "ahead"}.issuperset(rest)
+        else None
+    )
+
+
+def _report(clause: _Clause, follows_one: bool) -> _Form | None:
+    """A piece of work and how it went, in the style of a telegram."""
+    words, is_machinery = clause.words, _is_of_machinery(clause)
+    counts = words[0].isdigit() and words[0] != "0"
+    if {"to", "not", "are"}.intersection(words) or _claim_in(clause):
+        return None
+    if follows_one and clause.stems[0] not in lexicon.VERBS:
+        return _Form(int(counts), HARNESS, has_figures=True)
+    nouns = (stem(word) for word in words if not word.endswith(("ing", "ed")))
+    if not (is_machinery or counts or _WORKBENCH.intersection(nouns)):
+        return None
+    # Before a noun the same words are adjectives: "a clean tree", "empty commits".
+    has_ended = any(
+        word in _ENDINGS and (following in _AFTER_A_VERB or following[0].isdigit())
+        for word, following in zip(words, (*words[1:], "now"), strict=True)
+    )
+    return _Form(int(is_machinery), HARNESS, has_figures=True) if has_ended else None
+
+
+def _is_of_machinery(clause: _Clause) -> bool:
+    return clause.stems[clause.words[0] == "the" and len(clause.words) > 1] in _MACHINERY
+
+
+def _claim_in(clause: _Clause) -> bool:
+    """ "I think the wiki is public" has one, and "let me see if the wiki is public" has not."""
+    for before, word, root in zip(clause.words, clause.words[1:], clause.stems[1:], strict=False):
+        if before in _EMBEDDING:
+            return False
+        is_present = word in _PRESENT or (word.endswith("s") and root in lexicon.VERBS - _WORKBENCH)
+        if is_present and before not in _POINTERS and not (word == "has" and "been" in clause.words):
+            return True
+    return False
+
+
+def _fits(clause: _Clause, form: _Form, is_machinery: bool) -> bool:
+    words, stems = clause.words, clause.stems
+    if any(root in _LASTING and not word.endswith("ing") for word, root in zip(words, stems, strict=True)):
+        return False
+    if _TROUBLE.intersection(stems) and not is_machinery:
+        return False
+    if _TIMES.intersection(stems) and _COURTESIES.isdisjoint(words[:3]):
+        return False
+    named = sum(_weight(clause, place, form) for place in range(len(words)))
+    return named <= (0 if "?" not in clause.end and _claim_in(clause) else form.room)
+
+
+def _weight(clause: _Clause, place: int, form: _Form) -> int:
+    written, word = clause.written[place], clause.words[place]
+    if _FIGURE.regex.fullmatch(word):
+        return 0 if form.has_figures else _OF_A_FIGURE
+    if place and written != word and word not in ("i", "ai", "ok"):
+        return _OF_A_NAME
+    if clause.stems[place] in _PLAIN:
+        return 0
+    return 1 if word.replace("-", "").isalpha() and word.isascii() else _OF_A_NAME
+
+
+def _is_aside(clause: _Clause) -> bool:
+    """Such as "my bad" or "wrong branch", which are talk beside talk and prove nothing alone."""
+    stems = clause.stems
+    if _SOCIAL.issuperset(stems):
+        return True
+    is_order = stems[0] in lexicon.VERBS or stems[0] in ("do", "be", "giv", "show", "stop", "mak")
+    return (
+        len(stems) <= _LONGEST_ASIDE
+        and not (is_order or _claim_in(clause))
+        and _fits(clause, _Form(0), is_machinery=False)
+    )

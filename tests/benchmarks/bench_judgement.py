@@ -1,13 +1,14 @@
-"""How right the flags are on labelled samples: judgement SAMPLES [tuned|held-out|all [MODEL_FOLDER]]
+"""How right the flags are on labelled samples: judgement [held-out|tuned|FOLDER [MODEL_FOLDER]]
 
-SAMPLES has `workspaces/` and `public-pairs/`. A line's hash puts it in one half for good.
+The first two are in `tests/data/judgement`. A FOLDER is laid out as they are, or has such a folder as
+`workspaces/` beside `public-pairs/`.
 """
 
 import hashlib
 import json
 import os
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import closing
 from pathlib import Path
 
@@ -20,16 +21,13 @@ from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.workflows import capturing
 from tests.support.host import write_settings
 
+SETS = Path(__file__).parents[1] / "data" / "judgement"
 REPEATS = {"similar", "duplicate"}
 
 
-def lines_of(path, half):
-    """Each with whether it is scored."""
-    halves = {"tuned": (0,), "held-out": (1,), "all": (0, 1)}[half]
-    return [
-        (line, hashlib.sha256(line.encode()).digest()[0] % 2 in halves)
-        for line in path.read_text().splitlines()
-    ]
+def is_held_out(line):
+    """A line's hash puts it in one half for good."""
+    return hashlib.sha256(line.encode()).digest()[0] % 2 == 1
 
 
 def opened(workspace):
@@ -50,9 +48,9 @@ def share(found):
     return f"{sum(found)}/{len(found)} = {sum(found) / max(len(found), 1):.2f}"
 
 
-def public_pairs(folder, path, label, flags, half):
+def public_pairs(folder, path, label, flags):
     """All texts of the file are one store. A flag is right on a text whose pair has the label."""
-    cases = [(json.loads(line), scored) for line, scored in lines_of(path, half)]
+    cases = [(json.loads(line), is_held_out(line)) for line in path.read_text().splitlines()]
     texts = dict.fromkeys(case["texts"][side] for side in (0, -1) for case, _ in cases)
     (workspace := folder / path.stem).mkdir()
     (workspace / "facts.md").write_text("".join(f"- {text}\n" for text in texts))
@@ -63,11 +61,9 @@ def public_pairs(folder, path, label, flags, half):
     print(f"{path.stem}: precision {share(precision)}, recall {share(recall)}")
 
 
-def workspaces(folder, samples, half):
-    labels = [json.loads(line) for line, scored in lines_of(samples / "labels.jsonl", half) if scored]
-    results = {
-        name: [] for name in ("repeats", "overtaken", "expired", "not-conflict", "conflict", "matters")
-    }
+def workspaces(folder, samples):
+    labels = [json.loads(line) for line in (samples / "labels.jsonl").read_text().splitlines()]
+    results = defaultdict(list)
     for name in sorted({label["workspace"] for label in labels}):
         with opened(shutil.copytree(samples / name, folder / name)) as backend:
             entries = flagged_entries(backend)
@@ -79,40 +75,56 @@ def workspaces(folder, samples, half):
             }
             logs = [group for group in groups.values() if group.startswith("log-")]
             print(f"  {len(logs)} log lines fold into {len(set(logs))} rows")
-            for label in (label for label in labels if label["workspace"] == name):
+            own = [label for label in labels if label["workspace"] == name]
+            for label in own:
                 score(backend, entries, groups, label, results)
-    for name, found in results.items():
+            score_repeats(backend, entries, [one for one in own if one["label"] == "duplicate"], results)
+    for name, found in sorted(results.items()):
         print(f"{name}: {share(found)}")
 
 
-def score(backend, entries, groups, label, results):
-    def at(place):
-        start, end = place["lines"]
-        return [
-            (r, f) for r, f in entries if r.path == place["file"] and r.line <= end and r.end_line >= start
-        ]
+def at(entries, place):
+    start, end = place["lines"]
+    return [(r, f) for r, f in entries if r.path == place["file"] and r.line <= end and r.end_line >= start]
 
-    own, kind = at(label), label["label"]
-    flags = {flag for _, found in own + (at(label["other"]) if label.get("other") else []) for flag in found}
+
+def score_repeats(backend, entries, labels, results):
+    """By pairs. A pair that is shown but not labelled counts as wrong, unless labels join its two ends."""
+    keys = [row.item().key for row, _ in entries]
+    links = backend.queues.statements.links_of
+    shown = {frozenset((key, link.key)) for key in keys for link in links(key) if link.kind == "similar"}
+    facts = {}
+    for label in labels:
+        sides = at(entries, label), at(entries, label["other"])
+        ours, theirs = ({row.item().key for row, _ in side} for side in sides)
+        is_copy = any("duplicate" in flags for side in sides for _, flags in side)
+        results["repeats, recall"].append(is_copy or any(pair & ours and pair & theirs for pair in shown))
+        fact = set().union(*(facts.get(key, {key}) for key in ours | theirs))
+        facts |= dict.fromkeys(fact, fact)
+    results["repeats, precision"] += [pair <= facts.get(min(pair), set()) for pair in shown]
+
+
+def score(backend, entries, groups, label, results):
+    own, kind = at(entries, label), label["label"]
+    other = at(entries, label["other"]) if label.get("other") else []
+    flags = {flag for _, found in own + other for flag in found}
     if kind in ("superseded", "done-todo", "conflict"):
         sections = [one for row, _ in own[:1] for one in later_notes(backend.queues, row.item())]
         file, line = label["other"]["file"], label["other"]["lines"][0]
         results["overtaken"].append(
             any(s[0].path == file and s[0].line <= line <= s[-1].end_line for s in sections)
         )
-    if kind == "duplicate":
-        results["repeats"].append(bool(flags & REPEATS))
-    elif kind in ("expired", "conflict", "not-conflict"):
+    if kind in ("expired", "conflict", "not-conflict"):
         results[kind].append(kind.removeprefix("not-") in flags)
     elif kind == "matters":
         results[kind].append(not all(groups[row.id].startswith("log-") for row, _ in own))
 
 
-def backlog(folder, path, half):
-    cases = [(line.split("|"), scored) for line, scored in lines_of(path, half)]
+def backlog(folder, path):
+    cases = [line.split("|") for line in path.read_text().splitlines()]
     with closing(Backend(discover(store=folder / "backlog"), load_settings())) as backend:
         backend.open()
-        keys = [capturing.remember(backend, case[2], case[1]).key for case, _ in cases]
+        keys = [capturing.remember(backend, case[2], case[1]).key for case in cases]
         backend.catch_up()
         list(backend.compare_by_meaning())
         items = {item.key: item for item in backend.items("drafts", Query(), unfolded=True)}
@@ -129,27 +141,24 @@ def backlog(folder, path, half):
         ("P", "paraphrases"),
         ("C", "contradictions"),
     ):
-        own = [
-            items[key]
-            for key, (case, scored) in zip(keys, cases, strict=True)
-            if scored and case[0] == letter
-        ]
+        own = [items[key] for key, case in zip(keys, cases, strict=True) if case[0] == letter]
         found = [bool(wanted[letter] & {*i.flags}) if letter in wanted else i.key in rejected for i in own]
         print(f"{what}: {share(found)}; flagged conflict: {sum('conflict' in item.flags for item in own)}")
+    noisy = sum("noise" in items[key].flags for key, case in zip(keys, cases, strict=True) if case[0] != "J")
+    print(f"noise on any draft but junk: {noisy}")
 
 
-def run(folder, samples=None, half="held-out", model=None):
-    if samples is None:
-        print("Give the folder of samples.")
-        return
+def run(folder, samples="held-out", model=None):
     os.environ["RECLAW_NOW"] = "2026-12-25T12:00:00Z"
-    samples = Path(samples)
+    samples = SETS / samples if samples in ("tuned", "held-out") else Path(samples)
     write_settings(f'[semantic]\nmodel_dir = "{model}"' if model else "")
-    for name, label, flags in (
-        ("mquake", "conflict", {"conflict"}),
-        ("sick", "conflict", {"conflict"}),
-        ("stsb", "duplicate", REPEATS),
-    ):
-        public_pairs(folder, samples / f"public-pairs/{name}.jsonl", label, flags, half)
-    workspaces(folder, samples / "workspaces", half)
-    backlog(folder, samples / "workspaces/backlog.txt", half)
+    if (samples / "public-pairs").is_dir():
+        for name, label, flags in (
+            ("mquake", "conflict", {"conflict"}),
+            ("sick", "conflict", {"conflict"}),
+            ("stsb", "duplicate", REPEATS),
+        ):
+            public_pairs(folder, samples / f"public-pairs/{name}.jsonl", label, flags)
+        samples /= "workspaces"
+    workspaces(folder, samples)
+    backlog(folder, samples / "backlog.txt")

@@ -1,0 +1,67 @@
+"""The figures of a statement, in units that can be compared: 72 hours are three days, and 2pm is 14:00."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reclaw_tui.signals import lexicon
+from reclaw_tui.signals.assertions import Assertion, is_content
+from reclaw_tui.signals.tokens import Sort, Token
+
+_BESIDE = 3
+_PERIODS = lexicon.ALTERNATIVES["daily"]
+
+
+class _Figure(NamedTuple):
+    # Blank for a bare number. Then only the words beside it tell what it counts.
+    measure: str
+    value: str
+    beside: frozenset[str] = frozenset()
+
+
+def differ_in_a_figure(one: Assertion, other: Assertion) -> bool:
+    """Each has one that the other lacks, and the two measure the same."""
+    first, second = _figures(one), _figures(other)
+    agreed = {figure.value for figure in first} & {figure.value for figure in second}
+    return any(
+        ours.measure == theirs.measure and (ours.measure or ours.beside & theirs.beside)
+        for ours in first
+        for theirs in second
+        if agreed.isdisjoint((ours.value, theirs.value))
+    )
+
+
+def _figures(assertion: Assertion) -> list[_Figure]:
+    return list(filter(None, (_figure(assertion.row, place) for place in range(len(assertion.row)))))
+
+
+def _figure(row: Sequence[Token], place: int) -> _Figure | None:
+    word, sort = row[place].word, row[place].sort
+    if sort is Sort.DATE:
+        return (
+            _Figure("weekday", word) if word.endswith("day") and word not in ("today", "yesterday") else None
+        )
+    if lexicon.ALTERNATIVES.get(word) == _PERIODS:
+        return _Figure("period", "daily" if word == "nightly" else word)
+    if sort is not Sort.NUMBER:
+        return None
+    unit = row[place + 1].word if row[place + 1 :] else ""
+    measure, seconds = lexicon.UNITS.get(unit, ("", 0))
+    if word[0] in "$€£":
+        return _Figure(word[0], word[1:])
+    if ":" in word or measure == "clock":
+        hour, _, minutes = word.partition(":")
+        if measure == "clock" and hour.isdecimal() and len(hour) <= 2:
+            hour = str(int(hour) % 12 + 12 * (unit == "pm"))
+        return _Figure("clock", f"{hour}:{minutes or '00'}")
+    if seconds and word.replace(".", "", 1).isdecimal():
+        # Two digits, so that twelve months are a year.
+        return _Figure(measure, f"{float(word) * seconds / 86400:.2g} days")
+    if measure:
+        return _Figure("size" if measure == "size" else unit, word)
+    # "One" is seldom a count, unless the other statement counts the very same thing.
+    start, reach = (place, 1) if row[place].text == "one" else (0, _BESIDE)
+    before, after = (
+        [token.stem for token in part if is_content(token) and token.sort is not Sort.NUMBER]
+        for part in (row[start:place], row[place + 1 :])
+    )
+    return _Figure("", word.lstrip("~.v"), frozenset(before[-reach:] + after[:reach]))
