@@ -4,12 +4,13 @@ import re
 
 from reclaw_tui.capture.imperatives import is_run_of_imperatives
 
-# The plugin's lists, in its order: but for a run of steps, a note gets the same category from either of us.
+# The plugin's lists, in its order: a note gets the same category from either of us,
+# unless it is a run of steps or speaks of working days.
 _CATEGORY_WORDS = {
     "failure_fix": "fix|fixed|resolved|root cause|error|failed|failure|bug",
     "decision": "decision|decided|we chose|chose to|opted to",
     "blocker": "blocked|blocking|waiting on|can['’]t proceed|cannot proceed|stuck",
-    "outcome": "outcome|result|resolved|finished|completed|shipped|working|success",
+    "outcome": "outcome|result|resolved|finished|completed|shipped|working(?! (?:day|hour|week))|success",
     "environment_state": "path|directory|host|hostname|version|os|environment|macos|linux|node|openclaw"
     "|telegram|remote",
 }

@@ -5,16 +5,17 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from heapq import nlargest, nsmallest
+from heapq import nsmallest
+from itertools import islice
 
 from reclaw_tui.model.items import Progress
-from reclaw_tui.model.statements import Statement
+from reclaw_tui.model.statements import Origin, Statement
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.statements import COLUMNS, COMPARED, COUNTED, NEW, Statements
 from reclaw_tui.review.shapes import LOG_LINES
 from reclaw_tui.signals.assertions import assertion_of
 from reclaw_tui.signals.deadlines import deadline_of
-from reclaw_tui.signals.likeness import overlap, relation
+from reclaw_tui.signals.likeness import nearness, relation
 from reclaw_tui.text.shapes import shape_of
 
 _WHAT = "Comparing"
@@ -24,7 +25,7 @@ _AMONG = "doc IN (SELECT value FROM json_each(?))"
 _RAREST = 8
 _LATEST = 16
 _CANDIDATES = 4
-_LEAST_SHARE = 0.17
+_LEAST_SHARE, _LEAST_SHARE_OF_A_DRAFT = 0.17, 0.12
 # A few statements say little of which words are rare, so a store counts as at least this large.
 _SMALLEST_STORE = 200
 
@@ -35,6 +36,7 @@ class _Terms:
     def __init__(self, cache: Cache, total: int) -> None:
         self._cache, self._total = cache, max(total, _SMALLEST_STORE)
         self.weights: dict[str, float] = {}
+        self.weight = self.weights.__getitem__
         self.holders: dict[str, array[int]] = {}
 
     def load(self, terms: set[str]) -> None:
@@ -109,11 +111,13 @@ class Comparing:
 
     def _link(self, one: Statement, words: list[str], terms: _Terms) -> None:
         weights, shared = terms.weights, dict[int, float]()
-        rarest = nlargest(_RAREST, words, key=lambda word: (weights[word], word))
-        for word in rarest:
-            for doc in terms.holders.get(word, ())[-_LATEST:]:
+        rarest = sorted(words, key=lambda word: (weights[word], word), reverse=True)
+        # A word that nothing else has finds nothing, and would crowd out one that does.
+        for word in islice(filter(terms.holders.get, rarest), _RAREST):
+            for doc in terms.holders[word][-_LATEST:]:
                 shared[doc] = shared.get(doc, 0.0) + weights[word]
-        least = _LEAST_SHARE * sum(weights[word] for word in rarest)
+        share = _LEAST_SHARE_OF_A_DRAFT if one.origin == Origin.DRAFT else _LEAST_SHARE
+        least = share * sum(map(terms.weight, rarest[:_RAREST]))
         near = nsmallest(_CANDIDATES, ((-weight, doc) for doc, weight in shared.items() if weight >= least))
         if not near:
             return
@@ -124,7 +128,7 @@ class Comparing:
         )
         own, theirs = assertion_of(one.text), [assertion_of(other.text) for other in others]
         terms.load({term for assertion in theirs for term in assertion.terms} | own.terms)
-        scores = [overlap(own, assertion, weights.__getitem__) for assertion in theirs]
+        scores = [nearness(own.terms, assertion.terms, terms.weight) for assertion in theirs]
         for other, score in zip(others, scores, strict=True):
-            if found := relation(one, other, score, max(scores), terms.is_rare):
+            if found := relation(one, other, score, max(scores), terms):
                 self._statements.link(one.key, other.key, *found)

@@ -58,8 +58,14 @@ def place_of(rows: list[EntryRow]) -> str:
 
 
 def nearest_line(rows: list[EntryRow], item: Item) -> EntryRow:
+    """A lead-in such as "**Cameras:**" says nothing, so its words count for the entries under it."""
     words = fts.sought(item.title)
-    return max(rows, key=lambda row: len(words.intersection(fts.terms(row.text))))
+
+    def nearness(row: EntryRow) -> tuple[bool, int, int]:
+        own, above = (words.intersection(fts.terms(text)) for text in (row.text, row.subject))
+        return not row.text.rstrip("*_ ").endswith(":"), len(own | above), len(own)
+
+    return max(rows, key=nearness)
 
 
 def later_blocks(context: Context, item: Item) -> list[Block]:

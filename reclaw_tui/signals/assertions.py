@@ -62,7 +62,9 @@ def terms_of(token: Token) -> list[str]:
     """A compound is its parts, unless it is a name."""
     if token.sort is not Sort.WORD or "-" not in token.word:
         return [token.stem]
-    return [stem(part) for part in token.word.split("-") if len(part) > 2] or [token.stem]
+    return [stem(lexicon.SAME.get(part, part)) for part in token.word.split("-") if len(part) > 2] or [
+        token.stem
+    ]
 
 
 def _amount(row: list[Token], place: int) -> tuple[str, str] | None:

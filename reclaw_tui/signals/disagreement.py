@@ -20,6 +20,7 @@ _REACH = 3
 _JOINT = lazy(r"(?i)[,;:.!?](?!\S)|\s[-–—]\s|\s(?=(?:and|but|so|because|since|if|when|unless|until)\s)")
 _CONDITIONS = frozenset(("if", "when", "unless", "until", "without"))
 _CONTRASTS = frozenset(("instead", "rather"))
+_PRESENT = lexicon.COPULAS | {"has", "have", "get", "gets", "must", "should", "can"}
 _NAME = lazy(r"(?<=[a-z,] )[A-Z][a-z]+\b")
 
 
@@ -33,13 +34,19 @@ class _Stance(NamedTuple):
 def disagreement(one: str, other: str) -> str:
     """Why they seem not both to hold, if so."""
     first, second = assertion_of(one), assertion_of(other)
+    if _is_event(first) and _is_event(second):
+        return ""
     if differ_in_a_figure(first, second):
         return "" if _qualify_differently(first, second) else VALUES
     if _one_denies(one, other):
         return OPPOSITE
-    if _names_its_own(one, second) and _names_its_own(other, first):
-        return VALUES
-    return VALUES if _take_alternatives(first, second) else ""
+    return VALUES if _names_its_own(one, second) and _names_its_own(other, first) else ""
+
+
+def _is_event(assertion: Assertion) -> bool:
+    words = [token.word for token in assertion.row]
+    is_past = any(word in lexicon.PAST or word.endswith("ed") for word in words[:_REACH])
+    return is_past and _PRESENT.isdisjoint(words)
 
 
 def _qualify_differently(one: Assertion, other: Assertion) -> bool:
@@ -48,7 +55,7 @@ def _qualify_differently(one: Assertion, other: Assertion) -> bool:
         {
             noun.stem
             for place, (word, noun) in enumerate(pairwise(ours.row))
-            if (not place or ours.row[place - 1].word in lexicon.PREPOSITIONS)
+            if (not place or ours.row[place - 1].word in lexicon.PREPOSITIONS | {","})
             and word.sort is Sort.WORD
             and noun.sort is Sort.WORD
             and word.stem not in lexicon.VERBS
@@ -95,6 +102,9 @@ def _is_denial(row: Sequence[Token], place: int, other: Assertion) -> bool:
     if following and following[0].stem != stem(following[0].word) and following[0].sort is Sort.WORD:
         # "Manual" stands as "not automatic", which matters only beside "automatic".
         return token.sort is Sort.NEGATION and following[0].stem in other.terms
+    if any(after.word == "than" for after in row[place + 2 : place + 3]):
+        # "No more than" is a limit.
+        return False
     if token.word == "off":
         return not following or (place > 0 and row[place - 1].word in lexicon.COPULAS)
     return token.sort is Sort.NEGATION or token.word in _CONTRASTS
@@ -116,16 +126,3 @@ def _names_its_own(text: str, other: Assertion) -> bool:
     names = {stem(name) for name in _NAME.regex.findall(text) if name.lower() not in lexicon.DATES}
     own = {token.stem for token in assertion_of(text).row if token.sort is Sort.WORD}
     return bool(names & own - other.terms)
-
-
-def _take_alternatives(one: Assertion, other: Assertion) -> bool:
-    """One says "inside" where the other says "outside"."""
-    first, second = (
-        {
-            lexicon.ALTERNATIVES[token.word]
-            for token in ours.row
-            if token.sort is Sort.ALTERNATIVE and token.stem not in theirs.terms
-        }
-        for ours, theirs in ((one, other), (other, one))
-    )
-    return bool(first & second - lexicon.REVERSIBLE - {lexicon.ALTERNATIVES["daily"]})

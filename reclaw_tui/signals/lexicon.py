@@ -26,6 +26,13 @@ COPULAS = _LISTS["copulas"]
 PREPOSITIONS = _LISTS["prepositions"]
 FUNCTION_WORDS = _LISTS["function-words"]
 
+# They can be rare in a small store, and still tell little.
+EVERYDAY = frozenset(
+    stem(word)
+    for name in ("common", "vague", "asking", "grammar", "stop")
+    for word in WordLists("search")[name]
+)
+
 # Yes and no.
 
 NEGATIONS = _LISTS["negations"]

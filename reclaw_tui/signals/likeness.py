@@ -1,30 +1,50 @@
 """What two statements are to each other, given how rare their words are in the store."""
 
+import math
 import re
 from collections.abc import Callable
+from itertools import pairwise
+from typing import Protocol
 
 from reclaw_tui.model.statements import APART, CONFLICT, SIMILAR, Origin, Statement
+from reclaw_tui.signals import lexicon
 from reclaw_tui.signals.assertions import Assertion, assertion_of
 from reclaw_tui.signals.changed_facts import (
+    OPPOSITE,
+    VALUES,
     changed_fact,
     differing_amounts,
     name_different_things,
 )
 from reclaw_tui.signals.disagreement import disagreement
+from reclaw_tui.signals.figures import differ_in_a_figure
 from reclaw_tui.signals.moments import is_momentary
-from reclaw_tui.signals.tokens import Sort
+from reclaw_tui.signals.tokens import PAUSE, Sort
 
 # The weight of the words that two statements share, as a part of all their words.
 _ALIKE = 0.74
-# A draft may well repeat something, and a file that is in every prompt is made by repeating.
+# A draft may well repeat something, so this nearness is enough.
 _LIKE_A_DRAFT = 0.22
-_LOOSELY_ALIKE = 0.3
+# Nearness, times the root of the number of shared words. Two figures say more than a denial does.
+_REWORDED = 0.75
+_RIVAL = {VALUES: 0.38, OPPOSITE: 0.47}
 _NEARLY = 0.7
 _FEWEST_SHARED = 3
+_REFRAIN = 5
 _FIELD = re.compile(r"[^:\n]{1,30}:\W{0,2}(?: \S+){1,4}")
+_TO_DO = re.compile(r"\[[ xX]\] ")
 _CLOCK = re.compile(r"\d\d:\d\d")
 
 Weight = Callable[[str], float]
+
+
+class Rarity(Protocol):
+    """Of words, in the store."""
+
+    @property
+    def weight(self) -> Weight: ...
+
+    def is_rare(self, term: str) -> bool: ...
 
 
 def is_reading(text: str) -> bool:
@@ -37,9 +57,18 @@ def _is_field(text: str) -> bool:
     return _FIELD.fullmatch(text) is not None
 
 
-def overlap(one: Assertion, other: Assertion, weight: Weight) -> float:
+def _overlap(one: Assertion, other: Assertion, weight: Weight) -> float:
     whole = sum(map(weight, one.terms)) + sum(map(weight, other.terms))
     return 2 * sum(map(weight, one.terms & other.terms)) / whole if whole else 0.0
+
+
+def nearness(one: frozenset[str], other: frozenset[str], weight: Weight) -> float:
+    """Kinder than the overlap to a short statement inside a long one, and less swayed by everyday words."""
+    shared, first, second = (
+        sum(map(weight, terms)) - sum(map(weight, terms & lexicon.EVERYDAY)) / 2
+        for terms in (one & other, one, other)
+    )
+    return shared / math.sqrt(first * second) if shared else 0.0
 
 
 def may_be_reworded(one: Statement, other: Statement) -> bool:
@@ -48,9 +77,9 @@ def may_be_reworded(one: Statement, other: Statement) -> bool:
 
 
 def relation(
-    one: Statement, other: Statement, alike: float, nearest: float, is_rare: Callable[[str], bool]
+    one: Statement, other: Statement, near: float, nearest: float, rarity: Rarity
 ) -> tuple[str, str] | None:
-    """Its kind and its reason. `nearest` is how alike the first is to the statement that is most like it."""
+    """Its kind and its reason. `near` is their nearness, and `nearest` the first's greatest to any."""
     origins = {one.origin, other.origin}
     if Origin.SYNCED in origins and origins <= {Origin.SYNCED, Origin.RECORD, Origin.DRAFT}:
         return None
@@ -59,28 +88,46 @@ def relation(
         return None
     first, second = assertion_of(one.text), assertion_of(other.text)
     may_conflict = one.standing and other.standing and _share_a_subject(one, other)
-    if may_conflict and (reason := changed_fact(first, second, is_rare)):
+    if may_conflict and (reason := changed_fact(first, second, rarity.is_rare)):
         return CONFLICT, reason
-    if name_different_things(first, second):
+    shared = len(first.terms & second.terms)
+    if shared < 2 or name_different_things(first, second):
         return None
-    shared, amounts = len(first.terms & second.terms), differing_amounts(first, second)
-    least, fewest = (_LIKE_A_DRAFT, 2) if Origin.DRAFT in origins else (_LOOSELY_ALIKE, _FEWEST_SHARED)
-    is_loose = alike == nearest and alike >= least and shared >= fewest and may_be_reworded(one, other)
+    if _is_twin(first, second) and not _differ_in_amounts_alone(first, second):
+        return None
     # Only a draft is worth a look on so little. Its nearest may be a repeat of the one that it contradicts.
-    is_near = alike >= max(_LOOSELY_ALIKE, _NEARLY * nearest) or (is_loose and shared >= _FEWEST_SHARED)
-    is_rival = is_near and shared > 1 and may_conflict and Origin.DRAFT in origins
-    if is_rival and not _is_twin(first, second) and (reason := disagreement(one.text, other.text)):
+    is_rival = Origin.DRAFT in origins and near >= _NEARLY * nearest
+    reason = disagreement(one.text, other.text) if is_rival and may_conflict else ""
+    if reason and near * math.sqrt(shared) >= _RIVAL[reason]:
         return None if is_momentary(one.text) or is_momentary(other.text) else (CONFLICT, reason)
-    if amounts:
-        return None
     if first.terms == second.terms and origins <= {Origin.DRAFT, Origin.RECORD} and first.row == second.row:
         # Copies are duplicates, and fold.
         return None
-    if alike >= _ALIKE and (first.negations + second.negations) % 2:
+    if _is_twin(first, second):
         return None
-    if _is_twin(first, second) or not _can_repeat(one, other):
-        return None
-    return (SIMILAR, "") if is_loose or (alike >= _ALIKE and shared >= 2) else None
+    if _overlap(first, second, rarity.weight) >= _ALIKE:
+        agree = not (differing_amounts(first, second) or (first.negations + second.negations) % 2)
+    else:
+        agree = near == nearest and _is_reworded(one, other, near, shared)
+    return (SIMILAR, "") if agree and _can_repeat(one, other) else None
+
+
+def _is_reworded(one: Statement, other: Statement, near: float, shared: int) -> bool:
+    """The more words two share, the smaller a part of them these need be."""
+    if Origin.DRAFT in (one.origin, other.origin):
+        is_near = near >= _LIKE_A_DRAFT
+    elif (
+        (one.path, one.section) == (other.path, other.section)
+        or _TO_DO.match(one.text)
+        or _TO_DO.match(other.text)
+    ):
+        # Neighbours share their subject, and a later note on a task says how it went.
+        return False
+    else:
+        # One day's notes are much like another's, while a file that is in every prompt is made by repeating.
+        fewest = _FEWEST_SHARED + (one.origin == other.origin == Origin.DAILY)
+        is_near = shared >= fewest and near * math.sqrt(shared) >= _REWORDED
+    return is_near and not differ_in_a_figure(assertion_of(one.text), assertion_of(other.text))
 
 
 def may_mean_the_same(one: Statement, other: Statement) -> bool:
@@ -102,6 +149,9 @@ def _can_repeat(one: Statement, other: Statement) -> bool:
     if one.path and (one.path, one.section) == (other.path, other.section):
         return min(len(one.text), len(other.text)) > 12 and not _is_field(one.text)
     first, second = assertion_of(one.text), assertion_of(other.text)
+    if one.path and one.path == other.path and one.text == other.text and len(first.terms) <= _REFRAIN:
+        # A refrain of sections that are laid out alike.
+        return False
     says_little = min(len(first.terms), len(second.terms)) <= _FEWEST_SHARED
     if not (says_little and one.scope and other.scope):
         return True
@@ -122,6 +172,16 @@ def _is_twin(first: Assertion, second: Assertion) -> bool:
     if not all(own) or own[0][0][0] != own[1][0][0]:
         return False
     return all(token.capital or token.sort is not Sort.WORD for side in own for _, token in side)
+
+
+def _differ_in_amounts_alone(first: Assertion, second: Assertion) -> bool:
+    """The number of a room or a ticket is a name."""
+    return all(
+        token.sort is Sort.NUMBER and before.stem not in lexicon.LABELS
+        for ours, theirs in ((first, second), (second, first))
+        for before, token in pairwise((PAUSE, *ours.row))
+        if token.stem in ours.terms - theirs.terms
+    )
 
 
 def _share_a_subject(one: Statement, other: Statement) -> bool:

@@ -1,14 +1,14 @@
 """What is said to keep a conversation going, and what a harness says. Neither is a thing to remember.
 
 Each clause is told by its grammar: who it is about, and in which tense. The surer that form is to be talk,
-the more words the clause may have that name something. One clause that states a thing makes the whole content.
+the more words it may have that name something. One clause that states a thing makes the whole content.
 """
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from reclaw_tui.signals import lexicon
+from reclaw_tui.signals.clauses import OPENERS, Clause, clauses
 from reclaw_tui.signals.news import is_news
 from reclaw_tui.text.patterns import lazy
 from reclaw_tui.text.word_lists import WordLists
@@ -16,60 +16,46 @@ from reclaw_tui.text.words import stem
 
 CONVERSATION, HARNESS = "conversation", "harness"
 
-_LISTS, _CHATTER, _SEARCH = WordLists("talk"), WordLists("chatter"), WordLists("search")
+_LISTS, _CHATTER = WordLists("talk"), WordLists("chatter")
 
 
 def _stems(lists: WordLists, *names: str) -> frozenset[str]:
     return frozenset(stem(word) for name in names for word in lists[name])
 
 
-_OPENERS, _COURTESIES = _LISTS["openers"], _LISTS["courtesies"] | _CHATTER["greetings"]
+_COURTESIES = _LISTS["courtesies"] | _CHATTER["greetings"]
+_HELPERS, _POINTERS = _LISTS["helpers"] | OPENERS, _LISTS["pointers"]
+_PARTIES, _OF_THE_MOMENT = _LISTS["parties"], _LISTS["of-the-moment"]
+_OBJECTS, _NO_OBJECT = _LISTS["objects"], _LISTS["no-object"]
+_PRESENT, _IRREGULAR_PAST, _EMBEDDING = _LISTS["present"], _LISTS["irregular-past"], _LISTS["embedding"]
+_AFTER_A_VERB = lexicon.PREPOSITIONS | OPENERS | _POINTERS | _LISTS["after-a-verb"]
+
 _LOOKING, _MINDING = _stems(_LISTS, "looking"), _stems(_LISTS, "minding")
+_REMARKING, _SETTING = _stems(_LISTS, "remarking"), _stems(_LISTS, "setting")
+_SETTLING = _stems(_LISTS, "settling") | lexicon.CHOOSING
 _MACHINERY, _WORKBENCH = _stems(_LISTS, "machinery"), _stems(_LISTS, "workbench")
+_ORDERING = lexicon.VERBS | _MINDING | _LOOKING | _SETTLING | _stems(_LISTS, "ordering")
+_STATING = lexicon.VERBS - _WORKBENCH | {"run"}
 _ENDINGS, _TROUBLE = _LISTS["endings"], _stems(_LISTS, "trouble")
 _LASTING, _TIMES = _stems(_LISTS, "lasting"), _stems(_LISTS, "times") | lexicon.DATES - {"today"}
+
 _SOCIAL = _stems(_CHATTER, "greetings", "acknowledgements", "glue") | _stems(_LISTS, "openers", "courtesies")
-_PLAIN = frozenset[str]().union(
-    *(_SOCIAL, _LOOKING, _MINDING, _MACHINERY, _WORKBENCH, _stems(_LISTS, "endings", "plain")),
-    _stems(_SEARCH, "grammar", "vague", "asking", "common", "stop"),
-    ("user", "assistant", "agent", "s", "ms", "min"),
-)
-_HELPERS, _POINTERS = _LISTS["helpers"] | _OPENERS, _LISTS["pointers"]
-_REMARKING, _SETTLING = _stems(_LISTS, "remarking"), _stems(_LISTS, "settling") | lexicon.CHOOSING
-_PARTIES = frozenset(("user", "assistant", "agent"))
-_IRREGULAR_PAST = frozenset(("made", "done", "ran", "found", "written", "wrote", "seen", "saw"))
-_PRESENT = frozenset(("is", "are", "has", "needs", "takes", "uses", "runs", "lives", "goes", "stays", "does"))
-_EMBEDDING = frozenset(("if", "whether", "how", "what", "why", "where", "which", "who"))
-_AFTER_A_VERB = (
-    lexicon.PREPOSITIONS | _OPENERS | _POINTERS | {"the", "a", "an", "another", "your", "through", "without"}
+# The words that name nothing.
+_PLAIN = lexicon.EVERYDAY.union(
+    _SOCIAL, _LOOKING, _MINDING, _MACHINERY, _WORKBENCH, _stems(_LISTS, "endings", "parties", "plain")
 )
 
 _LONGEST = 240
-_LONGEST_ASIDE = 2
+_LONGEST_ASIDE, _LONGEST_REPORT = 4, 8
 # What a name, a path or a figure counts for, beside a word that is merely not plain.
 _OF_A_NAME, _OF_A_FIGURE = 2, 9
-_CONTRACTIONS = {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will", "'d": " would"}
-_CONTRACTION = lazy("|".join(_CONTRACTIONS))
-_IRREGULAR = lazy(
-    r"(?i)\b(?:(?P<is>it|that|there|here|what|how|everything)'s|(?P<us>let)'s|can'?t|cannot|won't)\b"
-)
-_CLAUSE = lazy(r"((?:[^,.!?;:—–…()\n]|[,.:](?=\w))+)([,.!?;:—–…()\n]*)")
-_WORD = lazy(r"[`~/$#@]*\w(?:\S*[\w%])?")
-_FIGURE = lazy(r"\d[\d.,:]*(?:%|k|m?s|[km]b)?")
+_FIGURE = lazy(r"#?\d[\d.,:-]*(?:%|k|m?s|[km]b)?")
 _MARKED_UP = lazy(
-    r"(?is)\[(?:request |response |tool |message |output |image|pasted |no content|cron:)[^\]\n]*\](?: exit 0| ok)?"
-    r"|<(?P<tag>(?:system|local|command|tool|task|bash|function|ide)[-_][\w-]+)>.*</(?P=tag)>"
+    r"(?is)\[(?:request |response |tool |message |output |image|pasted |no content|cron:)"
+    r"[^\]\n]*\](?: exit 0| ok)?"
+    r"|<(?P<tag>(?:system|local|command|tool|task|bash|function|ide)[-_][\w-]+|system)>.*</(?P=tag)>"
     r"|api error\b.*|(?:this|a new) session (?:is being continued|(?:was|has been) (?:started|opened))\b.*"
 )
-
-
-class _Clause(NamedTuple):
-    # As written, and without openers.
-    written: Sequence[str]
-    words: Sequence[str]
-    stems: Sequence[str]
-    # The marks that end it.
-    end: str
 
 
 class _Form(NamedTuple):
@@ -87,34 +73,16 @@ def kind_of_talk(text: str) -> str | None:
     if _MARKED_UP.regex.fullmatch(text.rstrip(".")):
         return HARNESS
     kind, is_machinery = None, False
-    for clause in _clauses(text):
+    for clause in clauses(text):
         is_machinery = is_machinery or _is_of_machinery(clause)
-        form = _form_of(clause) or _report(clause, kind == HARNESS)
+        form = _form_of(clause) or _report(clause, kind == HARNESS) or _remark(clause)
         if not (_fits(clause, form, is_machinery) if form else _is_aside(clause)):
             return None
         kind = kind or (form.kind if form else None)
     return None if kind == HARNESS and not is_machinery and is_news(text.lower()) else kind
 
 
-def _clauses(text: str) -> Iterator[_Clause]:
-    if "'" in text or "annot" in text:
-        text = _IRREGULAR.regex.sub(_spelt_out, text)
-        text = _CONTRACTION.regex.sub(lambda found: _CONTRACTIONS[found[0]], text)
-    for found in _CLAUSE.regex.finditer(text):
-        written = _WORD.regex.findall(found[1])
-        while written[1:] and written[0].lower() in _OPENERS:
-            del written[0]
-        if words := [word.lower() for word in written]:
-            yield _Clause(written, words, list(map(stem, words)), found[2])
-
-
-def _spelt_out(found: re.Match[str]) -> str:
-    if found["is"] or found["us"]:
-        return f"{found['is']} is" if found["is"] else "let us"
-    return "will not" if found[0][0] in "wW" else "can not"
-
-
-def _form_of(clause: _Clause) -> _Form | None:
+def _form_of(clause: Clause) -> _Form | None:
     words, stems = clause.words, clause.stems
     if "?" in clause.end:
         return _question(clause)
@@ -134,7 +102,7 @@ def _form_of(clause: _Clause) -> _Form | None:
     return _without_a_subject(clause)
 
 
-def _question(clause: _Clause) -> _Form | None:
+def _question(clause: Clause) -> _Form | None:
     """One that is put to nobody may be an open point, and "can you" may bring a standing order."""
     words = clause.words
     if words[0] in ("can", "could", "will") and words[1:2] == ["you"]:
@@ -143,35 +111,39 @@ def _question(clause: _Clause) -> _Form | None:
     return _Form(2 if {"you", "i", "me"}.intersection(words) else 0) if len(words) > 2 else None
 
 
-def _of_the_speaker(clause: _Clause) -> _Form | None:
+def _of_the_speaker(clause: Clause) -> _Form | None:
     """What one is doing, or is about to, passes. What one does, has, likes or is, lasts."""
     words = clause.words
     start = 2 if words[0] == "let" else 1
     place = next((n for n in range(start, len(words)) if words[n] not in _HELPERS), len(words) - 1)
     verb, root, helpers = words[place], clause.stems[place], set(words[start:place])
-    is_looking = root in _LOOKING or "look" in words[place : place + 3]
+    is_looking = not _LOOKING.isdisjoint(clause.stems[place : place + 3])
     if root in _MINDING or "sorry" in words or {"not", "sure"} <= helpers:
         return _Form(2 if root.startswith("apologi") or verb == "sorry" else int(verb.endswith("ed")))
-    if root in _SETTLING:
+    if root in _SETTLING and words[place + 1 : place + 2] != ["it"]:
         return None
     if words[:2] == ["let", "me"]:
         return _Form(4 if is_looking else 2)
     if words[0] != "i":
-        return _Form(0) if (is_looking or verb == "it") and (helpers or words[0] == "let") else None
+        is_for_now = words[0] == "let" or (helpers and "do" not in helpers)
+        return _Form(0) if is_for_now and (root in _LOOKING or verb in ("it", "get")) else None
     if helpers & {"need", "want", "should"}:
         return _Form(int(is_looking)) if helpers & {"to", "should"} else None
     if helpers & {"will", "to"} or verb.endswith("ing"):
         return _Form(2 + verb.endswith("ing") if is_looking else 0)
-    if verb.endswith("ed") or verb in _IRREGULAR_PAST or (verb in ("read", "run") and "have" in helpers):
-        return _Form(2 if is_looking else 0)
-    is_unable = "not" in helpers and (verb in ("access", "find", "that", "it", "able") or "that" in words)
+    if verb.endswith("ed") or verb in _IRREGULAR_PAST or ("have" in helpers and verb in ("read", "run")):
+        # "A" brings in something new: "I started a job".
+        return _Form(2) if is_looking else None if "a" in words else _Form(0)
+    is_unable = verb == "unable" or (
+        "not" in helpers and (verb in ("access", "find", "able") or "that" in words)
+    )
     return _Form(0) if is_unable else None
 
 
-def _pointing_back(clause: _Clause) -> _Form | None:
+def _pointing_back(clause: Clause) -> _Form | None:
     """Its subject is something that was said before, which a memory no longer has beside it."""
     subject, verb, *rest = (*clause.words, "")
-    if subject == "here":
+    if subject in ("here", "below", "above"):
         return _Form(3 if clause.end.startswith(":") else 1) if verb in ("is", "are", "you") else None
     if verb in ("is", "are") and rest:
         # "Nothing is backed up" and "there is no suite" say how things are.
@@ -189,63 +161,95 @@ def _retold(words: Sequence[str]) -> _Form | None:
     if stem(verb) not in _MINDING or verb.endswith("s") or "to" in rest:
         return None
     if verb in ("said", "mentioned", "told") or rest[:1] == ["for"]:
-        return _Form(0) if rest[0] in _COURTESIES | _OPENERS - {"no"} else None
+        return _Form(0) if rest[0] in _COURTESIES | OPENERS - {"no"} else None
     return _Form(1)
 
 
-def _without_a_subject(clause: _Clause) -> _Form | None:
+def _without_a_subject(clause: Clause) -> _Form | None:
     """As in "Running the tests", "Checked the logs" and "Try again"."""
     (verb, *rest), root = clause.words, clause.stems[0]
     is_looking = root in _LOOKING
-    if verb.endswith("ing") and root in _PLAIN - _SETTLING and not _claim_in(clause):
-        if not rest or rest[0] in _AFTER_A_VERB or clause.end.startswith(("..", "…")):
-            return _Form(3 if is_looking else 0, has_figures="in" in rest[:2])
+    if verb.endswith("ing") and root not in _SETTLING and not _claim_in(clause):
+        is_under_way = (
+            clause.end.startswith(("..", "…")) or rest == ["it"] or rest[-1:] in (["now"], ["again"])
+        )
+        if is_under_way or (root in _PLAIN and (not rest or rest[0] in _AFTER_A_VERB)):
+            room = 3 if is_looking else int(is_under_way) + (is_under_way and root not in _PLAIN)
+            return _Form(room, has_figures="in" in rest[:2])
         # "Reading list" is a thing.
-        return _Form(0) if is_looking and clause.stems[-1] in _WORKBENCH else None
+        is_of_a_file = rest and (clause.stems[-1] in _WORKBENCH or not rest[0].isalpha())
+        return _Form(_OF_A_NAME) if is_looking and is_of_a_file else None
     if is_looking and verb.endswith("ed") and rest[:1] == ["the"]:
         return _Form(1, has_figures="at" in rest)
-    return (
-        _Form(0)
-        if (is_looking or verb == "go") and {"it", "that", "again", "ahead"}.issuperset(rest)
-        else None
-    )
+    return _Form(0) if (is_looking or verb in ("go", "bear")) and _NO_OBJECT.issuperset(rest) else None
 
 
-def _report(clause: _Clause, follows_one: bool) -> _Form | None:
+def _report(clause: Clause, follows_one: bool) -> _Form | None:
     """A piece of work and how it went, in the style of a telegram."""
     words, is_machinery = clause.words, _is_of_machinery(clause)
     counts = words[0].isdigit() and words[0] != "0"
-    if {"to", "not", "are"}.intersection(words) or _claim_in(clause):
+    if len(words) > _LONGEST_REPORT or {"not", "are", "i", "we"}.intersection(words):
         return None
-    if follows_one and clause.stems[0] not in lexicon.VERBS:
-        return _Form(int(counts), HARNESS, has_figures=True)
+    if _claim_in(clause) or not _SETTING.isdisjoint(clause.stems):
+        return None
+    if "to" in words and not _PLAIN.issuperset(clause.stems[words.index("to") :]):
+        return None
+    is_progress = clause.stems[0] in _MACHINERY | _WORKBENCH and any(map(_FIGURE.regex.fullmatch, words[1:2]))
+    if (follows_one and clause.stems[0] not in lexicon.VERBS) or (
+        is_progress and ("of" in words or "-" in words[1])
+    ):
+        return _Form(int(counts or is_machinery), HARNESS, has_figures=True)
     nouns = (stem(word) for word in words if not word.endswith(("ing", "ed")))
     if not (is_machinery or counts or _WORKBENCH.intersection(nouns)):
         return None
-    # Before a noun the same words are adjectives: "a clean tree", "empty commits".
-    has_ended = any(
-        word in _ENDINGS and (following in _AFTER_A_VERB or following[0].isdigit())
-        for word, following in zip(words, (*words[1:], "now"), strict=True)
+    for before, word, following in zip(("", *words), words, (*words[1:], "now"), strict=False):
+        # Before a noun the same words are adjectives, and after a plural they give a rule: "commits signed".
+        is_participle = word.endswith("ed") and before and (clause.opener == "no" or not before.endswith("s"))
+        if (word in _ENDINGS or is_participle) and (following in _AFTER_A_VERB or following[0].isdigit()):
+            room = is_machinery + (stem(word) not in _PLAIN)
+            return _Form(room, HARNESS, has_figures=True) if before or len(words) < 5 else None
+    return None
+
+
+def _remark(clause: Clause) -> _Form | None:
+    """It names nothing and states nothing, and only the moment of speaking gives it a meaning."""
+    if _is_order(clause) or clause.words[0] in ("i", "we", "you", "user") or clause.end.startswith(":"):
+        return None
+    is_of_the_moment = _OF_THE_MOMENT.intersection(clause.words) or clause.opener in _OF_THE_MOMENT
+    is_claim = _claim_in(clause) or {"is", "are", "has", "no", "not"}.intersection(
+        (clause.opener, *clause.words[:3])
     )
-    return _Form(int(is_machinery), HARNESS, has_figures=True) if has_ended else None
+    return _Form(0) if is_of_the_moment and not is_claim else None
 
 
-def _is_of_machinery(clause: _Clause) -> bool:
+def _is_order(clause: Clause) -> bool:
+    verb = clause.words[0]
+    has_object = not _OBJECTS.isdisjoint(clause.words[1:2]) and verb not in _AFTER_A_VERB
+    return (has_object or clause.stems[0] in _ORDERING) and not verb.endswith(("ed", "ing"))
+
+
+def _is_of_machinery(clause: Clause) -> bool:
     return clause.stems[clause.words[0] == "the" and len(clause.words) > 1] in _MACHINERY
 
 
-def _claim_in(clause: _Clause) -> bool:
+def _claim_in(clause: Clause) -> bool:
     """ "I think the wiki is public" has one, and "let me see if the wiki is public" has not."""
     for before, word, root in zip(clause.words, clause.words[1:], clause.stems[1:], strict=False):
         if before in _EMBEDDING:
             return False
-        is_present = word in _PRESENT or (word.endswith("s") and root in lexicon.VERBS - _WORKBENCH)
-        if is_present and before not in _POINTERS and not (word == "has" and "been" in clause.words):
+        is_present = word in _PRESENT or (
+            root in _STATING and (word.endswith("s") or (before.endswith("s") and word == root))
+        )
+        if (
+            is_present
+            and before not in _POINTERS | _OBJECTS
+            and not (word == "has" and "been" in clause.words)
+        ):
             return True
     return False
 
 
-def _fits(clause: _Clause, form: _Form, is_machinery: bool) -> bool:
+def _fits(clause: Clause, form: _Form, is_machinery: bool) -> bool:
     words, stems = clause.words, clause.stems
     if any(root in _LASTING and not word.endswith("ing") for word, root in zip(words, stems, strict=True)):
         return False
@@ -257,7 +261,7 @@ def _fits(clause: _Clause, form: _Form, is_machinery: bool) -> bool:
     return named <= (0 if "?" not in clause.end and _claim_in(clause) else form.room)
 
 
-def _weight(clause: _Clause, place: int, form: _Form) -> int:
+def _weight(clause: Clause, place: int, form: _Form) -> int:
     written, word = clause.written[place], clause.words[place]
     if _FIGURE.regex.fullmatch(word):
         return 0 if form.has_figures else _OF_A_FIGURE
@@ -268,14 +272,13 @@ def _weight(clause: _Clause, place: int, form: _Form) -> int:
     return 1 if word.replace("-", "").isalpha() and word.isascii() else _OF_A_NAME
 
 
-def _is_aside(clause: _Clause) -> bool:
+def _is_aside(clause: Clause) -> bool:
     """Such as "my bad" or "wrong branch", which are talk beside talk and prove nothing alone."""
     stems = clause.stems
-    if _SOCIAL.issuperset(stems):
+    if _SOCIAL.issuperset(stems) or (len(stems) == 1 and stems[0] in _PLAIN - _LASTING - _TROUBLE):
         return True
-    is_order = stems[0] in lexicon.VERBS or stems[0] in ("do", "be", "giv", "show", "stop", "mak")
     return (
         len(stems) <= _LONGEST_ASIDE
-        and not (is_order or _claim_in(clause))
+        and not (_is_order(clause) or _claim_in(clause) or clause.end.startswith(":"))
         and _fits(clause, _Form(0), is_machinery=False)
     )

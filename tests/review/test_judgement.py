@@ -118,3 +118,36 @@ def test_later_notes_are_later_and_the_likeliest_is_first(ws):
 def test_a_short_line_under_another_heading_is_no_repeat(ws):
     ws.write("## The outage\n- No data lost\n\n## The migration\n- No data lost\n", "memory/history.md")
     assert flagged(ws) == {}
+
+
+def test_one_shared_word_does_not_pad_the_later_notes(ws):
+    ws.write("- Parcels go with Kestrel Freight from the Leeds depot.\n", "memory/2026-10-05.md")
+    ws.write(
+        "## Lunch\n- Soup, and parcels of rice.\n\n## Trip\n- We go by train.\n\n"
+        "## Shipping\n- Kestrel Freight has closed its Leeds depot.\n",
+        "memory/2026-11-01.md",
+    )
+    assert [one["line"] for one in ws("show", ws.id_of("go with"), "--json").json["related"]] == [8]
+
+
+def test_a_later_note_is_not_shown_by_its_lead_in(ws):
+    ws.write("- We have three cameras.\n", "memory/2026-10-05.md")
+    ws.write("## Changes\n- Fans cleaned.\n- **Cameras:**\n  - A fourth is up.\n", "memory/2026-11-01.md")
+    assert "A fourth is up." in ws("show", ws.id_of("three cameras")).out
+
+
+def test_a_reworded_entry_is_similar_but_a_task_and_its_outcome_are_not(ws):
+    ws.write("- The vendor contract for the signs runs to March 2028.\n- [ ] Replace the faded station map\n")
+    ws.write(
+        "## Budget\n- We are tied to the sign vendor until March 2028.\n\n"
+        "## Done\n- The faded map at the station was replaced by a fitter with a ladder, glue and rivets.\n",
+        "memory/2026-11-01.md",
+    )
+    assert ["2028" in title for title, flags in flagged(ws).items() if "similar" in flags] == [True, True]
+
+
+def test_drafts_disagree_in_other_words_but_not_with_a_moment(reclaw, remember):
+    remember("Complaints get a written reply within ten working days.")
+    remember("The reporting replica can lag by up to 15 minutes.")
+    assert remember("We have 20 working days to reply to a complaint.")["flags"] == ["conflict"]
+    assert remember("Replica lag is currently 9 minutes.")["flags"] == ["transient"]

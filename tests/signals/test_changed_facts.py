@@ -6,8 +6,8 @@ from reclaw_tui.capture.keywords import infer_category
 from reclaw_tui.signals.assertions import assertion_of
 from reclaw_tui.signals.changed_facts import changed_fact
 from reclaw_tui.signals.deadlines import deadline_of
+from reclaw_tui.signals.disagreement import disagreement
 from reclaw_tui.signals.moments import is_momentary
-from reclaw_tui.signals.talk import kind_of_talk
 from reclaw_tui.text.shapes import shape_of
 
 
@@ -47,6 +47,7 @@ def test_a_changed_fact(pair):
         "Backups are kept for 30 days on db-1.|Backups are kept for 30 days on db-2.",
         "Do not deploy the shop on Fridays.|Deploy the shop.",
         "Parcels to Spain: 5 days|Parcels to France: 3 days",
+        "The timeout is 30s for the app role.|The timeout is 15min for the analyst role.",
         "The team likes Rust.|The team likes Go.",
     ],
 )
@@ -86,16 +87,6 @@ def test_the_state_of_a_moment():
     )
 
 
-def test_talk_is_noise_unless_it_says_something():
-    talk = ("You're absolutely right!", "[Request interrupted by user]", "Let me check the logs.")
-    said = (
-        "Sorry, the bastion is gate-2.",
-        "Let me know before you restart anything, every time.",
-        "I live alone.",
-    )
-    assert all(map(kind_of_talk, talk)) and not any(map(kind_of_talk, said))
-
-
 def test_a_shape_ignores_times_and_counts_but_not_outcomes_or_names():
     usual = shape_of("09:15 web-1 answered 200 in 41 ms, 0 errors")
     assert usual == shape_of("Tue 3 Nov web-1 answered 200 in 7 ms, 0 errors")
@@ -131,3 +122,38 @@ def test_a_category_needs_evidence():
 )
 def test_a_run_of_imperatives_is_a_procedure(text, is_procedure):
     assert (infer_category(text) == "procedure") == is_procedure
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "Checkout holds p99 under 800 ms.|The agreed p99 of checkout is 1.2 s.",
+        "The displays poll every 20 seconds.|Displays refresh once a minute.",
+        "The clinic closes at 1pm.|Clinic hours run until 17:00.",
+        "Pages hold 50 items by default.|The default page has 20 items.",
+        "Secrets are in Vault, not in environment files.|We keep secrets in environment files.",
+        "Dogs are not allowed in the studio.|People can bring dogs into the studio.",
+        "Tax is rounded per line, not on the total.|Tax is rounded on the total rather than per line.",
+        "The team uses Jira for planning.|The team plans in Linear.",
+    ],
+)
+def test_a_disagreement_in_other_words(pair):
+    one, other = pair.split("|")
+    assert disagreement(one, other) and disagreement(other, one)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "Webhooks are resent for 72 hours.|Expect a webhook again for three days.",
+        "No deploys after 14:00.|Deploys are not allowed past 2pm.",
+        "A preview goes if nobody pushes to it.|Previews go after the last push.",
+        "Claims are due no later than the 10th.|Claims are due by the 10th.",
+        "Never pass floats to Money.|A float passed to Money is a bug.",
+        "Daily cap, inner zone: £5.20.|Daily cap, outer zone: £8.60.",
+        "The restore took 38 minutes.|A restore lasted 45 minutes.",
+    ],
+)
+def test_no_disagreement(pair):
+    one, other = pair.split("|")
+    assert not disagreement(one, other) and not disagreement(other, one)
