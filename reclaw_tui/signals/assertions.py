@@ -6,9 +6,12 @@ from typing import NamedTuple
 from reclaw_tui.signals import lexicon
 from reclaw_tui.signals.tokens import Sort, Token, tokens
 from reclaw_tui.text.dates import without_stamps
+from reclaw_tui.text.patterns import lazy
 from reclaw_tui.text.words import stem
 
 _MARKUP = str.maketrans("", "", "*`")
+# Every captured failure has these, so they make no two alike.
+_LABEL = lazy(r"\b(?:Category: \w+|(?:Failure symptom|Symptom|Root cause|Fix|Summary|Details|Commands):)")
 _GRAMMAR = (Sort.FUNCTION, Sort.NEGATION, Sort.PAUSE)
 _INDEFINITE = ("a", "an", "some", "someone", "there")
 
@@ -32,7 +35,8 @@ def is_content(token: Token) -> bool:
 
 @lru_cache(maxsize=4096)
 def assertion_of(text: str) -> Assertion:
-    found = tokens(without_stamps(text).translate(_MARKUP))
+    said = without_stamps(text).translate(_MARKUP)
+    found = tokens(_LABEL.regex.sub("", said) if ":" in said else said)
     row: list[Token] = []
     for token in found:
         affirmed = token.stem.removeprefix("un")

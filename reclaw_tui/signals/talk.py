@@ -45,7 +45,7 @@ _PLAIN = lexicon.EVERYDAY.union(
     _SOCIAL, _LOOKING, _MINDING, _MACHINERY, _WORKBENCH, _stems(_LISTS, "endings", "parties", "plain")
 )
 
-_LONGEST = 240
+_LONGEST, _MOST_NAMED = 240, 3
 _LONGEST_ASIDE, _LONGEST_REPORT = 4, 8
 # What a name, a path or a figure counts for, beside a word that is merely not plain.
 _OF_A_NAME, _OF_A_FIGURE = 2, 9
@@ -72,6 +72,8 @@ def kind_of_talk(text: str) -> str | None:
         return None
     if _MARKED_UP.regex.fullmatch(text.rstrip(".")):
         return HARNESS
+    if sum(stem(word) not in _PLAIN for word in text.split() if word.isalpha()) > _MOST_NAMED:
+        return None
     kind, is_machinery = None, False
     for clause in clauses(text):
         is_machinery = is_machinery or _is_of_machinery(clause)
