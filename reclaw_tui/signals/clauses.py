@@ -27,6 +27,7 @@ class Clause(NamedTuple):
     end: str
     # The last of the words that stood before it, such as "so" or "still".
     opener: str
+    text: str
 
 
 def clauses(text: str) -> Iterator[Clause]:
@@ -39,7 +40,7 @@ def clauses(text: str) -> Iterator[Clause]:
         while written[1:] and written[0].lower() in OPENERS:
             opener = written.pop(0).lower()
         if words := [word.lower() for word in written]:
-            yield Clause(written, words, list(map(stem, words)), found[2], opener)
+            yield Clause(written, words, list(map(stem, words)), found[2], opener, found[1])
 
 
 def _spelt_out(found: re.Match[str]) -> str:

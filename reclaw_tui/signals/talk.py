@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reclaw_tui.signals import lexicon
+from reclaw_tui.signals.chatter import chatter_words
 from reclaw_tui.signals.clauses import OPENERS, Clause, clauses
 from reclaw_tui.signals.news import is_news
 from reclaw_tui.text.patterns import lazy
@@ -133,9 +134,10 @@ def _of_the_speaker(clause: Clause) -> _Form | None:
         return _Form(int(is_looking)) if helpers & {"to", "should"} else None
     if helpers & {"will", "to"} or verb.endswith("ing"):
         return _Form(2 + verb.endswith("ing") if is_looking else 0)
-    if verb.endswith("ed") or verb in _IRREGULAR_PAST or ("have" in helpers and verb in ("read", "run")):
-        # "A" brings in something new: "I started a job".
-        return _Form(2) if is_looking else None if "a" in words else _Form(0)
+    is_perfect = "have" in helpers and (root in _LOOKING or verb in _ENDINGS)
+    if verb.endswith("ed") or verb in _IRREGULAR_PAST or is_perfect:
+        # "I started a new job" is news, in the plainest of words.
+        return _Form(2) if is_looking else None if "new" in words else _Form(0)
     is_unable = verb == "unable" or (
         "not" in helpers and (verb in ("access", "find", "able") or "that" in words)
     )
@@ -160,8 +162,10 @@ def _pointing_back(clause: Clause) -> _Form | None:
 def _retold(words: Sequence[str]) -> _Form | None:
     """That somebody spoke, without what they wanted or told."""
     verb, *rest = (*words[1:], "")
-    if stem(verb) not in _MINDING or verb.endswith("s") or "to" in rest:
+    if stem(verb) not in _MINDING or verb.endswith("s"):
         return None
+    if "to" in rest:
+        return _Form(0) if stem(rest[-2]) in _LOOKING else None
     if verb in ("said", "mentioned", "told") or rest[:1] == ["for"]:
         return _Form(0) if rest[0] in _COURTESIES | OPENERS - {"no"} else None
     return _Form(1)
@@ -177,10 +181,14 @@ def _without_a_subject(clause: Clause) -> _Form | None:
         )
         if is_under_way or (root in _PLAIN and (not rest or rest[0] in _AFTER_A_VERB)):
             room = 3 if is_looking else int(is_under_way) + (is_under_way and root not in _PLAIN)
-            return _Form(room, has_figures="in" in rest[:2])
+            return _Form(room, has_figures="in" in rest[:2] or "of" in rest[1:4])
         # "Reading list" is a thing.
         is_of_a_file = rest and (clause.stems[-1] in _WORKBENCH or not rest[0].isalpha())
-        return _Form(_OF_A_NAME) if is_looking and is_of_a_file else None
+        if is_looking and (is_of_a_file or "of" in rest[2:3]):
+            return _Form(_OF_A_NAME, has_figures="of" in rest)
+        return _Form(0) if root in _PLAIN and _PARTIES.intersection(rest) else None
+    if verb in ("see", "ignore") and rest:
+        return _Form(0)
     if is_looking and verb.endswith("ed") and rest[:1] == ["the"]:
         return _Form(1, has_figures="at" in rest)
     return _Form(0) if (is_looking or verb in ("go", "bear")) and _NO_OBJECT.issuperset(rest) else None
@@ -235,7 +243,7 @@ def _is_of_machinery(clause: Clause) -> bool:
 
 
 def _claim_in(clause: Clause) -> bool:
-    """ "I think the wiki is public" has one, and "let me see if the wiki is public" has not."""
+    """Whether it has a verb in the present tense that it asserts, unlike "let me see if it is public"."""
     for before, word, root in zip(clause.words, clause.words[1:], clause.stems[1:], strict=False):
         if before in _EMBEDDING:
             return False
@@ -276,7 +284,9 @@ def _weight(clause: Clause, place: int, form: _Form) -> int:
 
 def _is_aside(clause: Clause) -> bool:
     """Such as "my bad" or "wrong branch", which are talk beside talk and prove nothing alone."""
-    stems = clause.stems
+    stems, chatter = clause.stems, chatter_words(clause.text.strip())
+    if chatter and _SOCIAL.issuperset(map(stem, chatter)):
+        return True
     if _SOCIAL.issuperset(stems) or (len(stems) == 1 and stems[0] in _PLAIN - _LASTING - _TROUBLE):
         return True
     return (
