@@ -133,6 +133,9 @@ def backlog(folder, path):
             for key, item in items.items()
             if (one := suggestion_for(item, backend.queues.pending)) and one.decision == "reject"
         }
+        links = {
+            (key, link.key, link.kind) for key in keys for link in backend.queues.statements.links_of(key)
+        }
     wanted = {"T": {"transient", "expired"}, "P": REPEATS, "C": {"conflict"}}
     for letter, what in (
         ("J", "junk suggested"),
@@ -144,6 +147,15 @@ def backlog(folder, path):
         own = [items[key] for key, case in zip(keys, cases, strict=True) if case[0] == letter]
         found = [bool(wanted[letter] & {*i.flags}) if letter in wanted else i.key in rejected for i in own]
         print(f"{what}: {share(found)}; flagged conflict: {sum('conflict' in item.flags for item in own)}")
+    # A flag may have come from another draft than the one that the label names.
+    origins = {key: keys[int(case[3]) - 1] for key, case in zip(keys, cases, strict=True) if any(case[3:])}
+    for letter, kind in (("P", "similar"), ("C", "conflict")):
+        own = [key for key, case in zip(keys, cases, strict=True) if case[0] == letter]
+        right = share([(key, origins.get(key), kind) in links for key in own])
+        strays = sum(
+            origins.get(a, a) != origins.get(b, b) for a, b, found in links if found == kind and a < b
+        )
+        print(f"{kind} to the labelled draft: {right}; pairs on different facts: {strays}")
     noisy = sum("noise" in items[key].flags for key, case in zip(keys, cases, strict=True) if case[0] != "J")
     print(f"noise on any draft but junk: {noisy}")
 
