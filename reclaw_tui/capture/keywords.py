@@ -2,12 +2,15 @@
 
 import re
 
-# The plugin's lists, in its order: a note gets the same category from either of us.
+from reclaw_tui.capture.imperatives import is_run_of_imperatives
+
+# The plugin's lists, in its order: a note gets the same category from either of us,
+# unless it is a run of steps or speaks of working days.
 _CATEGORY_WORDS = {
     "failure_fix": "fix|fixed|resolved|root cause|error|failed|failure|bug",
     "decision": "decision|decided|we chose|chose to|opted to",
     "blocker": "blocked|blocking|waiting on|can['’]t proceed|cannot proceed|stuck",
-    "outcome": "outcome|result|resolved|finished|completed|shipped|working|success",
+    "outcome": "outcome|result|resolved|finished|completed|shipped|working(?! (?:day|hour|week))|success",
     "environment_state": "path|directory|host|hostname|version|os|environment|macos|linux|node|openclaw"
     "|telegram|remote",
 }
@@ -45,6 +48,9 @@ _UNSETTLED = (
 
 
 def infer_category(text: str) -> str:
+    # Steps are a procedure whatever they mention, be it a node or an error.
+    if is_run_of_imperatives(text):
+        return "procedure"
     found = (name for name, words in _CATEGORY_WORDS.items() if re.search(_whole(words), text))
     others = (name for name, signs in _OTHER_SIGNS.items() if re.search(signs, text))
     return next(found, None) or next(others, "environment_state")

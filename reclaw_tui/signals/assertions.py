@@ -6,9 +6,12 @@ from typing import NamedTuple
 from reclaw_tui.signals import lexicon
 from reclaw_tui.signals.tokens import Sort, Token, tokens
 from reclaw_tui.text.dates import without_stamps
+from reclaw_tui.text.patterns import lazy
 from reclaw_tui.text.words import stem
 
 _MARKUP = str.maketrans("", "", "*`")
+# Every captured failure has these, so they make no two alike.
+_LABEL = lazy(r"\b(?:Category: \w+|(?:Failure symptom|Symptom|Root cause|Fix|Summary|Details|Commands):)")
 _GRAMMAR = (Sort.FUNCTION, Sort.NEGATION, Sort.PAUSE)
 _INDEFINITE = ("a", "an", "some", "someone", "there")
 
@@ -32,7 +35,8 @@ def is_content(token: Token) -> bool:
 
 @lru_cache(maxsize=4096)
 def assertion_of(text: str) -> Assertion:
-    found = tokens(without_stamps(text).translate(_MARKUP))
+    said = without_stamps(text).translate(_MARKUP)
+    found = tokens(_LABEL.regex.sub("", said) if ":" in said else said)
     row: list[Token] = []
     for token in found:
         affirmed = token.stem.removeprefix("un")
@@ -50,7 +54,7 @@ def assertion_of(text: str) -> Assertion:
     )
     return Assertion(
         tuple(row),
-        frozenset(term for token in row if is_content(token) for term in _terms(token)),
+        frozenset(term for token in row if is_content(token) for term in terms_of(token)),
         sum(token.sort is Sort.NEGATION for token in row),
         frozenset(ruled_out),
         frozenset(filter(None, (_amount(row, n) for n in range(len(row))))),
@@ -58,11 +62,13 @@ def assertion_of(text: str) -> Assertion:
     )
 
 
-def _terms(token: Token) -> list[str]:
+def terms_of(token: Token) -> list[str]:
     """A compound is its parts, unless it is a name."""
     if token.sort is not Sort.WORD or "-" not in token.word:
         return [token.stem]
-    return [stem(part) for part in token.word.split("-") if len(part) > 2] or [token.stem]
+    return [stem(lexicon.SAME.get(part, part)) for part in token.word.split("-") if len(part) > 2] or [
+        token.stem
+    ]
 
 
 def _amount(row: list[Token], place: int) -> tuple[str, str] | None:

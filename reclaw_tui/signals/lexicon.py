@@ -26,9 +26,17 @@ COPULAS = _LISTS["copulas"]
 PREPOSITIONS = _LISTS["prepositions"]
 FUNCTION_WORDS = _LISTS["function-words"]
 
+# They can be rare in a small store, and still tell little.
+EVERYDAY = frozenset(
+    stem(word)
+    for name in ("common", "vague", "asking", "grammar", "stop")
+    for word in WordLists("search")[name]
+)
+
 # Yes and no.
 
 NEGATIONS = _LISTS["negations"]
+WARNING = _stems("warning")
 AFFIRMATIONS = _LISTS["affirmations"]
 DENIALS = {stem(word): stem(first) for word, first in _LISTS.firsts("opposites").items() if word != first}
 NEGATED_BY_UN = _stems("negated-by-un")
