@@ -17,7 +17,7 @@ from reclaw_tui.storage.discovery.places import Places
 # The key under which the cache says which model made its vectors.
 VECTOR_SPACE = "vector space"
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 17
+_FORMAT = 18
 META = "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
 _TABLES = (
     META,

@@ -9,7 +9,7 @@ from heapq import nsmallest
 from itertools import islice
 
 from reclaw_tui.model.items import Progress
-from reclaw_tui.model.statements import Origin, Statement
+from reclaw_tui.model.statements import PROJECT, Origin, Statement, are_apart
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.statements import COLUMNS, COMPARED, COUNTED, NEW, Statements
 from reclaw_tui.review.shapes import LOG_LINES
@@ -28,6 +28,15 @@ _CANDIDATES = 4
 _LEAST_SHARE, _LEAST_SHARE_OF_A_DRAFT = 0.17, 0.12
 # A few statements say little of which words are rare, so a store counts as at least this large.
 _SMALLEST_STORE = 200
+
+
+def _filed_under(scope: str) -> tuple[str, ...]:
+    """Prefixes of the words. A project's are kept apart, or hundreds of others would crowd them out."""
+    return (f"{scope} ", f"{PROJECT} ") if scope.startswith(PROJECT) else ("",)
+
+
+def _sought_under(scope: str) -> tuple[str, ...]:
+    return ("", f"{scope} " if scope.startswith(PROJECT) else f"{PROJECT} ")
 
 
 class _Terms:
@@ -72,9 +81,9 @@ class Comparing:
         rows = []
         for doc, one in batch.items():
             counts.update(terms := assertion_of(one.text).terms)
-            rows.append(
-                (" ".join(terms), shape_of(one.text), deadline := deadline_of(one.text, one.created), doc)
-            )
+            # One line in each of many projects is no log.
+            shape = shape_of(one.text) + one.scope * one.scope.startswith(PROJECT)
+            rows.append((" ".join(terms), shape, deadline := deadline_of(one.text, one.created), doc))
             if deadline:
                 self._statements.touched.add(one.key)
         sql = f"UPDATE statements SET step = {COUNTED}, terms = ?, shape = ?, deadline = ? WHERE doc = ?"
@@ -89,15 +98,22 @@ class Comparing:
         terms, docs = _Terms(self._cache, total or 0), json.dumps(list(batch))
         sql = f"SELECT doc, terms, shape FROM statements WHERE {_AMONG} ORDER BY doc DESC"
         rows = [(doc, words.split(), shape) for doc, words, shape in self._cache.run(sql, [docs])]
-        terms.load({word for _, words, _ in rows for word in words})
+        terms.load(
+            {
+                prefix + word
+                for doc, words, _ in rows
+                for prefix in {*_filed_under(batch[doc].scope), *_sought_under(batch[doc].scope)}
+                for word in words
+            }
+        )
         logs, filed = {shape for shape in {row[2] for row in rows} if self._is_log(shape)}, set()
         for doc, words, shape in rows:
             if shape not in logs:
                 self._link(batch[doc], words, terms)
-                for word in words:
-                    terms.holders.setdefault(word, array("i")).append(doc)
-                filed.update(words)
-        sql = "UPDATE terms SET holders = ? WHERE term = ?"
+                for name in (prefix + word for prefix in _filed_under(batch[doc].scope) for word in words):
+                    terms.holders.setdefault(name, array("i")).append(doc)
+                    filed.add(name)
+        sql = "INSERT INTO terms VALUES (?2, 0, ?1) ON CONFLICT (term) DO UPDATE SET holders = ?1"
         self._cache.run_many(sql, [(terms.holders[word][-_LATEST:].tobytes(), word) for word in filed])
         self._cache.run(f"UPDATE statements SET step = {COMPARED} WHERE {_AMONG}", [docs])
 
@@ -113,19 +129,19 @@ class Comparing:
         weights, shared = terms.weights, dict[int, float]()
         rarest = sorted(words, key=lambda word: (weights[word], word), reverse=True)
         # A word that nothing else has finds nothing, and would crowd out one that does.
-        for word in islice(filter(terms.holders.get, rarest), _RAREST):
-            for doc in terms.holders[word][-_LATEST:]:
-                shared[doc] = shared.get(doc, 0.0) + weights[word]
+        for prefix in _sought_under(one.scope):
+            held = ((word, docs) for word in rarest if (docs := terms.holders.get(prefix + word)))
+            for word, docs in islice(held, _RAREST):
+                for doc in docs[-_LATEST:]:
+                    shared[doc] = shared.get(doc, 0.0) + weights[word]
         share = _LEAST_SHARE_OF_A_DRAFT if one.origin == Origin.DRAFT else _LEAST_SHARE
         least = share * sum(map(terms.weight, rarest[:_RAREST]))
         near = nsmallest(_CANDIDATES, ((-weight, doc) for doc, weight in shared.items() if weight >= least))
         if not near:
             return
-        sql = f"""SELECT {COLUMNS} FROM statements WHERE doc IN ({", ".join("?" * len(near))})
-            AND (scope IN ('', ?) OR ? = '')"""
-        others = list(
-            map(Statement._make, self._cache.run(sql, [*(doc for _, doc in near), one.scope, one.scope]))
-        )
+        sql = f"SELECT {COLUMNS} FROM statements WHERE doc IN ({', '.join('?' * len(near))})"
+        rows = map(Statement._make, self._cache.run(sql, [doc for _, doc in near]))
+        others = [other for other in rows if not are_apart(one.scope, other.scope)]
         own, theirs = assertion_of(one.text), [assertion_of(other.text) for other in others]
         terms.load({term for assertion in theirs for term in assertion.terms} | own.terms)
         scores = [nearness(own.terms, assertion.terms, terms.weight) for assertion in theirs]

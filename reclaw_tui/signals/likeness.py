@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Protocol
 
-from reclaw_tui.model.statements import APART, CONFLICT, SIMILAR, Origin, Statement
+from reclaw_tui.model.statements import APART, CONFLICT, SIMILAR, Origin, Statement, are_apart
 from reclaw_tui.signals import lexicon
 from reclaw_tui.signals.assertions import Assertion, assertion_of
 from reclaw_tui.signals.changed_facts import (
@@ -55,6 +55,10 @@ def is_reading(text: str) -> bool:
 def _is_field(text: str) -> bool:
     """A label and a value. What it is about, only its headings say."""
     return _FIELD.fullmatch(text) is not None
+
+
+def _are_neighbours(one: Statement, other: Statement) -> bool:
+    return (one.scope, one.path, one.section) == (other.scope, other.path, other.section)
 
 
 def _overlap(one: Assertion, other: Assertion, weight: Weight) -> float:
@@ -116,11 +120,7 @@ def _is_reworded(one: Statement, other: Statement, near: float, shared: int) -> 
     """The more words two share, the smaller a part of them these need be."""
     if Origin.DRAFT in (one.origin, other.origin):
         is_near = near >= _LIKE_A_DRAFT
-    elif (
-        (one.path, one.section) == (other.path, other.section)
-        or _TO_DO.match(one.text)
-        or _TO_DO.match(other.text)
-    ):
+    elif _are_neighbours(one, other) or _TO_DO.match(one.text) or _TO_DO.match(other.text):
         # Neighbours share their subject, and a later note on a task says how it went.
         return False
     else:
@@ -133,10 +133,7 @@ def _is_reworded(one: Statement, other: Statement, near: float, shared: int) -> 
 def may_mean_the_same(one: Statement, other: Statement) -> bool:
     """A model takes another figure, another host or the opposite for much the same."""
     first, second = assertion_of(one.text), assertion_of(other.text)
-    if (one.scope and other.scope and one.scope != other.scope) or Origin.SYNCED in (
-        one.origin,
-        other.origin,
-    ):
+    if are_apart(one.scope, other.scope) or Origin.SYNCED in (one.origin, other.origin):
         return False
     differ = (
         differing_amounts(first, second) or name_different_things(first, second) or _is_twin(first, second)
@@ -146,9 +143,12 @@ def may_mean_the_same(one: Statement, other: Statement) -> bool:
 
 def _can_repeat(one: Statement, other: Statement) -> bool:
     """What says little by itself repeats only under the same subject, and a list's rows differ by design."""
-    if one.path and (one.path, one.section) == (other.path, other.section):
+    if one.path and _are_neighbours(one, other):
         return min(len(one.text), len(other.text)) > 12 and not _is_field(one.text)
     first, second = assertion_of(one.text), assertion_of(other.text)
+    if one.scope != other.scope and first.terms == second.terms and not _is_field(one.text):
+        # Two agents each keep their own headings.
+        return True
     if one.path and one.path == other.path and one.text == other.text and len(first.terms) <= _REFRAIN:
         # A refrain of sections that are laid out alike.
         return False
@@ -189,13 +189,13 @@ def _share_a_subject(one: Statement, other: Statement) -> bool:
     if not (one.scope or other.scope):
         # Titles have rules of their own.
         return not (one.topic and other.topic)
-    if (one.path, one.section) == (other.path, other.section):
+    if _are_neighbours(one, other):
         return True
     if _is_field(one.text) or _is_field(other.text):
         return one.topic == other.topic != ""
     first, second = (set(filter(None, side.topic.split(APART))) for side in (one, other))
     if first <= second or second <= first:
         return True
-    return one.path != other.path and not name_different_things(
+    return (one.scope, one.path) != (other.scope, other.path) and not name_different_things(
         assertion_of(one.topic), assertion_of(other.topic)
     )

@@ -82,6 +82,12 @@ def test_global_memory_is_compared_with_each_project_among_many(home, agents):
     assert agents.flags()[WORDY] == ["similar"]
 
 
+def test_a_short_rule_that_two_agents_hold_is_a_repeat(home, agents):
+    HermesHome(home / ".hermes").remember("Use pnpm, never npm.")
+    codex_summary(home, "Use pnpm, never npm.")
+    assert agents.flags() == {"Use pnpm, never npm.": ["similar"]}
+
+
 def test_merging_across_agents_leaves_each_knowing_it(home, agents, open_backend):
     (hermes := HermesHome(home / ".hermes")).remember(OLD)
     summary = codex_summary(home, NEW)

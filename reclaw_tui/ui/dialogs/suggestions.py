@@ -54,8 +54,8 @@ class Suggestions(Dialog):
         width = self.width - len(start)
         parts = [part.plain.rstrip() for part in wrapped(styled(text), width)] if is_reason else [text]
         lines = [joined(" " * len(start) if n else start, cell(part, width)) for n, part in enumerate(parts)]
-        for line in lines:
-            line.stylize("reverse" if place == self._cursor else "bold" if is_reason else "")
+        for line in lines if place == self._cursor or is_reason else ():
+            line.stylize("selected" if place == self._cursor else "strong")
         return lines
 
     def draw(self) -> None:
