@@ -27,7 +27,7 @@ class FileWrite:
         self.folder = folder
         self.change = change
         self.target = folder.locate(change.path)
-        self._staged = self.target.with_name(staged_as)
+        self.staged = self.target.with_name(staged_as)
         # Whether this process may have changed the file.
         self.touched = False
 
@@ -61,24 +61,25 @@ class FileWrite:
             self.stage()
             self.commit()
 
-    def stage(self) -> None:
+    def stage(self, durable: bool = True) -> None:
         if self.change.after is not None:
             with writing(self.target):
-                files.stage(self._staged, self.target, self.change.after, self.change.mode)
+                files.stage(self.staged, self.target, self.change.after, self.change.mode, durable)
 
-    def commit(self) -> None:
+    def commit(self, durable: bool = True) -> None:
         with writing(self.target), self.folder.guard(self.change.path):
             self.check()
             if self.change.after is None:
                 self.target.unlink()
             else:
-                self._staged.replace(self.target)
+                self.staged.replace(self.target)
             self.touched = True
-            files.sync_folder(self.target.parent)
+            if durable:
+                files.sync_folder(self.target.parent)
 
     def discard(self) -> None:
         with suppress(OSError):
-            self._staged.unlink()
+            self.staged.unlink()
 
     def take_back(self) -> None:
         """Restore the file if it holds this change. Raises Refused if it does and cannot be written."""

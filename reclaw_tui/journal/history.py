@@ -77,6 +77,9 @@ class History:
         """Raises Damaged."""
         return sound_changes(self._select("SELECT changes FROM reclaw_entries WHERE id = ?", [entry])[0][0])
 
+    def is_undone(self, entry: int) -> bool:
+        return bool(self._select("SELECT state = 'undone' FROM reclaw_entries WHERE id = ?", [entry])[0][0])
+
     def readable_changes(self, entry: int) -> list[Change] | None:
         """For those who can do without a damaged entry's."""
         try:

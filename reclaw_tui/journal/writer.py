@@ -8,46 +8,46 @@
 All of it runs under a lock that dies with the process. An entry found pending by whoever
 holds that lock was therefore cut short, and is finished from step 3.
 
+The decisions of a group take each step together.
+
 A change to a remote service is sent at step 3. Recovery never sends one again: it asks what became of it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
-from reclaw_tui.journal.damage import set_aside
-from reclaw_tui.journal.encoding import encode
-from reclaw_tui.journal.file_writes import Vouch, Write, as_lines, file_writes, no_rows
-from reclaw_tui.journal.history import History
-from reclaw_tui.model.changes import (
-    Change,
-    Decision,
-    FileChange,
-    LineChange,
-    RemoteChange,
-    RowChange,
-    remote_change,
+from reclaw_tui.journal.file_writes import (
+    Vouch,
+    Write,
+    as_lines,
+    commit_all,
+    discard_leftovers,
+    file_writes,
+    no_rows,
+    stage_all,
 )
-from reclaw_tui.model.clock import iso, now
-from reclaw_tui.model.errors import Refused, Stale, StoreError, Unconfirmed
-from reclaw_tui.model.log import LogEntry, past_tense
+from reclaw_tui.journal.group import Group
+from reclaw_tui.journal.history import History
+from reclaw_tui.journal.recording import Prepared, Recorder, Step, Verify
+from reclaw_tui.journal.recovery import Recovery
+from reclaw_tui.model.changes import Change, Decision, RemoteChange, RowChange, remote_change
+from reclaw_tui.model.errors import Refused, StoreError, Unconfirmed
+from reclaw_tui.model.log import LogEntry
 from reclaw_tui.storage.stores import Stores
-from reclaw_tui.text.phrases import quoted
-from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.safe import well_formed
 
-Verify = Callable[[], None] | None
 _KEPT = "The decision is recorded; once that is put right, reclaw finishes it or takes it back."
 
 
-@dataclass
-class Step:
-    """One undo step. It is written with its first decision, so an empty one leaves no trace."""
+class Planned(NamedTuple):
+    decision: Decision
+    verify: Verify = None
 
-    actor: str
-    action: str
-    reason: str = ""
-    reverts: int | None = None
-    id: int | None = None
+
+# An entry stands for undoing it, or for redoing it if it is undone.
+Request = Planned | LogEntry
 
 
 class Journal:
@@ -55,98 +55,110 @@ class Journal:
         self._vouch = vouch
         self._stores = stores
         self._database = stores.database
+        self._recorder = Recorder(stores.database)
+        self._recovery = Recovery(stores)
         self.history = History(stores.database)
 
     def apply(self, decision: Decision, step: Step, verify: Verify = None) -> Decision:
-        """Raises Refused or StoreError, and then nothing has changed, unless that error is Unconfirmed.
-
-        `verify` sees the changed rows while the agent cannot write, and may still refuse them.
-        """
-        if any(well_formed(key) != key for key in decision.subjects):
-            raise Refused("The file's name is not UTF-8 text, so the log cannot hold it. Rename the file.")
+        """Raises Refused or StoreError, and then nothing has changed, unless that error is Unconfirmed."""
+        _require_loggable(decision)
         with self._database.exclusive():
-            self._recover(before=decision.changes)
-            decision = replace(decision, changes=tuple(as_lines(self._stores, decision.changes, self._vouch)))
-            writes = file_writes(self._stores, decision.changes)
-            for write in writes:
-                write.check()
-            return self._write(_as_written(decision, writes), writes, step, reverts=None, verify=verify)
+            self._recovery.local(before=decision.changes)
+            return self._write([self._checked(decision, verify)], step)[0]
 
     def revert(self, entry: LogEntry, step: Step) -> Decision:
         """Undo an entry, or redo an undone one. Only the fields that it changed must be intact."""
-        if entry.action == "scrub":
-            raise Refused("a scrub is final, since the secret is kept nowhere.")
+        _require_reversible(entry)
         with self._database.exclusive():
-            self._recover(before=self.history.changes(entry.id))
-            sql = "SELECT state = 'undone' FROM reclaw_entries WHERE id = ?"
-            if bool(self._database.select("reclaw_entries", sql, [entry.id])[0][0]) != entry.undone:
-                raise Refused("someone else just did.")
-            return self._replay(entry, entry.action, step, backwards=not entry.undone, reverts=entry.id)
+            self._recovery.local(before=self.history.changes(entry.id))
+            return self._write([self._reversal(entry)], step)[0]
+
+    def write_group(self, requests: Iterable[Request], step: Step) -> list[Decision]:
+        """Write as many of the first requests as can go together, which may be none.
+
+        It stops before one that is refused. If it raises, that holds for all of them, as with `apply`.
+        """
+        group = Group(self._stores)
+        with self._database.exclusive():
+            self._recovery.local()
+            with suppress(Refused):
+                for request in requests:
+                    if isinstance(request, LogEntry):
+                        _require_reversible(request)
+                        prepared = self._reversal(request, staged=len(group.files))
+                    else:
+                        _require_loggable(request.decision)
+                        prepared = self._checked(*request, staged=len(group.files))
+                    if not group.admit(prepared):
+                        break
+            return self._write(group.members, step) if group.members else []
 
     def reverse_as(self, entry: LogEntry, action: str, step: Step) -> Decision:
         """Reverse an entry by a new decision, which can itself be undone."""
         with self._database.exclusive():
-            self._recover()
-            return self._replay(entry, action, step, backwards=True, reverts=None)
-
-    def _replay(
-        self, entry: LogEntry, action: str, step: Step, *, backwards: bool, reverts: int | None
-    ) -> Decision:
-        changes = self.history.changes(entry.id)
-        if backwards:
-            changes = [change.reversed() for change in reversed(changes)]
-        changes = list(as_lines(self._stores, changes, self._vouch))
-        writes = file_writes(self._stores, changes)
-        for write in writes:
-            write.rebase()
-        placed = (self._database.placed(c) if isinstance(c, RowChange) else c for c in changes)
-        decision = _as_written(Decision(action, entry.title, entry.subjects, tuple(placed)), writes)
-        return self._write(decision, writes, step, reverts)
+            self._recovery.local()
+            return self._write([self._replayed(entry, action, backwards=True)], step)[0]
 
     def record_final(self, decision: Decision, step: Step) -> None:
         """Log what is done outside the journal, and so can be neither undone nor recovered."""
         with self._database.exclusive():
-            self._recover()
-            _, step.id = self._record(decision, step, reverts=None, state="final")
+            self._recovery.local()
+            _, step.id = self._recorder.record([Prepared(decision)], step, state="final")
 
     def pass_over(self, entry: LogEntry) -> None:
         """Keep an entry that cannot be undone from standing in the way of older ones."""
-        with self._database.exclusive(), self._database.transaction(durable=False) as db:
-            db.execute(
-                "UPDATE reclaw_entries SET state = 'stuck' WHERE id = ? AND state = 'done'", [entry.id]
-            )
+        with self._database.exclusive():
+            self._recorder.pass_over(entry.id)
 
     def recover(self) -> list[str]:
         """Finish or take back what a crash left half done, and say which."""
         if self._database.read_only or not self.history.unfinished():
             return []
         with self._database.exclusive():
-            notices = self._recover()
+            notices = self._recovery.local()
             try:
-                notices += self._recover_remote()
+                notices += self._recovery.remote()
             except StoreError as error:
                 notices.append(f"A remote change is still to be checked. {error}")
             return notices
 
-    def _write(
-        self,
-        decision: Decision,
-        writes: list[Write],
-        step: Step,
-        reverts: int | None,
-        verify: Verify = None,
-    ) -> Decision:
-        change = remote_change(decision.changes)
+    def _checked(self, decision: Decision, verify: Verify, staged: int = 0) -> Prepared:
+        changes = list(as_lines(self._stores, decision.changes, self._vouch))
+        writes = file_writes(self._stores, changes, staged)
+        for write in writes:
+            write.check()
+        return Prepared(replace(decision, changes=_as_written(changes, writes)), writes, None, verify)
+
+    def _reversal(self, entry: LogEntry, staged: int = 0) -> Prepared:
+        if self.history.is_undone(entry.id) != entry.undone:
+            raise Refused("someone else just did.")
+        return self._replayed(entry, entry.action, not entry.undone, staged)._replace(reverts=entry.id)
+
+    def _replayed(self, entry: LogEntry, action: str, backwards: bool, staged: int = 0) -> Prepared:
+        changes = self.history.changes(entry.id)
+        if backwards:
+            changes = [change.reversed() for change in reversed(changes)]
+        changes = list(as_lines(self._stores, changes, self._vouch))
+        writes = file_writes(self._stores, changes, staged)
+        for write in writes:
+            write.rebase()
+        placed = (self._database.placed(c) if isinstance(c, RowChange) else c for c in changes)
+        return Prepared(Decision(action, entry.title, entry.subjects, _as_written(placed, writes)), writes)
+
+    def _write(self, group: Sequence[Prepared], step: Step) -> list[Decision]:
+        changes = [change for one in group for change in one.decision.changes]
+        writes = [write for one in group for write in one.writes]
+        change = remote_change(changes)
         if remote := change and self._stores.remote_write(change):
             remote.check()
+        if step.id is None:
+            discard_leftovers(self._stores)
         try:
-            for write in writes:
-                write.stage()
-            entry, step_id = self._record(decision, step, reverts, verify)
+            stage_all(writes, together=len(group) > 1)
+            entries, step_id = self._recorder.record(group, step)
             try:
                 self._database.sync()
-                for write in writes:
-                    write.commit()
+                commit_all(writes, together=len(group) > 1)
                 if remote:
                     remote.commit()
             except Unconfirmed:
@@ -154,7 +166,7 @@ class Journal:
                 raise
             except (Refused, StoreError) as error:
                 try:
-                    self._take_back(entry, decision.changes, [write for write in writes if write.touched])
+                    self._recorder.take_back(entries, changes, [write for write in writes if write.touched])
                 except (Refused, StoreError):
                     step.id = step_id
                     raise Unconfirmed(f"{error} {_KEPT}") from None
@@ -163,130 +175,31 @@ class Journal:
             for write in writes:
                 write.discard()
         step.id = step_id
-        warnings = {write.announce(step.actor, step.reason) for write in writes}
-        # The decision has taken effect. If the lock cannot be had now, recovery marks it later.
+        decisions = [_announced(one, step) for one in group]
+        # They have taken effect. If the lock cannot be had now, recovery marks them later.
         with suppress(StoreError):
-            self._finish(entry)
+            self._recorder.finish(entries)
+        return decisions
+
+
+def _require_loggable(decision: Decision) -> None:
+    if any(well_formed(key) != key for key in decision.subjects):
+        raise Refused("The file's name is not UTF-8 text, so the log cannot hold it. Rename the file.")
+
+
+def _require_reversible(entry: LogEntry) -> None:
+    if entry.action == "scrub":
+        raise Refused("a scrub is final, since the secret is kept nowhere.")
+
+
+def _as_written(changes: Iterable[Change], writes: Sequence[Write]) -> tuple[Change, ...]:
+    """With the changes to files as they have been fitted to them."""
+    rows = (change for change in changes if isinstance(change, RowChange | RemoteChange))
+    return (*rows, *(write.change for write in writes))
+
+
+def _announced(prepared: Prepared, step: Step) -> Decision:
+    decision = prepared.decision
+    if warnings := {write.announce(step.actor, step.reason) for write in prepared.writes} - {""}:
         return replace(decision, note=" ".join(filter(None, (decision.note, *warnings))))
-
-    def _record(
-        self,
-        decision: Decision,
-        step: Step,
-        reverts: int | None,
-        verify: Verify = None,
-        state: str = "pending",
-    ) -> tuple[int, int]:
-        encoded, title = encode(decision.changes), shorten(decision.title, 200)
-        with self._database.transaction(durable=state != "pending") as db:
-            for change in _rows(decision.changes):
-                self._database.apply(db, change)
-            if verify:
-                verify()
-            step_id = step.id
-            if step_id is None:
-                step_id = db.execute(
-                    "INSERT INTO reclaw_steps (at, actor, action, reason, reverts) VALUES (?, ?, ?, ?, ?)",
-                    [iso(now()), step.actor, step.action, well_formed(step.reason), step.reverts],
-                ).lastrowid
-            entry = db.execute(
-                "INSERT INTO reclaw_entries (step, action, title, state, last_step, reverts, changes) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [step_id, decision.action, title, state, None if reverts else step_id, reverts, encoded],
-            ).lastrowid
-            for item in dict.fromkeys(decision.subjects):
-                db.execute("INSERT INTO reclaw_subjects (entry, item) VALUES (?, ?)", [entry, item])
-        assert entry is not None and step_id is not None
-        return entry, step_id
-
-    def _finish(self, entry: int) -> None:
-        with self._database.transaction(durable=False) as db:
-            step, reverts = db.execute(
-                "SELECT step, reverts FROM reclaw_entries WHERE id = ?", [entry]
-            ).fetchone()
-            db.execute("UPDATE reclaw_entries SET state = 'done' WHERE id = ?", [entry])
-            db.execute(
-                "UPDATE reclaw_entries SET last_step = ?, "
-                "state = CASE state WHEN 'undone' THEN 'done' ELSE 'undone' END WHERE id = ?",
-                [step, reverts],
-            )
-
-    def _take_back(self, entry: int, changes: Sequence[Change], writes: list[Write]) -> None:
-        """If this raises, the entry stays pending: it is all that says what is half done."""
-        for write in reversed(writes):
-            write.take_back()
-        with self._database.transaction() as db:
-            for change in reversed(_rows(changes)):
-                with suppress(Stale):
-                    self._database.apply(db, change.reversed())
-            (step,) = db.execute("SELECT step FROM reclaw_entries WHERE id = ?", [entry]).fetchone()
-            db.execute("DELETE FROM reclaw_subjects WHERE entry = ?", [entry])
-            db.execute("DELETE FROM reclaw_entries WHERE id = ?", [entry])
-            if not db.execute("SELECT 1 FROM reclaw_entries WHERE step = ?", [step]).fetchone():
-                db.execute("DELETE FROM reclaw_steps WHERE id = ?", [step])
-
-    def _recover(self, before: Sequence[Change] = ()) -> list[str]:
-        """Changes that stay on this host never wait for the network."""
-        notices = list(filter(None, map(self._resume, self.history.unfinished())))
-        return notices + (self._recover_remote() if remote_change(before) else [])
-
-    def _recover_remote(self) -> list[str]:
-        notices = []
-        for entry in self.history.unfinished():
-            changes = self.history.changes(entry.id)
-            if (change := remote_change(changes)) is None:
-                continue
-            try:
-                applied = self._stores.remote_write(change).is_applied()
-            except Refused:
-                # The service is off in this run, or holds someone else's memory.
-                continue
-            if applied:
-                self._finish(entry.id)
-                notices.append(f"Finished an interrupted decision about {quoted(entry.title)}.")
-            else:
-                self._take_back(entry.id, changes, [])
-                notices.append(f"Took back a decision about {quoted(entry.title)} that never arrived.")
-        return notices
-
-    def _resume(self, entry: LogEntry) -> str:
-        if (changes := self.history.readable_changes(entry.id)) is None:
-            return set_aside(self._database, self.history, entry)
-        step = self.history.step(entry.step) or Step("", entry.action)
-        if remote_change(changes):
-            return ""
-        roots = (self._stores.root_of(c.folder) for c in changes if isinstance(c, FileChange | LineChange))
-        if not all(root and root.is_dir() for root in roots):
-            # It belongs to a store that this run was not pointed at.
-            return ""
-        what = f"{past_tense(step.action, entry.subjects).lower()} {quoted(entry.title)}"
-        try:
-            writes = file_writes(self._stores, changes)
-        except Refused as error:
-            return f"An interrupted decision is still to be finished ({what}): {error}"
-        try:
-            for write in writes:
-                write.complete()
-        except Refused as error:
-            try:
-                self._take_back(entry.id, changes, writes)
-            except Refused:
-                return f"An interrupted decision is still to be finished ({what}): {error}"
-            return f"Took back an interrupted decision ({what}): {error}"
-        finally:
-            for write in writes:
-                write.discard()
-        for write in writes:
-            write.announce(step.actor, step.reason)
-        self._finish(entry.id)
-        return f"Finished an interrupted decision: {what}."
-
-
-def _rows(changes: Sequence[Change]) -> list[RowChange]:
-    return [c for c in changes if isinstance(c, RowChange)]
-
-
-def _as_written(decision: Decision, writes: Sequence[Write]) -> Decision:
-    """With its changes to files as they have been fitted to them."""
-    rows = (change for change in decision.changes if isinstance(change, RowChange | RemoteChange))
-    return replace(decision, changes=(*rows, *(write.change for write in writes)))
+    return decision

@@ -41,6 +41,9 @@ class Relatives:
         """A record filed under one of these can change what `of` gives."""
         return hashed(_claim(record).keys()[1])
 
+    def filed_keys(self, record: Record) -> list[int]:
+        return hashed(_claim(record).keys()[0])
+
     def _candidates(self, claim: Claim, own_id: str) -> list[Record]:
         sql = "SELECT id FROM record_keys JOIN records USING (doc) WHERE key = ? ORDER BY doc DESC LIMIT ?"
         ids = [
@@ -59,7 +62,7 @@ class Relatives:
         self._link(record, set(record.supersedes) - {record.id}, "supersedes")
         self._link(record, set(record.conflicts_with) - {record.id}, "marked")
         self.pair(record)
-        keys = hashed(_claim(record).keys()[0])
+        keys = self.filed_keys(record)
         self._cache.run_many("INSERT OR IGNORE INTO record_keys VALUES (?, ?)", [(key, doc) for key in keys])
         self._cache.run("UPDATE records SET keys = ? WHERE doc = ?", [array("q", keys).tobytes(), doc])
         return keys

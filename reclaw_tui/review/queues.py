@@ -159,9 +159,9 @@ class Queues:
             for folder in self._stores.queued.values():
                 yield from self.item_cache.scan(folder) if folder.follows_documents else ()
 
-    def _compare_newest(self) -> None:
+    def _compare_newest(self, decisions: int = 1) -> None:
         """A first look may still have thousands to compare, which is the next refresh's work."""
-        for _ in chain(self._comparing.steps(_COMPARED_WITH_A_DECISION), self.show_links()):
+        for _ in chain(self._comparing.steps(_COMPARED_WITH_A_DECISION + decisions), self.show_links()):
             pass
 
     def show_links(self) -> Iterator[Progress]:
@@ -195,8 +195,8 @@ class Queues:
             for name in folder.dependents if inside else ():
                 yield from self.item_cache.scan(self._stores.queued[name])
 
-    def absorb(self, decision: Decision) -> None:
-        """Show the effect of one of our own decisions at once, without looking at anything else."""
+    def absorb(self, decision: Decision, count: int = 1) -> None:
+        """Show the effect of our own decisions, given as one, without looking at anything else."""
         files = [change for change in decision.changes if isinstance(change, FileChange)]
         keys = [
             self._stores.queued[change.folder].key(change.path)
@@ -218,7 +218,7 @@ class Queues:
         self.entries.absorb(decision)
         for _ in self._follow_documents():
             pass
-        self._compare_newest()
+        self._compare_newest(count)
         for listener in self.listeners:
             listener(decision)
 

@@ -57,6 +57,8 @@ def move(source: Path, target: Path) -> None:
             # A workspace is often a volume of its own. The copy is whole before the original goes.
             files.write_atomically(target, files.read(source) or b"")
             source.unlink()
-        files.sync_folder(target.parent)
+        # A power cut can only leave it under its old name, which the next start puts right.
+        if source.parent != target.parent:
+            files.sync_folder(target.parent)
     except OSError as error:
         raise Refused(f"Cannot move {source} to {target}: {files.cause_of(error)}.") from None

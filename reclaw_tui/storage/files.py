@@ -3,6 +3,8 @@
 import errno
 import os
 import stat
+import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -99,7 +101,9 @@ def create(
     _write_new(path, content, like, mode)
 
 
-def _write_new(path: Path, content: bytes, like: os.stat_result | None, mode: int | None) -> None:
+def _write_new(
+    path: Path, content: bytes, like: os.stat_result | None, mode: int | None, durable: bool = True
+) -> None:
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, _PRIVATE_FILE)
     try:
         with os.fdopen(descriptor, "wb") as file:
@@ -109,7 +113,8 @@ def _write_new(path: Path, content: bytes, like: os.stat_result | None, mode: in
             if content:
                 file.write(content)
                 file.flush()
-                os.fsync(descriptor)
+                if durable:
+                    os.fsync(descriptor)
     except BaseException:
         path.unlink(missing_ok=True)
         raise
@@ -121,15 +126,17 @@ def _give(descriptor: int, owner: os.stat_result) -> None:
         os.fchown(descriptor, owner.st_uid if os.geteuid() == 0 else -1, owner.st_gid)
 
 
-def stage(temporary: Path, target: Path, content: bytes, mode: int | None = None) -> None:
+def stage(
+    temporary: Path, target: Path, content: bytes, mode: int | None = None, durable: bool = True
+) -> None:
     """Write what a rename will turn into `target`, with the mode and owner that it has now."""
     make_folder(temporary.parent)
     like = target.lstat() if target.exists() else None
     try:
-        _write_new(temporary, content, like, mode)
+        _write_new(temporary, content, like, mode, durable)
     except FileExistsError:
         temporary.unlink()
-        _write_new(temporary, content, like, mode)
+        _write_new(temporary, content, like, mode, durable)
 
 
 def write_atomically(target: Path, content: bytes) -> None:
@@ -149,6 +156,22 @@ def sync_folder(path: Path) -> None:
 
 def sync_file(path: Path) -> None:
     _sync(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK))
+
+
+def sync_files(paths: Sequence[Path]) -> None:
+    """Of one folder. Linux can do that in one wait for the disk."""
+    if sys.platform != "linux":
+        for path in paths:
+            sync_file(path)
+        return
+    import ctypes
+
+    descriptor = os.open(paths[0].parent, os.O_RDONLY)
+    try:
+        if ctypes.CDLL(None, use_errno=True).syncfs(descriptor):
+            raise OSError(number := ctypes.get_errno(), os.strerror(number))
+    finally:
+        os.close(descriptor)
 
 
 def _sync(descriptor: int) -> None:

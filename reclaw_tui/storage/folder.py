@@ -49,6 +49,8 @@ class Folder(ABC, Generic[T]):
     dependents: tuple[str, ...] = ()
     # Whether its rows depend on its source's documents. Its stamps must then cover those too.
     follows_documents = False
+    # Whether decisions about its files can be written together. It then has no subfolders, and no guard.
+    commits_in_groups = False
 
     def __init__(self, root: Path) -> None:
         self.root = root

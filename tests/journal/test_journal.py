@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from reclaw_tui.journal.file_writes import FileWrite
-from reclaw_tui.journal.writer import Journal
+from reclaw_tui.journal.recording import Recorder
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find
 from tests.support import host as sample
@@ -21,10 +21,10 @@ class Killed(BaseException):
 def fail_at(monkeypatch, owner, method, call, error):
     original, calls = getattr(owner, method), iter(range(1, 1000))
 
-    def failing(*arguments):
+    def failing(*arguments, **options):
         if next(calls) == call:
             raise error
-        return original(*arguments)
+        return original(*arguments, **options)
 
     monkeypatch.setattr(owner, method, failing)
 
@@ -34,7 +34,7 @@ def merge_two_drafts(backend):
 
 
 @pytest.mark.parametrize(
-    ("owner", "method", "call", "whole"), [(Journal, "_record", 1, False), (FileWrite, "commit", 3, True)]
+    ("owner", "method", "call", "whole"), [(Recorder, "record", 1, False), (FileWrite, "commit", 3, True)]
 )
 def test_after_a_crash_a_decision_is_whole_or_absent(
     host, backend, reclaw, monkeypatch, owner, method, call, whole
@@ -72,7 +72,7 @@ def test_a_decision_that_can_no_longer_be_finished_is_taken_back(host, backend, 
 def test_recovery_spares_a_buffer_that_the_agent_has_begun_again(host, backend, reclaw, monkeypatch):
     (path,) = (host.root / "totalreclaw/state/sessions").iterdir()
     fresh = path.read_text().replace("port 5671", "a new topic")
-    fail_at(monkeypatch, Journal, "_finish", 1, Killed)
+    fail_at(monkeypatch, Recorder, "finish", 1, Killed)
     with pytest.raises(Killed):
         backend.decisions.decide("accept", [find(backend, sample.BUFFER)], Options()).run()
     path.write_text(fresh)

@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from reclaw_tui.review.decisions import Decisions
+from reclaw_tui.review.running import Runner
 from reclaw_tui.ui.state import pane as pane_module
 from tests.support.console import in_event_loop, operating
 
@@ -11,13 +11,13 @@ from tests.support.console import in_event_loop, operating
 @pytest.fixture
 def gate(monkeypatch):
     """Every decision waits until it is set."""
-    gate, run = threading.Event(), Decisions._run
+    gate, run = threading.Event(), Runner._run
 
     def held(*arguments):
         gate.wait()
         yield from run(*arguments)
 
-    monkeypatch.setattr(Decisions, "_run", held)
+    monkeypatch.setattr(Runner, "_run", held)
     return gate
 
 

@@ -1,6 +1,6 @@
 """What every kind of item can be asked, and what the rules may read."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
@@ -49,6 +49,13 @@ class Together(NamedTuple):
     # By the key of each item that it covers, what the operator should know.
     notes: dict[str, str]
     refused: dict[str, Refused]
+
+
+class Ties(NamedTuple):
+    """A decision that `needs` what an earlier one `alters` is planned only once that is written."""
+
+    needs: Collection[object] = ()
+    alters: Collection[object] = ()
 
 
 def is_undecided(item: Item) -> bool:
@@ -140,6 +147,10 @@ class Kind:
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         raise self.cannot(action)
+
+    def ties(self, action: str, item: Item, options: Options) -> Ties | None:
+        """None if the decision must see all that came before it, and so cannot join a group."""
+        return None
 
     def file_of(self, item: Item) -> object:
         """The same for the items that one decision can cover."""

@@ -95,6 +95,7 @@ def _origin(value: object) -> Origin | None:
 class Drafts(JsonFolder[Draft], AsideFolder[Draft]):
     name = "drafts"
     largest = limits.LARGEST_DRAFT
+    commits_in_groups = True
 
     def holds(self, path: str) -> bool:
         named = path.endswith(".json") and not path.endswith(_SESSION_ASIDE)

@@ -37,7 +37,8 @@ def _without_quotes(blocks: Sequence[Block]) -> Iterator[Block]:
         if isinstance(block, Section):
             shown += "\n".join(line.text for line in block.lines if len(line.text) < _AT_A_GLANCE)
         elif isinstance(block, Alert) and len(block.lines) == 1:
-            if (quote := block.lines[0]).marks and quote.text in shown:
+            quote = block.lines[0]
+            if quote.marks and quote.text in shown:
                 at_fault = collapse(quote.text[slice(*quote.marks[0])])
                 block = replace(block, lines=(Line(at_fault, marks=((0, len(at_fault)),)),))
         yield block

@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reclaw_tui.journal.recording import Step
 from reclaw_tui.journal.scrub import Cell, Unfinished, set_unfinished, unfinished, unfinished_items
 from reclaw_tui.journal.versions import version_on_disk
-from reclaw_tui.journal.writer import Step
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import ReadOnly, Refused, StoreError

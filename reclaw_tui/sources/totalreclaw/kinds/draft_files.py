@@ -10,11 +10,11 @@ from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.detail import Alert, Block
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
-from reclaw_tui.model.records import Buffer, Draft, Record, Summary
+from reclaw_tui.model.records import Buffer, Draft, Record, Summary, record_of
 from reclaw_tui.model.traces import Origin
 from reclaw_tui.recall.agent_block import item_line
 from reclaw_tui.review.flagging import STILL_ON_DISK, Concern, flags_of
-from reclaw_tui.review.kinds.base import Options, insist, is_undecided
+from reclaw_tui.review.kinds.base import Options, Ties, insist, is_undecided
 from reclaw_tui.signals.substance import is_too_long
 from reclaw_tui.signals.tidy import redact_draft, tidy_draft, without_role
 from reclaw_tui.sources.totalreclaw.kinds.base import TotalReClawKind
@@ -59,8 +59,7 @@ class DraftFileKind(TotalReClawKind):
         """For the detail, which follows the cursor and so cannot wait for megabytes to be redacted."""
         if is_too_long(draft):
             return "It is too long to preview."
-        draft = dated_late(without_role(draft), zone_of(self.stores.places))
-        return item_line(stored_as(redact_draft(draft, self.queues.flagger.rules)))
+        return item_line(stored_as(redact_draft(self._as_stored(draft), self.queues.flagger.rules)))
 
     def facts(self, item: Item) -> dict[str, object]:
         draft = self.stored(item).value
@@ -96,6 +95,24 @@ class DraftFileKind(TotalReClawKind):
             raise self.cannot(action)
         return self.acceptance(action, stored.value, partial(drafts.revision, stored), options)
 
+    def ties(self, action: str, item: Item, options: Options) -> Ties | None:
+        if not is_undecided(item):
+            return None
+        if action != "accept":
+            return Ties(alters=[item.key])
+        draft = self.stored(item).value
+        # What is stored must be what was compared, and nothing else may leave.
+        is_plain = not (draft.merged_from or draft.origin or options.replace or "secret" in item.flags)
+        if not (is_plain and isinstance(draft.content, Record)):
+            return None
+        relatives, stored = self.queues.index.relatives, record_of(self._as_stored(draft))
+        linked = [link.key for link in self.queues.statements.links_of(item.key)]
+        needs = [*relatives.sought_keys(draft.content), *linked, item.group_key]
+        return Ties(needs, [*relatives.filed_keys(stored), item.key, item.group_key])
+
+    def _as_stored(self, draft: Draft) -> Draft:
+        return dated_late(without_role(draft), zone_of(self.stores.places))
+
     def acceptance(
         self, action: str, draft: Draft, write: Callable[[Draft, str], FileChange], options: Options
     ) -> Decision:
@@ -105,7 +122,7 @@ class DraftFileKind(TotalReClawKind):
         concerns = flagger.of_draft(replace(draft, linked=kept))
         insist(draft.title, concerns, options)
         redacting = "secret" in flags_of(concerns) and not options.keep_secret
-        draft = dated_late(without_role(draft), zone_of(self.stores.places))
+        draft = self._as_stored(draft)
         draft = replace(redact_draft(draft, flagger.rules) if redacting else draft, status="accepted")
         file = write(draft, at)
         key = self.stores.drafts.key(file.path)
