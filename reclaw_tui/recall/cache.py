@@ -178,31 +178,33 @@ class Cache:
     def close(self) -> None:
         self._connection.close()
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
-                self._remove()
-                raise StoreError(
-                    f"The cache {self.path} was damaged and is now removed; start again."
-                ) from None
-            raise StoreError(f"The cache {self.path} failed ({error}); deleting it loses nothing.") from None
+    def _failure(self, error: sqlite3.Error) -> StoreError:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+            self._remove()
+            return StoreError(f"The cache {self.path} was damaged and is now removed; start again.")
+        return StoreError(f"The cache {self.path} failed ({error}); deleting it loses nothing.")
 
     def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
-        with self._explained():
+        try:
             return self._connection.run(sql, parameters)
+        except sqlite3.Error as error:
+            raise self._failure(error) from None
 
     def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
-        with self._explained():
-            self._connection.run_many(sql, rows)
+        try:
+            if rows:
+                self._connection.run_many(sql, rows)
+        except sqlite3.Error as error:
+            raise self._failure(error) from None
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Read the store inside this too, so that two processes never overwrite new with old."""
-        with self._explained(), self._connection.writing():
-            yield
+        try:
+            with self._connection.writing():
+                yield
+        except sqlite3.Error as error:
+            raise self._failure(error) from None
 
     def get(self, key: str) -> str | None:
         return next((value for (value,) in self.run("SELECT value FROM meta WHERE key = ?", [key])), None)

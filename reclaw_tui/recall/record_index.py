@@ -5,6 +5,7 @@ We may put no trigger on the plugin's tables, so changes are found by checksum.
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from reclaw_tui.model.clock import parse_time
@@ -24,7 +25,16 @@ if TYPE_CHECKING:
 
 _SCANNED_AT_ONCE = 2000
 _INDEXED_AT_ONCE = 25
+_MOST_INSERTED = 50
 _STAMP = "records stamp"
+
+
+def _as_stored(table: Table[Any], ids: Iterable[str]) -> Iterator[tuple[str, tuple[int, Any] | None]]:
+    """Each id, with its row's checksum and value if it has one."""
+    names = iter(ids)
+    while batch := list(islice(names, _INDEXED_AT_ONCE)):
+        found = table.with_fingerprints(batch)
+        yield from ((name, found.get(name)) for name in batch)
 
 
 class RecordIndex:
@@ -34,6 +44,8 @@ class RecordIndex:
         self.links = Links(cache, stores.records)
         self.texts = TextIndex(cache)
         self.statements = Statements(cache)
+        # The position of each table's last row that has been looked at.
+        self._ends: dict[str, int] = {}
         # Gives the records that mean much the same as one, once a model is set up.
         self.related: Callable[[Record], list[Record]] = lambda _: []
 
@@ -62,10 +74,36 @@ class RecordIndex:
     def follow(self) -> Iterator[Progress]:
         """Catch up in short steps. It can be stopped at any of them and loses no work."""
         stamp = self._stores.database.stamp()
+        self._ends = {"records": self._stores.records.end(), "summaries": self._stores.summaries.end()}
         if stamp != self.cache.get(_STAMP):
             yield from self._follow("records", self._stores.records, self.update)
             yield from self._follow("summaries", self._stores.summaries, self.update_summaries)
             self.cache.set(_STAMP, stamp)
+
+    def follow_insertions(self) -> list[str]:
+        """Index the rows that were added, at a cost that does not grow with the store. Returns their keys.
+
+        Only `follow` finds what was changed in place or removed. Where that is as quick, nothing is done.
+        """
+        records, summaries = self._stores.records, self._stores.summaries
+        if sum(self._ends.values()) <= _SCANNED_AT_ONCE:
+            return []
+        added = {
+            name: table.fingerprints(self._ends.get(name, 0), _MOST_INSERTED)
+            for name, table in (("records", records), ("summaries", summaries))
+        }
+        if sum(map(len, added.values())) >= _MOST_INSERTED:
+            return []
+        sql = "SELECT 1 FROM {} WHERE id = ? AND fingerprint = ?"
+        new = {
+            name: [key for _, key, checksum in rows if not self.cache.run(sql.format(name), [key, checksum])]
+            for name, rows in added.items()
+        }
+        with self.cache.writing():
+            self.update(new["records"])
+            self.update_summaries(new["summaries"])
+        self._ends |= {name: rows[-1][0] for name, rows in added.items() if rows}
+        return [*(f"record:{key}" for key in new["records"]), *(f"summary:{key}" for key in new["summaries"])]
 
     def vouch(self, followed: tuple[int, int] | None) -> None:
         """After indexing a write of our own: spare other processes a scan, if nobody else has written.
@@ -100,13 +138,13 @@ class RecordIndex:
         touched, partners, keys = set(), set(), set()
         records = self._stores.records
         with self.cache.writing():
-            for name in ids:
+            for name, found in _as_stored(records, ids):
                 touched.add(name)
                 for (doc,) in self.cache.run("SELECT doc FROM records WHERE id = ?", [name]):
                     old_keys, old_partners = self.relatives.remove(doc, name)
                     keys.update(old_keys)
                     partners |= old_partners
-                if filed := self._refile("records", 1, records, name):
+                if filed := self._refile("records", 1, name, found):
                     keys.update(self.relatives.add(*filed))
                 key, record = f"record:{name}", filed and filed[1]
                 said = record and statement_of(
@@ -123,20 +161,21 @@ class RecordIndex:
         return touched | partners
 
     def update_summaries(self, ids: Iterable[str]) -> None:
-        for name in ids:
-            with self.cache.writing():
-                self._refile("summaries", -1, self._stores.summaries, name)
+        with self.cache.writing():
+            for name, found in _as_stored(self._stores.summaries, ids):
+                self._refile("summaries", -1, name, found)
 
-    def _refile(self, listing: str, sign: int, table: Table[Any], name: str) -> tuple[int, Any] | None:
+    def _refile(
+        self, listing: str, sign: int, name: str, found: tuple[int, Any] | None
+    ) -> tuple[int, Any] | None:
         for (doc,) in self.cache.run(f"SELECT doc FROM {listing} WHERE id = ?", [name]):
             self.cache.run(f"DELETE FROM {listing} WHERE doc = ?", [doc])
             self.texts.remove(sign * doc)
             for derived in ("sequence", "vectors", "unembedded"):
                 self.cache.run(f"DELETE FROM {derived} WHERE doc = ?", [sign * doc])
-        # The checksum is taken first: a write in between then shows as a change next time.
-        fingerprint = table.fingerprint(name)
-        if (value := table.get(name)) is None:
+        if found is None:
             return None
+        fingerprint, value = found
         document = document_of(value)
         sql = f"INSERT INTO {listing} (id, fingerprint, seen) VALUES (?, ?, ?)"
         self.cache.run(sql, [name, fingerprint, document.updated or 0.0])

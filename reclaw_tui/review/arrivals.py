@@ -39,8 +39,15 @@ class Arrivals:
         if state == self._seen:
             return
         yield Progress("Looking for changes", 0)
-        new = {key: source for source in self._context.sources.values() for key in self._new_in(source)}
-        keys, self._new = [*new, *self._new.keys() - new.keys()], new
+        new: dict[str, Source] = {}
+        unchanged: dict[str, Source] = {}
+        for source in self._context.sources.values():
+            if source.name in self._baselines and (added := source.added_keys()) is not None:
+                unchanged |= {key: owner for key, owner in self._new.items() if owner is source}
+                new |= {key: source for key in self._beyond_baseline(source, added) if key not in unchanged}
+            else:
+                new |= dict.fromkeys(self._new_in(source), source)
+        keys, self._new = [*new, *self._new.keys() - new.keys() - unchanged.keys()], new | unchanged
         for start in range(0, len(keys), _AT_ONCE):
             self._place(keys[start : start + _AT_ONCE])
             yield Progress("Looking for changes", 0)
@@ -59,6 +66,9 @@ class Arrivals:
             return []
         if source.name not in self._baselines:
             self._baselines[source.name] = history.baseline(source.name) or set()
+        return self._beyond_baseline(source, stored)
+
+    def _beyond_baseline(self, source: Source, stored: Iterable[tuple[str, str]]) -> list[str]:
         new = [(name, key) for name, key in stored if name not in self._baselines[source.name]]
         imported = self._imports() if new else set()
         return [key for name, key in new if name not in imported]

@@ -21,9 +21,7 @@ def find(backend: Backend, typed: str, accepted: bool = False) -> Item:
     by_path = (backend.queues.get(folder.key(name)) for folder in backend.stores.queued.values())
     if item := next(filter(None, by_path), None):
         return item
-    found = {
-        item.key: item for prefix in _PREFIXES if name for item in _starting_with(backend, prefix + name)
-    }
+    found = {item.key: item for item in _named(backend, name)} if name else {}
     found = found or _uncached(backend, name)
     matches = [item for item in found.values() if item.id == name] or list(found.values())
     if {item.kind for item in matches} == {"buffer", "summary"}:
@@ -35,6 +33,12 @@ def find(backend: Backend, typed: str, accepted: bool = False) -> Item:
         raise Refused(f"{name} could be {listed(names[:6] + ['others'] * (len(names) > 6), 'or')}.")
     waiting = backend.queues.pending.get(matches[0].key)
     return waiting._replace(members=matches[0].members or waiting.members) if waiting else matches[0]
+
+
+def _named(backend: Backend, name: str) -> list[Item]:
+    if name.startswith("draft_") and (drafts := backend.queues.item_cache.with_id(name)):
+        return drafts
+    return [item for prefix in _PREFIXES for item in _starting_with(backend, prefix + name)]
 
 
 def _starting_with(backend: Backend, start: str) -> list[Item]:

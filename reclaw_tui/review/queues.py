@@ -1,7 +1,9 @@
 """Everything that waits, kept true to the stores."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,7 @@ from reclaw_tui.storage.stores import Stores
 _LOADED_AT_ONCE = 500
 _INDEXED_WITH_A_DECISION = 40
 _COMPARED_WITH_A_DECISION = 10
+_CHECK_WITHIN = 30.0
 _SCANNED = "scanned"
 _RULES = "rules"
 _PAIRS = ("pair:", f"{PAIR_KIND}:")
@@ -67,7 +70,13 @@ class Queues:
         self.outside_revision = 0
         # Each is told of our own decisions.
         self.listeners: list[Callable[[Decision], None]] = []
+        # Goes up whenever all the records have been checked; and the keys of those added since.
+        self.checks = 0
+        self.inserted: list[str] = []
+        # The database's revision when all of it was checked, and when its end was.
         self._database_seen: tuple[int, int] | None = None
+        self._database_glanced: tuple[int, int] | None = None
+        self._check_due = inf
         self._documents_seen = -1
         # The groups that have a rejected member.
         self._rejected: set[str] = set()
@@ -133,18 +142,7 @@ class Queues:
                 self.cache.set(_SCANNED, "yes")
         else:
             yield from self._read_paths(paths)
-        revision = self._stores.database.revision()
-        if moved := revision != self._database_seen:
-            yield from self.index.follow()
-            self.pending.set_deferrals(self._stores.review_state.deferrals())
-            self.reflag(self.forgotten.reload())
-            self.show_shapes(self.shapes.reload_mutes())
-            self.revision += 1
-        if refilled := self.cache.changed_by_others():
-            yield from self._load()
-        if moved or refilled:
-            yield from self._follow_records(None)
-        self._database_seen = revision
+        yield from self._follow_database(may_put_off=paths is not None)
         yield from self.item_cache.read_in_steps(self.item_cache.outdated(), "Checking drafts against memory")
         self.outside_revision += self.revision != before
         yield from self.entries.refresh(due_only=paths is not None)
@@ -153,15 +151,44 @@ class Queues:
         yield from self.show_links()
         self.pending.wake()
 
+    def _follow_database(self, may_put_off: bool) -> Iterator[Progress]:
+        """A commit that adds rows is taken in at once. The check of all the others then follows later."""
+        revision = self._stores.database.revision()
+        moved, inserted = revision != self._database_glanced, []
+        if moved and may_put_off and self._database_seen:
+            inserted = self.index.follow_insertions()
+        if inserted:
+            self.inserted += inserted
+            self._check_due = min(self._check_due, time.monotonic() + _CHECK_WITHIN)
+        is_due = not may_put_off or not self._database_seen or time.monotonic() >= self._check_due
+        if checks := revision != self._database_seen and (is_due or (moved and not inserted)):
+            yield from self.index.follow()
+        if moved or checks:
+            self.pending.set_deferrals(self._stores.review_state.deferrals())
+            self.reflag(self.forgotten.reload())
+            self.show_shapes(self.shapes.reload_mutes())
+            self.revision += 1
+        if refilled := self.cache.changed_by_others():
+            yield from self._load()
+        if checks or refilled:
+            self.inserted = []
+            self.checks += 1
+            yield from self._follow_records(None)
+        elif inserted:
+            yield from self._follow_records({key[7:] for key in inserted if key.startswith("record:")})
+        if checks:
+            self._database_seen, self._check_due = revision, inf
+        self._database_glanced = revision
+
     def _follow_documents(self) -> Iterator[Progress]:
         if self._documents_seen != self.entries.revision:
             self._documents_seen = self.entries.revision
             for folder in self._stores.queued.values():
                 yield from self.item_cache.scan(folder) if folder.follows_documents else ()
 
-    def _compare_newest(self, decisions: int = 1) -> None:
+    def _compare_newest(self, records: int = 0) -> None:
         """A first look may still have thousands to compare, which is the next refresh's work."""
-        for _ in chain(self._comparing.steps(_COMPARED_WITH_A_DECISION + decisions), self.show_links()):
+        for _ in chain(self._comparing.steps(_COMPARED_WITH_A_DECISION + records), self.show_links()):
             pass
 
     def show_links(self) -> Iterator[Progress]:
@@ -195,7 +222,7 @@ class Queues:
             for name in folder.dependents if inside else ():
                 yield from self.item_cache.scan(self._stores.queued[name])
 
-    def absorb(self, decision: Decision, count: int = 1) -> None:
+    def absorb(self, decision: Decision) -> None:
         """Show the effect of our own decisions, given as one, without looking at anything else."""
         files = [change for change in decision.changes if isinstance(change, FileChange)]
         keys = [
@@ -218,7 +245,7 @@ class Queues:
         self.entries.absorb(decision)
         for _ in self._follow_documents():
             pass
-        self._compare_newest(count)
+        self._compare_newest(len(records))
         for listener in self.listeners:
             listener(decision)
 

@@ -195,4 +195,4 @@ class Runner:
         queues.reflag(forgotten.reload() if lifts else forgotten.add(subjects, step.id or 0))
         if lifts or step.action == "mute":
             queues.show_shapes(queues.shapes.reload_mutes())
-        queues.absorb(replace(decisions[0], subjects=subjects, changes=changes), len(decisions))
+        queues.absorb(replace(decisions[0], subjects=subjects, changes=changes))

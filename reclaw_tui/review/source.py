@@ -207,6 +207,10 @@ class Source(QueueOwner):
 
     # The rest is for a source that has more to give.
 
+    def added_keys(self) -> Iterable[tuple[str, str]] | None:
+        """Those added since `stored_keys` was read, if it can tell that nothing else has changed."""
+        return None
+
     def stored_keys(self) -> Iterable[tuple[str, str]] | None:
         """If its agent stores items without asking: the id and key of each. New ones wait in Changes."""
         return None

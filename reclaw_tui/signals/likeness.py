@@ -97,7 +97,7 @@ def relation(
     shared = len(first.terms & second.terms)
     if shared < 2 or name_different_things(first, second):
         return None
-    if _is_twin(first, second) and not _differ_in_amounts_alone(first, second):
+    if (is_twin := _is_twin(first, second)) and not _differ_in_amounts_alone(first, second):
         return None
     # Only a draft is worth a look on so little. Its nearest may be a repeat of the one that it contradicts.
     is_rival = Origin.DRAFT in origins and near >= _NEARLY * nearest
@@ -107,7 +107,7 @@ def relation(
     if first.terms == second.terms and origins <= {Origin.DRAFT, Origin.RECORD} and first.row == second.row:
         # Copies are duplicates, and fold.
         return None
-    if _is_twin(first, second):
+    if is_twin:
         return None
     if _overlap(first, second, rarity.weight) >= _ALIKE:
         agree = not (differing_amounts(first, second) or (first.negations + second.negations) % 2)

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Generic, TypeVar
 
@@ -22,6 +23,7 @@ def version_of(content: bytes) -> str:
     return hashlib.blake2b(content, digest_size=8).hexdigest()
 
 
+@lru_cache(maxsize=512)
 def inside(root: Path, path: str) -> Path:
     if path.startswith("/") or "\0" in path or ".." in path.split("/"):
         raise Refused(f"{path} is outside {root}.")

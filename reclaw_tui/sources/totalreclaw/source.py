@@ -39,6 +39,7 @@ class TotalReClawSource(Source):
     def __init__(self, stores: Stores, settings: Settings) -> None:
         super().__init__(stores, settings)
         self.folders = stores.drafts, stores.buffers
+        self._listed_at = -1
 
     @cached_property
     def conflicts(self) -> Conflicts:
@@ -82,7 +83,12 @@ class TotalReClawSource(Source):
     def flagged(self, wanted: frozenset[str] | None) -> Iterator[Item]:
         return self._audit.findings(wanted)
 
+    def added_keys(self) -> list[tuple[str, str]] | None:
+        added = [(key.partition(":")[2], key) for key in self.queues.inserted]
+        return added if self._listed_at == self.queues.checks else None
+
     def stored_keys(self) -> Iterator[tuple[str, str]]:
+        self._listed_at = self.queues.checks
         for kind, table in (("record", "records"), ("summary", "summaries")):
             sql = f"SELECT id, '{kind}:' || id FROM {table} WHERE id > ? ORDER BY id LIMIT 5000"
             rows = [("", "")]

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.records import Draft, Origin, Record, Summary
 from reclaw_tui.storage.aside import AsideFolder
-from reclaw_tui.storage.folder import Stored
+from reclaw_tui.storage.folder import Stored, inside
 from reclaw_tui.storage.json_files import JsonFolder, JsonObject, dump_object, parse_object, text_of, texts_of
 from reclaw_tui.storage.totalreclaw import shapes
 from reclaw_tui.text.phrases import listed, quoted
@@ -29,6 +30,7 @@ _TYPES = ("manual_record", "session_summary")
 # The keys that we add to the plugin's format.
 _ORIGIN = "reclaw_origin"
 _SAID = "reclaw_said_at"
+_SMALL = 16 * 1024
 _MERGE_NOTE = re.compile(r"Merged from (\S+(?:, \S+)*) and (\S+)\.")
 
 
@@ -92,6 +94,27 @@ def _origin(value: object) -> Origin | None:
     return Origin(**{name: text_of(value.get(name)) for name in names}, lasting=value.get("lasting") is True)
 
 
+def _parsed(name: str, content: bytes) -> Draft:
+    data = parse_object(content)
+    notes = texts_of(data.get("notes"))
+    merge = next(filter(None, map(_MERGE_NOTE.fullmatch, notes)), None)
+    return Draft(
+        id=name,
+        status=_choice(data, "status", STATUSES),
+        content=_content(data),
+        linked=tuple(map(shapes.RECORD.read, _linked(data))),
+        created_at=text_of(data.get("created_at")),
+        excerpt=text_of(data.get("raw_excerpt")),
+        notes=notes,
+        merged_from=(*merge[1].split(", "), merge[2]) if merge else (),
+        origin=_origin(data.get(_ORIGIN)),
+        said_at=text_of(data.get(_SAID)),
+    )
+
+
+_recently_parsed = lru_cache(maxsize=256)(_parsed)
+
+
 class Drafts(JsonFolder[Draft], AsideFolder[Draft]):
     name = "drafts"
     largest = limits.LARGEST_DRAFT
@@ -120,11 +143,13 @@ class Drafts(JsonFolder[Draft], AsideFolder[Draft]):
 
     def asides(self, path: str) -> list[Path]:
         name = path.removesuffix(".json")
-        return [self.root / (name + suffix) for suffix in (_RECORD_ASIDE, _SESSION_ASIDE) if name != path]
+        return [
+            inside(self.root, name + suffix) for suffix in (_RECORD_ASIDE, _SESSION_ASIDE) if name != path
+        ]
 
     def proper_place(self, path: str, value: Draft) -> Path:
         if value.status not in DISMISSED:
-            return self.root / path
+            return inside(self.root, path)
         of_record, of_session = self.asides(path)
         return of_record if isinstance(value.content, Record) else of_session
 
@@ -140,21 +165,8 @@ class Drafts(JsonFolder[Draft], AsideFolder[Draft]):
         return text_of(path.removesuffix(".json"))
 
     def parse(self, path: str, content: bytes) -> Draft:
-        data = parse_object(content)
-        notes = texts_of(data.get("notes"))
-        merge = next(filter(None, map(_MERGE_NOTE.fullmatch, notes)), None)
-        return Draft(
-            id=self.id_of(path),
-            status=_choice(data, "status", STATUSES),
-            content=_content(data),
-            linked=tuple(map(shapes.RECORD.read, _linked(data))),
-            created_at=text_of(data.get("created_at")),
-            excerpt=text_of(data.get("raw_excerpt")),
-            notes=notes,
-            merged_from=(*merge[1].split(", "), merge[2]) if merge else (),
-            origin=_origin(data.get(_ORIGIN)),
-            said_at=text_of(data.get(_SAID)),
-        )
+        # A decision reads its file to plan, to put it in place and to show it.
+        return (_recently_parsed if len(content) < _SMALL else _parsed)(self.id_of(path), content)
 
     def creation(self, draft: Draft, accepted_at: str = "") -> FileChange:
         content = draft.content
@@ -194,7 +206,9 @@ class Drafts(JsonFolder[Draft], AsideFolder[Draft]):
             data[_SAID] = draft.said_at
         if draft.notes != old.notes:
             data["notes"] = list(draft.notes)
-        if isinstance(old.content, Record) and isinstance(draft.content, Record):
+        if draft.content is old.content:
+            pass
+        elif isinstance(old.content, Record) and isinstance(draft.content, Record):
             data["manual_record"].update(shapes.PAYLOAD.changed(old.content, draft.content))
         elif isinstance(old.content, Summary) and isinstance(draft.content, Summary):
             data["session_summary"].update(shapes.SUMMARY.changed(old.content, draft.content))

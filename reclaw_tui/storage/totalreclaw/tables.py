@@ -67,6 +67,7 @@ class Table(Generic[T]):
         self._key = schema.KEYS[name]
         self._shape = shape
         self._lists = shape.lists
+        self._checksummed = f"CAST({_joined(schema.PLUGIN_TABLES[name])} AS BLOB)"
 
     def _read(self, row: sqlite3.Row | Row) -> T:
         fields: dict[str, object] = dict(row)
@@ -94,18 +95,27 @@ class Table(Generic[T]):
 
     def fingerprints(self, after: int, limit: int) -> list[tuple[int, str, int]]:
         """The position, key and checksum of the next rows, for following the plugin's writes."""
-        joined = _joined(schema.PLUGIN_TABLES[self._name])
         sql = (
-            f"SELECT rowid, {self._key}, CAST({joined} AS BLOB) FROM {self._name} "
+            f"SELECT rowid, {self._key}, {self._checksummed} FROM {self._name} "
             f"WHERE rowid > ? AND typeof({self._key}) = 'text' ORDER BY rowid LIMIT ?"
         )
         rows = self._database.select(self._name, sql, [after, limit])
         return [(position, key, zlib.crc32(content)) for position, key, content in rows]
 
-    def fingerprint(self, key: str) -> int | None:
-        row = self._database.row(self._name, key)
-        found = self.fingerprints(int(str(row["rowid"])) - 1, 1) if row else []
-        return found[0][2] if found else None
+    def end(self) -> int:
+        """The position of the last row."""
+        return sum(
+            row[0] or 0 for row in self._database.select(self._name, f"SELECT max(rowid) FROM {self._name}")
+        )
+
+    def with_fingerprints(self, keys: Sequence[str]) -> dict[str, tuple[int, T]]:
+        """Those of these rows that exist."""
+        sql = (
+            f"SELECT *, {self._checksummed} AS reclaw_content FROM {self._name} "
+            f"WHERE {self._key} IN ({', '.join('?' * len(keys))})"
+        )
+        rows = self._database.select(self._name, sql, keys) if keys else []
+        return {row[self._key]: (zlib.crc32(row["reclaw_content"]), self._read(row)) for row in rows}
 
     def touched_by(self, changes: Iterable[Change]) -> set[str]:
         return {
