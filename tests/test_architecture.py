@@ -10,7 +10,7 @@ import grimp
 import pytest
 import textual
 
-import reclaw_tui
+import reclaw_tui.sources
 from reclaw_tui.review import registry
 from tests.support.workspace import Workspace
 

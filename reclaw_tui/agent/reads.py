@@ -17,10 +17,9 @@ from reclaw_tui.review.arrivals import arrival_key
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.flagging import flags_of
 from reclaw_tui.review.lookup import find
-from reclaw_tui.review.memory_search import Found
 from reclaw_tui.review.records import RECORDS, record_item
 from reclaw_tui.review.registry import procedures_for
-from reclaw_tui.review.source import Hit, Search, Source, Trust
+from reclaw_tui.review.source import Found, Hit, Search, Source, Trust
 from reclaw_tui.sources.session.request_kind import IN_RECALL
 from reclaw_tui.sources.session.source import SessionSource, session_item
 from reclaw_tui.text.phrases import quoted

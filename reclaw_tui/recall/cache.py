@@ -17,7 +17,7 @@ from reclaw_tui.storage.discovery.places import Places
 # The key under which the cache says which model made its vectors.
 VECTOR_SPACE = "vector space"
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 18
+_FORMAT = 19
 META = "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
 _TABLES = (
     META,
@@ -35,6 +35,8 @@ _TABLES = (
     "CREATE INDEX files_by_shape ON files (shape, status)",
     "CREATE INDEX files_by_id ON files (id)",
     "CREATE INDEX files_outdated ON files (key) WHERE stamp = ''",
+    # What a decided draft's row was while it waited, for an undo. It holds until a record or a rule changes.
+    "CREATE TABLE earlier_rows (key TEXT PRIMARY KEY, version TEXT, described TEXT)",
     "CREATE TABLE file_keys (key INTEGER, file TEXT, PRIMARY KEY (key, file)) WITHOUT ROWID",
     "CREATE INDEX file_keys_by_file ON file_keys (file)",
     """CREATE TABLE records (

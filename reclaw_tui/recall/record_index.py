@@ -153,6 +153,8 @@ class RecordIndex:
                 self.statements.put(key, said)
             for partner in filter(None, map(records.get, sorted(partners - touched))):
                 self.relatives.pair(partner)
+            if touched:
+                self.cache.run("DELETE FROM earlier_rows")
             # Drafts are flagged against accepted records, so those on these subjects are read again.
             self.cache.run_many(
                 "UPDATE files SET stamp = '' WHERE key IN (SELECT file FROM file_keys WHERE key = ?)",

@@ -1,5 +1,6 @@
 """The rows that files give, cached so that a file is read again only when it has changed."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _COLUMNS = ", ".join(Item._fields)
 _LISTED_AT_ONCE = 2000
 _READ_AT_ONCE = 40
+_DISMISSED = ("rejected", "superseded")
 _APART = "\x1f"
 
 
@@ -159,6 +161,22 @@ class ItemCache:
         for key, item in found:
             self._on_change(key, item)
 
+    def earlier(self, key: str, version: str) -> Described | None:
+        """Judging a draft again would take longer than all the rest of an undo."""
+        sql = "SELECT described FROM earlier_rows WHERE key = ? AND version = ?"
+        for (stored,) in self._cache.run(sql, [well_formed(key), version]):
+            row, keys, said = json.loads(stored)
+            return Described(_item(row), keys, said and Statement(*said))
+        return None
+
+    def _keep_for_undo(self, key: str) -> None:
+        current = "waiting AND stamp != '' AND members = ''"
+        sql = f"SELECT version, {_COLUMNS} FROM files WHERE key = ? AND {current}"
+        for version, *row in self._cache.run(sql, [key]):
+            keys = [one for (one,) in self._cache.run("SELECT key FROM file_keys WHERE file = ?", [key])]
+            described = json.dumps((row, keys, self._statements.get(key)))
+            self._cache.run("INSERT INTO earlier_rows VALUES (?, ?, ?)", [key, version, described])
+
     def _read(self, key: str) -> Item | None:
         name, _, path = key.partition(":")
         folder = self._folders[name]
@@ -167,6 +185,9 @@ class ItemCache:
         described = self._describe(folder, path) if stamp else None
         if not self.can_hold(key):
             return described.item if described else None
+        self._cache.run("DELETE FROM earlier_rows WHERE key = ?", [key])
+        if described and described.item.status in _DISMISSED and folder.commits_in_groups:
+            self._keep_for_undo(key)
         self._statements.put(key, described.statement if described else None)
         self._cache.run("DELETE FROM file_keys WHERE file = ?", [key])
         self._cache.run("DELETE FROM files WHERE key = ?", [key])

@@ -1,7 +1,7 @@
 """Looking through accepted memory, across its sources: the rows of the Memory pane, `search` and `list`."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from heapq import merge
 from itertools import islice
 
@@ -9,7 +9,7 @@ from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.review.ordering import arranged
 from reclaw_tui.review.query import Query
-from reclaw_tui.review.source import Context, Hit, Search, Source
+from reclaw_tui.review.source import Context, Found, Hit, Search, Source
 from reclaw_tui.storage.discovery.places import abbreviated
 from reclaw_tui.text.phrases import listed
 
@@ -18,16 +18,6 @@ _CHANNELS = "channels"
 _SESSION = "session"
 _ALL = 2**60
 SCOPES = ("long-term", _SESSION, "all")
-
-
-@dataclass(frozen=True, slots=True)
-class Found:
-    source: str
-    hit: Hit
-
-    @property
-    def item(self) -> Item:
-        return self.hit.item._replace(agent=self.source)
 
 
 class MemorySearch:
@@ -101,7 +91,7 @@ class MemorySearch:
         if query.answer or query.recall:
             from reclaw_tui.review.tracing.suspects import suspects
 
-            found = suspects(self, self._context.traces, query)
+            found = suspects(self.search, self.sources_of(query), self._context, query)
         elif query.used or query.order not in ("", "newest"):
             found = self._browse(query, limit if query.words else _ALL, unfinished, default)
         else:

@@ -122,6 +122,7 @@ class Queues:
         if self.cache.get(_RULES) != signature:
             with self.cache.writing():
                 self.cache.run("UPDATE files SET stamp = '' WHERE waiting = 1")
+                self.cache.run("DELETE FROM earlier_rows")
                 self.cache.run("UPDATE records SET flags = NULL WHERE flags IS NOT NULL")
                 self.cache.run("UPDATE summaries SET flags = NULL")
                 self.cache.run("UPDATE documents SET stamp = ''")
@@ -322,7 +323,10 @@ class Queues:
         try:
             if (content := folder.read(path)) is None:
                 return None
-            found = owner.describe(folder.key(path), path, folder.parse(path, content), version_of(content))
+            key, version = folder.key(path), version_of(content)
+            found = self.item_cache.earlier(key, version) or owner.describe(
+                key, path, folder.parse(path, content), version
+            )
         except NotAnItem:
             return None
         except Unreadable as error:

@@ -26,7 +26,7 @@ from reclaw_tui.text.phrases import quoted
 _PAUSE = 0.002
 _BETWEEN_PAUSES = 8
 # Seconds of planning, after which a group is written as it is.
-_LONGEST_PLANNING = 0.04
+_LONGEST_PLANNING = 0.05
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,16 @@ class Hit:
     match: Match | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Found:
+    source: str
+    hit: Hit
+
+    @property
+    def item(self) -> Item:
+        return self.hit.item._replace(agent=self.source)
+
+
 @dataclass
 class Findings:
     """For `doctor`. Problems stand in the way of review; warnings do not."""
@@ -308,7 +318,7 @@ class Context:
     def traces(self) -> "Traces":
         from reclaw_tui.review.tracing.traces import Traces
 
-        return Traces(self)
+        return Traces(self.stores, self.queues, self.settings, self.sources, self.source_of)
 
     @cached_property
     def answers(self) -> "Answers":

@@ -36,6 +36,8 @@ def disagreement(one: str, other: str) -> str:
     first, second = assertion_of(one), assertion_of(other)
     if _is_event(first) and _is_event(second):
         return ""
+    if _has_own_subject(first, second) and _has_own_subject(second, first):
+        return ""
     if differ_in_a_figure(first, second):
         return "" if _qualify_differently(first, second) else VALUES
     if _one_denies(one, other):
@@ -47,6 +49,18 @@ def _is_event(assertion: Assertion) -> bool:
     words = [token.word for token in assertion.row]
     is_past = any(word in lexicon.PAST or word.endswith("ed") for word in words[:_REACH])
     return is_past and _PRESENT.isdisjoint(words)
+
+
+def _has_own_subject(ours: Assertion, theirs: Assertion) -> bool:
+    """The first word that both have is the verb, and what stands before it is ours alone."""
+    row = ours.row
+    place = next((n for n, token in enumerate(row) if not theirs.terms.isdisjoint(terms_of(token))), 0)
+    subject = [token for token in row[:place] if is_content(token)]
+    if not subject or subject[0].stem in lexicon.VERBS or not row[place].text.endswith("s"):
+        return False
+    return row[place].stem in lexicon.VERBS or any(
+        t.word in lexicon.PREPOSITIONS for t in row[place + 1 : place + 2]
+    )
 
 
 def _qualify_differently(one: Assertion, other: Assertion) -> bool:

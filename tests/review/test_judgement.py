@@ -151,3 +151,10 @@ def test_drafts_disagree_in_other_words_but_not_with_a_moment(reclaw, remember):
     remember("The reporting replica can lag by up to 15 minutes.")
     assert remember("We have 20 working days to reply to a complaint.")["flags"] == ["conflict"]
     assert remember("Replica lag is currently 9 minutes.")["flags"] == ["transient"]
+
+
+def test_two_subjects_that_share_a_verb_do_not_disagree(remember):
+    remember("Postgres on db-1 listens on port 6432.", "--accept")
+    remember("The staging cluster scales to 12 nodes.", "--accept")
+    assert remember("The quokka exporter listens on port 8443.")["flags"] == []
+    assert remember("Our render farm scales to 40 nodes.")["flags"] == []

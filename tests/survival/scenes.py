@@ -159,6 +159,7 @@ class Scene(NamedTuple):
 PORTS = (sample.PORT_OLD, sample.PORT_NEW)
 ACCEPT, ACCEPT_SYNCED = decide("accept", sample.DRAIN), decide("accept", SYNCED)
 BULK, MERGE = decide("accept", sample.DRAIN, sample.VENDOR), merge(sample.DRAIN, sample.VENDOR)
+REJECTIONS = decide("reject", sample.DRAIN, sample.VENDOR, sample.GRAFANA)
 CLOSE = decide("accept", sample.BUFFER)
 
 SCENES = {
@@ -195,6 +196,8 @@ SCENES = {
         lambda backend: backend.decisions.merge(notes(backend)[-2:], None, Options()), after=(night,)
     ),
     "bulk": Scene(BULK),
+    "reject in bulk": Scene(REJECTIONS),
+    "undo rejections": Scene(undo, after=(REJECTIONS,)),
     "triage": Scene(triage),
     "import": Scene(load),
     "undo a bulk": Scene(undo, after=(BULK,)),

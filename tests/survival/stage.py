@@ -93,7 +93,7 @@ class Stage:
         return visible(self.host), logged(self.host)
 
     def wholes(self, action):
-        """The store before the action, and after each of its decisions when nothing interrupts it."""
+        """The store before the action, and after each decision or group when nothing interrupts it."""
         seen, write = [self.look()], Journal._write
 
         def watched(*arguments, **options):

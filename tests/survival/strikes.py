@@ -12,6 +12,7 @@ from tests.support.terminal import RECLAW, Terminal
 from tests.survival import checks, scenes
 
 _PATIENCE = 60
+_KEYS = ("a", "a", "r", "d", "u", "U", "j", "2a1", "3n1", "4r1", "   r")
 
 
 class Strike(NamedTuple):
@@ -27,7 +28,7 @@ class Range:
 
     def __init__(self, host, chance):
         self._host, self._chance = scenes.furnish(host), chance
-        self._plain = checks.add_plain_drafts(host, 12)
+        self._plain = checks.add_plain_drafts(host, 24)
         with checks.started(host):
             self._original = checks.visible(host)
 
@@ -56,12 +57,14 @@ class Range:
         return any("interrupted" in notice for notice in told)
 
     def _command(self, number):
-        some = self._chance.sample(self._plain, 6)
+        some = self._chance.sample(self._plain, self._chance.choice((6, 24)))
         mixed = [scenes.SYNCED, sample.BUFFER, sample.GRAFANA, sample.EXPIRING, *some[:2]]
         self._chance.shuffle(mixed)
         words = self._chance.choice(
             (
                 ["accept", *some],
+                ["reject", *some],
+                ["defer", *some],
                 ["accept", "--force", *mixed],
                 ["reject", *mixed],
                 ["defer", *mixed],
@@ -76,7 +79,8 @@ class Range:
         )
         if words[0] in ("undo", "redo"):
             with checks.started(self._host) as backend:
-                scenes.decide("accept", *mixed)(backend)
+                earlier = (("accept", *mixed), ("accept", *some), ("reject", *some))
+                scenes.decide(*self._chance.choice(earlier))(backend)
                 if words[0] == "redo":
                     scenes.undo(backend)
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -86,7 +90,7 @@ class Range:
         return process.returncode == -number and " ".join(words)
 
     def _console(self, number):
-        keys = "".join(self._chance.choices(("a", "a", "r", "d", "u", "U", "j", "2a1", "3n1", "4r1"), k=30))
+        keys = "".join(self._chance.choices(_KEYS, k=30))
         with Terminal("--state-dir", self._host.root) as terminal:
             terminal.wait_for("? help")
             terminal.send(keys)

@@ -14,8 +14,9 @@ from reclaw_tui.model import limits
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.memory_search import SCOPES, Found
+from reclaw_tui.review.memory_search import SCOPES
 from reclaw_tui.review.records import RECORDS
+from reclaw_tui.review.source import Found
 from reclaw_tui.storage.streams import bounded_lines
 from reclaw_tui.text.safe import shorten
 

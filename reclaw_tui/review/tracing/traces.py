@@ -1,7 +1,7 @@
 """The logs of every source, kept indexed, and what they say about use."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 from typing import Protocol
@@ -9,9 +9,11 @@ from typing import Protocol
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.traces import Log, LogLine, Place, Recall, Use
 from reclaw_tui.recall.trace_index import TraceIndex
-from reclaw_tui.review.source import Context
+from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.tracing.own_log import OwnLog
 from reclaw_tui.storage.recall_log import RecallLog
+from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.stores import Stores
 
 # An idle console looks for new lines no more often than this, nor for over one part in so many of its time.
 _POLL_SECONDS, _POLL_SHARE = 2.0, 200
@@ -28,10 +30,17 @@ class HasLogs(Protocol):
 
 
 class Traces:
-    def __init__(self, context: Context) -> None:
-        self._context, self._queues = context, context.queues
-        self._own = RecallLog(context.stores.places, context.settings)
-        self._readers: dict[str, HasLogs] = {**context.sources, OwnLog.name: OwnLog(self._own)}
+    def __init__(
+        self,
+        stores: Stores,
+        queues: Queues,
+        settings: Settings,
+        sources: Mapping[str, HasLogs],
+        source_of: Callable[[Item], str],
+    ) -> None:
+        self._stores, self._queues, self._source_of = stores, queues, source_of
+        self._own = RecallLog(stores.places, settings)
+        self._readers: dict[str, HasLogs] = {**sources, OwnLog.name: OwnLog(self._own)}
         self._next_poll = 0.0
         # Whether the logs have been read through.
         self.is_ready = False
@@ -51,7 +60,7 @@ class Traces:
     def refresh(self, due_only: bool = False) -> Iterator[Progress]:
         if due_only and time.monotonic() < self._next_poll:
             return
-        if not self._context.stores.database.read_only:
+        if not self._stores.database.read_only:
             self._own.prune()
         started, index = time.thread_time(), self.index
         changed, gone = [], list[int]()
@@ -119,9 +128,5 @@ class Traces:
         store = entries.document_stores.get(row.folder) if row else None
         if row and not (store and store.is_logged(row.path)):
             return None
-        return (
-            use
-            if self._last_recalls.get(row.folder if row else item.agent or self._context.source_of(item), 0.0)
-            > (row or item).created
-            else None
-        )
+        holder = row.folder if row else item.agent or self._source_of(item)
+        return use if self._last_recalls.get(holder, 0.0) > (row or item).created else None

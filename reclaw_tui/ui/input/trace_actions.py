@@ -123,7 +123,7 @@ class TraceActions:
             with backend.lock:
                 return [
                     one.item.title
-                    for one in given_in(backend.memory, recall._replace(ids=recall.ids[:_TITLES_SHOWN]))
+                    for one in given_in(backend.context, recall._replace(ids=recall.ids[:_TITLES_SHOWN]))
                 ]
 
         async def show() -> None:

@@ -38,7 +38,7 @@ def _of_hook(backend: Backend, recall: Recall) -> tuple[str, str, str]:
 def _of_entries(backend: Backend, recall: Recall) -> tuple[str, str, str]:
     """Only the agent can run its own search, so these are the same entries as they now read."""
     pairs = []
-    for item in (one.item for one in given_in(backend.memory, recall)):
+    for item in (one.item for one in given_in(backend.context, recall)):
         if item.kind == ENTRY and (row := backend.queues.entries.table.get(item.id)):
             versions = EntryVersions(backend.context, backend.traces, row).all(deeply=False)
         else:
