@@ -153,12 +153,12 @@ class Backend:
                 recovered = [f"An interrupted decision is still to be finished. {error}"]
         return [*self.places.warnings, *recovered]
 
-    def open(self) -> list[str]:
+    def open(self, top_first: bool = False) -> list[str]:
         """Recover, and load what the cache holds."""
         with self.lock:
             notices = gather(self.stores) + self.recover()
             self.queues.adopt_rules()
-            self.queues.load()
+            self.queues.load(top_first)
         return notices
 
     def close(self) -> None:

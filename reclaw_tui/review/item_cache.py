@@ -76,6 +76,9 @@ class ItemCache:
     def waiting(self) -> list[Item]:
         return self._items("waiting = 1")
 
+    def has_waiting(self, count: int) -> bool:
+        return bool(self._cache.run("SELECT 1 FROM files WHERE waiting = 1 LIMIT 1 OFFSET ?", [count - 1]))
+
     def waiting_with_shape(self, shape: str) -> list[Item]:
         return self._items("shape = ? AND status = 'pending'", shape)
 

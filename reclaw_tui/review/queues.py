@@ -10,7 +10,7 @@ from typing import Any
 from reclaw_tui.journal.history import History
 from reclaw_tui.model.changes import Decision, FileChange, RowChange
 from reclaw_tui.model.errors import NotAnItem, Unreadable
-from reclaw_tui.model.items import WAITING, Item, Progress
+from reclaw_tui.model.items import QUEUES, WAITING, Item, Progress
 from reclaw_tui.model.log import LogEntry
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.record_index import RecordIndex
@@ -21,7 +21,7 @@ from reclaw_tui.review.entries.ids import name_in
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.flagging import Flagger, in_order, with_links
 from reclaw_tui.review.forgotten import Forgotten
-from reclaw_tui.review.item_cache import Described, ItemCache, unreadable
+from reclaw_tui.review.item_cache import Described, ItemCache, newest_waiting, unreadable
 from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.review.queue_owner import QueueOwner
 from reclaw_tui.review.shapes import Shapes
@@ -33,6 +33,7 @@ from reclaw_tui.storage.schema import DEFERRALS
 from reclaw_tui.storage.stores import Stores
 
 _LOADED_AT_ONCE = 500
+_LONG_QUEUE, _TOP = 2000, 150
 _INDEXED_WITH_A_DECISION = 40
 _COMPARED_WITH_A_DECISION = 10
 _CHECK_WITHIN = 30.0
@@ -78,6 +79,7 @@ class Queues:
         self._database_glanced: tuple[int, int] | None = None
         self._check_due = inf
         self._documents_seen = -1
+        self.is_partial = False
         # The groups that have a rejected member.
         self._rejected: set[str] = set()
 
@@ -85,20 +87,25 @@ class Queues:
         """Have the console draw again."""
         self.revision += 1
 
-    def load(self) -> None:
-        """Show what the cache holds, before anything is checked."""
+    def load(self, top_first: bool = False) -> None:
+        """Show what the cache holds, before anything is checked.
+
+        With `top_first`, only the top of a long queue. The next refresh begins with the rest.
+        """
         self.pending.set_deferrals(self._stores.review_state.deferrals())
         self.forgotten.reload()
-        for _ in self._load():
+        self.is_partial = top_first and self.item_cache.has_waiting(_LONG_QUEUE)
+        for _ in self._load(top_only=self.is_partial):
             pass
 
-    def _load(self) -> Iterator[Progress]:
+    def _load(self, top_only: bool = False) -> Iterator[Progress]:
         self._rejected = self.item_cache.rejected_groups()
         self.shapes.reload()
         hidden = (key for owner in self._owners for key in owner.hidden_keys())
         shown = {key for key in (*self.pending.keys(), *hidden) if self.item_cache.can_hold(key)}
         if not shown:
-            self._take(self.item_cache.waiting())
+            tops = (item for pane in QUEUES for item in newest_waiting(self.cache, pane, _TOP))
+            self._take(list(tops) if top_only else self.item_cache.waiting())
         keys = sorted(shown | self.item_cache.waiting_keys()) if shown else []
         for start in range(0, len(keys), _LOADED_AT_ONCE):
             batch = keys[start : start + _LOADED_AT_ONCE]
@@ -106,7 +113,7 @@ class Queues:
             for key in set(batch).difference(item.key for item in waiting):
                 self._place(key, None)
             self._take(waiting)
-            yield Progress("Checking the queues", 0)
+            yield Progress("Reading the queues", start, len(keys) * self.is_partial)
         self.entries.load()
         self.revision += 1
 
@@ -131,6 +138,10 @@ class Queues:
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: with every file, or with those that a watcher saw change."""
+        if self.is_partial:
+            yield Progress("Reading the queues", 0, _LONG_QUEUE)
+            yield from self._load()
+            self.is_partial = False
         before = self.revision
         # The cache may have been emptied, here or by another process.
         if paths is None or self.cache.get(_SCANNED) is None:

@@ -52,7 +52,7 @@ class Controller:
         self._deaf_until = 0.0
         backend.unlock_during_requests()
         backend.arrivals.may_record = True
-        notices = start(backend)
+        notices = start(backend, top_first=True)
         self.watcher.head_start()
         self.state.loading = self.watcher.loading
         self.state.follow()

@@ -1,9 +1,11 @@
 """In a large store, what the agent adds is taken in at once, and the check of the rest follows."""
 
 import time
+from contextlib import closing
 
 import pytest
 
+from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.query import Query
 from reclaw_tui.storage.totalreclaw.tables import Table
 from tests.support import host as sample
@@ -48,3 +50,15 @@ def test_one_that_came_with_a_new_record_is_found_soon(host, large, reclaw, monk
     monotonic = time.monotonic
     monkeypatch.setattr(time, "monotonic", lambda: monotonic() + 31)
     assert found(large, "zeppelin") == [sample.PORT_OLD]
+
+
+def test_a_long_queue_opens_with_its_top_and_then_is_whole(host, backend, monkeypatch):
+    whole = backend.items("drafts", Query())
+    monkeypatch.setattr("reclaw_tui.review.queues._LONG_QUEUE", 5)
+    monkeypatch.setattr("reclaw_tui.review.queues._TOP", 3)
+    with closing(Backend(backend.places, backend.settings)) as second:
+        second.open(top_first=True)
+        top = list(second.items("drafts", Query()))
+        assert top[0] == whole[0] and len(top) < len(whole)
+        second.catch_up()
+        assert (second.items("drafts", Query()), second.counts()) == (whole, backend.counts())
