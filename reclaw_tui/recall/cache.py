@@ -80,6 +80,7 @@ _TABLES = (
     "CREATE INDEX entries_by_age ON entries (source, status, created)",
     "CREATE INDEX entries_cut ON entries (source) WHERE cut",
     "CREATE INDEX entries_waiting ON entries (changed_at) WHERE change != ''",
+    "CREATE INDEX entries_by_group ON entries (group_key) WHERE change != ''",
     f"CREATE VIRTUAL TABLE entry_texts USING fts5 (title, body, lists, other, {TOKENIZER})",
     "CREATE VIRTUAL TABLE entry_texts_vocabulary USING fts5vocab (entry_texts, row)",
     "CREATE INDEX entries_by_shape ON entries (shape, status)",

@@ -39,6 +39,9 @@ class Forgotten:
         self._steps |= (added := dict.fromkeys(marks, step))
         return set(added)
 
+    def knows(self, statements: str) -> bool:
+        return not self._steps.keys().isdisjoint(statements.split())
+
     def _step_of(self, item: Item) -> int | None:
         digests = item.statements.split() if self._steps else ()
         return next((self._steps[digest] for digest in digests if digest in self._steps), None)

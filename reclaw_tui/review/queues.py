@@ -83,6 +83,10 @@ class Queues:
         # The groups that have a rejected member.
         self._rejected: set[str] = set()
 
+    @property
+    def is_cached(self) -> bool:
+        return self.cache.get(_SCANNED) is not None
+
     def changed(self) -> None:
         """Have the console draw again."""
         self.revision += 1
@@ -94,7 +98,9 @@ class Queues:
         """
         self.pending.set_deferrals(self._stores.review_state.deferrals())
         self.forgotten.reload()
-        self.is_partial = top_first and self.item_cache.has_waiting(_LONG_QUEUE)
+        self.is_partial = top_first and any(
+            one.has_waiting(_LONG_QUEUE) for one in (self.item_cache, self.entries)
+        )
         for _ in self._load(top_only=self.is_partial):
             pass
 
@@ -114,7 +120,7 @@ class Queues:
                 self._place(key, None)
             self._take(waiting)
             yield Progress("Reading the queues", start, len(keys) * self.is_partial)
-        self.entries.load()
+        yield from self.entries.load(_TOP * top_only)
         self.revision += 1
 
     def _take(self, waiting: list[Item]) -> None:

@@ -51,7 +51,7 @@ class StoreWatcher:
 
         A large one could not be, so its first rows are shown as soon as there are any.
         """
-        deadline = time.monotonic() + (0.03 if self._has_rows() else 0.4)
+        deadline = time.monotonic() + (0.03 if self._has_rows() or self._backend.queues.is_cached else 0.4)
         self.loading = any(
             time.monotonic() > deadline or (progress.total > _LONG_JOB and self._has_rows())
             for progress in self._backend.refresh()

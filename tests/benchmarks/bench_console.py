@@ -18,6 +18,7 @@ from tests.benchmarks.measuring import (
 )
 from tests.support.host import Host
 from tests.support.terminal import Terminal
+from tests.survival.checks import started
 
 SIZES = ("sample", "10000:1000", "100000:10000")
 # Each ends where it began, so that the sample lasts for every round.
@@ -35,7 +36,7 @@ KEYS = {
 ROUNDS = 3
 STARTS = 9
 # The row under the cursor, and the footer, which is drawn once keys are answered.
-FIRST_ROW, WHOLE_SCREEN = r"m> +\d", "help"
+FIRST_ROW, WHOLE_SCREEN = r"m> \x1b", "help"
 
 
 def run(folder, *sizes):
@@ -83,8 +84,28 @@ def starts(host):
     figures["Building the cache (s)"] = whole_process(*flags(host), "queue", "procedures")[0] / 1000
     return figures | {
         "First rows, warm (times the floor)": over_floor(FIRST_ROW, host),
-        "Whole screen, warm (times the floor)": over_floor(WHOLE_SCREEN, host),
+        "Keys are answered, warm (times the floor)": over_floor(WHOLE_SCREEN, host),
+        **catching_up(host),
     }
+
+
+def catching_up(host):
+    """What the console's thread does when the agent has added a record, and the check of all the others."""
+    with started(host) as backend:
+
+        def after_a_commit(paths):
+            host.add_record(f"trc_{time.time_ns()}", f"Task {time.time_ns()} ran", "It ended well.")
+            began = time.perf_counter()
+            list(backend.refresh(paths))
+            return (time.perf_counter() - began) * 1000
+
+        for _ in range(2):
+            list(backend.look_for_changes())
+            after_a_commit(None)
+        return {
+            "Catching up after a commit (ms)": median(after_a_commit([]) for _ in range(STARTS)),
+            "Checking the whole store (ms)": median(after_a_commit(None) for _ in range(3)),
+        }
 
 
 def key_costs(terminals):

@@ -124,7 +124,7 @@ class ClaudeSession:
         self._count += 1
         row = {
             "type": kind,
-            "timestamp": f"2026-11-20T{self._hour:02}:{self._count:02}:00Z",
+            "timestamp": f"2026-11-20T{self._hour:02}:{self._count % 60:02}:00Z",
             "cwd": self._cwd,
         }
         with self.path.open("a") as file:

@@ -18,7 +18,7 @@ from reclaw_tui.review.entries.describing import rows_of
 from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
 from reclaw_tui.review.entries.editing import vouching
 from reclaw_tui.review.entries.ids import key_of, name_in
-from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
+from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow, newest_changes
 from reclaw_tui.review.entries.table import EntryTable
 from reclaw_tui.review.entries.tracker import Tracker
 from reclaw_tui.review.entries.tracking import Tracked
@@ -34,6 +34,7 @@ from reclaw_tui.text.safe import well_formed
 
 # An idle console spends no more than one part in so many of its time on listing the files.
 _POLL_SHARE = 100
+_LOADED_AT_ONCE = 500
 _LISTED_AT_ONCE = 20
 
 
@@ -117,7 +118,7 @@ class EntryIndex:
             flags.discard("conflict")
         if row.status == ACCEPTED and self.broken_links(row):
             flags.add("broken-link")
-        if row.statements:
+        if row.statements and self._forgotten.knows(row.statements):
             flags.update(self._forgotten.flagged(row.waiting(())).flags)
         return in_order(flags - self._flagger.rules.off) if flags else ()
 
@@ -146,27 +147,42 @@ class EntryIndex:
             self._store(folder, path, [])
             self._cache.run("DELETE FROM documents WHERE folder = ? AND path = ?", [folder, path])
 
-    def load(self) -> None:
-        """Show what the cache holds, which another process may have filled."""
+    def load(self, top: int = 0) -> Iterator[Progress]:
+        """Show what the cache holds, which another process may have filled; or only the `top` of it."""
         if not self.document_stores:
             return
-        rows = [row for row in self.table.where("change != ''") if row.folder in self.document_stores]
         self._listed.clear()
         self._latest = None
-        self._show(rows, self._waiting - {row.id for row in rows})
+        if top:
+            self._show(
+                [row for row in newest_changes(self._cache, top) if row.folder in self.document_stores], ()
+            )
+            return
+        sql = "SELECT id FROM entries WHERE change != '' ORDER BY changed_at DESC"
+        names = list(dict.fromkeys((*(name for (name,) in self._cache.run(sql)), *self._waiting)))
+        for start in range(0, len(names), _LOADED_AT_ONCE):
+            batch = names[start : start + _LOADED_AT_ONCE]
+            found = self.table.where("id IN (SELECT value FROM json_each(?))", json.dumps(batch))
+            rows = [row for row in found if row.folder in self.document_stores]
+            self._show(rows, set(batch).difference(row.id for row in rows))
+            yield Progress("Reading the changes", start, len(names))
         self._show_pairs()
+
+    def has_waiting(self, count: int) -> bool:
+        return bool(self._cache.run("SELECT 1 FROM entries WHERE change != '' LIMIT 1 OFFSET ?", [count - 1]))
 
     def _show(self, rows: Sequence[EntryRow], gone: Iterable[str]) -> None:
         for name in self._waiting.intersection([*gone, *(row.id for row in rows if not row.change)]):
             self._pending.drop(key_of(name))
             self._waiting.remove(name)
         waiting = [row for row in rows if row.change]
-        self._pending.put_all(map(self._waiting_item, waiting, self.items(waiting)))
+        linked = self._statements.flags_of([key_of(row.id) for row in waiting if row.origin])
+        self._pending.put_all(self._waiting_item(row, self.flags_of(row, linked)) for row in waiting)
         self._waiting.update(row.id for row in waiting)
         self.revision += 1
 
-    def _waiting_item(self, row: EntryRow, flagged: Item) -> Item:
-        item = self._shapes.applied(row.waiting(flagged.flags))
+    def _waiting_item(self, row: EntryRow, flags: tuple[str, ...]) -> Item:
+        item = self._shapes.applied(row.waiting(flags))
         is_unfolded = FORGOTTEN_BEFORE in item.flags and not is_log(item)
         return item._replace(group_key="") if is_unfolded else item
 

@@ -122,4 +122,5 @@ def newest_changes(cache: Cache, limit: int) -> list[EntryRow]:
     """With the rest of their groups, so that they fold as they will in the whole list."""
     newest = "FROM entries WHERE change != '' ORDER BY changed_at DESC LIMIT ?1"
     groups = f"SELECT nullif(group_key, '') {newest}"
-    return select(cache, f"change != '' AND (doc IN (SELECT doc {newest}) OR group_key IN ({groups}))", limit)
+    others = f"SELECT doc FROM entries WHERE change != '' AND group_key IN ({groups})"
+    return select(cache, f"doc IN (SELECT doc {newest}) OR doc IN ({others})", limit)
