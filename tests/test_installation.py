@@ -22,7 +22,7 @@ def test_the_wheel_runs_from_another_folder_with_its_styles(tmp_path):
     where = [sys.executable, "-c", "import reclaw_tui; print(reclaw_tui.__file__)"]
     assert subprocess.check_output(where, env={"PYTHONPATH": str(site)}, text=True).startswith(str(site))
     with Terminal("demo", env={"PYTHONPATH": str(site)}) as terminal:
-        terminal.wait_for("│ journald fills /var on app-2")
+        terminal.wait_for("╰───")
 
 
 def locked_for(environment):

@@ -106,8 +106,9 @@ def test_tools_keep_their_arguments():
     assert missing("tool", {name: tool_arguments(tool) for name, tool in TOOLS.items()}) == {}
 
 
-def test_settings_actions_flags_kinds_and_sources_keep_their_names(backend):
-    assert missing("list", lists(backend)) == {}
+def test_settings_actions_flags_kinds_and_sources_keep_their_names(home, host, open_backend):
+    (home / ".hermes").mkdir()
+    assert missing("list", lists(open_backend())) == {}
 
 
 def test_filter_terms_are_not_taken_for_words():

@@ -26,12 +26,16 @@ class Line:
     indent: int = 0
     # It is cut at the edge, and does not wrap.
     one_line: bool = False
+    # If it is not the text's.
+    lead_tone: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Section:
     label: str
     lines: tuple[Line, ...]
+    # It only puts what is above in another form. The console leaves it out.
+    restates: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +56,7 @@ class SideBySide:
 Block = Heading | Section | Alert | SideBySide
 
 
-def section(label: str, *lines: Line | str) -> list[Block]:
+def section(label: str, *lines: Line | str, restates: bool = False) -> list[Block]:
     """A section, or nothing when it would be empty."""
     kept = tuple(Line(line) if isinstance(line, str) else line for line in lines if line)
-    return [Section(label, kept)] if kept else []
+    return [Section(label, kept, restates)] if kept else []

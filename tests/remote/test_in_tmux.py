@@ -52,7 +52,9 @@ def test_it_is_resized_to_nothing_and_back_with_a_form_open(sshd, host, tmux):
     tmux.start(f'{shlex.join(over_ssh(sshd, console()))}; echo "Ended with $?"; read line')
     tmux.wait_for("? help")
     assert tmux("capture-pane", "-p").isascii() and "[38;" not in tmux("capture-pane", "-p", "-e")
-    tmux.resize(80, 24, lambda lines: "? help" in lines[-1] and lines[1] == "-" * 80)
+    tmux.resize(
+        80, 24, lambda lines: "? help" in lines[-1] and lines[-3].startswith("+--") and len(lines[0]) == 80
+    )
     tmux("send-keys", "e", "C-u", "Resized")
     tmux.wait_for("Resized")
     for width, height in ((40, 10), (20, 5), (2, 2), (100, 20)):

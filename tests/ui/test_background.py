@@ -59,13 +59,15 @@ async def test_a_job_that_ends_leaves_the_keys_where_they_were_going(rejecting, 
 
 
 @in_event_loop
-async def test_a_job_that_was_stopped_says_so_and_resumes(rejecting, gate):
+async def test_a_job_that_was_stopped_says_so_and_resumes(rejecting, gate, monkeypatch):
+    monkeypatch.setattr("reclaw_tui.journal.group.MOST_STAGED", 10)
+    monkeypatch.setattr("reclaw_tui.review.running._LONGEST_PLANNING", 60)
     async with rejecting() as operator:
         await operator.send("escape")
         gate.set()
         await operator.sees("Stopped early. Rejected")
         await operator.press("r", "y")
-        assert operator.message == "Rejected 29 items."
+        assert operator.message == "Rejected 20 items."
 
 
 @in_event_loop

@@ -13,10 +13,10 @@ async def test_it_opens_on_changes_and_can_be_cleared(ws, open_backend):
     ws.write(TEXT)
     async with operating(open_backend(), SIZE) as operator:
         await operator.sees("[0 Changes 2]")
-        assert "MEMORY.md Hosts" in operator.screen and "a keep  r revert" in operator.screen
+        assert "MEMORY Hosts" in operator.screen and "a keep  r revert" in operator.screen
+        assert "of 12,000 characters loaded" in operator.screen
         await operator.press("a", "a")
         await operator.sees("No changes are waiting")
-        assert "of 12,000 characters loaded" in operator.screen
     assert ws.read() == TEXT
 
 

@@ -41,7 +41,7 @@ def test_three_accepts_in_one_write_take_three_rows(host):
 def test_a_paste_fires_no_action_and_a_burst_edits_in_order(host):
     with Terminal() as terminal:
         terminal.wait_for("? help")
-        terminal.send("\x1b[200~aaa\x1b[201~e\x15abx\x7fc \x1b[200~pasted\x1b[201~\x13q")
+        terminal.send("\x1b[200~aaa\x1b[201~1e\x15abx\x7fc \x1b[200~pasted\x1b[201~\x13q")
         assert terminal.wait_for_exit() == 0
     draft = host.draft(sample.DRAIN)
     assert (draft["status"], draft["manual_record"]["summary"]) == ("pending", "abc pasted")
@@ -118,7 +118,7 @@ def test_the_demo_fills_every_pane_and_touches_nothing(host, home, tmp_path, lea
     before = {path: path.stat().st_mtime_ns for path in home.rglob("*")}
     (tmp_path / "scratch").mkdir()
     with Terminal("demo", env={"TMPDIR": str(tmp_path / "scratch")}) as terminal:
-        terminal.wait_for("0 Changes 6 [1 Drafts 15] 2 Sessions 4  3 Conflicts 5  4 Procedures 4")
+        terminal.wait_for("0 Changes 7 [1 Drafts 16] 2 Sessions 4  3 Conflicts 5  4 Procedures 4")
         terminal.send("a6")
         terminal.wait_for("1 of 6")
         leave(terminal)

@@ -35,6 +35,7 @@ async def test_mining_on_a_key_updates_the_line_of_stats(host, backend):
         await operator.press("4")
         await operator.sees("2 active · 5 pending")
         await operator.press("M")
+        await operator.press("j")
         await operator.sees("2 active · 6 pending")
 
 

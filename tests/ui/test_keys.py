@@ -116,7 +116,7 @@ async def test_linked_records_can_be_unticked(host, backend):
     first, second, _ = host.draft(sample.GRAFANA)["session_summary"]["linked_record_ids"]
     async with operating(backend) as operator:
         await operator.press("2", "G", "enter", "space", "enter")
-        await operator.sees("It can also recall 2 linked records")
+        await operator.sees("The agent can also recall 2 linked records")
         await operator.press("a")
     assert host.record(first) is None
     assert host.record(second)
@@ -306,7 +306,7 @@ async def test_a_form_shows_where_typing_goes_in_a_long_line(host, open_backend)
     host.add_draft("draft_long", "A quokka " + "and so on " * 12 + "to the finish", details="Short")
     async with operating(open_backend(), size=(80, 24)) as operator:
         await operator.press(*"/quokka", "enter", "e")
-        await operator.until(lambda: "to the finish" in operator.screen.splitlines()[1])
+        await operator.until(lambda: "to the finish  │" in operator.screen)
         await operator.press("home")
         await operator.sees(">Summary     A quokka")
 

@@ -37,6 +37,8 @@ SCENES = {
     "confirm-flagged": [*"/flag:risky", "enter", "a"],
     "confirm-bulk": ["*", "a"],
     "skipped": ["*", "a", "y"],
+    "overview": ["7"],
+    "zoom-list": ["-"],
 }
 
 

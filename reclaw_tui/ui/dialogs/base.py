@@ -9,6 +9,7 @@ from textual.containers import Vertical
 
 from reclaw_tui.model.forms import Values
 from reclaw_tui.text.safe import one_line
+from reclaw_tui.ui.render.chrome import key_hints
 from reclaw_tui.ui.terminal import fields
 from reclaw_tui.ui.terminal.lines import Lines
 
@@ -63,6 +64,11 @@ class Dialog(Vertical):
 
     async def close(self) -> None:
         await self.host.close_dialog()
+
+    def key_line(self, *pairs: tuple[str, str]) -> Text:
+        """As many of these hints as fit whole."""
+        lines = (key_hints(*pairs[:count])[1:] for count in range(len(pairs), 0, -1))
+        return next((line for line in lines if line.cell_len <= self.width + 1), key_hints(*pairs[:1])[1:])
 
     def scrolled(self, lines: Sequence[Text], top: int, spare: int) -> tuple[Sequence[Text], int]:
         """As many lines as fit, from as near to `top` as they can start."""

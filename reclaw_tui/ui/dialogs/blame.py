@@ -10,6 +10,7 @@ from reclaw_tui.model.traces import Place, Recall
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.review.tracing.blame import Blame
 from reclaw_tui.review.tracing.summary import use_in_words
+from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import one_line, shorten
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS
 from reclaw_tui.ui.dialogs.choosing import Choosing
@@ -38,7 +39,7 @@ Chosen = Callable[[Choice], Awaitable[None]]
 class BlameDialog(Choosing):
     def __init__(self, blames: Sequence[Blame], keymap: Keymap, read: Chosen, restore: Chosen) -> None:
         """A conflict has two."""
-        super().__init__(f"Blame: {shorten(blames[0].item.title, 60)}")
+        super().__init__(f"Blame of {listed(one.item.id for one in blames)}")
         self._keymap, self._read, self._restore, self._blames = keymap, read, restore, blames
         self._choices = [
             choice
@@ -101,6 +102,6 @@ def _row(choice: Choice) -> Text:
     version = choice.blame.versions[choice.number - 1]
     said = one_line(shorten(version.text, 200)) if version.text else styled("left memory", "danger")
     start = f"{choice.number:<6}{wording.when(version.at):<18}"
-    return joined(
-        styled(start, "muted"), cell(wording.who(version), 23, "accent" if version.by else "muted"), said
-    )
+    who = cell(wording.who(version), 23, "accent" if version.by else "muted")
+    # The only version is shown whole just below.
+    return joined(styled(start, "muted"), who, said if choice.blame.versions[1:] else "")

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 
 from reclaw_tui.model.detail import Block
 from reclaw_tui.ui.dialogs.base import Dialog
-from reclaw_tui.ui.render.chrome import key_hints, rule
+from reclaw_tui.ui.render.chrome import rule
 from reclaw_tui.ui.render.layout import lay_out
 from reclaw_tui.ui.render.styled import fitted, joined, selected, styled, wrapped
 from reclaw_tui.ui.terminal.lines import Lines
@@ -62,4 +62,4 @@ class Choosing(Dialog):
         more = "more: J" if self._top + room < len(lines) and self.field is None else ""
         self._detail.fit([rule(width, left=place, right=more), *shown, *[joined()] * (room - len(shown))])
         refusal = wrapped(styled(self.refusal, "warning"), width)[:1]
-        self.hints.show(refusal if self.refusal else [key_hints(*self.keys())[1:]])
+        self.hints.show(refusal if self.refusal else [self.key_line(*self.keys())])

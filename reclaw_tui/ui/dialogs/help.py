@@ -5,7 +5,6 @@ from reclaw_tui.ui.dialogs.reading import Reading
 from reclaw_tui.ui.input.actions import GROUPS
 from reclaw_tui.ui.input.keymap import Keymap
 
-_LEAD = 15
 _FILTERS = {
     'disk "on db-1"': "words and phrases, anywhere in the item",
     "status:": "deferred, decided, all, or one such as rejected",
@@ -22,11 +21,15 @@ _FILTERS = {
 }
 
 
+def _table(label: str, rows: list[tuple[str, str]]) -> list[Block]:
+    width = max((len(name) for name, _ in rows), default=0) + 1
+    return section(label, *(Line(meaning, name.ljust(width), lead_tone="accent") for name, meaning in rows))
+
+
 def help_dialog(keymap: Keymap, pane: str) -> Reading:
     blocks: list[Block] = []
     for group, actions in GROUPS.items():
-        here = (action for action in actions if pane in action.panes)
-        blocks += section(group, *(Line(a.help, f"{' '.join(keymap.keys(a.name)):<{_LEAD}}") for a in here))
-    blocks += section("Filters", *(Line(meaning, f"{term:<{_LEAD}}") for term, meaning in _FILTERS.items()))
+        blocks += _table(group, [(" ".join(keymap.keys(a.name)), a.help) for a in actions if pane in a.panes])
+    blocks += _table("Filters", list(_FILTERS.items()))
     blocks += section("", Line("Remap keys in the settings file; see: reclaw config", tone="muted"))
     return Reading(f"Keys in {pane.capitalize()}", blocks)

@@ -8,7 +8,6 @@ from reclaw_tui.model.detail import Heading, section
 from reclaw_tui.model.records import Record
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
 from reclaw_tui.ui.input.keymap import Keymap
-from reclaw_tui.ui.render.chrome import key_hints
 from reclaw_tui.ui.render.layout import lay_out
 from reclaw_tui.ui.render.styled import cell, joined
 from reclaw_tui.ui.terminal.lines import Lines
@@ -49,7 +48,7 @@ class LinkedRecords(Dialog):
         preview = lay_out([Heading(record.summary), *section("", record.details)], self.width, longest=2000)
         self._preview.fit([*preview, *[joined()] * room][:room])
         key = self._keymap.key
-        self.hints.show([key_hints((key("mark"), "tick"), (key("accept"), "accept"), ("enter", "close"))[1:]])
+        self.hints.show([self.key_line((key("mark"), "tick"), (key("accept"), "accept"), ("enter", "close"))])
 
     async def press(self, key: str) -> None:
         action = self._keymap.action("sessions", key)

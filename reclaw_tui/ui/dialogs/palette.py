@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from reclaw_tui.ui.dialogs.base import Dialog
 from reclaw_tui.ui.input.actions import Action
 from reclaw_tui.ui.input.keymap import Keymap
-from reclaw_tui.ui.render.chrome import key_hints
 from reclaw_tui.ui.render.styled import joined, spread, styled
 from reclaw_tui.ui.terminal import fields
 from reclaw_tui.ui.terminal.lines import Lines
@@ -54,7 +53,7 @@ class Palette(Dialog):
             lines[-1].stylize("selected" if chosen else "")
         lines = lines or [styled("No action matches.", "muted")]
         self._list.fit(lines + [joined()] * (height - len(lines)))
-        self.hints.show([key_hints(("enter", "run"), ("up down", "choose"), ("esc", "cancel"))[1:]])
+        self.hints.show([self.key_line(("enter", "run"), ("up down", "choose"), ("esc", "cancel"))])
 
     async def press(self, key: str) -> None:
         if key in _MOVES:

@@ -6,7 +6,6 @@ from textual.app import ComposeResult
 
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.ui.dialogs.base import Dialog
-from reclaw_tui.ui.render.chrome import key_hints
 from reclaw_tui.ui.render.styled import styled, wrapped
 from reclaw_tui.ui.terminal import fields
 from reclaw_tui.ui.terminal.lines import Lines
@@ -43,7 +42,7 @@ class Prompt(Dialog):
         self._note.fit(
             wrapped(styled(meaning, "muted" if valid or not self._input.value else "warning"), self.width)
         )
-        self.hints.show([key_hints(("enter", self._verb), ("esc", "cancel"))[1:]])
+        self.hints.show([self.key_line(("enter", self._verb), ("esc", "cancel"))])
 
     async def press(self, key: str) -> None:
         if key != "enter":

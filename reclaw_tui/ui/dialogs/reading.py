@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from reclaw_tui.model.detail import Block
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
-from reclaw_tui.ui.render.chrome import key_hints
 from reclaw_tui.ui.render.layout import lay_out
 from reclaw_tui.ui.render.styled import styled
 from reclaw_tui.ui.terminal.lines import Lines
@@ -63,7 +62,7 @@ class Reading(Dialog):
             [("j k", f"scroll, {below} more" if below else "scroll")] if len(shown) < len(lines) else []
         )
         self._body.fit(shown)
-        hints = key_hints(*self.choices, *scrolling)[1:]
+        hints = self.key_line(*self.choices, *scrolling)
         ignored = styled(one_line(self._ignored), "warning")
         self.hints.fit([ignored, hints] if self._ignored else [hints])
 

@@ -13,7 +13,6 @@ from reclaw_tui.model.memories import Step
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog
 from reclaw_tui.ui.dialogs.form import Finish
-from reclaw_tui.ui.render.chrome import key_hints
 from reclaw_tui.ui.render.styled import cell, joined, styled, wrapped
 from reclaw_tui.ui.terminal import fields
 from reclaw_tui.ui.terminal.lines import Lines
@@ -124,14 +123,14 @@ class StepsDialog(Dialog):
             label.show([styled(f"{'>' if chosen else ' '}{name}", "accent" if chosen else "muted")])
         note = wrapped(styled(self._note_text, "danger"), self.width)
         if self._typing is None:
-            moves = key_hints(
+            moves = self.key_line(
                 ("enter", "edit"), ("a", "add"), ("d", "delete"), ("J K", "move"), ("o", "optional")
             )
             self._note.fit([*note, moves])
-            keys = key_hints(("s", self._verb), ("u", "undo"), ("E", "$EDITOR"), ("esc", "cancel"))
+            keys = self.key_line(("s", self._verb), ("u", "undo"), ("E", "$EDITOR"), ("esc", "cancel"))
         else:
             self._note.fit(note)
-            keys = key_hints(("tab", "next"), ("enter", "done"), ("esc", "leave it as it was"))
+            keys = self.key_line(("tab", "next"), ("enter", "done"), ("esc", "leave it as it was"))
         self.hints.show([keys])
 
     async def press(self, key: str) -> None:

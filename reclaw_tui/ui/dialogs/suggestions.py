@@ -10,7 +10,6 @@ from reclaw_tui.review.triage import Triage
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog
 from reclaw_tui.ui.input.keymap import Keymap
-from reclaw_tui.ui.render.chrome import key_hints
 from reclaw_tui.ui.render.styled import cell, joined, styled, wrapped
 from reclaw_tui.ui.terminal.lines import Lines
 
@@ -78,7 +77,7 @@ class Suggestions(Dialog):
             ("n", "cancel"),
             ("j k", f"{below:,} more" if below else "move"),
         ]
-        self.hints.fit([*(styled(note, "muted") for note in notes), key_hints(*keys)[1:]])
+        self.hints.fit([*(styled(note, "muted") for note in notes), self.key_line(*keys)])
 
     async def press(self, key: str) -> None:
         name = action.name if (action := self._keymap.action("drafts", key)) else ""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from reclaw_tui.model.detail import Alert, Block, Heading, Line, Section, SideBySide
+from reclaw_tui.model.detail import Alert, Block, Heading, Line, Section, SideBySide, section
 from reclaw_tui.model.items import Item
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.ui.render.gauges import gauge
@@ -46,7 +46,7 @@ def _without_quotes(blocks: Sequence[Block]) -> Iterator[Block]:
 
 def detail_of(blocks: Sequence[Block], item: Item, row: Text | None, width: int, room: int) -> Detail:
     """`row` is the item's row, if that is in view. `room` is how wide a title the frame has room for."""
-    heading, *rest = blocks
+    heading, *rest = (block for block in blocks if not (isinstance(block, Section) and block.restates))
     assert isinstance(heading, Heading)
     title, facts = collapse(heading.title), [collapse(fact) for fact in heading.facts if fact]
     is_own = title[:100].rstrip(".… ") == collapse(item.title)[:100].rstrip(".… ")
@@ -61,12 +61,10 @@ def detail_of(blocks: Sequence[Block], item: Item, row: Text | None, width: int,
         )
     else:
         is_told = not is_own or title in row.plain or _says(rest, title)
-    above = (
-        *[Line(title, tone="strong")] * (not is_told),
-        *[Line(" · ".join(facts), tone="muted")] * bool(facts),
-    )
-    # A few facts are not worth a blank line too.
-    lines = [*lay_out([Section("", above)], width, _LONGEST_TEXT), *[Text()] * (not is_told and bool(rest))]
+    above = section("", *[Line(title, tone="strong")] * (not is_told))
+    # The facts that the frame has no room for follow the text.
+    below = section("", *[Line(" · ".join(facts), tone="muted")] * bool(facts))
+    lines = lay_out([*above, *_without_quotes(rest), *below], width, _LONGEST_TEXT)
     shown = in_tones([part for n, one in enumerate(parts) for part in ((" · " * bool(n), "muted"), one)])
     use = heading.use
     used = (
@@ -74,4 +72,4 @@ def detail_of(blocks: Sequence[Block], item: Item, row: Text | None, width: int,
         if use and (use.limit or use.left_out)
         else Text()
     )
-    return Detail(shown, [*lines, *lay_out(_without_quotes(rest), width, _LONGEST_TEXT)], used)
+    return Detail(shown, lines, used)

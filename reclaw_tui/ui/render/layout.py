@@ -70,7 +70,7 @@ def _lines(lines: Iterable[Line], width: int, longest: int | None) -> list[Text]
         text.spans = [*(colouring(text.plain) if colouring else ()), *text.spans]
         if longest and len(line.text) > longest:
             text = joined(text, styled(f"… and {len(line.text) - longest:,} more characters", "warning"))
-        lead = styled(" " * line.indent + (f"{line.lead} " if line.lead else ""), line.tone)
+        lead = styled(" " * line.indent + (f"{line.lead} " if line.lead else ""), line.lead_tone or line.tone)
         room = width - lead.cell_len
         if line.one_line:
             text = styled(padded(line.text, min(room, cell_len(line.text))), line.tone)

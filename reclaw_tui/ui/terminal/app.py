@@ -2,8 +2,6 @@
 
 import asyncio
 import gc
-import os
-import signal
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path
@@ -17,6 +15,7 @@ from textual.reactive import Reactive
 
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.review.first_frame import FirstFrame
+from reclaw_tui.storage.stopping import stop_job
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.themes import theme_named
 from reclaw_tui.ui.render.view import View
@@ -126,11 +125,7 @@ class Console(Shell, inherit_bindings=False):
         if self.controller:
             self.controller.keep_text()
         with suppress(SuspendNotSupported), between_writes, self.suspend():
-            # The shell waits for the whole job, which may begin with `uv run` or `sudo`.
-            handler = signal.signal(signal.SIGTSTP, signal.SIG_IGN)
-            os.killpg(os.getpgrp(), signal.SIGTSTP)
-            signal.signal(signal.SIGTSTP, handler)
-            signal.raise_signal(signal.SIGTSTP)
+            stop_job()
 
     def on_unmount(self) -> None:
         if self.controller:

@@ -38,7 +38,7 @@ def who(version: Version) -> str:
 def version_lines(version: Version, former: str | None) -> list[Line]:
     lines = difference(former or "", version.text or "")
     if version.prompt:
-        lines.append(Line(version.prompt, "after", "strong"))
+        lines.append(Line(f"“{version.prompt}”", "After", "strong", lead_tone="muted"))
     if version.basis == "tool":
         lines.append(
             Line(f"No person said it. It followed the output of {version.tool or 'a tool'}", tone="warning")

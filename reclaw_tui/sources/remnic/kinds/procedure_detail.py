@@ -99,5 +99,8 @@ def _as_given(item: Item, memory: Memory) -> list[Block]:
         cut = f"Remnic cuts it at {plugin_recall.SHOWN} characters: the agent never sees the last {lost:,}."
         lines.append(Line(cut, "!", "warning"))
     if not is_undecided(item):
-        return section("Remnic shows the agent", blocks.muted(excerpt), *lines)
-    return section("If promoted, Remnic shows the agent", blocks.muted(excerpt), *lines, *effects(memory))
+        return section("Remnic shows the agent", blocks.muted(excerpt), *lines, restates=not lines)
+    return [
+        *section("If promoted, Remnic shows the agent", blocks.muted(excerpt), *lines, restates=not lines),
+        *section("If promoted", *effects(memory)),
+    ]

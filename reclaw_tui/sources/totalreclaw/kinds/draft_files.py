@@ -7,7 +7,7 @@ from functools import partial
 from reclaw_tui.capture.dating import dated_late, zone_of
 from reclaw_tui.model.changes import Change, Decision, FileChange
 from reclaw_tui.model.clock import iso, now
-from reclaw_tui.model.detail import Alert, Block
+from reclaw_tui.model.detail import Alert, Block, section
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Buffer, Draft, Record, Summary, record_of
@@ -25,6 +25,8 @@ from reclaw_tui.sources.totalreclaw.synced_lines import SyncedLines
 from reclaw_tui.storage.folder import Stored
 from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.text.phrases import listed, quoted
+
+_LAST_WORDS = 5
 
 
 class DraftFileKind(TotalReClawKind):
@@ -55,11 +57,18 @@ class DraftFileKind(TotalReClawKind):
         """For the detail. The row's flags already tell whether the rules would find anything."""
         return self.queues.flagger.of_draft(draft) if item.flags else []
 
-    def agent_line(self, draft: Draft, stored_as: Callable[[Draft], Record | Summary]) -> str:
+    def effect(
+        self, draft: Draft, stored_as: Callable[[Draft], Record | Summary], *others: str
+    ) -> list[Block]:
         """For the detail, which follows the cursor and so cannot wait for megabytes to be redacted."""
+        label = "If accepted, the agent sees"
         if is_too_long(draft):
-            return "It is too long to preview."
-        return item_line(stored_as(redact_draft(self._as_stored(draft), self.queues.flagger.rules)))
+            return [*section(label, "It is too long to preview."), *section("If accepted", *others)]
+        line = item_line(stored_as(redact_draft(self._as_stored(draft), self.queues.flagger.rules)))
+        is_same = line == item_line(stored_as(draft))
+        end = " ".join(line.split()[-_LAST_WORDS:])
+        cut = f"The agent is given it as far as “{end}”" if is_same and end.endswith(("...", "…")) else ""
+        return [*section(label, line, restates=is_same), *section("If accepted", cut, *others)]
 
     def facts(self, item: Item) -> dict[str, object]:
         draft = self.stored(item).value

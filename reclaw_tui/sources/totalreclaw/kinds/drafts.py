@@ -53,18 +53,18 @@ class DraftKind(DraftFileKind):
                     else "It has no category"
                 )
                 shown.append(Alert(f"{found} of the plugin's: {', '.join(CATEGORIES)}."))
-            shown += section("If accepted, the agent sees", *self._effect(draft))
+            shown += self._effect(draft)
         origin = f"{draft.id}, drafted {blocks.ago(draft.created_at)}"
         if draft.said_at or "conflict" in item.flags:
             origin += f", {blocks.said(draft.said)}"
         session = record.session_id and f"in the session {record.session_id}"
         return shown + section("", *map(blocks.muted, filter(None, (origin, session, *draft.notes))))
 
-    def _effect(self, draft: Draft) -> list[str]:
+    def _effect(self, draft: Draft) -> list[Block]:
         if (twin := self.stores.records.identical_to(record_of(draft))) and twin.id not in draft.merged_from:
-            return ["Nothing new: the same record is stored already, so this can only be rejected."]
+            return section("", "The same record is stored already, so this can only be rejected.")
         retired = f"It takes the place of {listed(draft.merged_from)}." if draft.merged_from else ""
-        return [self.agent_line(draft, lambda redacted: _complete(record_of(redacted))), retired]
+        return self.effect(draft, lambda redacted: _complete(record_of(redacted)), retired)
 
     def storing(self, draft: Draft, at: str, options: Options) -> Decision:
         records, payload = self.stores.records, _complete(record_of(draft))

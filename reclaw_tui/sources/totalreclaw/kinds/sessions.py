@@ -59,17 +59,17 @@ class SessionKind(DraftFileKind):
             *(blocks.alerts(self.concerns(item, draft)) if undecided else []),
             *blocks.summary_body(summary),
             *section("Linked records", *linked),
-            *(section("If accepted, the agent sees", *self._effect(draft, options)) if undecided else []),
+            *(self._effect(draft, options) if undecided else []),
         ]
 
     @staticmethod
     def _tick(record: Record, options: Options) -> tuple[str, str]:
         return ("[ ]", "muted") if record.id in options.without else ("[x]", "")
 
-    def _effect(self, draft: Draft, options: Options) -> list[str]:
+    def _effect(self, draft: Draft, options: Options) -> list[Block]:
         kept = [record for record in draft.linked if record.id not in options.without]
-        records = f"It can also recall {counted(len(kept), 'linked record')}." if kept else ""
-        return [self.agent_line(draft, summary_of), records, self._renaming(summary_of(draft))[1]]
+        records = f"The agent can also recall {counted(len(kept), 'linked record')}." if kept else ""
+        return self.effect(draft, summary_of, records, self._renaming(summary_of(draft))[1])
 
     def _renaming(self, summary: Summary) -> tuple[Summary, str]:
         """OpenClaw reuses ids and keys. The plugin would overwrite the earlier summary, or fail."""
