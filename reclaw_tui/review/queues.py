@@ -1,9 +1,7 @@
 """Everything that waits, kept true to the stores."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +22,7 @@ from reclaw_tui.review.forgotten import Forgotten
 from reclaw_tui.review.item_cache import Described, ItemCache, newest_waiting, unreadable
 from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.review.queue_owner import QueueOwner
+from reclaw_tui.review.record_checks import RecordChecks
 from reclaw_tui.review.shapes import Shapes
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.storage.flag_settings import signature_of
@@ -36,10 +35,13 @@ _LOADED_AT_ONCE = 500
 _LONG_QUEUE, _TOP = 2000, 150
 _INDEXED_WITH_A_DECISION = 40
 _COMPARED_WITH_A_DECISION = 10
-_CHECK_WITHIN = 30.0
 _SCANNED = "scanned"
 _RULES = "rules"
 _PAIRS = ("pair:", f"{PAIR_KIND}:")
+
+
+def _record_ids(keys: Iterable[str]) -> set[str]:
+    return {key.removeprefix("record:") for key in keys if key.startswith("record:")}
 
 
 class Queues:
@@ -71,13 +73,7 @@ class Queues:
         self.outside_revision = 0
         # Each is told of our own decisions.
         self.listeners: list[Callable[[Decision], None]] = []
-        # Goes up whenever all the records have been checked; and the keys of those added since.
-        self.checks = 0
-        self.inserted: list[str] = []
-        # The database's revision when all of it was checked, and when its end was.
-        self._database_seen: tuple[int, int] | None = None
-        self._database_glanced: tuple[int, int] | None = None
-        self._check_due = inf
+        self.checks = RecordChecks(stores.database, self.index)
         self._documents_seen = -1
         self.is_partial = False
         # The groups that have a rejected member.
@@ -156,7 +152,7 @@ class Queues:
             for owner in () if self._stores.database.read_only else self._owners:
                 yield from self.item_cache.read_in_steps(owner.put_in_place(), "Moving files")
             if self.cache.get(_SCANNED) is None:
-                self._database_seen = None
+                self.checks.checked = None
                 self.cache.set(_SCANNED, "yes")
         else:
             yield from self._read_paths(paths)
@@ -170,33 +166,22 @@ class Queues:
         self.pending.wake()
 
     def _follow_database(self, may_put_off: bool) -> Iterator[Progress]:
-        """A commit that adds rows is taken in at once. The check of all the others then follows later."""
-        revision = self._stores.database.revision()
-        moved, inserted = revision != self._database_glanced, []
-        if moved and may_put_off and self._database_seen:
-            inserted = self.index.follow_insertions()
-        if inserted:
-            self.inserted += inserted
-            self._check_due = min(self._check_due, time.monotonic() + _CHECK_WITHIN)
-        is_due = not may_put_off or not self._database_seen or time.monotonic() >= self._check_due
-        if checks := revision != self._database_seen and (is_due or (moved and not inserted)):
+        glance = self.checks.glance(may_put_off)
+        if glance.needs_check:
             yield from self.index.follow()
-        if moved or checks:
+        if glance.has_moved or glance.needs_check:
             self.pending.set_deferrals(self._stores.review_state.deferrals())
             self.reflag(self.forgotten.reload())
             self.show_shapes(self.shapes.reload_mutes())
             self.revision += 1
         if refilled := self.cache.changed_by_others():
             yield from self._load()
-        if checks or refilled:
-            self.inserted = []
-            self.checks += 1
+        if glance.needs_check or refilled:
+            self.checks.start_over()
             yield from self._follow_records(None)
-        elif inserted:
-            yield from self._follow_records({key[7:] for key in inserted if key.startswith("record:")})
-        if checks:
-            self._database_seen, self._check_due = revision, inf
-        self._database_glanced = revision
+        elif glance.inserted:
+            yield from self._follow_records(_record_ids(glance.inserted))
+        self.checks.conclude(glance)
 
     def _follow_documents(self) -> Iterator[Progress]:
         if self._documents_seen != self.entries.revision:
@@ -218,7 +203,7 @@ class Queues:
             self._show_again(filter(None, map(self.item_cache.get, filter(self.pending.get, keys))))
             self.entries.show_links(keys)
             self.revision += 1
-            yield from self._follow_records({key[7:] for key in keys if key.startswith("record:")})
+            yield from self._follow_records(_record_ids(keys))
 
     def show_shapes(self, shapes: set[str]) -> None:
         self._show_again(item for shape in shapes for item in self.item_cache.waiting_with_shape(shape))
@@ -255,11 +240,11 @@ class Queues:
         records = self._stores.records.touched_by(decision.changes)
         if len(summaries) + len(records) > _INDEXED_WITH_A_DECISION:
             # An import. The next refresh indexes it, as it would the plugin's writes.
-            summaries, records, self._database_seen = set(), set(), None
+            summaries, records, self.checks.checked = set(), set(), None
         with self.cache.writing():
             self.index.update_summaries(summaries)
             self._reread([*keys, *decision.subjects], records)
-            self.index.vouch(self._database_seen)
+            self.index.vouch(self.checks.checked)
         self.entries.absorb(decision)
         for _ in self._follow_documents():
             pass

@@ -111,9 +111,10 @@ class Controller:
             await self._guarded(self._paste(event.text))
         elif event.time > self._deaf_until:
             key = key_name(event.key, event.character)
-            if key.startswith("alt+") and event.character and not self.state.keymap.elsewhere(key):
+            typed = event.character or (key[4:] if key[4:].isdecimal() else "")
+            if key.startswith("alt+") and typed and not self.state.keymap.elsewhere(key):
                 await self._guarded(self._press("escape"))
-                await self._guarded(self._press_after_escape(key_name("", event.character), event.time))
+                await self._guarded(self._press_after_escape(key_name("", typed), event.time))
             else:
                 await self._guarded(self._press(key))
         if self.state.result_waits:

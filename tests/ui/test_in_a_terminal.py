@@ -143,6 +143,14 @@ def test_esc_joined_to_the_next_key_does_both(host):
     assert [host.draft(name)["status"] for name in (sample.DRAIN, sample.VENDOR)] == ["pending", "rejected"]
 
 
+def test_esc_joined_to_a_digit_closes_the_dialog_and_changes_the_pane(host):
+    with Terminal() as terminal:
+        terminal.wait_for("? help")
+        terminal.send("?\x1b3")
+        terminal.wait_for("[3 Conflicts")
+        terminal.wait_for("Keys in Drafts", present=False)
+
+
 def test_esc_joined_to_a_decision_decides_nothing(host):
     before = host.state()
     with Terminal() as terminal:

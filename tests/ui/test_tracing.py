@@ -72,3 +72,4 @@ async def test_a_sessions_draft_shows_its_transcript(demo):
     async with operating(demo) as operator:
         await operator.press("2", "/", *"snapshots", "enter", "T")
         assert "Transcript" in operator.screen and "Good. Is it back?" in operator.screen
+        assert "│ 2026-11-25" in operator.screen and "│ 2026-12-01" in operator.screen

@@ -84,11 +84,11 @@ class TotalReClawSource(Source):
         return self._audit.findings(wanted)
 
     def added_keys(self) -> list[tuple[str, str]] | None:
-        added = [(key.partition(":")[2], key) for key in self.queues.inserted]
-        return added if self._listed_at == self.queues.checks else None
+        added = [(key.partition(":")[2], key) for key in self.queues.checks.inserted]
+        return added if self._listed_at == self.queues.checks.count else None
 
     def stored_keys(self) -> Iterator[tuple[str, str]]:
-        self._listed_at = self.queues.checks
+        self._listed_at = self.queues.checks.count
         for kind, table in (("record", "records"), ("summary", "summaries")):
             sql = f"SELECT id, '{kind}:' || id FROM {table} WHERE id > ? ORDER BY id LIMIT 5000"
             rows = [("", "")]

@@ -1,6 +1,6 @@
 """An item's detail as its panel shows it. Its heading goes into the frame, and nothing is said twice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -44,6 +44,18 @@ def _without_quotes(blocks: Sequence[Block]) -> Iterator[Block]:
         yield block
 
 
+def _joined_alerts(blocks: Iterable[Block]) -> list[Block]:
+    """Several for one reason give it once."""
+    shown: list[Block] = []
+    for block in blocks:
+        last = shown[-1] if shown else None
+        if isinstance(block, Alert) and isinstance(last, Alert) and block.message == last.message:
+            shown[-1] = replace(last, lines=(*last.lines, *block.lines))
+        else:
+            shown.append(block)
+    return shown
+
+
 def detail_of(blocks: Sequence[Block], item: Item, row: Text | None, width: int, room: int) -> Detail:
     """`row` is the item's row, if that is in view. `room` is how wide a title the frame has room for."""
     heading, *rest = (block for block in blocks if not (isinstance(block, Section) and block.restates))
@@ -64,7 +76,7 @@ def detail_of(blocks: Sequence[Block], item: Item, row: Text | None, width: int,
     above = section("", *[Line(title, tone="strong")] * (not is_told))
     # The facts that the frame has no room for follow the text.
     below = section("", *[Line(" · ".join(facts), tone="muted")] * bool(facts))
-    lines = lay_out([*above, *_without_quotes(rest), *below], width, _LONGEST_TEXT)
+    lines = lay_out([*above, *_joined_alerts(_without_quotes(rest)), *below], width, _LONGEST_TEXT)
     shown = in_tones([part for n, one in enumerate(parts) for part in ((" · " * bool(n), "muted"), one)])
     use = heading.use
     used = (

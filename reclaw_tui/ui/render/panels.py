@@ -12,7 +12,7 @@ from reclaw_tui.ui.render.styled import fitted, joined, styled
 
 LIST, DETAIL = "list", "detail"
 # From this width on, the detail stands beside the list, and is as wide as is good to read.
-_SIDE_BY_SIDE, _READABLE = 160, 78
+_SIDE_BY_SIDE, _READABLE = 190, 78
 _FEWEST_ROWS = 10
 _EDGE, _BLANK = styled("│", "border"), Text()
 

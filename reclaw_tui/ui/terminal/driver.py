@@ -1,6 +1,7 @@
 """Textual's terminal driver, made to outlast a link that drops and a terminal that is not UTF-8."""
 
 import os
+import re
 import select
 import signal
 import termios
@@ -14,6 +15,12 @@ from textual.drivers.linux_driver import LinuxDriver
 
 # How often a lone Esc is looked for, and with it the request to stop.
 _TICK_SECONDS = 0.1
+# Textual would take these for the symbols that a Mac types with Option.
+_ESC_AND_DIGIT = re.compile(r"\x1b([0-9])")
+
+
+def _as_alt(found: re.Match[str]) -> str:
+    return f"\x1b[{ord(found[1])};3u"
 
 
 class _Output:
@@ -83,7 +90,7 @@ class TerminalDriver(LinuxDriver):
                     return
                 # To the parser, an empty text is the end of all input.
                 if text := decoder.decode(data):
-                    for message in parser.feed(text):
+                    for message in parser.feed(_ESC_AND_DIGIT.sub(_as_alt, text)):
                         self.process_message(message)
             for message in parser.tick():
                 self.process_message(message)

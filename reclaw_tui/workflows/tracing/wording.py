@@ -90,17 +90,19 @@ def transcript_blocks(backend: Backend, lines: Iterable[LogLine], position: int)
             break
         before.append(line)
     shown: list[Block] = []
+    day = ""
     for line in (*before, *after):
         text = shorten(
             redact_chat(opening(line.text or line.tool, 8000), backend.rules.secret), _LONGEST[line.role]
         )
         name = line.role if line.text else "calls"
-        lead = (
-            f"{'>' if after and line is after[0] and position >= 0 else ' '} {when(line.at)[-5:]} {name:<7}"
-        )
+        is_sought = after and line is after[0] and position >= 0
+        lead = f"{'>' if is_sought else ' '} {local(line.at)[-5:] if line.at else '':5} {name:<7}"
         own = Line(text, lead, {"person": "strong", "agent": "", "calls": "command"}.get(name, "muted"))
         if line.role == "person" or not shown:
-            shown += section(when(line.at)[:10] * (not shown), own)
+            own_day = local(line.at)[:10] if line.at else day
+            shown += section(own_day * (own_day != day), own)
+            day = own_day
         else:
             last = shown[-1]
             assert isinstance(last, Section)
