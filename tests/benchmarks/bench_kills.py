@@ -13,8 +13,10 @@ _PER_STORE = 25
 
 
 def run(folder, kills="500", seed="1"):
+    # Under nohup the victims would inherit its immunity.
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
     starts = range(0, int(kills), _PER_STORE)
-    with ProcessPoolExecutor(2) as pool:
+    with ProcessPoolExecutor(3) as pool:
         runs = [
             pool.submit(volley, folder / str(start), min(_PER_STORE, int(kills) - start), f"{seed}:{start}")
             for start in starts
