@@ -18,19 +18,6 @@ def defer_stops() -> None:
         signal.signal(signal.SIGTSTP, _stop)
 
 
-def stop_job() -> None:
-    """Stop until the shell resumes us. It waits for the whole job, which may begin with `uv run` or `sudo`.
-
-    Our own stop is pending before theirs is sent, so a shell that resumes at once cancels it too.
-    """
-    handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTSTP])
-    signal.raise_signal(signal.SIGTSTP)
-    os.killpg(os.getpgrp(), signal.SIGTSTP)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTSTP])
-    signal.signal(signal.SIGTSTP, handler)
-
-
 @contextmanager
 def unstopped() -> Iterator[None]:
     global _holders, _asked

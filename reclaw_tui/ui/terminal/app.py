@@ -2,6 +2,8 @@
 
 import asyncio
 import gc
+import os
+import signal
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path
@@ -15,7 +17,6 @@ from textual.reactive import Reactive
 
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.review.first_frame import FirstFrame
-from reclaw_tui.storage.stopping import stop_job
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.themes import theme_named
 from reclaw_tui.ui.render.view import View
@@ -125,7 +126,7 @@ class Console(Shell, inherit_bindings=False):
         if self.controller:
             self.controller.keep_text()
         with suppress(SuspendNotSupported), between_writes, self.suspend():
-            stop_job()
+            _stop_job()
 
     def on_unmount(self) -> None:
         if self.controller:
@@ -139,3 +140,16 @@ class Console(Shell, inherit_bindings=False):
         self.failure = self._exception or RuntimeError()
         self._return_code = 1
         super().panic()
+
+
+def _stop_job() -> None:
+    """Stop until the shell resumes us. It waits for the whole job, which may begin with `uv run` or `sudo`.
+
+    Our own stop is pending before theirs is sent, so a shell that resumes at once cancels it too.
+    """
+    handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTSTP])
+    signal.raise_signal(signal.SIGTSTP)
+    os.killpg(os.getpgrp(), signal.SIGTSTP)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTSTP])
+    signal.signal(signal.SIGTSTP, handler)
