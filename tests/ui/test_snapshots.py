@@ -53,6 +53,10 @@ def test_scene(host, open_backend, snap_compare, reclaw, scene, size):
         ws.write(HOSTS.replace("50%", "35%") + "\n## Disk swap\n- Bay 3 failed.\n- The spare is in.\n")
 
     async def play(pilot):
-        await Operator(pilot).press(*SCENES[scene])
+        operator = Operator(pilot)
+        await operator.press()
+        # The detail says more once the transcripts have been read, which the console does in the background.
+        list(operator.state.backend.read_logs())
+        await operator.press(*SCENES[scene])
 
     assert snap_compare(console_on(open_backend()), terminal_size=size, run_before=play)
