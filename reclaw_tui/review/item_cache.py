@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _COLUMNS = ", ".join(Item._fields)
 _LISTED_AT_ONCE = 2000
-_READ_AT_ONCE = 40
+_READ_AT_ONCE = 20
 _DISMISSED = ("rejected", "superseded")
 _APART = "\x1f"
 

@@ -29,7 +29,7 @@ class StoreWatcher:
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="follower", daemon=True)
         self._shown: object = None
-        self._paused_until = 0.0
+        self._must_give_way = False
         # Until the stores have been read through once.
         self.loading = True
         self._reading: Progress | None = None
@@ -66,7 +66,7 @@ class StoreWatcher:
 
     def give_way(self) -> None:
         """For a key, or a step of the operator's own job. Reading pauses until none has come for a moment."""
-        self._paused_until = time.monotonic() + _GIVING_WAY_SECONDS
+        self._must_give_way = True
 
     def stop(self) -> None:
         self._stop.set()
@@ -88,8 +88,10 @@ class StoreWatcher:
             for progress in chain(self._backend.refresh(None if self.problem else changed), self._extras()):
                 self._reading = progress if progress.total > _LONG_JOB else None
                 self._tell()
-                while not self._stop.is_set() and (pause := self._paused_until - time.monotonic()) > 0:
-                    self._stop.wait(pause)
+                # The pause runs from the end of our step, since the key has had to wait for that.
+                while self._must_give_way and not self._stop.is_set():
+                    self._must_give_way = False
+                    self._stop.wait(_GIVING_WAY_SECONDS)
                 if self._stop.is_set():
                     return
             self.problem = ""
