@@ -10,6 +10,7 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
+from tests.benchmarks.bench_console import FIRST_ROW, WHOLE_SCREEN
 from tests.benchmarks.measuring import FLOOR, cpu_ms, first_frame, print_table, settle, whole_process
 from tests.support.terminal import Terminal
 
@@ -43,8 +44,8 @@ def run(folder, files=1000, each=50):
 
     figures = {
         "The first look (s)": whole_process(*flags, "queue", "changes")[0] / 1000,
-        "First rows, warm (times the floor)": over_floor(r"m> \+"),
-        "Whole screen, warm (times the floor)": over_floor("help"),
+        "First rows, warm (times the floor)": over_floor(FIRST_ROW),
+        "Keys are answered, warm (times the floor)": over_floor(WHOLE_SCREEN),
         **live(workspace, flags),
         **forgetting(folder / "other", rng),
     }
@@ -54,7 +55,7 @@ def run(folder, files=1000, each=50):
 def live(workspace, flags):
     delays = []
     with Terminal(*flags) as terminal:
-        terminal.wait_for("help")
+        terminal.wait_for(WHOLE_SCREEN)
         settle(terminal, quiet=1.5)
         before = cpu_ms(terminal.process.pid)
         time.sleep(10)

@@ -17,6 +17,7 @@ FLOOR = (
     "class Floor(App):\n    def compose(self): yield Static('ready')\nFloor().run()",
 )
 METER = (sys.executable, "-I", "-S", Path(__file__).with_name("meter.py"))
+_PATIENCE_SECONDS = 60
 
 
 def cpu_ms(pid):
@@ -35,6 +36,7 @@ def first_frame(pattern, *arguments, command=RECLAW):
     with Terminal(*arguments, command=command) as terminal:
         while not re.search(pattern.encode(), terminal.raw):
             assert terminal.read(1, emulate=False) is not None, terminal.raw
+            assert time.perf_counter() - start < _PATIENCE_SECONDS, f"{pattern} never showed."
         return (time.perf_counter() - start) * 1000, cpu_ms(terminal.process.pid)
 
 
