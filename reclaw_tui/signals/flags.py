@@ -100,6 +100,9 @@ def _inspect(text: str, parts: Iterable[str], rules: Rules, too_long: bool) -> l
         )
         return unchecked + _found(searches, rules)
     searches["echo"] = _echoes(text, rules)
+    if rules.off >= {"noise", "wrapper"}:
+        # As for a hook, which has no time to compile their rules.
+        return _found(searches, rules)
     if (noise := kind_of_noise(parts, rules)) is None:
         searches["wrapper"] = _matches("wrapper", WRAPPERS, (), text, folded, rules)
     elif noise != ECHO_ONLY:
