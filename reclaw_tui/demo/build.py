@@ -22,6 +22,7 @@ from reclaw_tui.review.first_frame import FirstFrame
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
 from reclaw_tui.sources.remnic.source import RemnicSource
+from reclaw_tui.storage import row_changes
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.folder import version_of
 from reclaw_tui.storage.recall_log import HOOK, RecallLog
@@ -76,7 +77,7 @@ def _write_records(stores: Stores) -> None:
         for hours, record in records("accepted"):
             at = _ago(hours)
             stored = replace(record, id=stores.records.new_id(record, at), created_at=at, validated_at=at)
-            stores.database.apply(db, stores.records.insertion(stored))
+            row_changes.apply(stores.database, db, stores.records.insertion(stored))
 
 
 def _write_recalls(backend: Backend) -> None:

@@ -10,6 +10,7 @@ from reclaw_tui.journal.file_writes import Write
 from reclaw_tui.model.changes import Change, Decision, RowChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Stale
+from reclaw_tui.storage import row_changes
 from reclaw_tui.storage.database import Database
 from reclaw_tui.text.safe import shorten, well_formed
 
@@ -44,7 +45,7 @@ class Prepared(NamedTuple):
     verify: Verify = None
 
 
-def rows_of(changes: Sequence[Change]) -> list[RowChange]:
+def _rows_of(changes: Sequence[Change]) -> list[RowChange]:
     return [change for change in changes if isinstance(change, RowChange)]
 
 
@@ -60,8 +61,8 @@ class Recorder:
             said = [iso(now()), step.actor, step.action, well_formed(step.reason), step.reverts]
             step_id = step.id or db.execute(_STEP, said).lastrowid or 0
             for (decision, _, reverts, verify), (title, encoded) in zip(group, texts, strict=True):
-                for change in rows_of(decision.changes):
-                    self._database.apply(db, change)
+                for change in _rows_of(decision.changes):
+                    row_changes.apply(self._database, db, change)
                 if verify:
                     verify()
                 row = [step_id, decision.action, title, state, None if reverts else step_id, reverts, encoded]
@@ -80,9 +81,9 @@ class Recorder:
         for write in reversed(writes):
             write.take_back()
         with self._database.transaction() as db:
-            for change in reversed(rows_of(changes)):
+            for change in reversed(_rows_of(changes)):
                 with suppress(Stale):
-                    self._database.apply(db, change.reversed())
+                    row_changes.apply(self._database, db, change.reversed())
             (step,) = db.execute("SELECT step FROM reclaw_entries WHERE id = ?", entries[:1]).fetchone()
             db.conn.executemany("DELETE FROM reclaw_subjects WHERE entry = ?", zip(entries))
             db.conn.executemany("DELETE FROM reclaw_entries WHERE id = ?", zip(entries))

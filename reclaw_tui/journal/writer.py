@@ -35,6 +35,7 @@ from reclaw_tui.journal.recovery import Recovery
 from reclaw_tui.model.changes import Change, Decision, RemoteChange, RowChange, remote_change
 from reclaw_tui.model.errors import Refused, StoreError, Unconfirmed
 from reclaw_tui.model.log import LogEntry
+from reclaw_tui.storage import row_changes
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import well_formed
 
@@ -142,7 +143,7 @@ class Journal:
         writes = file_writes(self._stores, changes, staged)
         for write in writes:
             write.rebase()
-        placed = (self._database.placed(c) if isinstance(c, RowChange) else c for c in changes)
+        placed = (row_changes.placed(self._database, c) if isinstance(c, RowChange) else c for c in changes)
         return Prepared(Decision(action, entry.title, entry.subjects, _as_written(placed, writes)), writes)
 
     def _write(self, group: Sequence[Prepared], step: Step) -> list[Decision]:

@@ -6,14 +6,14 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from reclaw_tui import OLDEST_SQLITE
-from reclaw_tui.model.changes import Row, RowChange, Value
-from reclaw_tui.model.errors import ReadOnly, Refused, Stale, StoreError
+from reclaw_tui.model.changes import Value
+from reclaw_tui.model.errors import ReadOnly, StoreError
 from reclaw_tui.storage import files, schema
+from reclaw_tui.storage.database_errors import explained, may_be_full
 from reclaw_tui.storage.gil_priority import haste
 from reclaw_tui.storage.stopping import unstopped
 
@@ -23,34 +23,6 @@ if TYPE_CHECKING:
 PATIENCE = 3.0
 # Two writes this close together can leave a file with the same time.
 _CLOCK_TICK = 0.02
-_PROBLEMS = {
-    sqlite3.SQLITE_BUSY: "is locked by another program; try again when it has finished",
-    sqlite3.SQLITE_LOCKED: "is locked by another program; try again when it has finished",
-    sqlite3.SQLITE_READONLY: "is read-only; run reclaw as the user who owns it",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check the permissions of the file and its folder",
-    sqlite3.SQLITE_CORRUPT: "is corrupt; restore it from a backup",
-    sqlite3.SQLITE_NOTADB: "is corrupt, or not an SQLite database",
-    sqlite3.SQLITE_FULL: "cannot grow, because the disk is full",
-    sqlite3.SQLITE_IOERR: "cannot be written or read: its disk is full, over quota or failing",
-}
-# What a full disk can look like, depending on which file could not be made or extended.
-_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
-
-
-def _code(error: sqlite3.Error) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
-
-
-@contextmanager
-def explained(path: Path) -> Iterator[None]:
-    """Turn SQLite's errors into a sentence that names the file."""
-    try:
-        yield
-    except sqlite3.Error as error:
-        code = _code(error)
-        if code in _NO_ROOM and files.is_full(path.parent):
-            code = sqlite3.SQLITE_FULL
-        raise StoreError(f"The database {path} {_PROBLEMS.get(code, f'failed: {error}')}.") from None
 
 
 class Database:
@@ -119,13 +91,6 @@ class Database:
         sql = f"SELECT rowid AS rowid, * FROM {table} WHERE {schema.KEYS[table]} = ?"
         return next(map(dict, self.select(table, sql, [key])), None)
 
-    def placed(self, change: RowChange) -> RowChange:
-        """A removal that says where its row is, so that reversing it keeps the order of the table."""
-        if change.before is None or change.after is not None or change.table not in schema.KEYS:
-            return change
-        current = self.row(change.table, change.key)
-        return replace(change, before={**change.before, "rowid": current["rowid"]}) if current else change
-
     def revision(self) -> tuple[int, int]:
         """Changes when anyone else commits, or the file is replaced."""
         with explained(self.path):
@@ -188,7 +153,7 @@ class Database:
             if self._close_if_outdated():
                 return self._open()
             self.close()
-            if _code(error) not in _NO_ROOM or not self._writable():
+            if not may_be_full(error) or not self._writable():
                 raise
             self._cramped = error
             return self._open()
@@ -366,48 +331,9 @@ class Database:
             db.execute("INSERT OR REPLACE INTO reclaw_meta VALUES ('schema_version', ?)", [str(version)])
         self._inspect(db.conn)
 
-    def apply(self, db: "sqlite_utils.Database", change: RowChange) -> None:
-        """Inside a transaction, change a row if it still is what the change expects."""
-        if change.table not in schema.KEYS:
-            raise Refused(f"{change.table} is not a table that a decision can change.")
-        self._expect(change)
-        where = f"WHERE {schema.KEYS[change.table]} = ?"
-        values = dict(change.after or {})
-        taken = f"SELECT 1 FROM {change.table} WHERE rowid = ?"
-        if "rowid" in values and db.execute(taken, [values["rowid"]]).fetchone():
-            del values["rowid"]
-        names = ['"{}"'.format(name.replace('"', '""')) for name in values]
-        parameters: list[Any] = [*values.values(), change.key]
-        if change.after is None:
-            sql = f"DELETE FROM {change.table} {where}"
-        elif change.before is None:
-            sql = f"INSERT INTO {change.table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
-            parameters.pop()
-        else:
-            sql = f"UPDATE {change.table} SET {', '.join(f'{name} = ?' for name in names)} {where}"
-        try:
-            db.execute(sql, parameters)
-        except sqlite3.IntegrityError as error:
-            raise Stale(f"the database refuses {change.key} ({error}).") from None
-
-    def _expect(self, change: RowChange) -> None:
-        current = self.row(change.table, change.key)
-        name = change.key if change.table in schema.PLUGIN_TABLES else "what was decided about it"
-        if change.before is None:
-            if current is not None:
-                raise Stale(f"{name} has been written since.")
-        elif current is None:
-            raise Stale(f"{name} has been removed since.")
-        elif moved := _differing(change.before, current):
-            raise Stale(f"the {', '.join(moved)} of {name} has changed since.")
-
 
 def _commits_seen(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA data_version").fetchone()[0])
-
-
-def _differing(expected: Row, current: Row) -> list[str]:
-    return [name for name, value in expected.items() if name != "rowid" and current.get(name) != value]
 
 
 def _try_lock(descriptor: int) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 
 from reclaw_tui.model.changes import Row, RowChange
 from reclaw_tui.model.clock import iso, parse_time
+from reclaw_tui.storage import row_changes
 from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.schema import DEFERRALS, PAIRS
 
@@ -49,4 +50,8 @@ class ReviewState:
         current = self._database.row(table, item)
         if current is not None:
             del current["rowid"]
-        return [] if current == row else [self._database.placed(RowChange(table, item, current, row))]
+        return (
+            []
+            if current == row
+            else [row_changes.placed(self._database, RowChange(table, item, current, row))]
+        )
