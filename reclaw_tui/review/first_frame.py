@@ -6,14 +6,11 @@ from typing import NamedTuple
 from reclaw_tui.model.items import CHANGES, QUEUES, Item
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.review.entries.rows import newest_changes
-from reclaw_tui.review.item_cache import newest_waiting
+from reclaw_tui.review.item_cache import TOP_ROWS, newest_waiting
 from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.discovery.places import Places, abbreviated, exists
 from reclaw_tui.storage.review_state import ReviewState
-
-# More than a screen holds, since some are deferred or folded.
-_READ = 150
 
 
 class FirstFrame(NamedTuple):
@@ -32,8 +29,8 @@ def first_frame_of(places: Places) -> FirstFrame:
         with closing(Cache(places.cache)) as cache:
             # A merge of two records is shown in Conflicts.
             pending.put_all(
-                item for item in newest_waiting(cache, QUEUES[0], _READ) if len(item.members) != 2
+                item for item in newest_waiting(cache, QUEUES[0], TOP_ROWS) if len(item.members) != 2
             )
             if not pending.waiting(QUEUES[0]):
-                pending.put_all(row.waiting() for row in newest_changes(cache, _READ))
+                pending.put_all(row.waiting() for row in newest_changes(cache, TOP_ROWS))
     return FirstFrame(abbreviated(places.home), tuple(pending.waiting(QUEUES[0]) or pending.waiting(CHANGES)))

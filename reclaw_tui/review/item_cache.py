@@ -15,6 +15,8 @@ from reclaw_tui.text.safe import well_formed
 if TYPE_CHECKING:
     from reclaw_tui.recall.statements import Statements
 
+# What a start shows first. More than a screen holds, since some are deferred or folded.
+TOP_ROWS = 150
 _COLUMNS = ", ".join(Item._fields)
 _LISTED_AT_ONCE = 2000
 _READ_AT_ONCE = 20

@@ -19,7 +19,7 @@ from reclaw_tui.review.entries.ids import name_in
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.flagging import Flagger, in_order, with_links
 from reclaw_tui.review.forgotten import Forgotten
-from reclaw_tui.review.item_cache import Described, ItemCache, newest_waiting, unreadable
+from reclaw_tui.review.item_cache import TOP_ROWS, Described, ItemCache, newest_waiting, unreadable
 from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.review.queue_owner import QueueOwner
 from reclaw_tui.review.record_checks import RecordChecks
@@ -32,7 +32,7 @@ from reclaw_tui.storage.schema import DEFERRALS
 from reclaw_tui.storage.stores import Stores
 
 _LOADED_AT_ONCE = 500
-_LONG_QUEUE, _TOP = 2000, 150
+_LONG_QUEUE = 2000
 _INDEXED_WITH_A_DECISION = 40
 _COMPARED_WITH_A_DECISION = 10
 _SCANNED = "scanned"
@@ -106,7 +106,7 @@ class Queues:
         hidden = (key for owner in self._owners for key in owner.hidden_keys())
         shown = {key for key in (*self.pending.keys(), *hidden) if self.item_cache.can_hold(key)}
         if not shown:
-            tops = (item for pane in QUEUES for item in newest_waiting(self.cache, pane, _TOP))
+            tops = (item for pane in QUEUES for item in newest_waiting(self.cache, pane, TOP_ROWS))
             self._take(list(tops) if top_only else self.item_cache.waiting())
         keys = sorted(shown | self.item_cache.waiting_keys()) if shown else []
         for start in range(0, len(keys), _LOADED_AT_ONCE):
@@ -116,7 +116,7 @@ class Queues:
                 self._place(key, None)
             self._take(waiting)
             yield Progress("Reading the queues", start, len(keys) * self.is_partial)
-        yield from self.entries.load(_TOP * top_only)
+        yield from self.entries.load(TOP_ROWS * top_only)
         self.revision += 1
 
     def _take(self, waiting: list[Item]) -> None:

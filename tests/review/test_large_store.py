@@ -55,7 +55,7 @@ def test_one_that_came_with_a_new_record_is_found_soon(host, large, reclaw, monk
 def test_a_long_queue_opens_with_its_top_and_then_is_whole(host, backend, monkeypatch):
     whole = backend.items("drafts", Query())
     monkeypatch.setattr("reclaw_tui.review.queues._LONG_QUEUE", 5)
-    monkeypatch.setattr("reclaw_tui.review.queues._TOP", 3)
+    monkeypatch.setattr("reclaw_tui.review.queues.TOP_ROWS", 3)
     with closing(Backend(backend.places, backend.settings)) as second:
         second.open(top_first=True)
         top = list(second.items("drafts", Query()))
