@@ -16,12 +16,12 @@ from tests.support import host as sample
 STOPPED_INSIDE = """
 import os, signal
 from reclaw_tui.cli.main import main
-from reclaw_tui.storage.database import Database
+from reclaw_tui.storage import row_changes
 signal.signal(signal.SIGTSTP, signal.SIG_DFL)
-def apply(*arguments, apply=Database.apply):
+def apply(*arguments, apply=row_changes.apply):
     os.kill(os.getpid(), signal.SIGTSTP)
     apply(*arguments)
-Database.apply = apply
+row_changes.apply = apply
 main()
 """
 
