@@ -113,3 +113,13 @@ async def test_a_form_shows_what_the_agent_wrote_meanwhile_before_replacing_it(w
         await operator.press("ctrl+s")
         await operator.sees("Ring first.")
         assert ws.read() == theirs
+
+
+@in_event_loop
+async def test_the_gauge_leaves_room_to_say_that_the_detail_goes_on(ws, open_backend):
+    ws.write(
+        "## Hosts\n" + "".join(f"- Shelf {'abcdefgh'[n % 8] * (n + 3)} holds spares.\n" for n in range(60))
+    )
+    async with operating(open_backend(), (72, 24)) as operator:
+        await operator.sees("MEMORY.md:")
+        assert any("%" in line and "more lines: J" in line for line in operator.screen.splitlines())

@@ -85,7 +85,9 @@ class Panels:
             return [
                 top,
                 *self._inside(shown),
-                border(BOTTOM, width, titles.gauge or titles.narrowing, titles.more or titles.position),
+                _border_keeping_right(
+                    BOTTOM, width, titles.gauge or titles.narrowing, titles.more or titles.position
+                ),
             ]
         if areas.detail.y == areas.rows.y:
             left = areas.rows.width + 2
@@ -94,23 +96,22 @@ class Panels:
                 *self._inside(listed, shown),
                 joined(
                     border(BOTTOM, left, titles.narrowing, titles.position),
-                    border(BOTTOM, width - left, titles.gauge, titles.more),
+                    _border_keeping_right(BOTTOM, width - left, titles.gauge, titles.more),
                 ),
             ]
         position = joined(titles.narrowing, styled(" · " * bool(titles.narrowing), "muted"), titles.position)
-        room = width - position.cell_len - 9
-        title = (
-            titles.detail
-            if titles.detail.cell_len <= room
-            else fitted(titles.detail, room)
-            if room > 8
-            else _BLANK
-        )
-        middle = border(MIDDLE, width, title, position)
         return [
             top,
             *self._inside(listed),
-            middle,
+            _border_keeping_right(MIDDLE, width, titles.detail, position),
             *self._inside(shown),
-            border(BOTTOM, width, titles.gauge, titles.more),
+            _border_keeping_right(BOTTOM, width, titles.gauge, titles.more),
         ]
+
+
+def _border_keeping_right(corners: str, width: int, left: Text, right: Text) -> Text:
+    """The left title is cut to make room."""
+    room = width - right.cell_len - 9
+    if right and left.cell_len > room:
+        left = fitted(left, room) if room > 8 else _BLANK
+    return border(corners, width, left, right)
