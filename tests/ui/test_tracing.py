@@ -73,3 +73,13 @@ async def test_a_sessions_draft_shows_its_transcript(demo):
         await operator.press("2", "/", *"snapshots", "enter", "T")
         assert "Transcript" in operator.screen and "Good. Is it back?" in operator.screen
         assert "│ 2026-11-25" in operator.screen and "│ 2026-12-01" in operator.screen
+
+
+@in_event_loop
+async def test_the_blame_of_a_conflict_says_which_row_is_which(host, open_backend):
+    async with operating(open_backend()) as operator:
+        await operator.press("3", *"/postgres", "enter", "B")
+        await operator.sees("Blame of")
+        rows = [row.plain for row in operator.controller.dialog.rows]
+        assert ["5432" in row for row in rows] == [True, False]
+        assert ["6432" in row for row in rows] == [False, True]

@@ -49,7 +49,7 @@ class BlameDialog(Choosing):
                 *(Choice(one, 0, recall) for recall in one.given[:_GIVEN_LISTED]),
             )
         ]
-        self.rows = list(map(_row, self._choices))
+        self.rows = [_row(choice, is_alone=len(blames) == 1) for choice in self._choices]
 
     def again(self) -> "BlameDialog":
         """To come back to, since a dialog that was closed cannot be shown again."""
@@ -91,7 +91,7 @@ class BlameDialog(Choosing):
             self.refusal = one_line(f"{key} does nothing until this is closed.")
 
 
-def _row(choice: Choice) -> Text:
+def _row(choice: Choice, is_alone: bool) -> Text:
     if recall := choice.recall:
         start = f"{'given':<6}{wording.when(recall.at):<18}"
         return joined(
@@ -103,5 +103,5 @@ def _row(choice: Choice) -> Text:
     said = one_line(shorten(version.text, 200)) if version.text else styled("left memory", "danger")
     start = f"{choice.number:<6}{wording.when(version.at):<18}"
     who = cell(wording.who(version), 23, "accent" if version.by else "muted")
-    # The only version is shown whole just below.
-    return joined(styled(start, "muted"), who, said if choice.blame.versions[1:] else "")
+    # The only version of the only item is shown whole just below.
+    return joined(styled(start, "muted"), who, "" if is_alone and not choice.blame.versions[1:] else said)
