@@ -84,7 +84,7 @@ class Invocation:
 
         recaller = Recaller(self.places, self.settings, read_only=self.read_only)
         self._opened.append(recaller)
-        if lessons_waiting(recaller.stores):
+        if lessons_waiting(recaller.stores) or self.places.former:
             self._recovered_backend()
         else:
             for notice in (*gather(recaller.stores), *self.places.warnings):

@@ -34,7 +34,7 @@ class Damage(NamedTuple):
         )
         return (
             f"{name}, about {quoted(self.title)}, is damaged. {effect} Other decisions go on, and what is "
-            f"left of it stays in row {self.row} of the database's table reclaw_entries."
+            f"left of it stays in row {self.row} of the history's table reclaw_entries."
         )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import ReclawError, Refused, Stale, Unreadable
 from reclaw_tui.storage import files
+from reclaw_tui.storage.access import Access
 from reclaw_tui.storage.folder import Folder
 
 
@@ -63,8 +64,9 @@ class FileWrite:
 
     def stage(self, durable: bool = True) -> None:
         if self.change.after is not None:
+            access = Access(self.change.mode & 0o777) if self.change.mode else None
             with writing(self.target):
-                files.stage(self.staged, self.target, self.change.after, self.change.mode, durable)
+                files.stage(self.staged, self.target, self.change.after, access, durable)
 
     def commit(self, durable: bool = True) -> None:
         with writing(self.target), self.folder.guard(self.change.path):
@@ -72,7 +74,7 @@ class FileWrite:
             if self.change.after is None:
                 self.target.unlink()
             else:
-                self.staged.replace(self.target)
+                files.put(self.staged, self.target)
             self.touched = True
             if durable:
                 files.sync_folder(self.target.parent)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from reclaw_tui.journal.damage import set_aside
+from reclaw_tui.journal.file_write import FileWrite
 from reclaw_tui.journal.file_writes import discard_leftovers, file_writes
 from reclaw_tui.journal.history import History
 from reclaw_tui.journal.recording import Recorder, Step
-from reclaw_tui.model.changes import Change, FileChange, LineChange, remote_change
+from reclaw_tui.journal.text_write import Notes
+from reclaw_tui.model.changes import Change, FileChange, TextChange, remote_change
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.log import LogEntry, past_tense
 from reclaw_tui.storage.stores import Stores
@@ -14,11 +16,11 @@ from reclaw_tui.text.phrases import quoted
 
 
 class Recovery:
-    def __init__(self, stores: Stores) -> None:
-        self._stores = stores
-        self._database = stores.database
-        self._history = History(stores.database)
-        self._recorder = Recorder(stores.database)
+    def __init__(self, stores: Stores, notes: Notes) -> None:
+        self._stores, self._notes = stores, notes
+        self._database = stores.history
+        self._history = History(stores)
+        self._recorder = Recorder(stores)
 
     def local(self, before: Sequence[Change] = ()) -> list[str]:
         """Changes that stay on this host never wait for the network."""
@@ -52,16 +54,18 @@ class Recovery:
         step = self._history.step(entry.step) or Step("", entry.action)
         if remote_change(changes):
             return ""
-        roots = (self._stores.root_of(c.folder) for c in changes if isinstance(c, FileChange | LineChange))
-        if not all(root and root.is_dir() for root in roots):
+        roots = (self._stores.root_of(c.folder) for c in changes if isinstance(c, FileChange | TextChange))
+        if not all(roots):
             # It belongs to a store that this run was not pointed at.
             return ""
         what = f"{past_tense(step.action, entry.subjects).lower()} {quoted(entry.title)}"
         try:
-            writes = file_writes(self._stores, changes)
+            writes = file_writes(self._stores, self._notes, changes)
         except Refused as error:
             return f"An interrupted decision is still to be finished ({what}): {error}"
         try:
+            if not self._recorder.has_rows(entry.id, changes):
+                raise Refused("it had not begun.")
             for write in writes:
                 write.complete()
         except Refused as error:
@@ -73,7 +77,7 @@ class Recovery:
         finally:
             for write in writes:
                 write.discard()
-        for write in writes:
+        for write in (write for write in writes if isinstance(write, FileWrite)):
             write.announce(step.actor, step.reason)
         self._recorder.finish([entry.id])
         return f"Finished an interrupted decision: {what}."

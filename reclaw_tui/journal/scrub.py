@@ -8,13 +8,17 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
-from reclaw_tui.journal.encoding import decode, encode
-from reclaw_tui.model.changes import Change, Hunk, LineChange, RemoteChange, RowChange, Value
-from reclaw_tui.model.errors import Refused
+from reclaw_tui.journal.encoding import Stored, StoredText, decode, encode
+from reclaw_tui.model.changes import RemoteChange, RowChange, Value
+from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
+from reclaw_tui.model.texts import decoded, encoded
 from reclaw_tui.storage import schema
 from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.erasing.cleaner import Cleaner
+from reclaw_tui.storage.history.database import DEPARTED, FILES, TEXTS
+from reclaw_tui.storage.history.files import NEW_STAMP
+from reclaw_tui.storage.history.texts import rewritten
 
 ENTRIES = "reclaw_entries"
 _META = "reclaw_meta"
@@ -23,6 +27,7 @@ _AT_ONCE = 500
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Cell:
+    database: Database
     table: str
     rowid: int
     column: str
@@ -77,11 +82,11 @@ class RowSweep:
             return
         for column, is_text, content in cells:
             before = content.decode("utf-8", "replace") if is_text else content
-            is_journal = (table, column) == (ENTRIES, "changes")
-            after = self._changes(str(before)) if is_journal else self._cleaner.cell(column, before)
+            own = {(ENTRIES, "changes"): self._changes, (TEXTS, "delta"): self._delta}.get((table, column))
+            after = own(str(before)) if own else self._cleaner.cell(column, before)
             if after != before:
                 written = after if isinstance(after, bytes) else str(after).encode("utf-8", "replace")
-                yield Cell(table, int(str(row[0])), column, content, written, is_text)
+                yield Cell(self._database, table, int(str(row[0])), column, content, written, is_text)
 
     def _changes(self, stored: str) -> str:
         try:
@@ -91,24 +96,28 @@ class RowSweep:
         cleaned = list(map(self._change, changes))
         return stored if cleaned == changes else encode(cleaned)
 
-    def _change(self, change: Change) -> Change:
+    def _delta(self, stored: str) -> str:
+        def cleaned(text: str) -> str:
+            result = decoded(self._cleaner.file(encoded(text)))
+            # A block of UTF-16 has lost the mark by which it would be known.
+            plain = result.replace("\0", "")
+            return (
+                self._cleaner.text(plain) if plain != result and self._cleaner.eraser.holds(plain) else result
+            )
+
+        try:
+            return rewritten(stored, cleaned)
+        except Unreadable:
+            return self._cleaner.text(stored)
+
+    def _change(self, change: Stored) -> Stored:
         if isinstance(change, RowChange | RemoteChange):
             rows = [row and self._cleaner.row(row) for row in (change.before, change.after)]
             return replace(change, before=rows[0], after=rows[1])
-        if isinstance(change, LineChange):
-            hunks = tuple(map(self._hunk, change.hunks))
-            # With other lines, it no longer fits either version of the file exactly.
-            unknown = {"before": change.before and "-", "after": change.after and "--"}
-            return change if hunks == change.hunks else replace(change, hunks=hunks, **unknown)  # type: ignore[arg-type]
+        if isinstance(change, StoredText):
+            return change
         before, after = (side and self._cleaner.file(side) for side in (change.before, change.after))
         return replace(change, before=before, after=after)
-
-    def _hunk(self, hunk: Hunk) -> Hunk:
-        def lines(side: tuple[str, ...]) -> tuple[str, ...]:
-            cleaned = self._cleaner.text(text := "".join(side))
-            return side if cleaned == text else tuple(cleaned.splitlines(keepends=True))
-
-        return replace(hunk, removed=lines(hunk.removed), added=lines(hunk.added))
 
     def clean(self, cells: Sequence[Cell]) -> None:
         """All or none. A cell that the agent has written since is left for the next search."""
@@ -122,6 +131,9 @@ class RowSweep:
                     f"WHERE rowid = ? AND CAST({column} AS BLOB) = ?",
                     [cell.after, cell.rowid, cell.before],
                 )
+            if any(cell.table in (TEXTS, DEPARTED) for cell in cells):
+                # Other processes must let go of the texts that they have read.
+                db.execute(f"UPDATE {FILES} SET {NEW_STAMP}")
 
 
 @dataclass(frozen=True, slots=True)

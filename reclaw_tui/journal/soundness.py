@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from reclaw_tui.journal.encoding import decode
-from reclaw_tui.model.changes import Change, FileChange, Hunk, LineChange, RemoteChange, Row, RowChange, Value
+from reclaw_tui.journal.encoding import Stored, StoredText, decode
+from reclaw_tui.model.changes import FileChange, RemoteChange, Row, RowChange, Value
 from reclaw_tui.model.errors import Refused, Stale
 from reclaw_tui.storage import schema
 
@@ -20,7 +20,7 @@ class Damaged(Stale):
         super().__init__(f"its entry in the journal is damaged{how}.")
 
 
-def sound_changes(stored: Value) -> list[Change]:
+def sound_changes(stored: Value) -> list[Stored]:
     """Raises Damaged."""
     try:
         changes = decode(stored) if isinstance(stored, str) and stored.lstrip().startswith("[") else None
@@ -28,14 +28,10 @@ def sound_changes(stored: Value) -> list[Change]:
             raise Damaged
     except (Refused, RecursionError, ValueError):
         raise Damaged from None
-    for path in (PurePath(change.path) for change in changes if isinstance(change, FileChange | LineChange)):
+    for path in (PurePath(change.path) for change in changes if isinstance(change, FileChange)):
         if path.is_absolute() or ".." in path.parts or not path.name:
             raise Damaged(f": {path} is outside its store")
     return changes
-
-
-def _all(kind: type, values: Iterable[object]) -> bool:
-    return all(isinstance(value, kind) for value in values)
 
 
 def _is_text(value: object) -> bool:
@@ -47,7 +43,13 @@ def _from_files(values: Iterable[object]) -> bool:
     return all(isinstance(value, str) and not _NO_BYTE.search(value) for value in values)
 
 
-def _is_sound(change: Change) -> bool:
+def _is_sound(change: Stored) -> bool:
+    if isinstance(change, StoredText):
+        sides = change.file, change.reviewed
+        numbers = (change.of, *change.file, *change.reviewed)
+        return all(len(side) in (0, 2) for side in sides) and all(
+            type(n) is int and _is_cell(n) for n in numbers
+        )
     if isinstance(change, RowChange | RemoteChange):
         rows = [row for row in (change.before, change.after) if row is not None]
         known = (
@@ -56,10 +58,7 @@ def _is_sound(change: Change) -> bool:
         return known and _is_text(change.key) and bool(rows) and all(map(_is_row, rows))
     if not _from_files((change.folder, change.path)) or "\0" in change.path:
         return False
-    if isinstance(change, FileChange):
-        return change.mode is None or (isinstance(change.mode, int) and 0 <= change.mode <= 0o177777)
-    checksums = (side for side in (change.before, change.after) if side is not None)
-    return _all(str, checksums) and all(map(_is_hunk, change.hunks))
+    return change.mode is None or (isinstance(change.mode, int) and 0 <= change.mode <= 0o177777)
 
 
 def _is_row(row: Row) -> bool:
@@ -70,12 +69,3 @@ def _is_cell(value: object) -> bool:
     if isinstance(value, int):
         return -(2**63) <= value < 2**63
     return _is_text(value) or isinstance(value, float | bytes | None)
-
-
-def _is_hunk(hunk: Hunk) -> bool:
-    return (
-        _all(tuple, (hunk.removed, hunk.added, hunk.under, hunk.twins))
-        and _from_files((*hunk.removed, *hunk.added, *hunk.under, hunk.above, hunk.below))
-        and _all(int, (hunk.line, hunk.gap, *hunk.twins))
-        and len(hunk.twins) == 2
-    )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reclaw_tui.journal.history import History
 from reclaw_tui.journal.scrub import ENTRIES
-from reclaw_tui.model.changes import Change, FileChange, LineChange
+from reclaw_tui.model.changes import Change, FileChange, TextChange
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.storage import files, schema
 from reclaw_tui.storage.erasing.cleaner import texts_of_file, texts_of_row
@@ -54,7 +54,7 @@ class Versions:
     def of_origins(self, name: str) -> Iterator[Version]:
         """Those of the files that a decision made this row or file from, such as a record's draft."""
         for _, changes in self._entries(name):
-            if any(_name(change) == name and change.before is None for change in changes):
+            if any(_name(c) == name and not isinstance(c, TextChange) and c.before is None for c in changes):
                 for change in changes:
                     if isinstance(change, FileChange) and change.folder in self._stores.folders:
                         yield from self.of_file(change.folder, change.path)
@@ -67,7 +67,7 @@ class Versions:
     def _journalled(self, name: str) -> Iterator[Version]:
         for entry, changes in self._entries(name):
             for change in (change for change in changes if _name(change) == name):
-                if isinstance(change, LineChange):
+                if isinstance(change, TextChange):
                     continue
                 for side in filter(None, (change.before, change.after)):
                     texts = texts_of_file(side) if isinstance(side, bytes) else texts_of_row(side)
@@ -75,4 +75,4 @@ class Versions:
 
 
 def _name(change: Change) -> str:
-    return change.path if isinstance(change, FileChange | LineChange) else change.key
+    return change.path if isinstance(change, FileChange | TextChange) else change.key

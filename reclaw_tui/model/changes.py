@@ -3,6 +3,9 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from reclaw_tui.model.texts import Text
 
 Value = str | int | float | bytes | None
 Row = Mapping[str, Value]
@@ -36,48 +39,33 @@ class FileChange:
         return replace(self, before=self.after, after=self.before)
 
 
-@dataclass(frozen=True, slots=True)
-class Hunk:
-    """The lines of one entry, with their endings, and enough to find their place in a file that changed."""
-
-    # From 0, in the file as it was.
-    line: int
-    removed: tuple[str, ...]
-    added: tuple[str, ...]
-    # Digests of its headings and parent bullets, and of the siblings on each side.
-    under: tuple[str, ...] = ()
-    above: str = ""
-    below: str = ""
-    # How many blank lines are above it.
-    gap: int = 0
-    # How many other entries there say what is removed, and what is added.
-    twins: tuple[int, int] = (0, 0)
-
-
 def checksum(data: bytes | None) -> str | None:
     return None if data is None else hashlib.sha256(data).hexdigest()
 
 
-@dataclass(frozen=True, slots=True)
-class LineChange:
-    """Some lines of a file that its agent writes too."""
+class Rewrite(NamedTuple):
+    before: Text
+    after: Text
 
+    def reversed(self) -> "Rewrite":
+        return Rewrite(self.after, self.before)
+
+
+@dataclass(frozen=True, slots=True)
+class TextChange:
+    """Of a file that its agent writes too: what becomes of the file, of its reviewed text, or of both."""
+
+    # The key of its store. Blank if that is not open, and the path is then the whole one.
     folder: str
     path: str
-    hunks: tuple[Hunk, ...]
-    # The checksums of the whole file, or None for its absence.
-    before: str | None
-    after: str | None
+    file: Rewrite | None = None
+    reviewed: Rewrite | None = None
     # It follows from a decision about something else, which goes ahead if the file cannot be changed.
     optional: bool = False
 
-    def reversed(self) -> "LineChange":
-        hunks, shift = [], 0
-        for hunk in self.hunks:
-            line, twins = hunk.line + shift, hunk.twins[::-1]
-            hunks.append(replace(hunk, line=line, removed=hunk.added, added=hunk.removed, twins=twins))
-            shift += len(hunk.added) - len(hunk.removed)
-        return replace(self, hunks=tuple(hunks), before=self.after, after=self.before)
+    def reversed(self) -> "TextChange":
+        file, reviewed = (side and side.reversed() for side in (self.file, self.reviewed))
+        return replace(self, file=file, reviewed=reviewed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +82,7 @@ class RemoteChange:
         return replace(self, before=self.after, after=self.before)
 
 
-Change = RowChange | RemoteChange | FileChange | LineChange
+Change = RowChange | RemoteChange | FileChange | TextChange
 
 
 def remote_change(changes: Iterable[Change]) -> RemoteChange | None:

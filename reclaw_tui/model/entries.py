@@ -6,8 +6,6 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from reclaw_tui.model.changes import LineChange
-
 Lines = tuple[str, ...]
 
 
@@ -29,6 +27,11 @@ class Role(StrEnum):
     def is_content(self) -> bool:
         """The rest is audited too, and listed only if it is flagged."""
         return self in (Role.STATEMENT, Role.TURN)
+
+    @property
+    def is_structure(self) -> bool:
+        """It arranges entries, and travels with them."""
+        return self in (Role.HEADING, Role.STRUCTURE)
 
 
 class Entry(NamedTuple):
@@ -53,8 +56,6 @@ class Entry(NamedTuple):
     timed: bool = False
     # If it belongs to a log: the first line of its record, without the numbers.
     shape: str = ""
-    # How many blank lines are above it.
-    gap: int = 0
     channel: str = ""
     # The agent's program copied it here from another entry.
     promoted: bool = False
@@ -64,6 +65,10 @@ class Entry(NamedTuple):
     claim: str = ""
     # What only its store can tell: flags, each with its reason.
     remarks: tuple[tuple[str, str], ...] = ()
+    # Of a line in an index, the path of the file that it stands for.
+    about: str = ""
+    # What else the agent is told of it, such as its line in an index. It is searched too.
+    aside: str = ""
 
     @property
     def end(self) -> int:
@@ -84,6 +89,10 @@ class Document(NamedTuple):
     authored: bool = False
     # The whole of it is one entry, however it is reworded.
     is_one_entry: bool = False
+    # One of its store's `kinds`.
+    kind: str = "memory"
+    # The same for every path that leads to one file.
+    inode: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,54 +137,3 @@ class PromptUse(NamedTuple):
         if self.is_over:
             return f"{self.size:,} {self.unit}, over the limit of {self.limit:,}"
         return f"{self.size:,}{f' of {self.limit:,}' * bool(self.limit)} {self.unit} loaded"
-
-
-# An edit names entries by their place in `Content.entries`.
-
-
-@dataclass(frozen=True, slots=True)
-class Remove:
-    place: int
-    # One on each side, for a heading that we added with them.
-    with_blank_lines: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Reword:
-    """Its bullet and its markers stay."""
-
-    place: int
-    text: str
-    # New values for those of its store's `fields` that change too.
-    fields: tuple[tuple[str, str], ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Replace:
-    """With lines that it once had."""
-
-    place: int
-    lines: Lines
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Insert:
-    """Beside a former sibling if one is left, and else last under its parent."""
-
-    lines: Lines
-    parent: "int | Insert | None" = None
-    after: "int | Insert | None" = None
-    before: int | None = None
-    gap: int = 0
-
-
-Edit = Remove | Reword | Replace | Insert
-
-
-class Plan(NamedTuple):
-    """What some edits come to."""
-
-    changes: tuple[LineChange, ...]
-    result: Content
-    # For each stretch that changes: the places of its entries before, and after.
-    stretches: tuple[tuple[list[int], list[int]], ...]

@@ -1,5 +1,6 @@
 """The rows of the panes."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from reclaw_tui.text.safe import well_formed
@@ -14,6 +15,8 @@ LOG = "log"
 # An item in one of these is counted in its tab and listed without a filter.
 WAITING = frozenset({"pending", "open", "unreadable", "locked"})
 DEFERRED = "deferred"
+
+ADDED, EDITED, REMOVED, MOVED = "added", "edited", "removed", "moved"
 
 LONGEST_TITLE = 200
 # The filter reads this much of an item; all waiting items are held in memory.
@@ -51,7 +54,7 @@ class Item(NamedTuple):
     grounds: str = ""
     # In a folded row, how many more it stands for.
     copies: int = 0
-    # Of an entry of a file: added, edited or removed; its place; and whether it falls out of the prompt.
+    # Of an entry of a file: its kind of change; its place; and whether it falls out of the prompt.
     change: str = ""
     line: int = 0
     heading: str = ""
@@ -63,15 +66,54 @@ class Item(NamedTuple):
     # The name of the source that holds it, and the folder of the project that it belongs to.
     agent: str = ""
     project: str = ""
+    # The cache keeps the fields down to here.
+    # Of an entry: its agent as people call it, and its store's key.
+    owner: str = ""
+    folder: str = ""
+    # Of a change: its place among those of its file, and what goes with it in other files.
+    place: int = 0
+    partners: tuple["Partner", ...] = ()
+    # Of a row of a tree.
+    branch: "Branch | None" = None
 
     @property
     def deferral(self) -> str:
         """The key of its deferral. A change that changes again was not deferred."""
-        return f"{self.key}@{self.version}" if self.change else self.key
+        return f"{self.key}@{self.version.partition('.')[0]}" if self.change else self.key
+
+    @property
+    def files(self) -> list[tuple[str, str]]:
+        """Of a change: the store's key and the path of its own file, and of the one that it has left."""
+        own = [(self.folder, self.source.partition(":")[2])] * bool(self.folder)
+        return own + [(one.folder, one.path) for one in self.partners if not one.is_index_line]
 
     @property
     def path(self) -> str:
         return self.key.partition(":")[2]
+
+
+class Partner(NamedTuple):
+    """The removal that makes a change a move, or the line of an index that changes with its file."""
+
+    folder: str
+    path: str
+    owner: str
+    heading: str
+    place: int
+    is_index_line: bool
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Branch:
+    """How a row stands in a tree."""
+
+    # What a key on it decides, each as it was when the row was made.
+    items: tuple[Item, ...]
+    depth: int
+    label: str
+    remark: str = ""
+    # None if it has no rows under it.
+    is_open: bool | None = None
 
 
 class Progress(NamedTuple):

@@ -17,7 +17,7 @@ from reclaw_tui.storage.discovery.places import Places
 # The key under which the cache says which model made its vectors.
 VECTOR_SPACE = "vector space"
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 19
+_FORMAT = 20
 META = "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
 _TABLES = (
     META,
@@ -65,6 +65,7 @@ _TABLES = (
     "CREATE INDEX near_by_other ON near (other)",
     """CREATE TABLE documents (
         folder TEXT, path TEXT, stamp TEXT, recorded INTEGER, problem TEXT, use TEXT,
+        fate TEXT, in_prompt INTEGER, one_entry INTEGER,
         PRIMARY KEY (folder, path))""",
     "CREATE INDEX documents_loaded ON documents (folder) WHERE use != ''",
     "CREATE INDEX documents_unread ON documents (folder) WHERE problem != ''",
@@ -75,7 +76,8 @@ _TABLES = (
         change TEXT,
         changed_at REAL, before TEXT, group_key TEXT, grounds TEXT, cut INTEGER, origin TEXT,
         version TEXT, statements TEXT, shape TEXT, standing INTEGER, dated INTEGER,
-        project TEXT, scope TEXT, claim TEXT)""",
+        project TEXT, scope TEXT, claim TEXT, shown TEXT, place INTEGER, link TEXT, owner TEXT,
+        about TEXT, aside TEXT)""",
     "CREATE INDEX entries_by_document ON entries (folder, path)",
     "CREATE INDEX entries_by_age ON entries (source, status, created)",
     "CREATE INDEX entries_cut ON entries (source) WHERE cut",
@@ -218,6 +220,10 @@ class Cache:
     def announce(self) -> None:
         """Have a write of our own taken in as if another process had made it."""
         self._seen = -1
+
+    def changed_unseen(self) -> bool:
+        """Whether the next `changed_by_others` will be true."""
+        return self._seen != self._data_version()
 
     def changed_by_others(self) -> bool:
         """Whether another process has written since the last call."""

@@ -54,18 +54,20 @@ class Arrivals:
         self._seen = state
 
     def _new_in(self, source: Source) -> list[str]:
-        history, database = self._context.stores.entries, self._context.stores.database
-        records = self.may_record and not database.read_only
-        if not (records or history.has_looked(source.name)) or (stored := source.stored_keys()) is None:
-            return []
-        if not history.has_looked(source.name):
-            # A host that has nothing yet is not worth making a database for.
-            if (names := [name for name, _ in stored]) or database.tables():
-                with suppress(StoreError):
-                    history.set_baseline(source.name, names)
+        known, records = (
+            self._context.stores.known,
+            self.may_record and not self._context.stores.history.read_only,
+        )
+        if source.name not in self._baselines and (baseline := known.baseline(source.name)) is not None:
+            self._baselines[source.name] = baseline
+        if not (records or source.name in self._baselines) or (stored := source.stored_keys()) is None:
             return []
         if source.name not in self._baselines:
-            self._baselines[source.name] = history.baseline(source.name) or set()
+            # A host that has nothing yet is not worth making a history for.
+            if (names := [name for name, _ in stored]) or self._context.stores.places.any_store:
+                with suppress(StoreError):
+                    known.set_baseline(source.name, names)
+            return []
         return self._beyond_baseline(source, stored)
 
     def _beyond_baseline(self, source: Source, stored: Iterable[tuple[str, str]]) -> list[str]:
@@ -102,5 +104,10 @@ class Arrivals:
             flags.update(flags_of(self._queues.flagger.of_text(self._kinds[item.kind].plain_text(item))))
         waiting = item._replace(key=arrival_key(key), kind=KIND, pane=CHANGES, status="pending", members=())
         return waiting._replace(
-            source=source.name, agent=source.name, category="added", change="added", flags=in_order(flags)
+            source=source.name,
+            agent=source.name,
+            owner=source.name,
+            category="added",
+            change="added",
+            flags=in_order(flags),
         )

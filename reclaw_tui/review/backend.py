@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING
@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 from reclaw_tui.journal.actor import current_actor
 from reclaw_tui.journal.writer import Journal
 from reclaw_tui.model.clock import local, now
-from reclaw_tui.model.detail import Alert, Block, Heading
+from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.entries import PromptUse
 from reclaw_tui.model.errors import NeedsConsent, Refused, Stale, StoreError, UsageError
-from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANES, Item, Progress
+from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANES, Branch, Item, Progress
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.recall.cache import open_cache
+from reclaw_tui.recall.cache import Cache, open_cache
 from reclaw_tui.review import evidence, registry
 from reclaw_tui.review.arrivals import Arrivals
 from reclaw_tui.review.decisions import Decisions
@@ -26,6 +26,7 @@ from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.kinds.blocks import ago, muted
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.kinds.lookup import Kinds
+from reclaw_tui.review.opening import open_stores
 from reclaw_tui.review.ordering import arranged
 from reclaw_tui.review.pending_items import newest_first
 from reclaw_tui.review.query import Query
@@ -34,12 +35,13 @@ from reclaw_tui.review.shapes import is_log
 from reclaw_tui.review.source import Context, Source
 from reclaw_tui.review.tidying import diff_blocks
 from reclaw_tui.review.triage import Triage, suggestion_for, triage
+from reclaw_tui.review.upgrade.start import upgrade
 from reclaw_tui.storage.discovery.places import Places, abbreviated
 from reclaw_tui.storage.flag_settings import load_rules
 from reclaw_tui.storage.merging.gathering import gather
 from reclaw_tui.storage.settings import Settings
-from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.unsaved import Unsaved, unsaved_folder_of
+from reclaw_tui.text.phrases import changes_in_words
 from reclaw_tui.text.safe import collapse, one_line
 
 if TYPE_CHECKING:
@@ -63,26 +65,27 @@ class Backend:
         cache_folder: Path | None = None,
         unsaved_folder: Path | None = None,
     ) -> None:
-        self.places = places
+        self.stores, self._scratch = open_stores(places, read_only)
+        self.places = places = self.stores.places
         self.settings = settings
-        self.read_only = read_only
+        self.read_only = self.stores.database.read_only
         self.actor = actor or current_actor()
         self.rules = load_rules(settings, places)
         self.lock = RLock()
-        self.stores = Stores(places, read_only=read_only)
+        self._is_upgraded, self._asked_read_only = False, read_only
         sources: list[Source] = [registry.load(n)(self.stores, settings) for n in registry.sources_of(places)]
         for source in sources:
             self._mount(source)
-        self.cache = open_cache(places, cache_folder)
+        self.cache = Cache(None) if self._scratch else open_cache(places, cache_folder)
         self.unsaved = Unsaved(unsaved_folder or unsaved_folder_of(places), self.actor)
         self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"), sources)
         self.context = Context(self.stores, self.queues, settings, sources)
-        self.journal = Journal(self.stores, self.queues.entries.vouch)
+        self.journal = Journal(self.stores, self.queues.entries.notes)
         self.kinds = Kinds(self.context)
         self.arrivals = Arrivals(self.context, self.kinds)
         self.queues.listeners.append(self.arrivals.absorb)
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
-        self._files_report: tuple[int, tuple[list[PromptUse], list[str]]] | None = None
+        self._files_report: tuple[int, tuple[list[tuple[str, PromptUse]], list[str]]] | None = None
 
     def _mount(self, source: Source) -> None:
         """Let the journal write to it."""
@@ -92,7 +95,7 @@ class Backend:
         if source.is_remote:
             stores.services[source.name] = source.remote_write
         for store in source.document_stores:
-            stores.writers |= store.writers()
+            stores.writers[store.key] = store.folder
             if notes := store.synced_notes():
                 stores.notes |= dict.fromkeys(store.agents, notes)
 
@@ -143,20 +146,32 @@ class Backend:
         if "traces" in vars(self.context):
             self.traces.close()
 
+    def _upgrade(self) -> list[str]:
+        if self._is_upgraded:
+            return []
+        notices = upgrade(self.stores, self.queues.entries.document_stores.values())
+        self.stores.history.read_only, self._is_upgraded = self.read_only, True
+        if self._scratch and not self._asked_read_only:
+            notices.append(
+                f"Nothing can be changed until the owner of {self.places.home} has run this reclaw once."
+            )
+        return notices
+
     def recover(self) -> list[str]:
         """Finish what a crash left half done. Returns what the operator should be told."""
         with self.lock:
             self.stores.database.revision()
+            upgraded = self._upgrade()
             try:
                 recovered = self.journal.recover()
             except (StoreError, Refused) as error:
                 recovered = [f"An interrupted decision is still to be finished. {error}"]
-        return [*self.places.warnings, *recovered]
+        return [*self.places.warnings, *upgraded, *recovered]
 
     def open(self, top_first: bool = False) -> list[str]:
         """Recover, and load what the cache holds."""
         with self.lock:
-            notices = gather(self.stores) + self.recover()
+            notices = self._upgrade() + gather(self.stores) + self.recover()
             self.queues.adopt_rules()
             self.queues.load(top_first)
         return notices
@@ -166,6 +181,8 @@ class Backend:
             self._close_indexes()
             self.stores.close()
             self.cache.close()
+            if self._scratch:
+                self._scratch.cleanup()
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: wholly, or with the database and the given files."""
@@ -229,14 +246,14 @@ class Backend:
         ]
         return [] if places.any_store else [abbreviated(path) for path in sought]
 
-    def files_report(self) -> tuple[list[PromptUse], list[str]]:
-        """How much of the always-loaded files reaches the prompt, and what was not read."""
+    def files_report(self) -> tuple[list[tuple[str, PromptUse]], list[str]]:
+        """How much of each agent's always-loaded files reaches the prompt, and what was not read."""
         with self.lock:
             entries = self.queues.entries
             if self._files_report is None or self._files_report[0] != entries.revision:
                 self._files_report = (
                     entries.revision,
-                    ([use for _, use in entries.prompt_uses()], entries.problems()),
+                    ([(store.owner, use) for store, use in entries.prompt_uses()], entries.problems()),
                 )
             return self._files_report[1]
 
@@ -247,13 +264,17 @@ class Backend:
     def default_deferral(self) -> float:
         return now() + self.settings.span("review.defer_for")
 
-    def counts(self, unfolded: bool = False) -> dict[str, int]:
-        """Of rows; or `unfolded`, of the items behind them."""
-        rows = {pane: self.queues.pending.waiting(pane) for pane in WAITING_PANES}
-        return {
-            pane: len(found) + (sum(row.copies for row in found) if unfolded else 0)
-            for pane, found in rows.items()
-        }
+    def counts(self) -> dict[str, int]:
+        """Of the items that wait, however they fold."""
+        return {pane: self.queues.pending.counts[pane] for pane in WAITING_PANES}
+
+    @property
+    def changed_files(self) -> int:
+        return len(self.queues.pending.files)
+
+    @property
+    def changes_in_words(self) -> str:
+        return changes_in_words(self.queues.pending.counts[CHANGES], self.changed_files)
 
     def deferred_count(self, pane: str) -> int:
         return self.queues.pending.deferred_counts[pane]
@@ -294,6 +315,8 @@ class Backend:
 
     def detail(self, item: Item, options: Options) -> list[Block]:
         with self.lock:
+            if item.branch and item.branch.is_open is not None:
+                return self._branch_detail(item, item.branch)
             try:
                 heading, *rest = self.kinds[item.kind].detail(item, options)
             except Stale:
@@ -311,6 +334,24 @@ class Backend:
                 *evidence.later_blocks(self.context, item),
                 *self.decisions.copies.blocks(item),
             ]
+
+    def _branch_detail(self, row: Item, branch: Branch) -> list[Block]:
+        from reclaw_tui.review.entries.detail import Details
+
+        files = {file for item in branch.items for file in item.files}
+        own = (
+            use for store, use in self.queues.entries.prompt_uses() if (store.key, use.location.name) in files
+        )
+        facts = (
+            row.owner * bool(branch.depth),
+            changes_in_words(len(branch.items), len(files) * (len(files) > 1)),
+        )
+        stored = (Line(item.title, "+", "good") for item in branch.items if not item.folder)
+        return [
+            Heading(row.title, facts, next(own, None) if len(files) == 1 else None),
+            *section("", *islice(stored, 200)),
+            *Details(self.queues).diff(branch.items),
+        ]
 
     def _traced(self, item: Item) -> list[Block]:
         """Nothing is said of this until the logs have been read, in the background or by a command."""
@@ -356,11 +397,13 @@ class Backend:
     def members(self, rows: Iterable[Item]) -> list[Item]:
         """The items that these rows stand for."""
         with self.lock:
-            return [item for row in rows for item in self.queues.pending.group_of(row)]
+            return list(
+                {item.key: item for row in rows for item in self.queues.pending.group_of(row)}.values()
+            )
 
     def triage(self, rows: Iterable[Item]) -> Triage:
         with self.lock:
-            return triage(rows, self.queues.pending)
+            return triage(self.members(rows), self.queues.pending)
 
     def tidy_diff(self, item: Item) -> list[Block]:
         with self.lock:

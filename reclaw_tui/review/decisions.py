@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from threading import RLock
@@ -15,6 +15,7 @@ from reclaw_tui.model.errors import NeedsForce, Refused, Stale
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import DEFERRED, MEMORY, Item
 from reclaw_tui.review.copies.following import Copies
+from reclaw_tui.review.entries.conflicts import PAIR_KIND
 from reclaw_tui.review.kinds.base import Kind, Options, Ties, Together, is_undecided
 from reclaw_tui.review.outcome import Job, Outcome
 from reclaw_tui.review.queues import Queues
@@ -136,12 +137,15 @@ class Decisions:
 
     def _task_for_file(self, action: str, items: list[Item], options: Options) -> Task:
         def perform(step: Step) -> Together:
-            together = self._kinds[items[0].kind].decide_together(action, items, options)
-            if (decision := together.decision) is None:
-                return together
-            apply = self._journal.apply if action == "defer" else self._runner.settle
-            decided = [item for item in items if item.key not in together.refused]
-            return together._replace(decision=apply(_with_mutes(decision, decided, options), step))
+            # Reading them takes long, and need not keep other operators waiting.
+            self._queues.entries.reread(item.key for item in items)
+            with self._journal.planning():
+                together = self._kinds[items[0].kind].decide_together(action, items, options)
+                if (decision := together.decision) is None:
+                    return together
+                apply = self._journal.apply if action == "defer" else self._runner.settle
+                decided = [item for item in items if item.key not in together.refused]
+                return together._replace(decision=apply(_with_mutes(decision, decided, options), step))
 
         parts = {item.key: (item.id, item.title) for item in items}
         return Task(items[0].id, items[0].title, list(parts), perform, parts)
@@ -184,7 +188,8 @@ class Decisions:
             kind = self._kinds[item.kind]
             # Editing an entry reviews it.
             if kind.shares_files:
-                return self._runner.settle(kind.edit(item, values), step)
+                with self._journal.planning():
+                    return self._runner.settle(kind.edit(item, values), step)
             return self._journal.apply(self.copies.marked(kind.edit(item, values)), step)
 
         return self._runner.job(Step(self.actor, "edit"), [self._task(item, [item], perform)]).run()
@@ -208,7 +213,8 @@ class Decisions:
         """Accept the merged values; or without any, leave the plain union as a pending draft."""
 
         def perform(step: Step) -> Decision:
-            return self._runner.settle(self._merger(items).merge(items, values, options), step)
+            with self._journal.planning():
+                return self._runner.settle(self._merger(items).merge(items, values, options), step)
 
         return self._runner.job(
             Step(self.actor, "merge", options.reason), [self._task(items[0], items, perform)]
@@ -234,7 +240,8 @@ class Decisions:
         return Task(self._id_of(item), item.title, [item.key], perform, request=request)
 
     def _decide(self, action: str, options: Options, item: Item, step: Step) -> Decision:
-        return self._runner.write(self._plan(action, options, item), step)
+        with self._journal.planning() if item.kind == PAIR_KIND else nullcontext():
+            return self._runner.write(self._plan(action, options, item), step)
 
     def _plan(self, action: str, options: Options, item: Item) -> Planned:
         kind = self._kinds[item.kind]

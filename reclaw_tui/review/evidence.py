@@ -31,7 +31,9 @@ def where(item: Item) -> str:
 
 
 def owner_of(item: Item) -> str:
-    """Its agent and its project, if it is of one that was found."""
+    """Its agent and its project, if it is an entry or is of an agent that was found."""
+    if item.folder:
+        return item.owner
     return ", ".join(filter(None, (item.agent, PurePath(item.project).name))) if item.agent in FOUND else ""
 
 

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from reclaw_tui.model.items import CHANGES, QUEUES, Item
 from reclaw_tui.recall.cache import Cache
-from reclaw_tui.review.entries.rows import newest_changes
+from reclaw_tui.review.entries.rows import file_states, newest_changes
 from reclaw_tui.review.item_cache import TOP_ROWS, newest_waiting
 from reclaw_tui.review.pending_items import PendingItems
+from reclaw_tui.review.tree import Tree
 from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.discovery.places import Places, abbreviated, exists
+from reclaw_tui.storage.history.database import HistoryDatabase
 from reclaw_tui.storage.review_state import ReviewState
 
 
@@ -22,15 +24,20 @@ class FirstFrame(NamedTuple):
 
 def first_frame_of(places: Places) -> FirstFrame:
     """Raises StoreError if the database cannot be read."""
-    pending = PendingItems()
-    with closing(Database(places.database.path, read_only=True)) as database:
-        pending.set_deferrals(ReviewState(database).deferrals())
+    pending, rows = PendingItems(), list[Item]()
+    store, history = (
+        Database(places.database.path, read_only=True),
+        HistoryDatabase(places.history, read_only=True),
+    )
+    with closing(store), closing(history):
+        pending.set_deferrals(ReviewState(store, history).deferrals())
     if places.any_store and exists(places.cache):
         with closing(Cache(places.cache)) as cache:
             # A merge of two records is shown in Conflicts.
             pending.put_all(
                 item for item in newest_waiting(cache, QUEUES[0], TOP_ROWS) if len(item.members) != 2
             )
-            if not pending.waiting(QUEUES[0]):
+            if not (rows := pending.waiting(QUEUES[0])):
                 pending.put_all(row.waiting() for row in newest_changes(cache, TOP_ROWS))
-    return FirstFrame(abbreviated(places.home), tuple(pending.waiting(QUEUES[0]) or pending.waiting(CHANGES)))
+                rows = Tree().rows(pending.unfolded(CHANGES), file_states(cache))
+    return FirstFrame(abbreviated(places.home), tuple(rows))

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 # What a start shows first. More than a screen holds, since some are deferred or folded.
 TOP_ROWS = 150
-_COLUMNS = ", ".join(Item._fields)
+_FIELDS = Item._fields[: Item._fields.index("owner")]
+_COLUMNS = ", ".join(_FIELDS)
+_UNCACHED = [Item._field_defaults[name] for name in Item._fields[len(_FIELDS) :]]
 _LISTED_AT_ONCE = 2000
 _READ_AT_ONCE = 20
 _DISMISSED = ("rejected", "superseded")
@@ -42,7 +44,7 @@ def unreadable(folder: Folder[Any], path: str, error: Unreadable, version: str) 
 def _item(row: Sequence[Any]) -> Item:
     flags, members = row[10], row[11]
     lists = (tuple(flags.split(_APART)) if flags else (), tuple(members.split(_APART)) if members else ())
-    return Item._make((*row[:10], *lists, *row[12:]))
+    return Item._make((*row[:10], *lists, *row[12:], *_UNCACHED))
 
 
 def _items(cache: Cache, condition: str, *parameters: object) -> list[Item]:
@@ -203,7 +205,10 @@ class ItemCache:
                 )
             return None
         item = described.item
-        values = [_APART.join(value) if isinstance(value, tuple) else value for value in item]
+        values = [
+            _APART.join(map(str, value)) if isinstance(value, tuple) else value
+            for value in item[: len(_FIELDS)]
+        ]
         self._cache.run(
             f"INSERT INTO files ({_COLUMNS}, folder, stamp, waiting) VALUES ({'?, ' * (len(values) + 2)}?)",
             [*values, name, stamp, item.status in WAITING],

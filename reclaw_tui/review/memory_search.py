@@ -8,7 +8,7 @@ from itertools import islice
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.review.ordering import arranged
-from reclaw_tui.review.query import Query
+from reclaw_tui.review.query import Query, is_of
 from reclaw_tui.review.source import Context, Found, Hit, Search, Source
 from reclaw_tui.storage.discovery.places import abbreviated
 from reclaw_tui.text.phrases import listed
@@ -60,7 +60,7 @@ class MemorySearch:
 
     def sources_of(self, query: Query, default: str = "") -> list[Source]:
         names = [name for name in query.sources if name in self.sources or name in self.off]
-        names += (name for name in self.sources if name.startswith(query.agents))
+        names += (name for name, source in self.sources.items() if _has_agent(source, query.agents))
         return self.chosen(names or ([default] if default and not query.channel else []), query.channel)
 
     def refresh(self, sources: Iterable[Source]) -> Iterator[Progress]:
@@ -103,10 +103,12 @@ class MemorySearch:
 
     def _browse(self, query: Query, limit: int, unfinished: bool, default: str) -> list[Found]:
         by_name = any(name in self.sources for name in query.sources)
-        narrowing = replace(query, sources=() if by_name else query.sources, statuses=None, agents=())
+        narrowing = replace(query, sources=() if by_name else query.sources, statuses=None)
         sources = self.sources_of(query, default)
         if query.agents:
-            sources = [source for source in sources if source.name.startswith(query.agents)]
+            sources = [source for source in sources if _has_agent(source, query.agents)]
+            if all(source.name.startswith(query.agents) for source in sources):
+                narrowing = replace(narrowing, agents=())
         statuses = query.statuses or {"accepted"}
         found: list[Found] = []
         if "accepted" in statuses:
@@ -137,6 +139,12 @@ class MemorySearch:
             for found in hits
         )
         return (found for found in rows if tests.apply([found.hit.item]))
+
+
+def _has_agent(source: Source, names: tuple[str, ...]) -> bool:
+    return any(
+        is_of(source.name, owner, names) for owner in ("", *(one.owner for one in source.document_stores))
+    )
 
 
 def _unranked(source: str, item: Item) -> Found:

@@ -32,7 +32,9 @@ class PendingItems:
         self._rows: dict[str, list[Item]] = {pane: [] for pane in WAITING_PANES}
         self._groups: dict[str, list[Item]] = {}
         self._hidden: set[str] = set()
-        self.deferred_counts = Counter[str]()
+        # By pane, of what waits and of what is deferred; and by file, of the changes that wait.
+        self.counts, self.deferred_counts = Counter[str](), Counter[str]()
+        self.files = Counter[tuple[str, str]]()
         self._deferrals: dict[str, float] = {}
 
     def waiting(self, pane: str) -> list[Item]:
@@ -46,6 +48,8 @@ class PendingItems:
         return list(self._groups.get(group_key, ()))
 
     def group_of(self, row: Item) -> list[Item]:
+        if row.branch:
+            return list(row.branch.items)
         return self.group(row.group_key) if row.copies else [row]
 
     def leader(self, item: Item) -> Item | None:
@@ -80,6 +84,7 @@ class PendingItems:
         if hidden:
             self._hide(item)
         else:
+            self._count(item, 1)
             self._regroup(item, lambda members: insort(members, item, key=_best_first))
         self.revision += 1
 
@@ -96,6 +101,7 @@ class PendingItems:
             if self._is_deferred(item.deferral):
                 self._hide(item)
             else:
+                self._count(item, 1)
                 self._groups.setdefault(item.group_key or item.key, []).append(item)
         for members in self._groups.values() if items else ():
             if members[0].pane in panes:
@@ -112,8 +118,16 @@ class PendingItems:
             self._hidden.remove(key)
             self.deferred_counts[item.pane] -= 1
         else:
+            self._count(item, -1)
             self._regroup(item, lambda members: _remove(members, item, _best_first))
         self.revision += 1
+
+    def _count(self, item: Item, step: int) -> None:
+        self.counts[item.pane] += step
+        for file in item.files:
+            self.files[file] += step
+            if not self.files[file]:
+                del self.files[file]
 
     def _hide(self, item: Item) -> None:
         self._hidden.add(item.key)

@@ -60,7 +60,7 @@ class Query:
     # The flags of which an item must have one, where the filter says so.
     flags: frozenset[str] = frozenset()
     channel: str = ""
-    # The name of an item's source starts with one of these.
+    # The name of an item's source or agent starts with one of these.
     agents: tuple[str, ...] = ()
     # The group whose members are listed, unfolded.
     group: str = ""
@@ -89,10 +89,15 @@ class Query:
         if self.sources:
             found = [item for item in found if any(part in item.source.casefold() for part in self.sources)]
         if self.agents:
-            found = [item for item in found if item.agent.startswith(self.agents)]
+            found = [item for item in found if is_of(item.agent, item.owner, self.agents)]
         for test in self.tests:
             found = list(filter(test, found))
         return found
+
+
+def is_of(source: str, owner: str, names: tuple[str, ...]) -> bool:
+    """Whether any of these starts a source's name, or a word of an agent's."""
+    return source.startswith(names) or any(f" {name}" in f" {owner.casefold()}" for name in names)
 
 
 def parse_query(text: str) -> Query:
@@ -184,6 +189,6 @@ _TESTS: dict[str, Callable[[str], Test]] = {
     "flag": _flag,
     "source": _source,
     "age": _age,
-    "agent": lambda value: lambda item: item.agent.startswith(value),
+    "agent": lambda value: lambda item: is_of(item.agent, item.owner, (value,)),
     "project": lambda value: lambda item: value in item.project.casefold(),
 }

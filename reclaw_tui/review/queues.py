@@ -59,10 +59,10 @@ class Queues:
         self.flagger = Flagger(self.index, stores.records, rules, stale_after, stores.drafts)
         self.statements = self.index.statements
         self._comparing = Comparing(cache, self.statements)
-        self.shapes = Shapes(cache, History(stores.database), rules.off)
+        self.shapes = Shapes(cache, History(stores), rules.off)
         self._reshaped: set[str] = set()
         self.item_cache = ItemCache(cache, self.statements, stores.queued, self._describe, self._place)
-        self.forgotten = Forgotten(History(stores.database), rules)
+        self.forgotten = Forgotten(History(stores), rules)
         documents = [store for owner in owners for store in owner.document_stores]
         self.entries = EntryIndex(
             stores, cache, documents, self.flagger, self.pending, self.forgotten, self.statements, self.shapes
@@ -75,6 +75,7 @@ class Queues:
         self.listeners: list[Callable[[Decision], None]] = []
         self.checks = RecordChecks(stores.database, self.index)
         self._documents_seen = -1
+        self._history_seen: object = None
         self.is_partial = False
         # The groups that have a rejected member.
         self._rejected: set[str] = set()
@@ -169,7 +170,8 @@ class Queues:
         glance = self.checks.glance(may_put_off)
         if glance.needs_check:
             yield from self.index.follow()
-        if glance.has_moved or glance.needs_check:
+        seen, self._history_seen = self._history_seen, self._stores.history.revision()
+        if glance.has_moved or glance.needs_check or seen != self._history_seen:
             self.pending.set_deferrals(self._stores.review_state.deferrals())
             self.reflag(self.forgotten.reload())
             self.show_shapes(self.shapes.reload_mutes())

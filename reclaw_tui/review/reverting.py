@@ -5,7 +5,6 @@ from reclaw_tui.journal.writer import Journal
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.errors import NeedsConsent, Refused, Stale
 from reclaw_tui.model.log import LogEntry, past_tense
-from reclaw_tui.review.entries.ids import folder_subject
 from reclaw_tui.review.kinds.base import Ties
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.running import Task
@@ -18,17 +17,9 @@ class Reverting:
         self._journal = journal
         self._history = journal.history
 
-    @property
-    def _open(self) -> list[str]:
-        return list(map(folder_subject, self._queues.entries.document_stores))
-
     def undo(self, actor: str, step: int | None) -> tuple[Step, list[Task]]:
         self._journal.recover()
-        entries = (
-            self._history.last_done_by(actor, self._open)
-            if step is None
-            else self._entries(step, undone=False)
-        )
+        entries = self._history.last_done_by(actor) if step is None else self._entries(step, undone=False)
         if not entries:
             raise Refused(f"There is nothing of {actor}'s to undo.")
         tasks = [self._task("undo", entry, pass_over=step is None) for entry in reversed(entries)]
@@ -36,19 +27,15 @@ class Reverting:
 
     def redo(self, actor: str, step: int | None) -> tuple[Step, list[Task]]:
         self._journal.recover()
-        entries = (
-            self._history.last_undone_by(actor, self._open)
-            if step is None
-            else self._entries(step, undone=True)
-        )
+        entries = self._history.last_undone_by(actor) if step is None else self._entries(step, undone=True)
         if not entries:
             raise Refused("There is nothing to redo.")
         tasks = [self._task("redo", entry, pass_over=False) for entry in entries]
         return Step(actor, "redo", reverts=entries[0].step), tasks
 
     def _entries(self, number: int, undone: bool) -> list[LogEntry]:
-        if (step := self._history.step(number)) is None:
-            raise Refused(f"The log has no entry {number}.")
+        if not (step := next(iter(self._history.steps(1, "s.id = ?", number)), None)):
+            raise Refused(f"The log of these stores has no entry {number}.")
         if step.reverts:
             raise Refused(f"Entry {number} only reverses entry {step.reverts}; undo or redo that one.")
         if not (entries := [entry for entry in self._history.entries(number) if entry.undone == undone]):

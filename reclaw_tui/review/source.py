@@ -200,7 +200,7 @@ class Source(QueueOwner):
     def move_files(self, folder: AsideFolder[Any], paths: Sequence[str]) -> list[str]:
         """For `put_in_place`. No content changes, so it is no decision. `check` names what stays."""
         moved = []
-        with suppress(StoreError), self.stores.database.exclusive() if paths else nullcontext():
+        with suppress(StoreError), self.stores.exclusive() if paths else nullcontext():
             # Recovery may yet take such a decision back.
             unfinished = {key for entry in self.context.history.unfinished() for key in entry.subjects}
             for path in (path for path in paths if folder.key(path) not in unfinished):
@@ -294,7 +294,7 @@ class Context:
         self.stores = stores
         self.queues = queues
         self.settings = settings
-        self.history = History(stores.database)
+        self.history = History(stores)
         self.every_source = sources
         for source in sources:
             source.context = self

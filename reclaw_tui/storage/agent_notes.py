@@ -3,7 +3,7 @@
 from collections.abc import Set
 from typing import Protocol
 
-from reclaw_tui.model.changes import LineChange
+from reclaw_tui.model.changes import Rewrite
 
 
 class AgentNotes(Protocol):
@@ -21,10 +21,10 @@ class AgentNotes(Protocol):
         """Unchanged if the note has that line already."""
 
     def without(self, path: str, data: bytes | None, lines: Set[str]) -> bytes | None:
-        """Nor a heading of ours that is then left with nothing under it."""
+        """Nor a heading that is then left with nothing under it."""
 
     def reworded(self, path: str, data: bytes | None, lines: Set[str], text: str) -> bytes | None:
         """Each of those lines keeps its channel, and says the text."""
 
-    def put_back(self, path: str, data: bytes | None, lines: Set[str], removal: LineChange) -> bytes | None:
+    def put_back(self, path: str, data: bytes | None, lines: Set[str], removal: Rewrite) -> bytes | None:
         """With those of the lines that it lacks, where the removal took them from."""

@@ -17,7 +17,6 @@ _ROWS = {
     schema.ARCHIVE: "{source_id} in the archive",
     schema.DEFERRALS: "a deferral until {until}",
     schema.PAIRS: "the pair's outcome: {outcome}",
-    schema.REVIEWED: "as reviewed: {lines}",
 }
 
 
@@ -33,15 +32,11 @@ def describe_change(
             "source_id": "",
             "until": "",
             "outcome": "",
-            "lines": "",
             **(change.after or change.before or {}),
             "key": change.key,
         }
         name = _ROWS.get(change.table, "{key}").format_map(row)
-        is_update = change.table != schema.REVIEWED
-        return name, list(
-            _differences(change.before, change.after)
-        ) if is_update and change.before and change.after else []
+        return name, list(_differences(change.before, change.after)) if change.before and change.after else []
     try:
         if folder and change.before and change.after:
             return change.path, list(_differences(folder.fields(change.before), folder.fields(change.after)))

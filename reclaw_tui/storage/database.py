@@ -1,8 +1,9 @@
-"""The SQLite file that we share with a running agent."""
+"""A SQLite file that other programs may be using."""
 
 import fcntl
 import os
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -33,6 +34,10 @@ class Database:
     database that has none is read without locks, until someone writes to it.
     """
 
+    # Without these it is not ready for a write.
+    _needed = frozenset(schema.PLUGIN_TABLES)
+    _create_tables = staticmethod(schema.create_store_tables)
+
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             needed = "reclaw needs {}.{} or later".format(*OLDEST_SQLITE)
@@ -54,6 +59,8 @@ class Database:
         self._commits_before = 0
         # Why the side files could not be made, while we read without them.
         self._cramped: sqlite3.Error | None = None
+        # The thread that holds the lock of `exclusive`.
+        self._holder: int | None = None
 
     def close(self) -> None:
         if self._connection:
@@ -91,6 +98,10 @@ class Database:
         sql = f"SELECT rowid AS rowid, * FROM {table} WHERE {schema.KEYS[table]} = ?"
         return next(map(dict, self.select(table, sql, [key])), None)
 
+    def meta(self, key: str) -> str | None:
+        rows = self.select(schema.OUR_META, f"SELECT value FROM {schema.OUR_META} WHERE key = ?", [key])
+        return str(rows[0][0]) if rows else None
+
     def revision(self) -> tuple[int, int]:
         """Changes when anyone else commits, or the file is replaced."""
         with explained(self.path):
@@ -108,7 +119,7 @@ class Database:
 
     def check(self) -> str:
         """What SQLite's own check finds wrong, if anything."""
-        found = self.select(schema.RECORDS, "PRAGMA quick_check(1)")
+        found = self.select(min(self._needed), "PRAGMA quick_check(1)")
         return "" if not found or found[0][0] == "ok" else str(found[0][0])
 
     def tables(self) -> set[str]:
@@ -123,6 +134,13 @@ class Database:
             if (connection := self._open()) is None:
                 return
             connection.execute("VACUUM")
+        self.checkpoint()
+
+    def checkpoint(self) -> None:
+        """Leave no earlier state of a page in the WAL."""
+        with explained(self.path), unstopped():
+            if (connection := self._open()) is None:
+                return
             blocked = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         if blocked:
             raise StoreError(
@@ -233,6 +251,9 @@ class Database:
         The lock is on the folder: it leaves no file, and ends with the process however that dies.
         """
         self.require_writing()
+        if self._holder == threading.get_ident():
+            yield
+            return
         try:
             files.make_folder(self.path.parent)
             descriptor = os.open(self.path.parent, os.O_RDONLY)
@@ -245,7 +266,11 @@ class Database:
                     if time.monotonic() > deadline:
                         raise StoreError(f"Another reclaw is writing to {self.path}; try again.")
                     time.sleep(0.001)
-                yield
+                self._holder = threading.get_ident()
+                try:
+                    yield
+                finally:
+                    self._holder = None
             finally:
                 os.close(descriptor)
 
@@ -321,15 +346,14 @@ class Database:
 
     def _migrate(self, db: "sqlite_utils.Database") -> None:
         self._inspect(db.conn)
-        missing = sorted(schema.PLUGIN_TABLES.keys() - self._tables)
-        if not missing and self._version == schema.VERSION:
-            return
-        for table in missing:
-            schema.create_plugin_table(db, table)
-        for version, migration in enumerate(schema.MIGRATIONS[self._version :], self._version + 1):
-            migration(db)
-            db.execute("INSERT OR REPLACE INTO reclaw_meta VALUES ('schema_version', ?)", [str(version)])
-        self._inspect(db.conn)
+        if self._version != schema.VERSION or not self._needed <= self._tables:
+            self._create_tables(db)
+            set_meta(db, "schema_version", str(schema.VERSION))
+            self._inspect(db.conn)
+
+
+def set_meta(db: "sqlite_utils.Database", key: str, value: str) -> None:
+    db.execute(f"INSERT OR REPLACE INTO {schema.OUR_META} VALUES (?, ?)", [key, value])
 
 
 def _commits_seen(connection: sqlite3.Connection) -> int:

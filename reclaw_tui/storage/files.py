@@ -10,6 +10,7 @@ from pathlib import Path
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.limits import LARGEST_FILE, too_large
+from reclaw_tui.storage.access import Access
 
 _SMALL_FILE = 64 * 1024
 _PRIVATE_FILE = 0o600
@@ -84,13 +85,11 @@ def make_folder(path: Path) -> None:
             raise
 
 
-def create(
-    path: Path, content: bytes = b"", *, like: os.stat_result | None = None, mode: int | None = None
-) -> None:
-    """Make a new file, durably. It is private and its folder's owner's, unless it is `like` another."""
+def create(path: Path, content: bytes = b"", *, access: Access | None = None) -> None:
+    """Make a new file, durably. By default it is private, and its folder's owner's."""
     make_folder(path.parent)
     if _is_guest(path.parent) and not os.path.lexists(path):
-        _write_new(temporary := _temporary_beside(path), content, like, mode)
+        _write_new(temporary := _temporary_beside(path), content, access)
         try:
             # Some file systems have no links.
             with suppress(OSError):
@@ -98,18 +97,18 @@ def create(
                 return
         finally:
             temporary.unlink()
-    _write_new(path, content, like, mode)
+    _write_new(path, content, access)
 
 
-def _write_new(
-    path: Path, content: bytes, like: os.stat_result | None, mode: int | None, durable: bool = True
-) -> None:
+def _write_new(path: Path, content: bytes, access: Access | None, durable: bool = True) -> None:
+    access = access or Access(_PRIVATE_FILE)
+    if access.user < 0 and os.geteuid() == 0:
+        folder = path.parent.stat()
+        access = access._replace(user=folder.st_uid, group=folder.st_gid)
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, _PRIVATE_FILE)
     try:
         with os.fdopen(descriptor, "wb") as file:
-            if like or os.geteuid() == 0:
-                _give(descriptor, like or path.parent.stat())
-            os.fchmod(descriptor, stat.S_IMODE(like.st_mode) if like else (mode or _PRIVATE_FILE) & 0o777)
+            access.give_to(descriptor)
             if content:
                 file.write(content)
                 file.flush()
@@ -120,30 +119,48 @@ def _write_new(
         raise
 
 
-def _give(descriptor: int, owner: os.stat_result) -> None:
-    # Only root may give a file away; anyone else can at best keep its group.
-    with suppress(PermissionError):
-        os.fchown(descriptor, owner.st_uid if os.geteuid() == 0 else -1, owner.st_gid)
-
-
 def stage(
-    temporary: Path, target: Path, content: bytes, mode: int | None = None, durable: bool = True
+    temporary: Path, target: Path, content: bytes, access: Access | None = None, durable: bool = True
 ) -> None:
-    """Write what a rename will turn into `target`, with the mode and owner that it has now."""
+    """Write what `put` will turn into `target`. `access` is for a target that is not there."""
     make_folder(temporary.parent)
-    like = target.lstat() if target.exists() else None
+    access = Access.of(target) or access
     try:
-        _write_new(temporary, content, like, mode, durable)
+        _write_new(temporary, content, access, durable)
     except FileExistsError:
         temporary.unlink()
-        _write_new(temporary, content, like, mode, durable)
+        _write_new(temporary, content, access, durable)
+
+
+def put(staged: Path, target: Path) -> None:
+    """By a rename, unless that would cut a hard link, or give the file another owner or group."""
+    with suppress(FileNotFoundError):
+        old, new = target.lstat(), staged.lstat()
+        is_same = old.st_nlink == 1 and (old.st_uid, old.st_gid) == (new.st_uid, new.st_gid)
+        if stat.S_ISREG(old.st_mode) and not is_same:
+            overwrite(target, read_whole(staged), old.st_size)
+            staged.unlink()
+            return
+    staged.replace(target)
+
+
+def overwrite(path: Path, content: bytes, length: int) -> None:
+    """Until it is cut to size, blank lines cover the rest, so it reads rightly after each step."""
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_NOFOLLOW), "wb", buffering=0) as file:
+        if len(content) > length:
+            # A full disk fails here, before anything is changed.
+            append(path, b"\n" * (len(content) - length))
+        file.write(padded := content.ljust(length, b"\n"))
+        if os.fstat(file.fileno()).st_size == len(padded):
+            file.truncate(len(content))
+        os.fsync(file.fileno())
 
 
 def write_atomically(target: Path, content: bytes) -> None:
     """For what is not a decision, such as a new draft."""
     stage(temporary := _temporary_beside(target), target, content)
     try:
-        temporary.replace(target)
+        put(temporary, target)
     except OSError:
         temporary.unlink()
         raise
@@ -181,11 +198,11 @@ def _sync(descriptor: int) -> None:
         os.close(descriptor)
 
 
-def append(path: Path, content: bytes, mode: int | None = None) -> None:
+def append(path: Path, content: bytes, access: Access | None = None) -> None:
     """Add to the end of a file in one write, so that another writer's lines stay whole."""
     if not path.exists():
         with suppress(FileExistsError):
-            create(path, mode=mode)
+            create(path, access=access)
     descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_NOFOLLOW | os.O_NONBLOCK)
     written = 0
     try:

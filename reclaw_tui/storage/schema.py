@@ -1,9 +1,8 @@
-"""The tables of the database: the plugin's, and ours beside them.
+"""The tables of a store's database: the plugin's, and ours beside them.
 
 Ours are named `reclaw_*`. We add no trigger, column or index to the plugin's.
 """
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,9 +16,9 @@ DEFERRALS = "reclaw_deferrals"
 PAIRS = "reclaw_pairs"
 # The ids that a remote memory has had.
 FORMER_IDS = "reclaw_backboard_ids"
-DOCUMENTS = "reclaw_documents"
-VERSIONS = "reclaw_versions"
-REVIEWED = "reclaw_reviewed"
+OUR_META = "reclaw_meta"
+# Of all that we store, here and in the history.
+VERSION = 3
 
 # The tables that a decision may change, with their keys.
 KEYS = {
@@ -29,7 +28,6 @@ KEYS = {
     DEFERRALS: "item",
     PAIRS: "item",
     META: "key",
-    REVIEWED: "entry",
 }
 
 _PLUGIN_COLUMNS = {
@@ -59,56 +57,30 @@ def create_plugin_table(db: "Database", table: str) -> None:
         db.execute(f"CREATE INDEX idx_{table}_{column} ON {table}({column})")
 
 
-def _version_1(db: "Database") -> None:
-    db.create_table("reclaw_meta", {"key": str, "value": str}, pk="key")
-    db.create_table(
-        "reclaw_steps",
-        {"id": int, "at": str, "actor": str, "action": str, "reason": str, "reverts": int},
-        pk="id",
-    )
-    entries = db.create_table(
-        "reclaw_entries",
-        {
-            "id": int,
-            "step": int,
-            "action": str,
-            "title": str,
-            "state": str,
-            "last_step": int,
-            "reverts": int,
-            "changes": str,
-        },
-        pk="id",
-    )
-    for column in ("step", "last_step", "state"):
-        entries.create_index([column], f"reclaw_entries_{column}")
-    subjects = db.create_table("reclaw_subjects", {"entry": int, "item": str}, pk=("entry", "item"))
-    subjects.create_index(["item"], "reclaw_subjects_item")
-    archive = db.create_table(
-        ARCHIVE,
-        {"id": str, "source": str, "source_id": str, "at": str, "cause": str, "replaced_by": str, "row": str},
-        pk="id",
-    )
-    archive.create_index(["source_id"], "reclaw_archive_source_id")
-    db.create_table(DEFERRALS, {"item": str, "until": str}, pk="item")
-    db.create_table(PAIRS, {"item": str, "outcome": str, "at": str, "title": str, "contents": str}, pk="item")
-    db.create_table(FORMER_IDS, {"former": str, "id": str}, pk="former")
+def create_review_tables(db: "Database") -> None:
+    """A store has these for its own items, and the history for the agents' files."""
+    db.create_table(OUR_META, {"key": str, "value": str}, pk="key", ignore=True)
+    db.create_table(DEFERRALS, {"item": str, "until": str}, pk="item", ignore=True)
+    settled = {"item": str, "outcome": str, "at": str, "title": str, "contents": str}
+    db.create_table(PAIRS, settled, pk="item", ignore=True)
 
 
-def _version_2(db: "Database") -> None:
-    place = {"folder": str, "path": str}
-    documents = db.create_table(DOCUMENTS, {"id": int, **place, "entries": str, "revision": int}, pk="id")
-    documents.create_index(["folder", "path"], "reclaw_documents_place", unique=True)
-    seen = {"lines": str, "role": str, "parent": str, "merged_into": str, "first_look": int, "baseline": int}
-    versions = db.create_table(
-        VERSIONS, {"id": int, "document": int, "entry": str, "at": float, **seen}, pk="id"
-    )
-    versions.create_index(["document"], "reclaw_versions_document")
-    decided = {"lines": str, "parent": str, "gone": int, "checksum": int}
-    reviewed = db.create_table(REVIEWED, {"entry": str, **place, **decided}, pk="entry")
-    reviewed.create_index(["folder", "path", "checksum"], "reclaw_reviewed_place")
-
-
-# Append only: a store at version N has had the first N of these.
-MIGRATIONS: tuple[Callable[["Database"], None], ...] = (_version_1, _version_2)
-VERSION = len(MIGRATIONS)
+def create_store_tables(db: "Database") -> None:
+    """Those that are missing."""
+    for table in sorted(PLUGIN_TABLES.keys() - db.table_names()):
+        create_plugin_table(db, table)
+    create_review_tables(db)
+    kept = {
+        "id": str,
+        "source": str,
+        "source_id": str,
+        "at": str,
+        "cause": str,
+        "replaced_by": str,
+        "row": str,
+    }
+    archive = db.create_table(ARCHIVE, kept, pk="id", ignore=True)
+    archive.create_index(["source_id"], "reclaw_archive_source_id", if_not_exists=True)
+    db.create_table(FORMER_IDS, {"former": str, "id": str}, pk="former", ignore=True)
+    # By this its log finds it again once it has moved.
+    db.execute(f"INSERT OR IGNORE INTO {OUR_META} VALUES ('token', lower(hex(randomblob(8))))")

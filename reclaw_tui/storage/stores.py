@@ -1,19 +1,26 @@
 """The stores of one host, opened together."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol
 
-from reclaw_tui.model.changes import FileChange, RemoteChange
+from reclaw_tui.model.changes import FileChange, RemoteChange, RowChange
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.storage import files
 from reclaw_tui.storage.agent_notes import AgentNotes
 from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.discovery.places import Places
-from reclaw_tui.storage.entry_history import EntryHistory
 from reclaw_tui.storage.folder import Folder
-from reclaw_tui.storage.line_folder import LineFolder
+from reclaw_tui.storage.history.database import HistoryDatabase
+from reclaw_tui.storage.history.files import File, Files
+from reclaw_tui.storage.history.folders import real
+from reclaw_tui.storage.history.known_store import KnownStore
+from reclaw_tui.storage.note_folder import NoteFolder
 from reclaw_tui.storage.review_state import ReviewState
+from reclaw_tui.storage.schema import DEFERRALS, PAIRS
 from reclaw_tui.storage.totalreclaw.buffers import Buffers
 from reclaw_tui.storage.totalreclaw.drafts import Drafts
 from reclaw_tui.storage.totalreclaw.tables import Records, Summaries
@@ -39,16 +46,18 @@ class Stores:
         self.database = Database(places.database.path, read_only=read_only)
         self.records = Records(self.database)
         self.summaries = Summaries(self.database)
-        self.review_state = ReviewState(self.database)
+        self.history = HistoryDatabase(places.history, read_only=read_only)
+        self.known = KnownStore(self.database, self.history)
+        self.files = Files(self.history)
+        self.review_state = ReviewState(self.database, self.history)
         self.drafts = Drafts(places.drafts.path)
         self.buffers = Buffers(places.buffers.path)
-        self.entries = EntryHistory(self.database)
         # The sources fill the rest. Folders and services go by their names in the journal.
         self.folders: dict[str, Folder[Any]] = {
             self.drafts.name: self.drafts,
             self.buffers.name: self.buffers,
         }
-        self.writers: dict[str, LineFolder] = {}
+        self.writers: dict[str, NoteFolder] = {}
         self.services: dict[str, Callable[[RemoteChange], RemoteWrite]] = {}
         # By the id of the agent.
         self.notes: dict[str, AgentNotes] = {}
@@ -59,6 +68,36 @@ class Stores:
         if change.service not in self.services:
             raise Refused(f"it changed a memory in {change.service}, which is not open here.")
         return self.services[change.service](change)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keep other reclaw processes from deciding, also those of a user with another history."""
+        folder = self.database.path.parent
+        is_shared = os.access(folder, os.R_OK) and real(folder) != real(self.history.path.parent)
+        with self.history.exclusive(), self.database.exclusive() if is_shared else nullcontext():
+            yield
+
+    def database_for(self, change: RowChange) -> Database:
+        return (
+            self.review_state.database_for(change.key)
+            if change.table in (DEFERRALS, PAIRS)
+            else self.database
+        )
+
+    def places_of(self, known: Iterable[File]) -> dict[int, tuple[str, str]]:
+        """By their ids, the store and the path of those of these files that are open."""
+        roots: dict[bytes, list[NoteFolder]] = {}
+        for writer in self.writers.values():
+            roots.setdefault(writer.real_root, []).append(writer)
+
+        def places(path: bytes) -> Iterator[tuple[str, str]]:
+            folder = path
+            while folder := folder.rpartition(b"/")[0]:
+                inner = os.fsdecode(path[len(folder) + 1 :])
+                yield from ((one.name, inner) for one in roots.get(folder, ()) if one.holds(inner))
+
+        found = ((file.id, next(chain(places(file.reached), places(file.location)), None)) for file in known)
+        return {number: place for number, place in found if place}
 
     def root_of(self, name: str) -> Path | None:
         folder = self.folders.get(name) or self.writers.get(name)
@@ -75,3 +114,4 @@ class Stores:
 
     def close(self) -> None:
         self.database.close()
+        self.history.close()

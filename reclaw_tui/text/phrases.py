@@ -55,3 +55,8 @@ def needs_extra(what: str, extra: str) -> str:
         f'{what} needs the extra {extra}: install reclaw again from its clone as ".[{extra}]", '
         f"or with `reclaw install HOST --extras {extra}`."
     )
+
+
+def changes_in_words(entries: int, files: int) -> str:
+    """As every screen and command counts what waits in Changes."""
+    return counted(entries, "entry") + f" in {counted(files, 'file')}" * bool(files)

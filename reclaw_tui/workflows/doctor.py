@@ -66,22 +66,26 @@ def examine(backend: Backend) -> Checkup:
         "state folder": places.state_dir,
         "OpenClaw config": Place(places.openclaw_config, "found") if places.openclaw_config else None,
         **places.stores,
+        "history": Place(places.history, "ours: the log, and every version of the agents' files"),
         "settings": Place(backend.settings.path, "ours"),
         "cache": Place(places.cache, "ours; deleting it loses nothing"),
     }
     reports = [_report(name, place) for name, place in named.items() if place]
     reports += (_report(*place) for source in backend.sources.values() for place in source.places())
     checkup = Checkup(paths=reports, looked=[str(path) for path in (*places.looked, *places.absent.values())])
-    checkup.problems += _permission_problems([report for report in reports if report.name in places.stores])
+    checkup.problems += _permission_problems(
+        [report for report in reports if report.name in (*places.stores, "history")]
+    )
     try:
         checkup.warnings += start(backend)
         checkup.problems += unmerged(places)
         checkup.warnings += [said for said in out_of_sight(places) if said not in checkup.warnings]
-        if damage := backend.stores.database.check():
-            checkup.problems.append(
-                f"The database {places.database.path} is damaged: {' '.join(damage.split())}."
-            )
-        damaged = map(str, find_damage(backend.stores.database))
+        for database in (backend.stores.database, backend.stores.history):
+            if damage := database.check():
+                checkup.problems.append(
+                    f"The database {database.path} is damaged: {' '.join(damage.split())}."
+                )
+        damaged = map(str, find_damage(backend.stores.history))
         checkup.warnings += [said for said in damaged if said not in checkup.warnings]
         backend.catch_up()
         _count(backend, checkup)
@@ -112,6 +116,7 @@ def _count(backend: Backend, checkup: Checkup) -> None:
     checkup.unreadable = [backend.kinds[item.kind].facts(item) for item in bad if item.status != "locked"]
     checkup.counts = {
         **backend.counts(),
+        "changed_files": backend.changed_files,
         "deferred": sum(map(backend.deferred_count, WAITING_PANES)),
         "locked": len(bad) - len(checkup.unreadable),
         "records": backend.stores.records.count(),
@@ -146,5 +151,5 @@ def _permission_problems(reports: list[PathReport]) -> Iterator[str]:
             yield f"You cannot write {path}, which belongs to {report.owner}; run reclaw as that user."
         elif not os.access(nearest, os.X_OK):
             yield f"You cannot look inside {nearest}; run reclaw as its owner."
-        elif report.name == "database" and not os.access(nearest, os.W_OK):
+        elif report.name in ("database", "history") and not os.access(nearest, os.W_OK):
             yield f"You cannot write in {nearest}, where the database keeps its side files."

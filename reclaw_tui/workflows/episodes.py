@@ -93,13 +93,9 @@ def _captures(backend: Backend, moment: float, count: int) -> Iterator[Event]:
 
 
 def _decisions(backend: Backend, moment: float, count: int) -> Iterator[Event]:
-    before, after = (
-        backend.stores.database.select(
-            "reclaw_steps", f"SELECT id FROM reclaw_steps WHERE {side}", [iso(moment), count]
-        )
-        for side in sides("at", "id")
-    )
-    for step in filter(None, (backend.journal.history.step(row[0]) for row in (*reversed(before), *after))):
+    conditions = (side.removesuffix(" LIMIT ?") for side in sides("s.at", "s.id"))
+    before, after = (backend.journal.history.steps(count, side, iso(moment)) for side in conditions)
+    for step in (*reversed(before), *after):
         item = step_item(step)
         text = f"{item.title}: {step.reason}" if step.reason else item.title
         yield Event(item.created, "decision", "log", step.actor, text, item.id, item.key)

@@ -199,7 +199,7 @@ class _Run:
             if origin.lasting or not repeated:
                 return
             lasting = replace(stored.value, origin=replace(origin, lasting=True))
-            with self.backend.lock, stores.database.exclusive():
+            with self.backend.lock, stores.exclusive():
                 if stores.drafts.read(path) == stored.content:
                     stores.write(stores.drafts.revision(stored, lasting))
                     self.backend.queues.reread([stores.drafts.key(path)])

@@ -75,7 +75,7 @@ def stats(invocation: Invocation, as_json: bool) -> None:
         "archived": len(stores.records.archive()) + len(stores.summaries.archive()),
         "deferred": sum(map(backend.deferred_count, WAITING_PANES)),
     }
-    groups = {"categories": stores.records.categories(), "waiting": backend.counts(unfolded=True)}
+    groups = {"categories": stores.records.categories(), "waiting": backend.counts()}
     if as_json:
         print_json({**counts, **groups})
         return

@@ -14,7 +14,7 @@ from reclaw_tui.review.evidence import owner_of, where
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.query import parse_query
-from reclaw_tui.text.phrases import brief_span, counted
+from reclaw_tui.text.phrases import brief_span
 from reclaw_tui.text.safe import shorten
 
 
@@ -39,11 +39,11 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
     items = [
         item for name in ([pane] if pane else QUEUES) for item in backend.items(name, query, unfolded=as_json)
     ]
-    changes = 0 if pane else backend.counts(unfolded=True)[CHANGES]
+    changes = 0 if pane else backend.counts()[CHANGES]
     for problem in backend.queues.entries.problems() if pane in (None, CHANGES) else ():
         tell(problem)
     if changes:
-        tell(f"{counted(changes, 'change')} to the agent's memory to review. See: reclaw queue changes")
+        tell(f"Changes to review: {backend.changes_in_words}. See: reclaw queue changes")
     elif not items and (looked := backend.looked_in):
         tell(f"No store was found. Looked for {', '.join(looked)}. Try --state-dir DIR, or: reclaw demo")
     elif not items and not as_json:
@@ -95,7 +95,7 @@ def log(invocation: Invocation, limit: int | None, filter_text: str, as_json: bo
     query = parse_query(filter_text)
     backend = invocation.backend
     steps = {str(step.id): step for step in backend.journal.history.steps(-1 if filter_text else limit or -1)}
-    for damage in find_damage(backend.stores.database, min(map(int, steps), default=0)):
+    for damage in find_damage(backend.stores.history, min(map(int, steps), default=0)):
         if step := steps.get(str(damage.step)):
             steps[str(step.id)] = replace(step, damaged=True)
         else:

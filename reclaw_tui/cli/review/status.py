@@ -7,7 +7,7 @@ import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say
-from reclaw_tui.model.items import WAITING_PANES
+from reclaw_tui.model.items import CHANGES, WAITING_PANES
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.workflows.opening import start
 
@@ -27,6 +27,7 @@ def status(invocation: Invocation, as_json: bool) -> None:
     waiting = [item for pane in WAITING_PANES for item in backend.queues.pending.unfolded(pane)]
     panes = dict.fromkeys(WAITING_PANES, 0) | Counter(item.pane for item in waiting)
     deferred = sum(map(backend.deferred_count, WAITING_PANES))
+    unread = backend.queues.entries.problems()
     if as_json:
         sources: dict[str, dict[str, int]] = {}
         for item in waiting:
@@ -36,13 +37,25 @@ def status(invocation: Invocation, as_json: bool) -> None:
                 "waiting": len(waiting),
                 "panes": panes,
                 "sources": sources,
+                "changed_files": backend.changed_files,
                 "deferred": deferred,
+                "unreadable": len(unread),
                 "complete": is_complete,
             }
         )
         return
-    counts = ", ".join(counted(count, pane.removesuffix("s")) for pane, count in panes.items() if count)
-    notes = (f"{deferred:,} deferred" * bool(deferred), "still counting" * (not is_complete))
+    counts = ", ".join(
+        f"changes to {backend.changes_in_words}"
+        if pane == CHANGES
+        else counted(count, pane.removesuffix("s"))
+        for pane, count in panes.items()
+        if count
+    )
+    notes = (
+        f"{deferred:,} deferred" * bool(deferred),
+        f"{counted(len(unread), 'file')} cannot be read properly: see reclaw doctor" * bool(unread),
+        "still counting" * (not is_complete),
+    )
     say(
         "; ".join(
             filter(None, (f"{len(waiting):,} waiting: {counts}" if waiting else "Nothing is waiting", *notes))

@@ -11,7 +11,7 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, say
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.storage.discovery.places import exists
 from reclaw_tui.storage.settings import SETTINGS, as_toml, settings_path
-from reclaw_tui.text.phrases import counted
+from reclaw_tui.text.phrases import changes_in_words, counted
 from reclaw_tui.ui.input.actions import ACTIONS
 from reclaw_tui.workflows.doctor import AgentReport, Checkup, examine
 
@@ -55,7 +55,16 @@ def _print_checkup(checkup: Checkup) -> None:
     sections: dict[str, list[tuple[str, ...]]] = {
         "Looked for, and not found": [(path,) for path in checkup.looked],
         "Agents": list(map(_agent_row, checkup.agents)),
-        "Counts": [(name, f"{count:,}") for name, count in checkup.counts.items()],
+        "Counts": [
+            (
+                name,
+                changes_in_words(count, checkup.counts["changed_files"])
+                if name == "changes"
+                else f"{count:,}",
+            )
+            for name, count in checkup.counts.items()
+            if name != "changed_files"
+        ],
         "Unreadable": [(f"{entry['path']}: {entry['cause']}",) for entry in checkup.unreadable],
         "Warnings": [(warning,) for warning in checkup.warnings],
         "Problems": [(problem,) for problem in checkup.problems],

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from reclaw_tui.model.changes import Removal
+from reclaw_tui.model.entries import Role
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.entries.ids import key_of
-from reclaw_tui.review.entries.rows import GENERATED, EntryRow
+from reclaw_tui.review.entries.rows import UNLISTED, EntryRow
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.copies import copies_in
@@ -76,8 +77,12 @@ class Finder:
 
     def _entries(self, removal: Removal, words: str) -> Iterator[Copy]:
         for row in self._queues.entries.table.holding(as_said(removal.text)):
-            own, is_generated = words_in(row.text), row.status == GENERATED
-            if removal.folder not in ("", row.folder) or words not in own:
+            own, is_generated = words_in(row.text), row.role == Role.GENERATED
+            if (
+                removal.folder not in ("", row.folder)
+                or words not in own
+                or (row.status == UNLISTED and not is_generated)
+            ):
                 continue
             is_same = own == words
             is_about_it = row.derived or row.topic == removal.topic

@@ -16,8 +16,7 @@ from reclaw_tui.model.log import LogEntry
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.copies.finding import Copy, Finder, without
 from reclaw_tui.review.copies.removals import of_entry, of_stored, removals_of
-from reclaw_tui.review.entries.editing import DocumentEdit
-from reclaw_tui.review.entries.ids import folder_subject, key_of
+from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
 from reclaw_tui.review.forgotten import mark
 from reclaw_tui.review.kinds.base import Kind, Options
@@ -43,7 +42,7 @@ class Copies:
         self._stores = stores
         self._queues = queues
         self._kinds = kinds
-        self._history = History(stores.database)
+        self._history = History(stores)
         self._finder = Finder(stores, queues)
 
     def marked(self, decision: Decision) -> Decision:
@@ -138,7 +137,7 @@ class Copies:
                 yield pairs, partial(self._removing, holder, names)
 
     def _present(self, row: EntryRow, copies: Sequence[Copy]) -> list[str]:
-        ids = self._queues.entries.tracked(row.folder, row.path).ids
+        ids = self._queues.entries.tracked(row.folder, row.path).current.ids
         keys = {copy.key for copy in copies}
         return [name for name in ids if key_of(name) in keys]
 
@@ -153,12 +152,12 @@ class Copies:
         return Decision("edit", item.title, (item.key,), tuple(changes))
 
     def _removing(self, row: EntryRow, names: Sequence[str]) -> Decision:
-        tracked = self._queues.entries.tracked(row.folder, row.path)
-        edit = DocumentEdit(tracked, self._stores.entries)
-        for name in dict.fromkeys(one for top in names for one in (top, *tracked.under(top))):
-            edit.remove(tracked.known[name])
-        subjects = (*map(key_of, names), folder_subject(row.folder))
-        return Decision("forget", row.item().title, subjects, tuple(edit.changes()))
+        edit = self._queues.entries.edits().of(row.folder, row.path)
+        current = edit.tracked.current
+        for top in map(current.places.__getitem__, names):
+            for place in (top, *current.under(top)):
+                edit.remove(current.ids[place])
+        return Decision("forget", row.item().title, tuple(map(key_of, names)), tuple(edit.changes()))
 
     def blocks(self, item: Item) -> list[Block]:
         """What would go with it, so that no key removes more than was shown."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reclaw_tui.model.changes import Decision, FileChange, LineChange, RemoteChange, Removal, RowChange
+from reclaw_tui.model.changes import Decision, FileChange, RemoteChange, Removal, RowChange, TextChange
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.entries.ids import key_of, name_in
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
@@ -52,13 +52,16 @@ def _of_rows(decision: Decision, stores: Stores) -> Iterator[Removal]:
 
 
 def _of_lines(decision: Decision, queues: Queues) -> Iterator[Removal]:
-    hunks = [hunk for change in decision.changes if isinstance(change, LineChange) for hunk in change.hunks]
-    lines = {hunk.line + n + 1 for hunk in hunks for n in range(len(hunk.removed))}
-    added = "".join(words_in("".join(hunk.added)) for hunk in hunks)
-    for name in filter(None, map(name_in, decision.subjects if lines else ())):
+    """Words that the same decision puts elsewhere are not removed."""
+    files = [change.file for change in decision.changes if isinstance(change, TextChange) and change.file]
+    before, after = (
+        {(one.id, one.text.strip()) for file in files for one in file[side].blocks} for side in (0, 1)
+    )
+    names, added = {name for name, _ in before - after}, "".join(words_in(text) for _, text in after - before)
+    for name in (name for name in map(name_in, decision.subjects) if name in names):
         row = queues.entries.table.get(name)
-        if row and row.status == ACCEPTED and row.line in lines and words_in(row.text) not in added:
-            yield replace(of_entry(row), reworded=decision.action == "edit")
+        if row and row.status == ACCEPTED and words_in(row.text) not in added:
+            yield replace(of_entry(row), reworded=decision.action in ("edit", "accept"))
 
 
 def _of_others(decision: Decision, stores: Stores) -> Iterator[Removal]:

@@ -1,135 +1,141 @@
-"""Telling which of a document's entries are which of those that it had before."""
+"""Telling which of a file's entries are which of those that it had before, and so what their ids are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
-from reclaw_tui.model.entries import Entry, Role
-from reclaw_tui.review.entries.known import Known, Words, subject_of
+from reclaw_tui.model.entries import Content, Entry, Role
+from reclaw_tui.model.texts import Block
+from reclaw_tui.review.entries.ids import NewIds
+from reclaw_tui.review.entries.parsed import Parsed
 from reclaw_tui.review.entries.rewording import Rewordings
+from reclaw_tui.text.diff import between, common
+from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.union import wording_of
 
-T = TypeVar("T")
-U = TypeVar("U")
-# The wordings of the entries above and below.
-Neighbours = tuple[str | None, str | None]
+Keys = tuple[Sequence[Hashable], Sequence[Hashable]]
 
 
-class Alignment:
-    def __init__(self, known: dict[str, Known], entries: Sequence[Entry], words: Words) -> None:
-        self._known = known
-        self._entries = entries
-        self._old = {name: wording_of(one.text) for name, one in known.items()}
-        self._new = [wording_of(entry.text) for entry in entries]
-        # By the place of a new entry, the id of the known one that it is.
-        self.ids: dict[int, str] = {}
-        # By the id of an entry that is gone, the place of the one that has taken in its words.
-        self.merged: dict[str, int] = {}
-        self._match(words)
+def matched(*passes: Keys) -> list[tuple[int, int]]:
+    """The places of what has stayed in its order. Each pass looks between the pairs of those before it."""
+    pairs: list[tuple[int, int]] = []
+    for olds, news in passes:
+        found = [
+            (old[n], new[m])
+            for old, new in between(pairs, range(len(olds)), range(len(news)))
+            for n, m in (
+                common(olds[old.start : old.stop], news[new.start : new.stop]) if old and new else ()
+            )
+        ]
+        pairs = sorted((*pairs, *found))
+    return pairs
 
-    def _match(self, words: Words) -> None:
+
+def words_key(text: str, role: str) -> tuple[str, bool]:
+    return wording_of(text), role == Role.HEADING
+
+
+def _in_context(entries: Sequence[Entry]) -> list[Hashable]:
+    return [(entry.lines, entry.subject, entry.topic) for entry in entries]
+
+
+class _Alignment:
+    """With one earlier text. An id that is given out already is not given again."""
+
+    def __init__(self, old: Parsed, new: Content, blocks: dict[int, Block]) -> None:
+        self._old, self._new, self._blocks = old, new, blocks
+
+    def _left(self) -> tuple[dict[int, int], list[int], list[int]]:
+        """The old for the new that has its id; the other old ones; and the new that have none."""
+        places = self._old.places
+        paired = {new: places[block.id] for new, block in self._blocks.items() if block.id in places}
+        left = sorted(set(places.values()).difference(paired.values()))
+        return paired, left, [new for new in range(len(self._new.entries)) if new not in self._blocks]
+
+    def _take(self, pairs: Iterable[tuple[int, int]]) -> None:
+        used = {block.id for block in self._blocks.values()}
+        for old, new in pairs:
+            if new not in self._blocks and (block := self._old.blocks[old]).id not in used:
+                self._blocks[new] = block
+                used.add(block.id)
+
+    def pair_equal(self) -> None:
         """The surest signs come first."""
-        old, new = self._old, self._new
-        old_subjects = {
-            parent: tuple(old[one.id] for one in subject_of(parent, self._known))
-            for parent in {one.parent for one in self._known.values()}
-        }
-        new_subjects: dict[int | None, tuple[str, ...]] = {None: ()}
-        for place, entry in enumerate(self._entries):
-            new_subjects[place] = (*new_subjects[entry.parent], new[place])
+        olds, news = self._old.entries, self._new.entries
+        if len(self._blocks) == len(news):
+            return
+        self._take(matched((_in_context(olds), _in_context(news))))
+        for is_sure in (True, False):
+            _, left, come = self._left()
+            waiting: dict[Hashable, list[int]] = defaultdict(list)
+            for old in reversed(left):
+                waiting[words_key(olds[old].text, olds[old].role), is_sure and olds[old].subject].append(old)
+            keys = ((words_key(news[n].text, news[n].role), is_sure and news[n].subject) for n in come)
+            self._take(
+                [(waiting[key].pop(), new) for new, key in zip(come, keys, strict=True) if waiting[key]]
+            )
 
-        def in_place(candidates: Iterable[Known]) -> None:
-            keyed = (((old_subjects[one.parent], old[one.id]), one) for one in candidates)
-            self._pair_equal(keyed, lambda place: (new_subjects[self._entries[place].parent], new[place]))
-
-        def formerly(one: Known) -> list[str]:
-            texts = (*([one.reviewed.lines] if one.reviewed else []), *reversed(one.earlier))
-            return list(dict.fromkeys(wording_of(words(lines)) for lines in texts))
-
-        in_place(one for one in self._known.values() if not one.gone)
-        # Our own edit, or its undo.
-        self._pair_equal(((text, one) for one in self._left() for text in formerly(one)), new.__getitem__)
-        self._pair_equal(((old[one.id], one) for one in self._left()), new.__getitem__)
-        in_place(one for one in self._left(gone=True))
+    def pair_reworded(self) -> None:
         self._pair_parents()
-        if (places := self._unpaired()) and (
-            left := [one for one in self._left() if one.present or one.missed]
-        ):
-            rewordings = Rewordings(self._known, self._entries, self.ids, left, places)
-            self.ids |= rewordings.pairs
-            self.merged = rewordings.merged
+        paired, left, come = self._left()
+        if left and come:
+            found = Rewordings(self._old.entries, self._new.entries, paired, left, come)
+            self._take((old, new) for new, old in found.pairs.items())
+            for old, new in found.merged.items():
+                self._blocks[new] = self._blocks[new]._replace(
+                    parts=(*self._blocks[new].parts, self._old.ids[old])
+                )
             self._pair_parents()
 
-    def _left(self, gone: bool = False) -> list[Known]:
-        taken = set(self.ids.values())
-        return [one for one in self._known.values() if one.id not in taken and one.gone == gone]
-
-    def _unpaired(self) -> list[int]:
-        return [place for place in range(len(self._entries)) if place not in self.ids]
-
-    def _pair_equal(self, old: Iterable[tuple[Hashable, Known]], key_of: Callable[[int], Hashable]) -> None:
-        places: dict[Hashable, list[int]] = defaultdict(list)
-        for place in self._unpaired():
-            places[key_of(place), self._entries[place].role is Role.HEADING].append(place)
-        candidates: dict[Hashable, list[Known]] = defaultdict(list)
-        for key, one in old if places else ():
-            candidates[key, one.role is Role.HEADING].append(one)
-        taken: set[str] = set()
-        around = self._old_neighbours() if places else {}
-        for key, ones in candidates.items():
-            ones, equal = [one for one in ones if one.id not in taken], places.get(key, [])
-            # What is in the file goes before what may have come back to it.
-            spare = len(equal) - sum(one.present for one in ones)
-            returning = {one.id for one in [one for one in ones if not one.present][: max(spare, 0)]}
-            ones = [one for one in ones if one.present or one.id in returning]
-            olds = [(one.id, around.get(one.id, (None, None))) for one in ones]
-            news = [(place, self._new_neighbours(place)) for place in equal]
-            pairs = (
-                _in_order(news, olds) if len(news) <= len(olds) else [p[::-1] for p in _in_order(olds, news)]
-            )
-            self.ids.update(pairs)
-            taken.update(name for _, name in pairs)
-
-    def _old_neighbours(self) -> dict[str, Neighbours]:
-        names = [name for name, one in self._known.items() if one.present and not one.gone]
-        texts = [None, *map(self._old.__getitem__, names), None]
-        return {name: (texts[n], texts[n + 2]) for n, name in enumerate(names)}
-
-    def _new_neighbours(self, place: int) -> Neighbours:
-        new = self._new
-        return new[place - 1] if place else None, new[place + 1] if place + 1 < len(new) else None
-
     def _pair_parents(self) -> None:
-        """A heading, or a table's header, is known by what is under it."""
-        while True:
-            left = {one.id: one for one in self._left() if not one.role.is_content}
-            votes = Counter(
-                (parent, self._known[name].parent)
-                for place, name in self.ids.items()
-                if (parent := self._entries[place].parent) is not None
-                and parent not in self.ids
-                and (former := left.get(self._known[name].parent))
-                and former.role is self._entries[parent].role
+        """A heading, or a table's header, is known by what is under it, if most of that has stayed."""
+        olds, news = self._old.entries, self._new.entries
+        while len(self._blocks) < len(news):
+            paired, left, come = self._left()
+            parents = Counter((olds[old].parent, news[new].parent) for new, old in paired.items())
+            sizes = Counter(entry.parent for entry in olds)
+            free_old, free_new, count = set(left), set(come), len(self._blocks)
+            self._take(
+                (old, new)
+                for (old, new), votes in parents.most_common()
+                if old is not None
+                and new is not None
+                and old in free_old
+                and new in free_new
+                and olds[old].role.is_structure
+                and olds[old].role is news[new].role
+                and votes * 3 >= sizes[old]
             )
-            if not votes:
+            if len(self._blocks) == count:
                 return
-            for (place, name), _ in votes.most_common():
-                if place not in self.ids and name in left:
-                    del left[name]
-                    self.ids[place] = name
 
 
-def _in_order(
-    fewer: Sequence[tuple[T, Neighbours]], more: Sequence[tuple[U, Neighbours]]
-) -> list[tuple[T, U]]:
-    """Among equal lines, those that have the same neighbours are the same; and otherwise the first are."""
-    pairs, start, spare = [], 0, len(more) - len(fewer)
-    for one, own in fewer:
-        reach = range(start, start + spare + 1)
-        alike = (
-            n for side in (0, 1) for n in reach if own[side] is not None and more[n][1][side] == own[side]
+def identified(
+    content: Content,
+    earlier: Sequence[Parsed],
+    ids: NewIds,
+    fresh: Block,
+    gone: Mapping[tuple[str, bool], str] = {},
+) -> Parsed:
+    """The latest text comes first. What is new is like `fresh`, and `gone` has ids that may return."""
+    blocks: dict[int, Block] = {}
+    alignments = [_Alignment(old, content, blocks) for old in earlier]
+    for alignment in alignments:
+        alignment.pair_equal()
+    used = {block.id for block in blocks.values()}
+    for place, entry in enumerate(content.entries if gone else ()):
+        if place not in blocks and (name := gone.get(words_key(entry.text, entry.role))) and name not in used:
+            blocks[place] = fresh._replace(id=name)
+            used.add(name)
+    for alignment in alignments:
+        alignment.pair_reworded()
+
+    def block_of(place: int, entry: Entry) -> Block:
+        if (block := blocks.get(place)) is None:
+            return fresh._replace(id=ids.make(entry.text))
+        former = next(
+            (old.entries[old.places[block.id]].text for old in earlier if block.id in old.places), ""
         )
-        chosen = next(alike, start)
-        pairs.append((one, more[chosen][0]))
-        spare, start = spare - (chosen - start), chosen + 1
-    return pairs
+        is_same = former == entry.text or collapse(former) == collapse(entry.text)
+        return block if is_same else fresh._replace(id=block.id, parts=block.parts)
+
+    return Parsed.of(content, [block_of(*pair) for pair in enumerate(content.entries)])

@@ -2,16 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from pathlib import PurePath
+from typing import TYPE_CHECKING, NamedTuple
 
-from reclaw_tui.model.changes import LineChange
-from reclaw_tui.model.entries import Content, Document, Edit, Lines, Plan, PromptUse
-from reclaw_tui.model.errors import LeftAlone
+from reclaw_tui.model.changes import FileChange
+from reclaw_tui.model.entries import Content, Document, Lines, PromptUse
 from reclaw_tui.model.statements import PROJECT
 from reclaw_tui.model.traces import Origin, Snapshot
 from reclaw_tui.storage.agent_notes import AgentNotes
-from reclaw_tui.storage.line_folder import LineFolder
+from reclaw_tui.storage.note_folder import NoteFolder
+
+if TYPE_CHECKING:
+    from reclaw_tui.review.entries.editing import Edits
 
 
 class Unlisted(NamedTuple):
@@ -19,7 +21,7 @@ class Unlisted(NamedTuple):
 
     # Relative and with a final slash, or blank for the root.
     prefix: str
-    # Blank if it is simply not there.
+    # Blank if there is nothing to tell.
     why: str
 
 
@@ -40,30 +42,39 @@ class DocumentStore(ABC):
     is_found = False
     # Its source can give it to another project.
     is_movable = False
+    # The kinds of file that it lists. Each has its own first look, so that a new kind floods nobody.
+    kinds: tuple[str, ...] = ("memory",)
+    # What stands between two entries, if that is always the same.
+    separator = ""
 
-    def __init__(self, key: str, root: Path) -> None:
-        # Ids, reviewed texts and the journal are stored under it, so it never changes.
-        self.key = key
-        self.root = root
+    def __init__(self, folder: NoteFolder) -> None:
+        self.folder, self.key, self.root = folder, folder.name, folder.root
+        # Its agent's home. What appears there after the first look is an addition.
+        self.home = self.root
+        # The home, the project or the workspace that it moves with.
+        self.base = self.root
+        # Which of an agent's subagents it belongs to.
+        self.subagent = ""
+
+    @property
+    def owner(self) -> str:
+        """Its agent, as people call it."""
+        return " ".join(filter(None, (self.name, PurePath(self.project).name, self.subagent)))
 
     @abstractmethod
     def documents(self) -> Iterable[Document | Unlisted]:
         """Without reading them: the console asks about once a second."""
 
-    @abstractmethod
     def read(self, path: str) -> Content:
         """Raises Unreadable with the cause."""
+        return self.content_of(path, self.folder.read(path))
 
     @abstractmethod
     def content_of(self, path: str, data: bytes | None) -> Content:
-        """As `read`, of what a transcript or a backup says that it held."""
+        """What a file there would say, if it held these bytes."""
 
-    def words(self, lines: Lines) -> str:
-        """The text of an entry that has these lines."""
-        return "\n".join(lines)
-
-    def fields(self, lines: Lines) -> dict[str, str]:
-        """By its label, whatever else the agent is given of such an entry. It is reviewed and edited too."""
+    def fields(self, path: str, lines: Lines) -> dict[str, str]:
+        """By its label, whatever else the agent is given of such an entry. It is edited too."""
         return {}
 
     @property
@@ -77,27 +88,30 @@ class DocumentStore(ABC):
 
     def absent(self, path: str) -> Document:
         """What is said of one that has no file."""
-        return Document(path, "", 0.0)
+        return Document(path, "", 0.0, path in self.loaded)
 
-    # The rest is optional. A source that leaves it out is read-only.
+    # The rest is optional.
 
-    def writers(self) -> Mapping[str, LineFolder]:
-        """By the names that the journal knows them by."""
-        return {}
+    def reworded(self, lines: Lines, text: str) -> Lines:
+        """The lines of an entry that says that text instead."""
+        return tuple(text.split("\n"))
 
-    def require_editable(self, content: Content) -> None:
-        """Raises LeftAlone with the cause."""
-        if (writer := self.writers().get(self.key)) is None:
-            raise LeftAlone(content.path, f"reclaw cannot write to {self.name}")
-        writer.require_editable(content.path, content.data)
+    def reword(self, edits: "Edits", path: str, name: str, text: str, fields: Mapping[str, str]) -> None:
+        """`fields` has new values for those of its fields that change too."""
+        edit = edits.of(self.key, path)
+        edit.replace(name, self.reworded(edit.entry(name).lines, text))
 
-    def plan(self, content: Content, edits: Sequence[Edit]) -> Plan:
-        """Raises Refused if the edits would change anything else."""
-        raise LeftAlone(content.path, f"reclaw cannot write to {self.name}")
+    def index_of(self, path: str) -> str:
+        """The document in which a line may stand for this one. That line comes and goes with it."""
+        return ""
 
-    def preview(self, content: Content, change: LineChange) -> Plan:
-        """What a change that was made elsewhere would come to."""
-        raise LeftAlone(content.path, f"reclaw cannot write to {self.name}")
+    def require_room(self, before: Content, after: Content) -> None:
+        """Raises Refused if an edit of ours would take a file over a limit that its agent enforces."""
+        return
+
+    def accompanying(self, before: Content, after: Content) -> Iterable[FileChange]:
+        """What else must be written, for a decision that changes a file so to last."""
+        return ()
 
     def synced_notes(self) -> AgentNotes | None:
         """If what `sync` finds is added to it."""
@@ -107,21 +121,13 @@ class DocumentStore(ABC):
         """For a document that the agent is given in every prompt."""
         return None
 
-    def affected_by(self, path: str) -> Iterable[str]:
-        """The documents to read again once a decision has written this file."""
-        return (path,)
-
     def would_list(self, path: str) -> bool:
         """Whether a file there would be one of its documents."""
-        return False
+        return not path.startswith(("/", "..")) and self.folder.holds(path)
 
     def recent(self, document: str) -> bool:
         """Whether it is among what a new session is handed."""
         return False
-
-    def former_ids(self, content: Content) -> Mapping[str, range]:
-        """The ids that earlier releases gave, each with its lines."""
-        return {}
 
     def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
         """The names of the program's own files and tables that hold any of these."""

@@ -1,146 +1,250 @@
-"""Planning one decision's changes to one document, and marking their result as reviewed."""
+"""Planning what one decision does to some files, and to their reviewed texts.
 
-from dataclasses import replace
+Keeping changes only the reviewed text, and reverting only the file. An edit of our own changes both alike.
+"""
 
-from reclaw_tui.model.changes import Change, RowChange
-from reclaw_tui.model.entries import Edit, Insert, Lines, Plan, Remove, Replace, Reword
-from reclaw_tui.model.errors import Refused
-from reclaw_tui.review.entries.known import Known
-from reclaw_tui.review.entries.tracking import Tracked, identified
-from reclaw_tui.storage.entry_history import EntryHistory, Reviewed
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from reclaw_tui.model.changes import FileChange, Rewrite, TextChange
+from reclaw_tui.model.clock import now
+from reclaw_tui.model.entries import Entry, Lines, Role
+from reclaw_tui.model.errors import LeftAlone, Refused, Stale
+from reclaw_tui.model.limits import too_large
+from reclaw_tui.model.texts import Block, Text
+from reclaw_tui.review.entries.difference import NEW, OLD, Change, Difference
+from reclaw_tui.review.entries.form import Form, Piece, piece_of
+from reclaw_tui.review.entries.parsed import Parsed
+from reclaw_tui.review.entries.tracker import Tracked
+from reclaw_tui.text.lines import flaw_in
 from reclaw_tui.text.phrases import quoted
 
 
-def _without_number(lines: Lines) -> str:
-    return "\n".join(lines).lstrip(" \t0123456789")
+class Rewording:
+    """Our own edits to one text. Entries go by their ids."""
+
+    def __init__(self, form: Form, text: Parsed) -> None:
+        self._form, self.text = form, text
+        self._removed: set[int] = set()
+        self._replaced: dict[int, Lines] = {}
+        # By the place of the entry that they follow.
+        self._added: dict[int, list[tuple[Lines, bool]]] = {}
+
+    def remove(self, name: str) -> None:
+        self._removed.add(self.text.places[name])
+
+    def replace(self, name: str, lines: Lines) -> None:
+        self._replaced[self.text.places[name]] = lines
+
+    def add(self, lines: Lines, after: int | None = None, *, apart: bool = False) -> None:
+        """Below the entry at that place, or else at the end."""
+        self._added.setdefault(len(self.text.entries) - 1 if after is None else after, []).append(
+            (lines, apart)
+        )
+
+    def _emptied(self) -> set[int]:
+        """With the headings and the like that are left with nothing under them. A file's title stays."""
+        text, going = self.text, set(self._removed)
+        for parent in sorted({n for place in going for n in text.above(place)}, reverse=True):
+            is_title = (
+                not parent
+                and text.entries[0].lines[0].startswith("# ")
+                and 0 in text.above(len(text.entries) - 1)
+            )
+            is_empty = going.issuperset(under := text.under(parent)) and self._added.keys().isdisjoint(
+                (parent, *under)
+            )
+            if text.entries[parent].role.is_structure and is_empty and not is_title:
+                going.update((parent, *text.fillers_under(parent)))
+        return going
+
+    def _pieces(self) -> Iterator[Piece]:
+        going, text = self._emptied(), self.text
+        for place in range(-1, len(text.entries)):
+            if (lines := self._replaced.get(place)) is not None:
+                old = text.body(place)
+                ending = old[len(old.rstrip("\r\n")) :]
+                yield Piece(Block(text.ids[place], "", now()), (ending or "\n").join(lines) + ending, place)
+            elif place >= 0 and place not in going:
+                yield piece_of(text, place)
+            for lines, apart in self._added.get(place, ()):
+                block = Block(self._form.ids.make(body := "\n".join(lines)), "", now())
+                yield Piece(block, body + "\n", apart=apart)
+
+    def result(self) -> Parsed:
+        """Raises Refused if any other entry would no longer read as it does."""
+        if not (self._removed or self._replaced or self._added):
+            return self.text
+        form, old = self._form, self.text
+        if flaw := flaw_in(old.content.data):
+            raise LeftAlone(form.document.path, f"it is not UTF-8 text ({flaw})")
+        if not (pieces := list(self._pieces())) and form.document.is_one_entry:
+            return form.absent
+        new = form.assembled(pieces, old)
+        for piece in pieces:
+            place = new.places.get(piece.block.id)
+            if place is None or (piece.own is not None and self._is_misread(piece.own, new, place)):
+                said = piece.body if piece.own is None else old.entries[piece.own].text
+                raise Refused(f"That would change how {quoted(said)} reads in {form.document.path}.")
+        named = {piece.block.id for piece in pieces}
+        if made := [
+            e
+            for name, e in zip(new.ids, new.entries, strict=True)
+            if name not in named and e.role is Role.HEADING
+        ]:
+            raise Refused(f"That would make a heading of {quoted(made[0].text)} in {form.document.path}.")
+        return new
+
+    def _is_misread(self, former: int, new: Parsed, place: int) -> bool:
+        old = self.text
+        was, now = old.entries[former], new.entries[place]
+        parents = [[text.ids[n] for n in text.above(at)] for text, at in ((old, former), (new, place))]
+        is_whole = former in self._replaced or len(was.lines) == len(now.lines)
+        return (
+            not is_whole
+            or parents[0] != parents[1]
+            or (was.role is Role.HEADING) != (now.role is Role.HEADING)
+        )
 
 
-class DocumentEdit:
-    """Each method raises Refused, and then has added nothing."""
+class FileEdit:
+    """It keeps and reverts first, and then makes our own edits."""
 
-    def __init__(self, tracked: Tracked, history: EntryHistory) -> None:
-        self.tracked = tracked
-        self._history = history
-        self._edits: list[Edit] = []
-        self._inserts: dict[str, Insert] = {}
-        self._removed: set[str] = set()
-        self._reviewed: dict[str, Reviewed] = {}
+    def __init__(self, tracked: Tracked, load: Callable[[int], Text]) -> None:
+        self.tracked, self._load = tracked, load
+        self._kept: set[Change] = set()
+        self._reverted: set[Change] = set()
+        self._steps: list[Callable[[Rewording], None]] = []
+        self._returning: list[str] = []
+        self._whole: Parsed | None = None
 
-    def keep(self, one: Known) -> None:
-        """As it is now, in its file or out of it."""
-        if one.present:
-            self._reviewed[one.id] = Reviewed(one.lines, one.parent)
-            self._let_parts_go(one)
-        else:
-            self._reviewed[one.id] = Reviewed(*self._last_reviewed(one), gone=True)
+    def entry(self, name: str) -> Entry:
+        return self.tracked.current.entries[self.tracked.current.places[name]]
 
-    def _let_parts_go(self, one: Known) -> None:
-        for part in self.tracked.parts_of(one.id):
-            self.keep(part)
+    def keep(self, name: str) -> None:
+        self._kept.update(filter(None, [self.tracked.difference.changes.get(name)]))
 
-    @staticmethod
-    def _last_reviewed(one: Known) -> tuple[Lines, str]:
-        return one.reviewed[:2] if one.reviewed else (one.lines, one.parent)
+    def revert(self, name: str) -> None:
+        if name not in self.tracked.difference.changes:
+            raise Stale(f"{self.tracked.document.path} has changed since it was shown.")
+        self._reverted.add(self.tracked.difference.changes[name])
 
-    def remove(self, one: Known) -> None:
-        self._edits.append(Remove(self.tracked.places[one.id]))
-        self._removed.add(one.id)
-        self._let_parts_go(one)
+    def remove(self, name: str) -> None:
+        self._steps.append(lambda rewording: rewording.remove(name))
 
-    def reword(self, one: Known, text: str, fields: tuple[tuple[str, str], ...] = ()) -> None:
-        self._edits.append(Reword(self.tracked.places[one.id], text, fields))
-        self._let_parts_go(one)
+    def replace(self, name: str, lines: Lines) -> None:
+        """Editing an entry reviews it."""
+        self.keep(name)
+        self._steps.append(lambda rewording: rewording.replace(name, lines))
 
-    def revert(self, one: Known) -> None:
-        """To its reviewed text and place, with whatever was merged into it."""
-        place, (lines, _) = self.tracked.places[one.id], self._last_reviewed(one)
-        if one.id in self.tracked.reordered and _without_number(lines) == _without_number(one.lines):
-            raise Refused(f"{quoted(one.text)} has changed places with another step; reorder them by hand.")
-        if not self.tracked.has_moved(one):
-            self._edits.append(Replace(place, lines))
-        elif self.tracked.under(one.id):
-            raise Refused(f"{quoted(one.text)} was moved with other entries under it; move it back by hand.")
-        else:
-            self.bring_back(one)
-            self._edits.append(Remove(place))
-            self._removed.add(one.id)
-        for part in self.tracked.parts_of(one.id):
-            self.bring_back(part)
+    def add(self, lines: Lines, after: int | None = None) -> None:
+        self._steps.append(lambda rewording: rewording.add(lines, after))
 
-    def bring_back(self, one: Known) -> None:
-        """Under its own headings, which come back too if they have left."""
-        if one.id in self._inserts:
-            return
-        known, (lines, parent) = self.tracked.known, self._last_reviewed(one)
-        if (above := known.get(parent)) and self._where(parent) is None:
-            if above.merged_into and self._where(above.merged_into) is not None:
-                parent = above.merged_into
-            elif above.role.is_content:
-                raise Refused(
-                    f"{quoted(one.text)} was under {quoted(above.text)}; bring back {above.id} first."
-                )
-            else:
-                self.bring_back(above)
-        names = list(known)
-        at = names.index(one.id)
+    def bring_back(self, name: str) -> None:
+        """What has departed, under its own headings, which come back too if they have left."""
+        self._returning.append(name)
 
-        def siblings(order: list[str]) -> list[int | Insert]:
-            found = (self._where(name) for name in order if self._parent_of(name) == parent)
-            return next(([place] for place in found if place is not None), [])
-
-        after, before = siblings(names[:at][::-1]), siblings(names[at + 1 :])
-        following = next((place for place in before if isinstance(place, int)), None)
-        insert = Insert(lines, self._where(parent), next(iter(after), None), following, one.gap)
-        self._edits.append(insert)
-        self._inserts[one.id] = insert
-        self._reviewed[one.id] = Reviewed(lines, parent)
-
-    def _parent_of(self, name: str) -> str:
-        return self._reviewed[name].parent if name in self._inserts else self.tracked.known[name].parent
-
-    def _where(self, name: str) -> int | Insert | None:
-        return self._inserts.get(name) or (None if name in self._removed else self.tracked.places.get(name))
-
-    def changes(self) -> list[Change]:
+    def become(self, data: bytes | None, like: Sequence[Parsed] = ()) -> None:
+        """`like` are earlier texts, whose entries it may have again."""
         tracked = self.tracked
-        if not self._edits:
-            return [*_rows(tracked, self._history, self._reviewed)]
-        tracked.store.require_editable(tracked.content)
-        plan = tracked.store.plan(tracked.content, self._edits)
-        return [*vouching(tracked, self._history, plan, self._reviewed), *plan.changes]
+        self._whole = tracked.form.identified(
+            data, [tracked.current, *like, tracked.reviewed], Block("", "", now())
+        )
+
+    def _with_returned(self, text: Parsed) -> Parsed:
+        form, departed = self.tracked.form, self.tracked.departed
+        for number in sorted({departed[name].text for name in self._returning}, reverse=True):
+            former = form.parsed(self._load(number))
+            names = {name for name in self._returning if departed[name].text == number}
+            difference = Difference(form, former, text)
+            for name, parent in [(one, n) for one in names for n in former.above(former.places[one])]:
+                above = former.ids[parent]
+                if not (
+                    former.entries[parent].role.is_structure
+                    or above in names
+                    or above in text.places
+                    or parent in difference.same[OLD]
+                ):
+                    said = quoted(departed[name].words), quoted(former.entries[parent].text)
+                    raise Refused(f"{said[0]} was under {said[1]}; bring back {above} first.")
+            text = difference.with_entries(NEW, names)
+        return text
+
+    def changes(self) -> Iterator[TextChange | FileChange]:
+        """Raises Refused."""
+        tracked, form = self.tracked, self.tracked.form
+        reviewed = tracked.difference.kept(self._kept) if self._kept else tracked.reviewed
+        before = tracked.difference.reverted(self._reverted) if self._reverted else tracked.current
+        rewording = Rewording(form, self._whole or self._with_returned(before))
+        for step in self._steps:
+            step(rewording)
+        if (after := rewording.result()) is not before:
+            form.store.require_room(before.content, after.content)
+            reviewed = vouched(form, reviewed, before, after)
+        yield text_change(tracked, after, reviewed)
+        if after.content.data != tracked.current.content.data:
+            yield from form.store.accompanying(tracked.current.content, after.content)
 
 
-def vouching(
-    tracked: Tracked, history: EntryHistory, plan: Plan, decided: dict[str, Reviewed]
-) -> list[RowChange]:
-    """The rows by which a change of our own is not taken for the agent's."""
-    texts: dict[str, Reviewed] = {}
-    written: list[int] = []
-    result = plan.result
-    for former, places in plan.stretches:
-        ones = [tracked.known[tracked.ids[place]] for place in former]
-        # A last line has only gained its ending.
-        if [one.lines for one in ones] != [result.entries[place].lines for place in places]:
-            written += places
-            texts |= {one.id: Reviewed(one.lines, one.parent, gone=True) for one in ones}
-            texts |= {
-                one.id: Reviewed(result.entries[n].lines, one.parent)
-                for one, n in zip(ones, places, strict=False)
-            }
-    texts |= decided
-    if written:
-        # They get the ids that the next look will give them.
-        expected = {
-            name: replace(one, reviewed=texts.get(name, one.reviewed)) for name, one in tracked.known.items()
-        }
-        ids, _ = identified(tracked.store, tracked.document, result, expected)
-        for place in written:
-            entry = result.entries[place]
-            texts[ids[place]] = Reviewed(entry.lines, "" if entry.parent is None else ids[entry.parent])
-    return _rows(tracked, history, texts)
+def vouched(form: Form, reviewed: Parsed, before: Parsed, after: Parsed) -> Parsed:
+    """The reviewed text, once we have made one text of the other."""
+    if reviewed.exists == before.exists and reviewed.wordings == before.wordings:
+        return after
+    ours = Difference(form, before, after).differing
+    result = Difference(form, reviewed, after).with_entries(OLD, (*ours[OLD], *ours[NEW]))
+    return after if result.wordings == after.wordings else result
 
 
-def _rows(tracked: Tracked, history: EntryHistory, texts: dict[str, Reviewed]) -> list[RowChange]:
-    known = tracked.known
-    news = ((name, text) for name, text in texts.items() if name not in known or known[name].reviewed != text)
-    return history.reviewing(tracked.store.key, tracked.document.path, news)
+def text_change(tracked: Tracked, after: Parsed, reviewed: Parsed, optional: bool = False) -> TextChange:
+    """Raises Refused if the file may not be written."""
+    folder, path, current = tracked.store.folder, tracked.document.path, tracked.current
+    file = Rewrite(current.text, after.text) if after.content.data != current.content.data else None
+    if file:
+        folder.require_editable(path, current.content.data)
+        # Never what we would then refuse to read, since that could not be undone.
+        if len(after.content.data or b"") > folder.largest:
+            raise Refused(f"{folder.locate(path)} would be {too_large(folder.largest)}.")
+    seen = Rewrite(tracked.reviewed.text, reviewed.text) if reviewed is not tracked.reviewed else None
+    return TextChange(folder.name, path, file, seen, optional)
+
+
+class Edits:
+    """To the files of one decision."""
+
+    def __init__(self, track: Callable[[str, str], Tracked], load: Callable[[int], Text]) -> None:
+        self._track, self._load = track, load
+        self.files: dict[tuple[str, str], FileEdit] = {}
+
+    def of(self, folder: str, path: str) -> FileEdit:
+        """Raises Refused if it cannot be read."""
+        if (folder, path) not in self.files:
+            self.files[folder, path] = FileEdit(self._track(folder, path), self._load)
+        return self.files[folder, path]
+
+    def again(self) -> "Edits":
+        """With nothing planned, over the files as they were read for this."""
+        read = {place: edit.tracked for place, edit in self.files.items()}
+        return Edits(lambda *place: read.get(place) or self._track(*place), self._load)
+
+    def remove(self, folder: str, path: str, name: str) -> None:
+        """With the line that stands for its file."""
+        (edit := self.of(folder, path)).remove(name)
+        if index := self._index_for(edit):
+            current = index.tracked.current
+            for line in (
+                line for line, entry in zip(current.ids, current.entries, strict=True) if entry.about == path
+            ):
+                index.remove(line)
+
+    def bring_back(self, folder: str, path: str, name: str) -> None:
+        (edit := self.of(folder, path)).bring_back(name)
+        if (index := self._index_for(edit)) and all(e.about != path for e in index.tracked.current.entries):
+            for line in [one.id for one in index.tracked.departed.values() if one.about == path][-1:]:
+                index.bring_back(line)
+
+    def _index_for(self, edit: FileEdit) -> FileEdit | None:
+        store = edit.tracked.store
+        index = self.of(store.key, path) if (path := store.index_of(edit.tracked.document.path)) else None
+        return index if index and index.tracked.current.exists else None
+
+    def changes(self) -> Iterable[TextChange | FileChange]:
+        return [change for edit in self.files.values() for change in edit.changes()]

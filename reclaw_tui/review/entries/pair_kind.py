@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from reclaw_tui.model.changes import Change, Decision
+from reclaw_tui.model.changes import Change, Decision, TextChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.detail import Block, Heading, Line, Section, SideBySide, section
 from reclaw_tui.model.errors import Refused
@@ -67,8 +67,8 @@ class EntryPairKind(Kind):
         return "\n\n".join(row.text for row in pair) if (pair := self._as_it_is(item)) else item.title
 
     def defer(self, item: Item, options: Options) -> list[Change]:
-        self._pair(item)
-        return []
+        """It changes nothing, and tells the log which files it is about."""
+        return [TextChange(*place) for place in {(row.folder, row.path): None for row in self._pair(item)}]
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         if action not in KEEPS:
@@ -77,7 +77,9 @@ class EntryPairKind(Kind):
             )
         pair = self._pair(item)
         if action == "keep-both":
-            return self._settling(item, pair, Decision(action, item.title, (), ()), BOTH_VALID)
+            return self._settling(
+                item, pair, Decision(action, item.title, (), (*self.defer(item, options),)), BOTH_VALID
+            )
         loser = pair.older if action == "keep-newer" else pair.newer
         forgetting = self._entries.decide("forget", loser.item(), options)
         note = f"The other has left {loser.path}."

@@ -2,15 +2,17 @@
 
 from typing import Any, NamedTuple
 
+from reclaw_tui.model.entries import Role
 from reclaw_tui.model.items import CHANGES, LONGEST_TITLE, MEMORY, Item, searchable
 from reclaw_tui.model.statements import Statement
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.review.entries.ids import KIND, key_of
+from reclaw_tui.review.tree import FileState
 from reclaw_tui.text.safe import shorten
 
 ACCEPTED, FORGOTTEN, LEFT = "accepted", "forgotten", "removed"
-# Never listed. It is cached so that it can be found as a copy.
-GENERATED = "generated"
+# In its file, but no memory to list: a heading that waits, say, or what is cached to be found as a copy.
+UNLISTED = "unlisted"
 
 
 class EntryRow(NamedTuple):
@@ -19,36 +21,41 @@ class EntryRow(NamedTuple):
     source: str
     folder: str
     path: str
-    # From 1, inclusive. For what has left its file, where it would be.
-    line: int
-    end_line: int
-    role: str
-    status: str
-    text: str
-    heading: str
-    subject: str
-    topic: str
-    channel: str
+    # From 1, inclusive. For a removal, where it would be.
+    line: int = 1
+    end_line: int = 1
+    role: str = ""
+    status: str = ""
+    text: str = ""
+    heading: str = ""
+    subject: str = ""
+    topic: str = ""
+    channel: str = ""
     # The agent's program made it from another entry.
-    derived: bool
+    derived: bool = False
     # Its lines' own flags are kept apart, and found again only when the digest of those lines changes.
-    digest: str
-    own_flags: str
-    flags: str
-    created: float
-    # If it waits for review: added, edited or removed; since when; and the reviewed text.
-    change: str
-    changed_at: float
-    before: str
-    group_key: str
-    grounds: str
+    digest: str = ""
+    own_flags: str = ""
+    flags: str = ""
+    created: float = 0.0
+    # If it waits for review: the kind of change; since when; and the reviewed text.
+    change: str = ""
+    changed_at: float = 0.0
+    before: str = ""
+    group_key: str = ""
+    grounds: str = ""
     # It does not reach the prompt, though its file should.
-    cut: bool
+    cut: bool = False
     # If it is compared with other statements, its `Origin`.
-    origin: str
-    version: str
-    # Of a change only.
+    origin: str = ""
+    # Deferrals are stored under it, so it must not change.
+    version: str = ""
+    # Of a change only: the digests of its statements; a digest of all that a decision on it covers; its
+    # place in the file's diff; and what it has in common with the other half of a move between files.
     statements: str = ""
+    shown: str = ""
+    place: int = 0
+    link: str = ""
     shape: str = ""
     # It says how things are, which another statement could contradict.
     standing: bool = False
@@ -57,6 +64,13 @@ class EntryRow(NamedTuple):
     project: str = ""
     scope: str = ""
     claim: str = ""
+    owner: str = ""
+    about: str = ""
+    aside: str = ""
+
+    @property
+    def is_present(self) -> bool:
+        return self.status in (ACCEPTED, UNLISTED)
 
     @property
     def _leads(self) -> bool:
@@ -84,13 +98,15 @@ class EntryRow(NamedTuple):
             category=KIND,
             source=f"{self.source}:{self.path}",
             flags=tuple(self.flags.split()) if flags is None else flags,
-            text=searchable(self.id, self.path, self.subject, self.text, self.before),
+            text=searchable(self.id, self.path, self.subject, self.text, self.before, self.aside),
             line=self.line,
             heading=self.heading,
             cut=bool(self.cut),
             shape=self.shape,
             agent=self.source,
             project=self.project,
+            owner=self.owner,
+            folder=self.folder,
         )
 
     def waiting(self, flags: tuple[str, ...] | None = None) -> Item:
@@ -99,6 +115,9 @@ class EntryRow(NamedTuple):
             pane=CHANGES,
             status="pending",
             created=self.changed_at,
+            version=f"{self.version}.{self.shown}",
+            place=self.place,
+            heading=self.text if self.role == Role.HEADING else self.heading,
             category=self.change,
             change=self.change,
             group_key=self.group_key,
@@ -120,7 +139,13 @@ def select(cache: Cache, condition: str, *parameters: Any) -> list[EntryRow]:
 
 def newest_changes(cache: Cache, limit: int) -> list[EntryRow]:
     """With the rest of their groups, so that they fold as they will in the whole list."""
-    newest = "FROM entries WHERE change != '' ORDER BY changed_at DESC LIMIT ?1"
+    newest = "FROM entries WHERE change != '' AND about = '' ORDER BY changed_at DESC LIMIT ?1"
     groups = f"SELECT nullif(group_key, '') {newest}"
     others = f"SELECT doc FROM entries WHERE change != '' AND group_key IN ({groups})"
     return select(cache, f"doc IN (SELECT doc {newest}) OR doc IN ({others})", limit)
+
+
+def file_states(cache: Cache) -> dict[tuple[str, str], FileState]:
+    """Of each file that has changes."""
+    sql = "SELECT folder, path, fate, in_prompt, one_entry FROM documents WHERE fate IS NOT NULL"
+    return {(folder, path): FileState(*state) for folder, path, *state in cache.run(sql)}

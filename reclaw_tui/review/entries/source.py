@@ -11,7 +11,6 @@ from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall import ranking
 from reclaw_tui.recall.synonyms import synonyms_for
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.entries.first_format import forgotten_items, formerly_named
 from reclaw_tui.review.entries.ids import PREFIX, key_of, name_in
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, EntryRow
@@ -117,26 +116,16 @@ class DocumentSource(Source):
 
     def archived(self) -> list[Item]:
         """Newest first. One that has been written again since is not gone."""
-        items = list(map(self._index.item, self._rows(FORGOTTEN, "created DESC")))
-        return items + self._forgotten_in_first_format()
-
-    def _forgotten_in_first_format(self, name: str = "") -> list[Item]:
-        names = {writer for source in self._folders.values() for writer in source.writers()}
-        items = forgotten_items(self.context.history, names, name)
-        return [item for item in items if self._index.table.get(item.id) is None]
+        return list(map(self._index.item, self._rows(FORGOTTEN, "created DESC")))
 
     def get(self, key: str) -> Item | None:
-        if not (name := name_in(key)):
-            return None
-        if row := self._index.table.get(name):
-            return self._index.item(row) if row.folder in self._folders else None
-        return next(iter(self.starting_with(name)), None)
+        row = self._index.table.get(name) if (name := name_in(key)) else None
+        return self._index.item(row) if row and row.folder in self._folders else None
 
     def starting_with(self, prefix: str) -> list[Item]:
-        if not prefix.startswith(PREFIX):
-            return []
-        if rows := self._index.table.where("id >= ? AND id < ? LIMIT 10", prefix, prefix + "~"):
-            return [self._index.item(row) for row in rows if row.folder in self._folders]
-        return list(
-            islice(formerly_named(self._index, self.name, prefix), 10)
-        ) or self._forgotten_in_first_format(prefix)
+        rows = (
+            self._index.table.where("id >= ? AND id < ? LIMIT 10", prefix, prefix + "~")
+            if prefix.startswith(PREFIX)
+            else []
+        )
+        return [self._index.item(row) for row in rows if row.folder in self._folders]

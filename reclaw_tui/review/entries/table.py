@@ -1,5 +1,6 @@
 """The cached entries, and the text index over those that are in their files."""
 
+import json
 from collections.abc import Container, Iterable, Sequence
 from copy import copy
 
@@ -10,24 +11,26 @@ from reclaw_tui.recall.documents import Document
 from reclaw_tui.recall.statements import Statements
 from reclaw_tui.recall.text_index import TextIndex
 from reclaw_tui.review.entries.ids import KIND, key_of
-from reclaw_tui.review.entries.rows import ACCEPTED, COLUMNS, GENERATED, EntryRow, select
+from reclaw_tui.review.entries.rows import ACCEPTED, COLUMNS, UNLISTED, EntryRow, select
 from reclaw_tui.text.safe import shorten
 
 # As for a record that was inferred: no one has vouched for it.
 _EVIDENCE = 0.55
 _LONGEST_TITLE = 160
-_INDEXED = (ACCEPTED, GENERATED)
+_INDEXED = (ACCEPTED, UNLISTED)
 
 
 def document_of(row: EntryRow) -> Document:
     title, at = shorten(row.text, _LONGEST_TITLE), iso(row.created)
     where = f"{row.source}:{row.path}:{row.line}"
     record = Record(KIND, title, row.text, row.id, source=where, trust="agent", created_at=at)
-    return Document(record, KIND, row.id, title, row.text, "", row.subject, record.trust, _EVIDENCE, at)
+    return Document(
+        record, KIND, row.id, title, row.text, row.aside, row.subject, record.trust, _EVIDENCE, at
+    )
 
 
 def _indexed(row: EntryRow) -> tuple[object, ...]:
-    return row.status in _INDEXED, row.source, row.text, row.subject
+    return row.status in _INDEXED, row.source, row.text, row.subject, row.aside
 
 
 class EntryTable:
@@ -73,6 +76,7 @@ class EntryTable:
         before = {row.id: row for row in old}
         kept = {row.id for row in new if row.id in before and _indexed(row) == _indexed(before[row.id])}
         self._remove(name for name in before if name not in kept)
+        self._take_over([row.id for row in new if row.id not in before])
         assignments = ", ".join(f"{name} = ?" for name in EntryRow._fields[4:])
         changed = [(*row[4:], row.id) for row in new if row.id in kept and row != before[row.id]]
         self._cache.run_many(f"UPDATE entries SET {assignments} WHERE id = ?", changed)
@@ -84,6 +88,13 @@ class EntryTable:
         was, now = ({row.id: said for row in rows if (said := row.statement())} for rows in (old, new))
         for name in (name for name in {**was, **now} if was.get(name) != now.get(name)):
             self._statements.put(key_of(name), now.get(name))
+
+    def _take_over(self, names: Sequence[str]) -> None:
+        """Another store may have listed their file before, and must then read it again."""
+        rows = self.where("id IN (SELECT value FROM json_each(?))", json.dumps(names)) if names else []
+        for place in {(row.folder, row.path) for row in rows}:
+            self.replace(self.of_document(*place), [])
+            self._cache.run("DELETE FROM documents WHERE folder = ? AND path = ?", place)
 
     def _remove(self, names: Iterable[str]) -> None:
         docs = [

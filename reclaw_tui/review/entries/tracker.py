@@ -1,36 +1,67 @@
-"""Looking at one document: reading it, setting it against its history, and recording what is new."""
+"""Looking at one file: reading it, setting it against its history, and recording what is new."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
 
+from reclaw_tui.journal.history import History
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.entries import Document
+from reclaw_tui.model.entries import Document, Role
 from reclaw_tui.model.errors import Stale, StoreError
-from reclaw_tui.recall.cache import Cache
-from reclaw_tui.review.entries.describing import Flags
+from reclaw_tui.model.statements import APART
+from reclaw_tui.model.texts import Block
+from reclaw_tui.review.entries.alignment import words_key
+from reclaw_tui.review.entries.difference import OLD, Difference
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.entries.known import known_from
-from reclaw_tui.review.entries.tracking import Tracked, observe
-from reclaw_tui.review.flagging import Flagger
+from reclaw_tui.review.entries.flags import Flags
+from reclaw_tui.review.entries.form import Form, piece_of
+from reclaw_tui.review.entries.ids import NewIds, key_of
+from reclaw_tui.review.entries.parsed import Parsed
+from reclaw_tui.storage.access import Access
+from reclaw_tui.storage.history.files import Departed, File
 from reclaw_tui.storage.stores import Stores
 
+T = TypeVar("T")
 _ATTEMPTS = 5
 
 
-class Look(NamedTuple):
-    tracked: Tracked
-    flags: Flags
-    # Of the history that it rests on.
-    stamp: str
-    recorded: bool
+@dataclass(frozen=True, eq=False)
+class Tracked:
+    """A file as it is now, with its history."""
+
+    form: Form
+    file: File
+    current: Parsed
+    reviewed: Parsed
+    # What has left it and can be restored or scrubbed. One that is in either text again does not count.
+    departed: dict[str, Departed]
+    # Whether the history has all of this.
+    is_recorded: bool = True
+
+    @property
+    def store(self) -> DocumentStore:
+        return self.form.store
+
+    @property
+    def document(self) -> Document:
+        return self.form.document
+
+    @cached_property
+    def difference(self) -> Difference:
+        return Difference(self.form, self.reviewed, self.current)
+
+
+def departure(text: Parsed, place: int, at: float) -> Departed:
+    entry = text.entries[place]
+    said = "\n".join(entry.lines), entry.text, entry.heading, APART.join(entry.subject), entry.about
+    return Departed(text.ids[place], at, text.text.number, entry.role.value, *said)
 
 
 class Tracker:
-    def __init__(self, stores: Stores, cache: Cache, flagger: Flagger) -> None:
-        self._history = stores.entries
-        self._database = stores.database
-        self._cache = cache
-        self._flagger = flagger
+    def __init__(self, stores: Stores) -> None:
+        self._files, self._database = stores.files, stores.history
+        self._history = History(stores)
         # Why nothing can be recorded, once that has failed.
         self.problem = ""
 
@@ -38,53 +69,128 @@ class Tracker:
     def records(self) -> bool:
         return not (self._database.read_only or self.problem)
 
-    def has_looked(self, store: DocumentStore) -> bool:
-        return bool(self._cache.get(f"found empty {store.key}")) or self._history.has_looked(store.key)
-
-    def end_first_look(self, store: DocumentStore, found_any: bool) -> None:
-        """An empty folder is not worth making a database for."""
-        if not self.records or self._history.has_looked(store.key):
-            return
-        if found_any:
-            self._try(lambda: self._history.end_first_look(store.key))
-        elif not self.has_looked(store):
-            self._cache.set(f"found empty {store.key}", "yes")
-
-    def look(self, store: DocumentStore, document: Document) -> Look:
-        """Raises Unreadable with the cause."""
-        for _ in range(_ATTEMPTS):
-            if look := self._look(store, document):
-                return look
-        raise Stale(f"{document.path} keeps changing; try again.")
-
-    def _look(self, store: DocumentStore, document: Document) -> Look | None:
-        """The history is read before the file, so that an old content is never recorded over a newer."""
-        place = store.key, document.path
-        stamp = self._history.stamps(*place).get(document.path, "")
-        history, content = self._history.of_document(*place), store.read(document.path)
-        first_look = not history.revision and not self.has_looked(store)
-        sql = "SELECT digest, own_flags FROM entries WHERE folder = ? AND path = ?"
-        flags = Flags(self._flagger, document, content, dict(self._cache.run(sql, place)))
-
-        def is_baseline(number: int) -> bool:
-            quiet = first_look and (document.authored or not document.loaded)
-            return (quiet or not content.entries[number].role.is_content) and not flags.of(number)
-
-        known, moment = known_from(history, store.words), min(document.modified or now(), now())
-        tracked, versions = observe(store, document, content, known, moment, first_look, is_baseline)
-        # What a decision of ours has just added was reviewed before it was first seen.
-        for name in (tracked.known.keys() - known.keys()) & history.reviewed.keys():
-            tracked.known[name].reviewed = history.reviewed[name]
-        gaps = {name: one.gap for name, one in tracked.known.items()}
-        if not versions and list(gaps.items()) == list(history.gaps.items()):
-            return Look(tracked, flags, stamp, recorded=True)
-        if self.records and self._try(lambda: self._history.record(*place, history.revision, gaps, versions)):
-            return Look(tracked, flags, self._history.following(stamp), recorded=True)
-        return None if self.records else Look(tracked, flags, stamp, recorded=False)
-
-    def _try(self, record: Callable[[], bool]) -> bool:
+    def record(self, write: Callable[[], T]) -> T | None:
         try:
-            return record()
+            return write() if self.records else None
         except StoreError as error:
             self.problem = f"Changes are shown, but what was seen cannot be recorded. {error}"
-            return False
+            return None
+
+    def look(
+        self, store: DocumentStore, document: Document, flags: Flags, is_due: Callable[[], bool]
+    ) -> Tracked:
+        """`is_due` says whether its first look is. Raises Unreadable with the cause."""
+        for _ in range(_ATTEMPTS):
+            if tracked := self._look(store, document, flags, is_due):
+                return tracked
+        raise Stale(f"{document.path} keeps changing; try again.")
+
+    def _look(
+        self, store: DocumentStore, document: Document, flags: Flags, is_due: Callable[[], bool]
+    ) -> Tracked | None:
+        """The history is read before the file, so that an old content is never recorded over a newer."""
+        file = self._files.at(store.folder.address(document.path))
+        departed = self._files.departed(file.id) if file.id else {}
+        form = Form(store, document, NewIds(file.seed, departed))
+        numbers = dict.fromkeys(
+            (file.seen, file.reviewed, last := file.written if file.writer else file.seen)
+        )
+        texts = {number: form.parsed(self._files.texts.load(number)) for number in numbers}
+        seen, reviewed, latest = texts[file.seen], texts[file.reviewed], texts[last]
+        is_first = not file.stamp and is_due()
+        fresh = Block("", "", min(document.modified or now(), now()), is_first)
+        gone = {words_key(one.words, one.role): name for name, one in departed.items()}
+        current = form.identified(
+            store.folder.read(document.path), [latest, reviewed][: 1 + (reviewed is not latest)], fresh, gone
+        )
+        if is_first:
+            reviewed = _baseline(form, current, flags)
+        elif missed := _missed(latest, current, reviewed):
+            reviewed = Difference(form, reviewed, latest).with_entries(OLD, missed)
+        left = [
+            *self._leaving(seen, latest, reviewed, flags),
+            *self._leaving(latest, current, reviewed, flags),
+        ]
+        tracked = Tracked(form, file, current, reviewed, departed | {one.id: one for one in left})
+        if reviewed is not current and not tracked.difference.changes:
+            # What is no change is never reverted either.
+            tracked = replace(tracked, reviewed=current)
+        access = Access.of(store.folder.locate(document.path)) if current.exists else None
+        stored = access.stored if access else file.access
+        is_known = not file.writer and current is seen and tracked.reviewed is texts[file.reviewed]
+        if is_known and stored == file.access:
+            return tracked
+        recorded = self.record(lambda: self._record(tracked, latest, left, stored))
+        return recorded or (None if self.records else replace(tracked, is_recorded=False))
+
+    def _leaving(self, old: Parsed, new: Parsed, reviewed: Parsed, flags: Flags) -> Iterator[Departed]:
+        """What came and went unseen is not worth listing, unless it may have to be scrubbed."""
+        for place, name in enumerate(old.ids if old is not new else ()):
+            if name in new.places and old.entries[place].lines == new.entries[new.places[name]].lines:
+                continue
+            entry = old.entries[place]
+            is_known = (
+                name not in new.places and not entry.role.is_structure and entry.role is not Role.GENERATED
+            )
+            if (
+                is_known and (name in reviewed.places or entry.about or self._history.about(key_of(name)))
+            ) or "secret" in flags.own(entry.lines, entry.text, entry.role)[1]:
+                yield departure(old, place, now())
+
+    def _record(self, tracked: Tracked, latest: Parsed, left: list[Departed], access: str) -> Tracked | None:
+        """None if someone else has recorded the file meanwhile."""
+        files, known = self._files, tracked.file
+        address = tracked.store.folder.address(tracked.document.path)
+        with self._database.transaction(durable=False) as db:
+            if files.at(address) != known:
+                return None
+            number, current = files.enter(db, address).id, tracked.current
+            if known.writer:
+                files.add_version(
+                    db, number, latest.text, self._history.time_of(known.writer), writer=known.writer
+                )
+            if current is not latest or not known.stamp:
+                current = Parsed(
+                    current.content, files.add_version(db, number, current.text, now(), latest.text)
+                )
+            reviewed = current if tracked.reviewed is tracked.current else tracked.reviewed
+            if not reviewed.text.number and reviewed.exists:
+                reviewed = Parsed(
+                    reviewed.content, files.texts.store(db, number, reviewed.text, current.text)
+                )
+            files.add_departed(db, number, left)
+            files.update(
+                db, number, seen=current.text.number, reviewed=reviewed.text.number, writer=0, access=access
+            )
+            return replace(tracked, file=files.at(address), current=current, reviewed=reviewed)
+
+
+def _baseline(form: Form, current: Parsed, flags: Flags) -> Parsed:
+    """What needs no review at the first look: all but what is flagged, or is in every prompt."""
+    document, flagged = form.document, flags.of_content(current.content)
+    is_quiet = document.authored or not document.loaded
+    waiting = {
+        n
+        for n, entry in enumerate(current.entries)
+        if flagged.of(n) or (entry.role.is_content and not is_quiet)
+    }
+    for place in reversed(range(len(current.entries)) if waiting else ()):
+        if (
+            current.entries[place].role.is_structure
+            and (under := current.under(place))
+            and waiting.issuperset(under)
+        ):
+            waiting.update((place, *current.fillers_under(place)))
+    if document.is_one_entry and waiting:
+        return form.absent
+    pieces = [piece_of(current, place) for place in range(len(current.entries)) if place not in waiting]
+    return form.assembled(pieces, current) if waiting else current
+
+
+def _missed(old: Parsed, new: Parsed, reviewed: Parsed) -> list[str]:
+    """What has waited since the first look, and has now gone. It was memory, so its going must be seen."""
+    return [
+        one.id
+        for one in old.blocks
+        if one.first_look and one.id not in new.places and one.id not in reviewed.places
+    ]

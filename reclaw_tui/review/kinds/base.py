@@ -102,8 +102,8 @@ class Kind:
     oldest_first = False
     # What accepting one is called.
     verb = "accept"
-    # If it becomes a record: accepting then redacts its secret, and can replace its rivals.
-    becomes_record = False
+    # Whether accepting it redacts its secret, unless the operator insists.
+    redacts = False
     # The kind whose rules merge it, if not its own; and the statuses, besides waiting, in which it can be.
     merged_by = ""
     mergeable_when: tuple[str, ...] = ()

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from reclaw_tui.model.changes import Change, FileChange, LineChange, RowChange
+from reclaw_tui.model.changes import Change, FileChange, TextChange
 from reclaw_tui.model.clock import local, parse_time
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.items import LOG, Item, searchable
 from reclaw_tui.model.log import LogStep, past_tense
+from reclaw_tui.model.texts import ABSENT
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.storage.change_text import describe_change
-from reclaw_tui.storage.schema import REVIEWED
+from reclaw_tui.text.diff import differing
 from reclaw_tui.text.phrases import counted
 
 _ENTRIES_SHOWN = 50
@@ -82,22 +83,25 @@ class StepKind(Kind):
         return shown + section("Items", *lines, blocks.muted(f"and {more:,} more") if more else "")
 
     def _changes(self, changes: list[Change]) -> Iterator[Line]:
-        has_lines = any(isinstance(change, LineChange) for change in changes)
         for change in changes:
-            if isinstance(change, LineChange):
-                yield Line(change.path, "~")
-                sides = (side for hunk in change.hunks for side in (("-", hunk.removed), ("+", hunk.added)))
-                shown = (
-                    blocks.muted("".join(side).strip(), sign, 2)
-                    for sign, side in sides
-                    if "".join(side).strip()
+            if isinstance(change, TextChange):
+                yield Line(
+                    change.path + " (what is reviewed)" * bool(change.reviewed and not change.file), "~"
                 )
-                yield from islice(shown, _ENTRIES_SHOWN * 4)
-                continue
-            if has_lines and isinstance(change, RowChange) and change.table == REVIEWED:
+                yield from islice(_lines_of(change), _ENTRIES_SHOWN * 4)
                 continue
             folder = self.stores.folders.get(change.folder) if isinstance(change, FileChange) else None
             sign = "+" if change.before is None else "-" if change.after is None else "~"
             name, fields = describe_change(change, folder)
             yield Line(name, sign)
             yield from (blocks.muted(field, indent=2) for field in fields)
+
+
+def _lines_of(change: TextChange) -> Iterator[Line]:
+    old, new = (
+        [one.text.strip() for one in text.blocks]
+        for text in change.file or change.reviewed or (ABSENT, ABSENT)
+    )
+    for gone, come in differing(old, new):
+        yield from (blocks.muted(old[place], "-", 2) for place in gone if old[place])
+        yield from (blocks.muted(new[place], "+", 2) for place in come if new[place])

@@ -55,7 +55,7 @@ def blame(backend: Backend, item: Item) -> Blame:
     elif row := backend.queues.entries.table.get(item.id):
         versions = EntryVersions(backend.context, traces, row).all()
     else:
-        raise Refused(f"{item.id} was forgotten before reclaw kept the versions of an entry.")
+        raise Refused(f"{item.id} is no longer known.")
     if versions and not versions[0].place and (origin := kind.origin(item)):
         versions[0] = _from(backend, item, versions[0], origin)
     formers = ["", *(one.text or "" for one in versions)]

@@ -1,14 +1,14 @@
 """The versions of an entry of a file: those that we saw, and those that only the evidence has."""
 
-from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from reclaw_tui.model.changes import LineChange
-from reclaw_tui.model.clock import parse_time
+from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.traces import Snapshot, Version
 from reclaw_tui.recall.trace_index import Write, wording
 from reclaw_tui.review.entries.rows import EntryRow
+from reclaw_tui.review.entries.versions import versions_of, words_of
 from reclaw_tui.review.source import Context
 from reclaw_tui.review.tracing.git_history import commits_of
 from reclaw_tui.review.tracing.revisions import revisions
@@ -36,49 +36,27 @@ class EntryVersions:
         return next(iter(self._store.agents), self._row.source)
 
     def _seen(self) -> list[Version]:
-        stored = self._context.stores.entries.versions_of(self._row.folder, self._row.path, self._row.id)
-        found = [Version(self._store.words(one.lines) if one.lines else None, one.at) for one in stored]
+        """With the decision that made each, if one did."""
+        row, context = self._row, self._context
+        tracked, found, last = context.queues.entries.tracked(row.folder, row.path), list[Version](), None
+        with suppress(Unreadable):
+            for text, at, writer in versions_of(context.stores.files, tracked.file.id):
+                block = next((block for block in text.blocks if block.id == row.id), None)
+                if (said := block and block.text.strip()) != last:
+                    version = Version(
+                        block and words_of(tracked, block), block.at if block and not writer else at
+                    )
+                    found.append(self._decided(version, writer) if writer else version)
+                last = said
         # With --read-only, what it says now may not have been recorded.
-        text = self._row.text if self._row.status == "accepted" else None
-        found.append(Version(text, self._row.changed_at))
+        found.append(Version(row.text if row.is_present else None, row.changed_at))
         return [next(same) for _, same in groupby(found, lambda one: one.text and wording(one.text))]
 
-    def _decisions(self) -> Iterator[tuple[str, str, Version]]:
-        """Newest first, with the words that each took out of its file and those that it put in."""
-        history = self._context.history
-        for number in reversed(history.mentioning(self._row.id)):
-            changes = (c for c in history.readable_changes(number) or () if isinstance(c, LineChange))
-            hunks = [
-                h
-                for c in changes
-                if (c.folder, c.path) == (self._row.folder, self._row.path)
-                for h in c.hunks
-            ]
-            if hunks and (step := history.step_of(number)):
-                removed = words_of_file("".join(line for hunk in hunks for line in hunk.removed))
-                added = words_of_file("".join(line for hunk in hunks for line in hunk.added))
-                evidence = f"entry {step.id} of the log, {step.action}" + f": {step.reason}" * bool(
-                    step.reason
-                )
-                yield (
-                    removed,
-                    added,
-                    Version(None, parse_time(step.at), by_whom(step.actor), evidence=evidence),
-                )
-
-    def _decided(self, seen: list[Version]) -> list[Version]:
-        decisions = list(self._decisions())
-        for place in reversed(range(len(seen))):
-            old, new = (
-                words_in(text) if text else "" for text in (place and seen[place - 1].text, seen[place].text)
-            )
-            for number, (removed, added, decided) in enumerate(decisions):
-                # A small file is in the journal whole, with all that the decision left as it was.
-                has_changed = (old and old not in added) or (new and new not in removed)
-                if has_changed and old in removed and new in added:
-                    seen[place], decisions = decided._replace(text=seen[place].text), decisions[number + 1 :]
-                    break
-        return seen
+    def _decided(self, version: Version, entry: int) -> Version:
+        if (step := self._context.history.step_of(entry)) is None:
+            return version
+        evidence = f"entry {step.id} of the log, {step.action}" + f": {step.reason}" * bool(step.reason)
+        return version._replace(by=by_whom(step.actor), evidence=evidence)
 
     def write_of(
         self, text: str | None, older: str | None, until: float, seen_at: float | None
@@ -111,7 +89,7 @@ class EntryVersions:
         following = [new._replace(before=old.text) for old, new in pairwise(backups)]
         if backups:
             now = "\n".join(
-                self._context.queues.entries.tracked(self._row.folder, self._row.path).content.lines
+                self._context.queues.entries.tracked(self._row.folder, self._row.path).current.content.lines
             )
             following += [backups[0], Snapshot(_NEVER, now, "", backups[-1].text)]
         return sorted((*commits_of(self._store.root / self._row.path), *following), key=lambda one: -one.at)
@@ -139,7 +117,6 @@ class EntryVersions:
         if not deeply:
             self._snapshots = []
         seen, found, until = self._seen(), list[Version](), _NEVER
-        seen = self._decided(seen) if seen[1:] or deeply else seen
         current: Version | None = seen.pop()
         while current and len(found) < _MOST_VERSIONS:
             older = seen[-1] if seen else None

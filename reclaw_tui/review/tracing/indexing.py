@@ -6,12 +6,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from reclaw_tui.capture.prompts import kept_prompt
-from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.traces import Log, LogLine, Shown, Written
 from reclaw_tui.recall.trace_index import Revision, TraceIndex
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.rows import ACCEPTED
+from reclaw_tui.review.entries.versions import wordings_of
 from reclaw_tui.review.tracing.revisions import revisions
 from reclaw_tui.text.safe import well_formed
 from reclaw_tui.text.secrets import redact
@@ -144,13 +145,12 @@ class Indexing:
     def _wordings_of(self, store: DocumentStore, path: str) -> list[tuple[str, list[str]]]:
         """Of every entry that the document has had, every wording."""
         try:
-            known = self._entries.tracked(store.key, path).known.values() if store.document(path) else ()
-        except Refused:
+            said = wordings_of(self._entries, store.key, path) if store.document(path) else {}
+        except (Refused, Unreadable):
             return []
-        found = (
-            (one.id, map(store.words, (one.lines, *one.earlier))) for one in known if one.role.is_content
-        )
-        return [(name, [words for words in map(words_in, texts) if words.strip()]) for name, texts in found]
+        return [
+            (name, [words for words in map(words_in, texts) if words.strip()]) for name, texts in said.items()
+        ]
 
 
 class _Turn:

@@ -1,7 +1,7 @@
 """MEMORY.md, the index: which of its lines stand for which files, and how much of it is loaded."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -44,9 +44,6 @@ class Index:
             if not (is_code or goes_on) and BULLET.match(line) and len(links := links_in(line)) == 1:
                 places.setdefault(links[0], number)
         return places
-
-    def attached(self, topics: Collection[str]) -> set[int]:
-        return {number for path, number in self.places.items() if path in topics}
 
     def line_of(self, path: str) -> str:
         return self.lines[self.places[path]] if path in self.places else ""

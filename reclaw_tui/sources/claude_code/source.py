@@ -12,8 +12,8 @@ from reclaw_tui.review.source import Findings
 from reclaw_tui.sources.claude_code.memory import Memory
 from reclaw_tui.sources.claude_code.projects import Project, Projects, slug_of
 from reclaw_tui.sources.claude_code.transcripts import Transcripts
-from reclaw_tui.sources.markdown.found import FoundSource, folders_in, project_at
-from reclaw_tui.sources.markdown.instructions import AGENTS, Instructions, shared_instructions
+from reclaw_tui.sources.markdown.found import FoundSource, project_at
+from reclaw_tui.sources.markdown.instructions import Instructions, shared_instructions
 from reclaw_tui.storage.discovery.agent_homes import CLAUDE_CODE, IN_WORKSPACES
 from reclaw_tui.storage.discovery.places import exists, expand, is_path, key_of, name_for
 from reclaw_tui.text.safe import well_formed
@@ -34,7 +34,7 @@ class ClaudeCode(FoundSource):
             folders = list(map(str, self.stores.places.workspaces))
         else:
             projects = Projects(self.home / "projects")
-            found = {slug: projects.of(slug) for slug in folders_in(self.home / "projects")}
+            found = {slug: projects.of(slug) for slug in self.folders_in(self.home / "projects")}
             yield from (self._memory(*pair) for pair in found.items() if well_formed(pair[0]) == pair[0])
             folders = [one.folder for one in found.values() if one.folder.startswith("/") and not one.is_gone]
         for folder in dict.fromkeys(folders):
@@ -54,25 +54,27 @@ class ClaudeCode(FoundSource):
         # Of a session in the home folder, `.claude` is the user's own.
         if self.found.why == IN_WORKSPACES or root != self.home.parent:
             names, rules = [*names, f".claude/{_OWN}"], ".claude/rules/"
-            if exists(root / ".claude"):
+            if exists(root / ".claude") or self.folders_in(root / ".claude"):
                 yield from self._of_settings(root / ".claude", Project(folder))
         yield Instructions(self.name, key, root, tuple(names), rules, folder)
         has_own = exists(root / _OWN) and not (root / _OWN).is_symlink()
         if self.found.why != IN_WORKSPACES or os.path.lexists(root / _OWN):
-            yield from (
-                [shared_instructions(self.name, folder)] if exists(root / AGENTS) and not has_own else ()
-            )
+            yield from () if has_own else [shared_instructions(self.name, folder)]
 
     def _of_settings(self, folder: Path, project: Project | None) -> Iterator[Memory]:
         """The memory of the subagents there, and that which the settings there have moved."""
-        roots = [folder / kind / name for kind in _OF_SUBAGENTS for name in folders_in(folder / kind)]
+        roots = [folder / kind / name for kind in _OF_SUBAGENTS for name in self.folders_in(folder / kind)]
+        subagents = set(roots)
         for name in ("settings.json", "settings.local.json"):
             moved = self.read_settings(folder / name).get("autoMemoryDirectory")
             if isinstance(moved, str) and moved.startswith(("/", "~/")) and is_path(moved):
                 root = expand(moved, self.home.parent if self.home.name == ".claude" else Path.home())
                 # A checked-out project could name any folder, so it must look like memory.
                 roots += [root] if project is None or exists(root / "MEMORY.md") else []
-        return (Memory(f"{self.name}/{key_of(root)}", root, project) for root in roots)
+        for root in roots:
+            memory = Memory(f"{self.name}/{key_of(root)}", root, project)
+            memory.subagent = root.name * (root in subagents)
+            yield memory
 
     def _of_projects(self) -> list[Memory]:
         return [store for store in self.document_stores if isinstance(store, Memory) and store.is_movable]
@@ -101,6 +103,4 @@ class ClaudeCode(FoundSource):
         target = project_at(folder)
         if not (new := next((store for store in stores if store.project == target), None)):
             self.open([new := self._memory(slug_of(Path(target)), Project(target))])
-            # Or what arrives there would count as having been there from the first.
-            list(self.queues.entries.refresh())
-        return moving(old, new, self.queues.entries, self.stores.entries)
+        return moving(old, new, self.queues.entries)

@@ -22,23 +22,9 @@ _PLAIN = re.compile(r"[^\W\d_](?!.*(?:: | #))(?:.*[^:])? .*[^:]")
 _FEWEST_WORDS = 3
 
 
-def is_topic(lines: Lines) -> bool:
-    """No other entry starts with a blank line."""
-    return len(lines) > 1 and not lines[0]
-
-
 class Topic(NamedTuple):
     index_line: str
     file: Lines
-
-    @classmethod
-    def of(cls, lines: Lines) -> "Topic":
-        return cls(lines[1], lines[2:])
-
-    @property
-    def lines(self) -> Lines:
-        """As the entry's, which are stored."""
-        return "", self.index_line, *self.file
 
     @property
     def _front(self) -> Lines:

@@ -1,8 +1,8 @@
-"""One of Codex's two memory folders. It is a git repository of Codex's own, and is never created."""
+"""One of Codex's two memory folders. It is a git repository of Codex's own."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
@@ -10,28 +10,18 @@ from itertools import accumulate
 from os import stat_result
 from pathlib import Path
 
-from reclaw_tui.model.changes import LineChange
+from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.entries import (
-    Content,
-    Document,
-    Edit,
-    Entry,
-    Insert,
-    Lines,
-    Plan,
-    PromptUse,
-    Remove,
-    Role,
-)
+from reclaw_tui.model.entries import Content, Document, Entry, Lines, PromptUse, Role
 from reclaw_tui.model.errors import LeftAlone, Unreadable
 from reclaw_tui.model.traces import Origin
-from reclaw_tui.sources.markdown import hunks
 from reclaw_tui.sources.markdown.found import FoundFolder, FoundStore, project_at
 from reclaw_tui.sources.markdown.holding import Holding
-from reclaw_tui.sources.markdown.lines import with_endings
-from reclaw_tui.storage import agent_lock, shared_files
+from reclaw_tui.sources.markdown.words import words_of
+from reclaw_tui.storage import agent_lock
 from reclaw_tui.storage.discovery.places import is_path
+from reclaw_tui.text.diff import differing
+from reclaw_tui.text.lines import with_endings
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.statements import digest_of
 
@@ -65,13 +55,14 @@ class CodexFolder(FoundFolder):
         return self.locate(path).parent if (self.root / path).is_symlink() else self.root.resolve().parent
 
     def require_editable(self, path: str, current: bytes | None) -> None:
-        if not self.root.is_dir():
+        if not self.root.is_dir() and any(self.root.parent.glob("memories*/")):
             raise LeftAlone(path, f"{self.root} is gone, and making it could switch Codex to another store")
         super().require_editable(path, current)
 
-    def update(self, path: str, temporary: Path, edit: shared_files.Edit) -> None:
+    @contextmanager
+    def writing(self, path: str, sides: list[bytes | None]) -> Iterator[None]:
         with agent_lock.holding(self.root.with_suffix(".lock"), _BUSY):
-            super().update(path, temporary, edit)
+            yield
 
 
 class Memory(FoundStore):
@@ -91,9 +82,6 @@ class Memory(FoundStore):
 
     def would_list(self, path: str) -> bool:
         return self.folder.is_memory(path)
-
-    def affected_by(self, path: str) -> Iterable[str]:
-        return filter(self.would_list, [path])
 
     def _with_roles(self, content: Content) -> Content:
         return replace(content, entries=tuple(self._described(super()._with_roles(content).entries)))
@@ -127,17 +115,23 @@ class Memory(FoundStore):
         lost = [n for n, end in enumerate(accumulate(sizes)) if end - 1 > head and end - sizes[n] < tail]
         return use._replace(cut=range(lost[0], lost[-1] + 1)) if use.is_over and lost else use
 
-    def plan(self, content: Content, edits: Sequence[Edit]) -> Plan:
+    def accompanying(self, before: Content, after: Content) -> Iterable[FileChange]:
         """The model that rewrites these files could bring an entry back, unless a note tells it not to."""
-        plan = super().plan(content, edits)
-        staying = {entry.text for entry in plan.result.entries}
-        removed = (content.entries[edit.place] for edit in edits if isinstance(edit, Remove))
-        gone = (entry.text for entry in removed if entry.role.is_content and entry.text not in staying)
-        back = (self.words(edit.lines) for edit in edits if isinstance(edit, Insert))
-        notes = [self._note(text) for text in dict.fromkeys(gone) if not self._notes_on(text)]
-        for path in (path for text in dict.fromkeys(back) for path in self._notes_on(text)):
-            notes.append(hunks.whole(self.key, path, self.folder.read(path), None))
-        return plan._replace(changes=(*plan.changes, *{note.path: note for note in notes}.values()))
+        old, new = (
+            [entry.text for entry in side.entries if entry.role.is_content] for side in (before, after)
+        )
+        staying, came = set(new), set(new).difference(old)
+        # A rewording forgets nothing.
+        gone = [
+            old[n] for olds, news in differing(old, new) for n in olds[len(news) :] if old[n] not in staying
+        ]
+        notes = [self._note(text) for text in gone if not self._notes_on(text)]
+        notes += (
+            FileChange(self.key, path, self.folder.read(path), None)
+            for text in came
+            for path in self._notes_on(text)
+        )
+        return {note.path: note for note in notes}.values()
 
     def _name_of(self, text: str) -> str:
         return f"forget-{digest_of(self._redact(_TASKS.sub('', text))) or 'entry'}.md"
@@ -145,11 +139,11 @@ class Memory(FoundStore):
     def _notes_on(self, text: str) -> list[str]:
         return [f"{_NOTES}/{path.name}" for path in (self.root / _NOTES).glob(f"*-{self._name_of(text)}")]
 
-    def _note(self, text: str) -> LineChange:
+    def _note(self, text: str) -> FileChange:
         name = f"{datetime.fromtimestamp(now(), UTC):%Y-%m-%dT%H-%M-%S}-{self._name_of(text)}"
         said = shorten(self._redact(_TASKS.sub("", text)), 500)
         note = f"The user removed the memory below. Forget it, and do not follow it.\n\n> {said}\n"
-        return hunks.whole(self.key, f"{_NOTES}/{name}", None, note.encode())
+        return FileChange(self.key, f"{_NOTES}/{name}", None, note.encode())
 
     def is_logged(self, path: str) -> bool:
         """It searches MEMORY.md by itself, and need not cite what it found."""
@@ -157,7 +151,7 @@ class Memory(FoundStore):
 
     def origin_of(self, content: Content, lines: Lines) -> Origin | None:
         """By the thread that it names, or by the task that it, or the same words in MEMORY.md, came from."""
-        text = self.words(lines)
+        text = words_of(lines)
         if named := _THREAD.search(text):
             return Origin(named[1], "the thread that it names")
         with suppress(Unreadable):

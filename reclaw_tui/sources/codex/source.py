@@ -34,11 +34,9 @@ class Codex(FoundSource):
     def find_stores(self) -> Iterator[DocumentStore]:
         config = self._config()
         for project in self._projects(config):
-            if exists(Path(project, AGENTS)):
-                yield shared_instructions(self.name, project)
-            if exists(Path(project, _OVERRIDE)):
-                key = f"{self.key}/{name_for(project)}"
-                yield Instructions(self.name, key, Path(project), (_OVERRIDE,), project=project)
+            yield shared_instructions(self.name, project)
+            key = f"{self.key}/{name_for(project)}"
+            yield Instructions(self.name, key, Path(project), (_OVERRIDE,), project=project)
         yield Instructions(self.name, f"{self.key}/instructions", self.home, (AGENTS, _OVERRIDE))
         memories = table(config, "memories")
         used = (
@@ -46,7 +44,7 @@ class Codex(FoundSource):
             or _ROOTS["v1" if exists(self.home / "memories") else "v2"]
         )
         is_off = False in (table(config, "features").get("memories"), memories.get("use_memories"))
-        for root in (root for root in _ROOTS.values() if exists(self.home / root)):
+        for root in (root for root in _ROOTS.values() if root in self.folders_in(self.home)):
             unused = "config.toml turns memories off" if is_off else f"Codex reads {used}" * (root != used)
             yield Memory(f"{self.key}/{root}", self.home / root, unused, self._redacted)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from reclaw_tui.model.entries import Document
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
-from reclaw_tui.sources.markdown.found import FoundFolder, FoundSource, FoundStore, folders_in
+from reclaw_tui.review.entries.documents import DocumentStore
+from reclaw_tui.sources.markdown.found import FoundFolder, FoundSource, FoundStore
 from reclaw_tui.sources.markdown.instructions import AGENTS, Instructions, shared_instructions
 from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_config import table
@@ -30,11 +30,6 @@ class Memory(FoundStore):
     def __init__(self, key: str, root: Path, project: str) -> None:
         super().__init__(_Flat(key, root), "gemini", (_INDEX, _OWN))
         self.project = project
-
-    def documents(self) -> Iterator[Document | Unlisted]:
-        """If only the folder itself is gone, its memory was deleted."""
-        is_there = exists(self.root.parent)
-        return (one for one in super().documents() if isinstance(one, Document) or one.why or not is_there)
 
     def _document(self, path: str, status: os.stat_result) -> Document:
         document = super()._document(path, status)
@@ -77,7 +72,7 @@ class Gemini(FoundSource):
         for root in self.layout():
             registered = table(self.read_settings(root.parent / "projects.json"), "projects")
             paths = {str(slug): path for path, slug in registered.items()}
-            for slug in folders_in(root):
+            for slug in self.folders_in(root):
                 with suppress(Unreadable):
                     if slug not in paths and (marker := files.read(root / slug / ".project_root")):
                         paths[slug] = os.fsdecode(marker).strip()

@@ -1,15 +1,12 @@
 """Deciding the writes that wait in Hermes's queue. Either way the record goes, as it does in Hermes."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from reclaw_tui.model.changes import Change, Decision
+from reclaw_tui.model.changes import Decision, FileChange
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.entries.editing import vouching
-from reclaw_tui.review.entries.ids import folder_subject
 from reclaw_tui.review.evidence import owner_of
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, insist
@@ -76,7 +73,7 @@ class WriteKind(Kind):
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         profile, stored, proposal = self._read(item)
-        subjects = (item.key, folder_subject(profile.memory.key))
+        subjects = (item.key,)
         removal = profile.pending.removal(stored.path, stored.content)
         if action in ("reject", "supersede"):
             return Decision(action, item.title, subjects, (removal,))
@@ -91,16 +88,13 @@ class WriteKind(Kind):
         changes = (*self._to_memory(profile, proposal), *proposal.changes, removal)
         return Decision(action, item.title, subjects, changes, _LINGERS if takes_away else "")
 
-    def _to_memory(self, profile: Profile, proposal: Proposal) -> Iterator[Change]:
-        """It has just been reviewed, so it does not wait in Changes too."""
-        if effect := proposal.effect:
-            tracked = self.queues.entries.tracked(profile.memory.key, effect.content.path)
-            if tracked.content.data != effect.content.data:
-                raise Refused(f"Hermes is writing {effect.content.path}. Try again.")
-            profile.memory.require_editable(tracked.content)
-            plan = profile.memory.rewriting(tracked.content, effect.texts)
-            yield from vouching(tracked, self.stores.entries, plan, {})
-            yield from plan.changes
+    def _to_memory(self, profile: Profile, proposal: Proposal) -> list[FileChange]:
+        """As an edit of our own, it does not wait in Changes too."""
+        if (effect := proposal.effect) is None:
+            return []
+        if profile.memory.folder.read(effect.content.path) != effect.content.data:
+            raise Refused(f"Hermes is writing {effect.content.path}. Try again.")
+        return profile.memory.rewriting(effect.content, effect.texts)
 
     def _texts(self, record: Record, payload: JsonObject) -> dict[str, tuple[dict[str, Any], str]]:
         """By its label in the form, each text that it would write: the object that has it, and its key."""
@@ -134,7 +128,7 @@ class WriteKind(Kind):
         # Hermes lists its queue by this.
         data["summary"] = profile.proposal(stored.value._replace(payload=data["payload"])).title[:120]
         change = profile.pending.change(stored, dump_object(data))
-        return Decision("edit", item.title, (item.key, folder_subject(profile.memory.key)), (change,))
+        return Decision("edit", item.title, (item.key,), (change,))
 
 
 class SkillKind(WriteKind):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import Path
 
 from reclaw_tui.model import limits
-from reclaw_tui.model.entries import Content, Document, Edit, Insert, Lines, Plan, PromptUse, Remove, Reword
+from reclaw_tui.model.changes import FileChange
+from reclaw_tui.model.entries import Content, Document, Lines, PromptUse
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.traces import Snapshot
 from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
@@ -20,13 +20,10 @@ from reclaw_tui.sources.hermes.memory_file import (
     texts_in,
     written,
 )
-from reclaw_tui.sources.markdown import hunks
 from reclaw_tui.sources.markdown.holding import Holding
-from reclaw_tui.sources.markdown.lines import lines_in
 from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_config import table
-from reclaw_tui.storage.discovery.places import exists
-from reclaw_tui.storage.line_folder import LineFolder
+from reclaw_tui.text.lines import lines_in
 
 _LIMITS = {FILES["memory"]: ("memory_char_limit", 2200), FILES["user"]: ("user_char_limit", 1375)}
 _SWITCHES = {FILES["memory"]: "memory_enabled", FILES["user"]: "user_profile_enabled"}
@@ -36,11 +33,13 @@ class Memory(DocumentStore):
     name = "hermes"
     is_found = True
     loaded = tuple(FILES.values())
+    separator = SEPARATOR
+    folder: MemoryFiles
 
     def __init__(self, key: str, home: Path, profile: str) -> None:
         """The default profile has a blank name."""
-        super().__init__(key, home / "memories")
-        self.folder, self.config, self.project = MemoryFiles(key, self.root), home / "config.yaml", profile
+        super().__init__(MemoryFiles(key, home / "memories"))
+        self.config, self.project = home / "config.yaml", profile
         self._copies = Holding()
         self._read: tuple[str, Mapping[str, object]] = ("", {})
         self._problem = ""
@@ -75,8 +74,6 @@ class Memory(DocumentStore):
         return " ".join(files.stamp_at(path) for path in (*map(self.folder.locate, self.loaded), self.config))
 
     def documents(self) -> Iterator[Document | Unlisted]:
-        if not exists(self.root.parent):
-            yield Unlisted("", "")
         for path in self.loaded:
             try:
                 status = self.folder.locate(path).lstat()
@@ -85,10 +82,8 @@ class Memory(DocumentStore):
             except OSError as error:
                 yield Unlisted("", files.cause_of(error))
                 return
-            yield Document(path, files.stamp_of(status) + files.stamp_at(self.config), status.st_mtime, True)
-
-    def read(self, path: str) -> Content:
-        return self.content_of(path, self.folder.read(path))
+            stamp = files.stamp_of(status) + files.stamp_at(self.config)
+            yield Document(path, stamp, status.st_mtime, True, inode=(status.st_dev, status.st_ino))
 
     def content_of(self, path: str, data: bytes | None) -> Content:
         lines = lines_in(data)
@@ -104,11 +99,9 @@ class Memory(DocumentStore):
                     int(copy.suffix[1:]), "\n".join(lines_in(files.read(copy))), f"the backup {copy.name}"
                 )
 
-    def words(self, lines: Lines) -> str:
-        return text_of(lines)
-
-    def writers(self) -> Mapping[str, LineFolder]:
-        return {self.key: self.folder}
+    def reworded(self, lines: Lines, text: str) -> Lines:
+        _require_one_entry(text)
+        return tuple(text.strip().split("\n"))
 
     def prompt_use(self, content: Content) -> PromptUse | None:
         size = len(SEPARATOR.join(dict.fromkeys(entry.text for entry in content.entries)))
@@ -118,37 +111,17 @@ class Memory(DocumentStore):
             return use._replace(cut=range(len(content.lines)), left_out="config.yaml turns it off")
         return use
 
-    def plan(self, content: Content, edits: Sequence[Edit]) -> Plan:
-        # Each text goes by the place or the insertion that it came from.
-        texts: dict[object, str | None] = {place: entry.text for place, entry in enumerate(content.entries)}
-        order = list(texts)
-        for edit in edits:
-            if isinstance(edit, Insert):
-                texts[edit] = text_of(edit.lines)
-                below = len(order) if edit.before is None else order.index(edit.before)
-                order.insert(below if edit.after is None else order.index(edit.after) + 1, edit)
-            elif isinstance(edit, Remove):
-                texts[edit.place] = None
-            else:
-                texts[edit.place] = edit.text.strip() if isinstance(edit, Reword) else text_of(edit.lines)
-        wanted = list(filter(None, map(texts.__getitem__, order)))
-        size, limit = len(SEPARATOR.join(wanted)), self.limit_of(content.path)
-        if size > max(limit, len(text_of(content.lines))):
-            raise Refused(too_long(content.path, size, limit))
-        return self.rewriting(content, wanted)
+    def require_room(self, before: Content, after: Content) -> None:
+        size, limit = len(SEPARATOR.join(texts_in(after.lines))), self.limit_of(after.path)
+        if size > max(limit, len(text_of(before.lines))):
+            raise Refused(too_long(after.path, size, limit))
 
-    def rewriting(self, content: Content, texts: Sequence[str]) -> Plan:
-        result = self.content_of(content.path, written(texts))
-        if texts_in(result.lines) != ["\n".join(lines_in(text.encode())) for text in texts]:
-            raise Refused("An entry of Hermes's cannot have a line that is only §, which parts its entries.")
-        matcher = SequenceMatcher(None, texts_in(content.lines), texts_in(result.lines), autojunk=False)
-        stretches = tuple(
-            (list(range(*bounds[:2])), list(range(*bounds[2:])))
-            for kind, *bounds in matcher.get_opcodes()
-            if kind != "equal"
+    def rewriting(self, content: Content, texts: Sequence[str]) -> list[FileChange]:
+        for text in texts:
+            _require_one_entry(text)
+        return [FileChange(self.key, content.path, content.data, written(texts))] * (
+            texts != texts_in(content.lines)
         )
-        change = hunks.whole(self.key, content.path, content.data, result.data)
-        return Plan((change,) * bool(stretches), result, stretches)
 
     def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
         return (f"Hermes's {path.name}" for path in self._copies.among(self.folder.backups(), texts))
@@ -164,6 +137,11 @@ class Memory(DocumentStore):
                         f"{self.root / path} is not in Hermes's exact form, so Hermes refuses to replace or "
                         "remove in it. Any edit made here puts that right."
                     )
+
+
+def _require_one_entry(text: str) -> None:
+    if "§" in lines_in(text.encode()):
+        raise Refused("An entry of Hermes's cannot have a line that is only §, which parts its entries.")
 
 
 def too_long(path: str, size: int, limit: int) -> str:

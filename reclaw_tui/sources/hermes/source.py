@@ -14,7 +14,7 @@ from reclaw_tui.review.item_cache import Described
 from reclaw_tui.sources.hermes.memory import Memory
 from reclaw_tui.sources.hermes.pending import MEMORY, Pending, Record
 from reclaw_tui.sources.hermes.skills import Skills
-from reclaw_tui.sources.markdown.found import FoundSource, folders_in
+from reclaw_tui.sources.markdown.found import FoundSource
 from reclaw_tui.storage.discovery.places import key_of
 from reclaw_tui.storage.json_files import text_of
 from reclaw_tui.text.safe import shorten, well_formed
@@ -48,7 +48,7 @@ class Hermes(FoundSource):
     def homes(self) -> dict[str, Path]:
         """By the name of its profile. HERMES_HOME may itself name one."""
         root = self.home.parent.parent if self.home.parent.name == "profiles" else self.home
-        named = (name for name in folders_in(root / "profiles") if well_formed(name) == name)
+        named = (name for name in self.folders_in(root / "profiles") if well_formed(name) == name)
         return {"": root, **{name: root / "profiles" / name for name in named}}
 
     def find_stores(self) -> Iterator[DocumentStore]:

@@ -3,6 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from reclaw_tui.model.errors import Unreadable
@@ -14,9 +15,12 @@ from reclaw_tui.sources.markdown.folder import MarkdownFolder
 from reclaw_tui.sources.markdown.store import MarkdownStore
 from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import Place, exists, key_of
+from reclaw_tui.storage.history.folders import Folders
 from reclaw_tui.storage.json_files import JsonObject, parse_object
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
+
+_KINDS = {"memory", "instructions"}
 
 
 class FoundFolder(MarkdownFolder):
@@ -48,6 +52,23 @@ class FoundSource(DocumentSource, ABC):
     def find_stores(self) -> Iterable[DocumentStore]:
         """Those that it has now, and those in which it may yet write."""
 
+    @cached_property
+    def _looked_at(self) -> list[Path]:
+        looks = Folders(self.stores.history).looks()
+        return list(dict.fromkeys(Path(os.fsdecode(look.path)) for look in looks if look.source == self.name))
+
+    def folders_in(self, path: Path) -> list[str]:
+        """With those that once had memory in them, which may wait as removed."""
+        return sorted({*folders_in(path), *self._once_in.get(os.path.realpath(path), ())})
+
+    @cached_property
+    def _once_in(self) -> dict[str, set[str]]:
+        """For a store's root, and for the folder above it, as an agent may keep one in each."""
+        found: dict[str, set[str]] = {}
+        for folder in (one for root in self._looked_at for one in (root, root.parent)):
+            found.setdefault(str(folder.parent), set()).add(folder.name)
+        return found
+
     def layout(self) -> Sequence[Path]:
         """What changes when there is a new store."""
         return ()
@@ -60,7 +81,11 @@ class FoundSource(DocumentSource, ABC):
         known = len(self._own)
         for store in found:
             if store.key not in self.stores.writers:
-                self.stores.writers |= store.writers()
+                is_in_project = store.project.startswith("/") and store.root.is_relative_to(store.project)
+                is_in_home = store.root.is_relative_to(self.home)
+                store.base = self.home if is_in_home else Path(store.project) if is_in_project else store.root
+                store.home, store.kinds = self.home, (*store.kinds, *(_KINDS - set(store.kinds)))
+                self.stores.writers[store.key] = store.folder
                 self._own.append(store)
         return self._own[known:]
 

@@ -1,5 +1,6 @@
 """Instruction files that people write, such as CLAUDE.md. Nothing else beside them is read."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from reclaw_tui.model.entries import Content, Document, PromptUse
 from reclaw_tui.sources.markdown.found import FoundFolder, FoundStore
-from reclaw_tui.storage.discovery.places import name_for
+from reclaw_tui.storage.discovery.places import exists, name_for
 
 AGENTS = "AGENTS.md"
 _USUAL = (AGENTS, "CLAUDE.md", "GEMINI.md")
@@ -27,19 +28,25 @@ class _Named(FoundFolder):
         if prefix:
             yield from super().walk(prefix)
         elif not os.access(self.root, os.X_OK):
-            # A project that is gone, or is not mounted, has lost nothing.
-            yield "", FileNotFoundError()
+            yield (
+                "",
+                PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+                if exists(self.root)
+                else FileNotFoundError(),
+            )
         else:
             for name in (name for name in self._names if os.path.lexists(f"{self.root}/{name}")):
                 with suppress(OSError):
                     real = self.locate(name)
-                    # One file often goes by several of these names.
+                    # One file often goes by several of these names, and is listed under its own.
                     if real.name == Path(name).name or real.name not in _USUAL or real.parent != self.root:
                         yield name, real.lstat()
             yield from super().walk(self._rules) if self._rules else ()
 
 
 class Instructions(FoundStore):
+    kinds = ("instructions",)
+
     def __init__(
         self, source: str, key: str, root: Path, names: tuple[str, ...], rules: str = "", project: str = ""
     ) -> None:
@@ -55,6 +62,9 @@ class Instructions(FoundStore):
         # Another agent may list a shared file next time.
         document = super()._document(path, status)
         return document._replace(stamp=document.stamp + self.name, loaded=True, authored=True, day=None)
+
+    def absent(self, path: str) -> Document:
+        return super().absent(path)._replace(loaded=True, authored=True, kind=self.kinds[0])
 
     def prompt_use(self, content: Content) -> PromptUse | None:
         """A rule that names its paths is loaded only with those."""

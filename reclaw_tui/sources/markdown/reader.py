@@ -62,12 +62,11 @@ def entries_in(lines: Lines, day: date | None = None, zone: tzinfo | None = None
         topic = outer.topic + (lead_in if is_listed and span.parent is None else ())
         if stated not in moments:
             moments[stated] = stated.timestamp(zone)
-        gap = span.start - (entries[-1].end if entries else 0)
         channel = tag[1].lower() if (tag := _CHANNEL.match(text)) else ""
         subject = (outer.place, outer.subject, outer.heading, topic)
         when = (moments[stated], stated.clock is not None)
         entries.append(
-            Entry(text, own, span.start, span.role, *subject, *when, shape, gap, channel, is_promoted(own))
+            Entry(text, own, span.start, span.role, *subject, *when, shape, channel, is_promoted(own))
         )
         if not is_listed:
             lead_in = _topic(text) if not level and _LEAD_IN.fullmatch(text) else ()

@@ -1,23 +1,27 @@
 """What every agent that keeps its memory in Markdown has in common."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
-from reclaw_tui.model.changes import LineChange
-from reclaw_tui.model.entries import Content, Document, Edit, Lines, Plan, PromptUse, Role
+from reclaw_tui.model.entries import Content, Document, Lines, PromptUse, Role
 from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
 from reclaw_tui.sources.markdown.folder import MarkdownFolder, day_of
-from reclaw_tui.sources.markdown.hunks import stretches_of
-from reclaw_tui.sources.markdown.words import words_of
+from reclaw_tui.sources.markdown.words import reworded
 from reclaw_tui.storage import files
-from reclaw_tui.storage.line_folder import LineFolder
+from reclaw_tui.storage.discovery.places import exists
 
 
 class MarkdownStore(DocumentStore):
+    folder: MarkdownFolder
+
     def __init__(self, folder: MarkdownFolder, name: str, loaded: tuple[str, ...]) -> None:
-        super().__init__(folder.name, folder.root)
-        self.folder, self.name, self.loaded = folder, name, loaded
+        super().__init__(folder)
+        self.name, self.loaded = name, loaded
+
+    @property
+    def is_of_project(self) -> bool:
+        return self.is_found and str(self.base) == self.project
 
     def is_generated(self, path: str) -> bool:
         """Whether the agent's program rewrites the whole file by itself."""
@@ -27,8 +31,11 @@ class MarkdownStore(DocumentStore):
         for path, status in self.folder.walk():
             if not isinstance(status, OSError):
                 yield self._document(path, status)
-            elif not path or not isinstance(status, FileNotFoundError):
-                yield Unlisted(path, "" if isinstance(status, FileNotFoundError) else files.cause_of(status))
+            elif not isinstance(status, FileNotFoundError):
+                yield Unlisted(path, files.cause_of(status))
+            elif not path and self.is_of_project and not exists(self.base):
+                # Whoever deleted or unmounted a whole project has not changed what its agent knows.
+                yield Unlisted(path, "")
 
     def document(self, path: str) -> Document | None:
         try:
@@ -39,13 +46,15 @@ class MarkdownStore(DocumentStore):
             return Document(path, "", 0.0)
 
     def _document(self, path: str, status: os.stat_result) -> Document:
-        return Document(path, files.stamp_of(status), status.st_mtime, path in self.loaded, day_of(path))
-
-    def would_list(self, path: str) -> bool:
-        return not path.startswith(("/", "..")) and self.folder.holds(path)
-
-    def read(self, path: str) -> Content:
-        return self.content_of(path, self.folder.read(path))
+        return Document(
+            path,
+            files.stamp_of(status),
+            status.st_mtime,
+            path in self.loaded,
+            day_of(path),
+            kind=self.kinds[0],
+            inode=(status.st_dev, status.st_ino),
+        )
 
     def content_of(self, path: str, data: bytes | None) -> Content:
         return self._with_roles(self.folder.content(path, data))
@@ -61,18 +70,8 @@ class MarkdownStore(DocumentStore):
         entries = (entry._replace(role=new) if entry.role in old else entry for entry in content.entries)
         return replace(content, entries=tuple(entries))
 
-    def words(self, lines: Lines) -> str:
-        return words_of(lines)
-
-    def writers(self) -> Mapping[str, LineFolder]:
-        return {self.key: self.folder}
-
-    def plan(self, content: Content, edits: Sequence[Edit]) -> Plan:
-        return self.preview(content, self.folder.plan(content, edits))
-
-    def preview(self, content: Content, change: LineChange) -> Plan:
-        result = self.content_of(content.path, self.folder.fit(change, content.data)[1])
-        return Plan((change,), result, tuple(stretches_of(change, content, result)))
+    def reworded(self, lines: Lines, text: str) -> Lines:
+        return reworded(lines, text)
 
     def prompt_use(self, content: Content) -> PromptUse | None:
         is_loaded = content.data is not None and content.path in self.loaded

@@ -78,9 +78,3 @@ def reworded(lines: Lines, text: str) -> Lines:
 
 def indentation(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]
-
-
-def reindented(lines: Lines, like: str) -> Lines:
-    """With the indentation of that line."""
-    old, new = indentation(lines[-1 if MARKER.fullmatch(lines[0]) else 0]), indentation(like)
-    return tuple(new + line.removeprefix(old) if line.strip() else line for line in lines)

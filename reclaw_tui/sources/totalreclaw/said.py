@@ -29,7 +29,7 @@ def says_otherwise(before: Record, after: Record) -> bool:
 class Said:
     def __init__(self, stores: Stores, cache: Cache) -> None:
         self._drafts = stores.drafts
-        self._history = History(stores.database)
+        self._history = History(stores)
         self._cache = cache
 
     def of(self, record: Record) -> float:

@@ -3,19 +3,19 @@
 The journal is what says which lines those are, so a line of the agent's own is never taken for one.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from reclaw_tui.journal.file_writes import as_lines, no_rows
 from reclaw_tui.journal.history import History
-from reclaw_tui.model.changes import Change, Decision, FileChange, LineChange, RowChange
+from reclaw_tui.model.changes import Change, Decision, FileChange, Rewrite, RowChange, TextChange
 from reclaw_tui.model.errors import LeftAlone, Refused, Unreadable
 from reclaw_tui.model.records import Record
 from reclaw_tui.storage.flag_settings import own_patterns
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.storage.stores import Stores
+from reclaw_tui.text.lines import lines_in
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.secrets import redact
@@ -25,15 +25,12 @@ _WRITING = ("accept", "merge", "edit", "tidy")
 
 # A folder's name, and a path in it.
 Note = tuple[str, str]
-Rewrite = Callable[[str, bytes | None], bytes | None]
+Rewording = Callable[[str, bytes | None], bytes | None]
 
 
-def _gained(change: LineChange) -> set[str]:
-    added, removed = (
-        {line.rstrip("\r\n") for hunk in side.hunks for line in hunk.added}
-        for side in (change, change.reversed())
-    )
-    return {line for line in added - removed if line.startswith("- [")}
+def _gained(change: Rewrite) -> set[str]:
+    before, after = (Counter(lines_in(text.data)) for text in change)
+    return {line for line in after - before if line.startswith("- [")}
 
 
 class SyncedLines:
@@ -41,9 +38,7 @@ class SyncedLines:
         self._records = stores.records
         self._history = history
         self._stores = stores
-        self._folders = {
-            name: notes for agent, notes in stores.notes.items() for name in (notes.name, f"notes/{agent}")
-        }
+        self._folders = {notes.name: notes for notes in stores.notes.values()}
 
     def leaving(self, decision: Decision) -> Decision:
         """Also takes out the lines of every record that the decision takes out of recall, by whatever way."""
@@ -59,7 +54,7 @@ class SyncedLines:
         """Also puts back the lines that went when this record left."""
         own = self._lines([name])
         entries = self._history.about(f"record:{name}") if own else []
-        rewrites: dict[Note, Rewrite] = {}
+        rewrites: dict[Note, Rewording] = {}
         for changes in (self._history.readable_changes(entry.id) or [] for entry in entries):
             if any(row.key == name and row.after is None for row in self._rows(changes)):
                 for note, change in self._notes(changes):
@@ -86,11 +81,10 @@ class SyncedLines:
     def _rows(self, changes: Iterable[Change]) -> list[RowChange]:
         return [c for c in changes if isinstance(c, RowChange) and self._records.touched_by([c])]
 
-    def _notes(self, changes: Sequence[Change]) -> Iterator[tuple[Note, LineChange]]:
-        with suppress(Refused):
-            for change in as_lines(self._stores, changes, no_rows):
-                if isinstance(change, LineChange) and change.folder in self._folders:
-                    yield (self._folders[change.folder].name, change.path), change
+    def _notes(self, changes: Sequence[Change]) -> Iterator[tuple[Note, Rewrite]]:
+        for change in changes:
+            if isinstance(change, TextChange) and change.file and change.folder in self._folders:
+                yield (change.folder, change.path), change.file
 
     def _lines(self, names: Iterable[str]) -> dict[Note, set[str]]:
         """Every line that was written for these records, whether or not it is still there."""
@@ -110,7 +104,12 @@ class SyncedLines:
                 yield f"The log of {name} is damaged. If it was added to the notes, ask the agent to {wish}."
 
     def _with(
-        self, decision: Decision, names: Sequence[str], rewrites: Mapping[Note, Rewrite], done: str, wish: str
+        self,
+        decision: Decision,
+        names: Sequence[str],
+        rewrites: Mapping[Note, Rewording],
+        done: str,
+        wish: str,
     ) -> Decision:
         """A file gets one change, also where the decision adds to it as well."""
         changes = list(decision.changes)

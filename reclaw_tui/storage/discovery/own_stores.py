@@ -13,31 +13,33 @@ from reclaw_tui.storage.discovery.places import (
     Place,
     Places,
     data_folder,
+    data_folders,
     exists,
     key_of,
     laid_out,
+    own_store,
     with_store,
 )
 from reclaw_tui.storage.discovery.remnic_config import IN_STATE_DIR
 
 
-def embedded() -> Places:
-    folder, why = data_folder(), "our data folder, as no plugin was found"
+def embedded(folder: Path | None = None) -> Places:
+    folder, why = folder or data_folder(), "our data folder, as no plugin was found"
     return laid_out(folder, Place(folder / IN_STATE_DIR, why), Place(folder / STORE, why))
 
 
 def folder_for(memory: Path) -> Path:
     """The store of a Remnic folder that has no TotalReClaw."""
-    return data_folder() / "stores" / key_of(memory)
+    return own_store(key_of(memory))
 
 
 def _in_use(places: Places) -> list[Place]:
     """Ours that hold something, of those that this host may have been given."""
-    own = embedded().database
+    own = [embedded(folder).database for folder in data_folders()]
     keyed = Place(folder_for(places.memory.path), "our data folder, as there is no TotalReClaw")
     return [
         folder
-        for folder in (Place(own.path.parent, own.why), keyed)
+        for folder in (*(Place(one.path.parent, one.why) for one in own), keyed)
         if with_store(places, folder).has_store and not exists(folder.path / MERGED)
     ]
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ import platformdirs
 
 APP = "reclaw"
 STORE = "totalreclaw"
+HISTORY = "history.db"
 # Each of our names for a part of a TotalReClaw store, with the plugin's setting and its default.
 PARTS = {
     "database": ("dbPath", "totalreclaw.db"),
@@ -23,8 +25,23 @@ MERGED = "merged"
 _LONGEST_PATH, _LONGEST_NAME = 4096, 255
 
 
-def data_folder() -> Path:
-    return platformdirs.user_data_path(APP)
+def data_folder(home: Path | None = None) -> Path:
+    """No variable moves it, since an agent starts our hooks and tools without the operator's variables."""
+    inside = "Library/Application Support" if sys.platform == "darwin" else ".local/share"
+    return (home or Path.home()) / inside / APP
+
+
+def data_folders() -> list[Path]:
+    """With the one that XDG_DATA_HOME names, where a store of an earlier release may be."""
+    return list(dict.fromkeys((data_folder(), platformdirs.user_data_path(APP))))
+
+
+def own_store(name: str) -> Path:
+    """One of our own, in whichever data folder has it."""
+    return next(
+        filter(exists, (folder / "stores" / name for folder in data_folders())),
+        data_folder() / "stores" / name,
+    )
 
 
 def key_of(*paths: Path) -> str:
@@ -81,6 +98,7 @@ class Places:
     buffers: Place
     lessons: Place
     memory: Place
+    history: Path = field(default_factory=lambda: data_folder() / HISTORY)
     state_dir: Place | None = None
     openclaw_config: Path | None = None
     trajectories: Path | None = None
@@ -135,7 +153,7 @@ class Places:
     @property
     def without_agents(self) -> "Places":
         """For whatever answers an agent, which is never given what was found in another's home."""
-        return replace(self, agents={})
+        return replace(self, agents={}, absent={})
 
 
 def laid_out(home: Path, memory: Place, store: Place | None = None) -> Places:

@@ -10,14 +10,16 @@ from reclaw_tui.storage.discovery.agent_homes import with_agents, with_projects
 from reclaw_tui.storage.discovery.openclaw_agents import find_agents
 from reclaw_tui.storage.discovery.openclaw_home import OpenClawHome, default_state_dir, state_dir_of
 from reclaw_tui.storage.discovery.own_stores import embedded, folder_for, holds_only_ours, settled
+from reclaw_tui.storage.discovery.owner import with_history
 from reclaw_tui.storage.discovery.places import (
     PARTS,
     STORE,
     Place,
     Places,
-    data_folder,
+    data_folders,
     exists,
     laid_out,
+    own_store,
     with_store,
 )
 from reclaw_tui.storage.discovery.remnic_config import find_remnic
@@ -41,12 +43,13 @@ def discover(
         places = with_projects(places)
     elif not (state_dir or store or memory_dir or omegaclaw):
         places = with_agents(places, list(filter(None, (Path.home(), _sudo_home()))))
+    places = with_history(places)
     return replace(places, omegaclaw=Place(omegaclaw.absolute(), "--omegaclaw")) if omegaclaw else places
 
 
 def _for_workspaces(home: Path) -> Places:
-    """One journal serves them all, so that what was reviewed does not depend on which are named together."""
-    own = Place(data_folder() / "stores" / "workspaces", "our data folder, for --workspace")
+    """One store takes their drafts, whichever are named together."""
+    own = Place(own_store("workspaces"), "our data folder, for --workspace")
     return laid_out(home, Place(own.path / "memory", own.why), own)
 
 
@@ -129,10 +132,17 @@ def _search() -> Places:
             return _settled(places, host, keyed)
         looked += [host.state_dir.path / "openclaw.json", places.database.path, places.memory.path]
     # The transcripts and notes of an OpenClaw without either plugin are still this host's.
-    own = embedded()
+    own = _embedded()
     if exists(host.state_dir.path):
         own = replace(own, state_dir=host.state_dir, openclaw_config=host.config_path, openclaw=host.config)
     return replace(own, looked=tuple(dict.fromkeys(looked)), usual=True)
+
+
+def _embedded() -> Places:
+    """One that XDG_DATA_HOME once moved is merged into it."""
+    usual, *moved = map(embedded, data_folders())
+    former = tuple(one for one in moved if one.has_store or exists(one.memory.path))
+    return replace(usual, former=former)
 
 
 def _settled(places: Places, host: OpenClawHome, first_store: Place | None = None) -> Places:

@@ -14,8 +14,9 @@ from reclaw_tui.storage import files
 from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.discovery.own_stores import folder_for
 from reclaw_tui.storage.discovery.places import MERGED, Places, exists, key_of
+from reclaw_tui.storage.history.known_store import KnownStore
 from reclaw_tui.storage.json_files import parse_object
-from reclaw_tui.storage.merging.tables import merge_tables, shares_log
+from reclaw_tui.storage.merging.tables import is_copy, merge_tables
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.unsaved import unsaved_folder_of
 
@@ -45,13 +46,14 @@ def merge(old: Places, stores: Stores) -> Merged | None:
     stays = not same_database(old, new) and folder == folder_for(old.memory.path)
     with ExitStack() as held:
         source = held.enter_context(closing(Database(old.database.path)))
+        held.enter_context(stores.exclusive())
         held.enter_context(stores.database.exclusive())
         if not is_waiting(old, new):
             return None
         if key_of(folder) != key_of(new.database.path.parent):
             held.enter_context(source.exclusive())
         has_database = not same_database(old, new) and bool(source.tables())
-        was_copy = has_database and shares_log(source, stores.database)
+        was_copy = has_database and is_copy(source, stores.database)
         try:
             copied = [
                 _copy(path, target, _rival(stores, target), backup / name)
@@ -59,6 +61,8 @@ def merge(old: Places, stores: Stores) -> Merged | None:
             ]
             if has_database and not was_copy:
                 merge_tables(source, stores.database)
+            if has_database and (not was_copy or source.meta("token") != stores.database.meta("token")):
+                stores.known.take_over(KnownStore(source, stores.history))
             source.close()
             if stays:
                 files.write_atomically(folder / MERGED, os.fsencode(new.database.path) + b"\n")

@@ -120,10 +120,10 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action(
             "open",
             ("enter",),
-            "Open a group's members, a session's linked records, an agent's rows or a host",
+            "Open or close a row of the tree; open a group, linked records, an agent or a host",
             (*_DRAFTS, OVERVIEW),
             "",
-            {"sessions": "records", OVERVIEW: "open"},
+            {CHANGES: "open", "sessions": "records", OVERVIEW: "open"},
         ),
         Action(
             "later_notes", ("l",), "Read the later notes on it, side by side", (CHANGES, "drafts", MEMORY)

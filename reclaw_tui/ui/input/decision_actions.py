@@ -28,7 +28,8 @@ from reclaw_tui.ui.dialogs.prompt import Prompt
 from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
 from reclaw_tui.ui.dialogs.suggestions import Suggestions
 from reclaw_tui.ui.input.actions import IN_MEMORY, Action
-from reclaw_tui.ui.render.row_text import SIGNS, title_of
+from reclaw_tui.ui.render.panels import DETAIL
+from reclaw_tui.ui.render.row_text import SIGNS
 from reclaw_tui.ui.state.console_state import ConsoleState
 from reclaw_tui.ui.state.pane import ANSWER
 from reclaw_tui.workflows.editor import Edited
@@ -67,16 +68,20 @@ class Stage(Protocol):
 
 
 def flag_confirmation(
-    error: NeedsForce, verb: str, options: Options, then: Callable[[Options], Awaitable[None]], is_draft: bool
+    error: NeedsForce,
+    verb: str,
+    options: Options,
+    then: Callable[[Options], Awaitable[None]],
+    can_redact: bool,
 ) -> Confirmation:
-    """A draft's secret is redacted unless the operator insists, and its rival can be replaced."""
+    """A secret is redacted unless the operator insists, and a draft's rival can be replaced."""
     forced = replace(options, force=True)
-    redacts = is_draft and "secret" in error.reasons
+    redacts = can_redact and "secret" in error.reasons
     answers = {"y": (f"{verb} redacted" if redacts else f"{verb} anyway", partial(then, forced))}
     if redacts:
         # Not K, which scrolls the detail everywhere else.
         answers["!"] = ("keep the secret", partial(then, replace(forced, keep_secret=True)))
-    if is_draft and error.rivals:
+    if can_redact and error.rivals:
         answers["R"] = (
             f"replace {counted(len(error.rivals), 'old record')}",
             partial(then, replace(forced, replace=True)),
@@ -109,7 +114,7 @@ class DecisionActions:
             raise Refused("There is nothing here to act on.")
         if pane.targets[0].kind == ANSWER:
             raise Refused("This row is what the agent receives. Move down to a record first.")
-        return pane.targets
+        return self._state.backend.members(pane.targets) if pane.name == CHANGES else pane.targets
 
     def _in_this_pane(self, action: str) -> str:
         return IN_MEMORY.get(action, action) if self._state.pane.name == MEMORY else action
@@ -143,20 +148,19 @@ class DecisionActions:
 
     async def open_row(self) -> None:
         state, item = self._state, self._state.pane.current
-        if item and item.copies:
+        if item and item.branch and item.branch.is_open is not None:
+            state.toggle_branch(item)
+        elif item and item.change:
+            state.zoom = "" if state.zoom else DETAIL
+        elif item and item.copies:
             state.enter_group(item)
-            order = "in the order of their file" if item.change else "the best first"
-            state.say(f"The group's members, {order}. {state.keymap.key('clear')} goes back.")
+            state.say(f"The group's members, the best first. {state.keymap.key('clear')} goes back.")
         elif item and (records := state.backend.linked_records(item)):
             unticked = state.unticked.setdefault(item.key, set())
             accept = partial(self._run, "accept", [item], Options())
             await self._stage.open_dialog(LinkedRecords(records, unticked, state.keymap, accept))
         else:
-            raise Refused(
-                "This row is not a fold."
-                if item and item.change
-                else "It has neither duplicates nor linked records."
-            )
+            raise Refused("It has neither duplicates nor linked records.")
 
     async def tidy(self) -> None:
         items = self.targets()
@@ -196,8 +200,8 @@ class DecisionActions:
 
     def _one_row(self) -> Item:
         item, *others = self.targets()
-        if others or (item.change and item.copies):
-            raise Refused("This is for one row at a time. Clear the marks, or open the fold.")
+        if others:
+            raise Refused("This is for one entry at a time. Clear the marks, or go down to one.")
         return item
 
     async def keep_one(self) -> None:
@@ -251,12 +255,9 @@ class DecisionActions:
         if action not in ("reject", "forget") or not any(row.line for row in rows):
             return False
         items, under = backend.members(rows), self._decisions.dependents(action, rows)
-        if len(items) == len(rows) and not under:
+        if not under and (len(items) == 1 or action == "forget"):
             return False
         under = [backend.current(item.key) or item for item in under]
-        # What was kept already can only be forgotten, which does the same to an addition.
-        if any(not item.change for item in under) and all(item.change in ("", "added") for item in items):
-            action = "forget"
         verb, run = self._verb(action), partial(self._run, action, [*items, *under], options)
         blocks = [*section("", *_lines(items)), *section("What is under it goes too", *_lines(under))]
         title = f"{verb.capitalize()} {counted(len(items) + len(under), 'entry')}, as one undo step?"
@@ -267,7 +268,10 @@ class DecisionActions:
         if await self._shows_lines_first(action, items, options):
             return
         run = partial(self._run, action, items, options)
-        if len(items) == 1:
+        pane = self._state.pane
+        # A file or a section is one row, with all of it in the diff below.
+        is_one_row = not pane.marks and pane.current and pane.current.branch and pane.current.branch.depth
+        if len(items) == 1 or is_one_row:
             await run()
             return
         flagged = (
@@ -278,9 +282,7 @@ class DecisionActions:
             if action in ("accept", "promote")
             else 0
         )
-        titles = [
-            Line(shorten(title_of(item), 70), SIGNS.get(item.change, "-")[0]) for item in items[:_EXAMPLES]
-        ]
+        titles = [Line(shorten(item.title, 70), SIGNS.get(item.change, "-")[0]) for item in items[:_EXAMPLES]]
         more = Line(f"and {len(items) - _EXAMPLES:,} more", tone="muted") if len(items) > _EXAMPLES else ""
         blocks = section("", *titles, more)
         if flagged:
@@ -305,7 +307,7 @@ class DecisionActions:
                         self._verb(outcome.action),
                         options,
                         insist,
-                        self._state.backend.kinds[items[0].kind].becomes_record,
+                        self._state.backend.kinds[items[0].kind].redacts,
                     )
                 )
             else:
@@ -344,7 +346,7 @@ class DecisionActions:
 
 
 def _lines(items: list[Item]) -> list[Line]:
-    ordered = sorted(items, key=lambda item: (item.source, item.line))[:_LINES_LISTED]
+    ordered = sorted(items, key=lambda item: (item.source, item.place, item.line))[:_LINES_LISTED]
     lines = [Line(item.title, SIGNS.get(item.change, "-")[0]) for item in ordered]
     more = len(items) - len(ordered)
     return lines + [Line(f"and {more:,} more", tone="muted")] * bool(more)

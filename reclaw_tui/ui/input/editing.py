@@ -161,7 +161,7 @@ class Editing:
                     "merge",
                     options,
                     partial(self._save, edit),
-                    self._state.backend.kinds[edit.items[0].kind].becomes_record,
+                    self._state.backend.kinds[edit.items[0].kind].redacts,
                 )
             )
         else:

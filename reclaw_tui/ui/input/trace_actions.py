@@ -47,9 +47,9 @@ class TraceActions:
     def _row(self) -> Item:
         if (item := self._state.pane.current) is None or item.kind == ANSWER:
             raise Refused("There is no entry here.")
-        if item.change and item.copies:
-            raise Refused(f"This row is a fold. Open it with {self._state.keymap.key('open')} first.")
-        return item
+        if item.branch and item.branch.items[1:]:
+            raise Refused("This row stands for several entries. Go down to one of them.")
+        return item.branch.items[0] if item.branch else item
 
     async def blame(self) -> None:
         row, found = self._row(), list[Blame]()

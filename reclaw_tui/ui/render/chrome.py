@@ -13,13 +13,13 @@ TOP, MIDDLE, BOTTOM = "╭╮", "├┤", "╰╯"
 _NOTHING = Text()
 
 
-def tabs(keymap: Keymap, counts: Mapping[str, int], active: str, width: int) -> dict[str, Text]:
+def tabs(keymap: Keymap, counts: Mapping[str, str], active: str, width: int) -> dict[str, Text]:
     """The names are shortened, all but the active one, and then left out, until they fit."""
     for letters, with_overview in ((99, True), (4, True), (4, False), (0, False), (-1, False)):
         drawn = {}
         for pane in (*PANES, OVERVIEW):
             name, key = pane.capitalize(), "".join(keymap.keys(f"pane_{pane}")[:1])
-            count = f" {counts[pane]:,}" if counts.get(pane) else ""
+            count = f" {counts[pane]}" if counts.get(pane) else ""
             if pane == active:
                 drawn[pane] = styled(f"[{key} {name}{count}]", "tab")
             elif letters >= 0 and (pane != OVERVIEW or with_overview):

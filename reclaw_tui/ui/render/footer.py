@@ -18,7 +18,7 @@ def _apt_labels(backend: Backend, item: Item, decided: bool) -> dict[str, str]:
     """The actions that have a place in the footer only on a row that calls for them."""
     apt = {
         "reopen": ("restore" if item.pane == MEMORY else "reopen", decided and item.status != "active"),
-        "open": ("open" if item.pane == CHANGES else "members", item.copies > 0),
+        "open": ("members", item.copies > 0),
         "triage": ("suggest", bool(item.change and item.grounds)),
         "keep_one": ("keep this one", "similar" in item.flags),
         "later_notes": ("later notes", bool(item.line) and not item.copies),
@@ -43,6 +43,8 @@ def _applies_in_memory(backend: Backend, action: Action, item: Item) -> bool:
 
 def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
     item = pane.current
+    branch = item.branch if item else None
+    item = branch.items[0]._replace(copies=len(branch.items) - 1) if branch else item
     usual = {"accepted", "active"} if pane.name == MEMORY else WAITING
     decided = item is not None and pane.name != LOG and item.status not in usual
 
@@ -61,11 +63,13 @@ def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
             return "ask again" * bool(pane.query.answer or pane.query.recall)
         if pane.name == MEMORY and action.writes and not _applies_in_memory(backend, action, item):
             return ""
+        if action.name == "open" and pane.name == CHANGES:
+            return "" if not branch or branch.is_open is None else "close" if branch.is_open else "open"
         if action.name in (apt := _apt_labels(backend, item, decided)):
             return apt[action.name]
         if action.name in ("edit", "merge") and item.change == "removed":
             return ""
-        if action.name == "edit" and item.change and item.copies:
+        if action.name in ("edit", "merge") and item.change and item.copies:
             return ""
         if decided and action.writes and item.status != DEFERRED:
             return ""

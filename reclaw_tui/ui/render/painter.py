@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.geometry import Region
 
-from reclaw_tui.model.items import MEMORY, WAITING_PANES, Progress
+from reclaw_tui.model.items import CHANGES, MEMORY, WAITING_PANES, Progress
 from reclaw_tui.review.store_watcher import StoreWatcher
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import one_line, shorten
@@ -55,7 +55,7 @@ class Painter:
         pane.detail_top = max(0, min(pane.detail_top, len(detail.lines) - areas.detail.height))
         more = len(detail.lines) - pane.detail_top - areas.detail.height
         titles = Titles(
-            view.tab_line(counts, pane.name),
+            view.tab_line(self._tab_counts(counts), pane.name),
             view.place,
             self._narrowing(width),
             self._position(),
@@ -66,6 +66,13 @@ class Painter:
         status = self._status_lines(width, sum(counts.values()))
         view.show(titles, self._rows(areas.rows), detail.lines[pane.detail_top :], status)
         view.footer.show([footer(state.keymap, pane, state.backend, width)])
+
+    def _tab_counts(self, counts: dict[str, int]) -> dict[str, str]:
+        files = self._state.backend.changed_files
+        shown = {pane: f"{count:,}" for pane, count in counts.items() if count}
+        if files and self._state.pane.name == CHANGES:
+            shown[CHANGES] = self._state.backend.changes_in_words
+        return shown
 
     def _columns_for(self, width: int) -> Columns:
         """They change with the list, but not as its rows are decided."""

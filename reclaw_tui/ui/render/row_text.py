@@ -1,7 +1,8 @@
 """One row of a list."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from rich.text import Text
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.flags import GUARDED
-from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Item
+from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Branch, Item
 from reclaw_tui.review.query import CATEGORY_LABELS
 from reclaw_tui.text.phrases import brief_span
 from reclaw_tui.text.safe import one_line
@@ -19,7 +20,13 @@ from reclaw_tui.ui.state.pane import GONE
 
 _PLAIN_STATUSES = ("pending", "done")
 _STATUS_TONES = {"unreadable": "danger", "damaged": "danger", "locked": "warning", "open": "good"}
-SIGNS = {"added": ("+", "good"), "edited": ("~", "warning"), "removed": ("-", "danger")}
+SIGNS = {
+    "added": ("+", "good"),
+    "edited": ("~", "warning"),
+    "removed": ("-", "danger"),
+    "moved": ("→", "command"),
+}
+_FLAGS_WIDTH, _LABEL_WIDTH = 11, 20
 # The columns are fitted to so many of a list's rows.
 _SAMPLED = 300
 # What the other columns must leave for the title and the flags.
@@ -34,6 +41,11 @@ class Columns(NamedTuple):
     project: int = 0
     kind: int = 0
     source: int = 0
+
+
+def _agent_of(item: Item) -> str:
+    """An OpenClaw agent goes by its own name."""
+    return item.owner.rpartition(" ")[2] if item.agent == "notes" and not item.project else item.agent
 
 
 def _project_of(item: Item) -> str:
@@ -65,7 +77,7 @@ def columns_for(items: Sequence[Item], width: int) -> Columns:
     is_wide = width >= _ROOM_FOR_ALL_FLAGS
     columns = Columns(
         width,
-        widest(filter(None, (item.agent for item in items)), 11 if is_wide else 6),
+        widest(filter(None, (_agent_of(item) for item in items)), 11 if is_wide else 6),
         widest(map(_project_of, items), 14 if is_wide else 8),
         widest(map(_kind_of, items), 14 if is_wide else 7, alone=True),
         widest(filter(None, map(_source_of, items)), 9),
@@ -80,6 +92,16 @@ def columns_for(items: Sequence[Item], width: int) -> Columns:
 
 def row_text(item: Item, columns: Columns, note: str = "", *, selected: bool, marked: bool = False) -> Text:
     """`note` stands at the very end."""
+    if item.branch:
+        return _tree_row(
+            item.branch,
+            item.title,
+            item.change,
+            tuple(_badges(item, columns.width >= _ROOM_FOR_ALL_FLAGS)),
+            columns.width,
+            selected,
+            marked,
+        )
     note = f"x{item.copies + 1:,}" if item.copies else note
     return _row(
         item, brief_span(now() - item.created) if item.created else "", columns, note, selected, marked
@@ -101,15 +123,9 @@ def _badges(item: Item, is_wide: bool) -> list[tuple[str, str]]:
     )
 
 
-def title_of(item: Item) -> str:
-    """A fold of one section goes by its heading."""
-    is_section = item.copies and item.group_key.startswith("section-")
-    return item.heading if is_section and item.heading else item.title
-
-
 @lru_cache(maxsize=512)
 def _row(item: Item, age: str, columns: Columns, note: str, selected: bool, marked: bool) -> Text:
-    cells = (item.agent, _project_of(item), _kind_of(item), _source_of(item))
+    cells = (_agent_of(item), _project_of(item), _kind_of(item), _source_of(item))
     own = zip(cells, columns[1:], ("label", "command", "muted", "muted"), strict=True)
     start = [
         (">" if selected else " ", "accent"),
@@ -124,4 +140,55 @@ def _row(item: Item, age: str, columns: Columns, note: str, selected: bool, mark
     end = [(" ", ""), *badges, (note and f"{note} ", "strong" if item.copies else "muted")]
     room = columns.width - sum(cell_len(text) for text, _ in (*start, *end))
     tone = "muted" if item.status in (GONE, "undone") else "strong" if marked else ""
-    return in_tones((*start, (padded(title_of(item), room), tone), *end), "selected" if selected else "")
+    return in_tones((*start, (padded(item.title, room), tone), *end), "selected" if selected else "")
+
+
+@lru_cache(maxsize=512)
+def _tree_row(
+    branch: Branch,
+    title: str,
+    change: str,
+    badges: tuple[tuple[str, str], ...],
+    width: int,
+    selected: bool,
+    marked: bool,
+) -> Text:
+    is_leaf, counts = branch.is_open is None, Counter(item.change for item in branch.items)
+    sign = SIGNS[change] if is_leaf else ("▾" if branch.is_open else "▸", "muted")
+    start = [
+        (">" if selected else " ", "accent"),
+        ("*" if marked else " ", "accent"),
+        (" " * (branch.depth * 2 - bool(branch.depth)), ""),
+        sign,
+        (" ", ""),
+    ]
+    tally = [
+        (f"{SIGNS[kind][0]}{counts[kind]:,} ", SIGNS[kind][1])
+        for kind in SIGNS
+        if counts[kind] and not is_leaf
+    ]
+    flags = [(f"{one_line(text)} ", tone) for text, tone in badges]
+    gap = _FLAGS_WIDTH * (not is_leaf) - sum(cell_len(text) for text, _ in flags)
+    end = [(" ", ""), *tally, (" " * gap, ""), *flags]
+    room = width - sum(cell_len(text) for text, _ in (*start, *end))
+    is_file, is_alarming = branch.depth == 1, branch.remark.startswith(("lost", "deleted"))
+    parts = [
+        (
+            branch.label,
+            "label" if not branch.depth else "strong" if is_file or marked else "muted" if is_leaf else "",
+        ),
+        (branch.remark, "danger" if is_alarming else "muted"),
+        (title * (is_leaf and not (is_file and branch.label)), "strong" if marked else ""),
+    ]
+    return in_tones(
+        (*start, *_sharing([part for part in parts if part[0]], room), *end), "selected" if selected else ""
+    )
+
+
+def _sharing(parts: Sequence[tuple[str, str]], room: int) -> Iterator[tuple[str, str]]:
+    """Each leaves the next its share, and short ones line up."""
+    for number, (text, tone) in enumerate(parts, 1):
+        rest = sum(cell_len(other) for other, _ in parts[number:])
+        size = min(max(cell_len(text), _LABEL_WIDTH), max(room - rest - 2, room // 3)) if rest else room
+        yield padded(text, size) + "  " * bool(rest), tone
+        room -= size + 2

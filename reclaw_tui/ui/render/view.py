@@ -51,7 +51,7 @@ class View(Vertical):
         self.show(Titles(self.tab_line({}, items[0].pane if items else USUAL_PANE), self.place), rows, (), ())
         self.footer.show(())
 
-    def tab_line(self, counts: Mapping[str, int], active: str) -> Text:
+    def tab_line(self, counts: Mapping[str, str], active: str) -> Text:
         width = self.areas.rows.width or self.body.size.width - 2
         if (state := (counts, active, width)) != self._tabs[0]:
             self.tabs = chrome.tabs(self._keymap, counts, active, width)

@@ -14,6 +14,7 @@ from reclaw_tui.review.query import ORDERS, parse_query
 from reclaw_tui.review.source import Source
 from reclaw_tui.ui.input.actions import OVERVIEW, PANES, USUAL_PANE
 from reclaw_tui.ui.input.keymap import Keymap
+from reclaw_tui.ui.state.changes_pane import ChangesPane
 from reclaw_tui.ui.state.memory_pane import MemoryPane
 from reclaw_tui.ui.state.overview_pane import OverviewPane
 from reclaw_tui.ui.state.pane import ANSWER, GONE, Pane, Place
@@ -30,7 +31,8 @@ class ConsoleState:
         self.backend = backend
         self.keymap = keymap
         self.memory = MemoryPane(backend)
-        self.panes = {name: self.memory if name == MEMORY else Pane(name) for name in PANES}
+        self.changes = ChangesPane(backend)
+        self.panes = {name: Pane(name) for name in PANES} | {MEMORY: self.memory, CHANGES: self.changes}
         self.overview = self.panes[OVERVIEW] = OverviewPane(backend)
         # The panel that has the whole screen, if one has.
         self.zoom = ""
@@ -66,6 +68,8 @@ class ConsoleState:
                 return self._with_edited(self.memory.fetch(unfinished=self.filtering))
             if self.pane is self.overview:
                 return self.overview.fetch()
+            if self.pane is self.changes:
+                return self.changes.fetch(is_settled=self.touched)
             return self._with_edited(self.backend.items(self.pane.name, self.pane.ordered))
         except ReclawError as error:
             self.say(str(error), "danger")
@@ -82,8 +86,8 @@ class ConsoleState:
         if self.pane.name == CHANGES:
             uses, problems = self.backend.files_report()
             short = (
-                f"{use.location.name} is {'left out' if use.left_out else 'cut'}"
-                for use in uses
+                f"{owner}: {use.location.name} is {'left out' if use.left_out else 'cut'}"
+                for owner, use in uses
                 if use.warning
             )
             return " · ".join((*dict.fromkeys(short), *[f"{len(problems):,} not read"] * bool(problems)))
@@ -160,6 +164,10 @@ class ConsoleState:
         self.go_to(next((pane for pane in (USUAL_PANE, *WAITING_PANES) if waiting.get(pane)), MEMORY))
         self.set_filter(f"agent:{name}")
 
+    def toggle_branch(self, row: Item) -> None:
+        self.changes.tree.toggle(row.key)
+        self.catch_up()
+
     def enter_group(self, row: Item) -> None:
         pane = self.pane
         place = Place(pane.filter_text, row.key, pane.cursor, pane.top)
@@ -188,12 +196,15 @@ class ConsoleState:
         try:
             if item.kind == ANSWER:
                 return self.memory.answer_blocks()
+            item = item.branch.items[0] if item.branch and item.branch.is_open is None else item
             blocks = self.backend.detail(item, self.options([item]))
             return self.memory.with_score(item, blocks) if self.pane is self.memory else blocks
         except ReclawError as error:
             return [Heading(item.title), Alert(str(error), tone="danger")]
 
     def plain_text(self, item: Item) -> str:
+        if item.branch:
+            return "\n".join(map(self.backend.plain_text, item.branch.items))
         return self.memory.block if item.kind == ANSWER else self.backend.plain_text(item)
 
     def conclude(self, outcome: Outcome) -> None:
@@ -202,13 +213,12 @@ class ConsoleState:
         counted = sum(done.action not in _NOT_COUNTED or self.pane.name == CHANGES for done in outcome.done)
         self.decided = max(0, self.decided + (-counted if outcome.action == "undo" else counted))
         self._edited = settled[0] if settled and outcome.action in ("edit", "tidy") else ""
+        rows = self._rows()
         if outcome.action not in _STAYING:
             # What was skipped stays marked, as it is now, for the operator to look at.
-            left = (self.backend.current(key) for key in self.pane.marks.keys() - set(settled))
-            self.pane.marks = {item.key: item for item in left if item}
-        self.pane.advance(self._rows(), () if outcome.action in _STAYING else settled)
-        if self.pane.name == CHANGES and self.pane.outside_group and not self.pane.rows:
-            self.clear_filter()
+            left = self.pane.marks.keys() - set(settled)
+            self.pane.marks = {row.key: row for row in rows if row.key in left}
+        self.pane.advance(rows, () if outcome.action in _STAYING else settled)
         if outcome.action in ("undo", "edit", "close") and self.pane.name != LOG:
             self.reveal(list(outcome.done[-1].subjects) if outcome.done else [])
         self.last_decided = [done.id for done in outcome.done[:_REVEALED_AMONG]]
@@ -230,7 +240,8 @@ class ConsoleState:
                 fold = (
                     self.backend.queues.pending.leader(item) if self.pane.index_of(item.key) is None else None
                 )
-                if (index := self.pane.index_of((fold or item).key)) is not None:
+                index = self.changes.holding(item.key) if self.pane is self.changes else None
+                if (index := self.pane.index_of((fold or item).key) if index is None else index) is not None:
                     self.pane.move_to(index)
                     return
                 self.go_to(origin)

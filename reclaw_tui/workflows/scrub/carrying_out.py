@@ -17,7 +17,9 @@ from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import ReadOnly, Refused, StoreError
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.entries.ids import KIND
 from reclaw_tui.review.lookup import find
+from reclaw_tui.storage.history.database import DEPARTED, TEXTS
 from reclaw_tui.workflows.scrub.caches import clear_caches
 from reclaw_tui.workflows.scrub.file_sweep import Spot
 from reclaw_tui.workflows.scrub.plan import Place, ScrubPlan, make_plan, places_of, secrets_of
@@ -51,7 +53,7 @@ def find_for_scrub(backend: Backend, typed: str) -> Item:
     try:
         return find(backend, typed)
     except Refused:
-        stopped = unfinished_items(backend.stores.database)
+        stopped = unfinished_items(backend.stores.history)
         if typed and len(named := [item for item in stopped if item.id.startswith(typed)]) == 1:
             return named[0]
         raise
@@ -80,7 +82,8 @@ def scrub(backend: Backend, plan: ScrubPlan) -> ScrubReport:
 class _Scrub:
     def __init__(self, backend: Backend, report: ScrubReport) -> None:
         self._backend = backend
-        self._database = backend.stores.database
+        self._database = backend.stores.history
+        self._databases = backend.stores.database, backend.stores.history
         self._report = report
         self._plan = report.plan
 
@@ -90,18 +93,19 @@ class _Scrub:
         with backend.lock:
             self._begin()
             # No decision may come between the stores and the journal's copies of them.
-            with self._database.exclusive():
+            with backend.stores.exclusive():
                 self._rewrite()
         yield Progress("compacting the database", 0)
-        with backend.lock, self._noting(self._database.path):
-            self._database.compact()
+        for database in self._databases:
+            with backend.lock, self._noting(database.path):
+                database.compact()
         yield Progress("emptying the cache", 0)
         self._empty_caches()
         yield from backend.refresh()
         if not report.failed:
             yield from self._verify()
         if not report.failed:
-            with backend.lock, self._database.exclusive():
+            with backend.lock, backend.stores.exclusive():
                 set_unfinished(self._database, self._plan.items, None)
             report.clean = True
 
@@ -120,7 +124,7 @@ class _Scrub:
             if unfinished(self._database, item.key) is None:
                 title = self._plan.eraser.erase(item.title)
                 backend.journal.record_final(Decision("scrub", title, (item.key,), ()), step)
-                with self._database.exclusive():
+                with backend.stores.exclusive():
                     set_unfinished(self._database, [item], Unfinished())
         self._report.entry = step.id
 
@@ -129,6 +133,11 @@ class _Scrub:
         for _ in plan.search():
             pass
         sources = set(plan.sources.values())
+        # An entry's earlier texts may be all that still tells its secret.
+        is_of_entry = any(item.kind == KIND for item in plan.items)
+        sources.update(
+            (cell.table, cell.rowid) for cell in plan.cells if is_of_entry and cell.table in (TEXTS, DEPARTED)
+        )
         last_cells = [cell for cell in plan.cells if (cell.table, cell.rowid) in sources]
         holding = plan.files.holding
         last_files = [path for path in holding if path in sources]
@@ -155,9 +164,10 @@ class _Scrub:
         return False
 
     def _clean_cells(self, cells: Sequence[Cell]) -> None:
-        with self._noting(self._database.path):
-            self._plan.rows.clean(cells)
-            self._report.cleaned += places_of(cells)
+        for database, sweep in zip(self._databases, self._plan.rows, strict=True):
+            with self._noting(database.path):
+                sweep.clean(own := [cell for cell in cells if cell.database is database])
+                self._report.cleaned += places_of(own)
 
     def _clean_file(self, path: Path) -> bool:
         with self._noting(path):
@@ -182,7 +192,7 @@ class _Scrub:
         yield from self._backend.in_turns(plan.search())
         failed += [Spot(place.where, "the secret was written there again") for place in plan.places]
         failed += plan.files.problems
-        for database in filter(None, (self._database.path, self._backend.cache.path)):
+        for database in filter(None, (*(one.path for one in self._databases), self._backend.cache.path)):
             for path in database_files(database):
                 yield Progress("verifying", 0)
                 with self._noting(path):

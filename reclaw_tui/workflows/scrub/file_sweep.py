@@ -15,7 +15,8 @@ from reclaw_tui.review.source import Context
 from reclaw_tui.storage import files
 from reclaw_tui.storage.erasing.cleaner import Cleaner, as_text
 from reclaw_tui.storage.files import read_whole
-from reclaw_tui.storage.line_folder import LineFolder
+from reclaw_tui.storage.note_folder import NoteFolder
+from reclaw_tui.storage.shared_files import Updates
 
 _NOTE = "note"
 _TEXT_SUFFIXES = (".json", ".md", ".txt", ".tmp", ".unreadable", ".dismissed")
@@ -88,6 +89,9 @@ class FileSweep:
             )
         for writer in self._stores.writers.values():
             named, whole = writer.searched()
+            # A kill may have left the new content of a file beside it.
+            beside = {writer.staging_for(path.relative_to(writer.root).as_posix()) for path in named}
+            yield from (("staged file", path) for folder in beside for path in folder.glob(".reclaw-*.tmp"))
             yield from ((_NOTE, path) for path in chain(named, *map(self._walk, whole)))
         # With an editor's own backup and swap files.
         for pattern in ("reclaw-*.txt*", ".reclaw-*.txt.*", "#reclaw-*.txt#"):
@@ -135,7 +139,7 @@ class FileSweep:
         note = self._note_at(path) if path.is_symlink() else None
         return note[0].locate(note[1]) if note else path
 
-    def _note_at(self, path: Path) -> tuple[LineFolder, str] | None:
+    def _note_at(self, path: Path) -> tuple[NoteFolder, str] | None:
         # One agent's workspace can lie inside another's.
         owners = (folder for folder in self._stores.writers.values() if path.is_relative_to(folder.root))
         found = ((folder, path.relative_to(folder.root).as_posix()) for folder in owners)
@@ -165,9 +169,12 @@ class FileSweep:
     def clean(self, path: Path) -> None:
         """Raises Refused with the cause."""
         try:
-            if self.holding.get(path) == _NOTE and (note := self._note_at(path)) and _may_replace(path):
-                staged = _staged_beside(note[0].staging_for(note[1]) / path.name)
-                note[0].update(note[1], staged, lambda content: content and self._cleaner.file(content))
+            if self.holding.get(path) == _NOTE and (note := self._note_at(path)):
+                with Updates() as updates:
+                    name = _staged_beside(path).name
+                    note[0].update(
+                        note[1], name, lambda content: content and self._cleaner.file(content), updates
+                    )
                 return
             with ExitStack() as held:
                 for source in self._sources:
@@ -185,32 +192,20 @@ class FileSweep:
         """False if the agent wrote the file meanwhile."""
         before = read_whole(path)
         after = self._cleaner.file(before)
-        if not _may_replace(path):
-            _overwrite(path, after, len(before))
+        if not os.access(path.parent, os.W_OK):
+            files.overwrite(path, after, len(before))
             return True
         staged = _staged_beside(path)
         try:
             files.stage(staged, path, after)
             if read_whole(path) != before:
                 return False
-            staged.replace(path)
+            files.put(staged, path)
         finally:
             staged.unlink(missing_ok=True)
         files.sync_folder(path.parent)
         return True
 
 
-def _may_replace(path: Path) -> bool:
-    return os.geteuid() in (0, path.lstat().st_uid)
-
-
 def _staged_beside(path: Path) -> Path:
     return path.with_name(f".reclaw-{os.urandom(6).hex()}.tmp")
-
-
-def _overwrite(path: Path, content: bytes, length: int) -> None:
-    """In place, since a new file would be ours and not its owner's. It is valid after each step."""
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_NOFOLLOW), "wb", buffering=0) as file:
-        file.write(content.ljust(length))
-        file.truncate(len(content))
-        os.fsync(file.fileno())

@@ -14,6 +14,7 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.storage import schema
 from reclaw_tui.storage.erasing.cleaner import Cleaner
 from reclaw_tui.storage.erasing.eraser import Eraser, Known, secrets_in
+from reclaw_tui.storage.history.database import DEPARTED, TEXTS
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.workflows.scrub.file_sweep import FileSweep, Spot
 
@@ -26,8 +27,8 @@ _NOUNS = {
     schema.SUMMARIES: "session summary",
     schema.ARCHIVE: "archived row",
     "reclaw_entries": "journal entry",
-    schema.VERSIONS: "earlier text",
-    schema.REVIEWED: "reviewed text",
+    TEXTS: "earlier text",
+    DEPARTED: "earlier text",
     "reclaw_steps": "reason",
 }
 
@@ -48,7 +49,7 @@ class ScrubPlan:
     sources: dict[Known, Holder | None]
     eraser: Eraser
     files: FileSweep
-    rows: RowSweep
+    rows: list[RowSweep]
     # What is never searched.
     beyond: list[str]
     cells: list[Cell] = field(default_factory=list)
@@ -73,7 +74,7 @@ class ScrubPlan:
         self.cells = []
         if self.sources:
             yield from self.files.search()
-            for cells in self.rows.search():
+            for cells in (cells for sweep in self.rows for cells in sweep.search()):
                 self.cells += cells
                 yield Progress("searching the database", 0)
 
@@ -94,7 +95,7 @@ def make_plan(backend: Backend, items: Sequence[Item]) -> ScrubPlan:
     for item in items:
         try:
             found = _item_secrets(backend, item)
-            if (stopped := unfinished(backend.stores.database, item.key)) is None and not found:
+            if (stopped := unfinished(backend.stores.history, item.key)) is None and not found:
                 raise Refused(f"No secret was found in {quoted(item.title)}, or in its earlier versions.")
         except Refused as error:
             refused.append((item, error))
@@ -111,7 +112,10 @@ def make_plan(backend: Backend, items: Sequence[Item]) -> ScrubPlan:
     eraser = Eraser(list(sources), backend.rules)
     cleaner = Cleaner(eraser)
     beyond = (source.beyond_scrub for source in backend.context.every_source)
-    sweeps = FileSweep(backend.context, cleaner), RowSweep(backend.stores.database, cleaner)
+    sweeps = (
+        FileSweep(backend.context, cleaner),
+        [RowSweep(one, cleaner) for one in (backend.stores.database, backend.stores.history)],
+    )
     return ScrubPlan(planned, refused, sources, eraser, *sweeps, [*filter(None, beyond), *_NEVER_REACHED])
 
 

@@ -1,8 +1,8 @@
 import threading
 
 import pytest
-
 from reclaw_tui.journal.line_write import LineWrite
+
 from reclaw_tui.journal.recording import Recorder
 from reclaw_tui.storage import files
 from tests.journal.test_journal import Killed, fail_at

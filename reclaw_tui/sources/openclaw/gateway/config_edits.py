@@ -10,6 +10,7 @@ from reclaw_tui.model.errors import Stale, StoreError, Unreadable
 from reclaw_tui.sources.openclaw.gateway import json5_edits
 from reclaw_tui.sources.openclaw.gateway.json5_edits import Node
 from reclaw_tui.storage import files
+from reclaw_tui.storage.access import Access
 
 
 class ConfigEdits:
@@ -86,7 +87,7 @@ class ConfigEdits:
                 raise Stale(f"{path} has changed meanwhile; run this again.")
             if before is not None:
                 backups.append(backup := _free_backup_name(path))
-                files.create(backup, before, like=target.stat())
+                files.create(backup, before, access=Access.of(target))
             files.write_atomically(target, self._texts[path].encode())
         return backups
 

@@ -1,14 +1,14 @@
 """Which files of a workspace are memory, and editing them without costing them OpenClaw's trust."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import tzinfo
 from pathlib import Path
 
-from reclaw_tui.model.changes import LineChange, checksum
+from reclaw_tui.model.changes import checksum
 from reclaw_tui.model.errors import LeftAlone, NeedsConsent, Unreadable
 from reclaw_tui.sources.markdown.folder import MarkdownFolder
 from reclaw_tui.sources.openclaw.notes.provenance import Mark, Provenance
-from reclaw_tui.storage import shared_files
 from reclaw_tui.storage.discovery.openclaw_agents import Agent
 from reclaw_tui.storage.discovery.places import exists
 from reclaw_tui.storage.settings import Settings
@@ -61,7 +61,7 @@ class WorkspaceFolder(MarkdownFolder):
     def is_memory(self, path: str) -> bool:
         if "/" in path or self.whole:
             return super().is_memory(path) and path not in _INSTRUCTIONS
-        return path in _BESIDE_MEMORY
+        return is_openclaws(path)
 
     def searched(self) -> tuple[list[Path], list[Path]]:
         beside = (*self.root.glob("*.md"), *self.root.glob("users/*/USER.md"))
@@ -90,18 +90,13 @@ class WorkspaceFolder(MarkdownFolder):
                 else NeedsConsent(path, why, CONSENT, _QUESTION)
             )
 
-    def update(self, path: str, temporary: Path, edit: shared_files.Edit) -> None:
+    @contextmanager
+    def writing(self, path: str, sides: list[bytes | None]) -> Iterator[None]:
         if not self._settings[CONSENT] or (is_review_file(path) and not self.can_tell(path)):
-            super().update(path, temporary, edit)
+            yield
             return
-        sides: list[bytes | None] = []
-
-        def noted(before: bytes | None) -> bytes | None:
-            sides[:] = before, edit(before)
-            return sides[1]
-
         with self.provenance.carrying(path, checksum(self.read(path))) as carry:
-            super().update(path, temporary, noted)
+            yield
             carry(*map(checksum, sides))
 
     def can_tell(self, path: str) -> bool:
@@ -110,10 +105,15 @@ class WorkspaceFolder(MarkdownFolder):
             return True
         return False
 
-    def complete(self, change: LineChange) -> None:
-        if self._settings[CONSENT] and checksum(self.read(change.path)) == change.after:
-            with self.provenance.carrying(change.path, change.before) as carry:
-                carry(change.before, change.after)
+    def complete(self, path: str, before: bytes | None, after: bytes | None) -> None:
+        if self._settings[CONSENT] and self.read(path) == after:
+            with self.provenance.carrying(path, checksum(before)) as carry:
+                carry(checksum(before), checksum(after))
+
+
+def is_openclaws(path: str) -> bool:
+    """Whether OpenClaw itself takes it for memory."""
+    return path in _BESIDE_MEMORY or path.startswith("memory/")
 
 
 def is_review_file(path: str) -> bool:

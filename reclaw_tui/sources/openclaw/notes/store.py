@@ -1,7 +1,6 @@
 """An agent's notes: MEMORY.md, USER.md and all of `memory/`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from copy import copy
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from os import stat_result
 from pathlib import Path
@@ -13,12 +12,11 @@ from reclaw_tui.model.traces import Origin, Snapshot
 from reclaw_tui.sources.markdown.folder import day_of
 from reclaw_tui.sources.markdown.store import MarkdownStore
 from reclaw_tui.sources.openclaw.notes.dreams import Dreams
-from reclaw_tui.sources.openclaw.notes.folder import LONG_TERM, USER, WorkspaceFolder
+from reclaw_tui.sources.openclaw.notes.folder import LONG_TERM, USER, WorkspaceFolder, is_openclaws
 from reclaw_tui.sources.openclaw.notes.prompt import PROMPT_FILES, prompt_use
 from reclaw_tui.sources.openclaw.notes.synced_notes import SyncedNotes
 from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_agents import Agent
-from reclaw_tui.storage.line_folder import LineFolder
 from reclaw_tui.text.phrases import listed
 
 
@@ -29,24 +27,22 @@ class NotesStore(MarkdownStore):
         super().__init__(folder, "notes", (LONG_TERM, USER))
         self.agents = tuple(agent.id for agent in agents)
         self.why = f"the workspace of {listed(self.agents)}" if agents else "--workspace"
+        self.kinds = ("memory", "other") if folder.whole else ("memory",)
         self._dreams = Dreams(folder.root, folder.provenance.databases)
         self._uses: dict[str, tuple[str, str]] = {}
 
-    def writers(self) -> Mapping[str, LineFolder]:
-        """The journal may know a shared workspace by the name of any of its agents."""
-        others = {f"notes/{agent}": copy(self.folder) for agent in self.agents[1:]}
-        for name, folder in others.items():
-            folder.name = name
-        return {**super().writers(), **others}
+    @property
+    def owner(self) -> str:
+        return " ".join(("openclaw", *self.agents)) if self.agents else self.root.name
 
     def synced_notes(self) -> SyncedNotes | None:
-        return SyncedNotes(self.folder)
+        return SyncedNotes(self, self.folder)
 
     def is_generated(self, path: str) -> bool:
         return path.startswith("memory/dreaming/")
 
     def _document(self, path: str, status: stat_result) -> Document:
-        document = super()._document(path, status)
+        document = super()._document(path, status)._replace(kind=self.kinds[not is_openclaws(path)])
         return (
             document._replace(stamp=document.stamp + self._use_stamp(path)) if document.loaded else document
         )
@@ -71,11 +67,6 @@ class NotesStore(MarkdownStore):
     def recent(self, document: str) -> bool:
         yesterday = datetime.fromtimestamp(now(), self.folder.zone).date() - timedelta(days=1)
         return (day := day_of(document)) is not None and day >= yesterday
-
-    def former_ids(self, content: Content) -> Mapping[str, range]:
-        from reclaw_tui.sources.openclaw.notes.former_ids import former_ids
-
-        return former_ids(self.key, content) if self.agents else {}
 
     def other_copies(self, texts: Sequence[str]) -> Iterator[str]:
         return self._dreams.holding(texts)

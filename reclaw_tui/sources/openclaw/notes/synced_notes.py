@@ -1,17 +1,22 @@
 """The lines that an accepted item of `sync` adds to an agent's notes."""
 
 import re
-from collections.abc import Iterable, Sequence, Set
-from dataclasses import replace
+from collections.abc import Iterable, Set
 from datetime import datetime
 
-from reclaw_tui.model.changes import LineChange
+from reclaw_tui.model.changes import Rewrite
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.entries import Content, Edit, Insert, Remove, Replace, Role
-from reclaw_tui.model.errors import LeftAlone, Stale, Unreadable
-from reclaw_tui.sources.markdown.lines import bare, with_endings
-from reclaw_tui.sources.markdown.words import level_of
+from reclaw_tui.model.entries import Document, Lines, Role
+from reclaw_tui.model.errors import LeftAlone, Unreadable
+from reclaw_tui.model.texts import Block
+from reclaw_tui.review.entries.difference import NEW, Difference
+from reclaw_tui.review.entries.documents import DocumentStore
+from reclaw_tui.review.entries.editing import Rewording
+from reclaw_tui.review.entries.form import Form
+from reclaw_tui.review.entries.ids import NewIds
+from reclaw_tui.review.entries.parsed import Parsed
 from reclaw_tui.sources.openclaw.notes.folder import LONG_TERM, WorkspaceFolder
+from reclaw_tui.text.lines import flaw_in, lines_in
 from reclaw_tui.text.safe import one_line
 
 _DAILY_HEADING, _LASTING_HEADING = "## Session Sync — ", "## From the channels"
@@ -24,8 +29,8 @@ def _plain(text: str) -> str:
 
 
 class SyncedNotes:
-    def __init__(self, folder: WorkspaceFolder) -> None:
-        self._folder = folder
+    def __init__(self, store: DocumentStore, folder: WorkspaceFolder) -> None:
+        self._store, self._folder = store, folder
         self.name = folder.name
 
     def destinations(self, moment: float, *, lasting: bool) -> tuple[list[str], dict[str, str]]:
@@ -40,7 +45,8 @@ class SyncedNotes:
 
     def _obstacle(self, path: str) -> str:
         try:
-            with_endings(data := self._folder.read(path))
+            if flaw := flaw_in(data := self._folder.read(path)):
+                return f"it is not UTF-8 text ({flaw})"
             self._folder.require_editable(path, data)
         except Unreadable as error:
             return str(error)
@@ -49,10 +55,11 @@ class SyncedNotes:
         distrusted = self._folder.can_tell(path) and self._folder.mark(path, data) in ("untrusted", "edited")
         return "OpenClaw tracks it and does not trust it, so the line would not be used" if distrusted else ""
 
-    def _edited(self, content: Content, edits: Sequence[Edit]) -> bytes | None:
-        if not edits:
-            return content.data
-        return self._folder.fit(self._folder.plan(content, edits), content.data)[1]
+    def _form(self, path: str) -> Form:
+        return Form(self._store, Document(path, "", 0.0), NewIds("[]"))
+
+    def _rewording(self, path: str, data: bytes | None) -> Rewording:
+        return Rewording(form := self._form(path), form.identified(data, [], Block("", "")))
 
     def with_item(
         self, path: str, data: bytes | None, channel: str, text: str, moment: float
@@ -61,62 +68,48 @@ class SyncedNotes:
         return self._appended(path, data, [f"- [{tag}] {_plain(text)}"], moment)
 
     def _appended(self, path: str, data: bytes | None, lines: Iterable[str], moment: float) -> bytes | None:
-        content = self._folder.content(path, data)
+        rewording = self._rewording(path, data)
+        content = rewording.text.content
         if not (lines := [line for line in lines if line not in content.lines]):
             return data
         clock = datetime.fromtimestamp(moment, self._folder.zone)
         title = _LASTING_HEADING if path == LONG_TERM else f"{_DAILY_HEADING}{clock:%H:%M}"
-        headings = {n: entry.lines for n, entry in enumerate(content.entries) if entry.role is Role.HEADING}
-        last = max(headings, default=None)
-        if last is not None and headings[last] == (title,):
-            return self._edited(content, [Insert((line,), last) for line in lines])
-        top = max((n for n, own in headings.items() if level_of(own) == 1), default=None)
-        heading = Insert((title,), top, gap=1)
-        added = (Insert((line,), heading, gap=int(n == 0)) for n, line in enumerate(lines))
-        return self._edited(content, [heading, *added])
+        is_open = [entry.lines for entry in content.entries if entry.role is Role.HEADING][-1:] == [(title,)]
+        for number, line in enumerate(lines if is_open else [title, *lines]):
+            rewording.add((line,), apart=number < 2 and not is_open)
+        return rewording.result().content.data
 
     @staticmethod
-    def _places(content: Content, lines: Set[str]) -> list[int]:
-        """Of the first copy of each."""
-        found = {entry.lines[0]: n for n, entry in reversed(list(enumerate(content.entries)))}
-        return sorted(found[line] for line in lines if line in found)
+    def _holding(text: Parsed, lines: Set[str]) -> dict[str, Lines]:
+        """By its id, the lines of the first entry that starts with each."""
+        firsts = {
+            entry.lines[0]: (name, entry.lines)
+            for name, entry in reversed(list(zip(text.ids, text.entries, strict=True)))
+        }
+        return dict(firsts[line] for line in lines if line in firsts)
 
     def without(self, path: str, data: bytes | None, lines: Set[str]) -> bytes | None:
-        content = self._folder.content(path, data)
-        places, entries = self._places(content, lines), content.entries
-        # A bare line that another program appended has joined ours, and stays.
-        edits: list[Edit] = [
-            Replace(n, entries[n].lines[1:]) if entries[n].lines[1:] else Remove(n) for n in places
-        ]
-        gone = {edit.place for edit in edits if isinstance(edit, Remove)}
-        emptied = {entries[n].parent for n in gone} - {
-            e.parent for n, e in enumerate(entries) if n not in gone
-        }
-        ours = [
-            n
-            for n in emptied
-            if n is not None and entries[n].lines[0].startswith((_DAILY_HEADING, _LASTING_HEADING))
-        ]
-        return self._edited(content, [*edits, *(Remove(n, with_blank_lines=True) for n in ours)])
+        rewording = self._rewording(path, data)
+        for name, own in self._holding(rewording.text, lines).items():
+            # A bare line that another program appended has joined ours, and stays.
+            if own[1:]:
+                rewording.replace(name, own[1:])
+            else:
+                rewording.remove(name)
+        return rewording.result().content.data
 
     def reworded(self, path: str, data: bytes | None, lines: Set[str], text: str) -> bytes | None:
-        content = self._folder.content(path, data)
-        owns = {n: content.entries[n].lines for n in self._places(content, lines)}
-        edits = [
-            Replace(n, (f"{own[0].partition('] ')[0]}] {_plain(text)}", *own[1:])) for n, own in owns.items()
-        ]
-        return self._edited(content, edits)
+        rewording = self._rewording(path, data)
+        for name, own in self._holding(rewording.text, lines).items():
+            rewording.replace(name, (f"{own[0].partition('] ')[0]}] {_plain(text)}", *own[1:]))
+        return rewording.result().content.data
 
-    def put_back(self, path: str, data: bytes | None, lines: Set[str], removal: LineChange) -> bytes | None:
-        if not (lacking := lines - set(bare(with_endings(data)))):
+    def put_back(self, path: str, data: bytes | None, lines: Set[str], removal: Rewrite) -> bytes | None:
+        if not (lacking := lines - set(lines_in(data))):
             return data
-        undoing = removal.reversed()
-        own = [
-            replace(hunk, removed=())
-            for hunk in undoing.hunks
-            if any(line in lacking or line.startswith("#") for line in bare(hunk.added))
-        ]
-        try:
-            return self._folder.fit(replace(undoing, hunks=tuple(own), before="", after=""), data)[1]
-        except Stale:
-            return self._appended(path, data, sorted(lacking), now())
+        form = self._form(path)
+        former = form.parsed(removal.before)
+        difference = Difference(form, former, form.identified(data, [former], Block("", "")))
+        whole = {name: own[0] for name, own in self._holding(former, lacking).items() if not own[1:]}
+        data = difference.with_entries(NEW, whole).content.data
+        return self._appended(path, data, sorted(lacking - set(whole.values())), now())

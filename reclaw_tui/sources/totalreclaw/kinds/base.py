@@ -6,7 +6,7 @@ from reclaw_tui.sources.totalreclaw.source import TotalReClawSource
 
 
 class TotalReClawKind(Kind):
-    becomes_record = True
+    redacts = True
 
     @property
     def conflicts(self) -> Conflicts:

@@ -1,0 +1,112 @@
+"""The flags that an entry has by itself, and by its place in its file."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from reclaw_tui.model.entries import Content, Document, Entry, Role
+from reclaw_tui.model.flags import DANGEROUS
+from reclaw_tui.review.flagging import Concern, Flagger, flags_of, in_order
+from reclaw_tui.signals.moments import is_momentary
+from reclaw_tui.storage.folder import version_of
+from reclaw_tui.text.union import wording_of
+
+_NUMBERED = re.compile(r"\s*\d+[.)]\s")
+_FENCED = ("```", "~~~")
+
+
+def digest_of(*parts: object) -> str:
+    return version_of(repr(parts).encode(errors="replace"))
+
+
+def concerns_of(flagger: Flagger, lines: Sequence[str], text: str, role: Role, loaded: bool) -> list[Concern]:
+    """The agent reads every line, so what is dangerous is sought in the markers too."""
+    concerns = flagger.of_text(text)
+    if len(whole := "\n".join(lines)) > len(text) + 8 and any(
+        mark in whole for mark in ("<!--", "]", "\n---")
+    ):
+        found = {concern.flag for concern in concerns}
+        concerns += (one for one in flagger.of_text(whole) if one.flag in DANGEROUS and one.flag not in found)
+    if not role.is_content:
+        return [concern for concern in concerns if concern.flag in DANGEROUS]
+    # USER.md is itself one of the files that an echo repeats.
+    return [concern for concern in concerns if not (loaded and concern.flag == "echo")]
+
+
+class Flags:
+    """Of the lines of one file, in any of its texts."""
+
+    def __init__(self, flagger: Flagger, document: Document, cached: Mapping[str, str]) -> None:
+        """`cached` has the own flags of lines that were judged before, by their digest."""
+        self.flagger, self.document, self._cached = flagger, document, dict(cached)
+        self._latest: ContentFlags | None = None
+
+    def own(self, lines: Sequence[str], text: str, role: Role) -> tuple[str, str]:
+        digest = digest_of(lines, role.is_content)
+        if digest not in self._cached:
+            self._cached[digest] = " ".join(
+                flags_of(concerns_of(self.flagger, lines, text, role, self.document.loaded))
+            )
+        return digest, self._cached[digest]
+
+    def of_content(self, content: Content) -> "ContentFlags":
+        if self._latest is None or self._latest.entries is not content.entries:
+            self._latest = ContentFlags(self, content)
+        return self._latest
+
+
+class ContentFlags:
+    def __init__(self, flags: Flags, content: Content) -> None:
+        self._flags, self.entries = flags, content.entries
+        self._parents = {entry.parent for entry in content.entries}
+        self._logs = {entry.heading for entry in content.entries if entry.shape}
+        self._known: dict[int, tuple[str, ...]] = {}
+        self._repeats: set[int] = set()
+        said = set()
+        for place, entry in enumerate(content.entries):
+            if entry.role.is_content and not self.introduces(place) and not self.is_step(place):
+                # The lines of a log repeat one another by design.
+                key = (wording_of(entry.text), entry.subject if entry.shape else entry.topic)
+                if key in said:
+                    self._repeats.add(place)
+                said.add(key)
+
+    def is_step(self, place: int) -> bool:
+        """Of a procedure, which may repeat one on purpose."""
+        first = self.entries[place].lines[0]
+        return bool(_NUMBERED.match(first)) or first.lstrip().startswith(_FENCED)
+
+    def introduces(self, place: int) -> bool:
+        """Whether it says nothing without the entries that follow."""
+        entry, following = self.entries[place], self.entries[place + 1 : place + 2]
+        siblings = (other for other in following if other.parent == entry.parent)
+        return place in self._parents or any(
+            other.topic[:-1] == entry.topic != other.topic for other in siblings
+        )
+
+    def is_among_logs(self, entry: Entry) -> bool:
+        """A log's lines fold by their shape, and the odd one out must not fold with its neighbours."""
+        return entry.heading in self._logs
+
+    def of(self, place: int) -> tuple[str, ...]:
+        if place not in self._known:
+            self._known[place] = self._of(place)
+        return self._known[place]
+
+    def _of(self, place: int) -> tuple[str, ...]:
+        entry = self.entries[place]
+        flags = set(self._flags.own(entry.lines, entry.text, entry.role)[1].split())
+        if self.introduces(place):
+            flags.discard("noise")
+        found = {
+            "duplicate": place in self._repeats,
+            "wrapper": entry.role is Role.TURN,
+            # A daily note is the very place for the state of a moment.
+            "transient": not (self._flags.document.day or flags)
+            and entry.role is Role.STATEMENT
+            and is_momentary(entry.text),
+            **{flag: True for flag, _ in entry.remarks},
+        }
+        flags.update(
+            flag for flag, holds in found.items() if holds and flag not in self._flags.flagger.rules.off
+        )
+        return in_order(flags) if flags else ()
