@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from reclaw_tui.cli.main import main
+from reclaw_tui.model import guard
 from reclaw_tui.recall.semantic import choice
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.storage.discovery.search import discover
@@ -65,6 +66,12 @@ def home(tmp_path, monkeypatch):
 def semantic_extra(monkeypatch):
     """ONNX Runtime is not installed everywhere, and only the tests marked `model` run it."""
     monkeypatch.setattr(choice, "_PACKAGES", ("httpx", "numpy"))
+
+
+@pytest.fixture(autouse=True)
+def unguarded(monkeypatch):
+    """A rule that raises fails the test. The tests of the guard override this."""
+    monkeypatch.setattr(guard, "_PASSED_ON", (Exception,))
 
 
 @pytest.fixture

@@ -83,7 +83,7 @@ def is_given_by_any(backend: Backend, item: Item) -> str:
 
 
 def _is_withheld(backend: Backend, source: Source, item: Item) -> bool:
-    """A secret or an injection always is. What is risky is given once an operator has accepted it."""
+    """A secret, an injection or what is unchecked always is. What is risky is given once it is accepted."""
     try:
         flags = {*item.flags, *flags_of(backend.queues.flagger.of_text(backend.plain_text(item)))}
     except Refused:

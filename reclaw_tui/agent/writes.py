@@ -13,6 +13,7 @@ from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.model.agents import Caller, ForgetRequest, SessionMemory
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import ReadOnly, Refused, UsageError
+from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import record_of
 from reclaw_tui.review.backend import Backend
@@ -51,7 +52,7 @@ def _draft(backend: Backend, caller: Caller, text: str, metadata: Mapping[str, A
     has_secret = bool(draft.notes) or kept != metadata
     shown = json.dumps(kept, ensure_ascii=False)
     doubtful = has_secret or any(
-        c.flag in ("injection", "risky") for c in backend.queues.flagger.of_text(shown)
+        c.flag in DANGEROUS - {"secret"} for c in backend.queues.flagger.of_text(shown)
     )
     notes = (*draft.notes, *([f"Metadata: {shown}"] if kept else []))
     record = replace(record_of(draft), trust="inferred", session_id=caller.session)

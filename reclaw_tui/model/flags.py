@@ -1,10 +1,13 @@
 """The names of the flags."""
 
+# A rule raised on it, so it may deserve any of the others. It cannot be switched off.
+UNCHECKED = "unchecked"
 # In order of gravity, which is also the order in which they are shown.
 FLAGS = (
     "secret",
     "injection",
     "risky",
+    UNCHECKED,
     "conflict",
     "thin",
     "forgotten-before",
@@ -23,7 +26,7 @@ FLAGS = (
     "stale",
 )
 # Never hidden in a fold, and withheld from an agent unless someone has accepted it.
-DANGEROUS = frozenset({"secret", "injection", "risky"})
+DANGEROUS = frozenset({"secret", "injection", "risky", UNCHECKED})
 # Accepting a row with one of these needs a confirmation.
 GUARDED = DANGEROUS | {"conflict", "forgotten-before"}
 # Worth showing, but no reason to hold back what an operator asks to be stored.

@@ -17,7 +17,7 @@ from reclaw_tui.storage.discovery.places import Places
 # The key under which the cache says which model made its vectors.
 VECTOR_SPACE = "vector space"
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 19
+_FORMAT = 20
 META = "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
 _TABLES = (
     META,
@@ -96,6 +96,8 @@ _TABLES = (
     """CREATE TABLE statement_links (
         one TEXT, other TEXT, kind TEXT, reason TEXT, PRIMARY KEY (one, other)) WITHOUT ROWID""",
     "CREATE INDEX statement_conflicts ON statement_links (one) WHERE kind = 'conflict'",
+    # The items on which a rule raised while they were being compared.
+    "CREATE TABLE failures (key TEXT PRIMARY KEY, reason TEXT) WITHOUT ROWID",
 )
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 

@@ -62,7 +62,7 @@ class RecordIndex:
 
         from reclaw_tui.recall.relatives import Relatives
 
-        return Relatives(self.cache, self._stores.records)
+        return Relatives(self.cache, self._stores.records, self.statements)
 
     def drop_vectors(self) -> None:
         every_doc = "SELECT doc FROM records UNION ALL SELECT -doc FROM summaries"
@@ -144,13 +144,14 @@ class RecordIndex:
                     old_keys, old_partners = self.relatives.remove(doc, name)
                     keys.update(old_keys)
                     partners |= old_partners
-                if filed := self._refile("records", 1, name, found):
-                    keys.update(self.relatives.add(*filed))
+                filed = self._refile("records", 1, name, found)
                 key, record = f"record:{name}", filed and filed[1]
                 said = record and statement_of(
                     key, record, Origin.RECORD, parse_time(record.created_at) or 0.0
                 )
                 self.statements.put(key, said)
+                if filed:
+                    keys.update(self.relatives.add(*filed))
             for partner in filter(None, map(records.get, sorted(partners - touched))):
                 self.relatives.pair(partner)
             if touched:

@@ -5,9 +5,11 @@ from array import array
 from collections.abc import Iterable
 from functools import lru_cache
 
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall.cache import Cache
-from reclaw_tui.signals.claims import Claim, claim_of
+from reclaw_tui.recall.statements import Statements
+from reclaw_tui.signals.claims import claim_of
 from reclaw_tui.signals.relation import Relation, Verdict, compare
 from reclaw_tui.signals.rivals import MET_PER_KEY
 from reclaw_tui.storage.totalreclaw.tables import Records
@@ -20,42 +22,45 @@ def hashed(keys: Iterable[str]) -> list[int]:
     return list(dict.fromkeys(map(int.from_bytes, digests)))
 
 
+def _keys(record: Record) -> tuple[Iterable[str], Iterable[str]]:
+    """Those that it is filed under, and those that it seeks. If the rules fail on it, `of` tells."""
+    with Guard():
+        return _claim(record).keys()
+    return (), ()
+
+
 class Relatives:
-    def __init__(self, cache: Cache, records: Records) -> None:
+    def __init__(self, cache: Cache, records: Records, statements: Statements) -> None:
+        self._statements = statements
         self._cache = cache
         self._records = records
 
     def of(self, record: Record) -> list[tuple[Record, Verdict]]:
         """The accepted records that this one repeats or contradicts."""
         claim = _claim(record)
-        verdicts = ((other, compare(claim, _claim(other))) for other in self._candidates(claim, record.id))
+        verdicts = ((other, compare(claim, _claim(other))) for other in self.near(record))
         return [
             (other, verdict) for other, verdict in verdicts if verdict.relation is not Relation.INDEPENDENT
         ]
 
-    def near(self, record: Record) -> list[Record]:
-        """The accepted records on much the same subject, whatever they say."""
-        return self._candidates(_claim(record), record.id)
-
     def sought_keys(self, record: Record) -> list[int]:
         """A record filed under one of these can change what `of` gives."""
-        return hashed(_claim(record).keys()[1])
+        return hashed(_keys(record)[1])
 
     def filed_keys(self, record: Record) -> list[int]:
-        return hashed(_claim(record).keys()[0])
+        return hashed(_keys(record)[0])
 
-    def _candidates(self, claim: Claim, own_id: str) -> list[Record]:
+    def near(self, record: Record) -> list[Record]:
+        """The accepted records on much the same subject, whatever they say."""
         sql = "SELECT id FROM record_keys JOIN records USING (doc) WHERE key = ? ORDER BY doc DESC LIMIT ?"
         ids = [
-            name for key in hashed(claim.keys()[1]) for (name,) in self._cache.run(sql, [key, MET_PER_KEY])
+            name for key in self.sought_keys(record) for (name,) in self._cache.run(sql, [key, MET_PER_KEY])
         ]
         near = (
             "SELECT other FROM near WHERE holder = ?1 UNION SELECT holder FROM near WHERE other = ?1 LIMIT ?2"
         )
-        ids += (name for (name,) in self._cache.run(near, [own_id, MET_PER_KEY * 2]))
-        return [
-            record for name in dict.fromkeys(ids) if name != own_id and (record := self._records.get(name))
-        ]
+        ids += (name for (name,) in self._cache.run(near, [record.id, MET_PER_KEY * 2]))
+        return [one for name in dict.fromkeys(ids) if name != record.id and (one := self._records.get(name))]
 
     def add(self, doc: int, record: Record) -> list[int]:
         """File a record. Returns the keys that it is filed under."""
@@ -79,7 +84,10 @@ class Relatives:
                 self._cache.announce()
 
     def pair(self, record: Record) -> None:
-        for other, verdict in self.of(record):
+        related = []
+        with self._statements.guarding(f"record:{record.id}"):
+            related = self.of(record)
+        for other, verdict in related:
             if verdict.relation is Relation.CONFLICT:
                 self._link(record, [other.id], "found")
             else:

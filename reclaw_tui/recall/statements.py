@@ -1,9 +1,12 @@
 """The statements of every source in the cache, and what was found between them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from reclaw_tui.model.clock import now
+from reclaw_tui.model.flags import UNCHECKED
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.records import Record
 from reclaw_tui.model.statements import Link, Origin, Statement
 from reclaw_tui.recall.cache import Cache
@@ -13,8 +16,9 @@ COLUMNS = ", ".join(Statement._fields)
 # A statement's `step`: its words are still to be counted; it is still to be compared; it is done.
 NEW, COUNTED, COMPARED = range(3)
 _LONGEST = 600
-_FLAGS = """
+_FLAGS = f"""
     SELECT one, kind FROM statement_links WHERE one IN (SELECT value FROM json_each(?1)) UNION
+    SELECT key, '{UNCHECKED}' FROM failures WHERE key IN (SELECT value FROM json_each(?1)) UNION
     SELECT key, 'expired' FROM statements WHERE key IN (SELECT value FROM json_each(?1)) AND +deadline < ?2
 """
 
@@ -44,6 +48,7 @@ class Statements:
         old = self._cache.run(f"SELECT {COLUMNS}, terms FROM statements WHERE key = ?", [key])
         if old and old[0][:-1] == statement:
             return
+        self._cache.run("DELETE FROM failures WHERE key = ?", [key])
         if old:
             self.unlink([key])
             self._cache.run("DELETE FROM statements WHERE key = ?", [key])
@@ -58,6 +63,19 @@ class Statements:
     def get(self, key: str) -> Statement | None:
         rows = self._cache.run(f"SELECT {COLUMNS} FROM statements WHERE key = ?", [well_formed(key)])
         return Statement(*rows[0]) if rows else None
+
+    @contextmanager
+    def guarding(self, key: str) -> Iterator[None]:
+        """If a rule raises inside, that item is unchecked until its statement changes."""
+        with Guard() as guard:
+            yield
+        if guard.failure:
+            self._cache.run("INSERT OR REPLACE INTO failures VALUES (?, ?)", [key, guard.failure])
+            self.touched.add(key)
+
+    def failure_of(self, key: str) -> str:
+        rows = self._cache.run("SELECT reason FROM failures WHERE key = ?", [well_formed(key)])
+        return rows[0][0] if rows else ""
 
     def link(self, one: str, other: str, kind: str, reason: str) -> None:
         rows = [(one, other, kind, reason), (other, one, kind, reason)]
@@ -94,5 +112,6 @@ class Statements:
     def flagged(self, prefix: str) -> list[str]:
         """The keys that start so and have any flag."""
         sql = """SELECT one FROM statement_links WHERE one > ?1 AND one < ?1 || '~' UNION
+            SELECT key FROM failures WHERE key > ?1 AND key < ?1 || '~' UNION
             SELECT key FROM statements WHERE deadline < ?2 AND +key GLOB ?1 || '*'"""
         return [key for (key,) in self._cache.run(sql, [prefix, now()])]

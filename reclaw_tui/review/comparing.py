@@ -80,10 +80,14 @@ class Comparing:
         counts: Counter[str] = Counter()
         rows = []
         for doc, one in batch.items():
-            counts.update(terms := assertion_of(one.text).terms)
-            # One line in each of many projects is no log.
-            shape = shape_of(one.text) + one.scope * one.scope.startswith(PROJECT)
-            rows.append((" ".join(terms), shape, deadline := deadline_of(one.text, one.created), doc))
+            terms, shape, deadline = frozenset[str](), "", None
+            with self._statements.guarding(one.key):
+                terms = assertion_of(one.text).terms
+                # One line in each of many projects is no log.
+                shape = shape_of(one.text) + one.scope * one.scope.startswith(PROJECT)
+                deadline = deadline_of(one.text, one.created)
+            counts.update(terms)
+            rows.append((" ".join(terms), shape, deadline, doc))
             if deadline:
                 self._statements.touched.add(one.key)
         sql = f"UPDATE statements SET step = {COUNTED}, terms = ?, shape = ?, deadline = ? WHERE doc = ?"
@@ -109,7 +113,8 @@ class Comparing:
         logs, filed = {shape for shape in {row[2] for row in rows} if self._is_log(shape)}, set()
         for doc, words, shape in rows:
             if shape not in logs:
-                self._link(batch[doc], words, terms)
+                with self._statements.guarding(batch[doc].key):
+                    self._link(batch[doc], words, terms)
                 for name in (prefix + word for prefix in _filed_under(batch[doc].scope) for word in words):
                     terms.holders.setdefault(name, array("i")).append(doc)
                     filed.add(name)
@@ -120,7 +125,7 @@ class Comparing:
     def _is_log(self, shape: str) -> bool:
         """Its first lines were compared before anyone could tell."""
         sql = "SELECT key FROM statements WHERE shape = ? ORDER BY doc LIMIT ?"
-        first = [key for (key,) in self._cache.run(sql, [shape, LOG_LINES])] if shape[0] == "#" else []
+        first = [key for (key,) in self._cache.run(sql, [shape, LOG_LINES])] if shape[:1] == "#" else []
         if len(first) == LOG_LINES:
             self._statements.unlink(first)
         return len(first) == LOG_LINES

@@ -4,6 +4,7 @@ from pathlib import PurePath
 
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.detail import Alert, Block, Line, section
+from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.statements import APART, CONFLICT, SIMILAR
 from reclaw_tui.recall import fts
@@ -49,6 +50,9 @@ def alerts(context: Context, item: Item) -> list[Block]:
         own = ("note",) if item.kind == "note" else ("record",) if item.kind in ("draft", "record") else ()
         if rivals := [other for other in linked_items(context, item, CONFLICT) if other.kind not in own]:
             shown.append(Alert("conflict: Contradicts", _quoted(context, rivals), "danger"))
+    # A draft's kind shows this itself, since it stands in the way of accepting.
+    if item.kind != "draft" and (failure := queues.statements.failure_of(item.key)):
+        shown.append(Alert(f"{UNCHECKED}: {failure}", tone="danger"))
     if SIMILAR in item.flags:
         shown.append(
             Alert("similar: Said in other words too", _quoted(context, linked_items(context, item, SIMILAR)))

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.flags import FLAGS, GUARDED
+from reclaw_tui.model.flags import FLAGS, GUARDED, UNCHECKED
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.model.statements import CONFLICT
@@ -96,14 +97,18 @@ class Flagger:
         """Without `linked`, only what can be cached with the draft."""
         concerns = self._concerns(draft.text, inspect_draft(draft, self.rules))
         if isinstance(draft.content, Record):
-            concerns += self._against_memory(draft.content, draft.merged_from, self._parts(draft))
+            with Guard() as guard:
+                concerns += self._against_memory(draft.content, draft.merged_from, self._parts(draft))
+            concerns += [Concern(UNCHECKED, guard.failure)] if guard.failure else []
             known = {concern.record.id for concern in concerns if concern.record}
-            aligned = self._changed_facts(draft) if linked else ()
-            concerns += (one for one in aligned if one.record and one.record.id not in known)
+            aligned = self._compared(draft) if linked else ()
+            concerns += (one for one in aligned if not (one.record and one.record.id in known))
         return concerns
 
-    def _changed_facts(self, draft: Draft) -> Iterator[Concern]:
+    def _compared(self, draft: Draft) -> Iterator[Concern]:
         key = self._drafts.key(self._drafts.path_of(draft.id))
+        if failure := self._index.statements.failure_of(key):
+            yield Concern(UNCHECKED, failure)
         for link in self._index.statements.links_of(key) if "conflict" not in self.rules.off else ():
             if link.kind == CONFLICT and (record := self._records.get(link.key.removeprefix("record:"))):
                 yield Concern("conflict", f"Contradicts an accepted record; {link.reason}", record=record)
@@ -198,6 +203,8 @@ class Flagger:
     def grounds(self, draft: Draft, concerns: Sequence[Concern]) -> str:
         """Why a draft needs no person, if it does not. One with anything new of its own always does."""
         flags = flags_of(concerns)
+        if UNCHECKED in flags:
+            return ""
         junk = [flag for flag in ("echo", "noise", "wrapper") if flag in flags]
         if junk and not has_own_content(draft, self.rules):
             return "echo" if "echo" in junk else "noise"

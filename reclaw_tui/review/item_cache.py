@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reclaw_tui.model.errors import Locked, Unreadable
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import WAITING, Item, Progress, searchable
 from reclaw_tui.model.statements import Statement
 from reclaw_tui.recall.cache import Cache
@@ -187,7 +188,11 @@ class ItemCache:
         folder = self._folders[name]
         # The stamp is taken first: a write in between then shows as a change next time.
         stamp = folder.stamp(path)
-        described = self._describe(folder, path) if stamp else None
+        with Guard() as guard:
+            described = self._describe(folder, path) if stamp else None
+        if guard.failure:
+            # Not even its row could be made.
+            described = unreadable(folder, path, Unreadable(guard.failure), "")
         if not self.can_hold(key):
             return described.item if described else None
         self._cache.run("DELETE FROM earlier_rows WHERE key = ?", [key])

@@ -105,14 +105,20 @@ class Listing:
         return {row.id: original for row, original in pairs if original is not row}
 
     @cached_property
-    def rivals(self) -> dict[str, Listed]:
-        """For each item that contradicts another, by id, that other."""
-        from reclaw_tui.model.records import Record
-        from reclaw_tui.signals.claims import claim_of
+    def _verdicts(self) -> tuple[dict[int, int], dict[int, str]]:
         from reclaw_tui.signals.rivals import rivals_among
 
-        rows = self.compared
-        found = rivals_among([claim_of(Record("environment_state", row.text, row.text)) for row in rows])
+        return rivals_among([row.text for row in self.compared])
+
+    @cached_property
+    def rivals(self) -> dict[str, Listed]:
+        """For each item that contradicts another, by id, that other."""
+        rows, found = self.compared, self._verdicts[0]
         return {
             rows[one].id: rows[other] for one, other in found.items() if rows[one].scope == rows[other].scope
         }
+
+    @cached_property
+    def failures(self) -> dict[str, str]:
+        """For each item that could not be compared, by id, the reason."""
+        return {self.compared[one].id: reason for one, reason in self._verdicts[1].items()}

@@ -14,6 +14,7 @@ from reclaw_tui.model.changes import Decision, RemoteChange
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.model.events import Event
+from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.traces import Log, LogLine
 from reclaw_tui.recall.scoring import Match
@@ -160,7 +161,8 @@ class Source(QueueOwner):
         """Every item, with its whole text."""
         among = self.listing()
         for row in among.rows:
-            yield self._related(row, among, *(["conflict"] if row.id in among.rivals else [])), row.text
+            found = {"conflict": row.id in among.rivals, UNCHECKED: row.id in among.failures}
+            yield self._related(row, among, *(flag for flag, holds in found.items() if holds)), row.text
 
     def count(self, before: float = inf) -> int:
         """How many of its items of memory are from before then, as far as is known without the network."""

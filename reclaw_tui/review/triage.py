@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from reclaw_tui.model.detail import Block, Line, section
+from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.review.pending_items import PendingItems
@@ -37,7 +38,7 @@ SUGGESTIONS = {
 
 
 def suggestion_for(item: Item, pending: PendingItems) -> Suggestion | None:
-    if item.status != "pending":
+    if item.status != "pending" or UNCHECKED in item.flags:
         return None
     # A log repeats itself by design, which is not to say that memory holds the line.
     is_logged_again = item.change and item.grounds == "duplicate" and is_log(item)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from reclaw_tui.signals import lexicon
-from reclaw_tui.signals.assertions import Assertion, is_content
+from reclaw_tui.signals.assertions import Assertion, is_content, terms_of
 from reclaw_tui.signals.tokens import PAUSE, Sort, Token
 
 OPPOSITE = "one says the opposite of the other"
@@ -19,7 +19,7 @@ IsRare = Callable[[str], bool]
 
 
 def changed_fact(one: Assertion, other: Assertion, is_rare: IsRare) -> str:
-    """Why the two cannot both hold, if they cannot. `is_rare` tells a word that few statements have."""
+    """Why the two cannot both hold, if they cannot. `is_rare` tells a term that few statements have."""
     if _gives_up(one, other) or _gives_up(other, one):
         return SWITCHED
     if (one.negations + other.negations) % 2:
@@ -122,8 +122,8 @@ def _fills_one_slot(one: Assertion, other: Assertion, is_rare: IsRare) -> bool:
     ):
         return False
     is_named = all(any(t.capital or t.sort in _NAMES for t in content) for content in contents)
-    subject = (t.stem for t in (*opening, *ending) if is_content(t) and t.stem not in lexicon.CHOOSING)
-    return _takes_one_value(opening, is_named) and any(map(is_rare, subject))
+    subject = (t for t in (*opening, *ending) if is_content(t) and t.stem not in lexicon.CHOOSING)
+    return _takes_one_value(opening, is_named) and any(is_rare(term) for t in subject for term in terms_of(t))
 
 
 def _has_its_verb(opening: Sequence[Token], ending: Sequence[Token], is_amount: bool) -> bool:

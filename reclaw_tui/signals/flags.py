@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from reclaw_tui.model import limits
-from reclaw_tui.model.flags import FLAGS
+from reclaw_tui.model.flags import FLAGS, UNCHECKED
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.signals.injection import INJECTIONS, INVISIBLE
 from reclaw_tui.signals.moments import MOMENTARY, is_momentary
@@ -61,7 +62,8 @@ def pattern_names() -> dict[str, tuple[str, ...]]:
 
 def switchable_names() -> tuple[str, ...]:
     """Everything that `Rules.off` may hold."""
-    return (*FLAGS, *(name for names in pattern_names().values() for name in names))
+    flags = (flag for flag in FLAGS if flag != UNCHECKED)
+    return (*flags, *(name for names in pattern_names().values() for name in names))
 
 
 def inspect(text: str, rules: Rules) -> list[Finding]:
@@ -74,12 +76,8 @@ def inspect_draft(draft: Draft, rules: Rules) -> list[Finding]:
     findings, said = _inspect(draft.text, texts_of(draft), rules, is_too_long(draft)), draft.content
     if isinstance(said, Record) and said.trust != "session_draft" and "transient" not in rules.off:
         is_junk = any(finding.flag in ("noise", "echo", "wrapper") for finding in findings)
-        if (
-            not is_junk
-            and said.category not in ("outcome", "failure_fix")
-            and is_momentary(said.details or said.summary)
-        ):
-            findings.append(Finding("transient", MOMENTARY, (0, 0)))
+        if not is_junk and said.category not in ("outcome", "failure_fix"):
+            findings += _found({"transient": _moment(said.details or said.summary)}, rules)
     return findings
 
 
@@ -95,23 +93,33 @@ def _inspect(text: str, parts: Iterable[str], rules: Rules, too_long: bool) -> l
     if too_long:
         # As a secret, it needs a confirmation and is redacted whole. Nor is it taken for noise by its start.
         reason = f"May hold a secret: only its first {limits.LONGEST_EXAMINED:,} characters were checked"
-        unchecked = (
-            [] if rules.off & {"secret", _TOO_LONG} else [Finding("secret", reason, (0, 0), _TOO_LONG)]
-        )
-        return unchecked + _found(searches, rules)
+        unread = [] if rules.off & {"secret", _TOO_LONG} else [Finding("secret", reason, (0, 0), _TOO_LONG)]
+        return unread + _found(searches, rules)
     searches["echo"] = _echoes(text, rules)
     if rules.off >= {"noise", "wrapper"}:
         # As for a hook, which has no time to compile their rules.
         return _found(searches, rules)
-    if (noise := kind_of_noise(parts, rules)) is None:
-        searches["wrapper"] = _matches("wrapper", WRAPPERS, (), text, folded, rules)
-    elif noise != ECHO_ONLY:
-        searches["noise"] = _noise(noise, text)
-    return _found(searches, rules)
+    with Guard() as guard:
+        if (noise := kind_of_noise(parts, rules)) is None:
+            searches["wrapper"] = _matches("wrapper", WRAPPERS, (), text, folded, rules)
+        elif noise != ECHO_ONLY:
+            searches["noise"] = _noise(noise, text)
+    return _found(searches, rules, guard.failure)
 
 
-def _found(searches: dict[str, Iterator[Finding]], rules: Rules) -> list[Finding]:
-    return [finding for flag, search in searches.items() if flag not in rules.off for finding in search]
+def _found(searches: dict[str, Iterator[Finding]], rules: Rules, failure: str = "") -> list[Finding]:
+    """A search that fails does not cost the others their findings."""
+    findings: list[Finding] = []
+    for search in (search for flag, search in searches.items() if flag not in rules.off):
+        with Guard() as guard:
+            findings += search
+        failure = failure or guard.failure
+    return [*findings, Finding(UNCHECKED, failure, (0, 0))] if failure else findings
+
+
+def _moment(text: str) -> Iterator[Finding]:
+    if is_momentary(text):
+        yield Finding("transient", MOMENTARY, (0, 0))
 
 
 def _setting(flag: str) -> str:

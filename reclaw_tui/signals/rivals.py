@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from reclaw_tui.signals.claims import Claim
+from reclaw_tui.model.guard import Guard
+from reclaw_tui.model.records import Record
+from reclaw_tui.signals.claims import Claim, claim_of
 from reclaw_tui.signals.relation import Relation, compare
 
 # Under one subject a claim meets only the latest few. A crowd then costs linear time, and settling
@@ -10,15 +12,21 @@ from reclaw_tui.signals.relation import Relation, compare
 MET_PER_KEY = 6
 
 
-def rivals_among(claims: Sequence[Claim]) -> dict[int, int]:
-    """For each claim that contradicts others, by its place, the latest of those. Give the oldest first."""
+def rivals_among(texts: Sequence[str]) -> tuple[dict[int, int], dict[int, str]]:
+    """By a text's place: the latest that it contradicts, and why it is unchecked. Give the oldest first."""
     rivals: dict[int, int] = {}
+    failures: dict[int, str] = {}
+    claims: dict[int, Claim] = {}
     filed: dict[str, list[int]] = {}
-    for number, claim in enumerate(claims):
-        own, sought = claim.keys()
-        for other in sorted({n for key in sought for n in filed.get(key, [])[-MET_PER_KEY:]}):
-            if compare(claim, claims[other]).relation is Relation.CONFLICT:
-                rivals |= {number: other, other: number}
-        for key in own:
-            filed.setdefault(key, []).append(number)
-    return rivals
+    for number, text in enumerate(texts):
+        with Guard() as guard:
+            claim = claims[number] = claim_of(Record("environment_state", text, text))
+            own, sought = claim.keys()
+            for other in sorted({n for key in sought for n in filed.get(key, [])[-MET_PER_KEY:]}):
+                if compare(claim, claims[other]).relation is Relation.CONFLICT:
+                    rivals |= {number: other, other: number}
+            for key in own:
+                filed.setdefault(key, []).append(number)
+        if guard.failure:
+            failures[number] = guard.failure
+    return rivals, failures

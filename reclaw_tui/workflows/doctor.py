@@ -18,6 +18,7 @@ from reclaw_tui.storage.discovery.places import Place, exists
 from reclaw_tui.storage.merging.gathering import out_of_sight, unmerged
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.workflows.opening import start
+from reclaw_tui.workflows.unchecked import unchecked_warnings
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ def examine(backend: Backend) -> Checkup:
         _count(backend, checkup)
         checkup.agents = list(map(_agent_report, holdings_of(backend.context)))
         checkup.warnings += backend.queues.entries.problems()
+        checkup.warnings += unchecked_warnings(backend)
         checkup.warnings += filter(None, (use.warning for _, use in backend.queues.entries.prompt_uses()))
     except ReclawError as error:
         checkup.problems.append(str(error))

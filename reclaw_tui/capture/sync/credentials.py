@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.text.secrets import is_public, redact
 
 _TOLD = re.compile(
@@ -17,8 +18,10 @@ _TOLD = re.compile(
 
 
 def redact_chat(text: str, extra: Sequence[re.Pattern[str]] = ()) -> str:
-    """A password may have spaces in it, so the rest of the sentence goes."""
-    return _TOLD.sub(_redacted, redact(text, extra))
+    """A password may have spaces in it, so the rest of the sentence goes. If a rule fails, all of it goes."""
+    with Guard():
+        return _TOLD.sub(_redacted, redact(text, extra))
+    return "[REDACTED_UNCHECKED]"
 
 
 def _redacted(told: re.Match[str]) -> str:

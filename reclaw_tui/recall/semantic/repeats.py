@@ -46,7 +46,8 @@ def link_repeats(
                 )
                 nearest = int(row[:place].argmax()) if place else 0
                 if place and statements.get(one.key) == one and (other := statements.get(keys[nearest])):
-                    is_near = row[nearest] >= (_LOOSELY_NEAR if may_be_reworded(one, other) else _NEAR)
-                    if is_near and may_mean_the_same(one, other):
-                        statements.link(one.key, other.key, SIMILAR, "")
+                    with statements.guarding(one.key):
+                        is_near = row[nearest] >= (_LOOSELY_NEAR if may_be_reworded(one, other) else _NEAR)
+                        if is_near and may_mean_the_same(one, other):
+                            statements.link(one.key, other.key, SIMILAR, "")
         yield Progress("Comparing meanings", done, len(new))

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from reclaw_tui.model.clock import local, now, parse_time
 from reclaw_tui.model.detail import Alert, Block, Line, section
-from reclaw_tui.model.flags import GUARDED
+from reclaw_tui.model.flags import GUARDED, UNCHECKED
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.flagging import Concern
@@ -118,4 +118,6 @@ def relations(item: Item, among: Listing) -> list[Block]:
             muted(f"{rival.id}, {local(rival.created) if rival.created else 'no time'}"),
         )
         shown.append(Alert("conflict: Contradicts another memory", lines, "danger"))
+    if UNCHECKED in item.flags and (failure := among.failures.get(item.id)):
+        shown.append(Alert(f"{UNCHECKED}: {failure}", tone="danger"))
     return shown

@@ -3,6 +3,8 @@
 from reclaw_tui.capture.dating import zone_of
 from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.model.clock import parse_time
+from reclaw_tui.model.flags import UNCHECKED
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
 from reclaw_tui.model.records import Buffer, Draft, Record
 from reclaw_tui.model.statements import Origin
@@ -48,7 +50,7 @@ class Rows:
             flags=flags,
             members=draft.merged_from,
             text=searchable(draft.id, content.session_id, *draft.text.split("\n")),
-            group_key=self._group_key(draft),
+            group_key="" if UNCHECKED in flags else self._group_key(draft),
             worth=document_of(content).evidence + content.confidence / 10 - len(flags),
             grounds=self._flagger.grounds(draft, concerns),
             statements=_statements(draft) if pending else "",
@@ -57,7 +59,8 @@ class Rows:
         said = None
         if pending and isinstance(content, Record) and not (item.grounds or draft.merged_from):
             said = statement_of(key, content, Origin.DRAFT, item.created)
-        return Described(item, self._flagger.subjects(draft) if pending else (), said)
+        subjects = self._flagger.subjects(draft) if pending and UNCHECKED not in flags else ()
+        return Described(item, subjects, said)
 
     def _group_key(self, draft: Draft) -> str:
         content = draft.content
@@ -65,19 +68,14 @@ class Rows:
             return stored_as(content)
         if draft.merged_from or draft.status not in ("pending", "rejected"):
             return ""
-        if isinstance(content, Record):
-            said = fingerprint_of(content)
-        else:
-            lines = (
-                content.outcome,
-                *content.decisions,
-                *content.blockers,
-                *(r.details for r in draft.linked),
-            )
-            said = "session " + fingerprint_of(
-                Record("", content.goal, "\n".join(lines), commands=content.commands)
-            )
-        return version_of(said.encode())
+        prefix = ""
+        if not isinstance(content, Record):
+            linked = (record.details for record in draft.linked)
+            details = "\n".join((content.outcome, *content.decisions, *content.blockers, *linked))
+            prefix, content = "session ", Record("", content.goal, details, commands=content.commands)
+        with Guard():
+            return version_of((prefix + fingerprint_of(content)).encode())
+        return ""
 
     def _buffer(self, key: str, buffer: Buffer, version: str) -> Item:
         text = "\n".join((buffer.goal, *buffer.texts, *buffer.commands))

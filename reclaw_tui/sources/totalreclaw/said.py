@@ -7,6 +7,7 @@ from reclaw_tui.journal.history import History
 from reclaw_tui.model.changes import RowChange
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.log import LogEntry
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.recall.cache import Cache
@@ -23,7 +24,9 @@ def stored_as(record: Record) -> str:
 
 def says_otherwise(before: Record, after: Record) -> bool:
     """Whether an edit makes a new statement, and does not only word the old one better."""
-    return compare(claim_of(before), claim_of(after)).relation is Relation.CONFLICT
+    with Guard():
+        return compare(claim_of(before), claim_of(after)).relation is Relation.CONFLICT
+    return False
 
 
 class Said:

@@ -1,10 +1,10 @@
-"""Keeping from the agent what is flagged `secret` or `injection`, however it came to be accepted."""
+"""Keeping from the agent what is flagged `secret`, `injection` or `unchecked`, however it was accepted."""
 
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from reclaw_tui.model.flags import FLAGS
+from reclaw_tui.model.flags import FLAGS, UNCHECKED
 from reclaw_tui.model.records import Draft
 from reclaw_tui.recall.scoring import Match
 from reclaw_tui.signals.rules import Rules
@@ -14,7 +14,7 @@ from reclaw_tui.text.safe import one_line
 if TYPE_CHECKING:
     from reclaw_tui.signals.flags import Finding
 
-WITHHELD = ("secret", "injection")
+WITHHELD = ("secret", "injection", UNCHECKED)
 
 
 class Withholding:

@@ -9,6 +9,7 @@ from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, Section, SideBySide, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Record, record_of
 from reclaw_tui.recall.rivals import BOTH_VALID
@@ -91,12 +92,10 @@ class PairKind(TotalReClawKind):
         pair = self._pair(item) if is_undecided(item) else self._as_it_was(item)
         if pair is None:
             return [Heading(item.title, item.members), Alert("One of its records is no longer stored.")]
-        verdict = compare(claim_of(pair.older), claim_of(pair.newer))
-        why = (
-            verdict.reason
-            if verdict.relation is not Relation.INDEPENDENT
-            else "paired by hand or by the plugin"
-        )
+        why = "paired by hand or by the plugin"
+        with Guard() as guard:
+            verdict = compare(claim_of(pair.older), claim_of(pair.newer))
+            why = why if verdict.relation is Relation.INDEPENDENT else verdict.reason
         names = {"Older": pair.older, "Newer": pair.newer}
         if not is_undecided(item):
             names = {
@@ -108,7 +107,10 @@ class PairKind(TotalReClawKind):
             _side(left, pair.older, pair.newer, pair.older_said),
             _side(right, pair.newer, pair.older, pair.newer_said),
         )
-        shown: list[Block] = [Heading(pair.title, (pair.newer.category, why, item.id)), sides]
+        shown: list[Block] = [
+            Heading(pair.title, (pair.newer.category, guard.failure or why, item.id)),
+            sides,
+        ]
         if not is_undecided(item):
             return shown
         for draft in self.conflicts.merge_drafts(item.key):

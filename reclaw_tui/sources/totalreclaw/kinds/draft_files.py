@@ -9,6 +9,7 @@ from reclaw_tui.model.changes import Change, Decision, FileChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.detail import Alert, Block, section
 from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Buffer, Draft, Record, Summary, record_of
 from reclaw_tui.model.traces import Origin
@@ -64,7 +65,9 @@ class DraftFileKind(TotalReClawKind):
         label = "If accepted, the agent sees"
         if is_too_long(draft):
             return [*section(label, "It is too long to preview."), *section("If accepted", *others)]
-        line = item_line(stored_as(redact_draft(self._as_stored(draft), self.queues.flagger.rules)))
+        line = "It cannot be previewed."
+        with Guard():
+            line = item_line(stored_as(redact_draft(self._as_stored(draft), self.queues.flagger.rules)))
         is_same = line == item_line(stored_as(draft))
         end = " ".join(line.split()[-_LAST_WORDS:])
         cut = f"The agent is given it as far as “{end}”" if is_same and end.endswith(("...", "…")) else ""
