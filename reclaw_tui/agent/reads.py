@@ -1,7 +1,9 @@
 """What an agent's tools may read: accepted memory, its own session's, and what was said. Never a draft."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from reclaw_tui.model.agents import Caller, SessionMemory
@@ -30,6 +32,7 @@ Result = dict[str, Any]
 SESSION, LONG_TERM, ALL = SCOPES = ("session", "long-term", "all")
 # How many events of any kind are read on each side of a moment, until enough of them are turns.
 _REACHES = (60, 5000)
+_WIDEST_SEARCH = 2000
 _NEVER_GIVEN = frozenset(WITHHELD)
 
 
@@ -53,7 +56,7 @@ def own_memory(backend: Backend, caller: Caller, name: str) -> SessionMemory | N
     return next((memory for memory in own_memories(backend, caller) if memory.id == name), None)
 
 
-def long_term_memory(backend: Backend, name: str) -> tuple[str, Item]:
+def long_term_memory(backend: Backend, caller: Caller, name: str) -> tuple[str, Item]:
     """The source and the item with exactly this id. An accepted draft's id leads to what it became."""
     keys = []
     with suppress(Refused):
@@ -62,7 +65,7 @@ def long_term_memory(backend: Backend, name: str) -> tuple[str, Item]:
             keys = [item.key, *(_made_from(backend, item) if item.kind == "draft" else ())]
     for key in keys:
         for source in backend.memory.chosen():
-            if (found := source.get(key)) and _is_given(backend, source, found):
+            if (found := source.get(key)) and _is_given(backend, caller, source, found):
                 return source.name, found
     raise Refused(f"No memory has the id {quoted(name)}. A draft is not one until an operator accepts it.")
 
@@ -72,14 +75,15 @@ def _made_from(backend: Backend, draft: Item) -> list[str]:
     return [key for entry in entries for key in entry.subjects if key.startswith("record:")]
 
 
-def _is_given(backend: Backend, source: Source, item: Item) -> bool:
-    return item.status in IN_RECALL and source.may_give(item) and not _is_withheld(backend, source, item)
+def _is_given(backend: Backend, caller: Caller, source: Source, item: Item) -> bool:
+    is_memory = item.status in IN_RECALL and source.may_give(item)
+    return is_memory and source.is_for(item, caller.audience) and not _is_withheld(backend, source, item)
 
 
-def is_given_by_any(backend: Backend, item: Item) -> str:
-    """The name of the source whose memory it is, if an agent may have it."""
+def is_given_by_any(backend: Backend, caller: Caller, item: Item) -> str:
+    """The name of the source whose memory it is, if the caller may have it."""
     found = ((source, source.get(item.key)) for source in backend.memory.chosen())
-    return next((source.name for source, one in found if one and _is_given(backend, source, one)), "")
+    return next((source.name for source, one in found if one and _is_given(backend, caller, source, one)), "")
 
 
 def _is_withheld(backend: Backend, source: Source, item: Item) -> bool:
@@ -113,11 +117,24 @@ def memory_json(backend: Backend, source: str, hit: Hit) -> Result:
 
 
 def _search(
-    backend: Backend, sources: Sequence[Source], query: str, limit: int, channel: str = ""
+    backend: Backend,
+    sources: Sequence[Source],
+    query: str,
+    limit: int,
+    admits: Callable[[Source, Item], bool],
+    channel: str = "",
 ) -> list[Found]:
+    """The best that it `admits`. Those that are superseded, withheld or another's may fill the first page."""
     for _ in backend.memory.refresh(sources):
         pass
-    return backend.memory.search(query, limit, sources, channel)
+    for reach in (limit * 3 + 10, _WIDEST_SEARCH):
+        hits = backend.memory.search(query, reach, sources, channel)
+        found = list(
+            islice((one for one in hits if admits(backend.sources[one.source], one.hit.item)), limit)
+        )
+        if len(found) == limit or len(hits) < reach:
+            break
+    return found
 
 
 def search(backend: Backend, caller: Caller, query: str, scope: str, limit: int) -> Result:
@@ -129,9 +146,7 @@ def search(backend: Backend, caller: Caller, query: str, scope: str, limit: int)
         own = session_source(backend).search(Search(query, limit, session=caller.session))
         found += [Found(SessionSource.name, hit) for hit in own]
     if scope != SESSION:
-        # With some to spare, for those that are superseded or withheld.
-        hits = _search(backend, backend.memory.chosen(), query, limit * 3 + 10)
-        found += (one for one in hits if _is_given(backend, backend.sources[one.source], one.hit.item))
+        found += _search(backend, backend.memory.chosen(), query, limit, partial(_is_given, backend, caller))
     if scope == ALL:
         found.sort(key=lambda one: -(one.hit.score if query else one.hit.item.created))
     return {"memories": [memory_json(backend, one.source, one.hit) for one in found[:limit]]}
@@ -152,7 +167,7 @@ def get(backend: Backend, caller: Caller, name: str) -> Result:
         whole = memory_json(backend, SessionSource.name, Hit(session_item(own), 1.0, own.text))
         expires_at = iso(session_source(backend).expiry(own))
         return {"memory": {**whole, "metadata": dict(own.metadata), "expires_at": expires_at}}
-    source, item = long_term_memory(backend, name)
+    source, item = long_term_memory(backend, caller, name)
     return {"memory": memory_json(backend, source, Hit(item, 1.0, backend.plain_text(item).strip()))}
 
 
@@ -169,12 +184,12 @@ def recall(backend: Backend, caller: Caller, text: str) -> Result:
         return (
             withholding.admits(match)
             if name == RECORDS
-            else _is_given(backend, backend.sources[name], hit.item)
+            else _is_given(backend, caller, backend.sources[name], hit.item)
         )
 
     for _ in entries.refresh():
         pass
-    answer = backend.answers.ask(text, admits=admits)
+    answer = backend.answers.to(caller.audience).ask(text, admits=admits)
     matches = procedures_for(text, backend.places, backend.settings)
     procedures = (m for m in matches if withholding.admits_text(m.memory.id, m.memory.body))
     return {
@@ -188,12 +203,13 @@ def recall(backend: Backend, caller: Caller, text: str) -> Result:
 
 
 def channel_search(backend: Backend, caller: Caller, text: str, channel: str, limit: int) -> Result:
+    def admits(source: Source, item: Item) -> bool:
+        return source.is_for(item, caller.audience) and _may_be_given(backend, backend.plain_text(item))
+
     messages = []
-    for found in _search(backend, backend.memory.chosen(["channels"]), text, limit, channel):
+    for found in _search(backend, backend.memory.chosen(["channels"]), text, limit, admits, channel):
         item, said = found.hit.item, backend.kinds[found.hit.item.kind].facts(found.hit.item)["content"]
         assert isinstance(said, dict)
-        if not _may_be_given(backend, backend.plain_text(item)):
-            continue
         where = {name: said[name] for name in ("channel", "chat", "speaker", "role", "said_at")}
         messages.append(
             {"id": item.id, **where, "text": found.hit.excerpt, "score": round(found.hit.score, 3)}
@@ -201,13 +217,18 @@ def channel_search(backend: Backend, caller: Caller, text: str, channel: str, li
     return {"messages": messages}
 
 
+def _is_heard(turn: Event, caller: Caller) -> bool:
+    """An open buffer is its session's alone."""
+    return turn.session == caller.session if turn.source == "buffers" else caller.audience.hears(turn.session)
+
+
 def episodes(backend: Backend, caller: Caller, time: str, lines: int) -> Result:
-    """Only turns: captures and decisions would give away the titles of drafts. A buffer is its session's."""
+    """Only turns: captures and decisions would give away the titles of drafts."""
     moment = parse_moment(time)
     turns: list[Event] = []
     for reach in _REACHES:
         events = episode(backend, moment, reach)
-        turns = [event for event in events if event.kind == "turn" and event.session in ("", caller.session)]
+        turns = [event for event in events if event.kind == "turn" and _is_heard(event, caller)]
         before = sum(turn.time < moment for turn in turns)
         if len(events) <= reach or min(before, len(turns) - before) > lines:
             break

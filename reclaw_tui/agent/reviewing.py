@@ -29,8 +29,8 @@ _LINES = 3
 _LONGEST_LINE = 250
 
 
-def _quoted(backend: Backend, items: list[Item]) -> list[Result]:
-    given = (item for item in items if reads.is_given_by_any(backend, item))
+def _quoted(backend: Backend, caller: Caller, items: list[Item]) -> list[Result]:
+    given = (item for item in items if reads.is_given_by_any(backend, caller, item))
     return [
         {"id": one.id, "where": evidence.where(one), "text": shorten(backend.plain_text(one), _LONGEST_LINE)}
         for one in given
@@ -43,13 +43,13 @@ def review(backend: Backend, caller: Caller, start: int, limit: int) -> Result:
         ORDER BY origin != 'loaded', origin = 'daily', created, key LIMIT ? OFFSET ?"""
     keys, memories = [key for (key,) in backend.cache.run(sql, [limit + 1, start - 1])], []
     for item in filter(None, map(backend.context.current, keys[:limit])):
-        if source := reads.is_given_by_any(backend, item):
+        if source := reads.is_given_by_any(backend, caller, item):
             later = []
             for rows in later_notes(backend.queues, item):
                 first = max(rows.index(evidence.nearest_line(rows, item)) - 1, 0)
-                later += _quoted(backend, [row.item() for row in islice(rows, first, first + _LINES)])
+                later += _quoted(backend, caller, [row.item() for row in islice(rows, first, first + _LINES)])
             linked = {
-                kind: _quoted(backend, evidence.linked_items(backend.context, item, kind))
+                kind: _quoted(backend, caller, evidence.linked_items(backend.context, item, kind))
                 for kind in (SIMILAR, CONFLICT)
             }
             memory = reads.memory_json(backend, source, Hit(item, 1.0, backend.plain_text(item)))
@@ -62,7 +62,10 @@ def propose(
 ) -> Result:
     if backend.read_only:
         raise ReadOnly
-    found = [reads.long_term_memory(backend, name) for name in dict.fromkeys(names.replace(",", " ").split())]
+    found = [
+        reads.long_term_memory(backend, caller, name)
+        for name in dict.fromkeys(names.replace(",", " ").split())
+    ]
     if not found or (len(found) > 1) != (action == "merge") or bool(text.strip()) == (action == "forget"):
         raise UsageError(
             "An edit takes one id and a text, a merge several ids and a text, and a forget one id."
@@ -70,7 +73,10 @@ def propose(
     if any(backend.sources[source].trust is Trust.UNREVIEWED for source, _ in found):
         raise Refused("A memory of that source cannot be changed by proposal. Ask the operator.")
     targets = [item for _, item in found]
-    cited = (reads.long_term_memory(backend, name)[1].key for name in grounds.replace(",", " ").split()[:20])
+    cited = (
+        reads.long_term_memory(backend, caller, name)[1].key
+        for name in grounds.replace(",", " ").split()[:20]
+    )
     request = replace(writes.request_about(backend, caller, targets[0], reason), evidence="\n".join(cited))
     if action != "forget":
         # Each refuses what its kind cannot do.

@@ -8,6 +8,7 @@ from typing import Any
 from reclaw_tui.agent.arguments import read_arguments
 from reclaw_tui.agent.tools import tool_named
 from reclaw_tui.model.agents import Caller
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.recall_log import TOOL
@@ -39,9 +40,9 @@ class Toolbox:
     def call(self, name: str, arguments: Mapping[str, object], caller: Caller) -> dict[str, Any]:
         tool = tool_named(name)
         values = read_arguments(tool.arguments, arguments)
-        caller = Caller(shorten(one_line(caller.name), 60), well_formed(caller.session).strip())
         with self._turn:
-            result = _for_agent(tool.run(backend := self._current_backend(), caller, *values))
+            caller = _placed(caller, backend := self._current_backend())
+            result = _for_agent(tool.run(backend, caller, *values))
             if not self._read_only and name != _REVIEW:
                 asked = next((value for value in values if isinstance(value, str)), "")
                 prompt = asked if "query" in arguments or "prompt" in arguments else f"{name} {asked}"
@@ -64,6 +65,13 @@ class Toolbox:
             self._backend = backend
         self._backend.catch_up()
         return self._backend
+
+
+def _placed(caller: Caller, backend: Backend) -> Caller:
+    """Any client gives a name, so that counts only if one of OpenClaw's agents has it."""
+    session, stores = well_formed(caller.session).strip(), backend.queues.entries.document_stores.values()
+    agent = caller.name if any(caller.name.lower() in store.agents for store in stores) else ""
+    return Caller(shorten(one_line(caller.name), 60), session, Audience.of(session, agent))
 
 
 def _given(result: dict[str, Any]) -> list[tuple[str, str]]:

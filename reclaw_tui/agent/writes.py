@@ -139,7 +139,7 @@ def forget(backend: Backend, caller: Caller, name: str | None, query: str | None
     if own := reads.own_memory(backend, caller, name):
         reads.session_source(backend).memories.discard(own)
         return {"id": own.id, "scope": SESSION, "status": "forgotten", "message": "It is forgotten."}
-    source, target = reads.long_term_memory(backend, name)
+    source, target = reads.long_term_memory(backend, caller, name)
     if backend.sources[source].trust is Trust.UNREVIEWED:
         raise Refused(f"A memory of {source} cannot be forgotten by request. Ask the operator.")
     message = "An operator is asked to forget it. Until then it is still recalled."

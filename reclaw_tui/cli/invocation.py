@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from reclaw_tui.cli.output import tell, with_progress
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.storage.discovery.places import Places, exists
 from reclaw_tui.storage.discovery.search import discover
@@ -27,6 +28,8 @@ class Invocation:
     read_only: bool = False
     omegaclaw: Path | None = None
     workspaces: tuple[Path, ...] = ()
+    # Who reads the output. Only `slash` sets it.
+    audience: Audience = field(default_factory=Audience)
     _opened: list["Backend | Recaller"] = field(default_factory=list)
 
     @cached_property

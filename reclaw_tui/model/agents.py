@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from reclaw_tui.model.audience import Audience
+
 
 @dataclass(frozen=True, slots=True)
 class Caller:
@@ -11,6 +13,7 @@ class Caller:
     name: str = ""
     # Blank if the call belongs to no session.
     session: str = ""
+    audience: Audience = field(default_factory=Audience)
 
     @property
     def actor(self) -> str:

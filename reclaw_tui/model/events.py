@@ -17,7 +17,7 @@ class Event(NamedTuple):
     key: str = ""
     # Whether it is the one that its episode is built around.
     nearest: bool = False
-    # The session whose open buffer holds it, if one does.
+    # The key of the session that it was said in, if that is known.
     session: str = ""
 
     def as_json(self) -> dict[str, object]:

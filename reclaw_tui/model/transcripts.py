@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
+from reclaw_tui.model.audience import split_key
+
 SessionKind = Literal["person", "heartbeat", "cron", "hook", "subagent", "internal"]
 Role = Literal["user", "assistant", "tool", "reset"]
 
@@ -29,6 +31,11 @@ class Session:
     version: str = ""
     # The file that holds it, for the reader and for messages.
     place: str = ""
+
+    @property
+    def full_key(self) -> str:
+        """It names the agent, even where the rest is no longer known."""
+        return f"agent:{self.agent}:{split_key(self.key)[1]}"
 
 
 @dataclass(frozen=True, slots=True)

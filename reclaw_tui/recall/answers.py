@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from itertools import islice
 from typing import Protocol
 
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.recall import plugin_ranking, ranking
@@ -24,6 +26,8 @@ from reclaw_tui.text.safe import collapse, shorten
 RANKINGS = ("reclaw", "plugin")
 _MATCHED = 4
 _EXPLAINED = 6
+# Among the best of all notes, few may be one agent's.
+_NOTES_FOR_A_SESSION = 300
 _FENCE = re.compile(r"(?:```|~~~)\w*")
 _FIX = re.compile(r"^\W{0,4}fix:\W{0,3}?\s*(.+(?:\n(?![A-Z][\w ]{2,20}:).+)*)", re.IGNORECASE | re.MULTILINE)
 
@@ -98,6 +102,8 @@ class Notes(ranking.Ranked, Protocol):
     @property
     def is_empty(self) -> bool: ...
 
+    def is_for(self, name: str, audience: Audience) -> bool: ...
+
 
 class Answers:
     def __init__(
@@ -111,6 +117,28 @@ class Answers:
         self.meaning = Meaning(index.cache, index, settings)
         index.related = self.meaning.related
         self._own_settings = settings
+        self._audience = Audience()
+
+    def to(self, audience: Audience) -> "Answers":
+        """The same, but `ask` leaves out all that is not for that session."""
+        narrowed = copy(self)
+        narrowed._audience = audience
+        return narrowed
+
+    def is_for(self, value: Record | Summary, audience: Audience) -> bool:
+        """A summary, and a record cut from one, quote their session. Other records are common to all."""
+        if isinstance(value, Record) and value.trust != "session_draft":
+            return True
+        summary = value if isinstance(value, Summary) else self._stores.summaries.get(value.session_id)
+        return audience.hears(summary.session_key if summary else "")
+
+    def _heard(self, matches: list[Match]) -> list[Match]:
+        return [match for match in matches if self.is_for(match.document.value, self._audience)]
+
+    def _in_notes(self, notes: Notes, query: str) -> list[Match]:
+        limit = _EXPLAINED if self._audience == Audience() else _NOTES_FOR_A_SESSION
+        found = ranking.rank(notes, query, limit, synonyms_for(query, self._own_settings))
+        return [match for match in found if notes.is_for(match.document.id, self._audience)]
 
     @property
     def has_notes(self) -> bool:
@@ -146,13 +174,13 @@ class Answers:
         method, settings = method or self.ranking, self.settings
         if method == "plugin":
             ranked = plugin_ranking.rank(query, self._stores.records.all(), self._stores.summaries.all())
+            ranked = self._heard(ranked)
             usable = ranked if ranked and ranked[0].score >= settings.no_match_threshold else []
             conflict = plugin_ranking.conflict(usable, settings.conflict_window)
         else:
-            ranked = self._ranked(query, _EXPLAINED * 4, by_meaning=by_meaning)
+            ranked = self._heard(self._ranked(query, _EXPLAINED * 4, by_meaning=by_meaning))
             if with_notes and self._notes and self.has_notes:
-                notes = ranking.rank(self._notes, query, _EXPLAINED, synonyms_for(query, self._own_settings))
-                ranked = sorted((*ranked, *notes), key=ranking.for_the_agent)
+                ranked = sorted((*ranked, *self._in_notes(self._notes, query)), key=ranking.for_the_agent)
             usable = [
                 match for match in ranked if match.relevant and match.score >= settings.no_match_threshold
             ]
@@ -184,6 +212,6 @@ class Answers:
                 if match.document.kind == "record"
                 else ()
             ):
-                if not self.index.links.successor_of(rival):
+                if self.is_for(rival, self._audience) and not self.index.links.successor_of(rival):
                     return [match, known.get(rival.id) or scored(document_of(rival), 0, 0, 0, now())]
         return []

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from reclaw_tui.journal.history import History
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.changes import Decision, RemoteChange
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import Refused, StoreError
@@ -230,6 +231,10 @@ class Source(QueueOwner):
     def may_give(self, item: Item) -> bool:
         """Whether it is long-term memory for an agent's tools, flags aside."""
         return not self.is_found
+
+    def is_for(self, item: Item, audience: Audience) -> bool:
+        """False where it belongs to another of OpenClaw's agents, or is private to other sessions."""
+        return True
 
     def move(self, project: str, folder: Path) -> Decision:
         """Give the memory of one project to the one in that folder."""

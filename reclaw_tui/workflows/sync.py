@@ -10,6 +10,7 @@ from reclaw_tui.capture.dating import zone_of
 from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.capture.sync.dedupe import GistIndex
 from reclaw_tui.capture.sync.findings import Finding, findings_in
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.clock import now, parse_span, parse_time
 from reclaw_tui.model.errors import ReadOnly, Refused, StoreError, Unreadable, UsageError
 from reclaw_tui.model.items import Progress
@@ -89,8 +90,9 @@ def start_sync(
     channel: str = "",
     dry_run: bool = False,
     accept: bool = False,
+    audience: Audience | None = None,
 ) -> SyncJob:
-    """`since` and `limit` default to the settings."""
+    """`since` and `limit` default to the settings. It reads only what the `audience` may hear."""
     settings, spans = backend.settings, "a span such as 90m, 4h or 2d"
     if not (span := parse_span(since or settings["sync.since"])):
         if since:
@@ -103,7 +105,7 @@ def start_sync(
     if backend.read_only and not dry_run:
         raise ReadOnly("`reclaw sync --dry-run` shows what is new.")
     report = SyncReport(since or settings["sync.since"], dry_run)
-    run = _Run(backend, report, now() - span, limit, channel.strip().lower())
+    run = _Run(backend, report, now() - span, limit, channel.strip().lower(), audience or Audience())
     return SyncJob(report, run.steps(accept))
 
 
@@ -114,6 +116,7 @@ class _Run:
     since: float
     limit: int
     channel: str
+    audience: Audience
     # The draft ids of what this run has dealt with.
     settled: set[str] = field(default_factory=set)
 
@@ -134,7 +137,8 @@ class _Run:
 
     def _read(self) -> Iterator[Progress]:
         transcripts = transcripts_of(self.backend.places)
-        sessions = [session for session in transcripts.sessions(self.since) if session.kind == "person"]
+        people = (session for session in transcripts.sessions(self.since) if session.kind == "person")
+        sessions = [session for session in people if self.audience.hears(session.full_key)]
         redacted = partial(redact_chat, extra=self.backend.rules.secret)
         held: dict[str, Finding] = {}
         for done, session in enumerate(sessions):

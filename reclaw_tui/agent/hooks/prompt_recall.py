@@ -1,7 +1,9 @@
 """The recall hook's side of a prompt: its pin, and an index that catches up in the time that there is."""
 
 from collections.abc import Callable
+from functools import partial
 
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.recall.answers import Answers
 from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
 from reclaw_tui.storage.discovery.places import Places, exists
@@ -33,13 +35,14 @@ class PromptRecall:
         if event.fact("trigger") == "heartbeat":
             return ""
         pin = Pins(self._places).get(event.session_key)
-        given = given_for(event.prompt, self._places, self._settings, lambda: self._answers(has_time), pin)
+        answers = partial(self._answers, Audience.of(event.session_key, event.fact("agentId")), has_time)
+        given = given_for(event.prompt, self._places, self._settings, answers, pin)
         if given.block and not self._read_only:
             prompt = unwrap(event.prompt)
             record(self._places, self._settings, HOOK, event.session_key, prompt, given.items, given.block)
         return given.block
 
-    def _answers(self, has_time: Callable[[], bool]) -> Answers | None:
+    def _answers(self, audience: Audience, has_time: Callable[[], bool]) -> Answers | None:
         if not exists(database := self._places.database.path):
             return None
         recaller = self._opened()
@@ -47,7 +50,7 @@ class PromptRecall:
             steps = recaller.index.follow()
             while has_time() and next(steps, None):
                 pass
-        return recaller.answers
+        return recaller.answers.to(audience)
 
     def catch_up(self) -> None:
         """Finish the index, however long that takes, unless another hook is doing so."""

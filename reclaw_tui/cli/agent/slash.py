@@ -6,6 +6,8 @@ import click
 
 from reclaw_tui.agent.slash import arguments_for
 from reclaw_tui.cli.capture.reading import STDIN, read_input
+from reclaw_tui.cli.invocation import Invocation
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.errors import Unreadable, UsageError
 
 
@@ -25,6 +27,7 @@ def slash(ctx: click.Context, session_key: str) -> None:
     name, *arguments = arguments_for(typed.decode("utf-8-sig", "replace"), session_key)
     # Closing a session is logged, and it was not the gateway's user who asked.
     os.environ["RECLAW_OPERATOR"] = "chat"
+    ctx.ensure_object(Invocation).audience = Audience.of(session_key)
     root = ctx.find_root()
     assert isinstance(root.command, click.Group)
     command = root.command.get_command(root, name)

@@ -33,7 +33,8 @@ def close(invocation: Invocation, current: bool, name: str | None, as_json: bool
     if current and name is not None:
         raise UsageError("session close takes --current or --session ID, not both.")
     backend = invocation.backend
-    outcome = backend.decisions.decide("close", [open_session(backend, name)], Options()).run()
+    item = open_session(backend, name, invocation.audience)
+    outcome = backend.decisions.decide("close", [item], Options()).run()
     outcome.done = [
         done._replace(note=f"Its summary is pending as {done.made}. {done.note}".strip())
         for done in outcome.done
@@ -68,7 +69,9 @@ def import_(
     """
     require_writable(invocation)
     history = PastSessions(invocation.places, db)
-    chosen = choose(history.conversations, number, name)
+    hears = invocation.audience.hears
+    heard = [past for past in history.conversations if hears(past.session_key, past.owner)]
+    chosen = choose(heard, number, name)
     run = SessionImport(invocation.backend)
     with_progress(run.run(chosen[:limit]))
     job = run.backend.decisions.decide(

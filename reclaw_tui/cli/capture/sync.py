@@ -43,7 +43,7 @@ def sync(
     """
     if dry_run and accept:
         raise UsageError("Use --dry-run or --accept, not both.")
-    job = start_sync(invocation.backend, since, limit or 0, channel, dry_run, accept)
+    job = start_sync(invocation.backend, since, limit or 0, channel, dry_run, accept, invocation.audience)
     with_progress(job.steps)
     report = job.report
     items = _items(report)

@@ -33,7 +33,7 @@ def query_text(words: Sequence[str]) -> str:
 
 def _ask(invocation: Invocation, query: Sequence[str], ranking: str | None) -> tuple[Answer, Given]:
     text = query_text(query)
-    answers = invocation.answers
+    answers = invocation.answers.to(invocation.audience)
     top_up(answers, ranking)
     previewed = preview(text, answers, invocation.places, invocation.settings, ranking or "")
     if warning := answers.meaning.warning:

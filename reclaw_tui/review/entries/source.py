@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice
 from math import inf
 
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.entries import Role
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall import ranking
@@ -44,6 +45,9 @@ class DocumentSource(Source):
 
     def with_flags(self, item: Item) -> Item:
         return item
+
+    def is_for(self, item: Item, audience: Audience) -> bool:
+        return self._index.table.is_for(item.id, audience)
 
     def pair_of(self, first: Item, second: Item) -> Item | None:
         pairs = (

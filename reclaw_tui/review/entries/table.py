@@ -1,14 +1,17 @@
 """The cached entries, and the text index over those that are in their files."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.clock import iso
+from reclaw_tui.model.entries import Role
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.documents import Document
 from reclaw_tui.recall.statements import Statements
 from reclaw_tui.recall.text_index import TextIndex
+from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.ids import KIND, key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, COLUMNS, GENERATED, EntryRow, select
 from reclaw_tui.text.safe import shorten
@@ -31,7 +34,9 @@ def _indexed(row: EntryRow) -> tuple[object, ...]:
 
 
 class EntryTable:
-    def __init__(self, cache: Cache, open_folders: Container[str], statements: Statements) -> None:
+    def __init__(
+        self, cache: Cache, open_folders: Mapping[str, DocumentStore], statements: Statements
+    ) -> None:
         self._cache = cache
         self._open = open_folders
         self._statements = statements
@@ -42,6 +47,12 @@ class EntryTable:
         narrowed = copy(self)
         narrowed.texts = TextIndex(self._cache, "entry_texts", ("entries",), names)
         return narrowed
+
+    def is_for(self, name: str, audience: Audience) -> bool:
+        if (row := self.get(name)) is None or (store := self._open.get(row.folder)) is None:
+            return False
+        # A saved turn does not say which chat it is from.
+        return audience.reads(store.agents, row.path) and (row.role != Role.TURN or audience.hears(""))
 
     def where(self, condition: str, *parameters: object) -> list[EntryRow]:
         return select(self._cache, condition, *parameters)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from reclaw_tui.capture.dating import zone_of
 from reclaw_tui.capture.summarise import history_key, summarise_past
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.conversations import Conversation
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item, Progress
@@ -16,9 +17,10 @@ from reclaw_tui.text.phrases import listed
 KNOWN, EMPTY = "already imported", "no request from a person"
 
 
-def open_session(backend: Backend, name: str | None = None) -> Item:
+def open_session(backend: Backend, name: str | None, audience: Audience) -> Item:
     """By its key or id, or a unique start of one. With no name, the one that was active last."""
-    items = sorted(backend.queues.item_cache.of_kind("buffer"), key=lambda item: -item.created)
+    heard = (item for item in backend.queues.item_cache.of_kind("buffer") if audience.hears(item.id))
+    items = sorted(heard, key=lambda item: -item.created)
     if not items:
         raise Refused("No session is open.")
     if name is None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import DEFERRED, Item
@@ -32,14 +33,15 @@ class Session:
         )
 
 
-def all_sessions(backend: Backend) -> list[Session]:
+def all_sessions(backend: Backend, audience: Audience) -> list[Session]:
     """Newest first. An accepted draft is listed once, as its summary."""
     found = [Session(record_item(summary), summary) for summary in backend.stores.summaries.all()]
     for item in backend.items("sessions", parse_query("status:waiting,deferred"), unfolded=True):
         if isinstance(kind := backend.kinds[item.kind], SessionKind):
             draft = kind.draft(item)
             found.append(Session(item, summary_of(draft), draft.linked))
-    return sorted(found, key=lambda session: -(parse_time(session.summary.ended_at) or 0.0))
+    heard = (session for session in found if audience.hears(session.summary.session_key))
+    return sorted(heard, key=lambda session: -(parse_time(session.summary.ended_at) or 0.0))
 
 
 def matching(sessions: list[Session], query: str) -> list[Session]:

@@ -6,6 +6,7 @@ from itertools import islice
 from math import inf
 from typing import ClassVar
 
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.records import Buffer, Draft
 from reclaw_tui.recall.answers import excerpt_of
@@ -98,6 +99,10 @@ class TotalReClawSource(Source):
     def may_give(self, item: Item) -> bool:
         record = self.stores.records.get(item.id) if item.kind == "record" else None
         return not (record and self.queues.index.links.successor_of(record))
+
+    def is_for(self, item: Item, audience: Audience) -> bool:
+        value = self._tables[item.kind].get(item.id)
+        return value is not None and self.context.answers.is_for(value, audience)
 
     def check(self, findings: Findings) -> None:
         drafts, cached = self.stores.drafts, self.queues.item_cache

@@ -42,6 +42,7 @@ def _conversation(transcripts: Transcripts, session: Session) -> Conversation:
     return Conversation(
         session_id=session.id,
         session_key=session.key,
+        owner=session.agent,
         source=text_of(f"{session.place}#session={session.id}"),
         started_at=iso(session.last_activity),
         ended_at=iso(session.last_activity),

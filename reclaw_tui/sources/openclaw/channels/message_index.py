@@ -15,13 +15,13 @@ from reclaw_tui.storage import files
 from reclaw_tui.storage.folder import version_of
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 2
+_FORMAT = 3
 _TABLES = f"""
     CREATE TABLE IF NOT EXISTS meta (signature TEXT PRIMARY KEY);
     CREATE TABLE IF NOT EXISTS sessions (name TEXT PRIMARY KEY, version TEXT);
     CREATE TABLE IF NOT EXISTS messages (
         doc INTEGER PRIMARY KEY, id TEXT, session TEXT, position INTEGER, time REAL, agent TEXT,
-        channel TEXT, chat TEXT, speaker TEXT, role TEXT, text TEXT, UNIQUE (session, position));
+        channel TEXT, chat TEXT, speaker TEXT, role TEXT, text TEXT, key TEXT, UNIQUE (session, position));
     CREATE INDEX IF NOT EXISTS messages_by_id ON messages (id);
     CREATE INDEX IF NOT EXISTS messages_by_time ON messages (time);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(terms, {fts.TOKENIZER});
@@ -44,6 +44,8 @@ class Said(NamedTuple):
     speaker: str
     role: str
     text: str
+    # Of its session.
+    key: str
 
 
 _COLUMNS = ", ".join(Said._fields)
@@ -135,7 +137,7 @@ class MessageIndex:
             db.run("INSERT OR REPLACE INTO sessions VALUES (?, ?)", [name, session.version])
 
     def _store(self, db: Spilling, session: Session, start: int, batch: Sequence[Message]) -> int:
-        name = name_of(session)
+        name, key = name_of(session), session.full_key
         sql = (
             "SELECT position, id FROM messages WHERE session = ? AND position >= ? ORDER BY position LIMIT ?"
         )
@@ -150,8 +152,10 @@ class MessageIndex:
                 held.clear()
             text = self._redact(message.text[: _LONGEST * 2])[:_LONGEST]
             where = (session.agent, message.channel, session.label)
-            said = Said(message_id, name, position, message.time, *where, message.who, message.role, text)
-            db.run(f"INSERT INTO messages ({_COLUMNS}) VALUES (?{', ?' * 9})", said)
+            said = Said(
+                message_id, name, position, message.time, *where, message.who, message.role, text, key
+            )
+            db.run(f"INSERT INTO messages ({_COLUMNS}) VALUES (?{', ?' * 10})", said)
             ((doc,),) = db.run("SELECT last_insert_rowid()")
             terms = " ".join(fts.terms(f"{text} {message.speaker}"))
             db.run("INSERT INTO words (rowid, terms) VALUES (?, ?)", [doc, terms])

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from reclaw_tui.model.audience import DIRECT_CHATS, SHARED_CHATS, split_key
 from reclaw_tui.model.transcripts import Session, SessionKind
 from reclaw_tui.storage.discovery.openclaw_config import lookup
 from reclaw_tui.text.safe import well_formed
 
-_CHATS = ("direct", "dm", "group", "channel", "room")
+_CHATS = (*DIRECT_CHATS, *SHARED_CHATS)
 _INTERNAL = ("dreaming-narrative", "explicit:model-run", "internal-session-effects", "temp:", "node-")
 _ROUTES = (
     ("delivery", "context", "channel"),
@@ -29,8 +30,7 @@ def seconds(milliseconds: object) -> float:
 
 
 def _rest(key: str) -> str:
-    parts = key.lower().split(":", 2)
-    return parts[2] if len(parts) == 3 and parts[0] == "agent" else key.lower()
+    return split_key(key)[1]
 
 
 def channel_in(key: str) -> str:

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar
 
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.events import Event, sides
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, Progress, searchable
 from reclaw_tui.model.traces import Log, LogLine
@@ -118,13 +119,17 @@ class Channels(Source):
         found = self.index.starting_with(prefix) if prefix.startswith(_PREFIX) else []
         return list(map(message_item, found))
 
+    def is_for(self, item: Item, audience: Audience) -> bool:
+        return any(audience.hears(said.key) for said in self.index.starting_with(item.id))
+
     def events(self, moment: float, count: int) -> Iterator[Event]:
         before, after = (
             self.index.select(f"WHERE time > 0 AND {side}", moment, count) for side in sides("time", "doc")
         )
         for said in (*reversed(before), *after):
             who = f"{said.speaker or 'someone'} on {said.channel}" if said.channel else said.speaker
-            yield Event(said.time, "turn", self.name, who, said.text, said.id, message_item(said).key)
+            key = message_item(said).key
+            yield Event(said.time, "turn", self.name, who, said.text, said.id, key, session=said.key)
 
     def logs(self) -> Iterator[Log]:
         """A branch can be abandoned, so one that has changed is read again from its start."""
