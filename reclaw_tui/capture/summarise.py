@@ -11,7 +11,7 @@ from reclaw_tui.capture.session_digest import Gist
 from reclaw_tui.capture.turns import turn_of
 from reclaw_tui.model import limits
 from reclaw_tui.model.conversations import AGENT, PERSON, RESET, Conversation, Turn
-from reclaw_tui.model.records import Buffer, Draft, Record, Summary
+from reclaw_tui.model.records import KEY_IN_SOURCE, Buffer, Draft, Record, Summary
 from reclaw_tui.storage.totalreclaw.drafts import new_draft_id
 from reclaw_tui.storage.totalreclaw.tables import Records
 from reclaw_tui.text.safe import collapse, opening, shorten
@@ -84,7 +84,7 @@ def _past_draft(conversation: Conversation, gist: Gist, part: int) -> Draft:
         session_key=history_key(name),
         goal=shorten(gist.clean(conversation.title), 180) or gist.goal,
         surface=conversation.channel or "openclaw",
-        source=conversation.source,
+        source=KEY_IN_SOURCE.join(filter(None, (conversation.source, conversation.session_key))),
         started_at=gist.started_at or conversation.started_at,
         ended_at=gist.ended_at or conversation.ended_at,
     )

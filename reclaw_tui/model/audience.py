@@ -38,9 +38,9 @@ class Audience:
             is_subagent="subagent" in parts,
         )
 
-    def hears(self, key: str, agent: str = "") -> bool:
+    def hears(self, key: str) -> bool:
         """Whether it may have what was said in that session. One of no known kind may be a direct message."""
-        other = Audience.of(key, agent)
+        other = Audience.of(key)
         is_own = self.agent == other.agent or not (self.agent and other.agent)
         return is_own and (other.is_shared or not self.is_shared)
 

@@ -30,5 +30,3 @@ class Conversation:
     number: int | None = None
     title: str = ""
     channel: str = ""
-    # The id of its agent, if that is known apart from its key.
-    owner: str = ""

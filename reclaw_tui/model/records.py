@@ -9,6 +9,8 @@ CATEGORIES = ("failure_fix", "decision", "environment_state", "procedure", "bloc
 # In the excerpt of a synced draft, it begins the line of the message that the draft was taken from.
 OWN_LINE = "> "
 
+KEY_IN_SOURCE = "&key="
+
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -68,6 +70,11 @@ class Summary:
     started_at: str = ""
     ended_at: str = ""
     confidence: float = 0.5
+
+    @property
+    def chat_key(self) -> str:
+        """OpenClaw's key for its session. An imported summary has that at the end of its source."""
+        return self.source.partition(KEY_IN_SOURCE)[2] or self.session_key
 
     @property
     def title(self) -> str:

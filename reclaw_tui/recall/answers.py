@@ -130,7 +130,7 @@ class Answers:
         if isinstance(value, Record) and value.trust != "session_draft":
             return True
         summary = value if isinstance(value, Summary) else self._stores.summaries.get(value.session_id)
-        return audience.hears(summary.session_key if summary else "")
+        return audience.hears(summary.chat_key if summary else "")
 
     def _heard(self, matches: list[Match]) -> list[Match]:
         return [match for match in matches if self.is_for(match.document.value, self._audience)]

@@ -73,6 +73,14 @@ def slash(given):
     return lambda key, typed: given(typed, "slash", f"--session={key}")
 
 
+def reviewed(tool, key):
+    memories, start = [], 1
+    while start:
+        page = json.loads(tool(key, "memory_review", start=start))
+        memories, start = memories + page["memories"], page["next_start"]
+    return memories
+
+
 def hook(name, payload):
     run = subprocess.run([*RECLAW, "hook", name], input=json.dumps(payload), capture_output=True, text=True)
     return run.stdout
@@ -84,10 +92,10 @@ def test_notes_by_every_route(reclaw, tool, slash, key):
     assert words_in(tool(key, "query", query="kiln")) == READ[key]
     assert words_in(tool(key, "recall", query="kiln")) == READ[key]
     assert words_in(tool(key, "memory_forget", query="kiln")) == READ[key]
-    assert words_in(tool(key, "memory_review", limit=10)) - {"Fir"} == READ[key] - {"Fir"}
+    assert words_in(str(reviewed(tool, key))) - {"Fir"} == READ[key] - {"Fir"}
     for command in ("recall", "check", "explain"):
         assert words_in(slash(key, f"{command} kiln")) == READ[key]
-    ids = [row["id"] for row in reclaw("list", "--json").json]
+    ids = [row["id"] for row in reclaw("list", "--filter", "source:notes", "--json").json]
     assert words_in(" ".join(tool(key, "memory_get", memoryId=name) for name in ids)) == READ[key]
     requests = [tool(key, "memory_propose", action="forget", memoryIds=name, reason="Old") for name in ids]
     assert sum('"pending"' in one for one in requests) == len(READ[key])
@@ -96,9 +104,9 @@ def test_notes_by_every_route(reclaw, tool, slash, key):
 def test_a_review_does_not_quote_a_rival_that_is_private(state, tool):
     write(state / "workspace-pots/MEMORY.md", "- The glaze supplier is Cedar.\n")
     write(state / "workspace-pots/USER.md", "- The glaze supplier is Damson.\n")
-    rivals = (one["conflict"] for one in json.loads(tool(DIRECT, "memory_review", limit=10))["memories"])
+    rivals = (one["conflict"] for one in reviewed(tool, DIRECT))
     assert words_in(str(list(rivals))) == {"Cedar", "Damson"}
-    assert "Cedar" not in tool(GROUP, "memory_review", limit=10)
+    assert "Cedar" not in str(reviewed(tool, GROUP))
 
 
 def test_another_agents_many_notes_do_not_crowd_out_its_own(state, tool):
@@ -127,6 +135,7 @@ def test_messages_by_every_route(tool, slash, key):
 @pytest.mark.parametrize("key", HEARD)
 def test_summaries_and_their_records_by_every_route(reclaw, tool, slash, key):
     assert reclaw("session", "import", "--accept").code == 0
+    names = [row["session_id"] for row in reclaw("sessions", "--json").json]
     prompt = "What did we decide about the kiln?"
     block = hook("before_prompt_build", {"event": {"prompt": prompt}, "ctx": {"sessionKey": key}})
     assert words_in(block) == HEARD[key] == words_in(slash(key, "sessions"))
@@ -134,8 +143,8 @@ def test_summaries_and_their_records_by_every_route(reclaw, tool, slash, key):
         tool(key, "memory_list", limit=50),
         tool(key, "recall", query=prompt),
         slash(key, "explain --ranking plugin kiln"),
-        " ".join(slash(key, f"summary --session {other}") for other in CHATS),
-        " ".join(slash(key, f"timeline --session {other}") for other in CHATS),
+        " ".join(slash(key, f"summary --session {other}") for other in names),
+        " ".join(slash(key, f"timeline --session {other}") for other in names),
     ):
         assert words_in(found) - READ[key] == HEARD[key]
 

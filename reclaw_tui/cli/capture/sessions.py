@@ -69,8 +69,7 @@ def import_(
     """
     require_writable(invocation)
     history = PastSessions(invocation.places, db)
-    hears = invocation.audience.hears
-    heard = [past for past in history.conversations if hears(past.session_key, past.owner)]
+    heard = [past for past in history.conversations if invocation.audience.hears(past.session_key)]
     chosen = choose(heard, number, name)
     run = SessionImport(invocation.backend)
     with_progress(run.run(chosen[:limit]))

@@ -40,7 +40,7 @@ def all_sessions(backend: Backend, audience: Audience) -> list[Session]:
         if isinstance(kind := backend.kinds[item.kind], SessionKind):
             draft = kind.draft(item)
             found.append(Session(item, summary_of(draft), draft.linked))
-    heard = (session for session in found if audience.hears(session.summary.session_key))
+    heard = (session for session in found if audience.hears(session.summary.chat_key))
     return sorted(heard, key=lambda session: -(parse_time(session.summary.ended_at) or 0.0))
 
 

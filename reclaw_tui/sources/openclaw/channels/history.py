@@ -41,8 +41,7 @@ class PastSessions:
 def _conversation(transcripts: Transcripts, session: Session) -> Conversation:
     return Conversation(
         session_id=session.id,
-        session_key=session.key,
-        owner=session.agent,
+        session_key=session.key or session.full_key,
         source=text_of(f"{session.place}#session={session.id}"),
         started_at=iso(session.last_activity),
         ended_at=iso(session.last_activity),
