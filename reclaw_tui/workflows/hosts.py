@@ -16,6 +16,8 @@ from reclaw_tui.text.safe import shorten
 _PATIENCE, _FRESH_FOR = 20, 30
 # Nobody is there to be asked for a password, and nothing is forwarded just to count.
 _UNATTENDED = ("-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=8", "-o", "ClearAllForwardings=yes")
+# ssh refuses a command of ours beside one in its settings.
+_SSH = ("ssh", "-o", "RemoteCommand=none")
 _NOT_FOUND, _SSH_FAILED, _UNKNOWN_COMMAND = 127, 255, 2
 
 
@@ -82,7 +84,7 @@ class Hosts:
         try:
             # In a session of its own, ssh cannot reach for our terminal.
             self._running[name] = process = subprocess.Popen(
-                ["ssh", *_UNATTENDED, "--", name, _remote("status", "--json")],
+                [*_SSH, *_UNATTENDED, "--", name, _remote("status", "--json")],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -110,7 +112,7 @@ class Hosts:
 
 def open_console(name: str, operator: str, read_only: bool) -> None:
     """It has the terminal until it quits. Raises Refused if it could not be opened."""
-    command = ["ssh", "-t", "--", name, _remote(*["--read-only"] * read_only, operator=operator)]
+    command = [*_SSH, "-t", "--", name, _remote(*["--read-only"] * read_only, operator=operator)]
     try:
         code = subprocess.run(command, check=False).returncode
     except (OSError, ValueError):

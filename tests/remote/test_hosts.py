@@ -27,6 +27,8 @@ def far(tmp_path, monkeypatch):
         closed.bind(("127.0.0.1", 0))
         with sshd.config.open("a") as config:
             config.write(f"Host down\nHostName 127.0.0.1\nPort {closed.getsockname()[1]}\n")
+            # Many operators have ssh start tmux.
+            config.write("Host *\nRemoteCommand tmux new -A\n")
         script(tmp_path / "bin/ssh", sshd.ssh)
         script(home / ".local/bin/reclaw", RECLAW)
         monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
