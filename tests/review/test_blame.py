@@ -9,6 +9,7 @@ import pytest
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.tracing import blame as blaming
+from reclaw_tui.review.tracing.git_history import commits_of
 from tests.support import host as sample
 from tests.support.agents import ClaudeProject, ClaudeSession, HermesHome, codex_summary, write
 
@@ -192,6 +193,82 @@ def test_rewriting_a_whole_file_does_not_claim_what_it_only_copied(ws, blame):
     ws.write(text := f"- {OLD}\n- The wiki is on elm.\n")
     openclaw_session(ws, ("Note the wiki.", "write", {"path": "MEMORY.md", "content": text}, "Written."))
     assert (blame(name, "by"), blame(ws.id_of("elm"), "by")) == ([(None,)], [("agent:main",)])
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        ("core.attributesFile", "binary.txt"),
+        ("core.bigFileThreshold", "1"),
+        ("diff.suppressBlankEmpty", "true"),
+        ("diff.orderFile", "absent.txt"),
+        ("i18n.logOutputEncoding", "UTF-16"),
+        ("log.showRoot", "false"),
+    ],
+)
+def test_no_git_setting_changes_what_the_commits_say(tmp_path, setting):
+    def git(*arguments):
+        identity = ("-c", "user.name=cron", "-c", "user.email=cron@example.com")
+        subprocess.run(["git", *identity, *arguments], cwd=tmp_path, check=True, capture_output=True)
+
+    git("init")
+    write(tmp_path / "binary.txt", "*.md -diff\n")
+    texts = [f"Reports are short.\n\n{text}" for text in (OLD, NEW)]
+    for text in texts:
+        write(tmp_path / "notes.md", f"{text}\n")
+        git("add", "notes.md")
+        git("commit", "-m", "Port")
+    git("config", *setting)
+    assert [one.text for one in commits_of(tmp_path / "notes.md")] == texts[::-1]
+
+
+@pytest.mark.parametrize(
+    ("attached", "basis"),
+    [
+        ({"prompt": NEW, "commandMode": "prompt"}, "person"),
+        ({"prompt": [{"type": "text", "text": NEW}]}, "person"),
+        ({"prompt": NEW, "commandMode": "task-notification"}, "agent"),
+        ({"prompt": NEW, "isMeta": True}, "agent"),
+    ],
+)
+def test_what_is_typed_while_the_agent_works_is_a_persons(home, agents, blame, attached, basis):
+    path = (project := ClaudeProject(home)).remember("port", NEW)
+    session = ClaudeSession(project, "one").say("Sort the imports.")
+    session._add("attachment", attachment={"type": "queued_command", **attached}).create(path)
+    assert blame(agents.entry("claude-code", "9443")["id"], "basis") == [(basis,)]
+
+
+def test_a_workflows_agent_that_writes_to_moved_memory_is_named(home, agents, blame):
+    project, path = ClaudeProject(home), write(home / "projects/pottery/memory/port.md", NEW)
+    write(home / ".claude/settings.json", json.dumps({"autoMemoryDirectory": "~/projects/pottery/memory"}))
+    ClaudeSession(project, "one/subagents/workflows/run/agent-b").say("Note the port.").create(path)
+    assert blame(agents.entry("claude-code", "9443")["id"], "by", "session") == [("agent:claude-code", "one")]
+
+
+PATCH = f"*** Begin Patch\n*** Add File: AGENTS.md\n+- {NEW}\n*** End Patch\n"
+
+
+@pytest.mark.parametrize(
+    ("call", "output", "by"),
+    [
+        ({"input": PATCH}, "Success. Updated the following files:", "agent:codex"),
+        ({"input": PATCH}, "apply_patch verification failed: no such lines", None),
+        ({"arguments": json.dumps({"command": ["apply_patch", PATCH]})}, "Exit code: 0", "agent:codex"),
+        ({"arguments": json.dumps({"cmd": f"echo '- {NEW}' >> AGENTS.md"})}, "", "agent:codex"),
+        ({"arguments": json.dumps({"cmd": f"echo '- {NEW}' >> AGENTS.md"})}, "Exit code: 1", None),
+        ({"arguments": json.dumps({"command": PATCH, "workdir": "/elsewhere"})}, "", None),
+    ],
+)
+def test_codex_is_named_for_a_patch_or_a_command_that_worked(home, agents, blame, call, output, by):
+    write(home / ".codex/AGENTS.md", f"- {NEW}\n")
+    payloads = (
+        {"id": "t1", "cwd": str(home / ".codex")},
+        {"type": "function_call", "call_id": "c", **call},
+        {"type": "function_call_output", "call_id": "c", "output": output},
+    )
+    rows = (json.dumps({"timestamp": "2026-11-20T10:00:00Z", "payload": one}) + "\n" for one in payloads)
+    write(home / ".codex/sessions/2026/11/20/rollout-2026-11-20T10-00-00-t1.jsonl", "".join(rows))
+    assert blame(agents.entry("codex", "9443")["id"], "by") == [(by,)]
 
 
 def test_git_gives_the_versions_and_names_no_writer(ws, blame):

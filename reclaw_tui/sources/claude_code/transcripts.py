@@ -10,12 +10,14 @@ from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.traces import Log, LogLine, Shown, Written
 from reclaw_tui.sources.markdown.found import folders_in
 from reclaw_tui.sources.markdown.shell_writes import shell_writes
+from reclaw_tui.storage.discovery.places import exists, is_path
 from reclaw_tui.storage.json_files import JsonObject, objects_at, text_at
 from reclaw_tui.storage.log_files import log_of, objects_in
 
-_IN_MEMORY = re.compile(r"/projects/[^/]+/memory/.+")
+_IN_MEMORY = re.compile(r"/(projects/[^/]+)/memory/.+")
 # How a message starts that the program, and no person, has put in the user's place.
 _HARNESS = ("<command-", "<local-command-", "<system-reminder", "<task-", "<bash-", "[Request interrupted")
+_NOT_TYPED = ("isMeta", "isSidechain", "isCompactSummary")
 _SUBJECTS = ("url", "file_path", "query", "command", "pattern", "description")
 
 
@@ -29,13 +31,15 @@ class Transcripts:
                 for entry in listing:
                     session = entry.name.removesuffix(".jsonl")
                     paths = (
-                        [entry.path] if session != entry.name else Path(entry.path).glob("subagents/*.jsonl")
+                        [entry.path]
+                        if session != entry.name
+                        else Path(entry.path).glob("subagents/**/*.jsonl")
                     )
                     yield from filter(None, (log_of(path, session) for path in paths))
 
     def _here(self, path: str) -> str:
-        """A home that was copied or moved still has its own memory."""
-        if found := _IN_MEMORY.search(path):
+        """A home that was copied or moved still has its own memory, if it has that project."""
+        if (found := _IN_MEMORY.search(path)) and is_path(path) and exists(self._home / found[1]):
             return f"{self._home}{found[0]}"
         return str(self._home.parent / path[2:]) if path.startswith("~/") else path
 
@@ -46,13 +50,12 @@ class Transcripts:
             if kind not in ("user", "assistant", "attachment"):
                 continue
             line = LogLine(position, parse_time(text_at(row, "timestamp")) or 0.0, "harness")
-            if kind == "attachment":
-                files = (
-                    f
-                    for one in objects_at(row, "attachment")
-                    for key in ("files", "memories")
-                    for f in objects_at(one, key)
-                )
+            attached = next(objects_at(row, "attachment"), {})
+            if attached.get("type") == "queued_command" and attached.get("commandMode", "prompt") == "prompt":
+                # It was typed while the agent worked.
+                content = attached.get("prompt")
+            elif kind == "attachment":
+                files = (one for key in ("files", "memories") for one in objects_at(attached, key))
                 shown = tuple(
                     Shown(self._here(text_at(one, "path")), text_at(one, "content")) for one in files
                 )
@@ -62,7 +65,7 @@ class Transcripts:
                 list(objects_at({"": content}, "")) if not isinstance(content, str) else [{"text": content}]
             )
             if text := _text_of(blocks):
-                is_harness = row.get("isMeta") or row.get("isSidechain") or row.get("isCompactSummary")
+                is_harness = any(one.get(mark) for one in (row, attached) for mark in _NOT_TYPED)
                 is_person = not (is_harness or text.lstrip().startswith(_HARNESS))
                 yield line._replace(
                     role="agent" if kind == "assistant" else "person" if is_person else "harness", text=text

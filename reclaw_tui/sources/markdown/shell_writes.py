@@ -1,4 +1,4 @@
-"""What a shell command seems to write to a Markdown file. It counts only if an entry has those very words."""
+"""What a command or a patch seems to write to Markdown. It counts only if an entry has those very words."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,7 +6,19 @@ from collections.abc import Callable, Iterator
 from reclaw_tui.model.traces import Written
 
 _TARGET = re.compile(r"""(?:>>?|\btee(?: -a)?) *["']?([\w./~-]+\.md)\b""")
+_PATCHED = re.compile(
+    r"(?ms)^\*\*\* (?:Add|Update) File: ([^\n]+)\n(?:\*\*\* Move to: ([^\n]+)\n)?"
+    r"(.*?)(?=^\*\*\* (?!End of File)|\Z)"
+)
 _LONGEST = 100_000
+
+
+def patch_writes(patch: str, absolute: Callable[[str], str]) -> Iterator[Written]:
+    """Of the tool `apply_patch`, which may also be run as a command."""
+    for name, moved, body in _PATCHED.findall(patch):
+        lines = body.split("\n")
+        old, new = ("\n".join(line[1:] for line in lines if line[:1] in (" ", sign)) for sign in "-+")
+        yield Written(absolute((moved or name).strip()), new, old, whole=False)
 
 
 def shell_writes(command: str, absolute: Callable[[str], str]) -> Iterator[Written]:

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from reclaw_tui.model.traces import LogLine, Shown, Speaker, Written
 from reclaw_tui.model.transcripts import Message, ToolCall
-from reclaw_tui.sources.markdown.shell_writes import shell_writes
+from reclaw_tui.sources.markdown.shell_writes import patch_writes, shell_writes
 from reclaw_tui.storage.json_files import JsonObject, objects_at, parse_json, text_at
 
 _SUBJECTS = ("url", "path", "file_path", "query", "command")
-_PATCHED = re.compile(r"(?ms)^\*\*\* (?:Add|Update) File: ([^\n]+)\n(.*?)(?=^\*\*\* (?!End of File)|\Z)")
 
 
 def log_lines(messages: Iterable[Message], workspace: Path) -> Iterator[LogLine]:
@@ -64,11 +63,7 @@ def _wrote(tool: str, given: JsonObject, absolute: Callable[[str], str]) -> Iter
                 path, _either(edit, "newText", "new_string"), _either(edit, "oldText", "old_string"), False
             )
     elif tool == "apply_patch":
-        for name, body in _PATCHED.findall(text_at(given, "input")):
-            old, new = (
-                "\n".join(line[1:] for line in body.split("\n") if line[:1] in (" ", sign)) for sign in "-+"
-            )
-            yield Written(absolute(name.strip()), new, old, whole=False)
+        yield from patch_writes(text_at(given, "input"), absolute)
     elif tool == "exec":
         yield from shell_writes(text_at(given, "command"), absolute)
 
