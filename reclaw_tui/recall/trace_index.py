@@ -4,6 +4,7 @@ It holds no transcript, only the places in them, and it is a cache: what a log n
 """
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from reclaw_tui.storage.folder import version_of
 
 _TABLES = (
     META,
-    # Reading goes on from `resume`, the start of the last turn.
+    # Reading goes on from `resume`, the start of the last turn, or of a log that holds a secret.
     """CREATE TABLE logs (
         id INTEGER PRIMARY KEY, source TEXT, name TEXT, session TEXT, key TEXT, version TEXT, identity TEXT,
         resume INTEGER, UNIQUE (source, name))""",
@@ -31,6 +32,7 @@ _TABLES = (
     "CREATE TABLE sets (given TEXT, item TEXT, holder TEXT, PRIMARY KEY (given, item)) WITHOUT ROWID",
     "CREATE INDEX sets_by_item ON sets (item)",
 )
+_MARKER = re.compile(r"\[REDACTED_\w+\]")
 _RECALLS = """SELECT r.at, r.by, r.session, r.prompt, r.block, l.source, l.name, r.position,
     (SELECT json_group_array(item) FROM sets WHERE given = r.given)
     FROM recalls r JOIN logs l ON l.id = r.log"""
@@ -62,8 +64,8 @@ class Known(NamedTuple):
 
 
 def wording(text: str) -> str:
-    """The same however it is wrapped."""
-    return text and version_of(" ".join(text.split()).encode(errors="replace"))
+    """The same however it is wrapped, and whether a secret in it was redacted or scrubbed."""
+    return text and version_of(" ".join(_MARKER.sub("[REDACTED]", text).split()).encode(errors="replace"))
 
 
 class TraceIndex:
@@ -85,10 +87,9 @@ class TraceIndex:
         sql = "UPDATE logs SET version = ?, identity = ?, key = ?, resume = ? WHERE id = ?"
         self.cache.run(sql, [log.version, log.identity, log.key, resume, number])
 
-    def clear(self, number: int, start: int, end: int = 1 << 62) -> None:
+    def clear(self, number: int, start: int) -> None:
         for table in ("writes", "recalls"):
-            sql = f"DELETE FROM {table} WHERE log = ? AND position >= ? AND position < ?"
-            self.cache.run(sql, [number, start, end])
+            self.cache.run(f"DELETE FROM {table} WHERE log = ? AND position >= ?", [number, start])
 
     def drop(self, numbers: Iterable[int]) -> None:
         with self.cache.writing():

@@ -10,6 +10,8 @@ from reclaw_tui.text.patterns import fold
 from reclaw_tui.text.secret_patterns import KINDS, SECRETS
 from reclaw_tui.text.secret_values import is_wallet_address
 
+# Stands for the whole of a text on which a rule has failed.
+UNREDACTABLE = "[REDACTED_UNCHECKED]"
 _MARKER = re.compile(r"\[REDACTED[^\[\]\n]{0,40}\]")
 
 

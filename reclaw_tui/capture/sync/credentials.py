@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from reclaw_tui.model.guard import Guard
-from reclaw_tui.text.secrets import is_public, redact
+from reclaw_tui.text.secrets import UNREDACTABLE, is_public, redact
 
 _TOLD = re.compile(
     r"(\b(?:pass(?:word|phrase|code|wd)|pw|pin|api.?key|secret|token|credentials?|(?:door|alarm|2fa) code)"
@@ -21,7 +21,7 @@ def redact_chat(text: str, extra: Sequence[re.Pattern[str]] = ()) -> str:
     """A password may have spaces in it, so the rest of the sentence goes. If a rule fails, all of it goes."""
     with Guard():
         return _TOLD.sub(_redacted, redact(text, extra))
-    return "[REDACTED_UNCHECKED]"
+    return UNREDACTABLE
 
 
 def _redacted(told: re.Match[str]) -> str:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from reclaw_tui.capture.session_secrets import SessionSecrets
 from reclaw_tui.model.traces import LogLine, Version
 from reclaw_tui.recall import fts
+from reclaw_tui.signals.rules import Patterns
 from reclaw_tui.text.sentences import sentences
 
 # The share of its new words that must be found in one message.
@@ -18,7 +20,20 @@ def _new_words(text: str, former: str) -> frozenset[str]:
     return next(filter(None, news), frozenset())
 
 
-def with_basis(version: Version, former: str, lines: Iterable[LogLine], is_turn_known: bool) -> Version:
+def with_basis(
+    version: Version, former: str, lines: Iterable[LogLine], is_turn_known: bool, patterns: Patterns = ()
+) -> Version:
+    """What it quotes of the session is redacted. `patterns` are the operator's own for secrets."""
+    secrets, remaining = SessionSecrets(patterns), iter(lines)
+    found = _with_basis(version, former, map(secrets.note, remaining), is_turn_known)
+    if (found.prompt, found.tool) == (version.prompt, version.tool):
+        return found
+    for line in remaining:
+        secrets.note(line)
+    return found._replace(prompt=secrets.redacted(found.prompt), tool=secrets.redacted(found.tool))
+
+
+def _with_basis(version: Version, former: str, lines: Iterable[LogLine], is_turn_known: bool) -> Version:
     """Without a known turn, the whole session is read, and to find nothing there proves nothing."""
     assert version.place and version.text
     wanted = _new_words(version.text, former)
@@ -39,7 +54,9 @@ def with_basis(version: Version, former: str, lines: Iterable[LogLine], is_turn_
             said, output = (line, output) if line.role == "person" else (said, output or line)
     if said and not is_turn_known:
         return version._replace(
-            basis="person", prompt=said.text, place=version.place._replace(position=said.position)
+            basis="person",
+            prompt=said.text[:_LONGEST_READ],
+            place=version.place._replace(position=said.position),
         )
     if said or output:
         return (

@@ -1,11 +1,11 @@
 """Reading one log into the index, from where it was left."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from reclaw_tui.capture.prompts import kept_prompt
+from reclaw_tui.capture.session_secrets import SessionSecrets
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.traces import Log, LogLine, Shown, Written
 from reclaw_tui.recall.trace_index import Revision, TraceIndex
@@ -13,8 +13,8 @@ from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.rows import ACCEPTED
 from reclaw_tui.review.tracing.revisions import revisions
+from reclaw_tui.signals.rules import Patterns
 from reclaw_tui.text.safe import well_formed
-from reclaw_tui.text.secrets import redact
 from reclaw_tui.text.statements import words_in, words_of_file
 
 # In lines, and in characters: how much is read between two pauses.
@@ -25,7 +25,7 @@ _REMEMBERED = 64
 class Indexing:
     """For one pass over the logs, during which the entries are taken not to change."""
 
-    def __init__(self, index: TraceIndex, entries: EntryIndex, secrets: Sequence[re.Pattern[str]]) -> None:
+    def __init__(self, index: TraceIndex, entries: EntryIndex, secrets: Patterns) -> None:
         self._index, self._entries, self._secrets = index, entries, secrets
         self._stores: dict[Path, list[DocumentStore]] = {}
         for store in entries.document_stores.values():
@@ -44,24 +44,29 @@ class Indexing:
         return None
 
     def read(self, source: str, log: Log, start: int, lines: Iterable[LogLine]) -> Iterator[None]:
-        """Each turn is written whole or not at all, so two processes may index at once."""
-        number, turn = self._index.open(source, log), _Turn(start)
+        """All is written at the end, once its secrets are known. Two processes may index at once."""
+        turns, secrets, size = [_Turn(start)], SessionSecrets(self._secrets), 0
         # What this session last saw of each file, for a write that does not say what it replaced.
         seen: dict[str, str] = {}
-        ended: list[_Turn] = []
-        size, cleared = 0, start
         for count, line in enumerate(lines, 1):
             if line.role == "person" or line.begins:
-                if turn.has_begun:
-                    ended.append(turn)
-                    turn = _Turn(line.position)
-                turn.begin(line)
-            self._take(line, turn, seen)
+                if turns[-1].has_begun:
+                    if not turns[-1].is_evidence:
+                        turns.pop()
+                    turns.append(_Turn(line.position))
+                turns[-1].begin(line)
+            secrets.note(line)
+            self._take(line, turns[-1], seen)
             if (size := size + len(line.text)) > _CHARACTERS or count % _LINES == 0:
-                self._write(source, log._replace(version=""), number, ended, cleared, turn.start)
-                ended, size, cleared = [], 0, turn.start
+                size = 0
                 yield
-        self._write(source, log, number, [*ended, turn], cleared, turn.start, is_last=True)
+        with self._index.cache.writing():
+            number = self._index.open(source, log)
+            self._index.clear(number, start)
+            for turn in (turn for turn in turns if turn.is_evidence):
+                self._write(source, log, number, turn, secrets)
+            # Later turns may repeat a secret, and only reading all again tells what it is.
+            self._index.reach(number, log, 0 if secrets.has_any else turns[-1].start)
 
     def _take(self, line: LogLine, turn: "_Turn", seen: dict[str, str]) -> None:
         for shown in line.shown:
@@ -78,38 +83,22 @@ class Indexing:
                 seen.pop(written.path, None)
             turn.writes += ((line.position, line.at, *found) for found in self._revised(written))
 
-    def _revised(self, written: Written) -> Iterator[tuple[str, str, str, str, bool]]:
+    def _revised(self, written: Written) -> Iterator[tuple[str, str, Revision]]:
         found = self._locate(written.path)
         assert found
-        for one in revisions(
-            *found, written.before if written.whole else written.before or "", written.after
-        ):
-            text, former = (well_formed(redact(text, self._secrets)) for text in one[:2])
-            yield found[0].key, found[1], text, former, one.sure
+        before = written.before if written.whole else written.before or ""
+        return ((found[0].key, found[1], one) for one in revisions(*found, before, written.after))
 
-    def _write(
-        self,
-        source: str,
-        log: Log,
-        number: int,
-        turns: list["_Turn"],
-        start: int,
-        resume: int,
-        is_last: bool = False,
-    ) -> None:
-        with self._index.cache.writing():
-            self._index.clear(number, start, *[resume] * (not is_last))
-            for turn in (turn for turn in turns if turn.writes or turn.shown_by):
-                prompt = kept_prompt(turn.prompt, self._secrets)
-                for position, at, folder, path, text, former, sure in turn.writes:
-                    self._index.add_write(
-                        (number, position, at, prompt), folder, path, Revision(text, former, sure)
-                    )
-                if line := turn.shown_by:
-                    by, session = (line.tool, line.session) if line.alone else (source, log.session)
-                    row = (number, line.position, line.at or turn.at, by, session, prompt)
-                    self._index.add_recall(row, turn.given, line.text)
-            self._index.reach(number, log, resume)
+    def _write(self, source: str, log: Log, number: int, turn: "_Turn", secrets: SessionSecrets) -> None:
+        prompt = kept_prompt(secrets.redacted(turn.prompt), self._secrets)
+        for position, at, folder, path, one in turn.writes:
+            text, former = (well_formed(secrets.redacted(text)) for text in one[:2])
+            revision = Revision(text, former, one.sure)
+            self._index.add_write((number, position, at, prompt), folder, path, revision)
+        if line := turn.shown_by:
+            by, session = (line.tool, line.session) if line.alone else (source, log.session)
+            row = (number, line.position, line.at or turn.at, by, session, prompt)
+            self._index.add_recall(row, turn.given, line.text)
 
     def _given(self, shown: Shown, at: float) -> dict[str, str]:
         """By the id of each item, what holds it."""
@@ -158,9 +147,13 @@ class _Turn:
 
     def __init__(self, start: int) -> None:
         self.start, self.at, self.prompt, self.has_begun = start, 0.0, "", False
-        self.writes: list[tuple[int, float, str, str, str, str, bool]] = []
+        self.writes: list[tuple[int, float, str, str, Revision]] = []
         self.given: dict[str, str] = {}
         self.shown_by: LogLine | None = None
+
+    @property
+    def is_evidence(self) -> bool:
+        return bool(self.writes or self.shown_by)
 
     def begin(self, line: LogLine) -> None:
         prompt = line.text if line.role == "person" else line.prompt

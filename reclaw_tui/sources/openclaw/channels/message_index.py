@@ -30,6 +30,8 @@ _AT_ONCE = 50
 _LONGEST = 8000
 _AROUND = 3
 
+Redact = Callable[[str], str]
+
 
 class Said(NamedTuple):
     """One message, redacted."""
@@ -58,10 +60,9 @@ def name_of(session: Session) -> str:
 class MessageIndex:
     """Opened on first use, and again after `close`. Where it cannot write, it lives in memory."""
 
-    def __init__(self, path: Path | None, rules: str, redact: Callable[[str], str]) -> None:
+    def __init__(self, path: Path | None, rules: str) -> None:
         self._path = path
         self._signature = f"{_FORMAT} {rules}"
-        self._redact = redact
         self._connection: Spilling | None = None
 
     def close(self) -> None:
@@ -123,20 +124,22 @@ class MessageIndex:
         db.run(f"DELETE FROM words WHERE rowid IN (SELECT doc {rest})", [name, position])
         db.run(f"DELETE {rest}", [name, position])
 
-    def update(self, session: Session, messages: Iterable[Message]) -> Iterator[None]:
+    def update(self, session: Session, messages: Iterable[Message], redact: Redact) -> Iterator[None]:
         """In short steps. The messages that it holds already are not worked on again."""
         name, start = name_of(session), 0
         remaining = iter(messages)
         while batch := list(islice(remaining, _AT_ONCE)):
             with self._database() as db:
                 db.run("INSERT OR REPLACE INTO sessions VALUES (?, NULL)", [name])
-                start = self._store(db, session, start, [m for m in batch if m.is_conversation])
+                start = self._store(db, session, start, [m for m in batch if m.is_conversation], redact)
             yield
         with self._database() as db:
             self._cut(db, name, start)
             db.run("INSERT OR REPLACE INTO sessions VALUES (?, ?)", [name, session.version])
 
-    def _store(self, db: Spilling, session: Session, start: int, batch: Sequence[Message]) -> int:
+    def _store(
+        self, db: Spilling, session: Session, start: int, batch: Sequence[Message], redact: Redact
+    ) -> int:
         name, key = name_of(session), session.full_key
         sql = (
             "SELECT position, id FROM messages WHERE session = ? AND position >= ? ORDER BY position LIMIT ?"
@@ -150,7 +153,7 @@ class MessageIndex:
             if position in held:
                 self._cut(db, name, position)
                 held.clear()
-            text = self._redact(message.text[: _LONGEST * 2])[:_LONGEST]
+            text = redact(message.text[: _LONGEST * 2])[:_LONGEST]
             where = (session.agent, message.channel, session.label)
             said = Said(
                 message_id, name, position, message.time, *where, message.who, message.role, text, key

@@ -1,7 +1,8 @@
 """What was said on the channels, searched in the transcripts themselves."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property, partial
+from functools import cached_property
+from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar
 
@@ -52,12 +53,10 @@ class Channels(Source):
 
     @cached_property
     def index(self) -> MessageIndex:
-        from reclaw_tui.capture.sync.credentials import redact_chat
-
         cache, patterns = self.queues.cache, self.queues.flagger.rules.secret
         path = cache.path.with_name("channels.sqlite") if cache.path else None
         signature = f"{cache.get('signature')} {[pattern.pattern for pattern in patterns]!a}"
-        return MessageIndex(path, signature, partial(redact_chat, extra=patterns))
+        return MessageIndex(path, signature)
 
     @cached_property
     def _transcripts(self) -> "Transcripts":
@@ -83,10 +82,23 @@ class Channels(Source):
             index.drop(name)
             yield Progress("Reading the channels", 0, len(known))
         for done, session in enumerate(changed):
-            for _ in index.update(session, self._transcripts.messages(session)):
+            for _ in self._read(session):
                 yield Progress("Reading the channels", done, len(changed))
         if changed:
             yield Progress("Reading the channels", len(changed), len(changed))
+
+    def _read(self, session: Session) -> Iterator[None]:
+        from reclaw_tui.capture.session_secrets import SessionSecrets
+        from reclaw_tui.capture.sync.credentials import redact_chat
+        from reclaw_tui.sources.openclaw.channels.log_lines import log_lines
+
+        patterns, messages = self.queues.flagger.rules.secret, list(self._transcripts.messages(session))
+        secrets = SessionSecrets(patterns, log_lines(messages, Path()))
+
+        def redact(text: str) -> str:
+            return redact_chat(secrets.redacted(text) if secrets.has_any else text, patterns)
+
+        return self.index.update(session, messages, redact)
 
     def search(self, search: Search) -> list[Hit]:
         index, query, limit = self.index, search.text, search.limit
