@@ -50,6 +50,10 @@ def ids_argument(command: F) -> F:
     return click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=_complete)(command)
 
 
+def optional_ids_argument(command: F) -> F:
+    return click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=_complete)(command)
+
+
 def id_argument(command: F) -> F:
     return click.argument("name", metavar="ID", shell_complete=_complete)(command)
 

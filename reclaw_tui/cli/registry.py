@@ -5,6 +5,7 @@ SECTIONS = {
         "queue": ("review.listing:queue", "List what is waiting."),
         "status": ("review.status:status", "Count what is waiting, in one line."),
         "show": ("review.listing:show", "Show one item in full."),
+        "diff": ("review.past:diff", "Show what has changed in the agents' files."),
         "accept": ("review.deciding:accept", "Keep changes, or accept drafts into memory."),
         "reject": ("review.deciding:reject", "Revert changes, or reject drafts or procedures."),
         "defer": ("review.deciding:defer", "Hide items until later."),
@@ -15,6 +16,7 @@ SECTIONS = {
         "reopen": ("review.deciding:reopen", "Put decided or deferred items back in their queue."),
         "undo": ("review.deciding:undo", "Take back a decision."),
         "redo": ("review.deciding:redo", "Bring back an undone decision."),
+        "rewind": ("review.past:rewind", "Make the agents' files what they were at some time."),
         "log": ("review.listing:log", "List who decided what, when and why."),
     },
     "Triage": {
@@ -45,7 +47,7 @@ SECTIONS = {
         "capture": ("capture.notes:capture", "Make a draft of a note."),
         "session": ("capture.sessions:session", "Close an open session, or import past ones."),
         "import": ("capture.transfer:import_", "Load an export, or the plugin's old lessons."),
-        "export": ("capture.transfer:export", "Write the store as JSON Lines."),
+        "export": ("capture.transfer:export", "Write all memory as JSON Lines, as a backup."),
         "sync": ("capture.sync:sync", "Draft what was said on the channels."),
     },
     "Procedures": {
@@ -81,6 +83,7 @@ SECTIONS = {
 COMMANDS = {name: entry for commands in SECTIONS.values() for name, entry in commands.items()}
 EVERYDAY = (
     "queue",
+    "diff",
     "show",
     "accept",
     "reject",

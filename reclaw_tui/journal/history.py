@@ -148,8 +148,8 @@ class History:
         """The decisions about an item that still stand, newest first."""
         return self._entries(
             "JOIN reclaw_subjects t ON t.entry = e.id "
-            f"WHERE t.item = ? AND e.reverts IS NULL AND e.state NOT IN ('undone', 'final') AND {self._here()} "
-            "ORDER BY e.last_step DESC",
+            f"WHERE t.item = ? AND e.reverts IS NULL AND e.state NOT IN ('undone', 'final') "
+            f"AND {self._here()} ORDER BY e.last_step DESC",
             item,
         )
 

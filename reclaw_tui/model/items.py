@@ -114,6 +114,8 @@ class Branch:
     remark: str = ""
     # None if it has no rows under it.
     is_open: bool | None = None
+    # The store's key and the path of the file that it is in.
+    file: tuple[str, str] | None = None
 
 
 class Progress(NamedTuple):

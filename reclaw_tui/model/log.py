@@ -26,6 +26,7 @@ _PAST = {
     "triage": "Triaged",
     "mute": "Muted",
     "move": "Moved",
+    "rewind": "Rewound",
     "keep-one": "Kept one wording of",
     "import": "Imported",
     "scrub": "Scrubbed",

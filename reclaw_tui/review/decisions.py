@@ -172,7 +172,8 @@ class Decisions:
         """Decisions that no one row stands for, such as an import, as one undo step."""
 
         def perform(plan: Plan, step: Step) -> Decision:
-            return self._runner.settle(plan.decide(), step)
+            with self._journal.planning():
+                return self._runner.settle(plan.decide(), step)
 
         tasks = [Task(plan.id, plan.title, (), partial(perform, plan)) for plan in plans]
         return self._runner.job(Step(actor or self.actor, action, reason), tasks)

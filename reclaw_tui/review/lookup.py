@@ -32,7 +32,7 @@ def find(backend: Backend, typed: str, accepted: bool = False) -> Item:
         names = sorted(map(backend.queues.public_id, matches))
         raise Refused(f"{name} could be {listed(names[:6] + ['others'] * (len(names) > 6), 'or')}.")
     waiting = backend.queues.pending.get(matches[0].key)
-    return waiting._replace(members=matches[0].members or waiting.members) if waiting else matches[0]
+    return waiting or matches[0]
 
 
 def _named(backend: Backend, name: str) -> list[Item]:

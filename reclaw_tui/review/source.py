@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from reclaw_tui.journal.history import History
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.changes import Decision, RemoteChange
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.model.events import Event
+from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.traces import Log, LogLine
 from reclaw_tui.recall.scoring import Match
@@ -160,7 +162,8 @@ class Source(QueueOwner):
         """Every item, with its whole text."""
         among = self.listing()
         for row in among.rows:
-            yield self._related(row, among, *(["conflict"] if row.id in among.rivals else [])), row.text
+            found = {"conflict": row.id in among.rivals, UNCHECKED: row.id in among.failures}
+            yield self._related(row, among, *(flag for flag, holds in found.items() if holds)), row.text
 
     def count(self, before: float = inf) -> int:
         """How many of its items of memory are from before then, as far as is known without the network."""
@@ -228,6 +231,10 @@ class Source(QueueOwner):
     def may_give(self, item: Item) -> bool:
         """Whether it is long-term memory for an agent's tools, flags aside."""
         return not self.is_found
+
+    def is_for(self, item: Item, audience: Audience) -> bool:
+        """False where it belongs to another of OpenClaw's agents, or is private to other sessions."""
+        return True
 
     def move(self, project: str, folder: Path) -> Decision:
         """Give the memory of one project to the one in that folder."""

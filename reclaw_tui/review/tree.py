@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -149,28 +149,19 @@ class _Growing:
         for item in sorted(agent.stored, key=lambda item: _is_safe([item])):
             yield item._replace(branch=Branch((item,), 1, ""))
         for file in files:
-            leaves, state = (
-                sorted(agent.files[file], key=lambda leaf: leaf.place),
-                self._states.get(file, FileState()),
-            )
-            remarks = [state.fate, "in every prompt" * state.is_in_prompt]
-            if state.is_one_entry and len(leaves) == 1:
-                item = leaves[0].item
-                remarks = [
-                    _move_of(leaves[0]) or state.fate,
-                    "with its index line" * any(one.is_index_line for one in item.partners),
-                ]
-                yield _leaf(leaves[0], 1, file[1], ", ".join(filter(None, remarks)))
-                continue
-            under = partial(self._of_file, f"file:{file}", leaves)
+            rows = self._file_rows(file, sorted(agent.files[file], key=lambda leaf: leaf.place))
+            yield from (row._replace(branch=row.branch and replace(row.branch, file=file)) for row in rows)
+
+    def _file_rows(self, file: File, leaves: Sequence[_Leaf]) -> Iterator[Item]:
+        state, key = self._states.get(file, FileState()), f"file:{file}"
+        if state.is_one_entry and len(leaves) == 1:
+            has_line = any(one.is_index_line for one in leaves[0].item.partners)
+            remarks = _move_of(leaves[0]) or state.fate, "with its index line" * has_line
+            yield _leaf(leaves[0], 1, file[1], ", ".join(filter(None, remarks)))
+        else:
+            remark = ", ".join(filter(None, (state.fate, "in every prompt" * state.is_in_prompt)))
             yield from self._branch(
-                f"file:{file}",
-                _items(leaves),
-                1,
-                file[1],
-                ", ".join(filter(None, remarks)),
-                self._are_few,
-                under,
+                key, _items(leaves), 1, file[1], remark, self._are_few, partial(self._of_file, key, leaves)
             )
 
     def _of_file(self, key: str, leaves: Sequence[_Leaf]) -> Iterator[Item]:

@@ -40,10 +40,12 @@ class Loading:
     bad: dict[int, str] = field(default_factory=dict)
     errors: list[str] = field(default_factory=list)
     entry: int | None = None
+    # The ids of the plans that were carried out.
+    done: set[str] = field(default_factory=set)
     _planned: dict[str, Counter[str]] = field(default_factory=dict)
 
-    def load_export(self, lines: Sequence[Line]) -> Iterator[Progress]:
-        return self.load(lines, lambda: Intake(self.backend.stores).take)
+    def load_export(self, lines: Sequence[Line], last: Sequence[Plan] = ()) -> Iterator[Progress]:
+        return self.load(lines, lambda: Intake(self.backend.stores).take, last)
 
     def load(
         self,
@@ -61,6 +63,7 @@ class Loading:
         for progress in job.steps:
             yield Progress("Importing lines", len(lines) * progress.done // progress.total, len(lines))
         for done in job.outcome.done:
+            self.done.add(done.id)
             self.added += self._planned.get(done.id, Counter())
         # When the store itself fails, every later batch has the same error.
         causes: dict[str, str] = {}

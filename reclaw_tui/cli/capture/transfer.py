@@ -2,7 +2,8 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -15,14 +16,18 @@ from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progr
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.export_file import write_export
 from reclaw_tui.storage.json_lines import dump_line, lines_of
 from reclaw_tui.storage.totalreclaw.transfer import TYPES, export_entries
 from reclaw_tui.text.phrases import counted, listed
 from reclaw_tui.text.safe import well_formed
+from reclaw_tui.workflows.backup import FILE, FileImport, expecting, exported_files, files_among
 from reclaw_tui.workflows.lessons_import import import_lessons
 from reclaw_tui.workflows.transfer import Loading
 
+_WAITS = "What it lacks waits in Changes, where reverting takes it in, unless that is dangerous."
+_TYPES = (*TYPES, FILE)
 _NOUNS = {"archived": "archived row", "pair": "settled pair"}
 
 
@@ -46,7 +51,10 @@ def import_() -> None:
 @json_option
 @pass_invocation
 def import_file(invocation: Invocation, name: str, as_json: bool) -> None:
-    """Load an export, as one undo step. FILE may be - for standard input."""
+    """Load an export, as one undo step. FILE may be - for standard input.
+
+    An agent's file that is missing is made, under this user's home. What is flagged in it waits in Changes.
+    """
     require_writable(invocation)
     source = "stdin" if name == STDIN else name
     try:
@@ -55,9 +63,17 @@ def import_file(invocation: Invocation, name: str, as_json: bool) -> None:
         others = listed([other for other in import_.commands if other != "file"], "or")
         hint = f" A source is a file, or {others}." if name.isalpha() else ""
         raise Refused(f"Cannot import {source}: {error}.{hint}") from None
-    loading = Loading(_importing_backend(invocation), well_formed(Path(source).name))
-    with_progress(loading.load_export(lines))
-    _report(loading, source, as_json)
+    files = files_among(lines)
+    backend = _importing_backend(invocation, expecting(invocation.places, files.values()))
+    loading = Loading(backend, well_formed(Path(source).name))
+    of_files = FileImport(backend, loading.name, files)
+    with_progress(of_files.prepare())
+    with_progress(loading.load_export([line for line in lines if line.number not in files], of_files.plans))
+    loading.added[FILE] = of_files.created * (FILE in loading.done)
+    loading.present += of_files.present
+    loading.differing |= of_files.differing
+    loading.bad |= of_files.bad
+    _report(loading, source, as_json, files)
 
 
 @import_.command()
@@ -67,27 +83,27 @@ def lessons(invocation: Invocation, as_json: bool) -> None:
     """Load the plugin's old lessons.jsonl, each lesson only ever once."""
     require_writable(invocation)
     path = invocation.places.lessons.path
-    loading = Loading(_importing_backend(invocation), well_formed(path.name))
+    loading = Loading(_importing_backend(invocation, invocation.places), well_formed(path.name))
     with_progress(import_lessons(loading))
     _report(loading, str(path), as_json)
 
 
-def _importing_backend(invocation: Invocation) -> Backend:
+def _importing_backend(invocation: Invocation, places: Places) -> Backend:
     """It reads no queue, and keeps the index that the import builds even where the store is new."""
-    backend = Backend(invocation.places, invocation.settings, cache_folder=invocation.places.cache)
+    backend = Backend(places, invocation.settings, cache_folder=places.cache)
     click.get_current_context().call_on_close(backend.close)
     for notice in backend.recover():
         tell(notice)
     return backend
 
 
-def _report(loading: Loading, source: str, as_json: bool) -> None:
+def _report(loading: Loading, source: str, as_json: bool, files: Container[int] = ()) -> None:
     if as_json:
         print_json(
             {
                 "source": source,
                 "entry": loading.entry,
-                "added": {kind: loading.added[kind] for kind in TYPES},
+                "added": {kind: loading.added[kind] for kind in _TYPES},
                 "present": loading.present,
                 "ignored": loading.ignored,
                 "differing": [{"line": line, "id": name} for line, name in loading.differing.items()],
@@ -99,9 +115,14 @@ def _report(loading: Loading, source: str, as_json: bool) -> None:
         )
     else:
         present = f" It had {loading.present:,} already." if loading.present else ""
-        say(f"Imported {_amounts(loading.added)} from {source} into the store.{present}")
+        say(f"Imported {_amounts(loading.added)} from {source}.{present}")
     for line, name in loading.differing.items():
-        tell(f"{source}, line {line}: the store has a different {name}, and keeps it.")
+        said = (
+            f"{name} differs, and stays. {_WAITS}"
+            if line in files
+            else f"the store has a different {name}, and keeps it."
+        )
+        tell(f"{source}, line {line}: {said}")
     for line, cause in loading.bad.items():
         tell(f"reclaw: {source}, line {line}: {cause}.")
     for error in loading.errors:
@@ -112,13 +133,13 @@ def _report(loading: Loading, source: str, as_json: bool) -> None:
 
 def _amounts(counts: Counter[str]) -> str:
     return listed(
-        [counted(counts[kind], _NOUNS.get(kind, kind)) for kind in TYPES if counts[kind]] or ["nothing"]
+        [counted(counts[kind], _NOUNS.get(kind, kind)) for kind in _TYPES if counts[kind]] or ["nothing"]
     )
 
 
 @click.group(cls=FileByDefault, subcommand_metavar="[FILE]")
 def export() -> None:
-    """Write the records, summaries, drafts and archive as JSON Lines, to FILE or standard output."""
+    """Write all memory as JSON Lines, to FILE or standard output: agents' files, records and drafts."""
 
 
 @export.command("file")
@@ -135,7 +156,8 @@ def export_file(invocation: Invocation, name: str, force: bool, as_json: bool) -
     failed: dict[str, Unreadable] = {}
 
     def lines() -> Iterator[bytes]:
-        for entry in export_entries(backend.stores, failed.__setitem__):
+        fail = failed.__setitem__
+        for entry in chain(export_entries(backend.stores, fail), exported_files(backend, fail)):
             counts[entry["type"]] += 1
             yield dump_line(entry)
 
@@ -146,7 +168,9 @@ def export_file(invocation: Invocation, name: str, force: bool, as_json: bool) -
         write_export(Path(name).expanduser(), lines(), force=force)
         if as_json:
             left_out = [{"path": path, "error": str(error)} for path, error in failed.items()]
-            print_json({"path": name, "exported": {kind: counts[kind] for kind in TYPES}, "failed": left_out})
+            print_json(
+                {"path": name, "exported": {kind: counts[kind] for kind in _TYPES}, "failed": left_out}
+            )
         else:
             say(f"Exported {_amounts(counts)} to {name}.")
     for path, error in failed.items():

@@ -6,17 +6,19 @@ from collections.abc import Callable, Sequence
 import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
-from reclaw_tui.cli.items import id_argument, ids_argument
+from reclaw_tui.cli.items import id_argument, ids_argument, optional_ids_argument
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
 from reclaw_tui.model.clock import parse_until
 from reclaw_tui.model.errors import NeedsConsent, NeedsForce, Refused, UsageError
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.arrivals import arrival_key
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.outcome import Failed, Job, Outcome
+from reclaw_tui.workflows.past.choosing import changes_of, files_named
 
 reason_option = click.option("--reason", default="", help="Why, for the log.")
 force_option = click.option(
@@ -26,6 +28,14 @@ force_option = click.option(
 )
 group_option = click.option(
     "--group", "grouped", is_flag=True, help="Cover the rest of each one's group too."
+)
+file_option = click.option(
+    "--file",
+    "paths",
+    multiple=True,
+    metavar="PATH",
+    type=click.Path(),
+    help="All the changes of a file or a folder. It may be repeated.",
 )
 _ENTRY = click.IntRange(min=1, max=2**62)
 
@@ -108,15 +118,27 @@ def decide(
     options: Options,
     as_json: bool,
     grouped: bool = False,
+    paths: Sequence[str] = (),
 ) -> None:
+    if not (ids or paths):
+        raise click.UsageError("Missing argument 'ID...', or --file.")
     backend = invocation.backend
     items: dict[str, Item] = {}
     unknown = []
+    for path in paths:
+        try:
+            if not (changes := changes_of(backend, files_named(backend, [path]))):
+                raise Refused("No change to it waits.")
+            items |= {item.key: item for item in changes}
+        except Refused as error:
+            unknown.append(Failed(path, path, error))
     for name in ids:
         try:
             item = find(backend, name, accepted=action in ("forget", "restore", "revalidate", "tidy"))
             if action in ("accept", "reject", "defer", "reopen"):
-                item = backend.queues.pending.get(arrival_key(item.key)) or item
+                # A change that has no row of its own stands for the one that it goes with.
+                lead = backend.queues.entries.waiting.leads.get(item.id)
+                item = backend.queues.pending.get(key_of(lead) if lead else arrival_key(item.key)) or item
             if grouped and (best := backend.queues.pending.leader(item)):
                 item = best._replace(copies=1)
             items[item.key] = item
@@ -135,7 +157,8 @@ def decide(
 
 
 @click.command()
-@ids_argument
+@optional_ids_argument
+@file_option
 @click.option("--without", multiple=True, metavar="RECORD", help="Leave out a session's linked record.")
 @force_option
 @click.option(
@@ -151,6 +174,7 @@ def decide(
 def accept(
     invocation: Invocation,
     ids: Sequence[str],
+    paths: Sequence[str],
     without: Sequence[str],
     force: bool,
     replacing: bool,
@@ -164,18 +188,26 @@ def accept(
     A procedure is promoted, and an open session closed first.
     """
     options = Options(reason, force, keep_secret, replacing, without=frozenset(without))
-    decide(invocation, "accept", ids, options, as_json, grouped)
+    decide(invocation, "accept", ids, options, as_json, grouped, paths)
 
 
 @click.command()
-@ids_argument
+@optional_ids_argument
+@file_option
 @group_option
 @reason_option
 @json_option
 @pass_invocation
-def reject(invocation: Invocation, ids: Sequence[str], grouped: bool, reason: str, as_json: bool) -> None:
+def reject(
+    invocation: Invocation,
+    ids: Sequence[str],
+    paths: Sequence[str],
+    grouped: bool,
+    reason: str,
+    as_json: bool,
+) -> None:
     """Revert changes, or reject drafts or procedures, which are then not made again."""
-    decide(invocation, "reject", ids, Options(reason), as_json, grouped)
+    decide(invocation, "reject", ids, Options(reason), as_json, grouped, paths)
 
 
 @click.command()

@@ -6,7 +6,7 @@ from reclaw_tui.model.changes import Change, Decision
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.entries import Entry
 from reclaw_tui.model.errors import NeedsForce, Refused
-from reclaw_tui.model.flags import DANGEROUS, GUARDED
+from reclaw_tui.model.flags import DANGEROUS, GUARDED, UNCHECKED
 from reclaw_tui.model.items import ADDED, EDITED, REMOVED, Item
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.review.entries.difference import NEW
@@ -155,6 +155,8 @@ class EntryActions:
             )
             answered = {"secret"} if options.keep_secret else set()
             reasons = {one.flag: one.reason for one in concerns if one.flag in DANGEROUS - answered}
+            if UNCHECKED in item.flags:
+                reasons.setdefault(UNCHECKED, "A rule failed on it")
             if reasons := reasons | self._queues.forgotten.reasons(item):
                 raise NeedsForce(quoted(item.title), reasons)
         note = "" if row.is_present else "It stays gone, and can still be restored." * (row.role != "heading")

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from reclaw_tui.model.clock import DAY, now
 from reclaw_tui.model.entries import Entry, PromptUse, Role
-from reclaw_tui.model.flags import DANGEROUS, HINTS
+from reclaw_tui.model.flags import DANGEROUS, HINTS, UNCHECKED
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import ADDED, CHANGES, REMOVED
 from reclaw_tui.model.statements import APART, PROJECT, Origin
 from reclaw_tui.review.entries.difference import NEW, OLD, Change
@@ -156,9 +157,13 @@ class Rows:
         # The memory of a project that is gone is decided by the folder, so that flag prevents no fold.
         folds = change is not None and change.kind == ADDED and remarked <= {"orphaned"}
         is_statement = entry.role is Role.STATEMENT and not judge.introduces(place)
-        is_compared = is_statement and not entry.shape and HINTS.union(remarked).issuperset(flags)
         scope = PROJECT + entry.project if entry.project else self._store.scope
-        shape = self._shape(scope, entry.text) if entry.role.is_content else ""
+        shape, is_standing = "", False
+        with Guard() as guard:
+            shape = self._shape(scope, entry.text) if entry.role.is_content else ""
+            is_standing = not (document.day and is_reading(entry.text))
+        flags = in_order({*flags, UNCHECKED}) if guard.failure else flags
+        is_compared = is_statement and not entry.shape and HINTS.union(remarked).issuperset(flags)
         if entry.shape and shape:
             group = log_key(CHANGES, shape)
         else:
@@ -188,7 +193,7 @@ class Rows:
             cut=entry.start < cut.stop and entry.end > cut.start,
             origin=self._origin(entry) if is_compared else "",
             shape=shape,
-            standing=not (document.day and is_reading(entry.text)),
+            standing=is_standing,
             dated=bool(stated) and not document.loaded,
             version=digest_of(digest, "" if entry.parent is None else current.ids[entry.parent]),
             project=entry.project or self._store.project,
@@ -215,6 +220,9 @@ class Rows:
 
     def _absent(self, gone: Departed) -> EntryRow:
         digest, flags = self._flags.own(tuple(gone.lines.split("\n")), gone.words, Role(gone.role))
+        shape = ""
+        with Guard():
+            shape = self._shape(self._store.scope, gone.words)
         return self._blank._replace(
             id=gone.id,
             role=gone.role,
@@ -227,7 +235,7 @@ class Rows:
             flags=flags,
             created=gone.at,
             changed_at=gone.at,
-            shape=self._shape(self._store.scope, gone.words),
+            shape=shape,
             version=digest_of(digest, None),
             about=gone.about,
         )

@@ -8,11 +8,13 @@ from reclaw_tui.model.clock import now
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.entries import PromptUse, Role
 from reclaw_tui.model.errors import LeftAlone, NeedsConsent, Refused
+from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.items import REMOVED, Item
 from reclaw_tui.model.statements import APART
 from reclaw_tui.recall import fts, ranking
 from reclaw_tui.review.entries.diff import Gutter, diff_lines, in_place
 from reclaw_tui.review.entries.flags import concerns_of
+from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
 from reclaw_tui.review.entries.tracker import Tracked
 from reclaw_tui.review.evidence import where
@@ -52,6 +54,10 @@ class Details:
         if row := self._index.table.get(name):
             reasons += ((flag, reason) for flag, reason in _BY_PLACE.items() if flag in row.flags.split())
             reasons += (("broken-link", f"There is no {path}") for path in self._index.broken_links(row))
+        if UNCHECKED in flags and all(one.flag != UNCHECKED for one in found):
+            reasons.append(
+                (UNCHECKED, self._queues.statements.failure_of(key_of(name)) or "A rule failed on it")
+            )
         return [one for one in (*found, *(Concern(*pair) for pair in reasons)) if one.flag in flags]
 
     def diff(self, items: Sequence[Item], *, alone: bool = False) -> list[Block]:

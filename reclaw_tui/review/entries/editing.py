@@ -3,7 +3,7 @@
 Keeping changes only the reviewed text, and reverting only the file. An edit of our own changes both alike.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 
 from reclaw_tui.model.changes import FileChange, Rewrite, TextChange
 from reclaw_tui.model.clock import now
@@ -11,6 +11,7 @@ from reclaw_tui.model.entries import Entry, Lines, Role
 from reclaw_tui.model.errors import LeftAlone, Refused, Stale
 from reclaw_tui.model.limits import too_large
 from reclaw_tui.model.texts import Block, Text
+from reclaw_tui.review.entries.alignment import words_key
 from reclaw_tui.review.entries.difference import NEW, OLD, Change, Difference
 from reclaw_tui.review.entries.form import Form, Piece, piece_of
 from reclaw_tui.review.entries.parsed import Parsed
@@ -116,6 +117,7 @@ class FileEdit:
         self._steps: list[Callable[[Rewording], None]] = []
         self._returning: list[str] = []
         self._whole: Parsed | None = None
+        self._waiting: set[str] = set()
 
     def entry(self, name: str) -> Entry:
         return self.tracked.current.entries[self.tracked.current.places[name]]
@@ -143,12 +145,18 @@ class FileEdit:
         """What has departed, under its own headings, which come back too if they have left."""
         self._returning.append(name)
 
-    def become(self, data: bytes | None, like: Sequence[Parsed] = ()) -> None:
-        """`like` are earlier texts, whose entries it may have again."""
+    def become(self, data: bytes | None, like: Sequence[Parsed], waits: Callable[[Entry], bool]) -> None:
+        """`like` are earlier texts, whose entries it may have again. What `waits` stays unreviewed."""
         tracked = self.tracked
-        self._whole = tracked.form.identified(
-            data, [tracked.current, *like, tracked.reviewed], Block("", "", now())
-        )
+        gone = {words_key(one.words, one.role): name for name, one in tracked.departed.items()}
+        earlier = [*like, tracked.current, tracked.reviewed]
+        self._whole = whole = tracked.form.identified(data, earlier, Block("", "", now()), gone)
+        known = {*tracked.reviewed.wordings}
+        self._waiting = {
+            whole.ids[n]
+            for n, entry in enumerate(whole.entries)
+            if whole.wordings[n] not in known and waits(entry)
+        }
 
     def _with_returned(self, text: Parsed) -> Parsed:
         form, departed = self.tracked.form, self.tracked.departed
@@ -178,19 +186,22 @@ class FileEdit:
         for step in self._steps:
             step(rewording)
         if (after := rewording.result()) is not before:
-            form.store.require_room(before.content, after.content)
-            reviewed = vouched(form, reviewed, before, after)
+            if not self._whole:
+                form.store.require_room(before.content, after.content)
+            reviewed = vouched(form, reviewed, before, after, self._waiting)
         yield text_change(tracked, after, reviewed)
         if after.content.data != tracked.current.content.data:
             yield from form.store.accompanying(tracked.current.content, after.content)
 
 
-def vouched(form: Form, reviewed: Parsed, before: Parsed, after: Parsed) -> Parsed:
+def vouched(
+    form: Form, reviewed: Parsed, before: Parsed, after: Parsed, but: Set[str] = frozenset()
+) -> Parsed:
     """The reviewed text, once we have made one text of the other."""
-    if reviewed.exists == before.exists and reviewed.wordings == before.wordings:
+    if not but and reviewed.exists == before.exists and reviewed.wordings == before.wordings:
         return after
     ours = Difference(form, before, after).differing
-    result = Difference(form, reviewed, after).with_entries(OLD, (*ours[OLD], *ours[NEW]))
+    result = Difference(form, reviewed, after).with_entries(OLD, {*ours[OLD], *ours[NEW]} - but)
     return after if result.wordings == after.wordings else result
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from reclaw_tui.model.entries import Content, Document, Entry, Role
-from reclaw_tui.model.flags import DANGEROUS
+from reclaw_tui.model.flags import DANGEROUS, UNCHECKED
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.review.flagging import Concern, Flagger, flags_of, in_order
 from reclaw_tui.signals.moments import is_momentary
 from reclaw_tui.storage.folder import version_of
@@ -60,6 +61,8 @@ class ContentFlags:
         self._parents = {entry.parent for entry in content.entries}
         self._logs = {entry.heading for entry in content.entries if entry.shape}
         self._known: dict[int, tuple[str, ...]] = {}
+        # By its place, why an entry is unchecked.
+        self.failures: dict[int, str] = {}
         self._repeats: set[int] = set()
         said = set()
         for place, entry in enumerate(content.entries):
@@ -89,7 +92,10 @@ class ContentFlags:
 
     def of(self, place: int) -> tuple[str, ...]:
         if place not in self._known:
-            self._known[place] = self._of(place)
+            with Guard() as guard:
+                self._known[place] = self._of(place)
+            if guard.failure:
+                self._known[place], self.failures[place] = (UNCHECKED,), guard.failure
         return self._known[place]
 
     def _of(self, place: int) -> tuple[str, ...]:

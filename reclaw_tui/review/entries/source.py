@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 from math import inf
+from pathlib import Path
 
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.entries import Role
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall import ranking
@@ -15,7 +17,7 @@ from reclaw_tui.review.entries.ids import PREFIX, key_of, name_in
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, EntryRow
 from reclaw_tui.review.source import Findings, Hit, Search, Source, Trust
-from reclaw_tui.storage.discovery.places import Place
+from reclaw_tui.storage.discovery.places import Place, expand
 from reclaw_tui.text.phrases import first_few
 from reclaw_tui.text.safe import shorten
 
@@ -35,6 +37,16 @@ class DocumentSource(Source):
     def _folders(self) -> dict[str, DocumentStore]:
         return {store.key: store for store in self.document_stores}
 
+    def stores_for(self, agent: str, root: str, project: str) -> list[DocumentStore]:
+        """Where this host keeps the memory that an export has from there."""
+        return [store for store in self.document_stores if store.root == expand(root, Path.home())]
+
+    def adopt(self, store: DocumentStore) -> None:
+        """One that was found since the start."""
+        self.stores.writers[store.key] = store.folder
+        self._folders[store.key] = store
+        self.queues.entries.add(store)
+
     def places(self) -> list[tuple[str, Place]]:
         return [(self.name, Place(store.root, store.why)) for store in self.document_stores]
 
@@ -43,6 +55,9 @@ class DocumentSource(Source):
 
     def with_flags(self, item: Item) -> Item:
         return item
+
+    def is_for(self, item: Item, audience: Audience) -> bool:
+        return self._index.table.is_for(item.id, audience)
 
     def pair_of(self, first: Item, second: Item) -> Item | None:
         pairs = (

@@ -14,6 +14,7 @@ from reclaw_tui.review.entries.ids import KIND as ENTRY
 from reclaw_tui.review.tracing.basis import with_basis
 from reclaw_tui.review.tracing.entry_versions import EntryVersions
 from reclaw_tui.review.tracing.item_versions import item_versions
+from reclaw_tui.review.tracing.kept import with_kept
 
 # A session that began further from the time that is sought is another.
 _SAME_SESSION = 6 * 3600
@@ -60,6 +61,7 @@ def blame(backend: Backend, item: Item) -> Blame:
         versions[0] = _from(backend, item, versions[0], origin)
     formers = ["", *(one.text or "" for one in versions)]
     versions = [_with_basis(backend, *pair) for pair in zip(versions, formers, strict=False)]
+    versions = with_kept(backend.stores.history, item.id, versions)
     return Blame(item, versions, traces.recalls(item=item.id), traces.use_of(item))
 
 
@@ -98,7 +100,7 @@ def _with_basis(backend: Backend, version: Version, former: str) -> Version:
     traces, is_turn_known = backend.traces, version.place.position >= 0
     key = wording(ascii((version.place, version.text, former)))
     if (kept := traces.index.cache.get(key)) is None:
-        found = with_basis(version, former, traces.lines(version.place), is_turn_known)
+        found = with_basis(version, former, traces.lines(version.place), is_turn_known, backend.rules.secret)
         prompt = found.prompt if is_turn_known else kept_prompt(found.prompt, backend.rules.secret)
         tool = kept_prompt(found.tool, backend.rules.secret)
         traces.index.cache.set(key, kept := json.dumps([found.basis, tool, prompt, (found.place or [0])[-1]]))

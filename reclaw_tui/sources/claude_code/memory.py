@@ -106,7 +106,7 @@ class Memory(FoundStore):
         if not any(map(str.strip, topic.file)):
             return Content(path, data, topic.file, ())
         found = (
-            ("conflict", topic.contradiction()),
+            topic.remark(),
             ("unindexed", _UNINDEXED if index and not (index_line or index.names(path)) else ""),
         )
         remarks = (*(remark for remark in found if remark[1]), *self._remarks())

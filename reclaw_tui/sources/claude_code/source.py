@@ -38,7 +38,7 @@ class ClaudeCode(FoundSource):
             yield from (self._memory(*pair) for pair in found.items() if well_formed(pair[0]) == pair[0])
             folders = [one.folder for one in found.values() if one.folder.startswith("/") and not one.is_gone]
         for folder in dict.fromkeys(folders):
-            yield from self._of_project(folder)
+            yield from self.of_project(folder)
         if self.found.why != IN_WORKSPACES:
             yield from self._of_settings(self.home, None)
             yield Instructions(self.name, f"{self.key}/instructions", self.home, (_OWN,), "rules/")
@@ -48,7 +48,7 @@ class ClaudeCode(FoundSource):
         memory.is_movable = True
         return memory
 
-    def _of_project(self, folder: str) -> Iterator[DocumentStore]:
+    def of_project(self, folder: str) -> Iterator[DocumentStore]:
         root, key = Path(folder), f"{self.name}/{name_for(folder)}/instructions"
         names, rules = [_OWN, "CLAUDE.local.md"], ""
         # Of a session in the home folder, `.claude` is the user's own.
@@ -75,6 +75,13 @@ class ClaudeCode(FoundSource):
             memory = Memory(f"{self.name}/{key_of(root)}", root, project)
             memory.subagent = root.name * (root in subagents)
             yield memory
+
+    def stores_for(self, agent: str, root: str, project: str) -> list[DocumentStore]:
+        """A project's memory is filed under that project's path, which is another here."""
+        if project and root.startswith("./projects/"):
+            self.open([memory := self._memory(slug_of(Path(project)), Project(project))])
+            return [store for store in self._of_projects() if store.root == memory.root]
+        return super().stores_for(agent, root, project)
 
     def _of_projects(self) -> list[Memory]:
         return [store for store in self.document_stores if isinstance(store, Memory) and store.is_movable]

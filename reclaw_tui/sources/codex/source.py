@@ -34,9 +34,7 @@ class Codex(FoundSource):
     def find_stores(self) -> Iterator[DocumentStore]:
         config = self._config()
         for project in self._projects(config):
-            yield shared_instructions(self.name, project)
-            key = f"{self.key}/{name_for(project)}"
-            yield Instructions(self.name, key, Path(project), (_OVERRIDE,), project=project)
+            yield from self.of_project(project)
         yield Instructions(self.name, f"{self.key}/instructions", self.home, (AGENTS, _OVERRIDE))
         memories = table(config, "memories")
         used = (
@@ -47,6 +45,12 @@ class Codex(FoundSource):
         for root in (root for root in _ROOTS.values() if root in self.folders_in(self.home)):
             unused = "config.toml turns memories off" if is_off else f"Codex reads {used}" * (root != used)
             yield Memory(f"{self.key}/{root}", self.home / root, unused, self._redacted)
+
+    def of_project(self, folder: str) -> Iterator[DocumentStore]:
+        yield shared_instructions(self.name, folder)
+        yield Instructions(
+            self.name, f"{self.key}/{name_for(folder)}", Path(folder), (_OVERRIDE,), project=folder
+        )
 
     def logs(self) -> Iterator[Log]:
         return rollouts.logs_in(self.home)

@@ -45,11 +45,15 @@ class Gemini(FoundSource):
         """Under the macOS sandbox, its projects are in the second."""
         return self.home / "tmp", self.home.parent / ".cache" / ".gemini" / "tmp"
 
-    def find_stores(self) -> Iterator[DocumentStore]:
+    def _names(self) -> tuple[str, ...]:
+        """Of its instruction files."""
         named = table(self.read_settings(self.home / "settings.json"), "context").get("fileName")
         given = (name for name in (named if isinstance(named, list) else [named]) if isinstance(name, str))
-        names = tuple(name for name in given if name.endswith(".md") and "/" not in name and is_path(name))
-        names = names or (_OWN,)
+        return tuple(
+            name for name in given if name.endswith(".md") and "/" not in name and is_path(name)
+        ) or (_OWN,)
+
+    def find_stores(self) -> Iterator[DocumentStore]:
         for folder, project in self._projects():
             yield Memory(
                 f"{self.key}/{name_for(str(folder.relative_to(self.home.parent)))}",
@@ -57,15 +61,16 @@ class Gemini(FoundSource):
                 project,
             )
             if project.startswith("/") and Path(project) != self.home:
-                own = tuple(name for name in names if name != AGENTS)
-                yield Instructions(
-                    self.name, f"{self.key}/{name_for(project)}", Path(project), own, project=project
-                )
-                if AGENTS in names or Path(project, _OWN).resolve().name == AGENTS:
-                    yield shared_instructions(self.name, project)
+                yield from self.of_project(project)
         yield Instructions(
-            self.name, f"{self.key}/instructions", self.home, tuple(dict.fromkeys((_OWN, *names)))
+            self.name, f"{self.key}/instructions", self.home, tuple(dict.fromkeys((_OWN, *self._names())))
         )
+
+    def of_project(self, folder: str) -> Iterator[DocumentStore]:
+        own = tuple(name for name in self._names() if name != AGENTS)
+        yield Instructions(self.name, f"{self.key}/{name_for(folder)}", Path(folder), own, project=folder)
+        if AGENTS in self._names() or Path(folder, _OWN).resolve().name == AGENTS:
+            yield shared_instructions(self.name, folder)
 
     def _projects(self) -> Iterator[tuple[Path, str]]:
         """Each with the folder that it is for, or else with its slug."""

@@ -14,7 +14,7 @@ from reclaw_tui.review.source import Findings
 from reclaw_tui.sources.markdown.folder import MarkdownFolder
 from reclaw_tui.sources.markdown.store import MarkdownStore
 from reclaw_tui.storage import files
-from reclaw_tui.storage.discovery.places import Place, exists, key_of
+from reclaw_tui.storage.discovery.places import Place, exists, expand, key_of
 from reclaw_tui.storage.history.folders import Folders
 from reclaw_tui.storage.json_files import JsonObject, parse_object
 from reclaw_tui.storage.settings import Settings
@@ -91,8 +91,21 @@ class FoundSource(DocumentSource, ABC):
 
     def open(self, found: Iterable[DocumentStore]) -> None:
         for store in self._adopt(found):
-            self._folders[store.key] = store
-            self.queues.entries.add(store)
+            self.adopt(store)
+
+    def of_project(self, folder: str) -> Iterable[DocumentStore]:
+        """What it would keep for a project that it has not worked in yet."""
+        return ()
+
+    def stores_for(self, agent: str, root: str, project: str) -> list[DocumentStore]:
+        folder = self.home / root if root.startswith("./") else expand(root, Path.home())
+        if not any(store.root == folder for store in self._own):
+            for path in (folder, folder.parent):
+                self._once_in.setdefault(os.path.realpath(path.parent), set()).add(path.name)
+            self.open(self.find_stores())
+        if project and _may_be_project(Path(project)):
+            self.open(self.of_project(project))
+        return [store for store in self._own if store.root == folder]
 
     def discover(self) -> Iterator[Progress]:
         if self._layout != (stamp := self._stamp()):
@@ -123,6 +136,12 @@ class FoundSource(DocumentSource, ABC):
 
     def note_unread(self, path: Path, why: object) -> None:
         self._unread[path] = str(why)
+
+
+def _may_be_project(folder: Path) -> bool:
+    """It is there already, or would be a plain folder in the user's home."""
+    home = Path.home()
+    return folder.is_dir() or (folder.is_relative_to(home) and "/." not in f"/{folder.relative_to(home)}")
 
 
 def folders_in(path: Path) -> list[str]:

@@ -113,6 +113,16 @@ class Files:
         sql = f"SELECT text, at, writer FROM {VERSIONS} WHERE file = ? ORDER BY id"
         return list(map(Version._make, self._database.select(VERSIONS, sql, [file])))
 
+    def changed_since(self, moment: float) -> set[int]:
+        sql = f"SELECT DISTINCT file FROM {VERSIONS} WHERE at > ?"
+        return {file for (file,) in self._database.select(VERSIONS, sql, [moment])}
+
+    def first_seen(self) -> float | None:
+        """When any file was."""
+        return next(
+            (at for (at,) in self._database.select(VERSIONS, f"SELECT min(at) FROM {VERSIONS}")), None
+        )
+
     def departed(self, file: int) -> dict[str, Departed]:
         sql = f"SELECT {', '.join(Departed._fields)} FROM {DEPARTED} WHERE file = ? ORDER BY at, rowid"
         return {row[0]: Departed._make(row) for row in self._database.select(DEPARTED, sql, [file])}

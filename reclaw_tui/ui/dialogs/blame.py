@@ -18,7 +18,6 @@ from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.styled import cell, joined, styled
 from reclaw_tui.workflows.tracing import wording
 
-_MOVES = {"down": 1, "up": -1, "page_down": 10, "page_up": -10, "top": -(10**9), "bottom": 10**9}
 _GIVEN_LISTED = 200
 
 
@@ -79,15 +78,11 @@ class BlameDialog(Choosing):
         choice, self.refusal = self._choices[self.cursor], ""
         if key in ("q", *CANCEL_KEYS) or name == "blame":
             await self.close()
-        elif name in _MOVES:
-            self.move(_MOVES[name])
-        elif name in ("detail_down", "detail_up"):
-            self.scroll_detail(4 if name == "detail_down" else -4)
         elif key == "enter":
             await self._read(choice)
         elif name == "reopen" and choice.number:
             await self._restore(choice)
-        else:
+        elif not self.navigate(name):
             self.refusal = one_line(f"{key} does nothing until this is closed.")
 
 

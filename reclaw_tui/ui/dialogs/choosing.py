@@ -14,10 +14,12 @@ from reclaw_tui.ui.terminal.lines import Lines
 
 # The frame, the rule and the hints.
 _SPARE_LINES = 4
-_MOST_ROWS, _MOST_DETAIL = 10, 14
+_MOVES = {"down": 1, "up": -1, "page_down": 10, "page_up": -10, "top": -(10**9), "bottom": 10**9}
 
 
 class Choosing(Dialog):
+    most_rows, most_detail = 10, 14
+
     def __init__(self, title: str) -> None:
         super().__init__(title, "wide")
         self.rows: Sequence[Text] = ()
@@ -40,13 +42,19 @@ class Choosing(Dialog):
     def move(self, step: int) -> None:
         self.cursor, self._top = max(0, min(self.cursor + step, len(self.rows) - 1)), 0
 
-    def scroll_detail(self, step: int) -> None:
-        self._top += step
+    def navigate(self, action: str) -> bool:
+        """Whether that is one of the actions that move or scroll."""
+        if action in _MOVES:
+            self.move(_MOVES[action])
+        self._top += {"detail_down": 4, "detail_up": -4}.get(action, 0)
+        return action in (*_MOVES, "detail_down", "detail_up")
 
     def draw(self) -> None:
         """Its height stays the same as the cursor moves."""
         room, width = self.app.size.height - _SPARE_LINES - (self.field is not None), self.width
-        height = max(min(_MOST_ROWS if self.field is not None else len(self.rows), _MOST_ROWS, room // 2), 1)
+        height = max(
+            min(self.most_rows if self.field is not None else len(self.rows), self.most_rows, room // 2), 1
+        )
         top = max(0, self.cursor - height + 1)
         rows = [
             selected(fitted(joined("> ", row), width))
@@ -55,7 +63,10 @@ class Choosing(Dialog):
             for n, row in enumerate(self.rows[top : top + height], top)
         ]
         self._list.fit([*rows, *[joined()] * (height - len(rows))])
-        lines, room = lay_out(self.detail(), width, longest=2000), max(min(room - height, _MOST_DETAIL), 1)
+        lines, room = (
+            lay_out(self.detail(), width, longest=2000),
+            max(min(room - height, self.most_detail), 1),
+        )
         self._top = max(0, min(self._top, len(lines) - room))
         shown = lines[self._top : self._top + room]
         place = f"{self.cursor + 1:,} of {len(self.rows):,}" if len(self.rows) > height else ""

@@ -93,6 +93,9 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         _writing("archive", "Z", "Move it to Remnic's archive", _REMNIC),
         _writing("move", ">", "Move its project's memory to another project", (CHANGES, MEMORY)),
         _writing("scrub", "X", "Scrub its secret from the disk, for good", _ITEMS),
+        _writing(
+            "rewind", "H", "Rewind its file, its agent or all memory to an earlier time", (CHANGES, MEMORY)
+        ),
         _writing("undo", "u", "Undo my last decision; in the Log, the selected one", EVERYWHERE, log="undo"),
         _writing("redo", "U", "Redo", EVERYWHERE, log="redo"),
     ),
@@ -103,6 +106,12 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "Trace": (
         Action("blame", ("B",), "Blame: each version, who wrote it, and on whose word", PANES),
+        Action(
+            "versions",
+            ("V",),
+            "The versions of its file, each with its diff and its writer",
+            (CHANGES, MEMORY),
+        ),
         Action(
             "transcript",
             ("T",),

@@ -22,6 +22,7 @@ from reclaw_tui.ui.terminal.shell import Shell
 from reclaw_tui.workflows.hosts import open_console
 
 if TYPE_CHECKING:
+    from reclaw_tui.ui.input.past_actions import PastActions
     from reclaw_tui.ui.input.trace_actions import TraceActions
 
 # The actions that are one decision of the same name, on the marks or the current row.
@@ -31,7 +32,7 @@ _DECISIONS = """accept promote reject defer reopen keep_newer keep_older keep_bo
 _ON_ONE_SIDE = ("accept", "promote", "reject", "reject_with_reason")
 
 # These run a job of their own, and there is only ever one.
-_READING = ("open", "episode", "blame", "transcript", "recalls", "ask_again")
+_READING = ("open", "episode", "blame", "versions", "transcript", "recalls", "ask_again")
 
 Handler = Callable[[], Awaitable[None] | None]
 
@@ -65,6 +66,8 @@ class Handlers:
             "keep_one": deciding.keep_one,
             "later_notes": lambda: deciding.later_notes(self.run),
             "blame": lambda: self._tracing.blame(),
+            "versions": lambda: self._past.versions(),
+            "rewind": lambda: self._past.rewind(),
             "transcript": lambda: self._tracing.transcript(),
             "recalls": lambda: self._tracing.recalls(),
             "ask_again": lambda: self._tracing.ask_again(),
@@ -100,6 +103,12 @@ class Handlers:
         from reclaw_tui.ui.input.trace_actions import TraceActions
 
         return TraceActions(self._state, self._stage, self._deciding)
+
+    @cached_property
+    def _past(self) -> "PastActions":
+        from reclaw_tui.ui.input.past_actions import PastActions
+
+        return PastActions(self._state, self._stage, self._deciding)
 
     async def paste(self, text: str) -> None:
         """Where no field has the keys, it is taken for something that an agent said."""

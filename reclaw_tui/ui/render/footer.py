@@ -24,6 +24,7 @@ def _apt_labels(backend: Backend, item: Item, decided: bool) -> dict[str, str]:
         "later_notes": ("later notes", bool(item.line) and not item.copies),
         "mute": ("mute", is_log(item)),
         "blame": ("blame", item.pane in (MEMORY, CHANGES) and not item.copies and item.kind != ANSWER),
+        "versions": ("versions", bool(item.folder)),
         "move": ("move", "orphaned" in item.flags),
         "scrub": ("scrub", "secret" in item.flags),
     }
@@ -37,6 +38,7 @@ def _applies_in_memory(backend: Backend, action: Action, item: Item) -> bool:
         "scrub",
         "keep_one",
         "move",
+        "rewind",
         *backend.kinds[item.kind].after_decision,
     )
 
@@ -82,6 +84,7 @@ def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
             pair
             for text in (
                 "later notes",
+                "versions" * (not item or not item.copies),
                 "mute",
                 "mark",
                 "transcript",

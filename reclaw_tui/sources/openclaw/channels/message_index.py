@@ -15,13 +15,13 @@ from reclaw_tui.storage import files
 from reclaw_tui.storage.folder import version_of
 
 # Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 2
+_FORMAT = 3
 _TABLES = f"""
     CREATE TABLE IF NOT EXISTS meta (signature TEXT PRIMARY KEY);
     CREATE TABLE IF NOT EXISTS sessions (name TEXT PRIMARY KEY, version TEXT);
     CREATE TABLE IF NOT EXISTS messages (
         doc INTEGER PRIMARY KEY, id TEXT, session TEXT, position INTEGER, time REAL, agent TEXT,
-        channel TEXT, chat TEXT, speaker TEXT, role TEXT, text TEXT, UNIQUE (session, position));
+        channel TEXT, chat TEXT, speaker TEXT, role TEXT, text TEXT, key TEXT, UNIQUE (session, position));
     CREATE INDEX IF NOT EXISTS messages_by_id ON messages (id);
     CREATE INDEX IF NOT EXISTS messages_by_time ON messages (time);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(terms, {fts.TOKENIZER});
@@ -29,6 +29,8 @@ _TABLES = f"""
 _AT_ONCE = 50
 _LONGEST = 8000
 _AROUND = 3
+
+Redact = Callable[[str], str]
 
 
 class Said(NamedTuple):
@@ -44,6 +46,8 @@ class Said(NamedTuple):
     speaker: str
     role: str
     text: str
+    # Of its session.
+    key: str
 
 
 _COLUMNS = ", ".join(Said._fields)
@@ -56,10 +60,9 @@ def name_of(session: Session) -> str:
 class MessageIndex:
     """Opened on first use, and again after `close`. Where it cannot write, it lives in memory."""
 
-    def __init__(self, path: Path | None, rules: str, redact: Callable[[str], str]) -> None:
+    def __init__(self, path: Path | None, rules: str) -> None:
         self._path = path
         self._signature = f"{_FORMAT} {rules}"
-        self._redact = redact
         self._connection: Spilling | None = None
 
     def close(self) -> None:
@@ -121,21 +124,23 @@ class MessageIndex:
         db.run(f"DELETE FROM words WHERE rowid IN (SELECT doc {rest})", [name, position])
         db.run(f"DELETE {rest}", [name, position])
 
-    def update(self, session: Session, messages: Iterable[Message]) -> Iterator[None]:
+    def update(self, session: Session, messages: Iterable[Message], redact: Redact) -> Iterator[None]:
         """In short steps. The messages that it holds already are not worked on again."""
         name, start = name_of(session), 0
         remaining = iter(messages)
         while batch := list(islice(remaining, _AT_ONCE)):
             with self._database() as db:
                 db.run("INSERT OR REPLACE INTO sessions VALUES (?, NULL)", [name])
-                start = self._store(db, session, start, [m for m in batch if m.is_conversation])
+                start = self._store(db, session, start, [m for m in batch if m.is_conversation], redact)
             yield
         with self._database() as db:
             self._cut(db, name, start)
             db.run("INSERT OR REPLACE INTO sessions VALUES (?, ?)", [name, session.version])
 
-    def _store(self, db: Spilling, session: Session, start: int, batch: Sequence[Message]) -> int:
-        name = name_of(session)
+    def _store(
+        self, db: Spilling, session: Session, start: int, batch: Sequence[Message], redact: Redact
+    ) -> int:
+        name, key = name_of(session), session.full_key
         sql = (
             "SELECT position, id FROM messages WHERE session = ? AND position >= ? ORDER BY position LIMIT ?"
         )
@@ -148,10 +153,12 @@ class MessageIndex:
             if position in held:
                 self._cut(db, name, position)
                 held.clear()
-            text = self._redact(message.text[: _LONGEST * 2])[:_LONGEST]
+            text = redact(message.text[: _LONGEST * 2])[:_LONGEST]
             where = (session.agent, message.channel, session.label)
-            said = Said(message_id, name, position, message.time, *where, message.who, message.role, text)
-            db.run(f"INSERT INTO messages ({_COLUMNS}) VALUES (?{', ?' * 9})", said)
+            said = Said(
+                message_id, name, position, message.time, *where, message.who, message.role, text, key
+            )
+            db.run(f"INSERT INTO messages ({_COLUMNS}) VALUES (?{', ?' * 10})", said)
             ((doc,),) = db.run("SELECT last_insert_rowid()")
             terms = " ".join(fts.terms(f"{text} {message.speaker}"))
             db.run("INSERT INTO words (rowid, terms) VALUES (?, ?)", [doc, terms])

@@ -1,10 +1,12 @@
 """What was said on the channels, searched in the transcripts themselves."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property, partial
+from functools import cached_property
+from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar
 
+from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.events import Event, sides
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, Progress, searchable
 from reclaw_tui.model.traces import Log, LogLine
@@ -51,12 +53,10 @@ class Channels(Source):
 
     @cached_property
     def index(self) -> MessageIndex:
-        from reclaw_tui.capture.sync.credentials import redact_chat
-
         cache, patterns = self.queues.cache, self.queues.flagger.rules.secret
         path = cache.path.with_name("channels.sqlite") if cache.path else None
         signature = f"{cache.get('signature')} {[pattern.pattern for pattern in patterns]!a}"
-        return MessageIndex(path, signature, partial(redact_chat, extra=patterns))
+        return MessageIndex(path, signature)
 
     @cached_property
     def _transcripts(self) -> "Transcripts":
@@ -82,10 +82,23 @@ class Channels(Source):
             index.drop(name)
             yield Progress("Reading the channels", 0, len(known))
         for done, session in enumerate(changed):
-            for _ in index.update(session, self._transcripts.messages(session)):
+            for _ in self._read(session):
                 yield Progress("Reading the channels", done, len(changed))
         if changed:
             yield Progress("Reading the channels", len(changed), len(changed))
+
+    def _read(self, session: Session) -> Iterator[None]:
+        from reclaw_tui.capture.session_secrets import SessionSecrets
+        from reclaw_tui.capture.sync.credentials import redact_chat
+        from reclaw_tui.sources.openclaw.channels.log_lines import log_lines
+
+        patterns, messages = self.queues.flagger.rules.secret, list(self._transcripts.messages(session))
+        secrets = SessionSecrets(patterns, log_lines(messages, Path()))
+
+        def redact(text: str) -> str:
+            return redact_chat(secrets.redacted(text) if secrets.has_any else text, patterns)
+
+        return self.index.update(session, messages, redact)
 
     def search(self, search: Search) -> list[Hit]:
         index, query, limit = self.index, search.text, search.limit
@@ -118,13 +131,17 @@ class Channels(Source):
         found = self.index.starting_with(prefix) if prefix.startswith(_PREFIX) else []
         return list(map(message_item, found))
 
+    def is_for(self, item: Item, audience: Audience) -> bool:
+        return any(audience.hears(said.key) for said in self.index.starting_with(item.id))
+
     def events(self, moment: float, count: int) -> Iterator[Event]:
         before, after = (
             self.index.select(f"WHERE time > 0 AND {side}", moment, count) for side in sides("time", "doc")
         )
         for said in (*reversed(before), *after):
             who = f"{said.speaker or 'someone'} on {said.channel}" if said.channel else said.speaker
-            yield Event(said.time, "turn", self.name, who, said.text, said.id, message_item(said).key)
+            key = message_item(said).key
+            yield Event(said.time, "turn", self.name, who, said.text, said.id, key, session=said.key)
 
     def logs(self) -> Iterator[Log]:
         """A branch can be abandoned, so one that has changed is read again from its start."""

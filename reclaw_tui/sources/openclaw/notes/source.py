@@ -1,16 +1,20 @@
 """The workspaces of OpenClaw's agents, and the folders that --workspace names."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from reclaw_tui.model.traces import Log, LogLine
+from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.source import DocumentSource
 from reclaw_tui.sources.openclaw.notes.folder import WorkspaceFolder
 from reclaw_tui.sources.openclaw.notes.provenance import Provenance
 from reclaw_tui.sources.openclaw.notes.store import NotesStore
 from reclaw_tui.storage import files
-from reclaw_tui.storage.discovery.openclaw_agents import Agent, find_agents
+from reclaw_tui.storage.discovery.openclaw_agents import MAIN, Agent, find_agents
+from reclaw_tui.storage.discovery.openclaw_config import table
 from reclaw_tui.storage.discovery.openclaw_home import variable
 from reclaw_tui.storage.discovery.places import Places, key_of
 from reclaw_tui.storage.settings import Settings
@@ -23,6 +27,27 @@ class Notes(DocumentSource):
     def __init__(self, stores: Stores, settings: Settings) -> None:
         super().__init__(stores, settings)
         self.document_stores = self._notes = _discover(stores.places, settings)
+
+    def stores_for(self, agent: str, root: str, project: str) -> list[DocumentStore]:
+        """An agent's notes go to its workspace here, wherever that is. Others need --workspace."""
+        places = self.stores.places
+        if not agent:
+            named = [store for store in self._notes if store.folder.whole]
+            return super().stores_for(agent, root, project) or [*named] * (len(named) == 1)
+        if not any(agent in store.agents for store in self._notes) and re.fullmatch(
+            r"[a-z0-9_-]{1,64}", agent
+        ):
+            agents = {
+                **table(places.openclaw, "agents"),
+                "entries": {**table(places.openclaw, "agents", "entries"), MAIN: {}, agent: {}},
+            }
+            for store in _discover(
+                replace(places, openclaw={**places.openclaw, "agents": agents}), self.settings
+            ):
+                if agent in store.agents and store.key not in self.stores.writers:
+                    self._notes.append(store)
+                    self.adopt(store)
+        return [store for store in self._notes if agent in store.agents]
 
     def _logs(self) -> dict[str, Path]:
         """Of searches, each with its workspace. The database does not say whose each search was."""

@@ -1,0 +1,1 @@
+"""Memory as it was: differences, versions, and going back."""
