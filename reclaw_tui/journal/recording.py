@@ -1,9 +1,10 @@
 """Writing the journal's own rows, and the rows and reviewed texts that a decision changes."""
 
+import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from reclaw_tui.journal.encoding import Stored, StoredText, encode
 from reclaw_tui.journal.file_writes import Write
@@ -26,9 +27,6 @@ from reclaw_tui.storage.history.files import NEW_STAMP
 from reclaw_tui.storage.review_state import is_of_store
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import shorten, well_formed
-
-if TYPE_CHECKING:
-    import sqlite_utils
 
 # Sees the changed rows while the agent cannot write, and may still refuse them.
 Verify = Callable[[], None] | None
@@ -104,10 +102,10 @@ class Recorder:
                 links = [None if reverts else step_id, reverts, self._scope(decision, stored)]
                 entries.append(entry := db.execute(_ENTRY, [*about, *links, encode(stored)]).lastrowid or 0)
                 subjects = ((entry, item) for item in dict.fromkeys(decision.subjects))
-                db.conn.executemany("INSERT INTO reclaw_subjects (entry, item) VALUES (?, ?)", subjects)
+                db.executemany("INSERT INTO reclaw_subjects (entry, item) VALUES (?, ?)", subjects)
         return entries, step_id
 
-    def _stored(self, db: "sqlite_utils.Database", change: TextChange) -> StoredText:
+    def _stored(self, db: sqlite3.Connection, change: TextChange) -> StoredText:
         files = self._stores.files
         file = files.enter(db, self._stores.writers[change.folder].address(change.path))
         known: dict[int, Text] = {}
@@ -154,8 +152,8 @@ class Recorder:
 
     def finish(self, entries: Sequence[int]) -> None:
         with self._history.transaction(durable=False) as db:
-            db.conn.executemany("UPDATE reclaw_entries SET state = 'done' WHERE id = ?", zip(entries))
-            db.conn.executemany(_FLIP, zip(entries))
+            db.executemany("UPDATE reclaw_entries SET state = 'done' WHERE id = ?", zip(entries))
+            db.executemany(_FLIP, zip(entries))
             for entry, change in self._texts(entries):
                 if change.file:
                     self._stores.files.update(db, change.of, written=change.file[1], writer=entry)
@@ -177,16 +175,14 @@ class Recorder:
             self._reverse_rows(self._history, db, changes)
             for _, text in self._texts(entries):
                 sql = f"UPDATE files SET reviewed = ?, {NEW_STAMP} WHERE reviewed = ? AND id = ?"
-                db.conn.executemany(sql, [(*text.reviewed, text.of)] * bool(text.reviewed))
+                db.executemany(sql, [(*text.reviewed, text.of)] * bool(text.reviewed))
             (step,) = db.execute("SELECT step FROM reclaw_entries WHERE id = ?", entries[:1]).fetchone()
-            db.conn.executemany("DELETE FROM reclaw_subjects WHERE entry = ?", zip(entries))
-            db.conn.executemany("DELETE FROM reclaw_entries WHERE id = ?", zip(entries))
+            db.executemany("DELETE FROM reclaw_subjects WHERE entry = ?", zip(entries))
+            db.executemany("DELETE FROM reclaw_entries WHERE id = ?", zip(entries))
             if not db.execute("SELECT 1 FROM reclaw_entries WHERE step = ?", [step]).fetchone():
                 db.execute("DELETE FROM reclaw_steps WHERE id = ?", [step])
 
-    def _reverse_rows(
-        self, database: Database, db: "sqlite_utils.Database", changes: Sequence[Change]
-    ) -> None:
+    def _reverse_rows(self, database: Database, db: sqlite3.Connection, changes: Sequence[Change]) -> None:
         for change in reversed(self._rows(changes, database)):
             with suppress(Stale):
                 row_changes.apply(database, db, change.reversed())

@@ -206,6 +206,9 @@ class Journal:
                 try:
                     self._recorder.take_back(entries, changes, [write for write in writes if write.touched])
                 except (Refused, StoreError):
+                    if not self._recorder.has_rows(entries[0], changes):
+                        # It has not begun, so recovery can only take it back.
+                        raise error from None
                     step.id = step_id
                     raise Unconfirmed(f"{error} {_KEPT}") from None
                 raise

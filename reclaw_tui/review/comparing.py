@@ -5,7 +5,6 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from heapq import nsmallest
 from itertools import islice
 
 from reclaw_tui.model.items import Progress
@@ -141,11 +140,13 @@ class Comparing:
                     shared[doc] = shared.get(doc, 0.0) + weights[word]
         share = _LEAST_SHARE_OF_A_DRAFT if one.origin == Origin.DRAFT else _LEAST_SHARE
         least = share * sum(map(terms.weight, rarest[:_RAREST]))
-        near = nsmallest(_CANDIDATES, ((-weight, doc) for doc, weight in shared.items() if weight >= least))
+        near = sorted((-weight, doc) for doc, weight in shared.items() if weight >= least)
         if not near:
             return
-        sql = f"SELECT {COLUMNS} FROM statements WHERE doc IN ({', '.join('?' * len(near))})"
-        rows = map(Statement._make, self._cache.run(sql, [doc for _, doc in near]))
+        # Some may have been removed since, and must not crowd out those that are there.
+        nearest = "(SELECT value FROM json_each(?))"
+        sql = f"SELECT {COLUMNS} FROM {nearest} CROSS JOIN statements ON doc = value LIMIT ?"
+        rows = map(Statement._make, self._cache.run(sql, [json.dumps([doc for _, doc in near]), _CANDIDATES]))
         others = [other for other in rows if not are_apart(one.scope, other.scope)]
         own, theirs = assertion_of(one.text), [assertion_of(other.text) for other in others]
         terms.load({term for assertion in theirs for term in assertion.terms} | own.terms)

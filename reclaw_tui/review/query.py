@@ -97,7 +97,9 @@ class Query:
 
 def is_of(source: str, owner: str, names: tuple[str, ...]) -> bool:
     """Whether any of these starts a source's name, or a word of an agent's."""
-    return source.startswith(names) or any(f" {name}" in f" {owner.casefold()}" for name in names)
+    return source.startswith(names) or any(
+        f" {name}" in f" {owner.casefold()}".replace("/", " ") for name in names
+    )
 
 
 def parse_query(text: str) -> Query:

@@ -38,6 +38,13 @@ class _Agent:
     files: dict[File, list[_Leaf]] = field(default_factory=lambda: defaultdict(list))
     # What it has stored outside any file.
     stored: list[Item] = field(default_factory=list)
+    labels: dict[File, str] = field(default_factory=dict)
+
+    def add(self, file: File, owner: str, leaf: _Leaf) -> None:
+        """A subagent's files stand among its project's, under its name."""
+        if file not in self.labels:
+            self.labels[file] = "/".join((*owner.split("/")[1:], file[1]))
+        self.files[file].append(leaf)
 
 
 def _is_safe(items: Sequence[Item]) -> bool:
@@ -71,11 +78,10 @@ class Tree:
                 continue
             # Two projects may have one name.
             scope = item.project if item.project.rpartition("/")[2] in item.owner else ""
-            agents[item.owner, scope].files[item.files[0]].append(_Leaf(item.place, item.heading, item))
+            agent = agents[item.owner.partition("/")[0], scope]
+            agent.add(item.files[0], item.owner, _Leaf(item.place, item.heading, item))
             for one in (one for one in item.partners if not one.is_index_line):
-                agents[one.owner, scope].files[one.folder, one.path].append(
-                    _Leaf(one.place, one.heading, item, True)
-                )
+                agent.add((one.folder, one.path), one.owner, _Leaf(one.place, one.heading, item, True))
         return list(_Growing(self._open, states, len(items) <= _FEW).rows(agents))
 
 
@@ -132,7 +138,7 @@ class _Growing:
         for name in sorted(agents, key=lambda name: (best[name][:2], name)):
             agent = agents[name]
             # Daily notes sort by their dates, the newest first.
-            files = sorted(agent.files, key=lambda file: file[1])
+            files = sorted(agent.files, key=agent.labels.__getitem__)
             files.sort(key=lambda file: (ranks[name][file], -_day_of(file[1])))
             items = [
                 *_items(
@@ -149,19 +155,21 @@ class _Growing:
         for item in sorted(agent.stored, key=lambda item: _is_safe([item])):
             yield item._replace(branch=Branch((item,), 1, ""))
         for file in files:
-            rows = self._file_rows(file, sorted(agent.files[file], key=lambda leaf: leaf.place))
+            rows = self._file_rows(
+                file, agent.labels[file], sorted(agent.files[file], key=lambda leaf: leaf.place)
+            )
             yield from (row._replace(branch=row.branch and replace(row.branch, file=file)) for row in rows)
 
-    def _file_rows(self, file: File, leaves: Sequence[_Leaf]) -> Iterator[Item]:
+    def _file_rows(self, file: File, label: str, leaves: Sequence[_Leaf]) -> Iterator[Item]:
         state, key = self._states.get(file, FileState()), f"file:{file}"
         if state.is_one_entry and len(leaves) == 1:
             has_line = any(one.is_index_line for one in leaves[0].item.partners)
             remarks = _move_of(leaves[0]) or state.fate, "with its index line" * has_line
-            yield _leaf(leaves[0], 1, file[1], ", ".join(filter(None, remarks)))
+            yield _leaf(leaves[0], 1, label, ", ".join(filter(None, remarks)))
         else:
             remark = ", ".join(filter(None, (state.fate, "in every prompt" * state.is_in_prompt)))
             yield from self._branch(
-                key, _items(leaves), 1, file[1], remark, self._are_few, partial(self._of_file, key, leaves)
+                key, _items(leaves), 1, label, remark, self._are_few, partial(self._of_file, key, leaves)
             )
 
     def _of_file(self, key: str, leaves: Sequence[_Leaf]) -> Iterator[Item]:

@@ -7,8 +7,8 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from reclaw_tui import OLDEST_SQLITE
 from reclaw_tui.model.changes import Value
@@ -17,9 +17,6 @@ from reclaw_tui.storage import files, schema
 from reclaw_tui.storage.database_errors import explained, may_be_full
 from reclaw_tui.storage.gil_priority import haste
 from reclaw_tui.storage.stopping import unstopped
-
-if TYPE_CHECKING:
-    import sqlite_utils
 
 PATIENCE = 3.0
 # Two writes this close together can leave a file with the same time.
@@ -36,6 +33,8 @@ class Database:
 
     # Without these it is not ready for a write.
     _needed = frozenset(schema.PLUGIN_TABLES)
+    # Whether it is an agent's too. If not, reading goes on without it where we may not look for it.
+    _is_shared = True
     _create_tables = staticmethod(schema.create_store_tables)
 
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
@@ -155,6 +154,8 @@ class Database:
             self.close()
             return None
         except OSError as error:
+            if not self._is_shared and isinstance(error, PermissionError):
+                return None
             raise StoreError(f"Cannot open the database {self.path}: {files.cause_of(error)}.") from None
         # A connection that may not write sees only what was there when it opened, if nobody was writing.
         identity = (status.st_dev, status.st_ino, "" if self._writable() else self.stamp())
@@ -275,18 +276,18 @@ class Database:
                 os.close(descriptor)
 
     @contextmanager
-    def transaction(self, *, durable: bool = True) -> Iterator["sqlite_utils.Database"]:
+    def transaction(self, *, durable: bool = True) -> Iterator[sqlite3.Connection]:
         """Hold the write lock. The plugin does not wait for it, so do nothing slow inside."""
-        import sqlite_utils
-
+        if self._is_shared and not self._has_written and self.meta("schema_version") != str(schema.VERSION):
+            # Making its tables needs this, which must not be loaded under the lock.
+            import_module("sqlite_utils")
         with explained(self.path), unstopped():
             connection = self._open_to_write()
-            db = sqlite_utils.Database(connection, execute_plugins=False, recursive_triggers=False)
             with haste():
                 connection.execute("BEGIN IMMEDIATE")
                 try:
-                    self._migrate(db)
-                    yield db
+                    self._migrate(connection)
+                    yield connection
                     connection.execute("COMMIT")
                 except BaseException:
                     connection.rollback()
@@ -344,15 +345,15 @@ class Database:
         assert connection is not None
         return connection
 
-    def _migrate(self, db: "sqlite_utils.Database") -> None:
-        self._inspect(db.conn)
+    def _migrate(self, db: sqlite3.Connection) -> None:
+        self._inspect(db)
         if self._version != schema.VERSION or not self._needed <= self._tables:
             self._create_tables(db)
             set_meta(db, "schema_version", str(schema.VERSION))
-            self._inspect(db.conn)
+            self._inspect(db)
 
 
-def set_meta(db: "sqlite_utils.Database", key: str, value: str) -> None:
+def set_meta(db: sqlite3.Connection, key: str, value: str) -> None:
     db.execute(f"INSERT OR REPLACE INTO {schema.OUR_META} VALUES (?, ?)", [key, value])
 
 

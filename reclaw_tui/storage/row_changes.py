@@ -2,15 +2,12 @@
 
 import sqlite3
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reclaw_tui.model.changes import Row, RowChange
 from reclaw_tui.model.errors import Refused, Stale
 from reclaw_tui.storage import schema
 from reclaw_tui.storage.database import Database
-
-if TYPE_CHECKING:
-    import sqlite_utils
 
 
 def placed(database: Database, change: RowChange) -> RowChange:
@@ -21,7 +18,7 @@ def placed(database: Database, change: RowChange) -> RowChange:
     return replace(change, before={**change.before, "rowid": current["rowid"]}) if current else change
 
 
-def apply(database: Database, db: "sqlite_utils.Database", change: RowChange) -> None:
+def apply(database: Database, db: sqlite3.Connection, change: RowChange) -> None:
     """Inside a transaction, change a row if it still is what the change expects."""
     if change.table not in schema.KEYS:
         raise Refused(f"{change.table} is not a table that a decision can change.")

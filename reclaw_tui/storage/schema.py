@@ -3,10 +3,7 @@
 Ours are named `reclaw_*`. We add no trigger, column or index to the plugin's.
 """
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
+import sqlite3
 
 RECORDS = "memory_records"
 SUMMARIES = "session_summaries"
@@ -48,7 +45,7 @@ _PLUGIN_TYPES = {
 _PLUGIN_INDEXES = {RECORDS: ("summary", "category", "session_id"), SUMMARIES: ("ended_at",)}
 
 
-def create_plugin_table(db: "Database", table: str) -> None:
+def create_plugin_table(db: sqlite3.Connection, table: str) -> None:
     """Exactly as the plugin would, so that it can be installed on this store later."""
     key, *others = PLUGIN_TABLES[table]
     columns = ", ".join(f"{name} {_PLUGIN_TYPES.get(name, 'TEXT NOT NULL')}" for name in others)
@@ -57,19 +54,24 @@ def create_plugin_table(db: "Database", table: str) -> None:
         db.execute(f"CREATE INDEX idx_{table}_{column} ON {table}({column})")
 
 
-def create_review_tables(db: "Database") -> None:
+def create_review_tables(db: sqlite3.Connection) -> None:
     """A store has these for its own items, and the history for the agents' files."""
-    db.create_table(OUR_META, {"key": str, "value": str}, pk="key", ignore=True)
-    db.create_table(DEFERRALS, {"item": str, "until": str}, pk="item", ignore=True)
-    settled = {"item": str, "outcome": str, "at": str, "title": str, "contents": str}
-    db.create_table(PAIRS, settled, pk="item", ignore=True)
+    db.execute(f"CREATE TABLE IF NOT EXISTS {OUR_META} (key TEXT PRIMARY KEY, value TEXT)")
+    db.execute(f"CREATE TABLE IF NOT EXISTS {DEFERRALS} (item TEXT PRIMARY KEY, until TEXT)")
+    settled = "item TEXT PRIMARY KEY, outcome TEXT, at TEXT, title TEXT, contents TEXT"
+    db.execute(f"CREATE TABLE IF NOT EXISTS {PAIRS} ({settled})")
+    # By this a store and a history know each other, wherever either is.
+    db.execute(f"INSERT OR IGNORE INTO {OUR_META} VALUES ('token', lower(hex(randomblob(8))))")
 
 
-def create_store_tables(db: "Database") -> None:
+def create_store_tables(connection: sqlite3.Connection) -> None:
     """Those that are missing."""
+    import sqlite_utils
+
+    db = sqlite_utils.Database(connection, execute_plugins=False, recursive_triggers=False)
     for table in sorted(PLUGIN_TABLES.keys() - db.table_names()):
-        create_plugin_table(db, table)
-    create_review_tables(db)
+        create_plugin_table(connection, table)
+    create_review_tables(connection)
     kept = {
         "id": str,
         "source": str,
@@ -82,5 +84,3 @@ def create_store_tables(db: "Database") -> None:
     archive = db.create_table(ARCHIVE, kept, pk="id", ignore=True)
     archive.create_index(["source_id"], "reclaw_archive_source_id", if_not_exists=True)
     db.create_table(FORMER_IDS, {"former": str, "id": str}, pk="former", ignore=True)
-    # By this its log finds it again once it has moved.
-    db.execute(f"INSERT OR IGNORE INTO {OUR_META} VALUES ('token', lower(hex(randomblob(8))))")

@@ -69,7 +69,8 @@ class Updates:
                 files.stage(temporary, path, wanted)
             elif status.st_nlink > 1:
                 raise Unreadable("it has other hard links, which removing it would cut")
-            if not (_unused(old) and old.read() == seen and os.path.samestat(status, path.lstat())):
+            is_unused, found = _unused(old), old.read()
+            if not (is_unused and found.startswith(seen) and os.path.samestat(status, path.lstat())):
                 return False
             if wanted is None:
                 path.unlink()
@@ -78,6 +79,8 @@ class Updates:
             if not os.fstat(descriptor).st_nlink:
                 self._replaced[old] = path, seen, access
                 held.pop_all()
+            elif late := found[len(seen) :]:
+                _append(path, late)
         return True
 
     def _carry_over(self) -> None:

@@ -126,7 +126,7 @@ def test_ids_inside_a_draft_never_make_a_path(host, reclaw, home):
 def test_a_tampered_journal_cannot_reach_outside_the_store(host, reclaw):
     reclaw("reject", sample.DRAIN)
     change = {"folder": "drafts", "path": "../../planted", "before": "x", "after": None}
-    host.sql("UPDATE reclaw_entries SET changes = ?", json.dumps([change]))
+    host.log_sql("UPDATE reclaw_entries SET changes = ?", json.dumps([change]))
     assert "is outside" in reclaw("undo").err
     assert not (host.root / "planted").exists()
 

@@ -128,9 +128,9 @@ def test_redo_retraces_undo_until_something_new_is_decided(host, reclaw):
 def test_a_draft_that_the_plugin_is_accepting_is_not_stored_twice(host, backend, monkeypatch):
     record, stage = host.draft(sample.DRAIN)["manual_record"], FileWrite.stage
 
-    def overtaken(write):
+    def overtaken(write, **how):
         host.add_record("trc_theirs", record["summary"], record["details"], record["category"])
-        stage(write)
+        stage(write, **how)
 
     monkeypatch.setattr(FileWrite, "stage", overtaken)
     outcome = backend.decisions.decide("accept", [find(backend, sample.DRAIN)], Options()).run()
@@ -141,10 +141,10 @@ def test_a_draft_that_the_plugin_is_accepting_is_not_stored_twice(host, backend,
 def test_a_buffer_that_the_plugin_closes_meanwhile_is_not_brought_back(host, backend, monkeypatch):
     (path,), commit = (host.root / "totalreclaw/state/sessions").iterdir(), FileWrite.commit
 
-    def overtaken(write):
+    def overtaken(write, **how):
         if write.target.parent == host.review and write.change.after:
             path.unlink()
-        commit(write)
+        commit(write, **how)
 
     monkeypatch.setattr(FileWrite, "commit", overtaken)
     assert backend.decisions.decide("accept", [find(backend, sample.BUFFER)], Options()).run().failed
@@ -154,10 +154,10 @@ def test_a_buffer_that_the_plugin_closes_meanwhile_is_not_brought_back(host, bac
 def test_two_journals_on_one_remnic_folder_do_not_swap_their_files(host, backend, reclaw, monkeypatch):
     commit = FileWrite.commit
 
-    def overtaken(write):
+    def overtaken(write, **how):
         monkeypatch.setattr(FileWrite, "commit", commit)
         assert reclaw("--memory-dir", host.memory, "reject", sample.WRITTEN_DEPLOY).code == 0
-        commit(write)
+        commit(write, **how)
 
     monkeypatch.setattr(FileWrite, "commit", overtaken)
     assert backend.decisions.decide("reject", [find(backend, sample.MINED_DEPLOY)], Options()).run().done

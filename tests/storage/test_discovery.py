@@ -137,7 +137,7 @@ def test_with_a_memory_dir_alone_the_journal_is_ours(host, reclaw):
     }
     assert sample.DRAIN not in reclaw("--memory-dir", host.memory, "queue").out
     assert reclaw("--memory-dir", host.memory, "promote", sample.EXPIRING).code == 0
-    assert len(list(data_folder().rglob("*.db"))) == 1
+    assert len(list(data_folder().rglob("totalreclaw.db"))) == 1
     assert reclaw("--memory-dir", host.memory, "undo").code == 0
     assert host.state() == before
 
@@ -146,6 +146,17 @@ def test_a_copied_store_never_reaches_back(host, home, reclaw):
     reclaw("accept", sample.DRAIN, sample.EXPIRING)
     decided = host.state()
     copy = Host(shutil.copytree(host.root, home / "copy"))
-    assert reclaw("--state-dir", copy.root, "undo").code == 0
-    assert copy.draft(sample.DRAIN)["status"] == "pending"
+    assert (
+        reclaw("--state-dir", copy.root, "undo").code,
+        reclaw("--state-dir", copy.root, "undo", 1).code,
+    ) == (1, 1)
+    assert reclaw("--state-dir", copy.root, "reject", sample.VENDOR).code == 0
     assert host.state() == decided
+    assert [step["action"] for step in reclaw("log", "--json").json] == ["accept"]
+
+
+def test_a_store_that_has_moved_keeps_its_log(host, home, reclaw):
+    reclaw("accept", sample.DRAIN)
+    moved = Host(host.root.rename(home / "moved"))
+    assert reclaw("--state-dir", moved.root, "undo").code == 0
+    assert moved.draft(sample.DRAIN)["status"] == "pending"

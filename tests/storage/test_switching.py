@@ -168,11 +168,10 @@ def test_our_procedures_stay_in_sight_until_remnic_takes_them(state, reclaw):
     assert discover().former == () and Host(state).memory_path(sample.EXPIRING)
 
 
-def test_memory_dir_keeps_its_own_log(host, reclaw):
+def test_a_memory_dirs_log_joins_that_of_its_host(host, reclaw):
     assert reclaw("--memory-dir", host.memory, "promote", sample.EXPIRING).code == 0
     assert len(reclaw("log", "--json").json) == 1
-    assert reclaw("--memory-dir", host.memory, "undo").code == 0
-    assert reclaw("log").err == ""
+    assert (reclaw("undo").code, reclaw("log").err) == (0, "")
 
 
 @pytest.mark.parametrize("in_ours", [True, False])

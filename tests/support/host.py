@@ -4,9 +4,12 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from reclaw_tui.storage.discovery.places import HISTORY, data_folder
+from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import settings_path
 
 DATA = Path(__file__).parent.parent / "data"
@@ -25,16 +28,6 @@ PORT_OLD, PORT_NEW = "trc_4405cb48cb34", "trc_229a0f992464"
 DOCKER_OLD, DOCKER_NEW = "trc_7b0f8a7c39cb", "trc_7675fe8c0eb0"
 
 _APPEND_ONLY = ("-version.log", "-ledger.jsonl")
-# Like the log, what was seen of the notes only grows.
-_JOURNAL = (
-    "reclaw_meta",
-    "reclaw_steps",
-    "reclaw_entries",
-    "reclaw_subjects",
-    "reclaw_documents",
-    "reclaw_versions",
-)
-
 # How the variables start that would lead a run to this machine's own agents and settings.
 FOREIGN_VARIABLES = ("OPENCLAW_", "REMNIC_", "ENGRAM_", "RECLAW_", "XDG_", "SUDO_", "LC_", "LCM_")
 FOREIGN_VARIABLES += ("CLAUDE", "CODEX_", "GEMINI_", "HERMES_")
@@ -60,6 +53,7 @@ class Host:
         self.root = root
         self.database = root / "totalreclaw/totalreclaw.db"
         self.review = root / "totalreclaw/review"
+        self.history = data_folder() / HISTORY
         self.memory = root / "workspace/memory/local"
 
     @classmethod
@@ -70,8 +64,16 @@ class Host:
         path.write_text(path.read_text().replace("<password>", "-".join(("example", "pass", "1"))))
         return host
 
-    def sql(self, statement, *parameters):
-        with closing(sqlite3.connect(self.database, isolation_level=None)) as connection:
+    def places(self):
+        """With its history inside it, so that one copy or one change of owner covers both."""
+        self.history = self.root / "history" / HISTORY
+        return replace(discover(self.root), history=self.history)
+
+    def log_sql(self, statement, *parameters):
+        return self.sql(statement, *parameters, database=self.history)
+
+    def sql(self, statement, *parameters, database=None):
+        with closing(sqlite3.connect(database or self.database, isolation_level=None)) as connection:
             connection.row_factory = sqlite3.Row
             return [dict(row) for row in connection.execute(statement, parameters)]
 
@@ -124,12 +126,12 @@ class Host:
     def state(self):
         """Every row and file, the append-only logs aside."""
         tables = [row["name"] for row in self.sql("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        rows = {name: self.sql(f"SELECT rowid, * FROM {name}") for name in tables if name not in _JOURNAL}
+        rows = {name: self.sql(f"SELECT rowid, * FROM {name}") for name in tables if name != "reclaw_meta"}
         files = {
             str(path.relative_to(self.root)): (path.read_bytes(), path.stat().st_mode)
             for path in self.root.rglob("*")
             if path.is_file()
-            and not path.name.startswith(self.database.name)
+            and not path.name.startswith((self.database.name, HISTORY))
             and not path.name.endswith(_APPEND_ONLY)
         }
         return {**{name: found for name, found in rows.items() if found}, **files}

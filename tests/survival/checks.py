@@ -17,9 +17,9 @@ _IGNORED = re.compile(r"(.*/)?(\.reclaw-[^/]*\.tmp|[^/]*\.lock)")
 
 
 @contextmanager
-def started(host, told=None, **options):
+def started(host, told=None, apart=False, **options):
     """A backend, as any start of reclaw leaves it. Its notices are added to `told`."""
-    backend = Backend(discover(host.root), load_settings(), **options)
+    backend = Backend(host.places() if apart else discover(host.root), load_settings(), **options)
     try:
         notices = start(backend)
         if told is not None:
@@ -49,9 +49,11 @@ def differences(state, other):
 
 
 def logged(host):
-    if not host.sql("SELECT 1 FROM sqlite_master WHERE name = 'reclaw_entries'"):
+    if not (
+        host.history.exists() and host.log_sql("SELECT 1 FROM sqlite_master WHERE name = 'reclaw_entries'")
+    ):
         return []
-    return host.sql(
+    return host.log_sql(
         "SELECT s.actor, e.action, e.title, e.state FROM reclaw_steps s "
         "LEFT JOIN reclaw_entries e ON e.step = s.id ORDER BY e.id"
     )
@@ -67,6 +69,7 @@ def assert_sound(host, state):
     """`state` is what `visible` gave."""
     assert host.sql("PRAGMA integrity_check") == [{"integrity_check": "ok"}]
     assert host.sql("PRAGMA journal_mode") == [{"journal_mode": "wal"}]
+    assert not host.history.exists() or host.log_sql("PRAGMA integrity_check") == [{"integrity_check": "ok"}]
     assert "pending" not in {entry["state"] for entry in logged(host)}
     for name, value in state.items():
         if name.endswith(".json"):

@@ -95,7 +95,7 @@ def crowd(host, decisions):
         for console in consoles:
             console.send("q")
         assert [console.wait_for_exit() for console in consoles] == [0, 0]
-    undoings = host.sql(_UNDOINGS)
+    undoings = host.log_sql(_UNDOINGS)
     assert all(row["actor"] == row["whose"] for row in undoings)
     _take_turns_undoing(host, plugin)
     return {
@@ -116,13 +116,13 @@ def _drain(consoles):
 def _decisions(host):
     # Our tables come with the first one.
     with suppress(sqlite3.OperationalError):
-        return host.sql("SELECT actor FROM reclaw_steps WHERE reverts IS NULL")
+        return host.log_sql("SELECT actor FROM reclaw_steps WHERE reverts IS NULL")
     return []
 
 
 def _take_turns_undoing(host, plugin):
     """Each draft is as its one standing decision says, before and after each operator undoes all theirs."""
-    standing = [(row["actor"], row["action"], row["item"][7:-5]) for row in host.sql(_STANDING)]
+    standing = [(row["actor"], row["action"], row["item"][7:-5]) for row in host.log_sql(_STANDING)]
     assert len({name for _, _, name in standing}) == len(standing)
     for done, operator in enumerate((*OPERATORS, None)):
         expected = dict.fromkeys(plugin.names, "pending")

@@ -10,7 +10,6 @@ from reclaw_tui.journal.writer import Journal
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.sources.remnic.files import notices
 from reclaw_tui.storage.discovery.agent_homes import with_agents
-from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.workflows.opening import start
 from tests.support.users import give_away
@@ -39,7 +38,7 @@ class Stage:
     def __init__(self, host, *earlier):
         self.host = host
         self.backend = Backend(
-            with_agents(discover(host.root), [host.root / AGENTS]),
+            with_agents(host.places(), [host.root / AGENTS]),
             load_settings(),
             cache_folder=Path(os.devnull),
         )

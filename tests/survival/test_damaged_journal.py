@@ -37,7 +37,7 @@ DAMAGE = ["{", "{}", "", None, b"\xff\x00", "[" * 5000, *(json.dumps([change]) f
 
 
 def damage(host, step, changes="{", state="done"):
-    host.sql("UPDATE reclaw_entries SET changes = ?, state = ? WHERE step = ?", changes, state, step)
+    host.log_sql("UPDATE reclaw_entries SET changes = ?, state = ? WHERE step = ?", changes, state, step)
 
 
 def statuses(reclaw, *options):
@@ -58,7 +58,7 @@ def test_other_decisions_go_on_and_the_entry_is_named_and_kept(host, reclaw, cha
     (said,) = (said for said in reclaw("doctor", "--json").json["warnings"] if "damaged" in said)
     assert said.startswith("Entry 1 of the log") and "row 1 " in said
     assert "damaged" in reclaw("undo", 1).err
-    assert host.sql("SELECT changes FROM reclaw_entries WHERE id = 1") == [{"changes": changes}]
+    assert host.log_sql("SELECT changes FROM reclaw_entries WHERE id = 1") == [{"changes": changes}]
 
 
 def test_read_only_names_it_and_changes_nothing(host, reclaw):
@@ -67,13 +67,13 @@ def test_read_only_names_it_and_changes_nothing(host, reclaw):
     said = reclaw("--read-only", "doctor").out
     assert "Entry 1 of the log" in said and "will be finished" not in said
     assert "damaged" in reclaw("--read-only", "log").out
-    assert host.sql("SELECT state FROM reclaw_entries") == [{"state": "pending"}]
+    assert host.log_sql("SELECT state FROM reclaw_entries") == [{"state": "pending"}]
 
 
 def test_a_plain_undo_gets_past_it_and_a_mended_entry_can_be_undone(host, reclaw):
     reclaw("reject", sample.VENDOR)
     reclaw("reject", sample.DRAIN)
-    (row,) = host.sql("SELECT changes FROM reclaw_entries WHERE step = 2")
+    (row,) = host.log_sql("SELECT changes FROM reclaw_entries WHERE step = 2")
     damage(host, 2)
     assert "The next undo goes on" in reclaw("undo").err
     assert reclaw("undo").code == 0 and host.draft(sample.VENDOR)["status"] == "pending"
@@ -110,8 +110,8 @@ def test_its_record_can_be_forgotten_and_the_line_that_stays_is_told_of(host, re
 )
 def test_an_interrupted_decision_is_finished_as_long_as_its_changes_are_whole(host, reclaw, statement):
     reclaw("reject", sample.DRAIN)
-    host.sql("UPDATE reclaw_entries SET state = 'pending'")
-    host.sql(statement)
+    host.log_sql("UPDATE reclaw_entries SET state = 'pending'")
+    host.log_sql(statement)
     result = reclaw("log")
     assert result.code == 0 and "Finished an interrupted decision" in result.err
     assert ("the log cannot list" in result.err) == statement.startswith("DELETE")
@@ -130,8 +130,8 @@ def test_the_log_pane_shows_it(host, reclaw, open_backend):
 def decided(host, request):
     """A stage after one decision, and the changes that its entry holds."""
     with Stage(furnish(host), SCENES[request.param].action) as stage:
-        (row,) = host.sql("SELECT changes FROM reclaw_entries")
-        assert list(find_damage(stage.backend.stores.database)) == []
+        (row,) = host.log_sql("SELECT changes FROM reclaw_entries")
+        assert list(find_damage(stage.backend.stores.history)) == []
         yield stage, json.loads(row["changes"])
 
 

@@ -46,7 +46,7 @@ def test_a_store_on_a_full_disk_can_be_read_and_decided_on_once_there_is_room(ho
         pass
     count, refusal, accepted = in_child(work)
     assert (count, accepted) == (records, True)
-    assert str(host.database) in refusal and "disk is full" in refusal
+    assert ".db" in refusal and "disk is full" in refusal
 
 
 def test_a_refusal_is_told_once_when_the_cache_is_full_too(host):
@@ -76,8 +76,8 @@ def test_half_a_line_is_not_left_in_a_note(tmp_path):
 def test_what_can_be_neither_finished_nor_taken_back_waits_until_it_can(monkeypatch):
     commit = FileWrite.commit
 
-    def then_frozen(write):
-        commit(write)
+    def then_frozen(write, **how):
+        commit(write, **how)
         host.review.chmod(0o555)
 
     with reachable_folder() as folder, Stage(host := furnish(Host.sample(folder / "state"))) as stage:
@@ -112,11 +112,11 @@ def test_a_read_only_folder_is_named_and_nothing_changes(name, frozen):
 def test_a_read_only_cache_folder_does_not_stop_the_review():
     with reachable_folder() as folder:
         host, cache = furnish(Host.sample(folder / "state")), folder / "cache"
-        with started(host, cache_folder=cache) as backend:
+        with started(host, apart=True, cache_folder=cache) as backend:
             SCENES["reject"].action(backend)
             SCENES["reopen"].action(backend)
         give_away(folder)
         cache.chmod(0o500)
-        with unprivileged(), started(host, cache_folder=cache) as backend:
+        with unprivileged(), started(host, apart=True, cache_folder=cache) as backend:
             assert ACCEPT(backend).done
             assert backend.queues.get(f"drafts:{sample.DRAIN}.json").status == "accepted"

@@ -136,7 +136,7 @@ class EntryActions:
         if action == "tidy" and row.id in edit.tracked.current.places:
             if (text := tidied(row, self._queues.flagger)) == row.text:
                 raise Refused(f"{title} is unchanged.")
-            edit.tracked.store.reword(edits, row.path, row.id, text, {})
+            edits.reword(row.folder, row.path, row.id, text, {})
             return on_disk.strip()
         raise Refused(f"{title} is {'there' if row.is_present else row.status} already.")
 

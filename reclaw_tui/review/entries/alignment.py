@@ -1,13 +1,15 @@
 """Telling which of a file's entries are which of those that it had before, and so what their ids are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 
 from reclaw_tui.model.entries import Content, Entry, Role
+from reclaw_tui.model.statements import APART
 from reclaw_tui.model.texts import Block
 from reclaw_tui.review.entries.ids import NewIds
 from reclaw_tui.review.entries.parsed import Parsed
 from reclaw_tui.review.entries.rewording import Rewordings
+from reclaw_tui.storage.history.files import Departed
 from reclaw_tui.text.diff import between, common
 from reclaw_tui.text.safe import collapse
 from reclaw_tui.text.union import wording_of
@@ -30,7 +32,7 @@ def matched(*passes: Keys) -> list[tuple[int, int]]:
     return pairs
 
 
-def words_key(text: str, role: str) -> tuple[str, bool]:
+def _words_key(text: str, role: str) -> tuple[str, bool]:
     return wording_of(text), role == Role.HEADING
 
 
@@ -68,8 +70,8 @@ class _Alignment:
             _, left, come = self._left()
             waiting: dict[Hashable, list[int]] = defaultdict(list)
             for old in reversed(left):
-                waiting[words_key(olds[old].text, olds[old].role), is_sure and olds[old].subject].append(old)
-            keys = ((words_key(news[n].text, news[n].role), is_sure and news[n].subject) for n in come)
+                waiting[_words_key(olds[old].text, olds[old].role), is_sure and olds[old].subject].append(old)
+            keys = ((_words_key(news[n].text, news[n].role), is_sure and news[n].subject) for n in come)
             self._take(
                 [(waiting[key].pop(), new) for new, key in zip(come, keys, strict=True) if waiting[key]]
             )
@@ -114,18 +116,24 @@ def identified(
     earlier: Sequence[Parsed],
     ids: NewIds,
     fresh: Block,
-    gone: Mapping[tuple[str, bool], str] = {},
+    gone: Collection[Departed] = (),
 ) -> Parsed:
     """The latest text comes first. What is new is like `fresh`, and `gone` has ids that may return."""
     blocks: dict[int, Block] = {}
     alignments = [_Alignment(old, content, blocks) for old in earlier]
     for alignment in alignments:
         alignment.pair_equal()
-    used = {block.id for block in blocks.values()}
-    for place, entry in enumerate(content.entries if gone else ()):
-        if place not in blocks and (name := gone.get(words_key(entry.text, entry.role))) and name not in used:
-            blocks[place] = fresh._replace(id=name)
-            used.add(name)
+    for is_sure in (True, False) if gone and len(blocks) < len(content.entries) else ():
+        used, returning = {block.id for block in blocks.values()}, defaultdict[Hashable, list[str]](list)
+        for one in (one for one in gone if one.id not in used):
+            returning[_words_key(one.words, one.role), is_sure and one.subject].append(one.id)
+        for place, entry in enumerate(content.entries):
+            key = place not in blocks and (
+                _words_key(entry.text, entry.role),
+                is_sure and APART.join(entry.subject),
+            )
+            if returning.get(key):
+                blocks[place] = fresh._replace(id=returning[key].pop())
     for alignment in alignments:
         alignment.pair_reworded()
 

@@ -73,7 +73,7 @@ class Rows:
             elif change.kind == REMOVED:
                 left = tracked.departed.get(change.id)
                 gone = departure(tracked.reviewed, change.places[OLD][0], left.at if left else self._moment)
-                yield self._waiting(self._absent(gone)._replace(status=LEFT), change)
+                yield self._waiting(self._absent(gone)._replace(id=change.id, status=LEFT), change)
         known = {*tracked.current.ids, *self._difference.ids[OLD], *changes}
         for gone in (gone for name, gone in tracked.departed.items() if name not in known):
             if (row := self._absent(gone)).flags or not gone.about:

@@ -5,6 +5,7 @@ showing and choosing them, so a wrong guess there loses nothing.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -259,10 +260,33 @@ class Difference:
         )
         return self._taken(side, old, new) if old or new else self.texts[side]
 
+    def _strays(self, coming: set[int]) -> dict[int, list[int]]:
+        """What was removed from a section that has since moved. By the new block that each is to follow."""
+        (old, new), found, anchors = self.texts, defaultdict[int, list[int]](list), dict[int, int]()
+        for place in sorted(n for n in coming if self.ids[OLD][n] not in new.places):
+            if (parent := old.entries[place].parent) is not None and parent in anchors:
+                anchors[place] = anchors[parent]
+            elif parent is not None and parent not in coming and not self.stays(OLD, parent):
+                if (home := new.places.get(self.ids[OLD][parent])) is None:
+                    continue
+                earlier = (new.places.get(self.ids[OLD][n]) for n in range(place - 1, parent, -1))
+                anchors[place] = next((n for n in earlier if n is not None and home in new.above(n)), home)
+            if place in anchors:
+                found[anchors[place]].append(place)
+        return found
+
     def _taken(self, side: int, *places: set[int]) -> Parsed:
         """The text of that side, without its blocks among those places, and with the other side's."""
         own, other = self.texts[side], self.texts[1 - side]
         going, coming = set(places[side]), set(places[1 - side])
+        # Where a section is itself being moved back, its entries go with it.
+        is_in_order = side == OLD or any(
+            own.ids[place] in self.differing[OLD] and place not in self.in_place[NEW] for place in going
+        )
+        strays = (
+            {} if is_in_order else {n: places for n, places in self._strays(coming).items() if n not in going}
+        )
+        coming -= {place for places in strays.values() for place in places}
         for parent in {parent for place in coming for parent in other.above(place)}:
             is_needed = (
                 side == NEW and other.entries[parent].role.is_structure and not self.stays(OLD, parent)
@@ -283,5 +307,6 @@ class Difference:
             pieces.append(
                 piece if piece.block.id == name else piece._replace(block=piece.block._replace(id=name))
             )
+            pieces += (piece_from(other, stray) for stray in strays.get(-1 if place is None else place, ()))
         result = self._form.assembled(pieces, own, other)
         return other if result.wordings == other.wordings else result

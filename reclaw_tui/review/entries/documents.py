@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.entries import Content, Document, Lines, PromptUse
@@ -12,8 +12,11 @@ from reclaw_tui.model.traces import Origin, Snapshot
 from reclaw_tui.storage.agent_notes import AgentNotes
 from reclaw_tui.storage.note_folder import NoteFolder
 
-if TYPE_CHECKING:
-    from reclaw_tui.review.entries.editing import Edits
+
+class Reworded(NamedTuple):
+    lines: Lines
+    # If that changes too, the line that stands for its file in the index. A blank one goes.
+    index_line: str | None = None
 
 
 class Unlisted(NamedTuple):
@@ -59,7 +62,9 @@ class DocumentStore(ABC):
     @property
     def owner(self) -> str:
         """Its agent, as people call it."""
-        return " ".join(filter(None, (self.name, PurePath(self.project).name, self.subagent)))
+        return f"{self.name} {PurePath(self.project).name}".rstrip() + f"/{self.subagent}" * bool(
+            self.subagent
+        )
 
     @abstractmethod
     def documents(self) -> Iterable[Document | Unlisted]:
@@ -90,16 +95,11 @@ class DocumentStore(ABC):
         """What is said of one that has no file."""
         return Document(path, "", 0.0, path in self.loaded)
 
+    @abstractmethod
+    def reworded(self, path: str, lines: Lines, text: str, fields: Mapping[str, str]) -> Reworded:
+        """An entry that says that text instead. `fields` has those of its fields that change too."""
+
     # The rest is optional.
-
-    def reworded(self, lines: Lines, text: str) -> Lines:
-        """The lines of an entry that says that text instead."""
-        return tuple(text.split("\n"))
-
-    def reword(self, edits: "Edits", path: str, name: str, text: str, fields: Mapping[str, str]) -> None:
-        """`fields` has new values for those of its fields that change too."""
-        edit = edits.of(self.key, path)
-        edit.replace(name, self.reworded(edit.entry(name).lines, text))
 
     def index_of(self, path: str) -> str:
         """The document in which a line may stand for this one. That line comes and goes with it."""

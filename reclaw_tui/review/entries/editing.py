@@ -3,108 +3,20 @@
 Keeping changes only the reviewed text, and reverting only the file. An edit of our own changes both alike.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 
 from reclaw_tui.model.changes import FileChange, Rewrite, TextChange
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.entries import Entry, Lines, Role
-from reclaw_tui.model.errors import LeftAlone, Refused, Stale
+from reclaw_tui.model.entries import Entry, Lines
+from reclaw_tui.model.errors import Refused, Stale
 from reclaw_tui.model.limits import too_large
 from reclaw_tui.model.texts import Block, Text
-from reclaw_tui.review.entries.alignment import words_key
 from reclaw_tui.review.entries.difference import NEW, OLD, Change, Difference
-from reclaw_tui.review.entries.form import Form, Piece, piece_of
+from reclaw_tui.review.entries.form import Form
 from reclaw_tui.review.entries.parsed import Parsed
+from reclaw_tui.review.entries.rewriting import Rewriting
 from reclaw_tui.review.entries.tracker import Tracked
-from reclaw_tui.text.lines import flaw_in
 from reclaw_tui.text.phrases import quoted
-
-
-class Rewording:
-    """Our own edits to one text. Entries go by their ids."""
-
-    def __init__(self, form: Form, text: Parsed) -> None:
-        self._form, self.text = form, text
-        self._removed: set[int] = set()
-        self._replaced: dict[int, Lines] = {}
-        # By the place of the entry that they follow.
-        self._added: dict[int, list[tuple[Lines, bool]]] = {}
-
-    def remove(self, name: str) -> None:
-        self._removed.add(self.text.places[name])
-
-    def replace(self, name: str, lines: Lines) -> None:
-        self._replaced[self.text.places[name]] = lines
-
-    def add(self, lines: Lines, after: int | None = None, *, apart: bool = False) -> None:
-        """Below the entry at that place, or else at the end."""
-        self._added.setdefault(len(self.text.entries) - 1 if after is None else after, []).append(
-            (lines, apart)
-        )
-
-    def _emptied(self) -> set[int]:
-        """With the headings and the like that are left with nothing under them. A file's title stays."""
-        text, going = self.text, set(self._removed)
-        for parent in sorted({n for place in going for n in text.above(place)}, reverse=True):
-            is_title = (
-                not parent
-                and text.entries[0].lines[0].startswith("# ")
-                and 0 in text.above(len(text.entries) - 1)
-            )
-            is_empty = going.issuperset(under := text.under(parent)) and self._added.keys().isdisjoint(
-                (parent, *under)
-            )
-            if text.entries[parent].role.is_structure and is_empty and not is_title:
-                going.update((parent, *text.fillers_under(parent)))
-        return going
-
-    def _pieces(self) -> Iterator[Piece]:
-        going, text = self._emptied(), self.text
-        for place in range(-1, len(text.entries)):
-            if (lines := self._replaced.get(place)) is not None:
-                old = text.body(place)
-                ending = old[len(old.rstrip("\r\n")) :]
-                yield Piece(Block(text.ids[place], "", now()), (ending or "\n").join(lines) + ending, place)
-            elif place >= 0 and place not in going:
-                yield piece_of(text, place)
-            for lines, apart in self._added.get(place, ()):
-                block = Block(self._form.ids.make(body := "\n".join(lines)), "", now())
-                yield Piece(block, body + "\n", apart=apart)
-
-    def result(self) -> Parsed:
-        """Raises Refused if any other entry would no longer read as it does."""
-        if not (self._removed or self._replaced or self._added):
-            return self.text
-        form, old = self._form, self.text
-        if flaw := flaw_in(old.content.data):
-            raise LeftAlone(form.document.path, f"it is not UTF-8 text ({flaw})")
-        if not (pieces := list(self._pieces())) and form.document.is_one_entry:
-            return form.absent
-        new = form.assembled(pieces, old)
-        for piece in pieces:
-            place = new.places.get(piece.block.id)
-            if place is None or (piece.own is not None and self._is_misread(piece.own, new, place)):
-                said = piece.body if piece.own is None else old.entries[piece.own].text
-                raise Refused(f"That would change how {quoted(said)} reads in {form.document.path}.")
-        named = {piece.block.id for piece in pieces}
-        if made := [
-            e
-            for name, e in zip(new.ids, new.entries, strict=True)
-            if name not in named and e.role is Role.HEADING
-        ]:
-            raise Refused(f"That would make a heading of {quoted(made[0].text)} in {form.document.path}.")
-        return new
-
-    def _is_misread(self, former: int, new: Parsed, place: int) -> bool:
-        old = self.text
-        was, now = old.entries[former], new.entries[place]
-        parents = [[text.ids[n] for n in text.above(at)] for text, at in ((old, former), (new, place))]
-        is_whole = former in self._replaced or len(was.lines) == len(now.lines)
-        return (
-            not is_whole
-            or parents[0] != parents[1]
-            or (was.role is Role.HEADING) != (now.role is Role.HEADING)
-        )
 
 
 class FileEdit:
@@ -114,7 +26,7 @@ class FileEdit:
         self.tracked, self._load = tracked, load
         self._kept: set[Change] = set()
         self._reverted: set[Change] = set()
-        self._steps: list[Callable[[Rewording], None]] = []
+        self._steps: list[Callable[[Rewriting], None]] = []
         self._returning: list[str] = []
         self._whole: Parsed | None = None
         self._waiting: set[str] = set()
@@ -131,15 +43,15 @@ class FileEdit:
         self._reverted.add(self.tracked.difference.changes[name])
 
     def remove(self, name: str) -> None:
-        self._steps.append(lambda rewording: rewording.remove(name))
+        self._steps.append(lambda rewriting: rewriting.remove(name))
 
     def replace(self, name: str, lines: Lines) -> None:
         """Editing an entry reviews it."""
         self.keep(name)
-        self._steps.append(lambda rewording: rewording.replace(name, lines))
+        self._steps.append(lambda rewriting: rewriting.replace(name, lines))
 
     def add(self, lines: Lines, after: int | None = None) -> None:
-        self._steps.append(lambda rewording: rewording.add(lines, after))
+        self._steps.append(lambda rewriting: rewriting.add(lines, after))
 
     def bring_back(self, name: str) -> None:
         """What has departed, under its own headings, which come back too if they have left."""
@@ -148,7 +60,7 @@ class FileEdit:
     def become(self, data: bytes | None, like: Sequence[Parsed], waits: Callable[[Entry], bool]) -> None:
         """`like` are earlier texts, whose entries it may have again. What `waits` stays unreviewed."""
         tracked = self.tracked
-        gone = {words_key(one.words, one.role): name for name, one in tracked.departed.items()}
+        gone = tracked.departed.values()
         earlier = [*like, tracked.current, tracked.reviewed]
         self._whole = whole = tracked.form.identified(data, earlier, Block("", "", now()), gone)
         known = {*tracked.reviewed.wordings}
@@ -182,10 +94,10 @@ class FileEdit:
         tracked, form = self.tracked, self.tracked.form
         reviewed = tracked.difference.kept(self._kept) if self._kept else tracked.reviewed
         before = tracked.difference.reverted(self._reverted) if self._reverted else tracked.current
-        rewording = Rewording(form, self._whole or self._with_returned(before))
+        rewriting = Rewriting(form, self._whole or self._with_returned(before))
         for step in self._steps:
-            step(rewording)
-        if (after := rewording.result()) is not before:
+            step(rewriting)
+        if (after := rewriting.result()) is not before:
             if not self._whole:
                 form.store.require_room(before.content, after.content)
             reviewed = vouched(form, reviewed, before, after, self._waiting)
@@ -245,6 +157,24 @@ class Edits:
                 line for line, entry in zip(current.ids, current.entries, strict=True) if entry.about == path
             ):
                 index.remove(line)
+
+    def reword(self, folder: str, path: str, name: str, text: str, fields: Mapping[str, str]) -> None:
+        edit = self.of(folder, path)
+        lines, index_line = edit.tracked.store.reworded(path, old := edit.entry(name).lines, text, fields)
+        edit.keep(name)
+        if lines != old:
+            edit.replace(name, lines)
+        # Where there is no index, none is made: the agent would take it for the whole.
+        if index_line is None or not (index := self._index_for(edit)):
+            return
+        current = index.tracked.current
+        places = {one.about: n for n, one in reversed(list(enumerate(current.entries))) if one.about}
+        if path not in places:
+            index.add((index_line,), max(places.values(), default=None))
+        elif index_line:
+            index.replace(current.ids[places[path]], (index_line,))
+        else:
+            index.remove(current.ids[places[path]])
 
     def bring_back(self, folder: str, path: str, name: str) -> None:
         (edit := self.of(folder, path)).bring_back(name)

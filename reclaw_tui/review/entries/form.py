@@ -1,7 +1,7 @@
 """How the texts of one file are read, and put together from pieces of others."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from reclaw_tui.review.entries.alignment import identified
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.ids import NewIds
 from reclaw_tui.review.entries.parsed import Parsed, cut, starts_of
+from reclaw_tui.storage.history.files import Departed
 from reclaw_tui.text.lines import MARK, split_lines
 
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s|\s*\|")
@@ -67,7 +68,7 @@ class Form:
         data: bytes | None,
         earlier: Sequence[Parsed],
         fresh: Block,
-        gone: Mapping[tuple[str, bool], str] = {},
+        gone: Collection[Departed] = (),
     ) -> Parsed:
         """Those bytes, with the ids that their entries had in the earlier texts."""
         if same := next((one for one in earlier if one.content.data == data), None):
@@ -90,7 +91,7 @@ class Form:
         """Whatever was together in either text stays as it was there, byte for byte."""
         # A heading can be in both texts, at two places. The one that comes keeps its id.
         coming = {piece.block.id for piece in pieces if piece.own is None}
-        for apart in (False, True):
+        for apart in range(3):
             joined = _Joining(own, other or own, self.store.separator, apart).parts(pieces)
             content = self.store.content_of(self.document.path, encoded("".join(joined)))
             starts = list(accumulate(len(_ENDING.findall(part)) for part in joined))[::2]
@@ -105,8 +106,8 @@ class Form:
 
 
 class _Joining:
-    def __init__(self, own: Parsed, other: Parsed, separator: str, apart: bool) -> None:
-        """With `apart`, a blank line parts what Markdown might join."""
+    def __init__(self, own: Parsed, other: Parsed, separator: str, apart: int) -> None:
+        """From an `apart` of 1, a blank line parts what Markdown might join; and from 2, list items too."""
         self._own, self._other, self._separator, self._apart = own, other, separator, apart
         self._model = own if own.entries else other
         self._ending = found[0] if (found := _ENDING.search("".join(self._model.lines[:1]))) else "\n"
@@ -140,7 +141,7 @@ class _Joining:
         else:
             counts = self._blanks(above, 1), self._blanks(below, 0)
             count = min(counts) if is_list else min(max(counts), 1)
-        return self._ending * max(count, self._apart and not is_list)
+        return self._ending * max(count, self._apart > bool(is_list))
 
     def _blanks(self, piece: Piece, side: int) -> int:
         """How many blank lines it had above it, or with 1 below it."""

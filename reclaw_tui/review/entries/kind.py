@@ -138,7 +138,7 @@ class EntryKind(Kind):
 
     def file_of(self, item: Item) -> object:
         """All the files of one agent, since a change may span several."""
-        return item.owner
+        return item.owner.partition("/")[0]
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         decision, _, refused = self.decide_together(action, [item], options)
@@ -279,7 +279,7 @@ class EntryKind(Kind):
             for one in (row, *self.queues.entries.waiting.partners_of(row.id)):
                 edits.of(one.folder, one.path).keep(one.id)
             if text != row.text or fields:
-                edit.tracked.store.reword(edits, row.path, row.id, text, dict(fields))
+                edits.reword(row.folder, row.path, row.id, text, dict(fields))
         changes, subjects = edits.changes(), tuple(key_of(row.id) for row in rows)
         note = f"It is now one entry, in {rows[0].path}." if rows[1:] else ""
         if len(kept) > 1:

@@ -11,7 +11,6 @@ from reclaw_tui.model.entries import Document, Role
 from reclaw_tui.model.errors import Stale, StoreError
 from reclaw_tui.model.statements import APART
 from reclaw_tui.model.texts import Block
-from reclaw_tui.review.entries.alignment import words_key
 from reclaw_tui.review.entries.difference import OLD, Difference
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.flags import Flags
@@ -99,7 +98,7 @@ class Tracker:
         seen, reviewed, latest = texts[file.seen], texts[file.reviewed], texts[last]
         is_first = not file.stamp and is_due()
         fresh = Block("", "", min(document.modified or now(), now()), is_first)
-        gone = {words_key(one.words, one.role): name for name, one in departed.items()}
+        gone = departed.values()
         current = form.identified(
             store.folder.read(document.path), [latest, reviewed][: 1 + (reviewed is not latest)], fresh, gone
         )

@@ -1,12 +1,12 @@
 """Giving the files of one store the history that an earlier format kept for their entries."""
 
 import json
+import sqlite3
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reclaw_tui.journal.encoding import StoredText
 from reclaw_tui.model.texts import ABSENT, Block, Text
-from reclaw_tui.review.entries.alignment import words_key
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.flags import digest_of
 from reclaw_tui.review.entries.form import Form
@@ -21,9 +21,6 @@ from reclaw_tui.storage.history.database import ENTRIES, FILES, FORMER
 from reclaw_tui.storage.history.files import Files
 from reclaw_tui.storage.schema import DEFERRALS
 
-if TYPE_CHECKING:
-    import sqlite_utils
-
 Json = dict[str, Any]
 
 
@@ -32,7 +29,7 @@ class Converting:
 
     def __init__(
         self,
-        db: "sqlite_utils.Database",
+        db: sqlite3.Connection,
         files: Files,
         store: DocumentStore,
         key: str,
@@ -143,10 +140,7 @@ class Converting:
         form = self._former[path].form
         old, new = sides_of(form, change, later.content.data)
         after = form.identified(new, [later], Block("", ""))
-        gone = {
-            words_key(one.words, one.role): name
-            for name, one in self._files.departed(self._known[path].id).items()
-        }
+        gone = self._files.departed(self._known[path].id).values()
         before = form.identified(old, [after, later], Block("", ""), gone)
         after = Parsed(after.content, self._stored(path, after.text, later.text))
         return Parsed(before.content, self._stored(path, before.text, after.text)), after

@@ -8,10 +8,11 @@ does not tell its folder.
 """
 
 import json
+import sqlite3
 import time
 from collections import defaultdict
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote
 
 from reclaw_tui.model.errors import StoreError
@@ -21,9 +22,6 @@ from reclaw_tui.storage.discovery.places import key_of
 from reclaw_tui.storage.history.database import BASELINES, ENTRIES, FORMER, STEPS, SUBJECTS
 from reclaw_tui.storage.history.known_store import KnownStore
 from reclaw_tui.storage.review_state import is_of_store
-
-if TYPE_CHECKING:
-    import sqlite_utils
 
 _DOCUMENTS, _VERSIONS, _REVIEWED = "reclaw_documents", "reclaw_versions", "reclaw_reviewed"
 # These keep each transaction short, since the plugin waits for no lock.
@@ -36,7 +34,7 @@ def _rows(database: Database, table: str) -> list[Json]:
     return list(map(dict, database.select(table, f"SELECT * FROM {table} ORDER BY rowid")))
 
 
-def _insert(db: "sqlite_utils.Database", table: str, rows: list[Json]) -> None:
+def _insert(db: sqlite3.Connection, table: str, rows: list[Json]) -> None:
     for row in rows:
         sql = f"INSERT OR IGNORE INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         db.execute(sql, list(row.values()))
@@ -81,7 +79,7 @@ class MovingIn:
         if not self._store.read_only:
             self._remove(self._history.meta(mark) or "0")
 
-    def _copy(self, db: "sqlite_utils.Database") -> int:
+    def _copy(self, db: sqlite3.Connection) -> int:
         """Returns the last entry. In an empty history, each keeps its number."""
         steps, entries = (
             db.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()[0]
@@ -109,7 +107,7 @@ class MovingIn:
         )
         self._gather_files(db)
         sql = f"INSERT INTO {FORMER} VALUES (?, ?, ?, ?)"
-        db.conn.executemany(
+        db.executemany(
             sql, ((self._known.number, *place, json.dumps(data)) for place, data in self._files.items())
         )
         return int(db.execute(f"SELECT coalesce(max(id), 0) FROM {ENTRIES}").fetchone()[0])
@@ -139,7 +137,7 @@ class MovingIn:
         is_review_state = change.get("table") in (schema.DEFERRALS, schema.PAIRS)
         return is_of_store(change["key"] if is_review_state else change.get("folder", ""))
 
-    def _gather_files(self, db: "sqlite_utils.Database") -> None:
+    def _gather_files(self, db: sqlite3.Connection) -> None:
         places = {}
         for row in _rows(self._store, _DOCUMENTS):
             if "/" in row["folder"]:
@@ -173,7 +171,7 @@ class MovingIn:
                     for (item,) in db.execute(f"SELECT item FROM {table}").fetchall()
                     if not is_of_store(str(item))
                 )
-                db.conn.executemany(f"DELETE FROM {table} WHERE item = ?", zip(items))
+                db.executemany(f"DELETE FROM {table} WHERE item = ?", zip(items))
         tables = [
             one
             for one in (_VERSIONS, _REVIEWED, _DOCUMENTS, SUBJECTS, STEPS, ENTRIES)

@@ -16,6 +16,7 @@ from reclaw_tui.storage.discovery.places import PARTS, STORE, data_folder, data_
 from reclaw_tui.storage.history.database import ENTRIES, FORMER
 from reclaw_tui.storage.history.folders import Folders
 from reclaw_tui.storage.history.known_store import KnownStore
+from reclaw_tui.storage.merging.tables import merged_mark
 from reclaw_tui.storage.stores import Stores
 
 _SWEPT = "own stores upgraded"
@@ -96,10 +97,10 @@ def _move_in(stores: Stores, database: Database, is_merging: bool) -> list[str]:
             and not database.read_only
             and first_decision(database) == first_decision(stores.database) != []
         ):
-            with stores.database.transaction():
-                token = stores.database.meta("token") or ""
-            with database.transaction() as db:
-                set_meta(db, "token", token)
+            with database.transaction():
+                mark = merged_mark(database)
+            with stores.database.transaction() as db:
+                set_meta(db, mark, "yes")
         MovingIn(database, stores.history).run()
     return [f"The log of {database.path} is now in {stores.history.path}. Back that up from now on too."]
 

@@ -8,10 +8,9 @@ from pathlib import Path
 
 from reclaw_tui.model.changes import checksum
 from reclaw_tui.model.entries import Content, Document, Entry, Lines, PromptUse, Role
-from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.traces import Origin
-from reclaw_tui.review.entries.documents import Unlisted
-from reclaw_tui.review.entries.editing import Edits, FileEdit
+from reclaw_tui.review.entries.documents import Reworded, Unlisted
 from reclaw_tui.sources.claude_code.index import INDEX, Index, links_in
 from reclaw_tui.sources.claude_code.projects import Project
 from reclaw_tui.sources.claude_code.topic import Topic
@@ -150,30 +149,9 @@ class Memory(FoundStore):
             return index.use if index else None
         return index.use._replace(cut=range(1) if index.is_cut(content.path) else range(0))
 
-    def reword(self, edits: Edits, path: str, name: str, text: str, fields: Mapping[str, str]) -> None:
+    def reworded(self, path: str, lines: Lines, text: str, fields: Mapping[str, str]) -> Reworded:
         if path == INDEX:
-            super().reword(edits, path, name, text, fields)
-            return
-        edit, index = edits.of(self.key, path), self.index
-        old = Topic(index.line_of(path) if index else "", edit.entry(name).lines)
+            return super().reworded(path, lines, text, fields)
+        old = Topic(index.line_of(path) if (index := self.index) else "", lines)
         new = old.edited(path, text, fields)
-        if new.file != old.file:
-            edit.replace(name, new.file)
-        # Where there is no index, none is made: Claude Code would take it for the whole.
-        if index and new.index_line != old.index_line:
-            self._set_line(edits.of(self.key, INDEX), path, new.index_line)
-
-    @staticmethod
-    def _set_line(index: FileEdit, path: str, line: str) -> None:
-        current = index.tracked.current
-        places = {
-            entry.about: place for place, entry in reversed(list(enumerate(current.entries))) if entry.about
-        }
-        if path in places and line:
-            index.replace(current.ids[places[path]], (line,))
-        elif path in places:
-            index.remove(current.ids[places[path]])
-        elif line:
-            index.add((line,), max(places.values(), default=None))
-        else:
-            raise Refused(f"The line of {path} is part of another entry of {INDEX}; edit that one first.")
+        return Reworded(new.file, new.index_line if new.index_line != old.index_line else None)

@@ -10,7 +10,7 @@ from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.entries import Content, Document, Lines, PromptUse
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.traces import Snapshot
-from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
+from reclaw_tui.review.entries.documents import DocumentStore, Reworded, Unlisted
 from reclaw_tui.sources.hermes.memory_file import (
     FILES,
     SEPARATOR,
@@ -99,9 +99,9 @@ class Memory(DocumentStore):
                     int(copy.suffix[1:]), "\n".join(lines_in(files.read(copy))), f"the backup {copy.name}"
                 )
 
-    def reworded(self, lines: Lines, text: str) -> Lines:
+    def reworded(self, path: str, lines: Lines, text: str, fields: Mapping[str, str]) -> Reworded:
         _require_one_entry(text)
-        return tuple(text.strip().split("\n"))
+        return Reworded(tuple(text.strip().split("\n")))
 
     def prompt_use(self, content: Content) -> PromptUse | None:
         size = len(SEPARATOR.join(dict.fromkeys(entry.text for entry in content.entries)))

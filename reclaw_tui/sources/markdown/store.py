@@ -1,11 +1,11 @@
 """What every agent that keeps its memory in Markdown has in common."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from reclaw_tui.model.entries import Content, Document, Lines, PromptUse, Role
-from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
+from reclaw_tui.review.entries.documents import DocumentStore, Reworded, Unlisted
 from reclaw_tui.sources.markdown.folder import MarkdownFolder, day_of
 from reclaw_tui.sources.markdown.words import reworded
 from reclaw_tui.storage import files
@@ -70,8 +70,8 @@ class MarkdownStore(DocumentStore):
         entries = (entry._replace(role=new) if entry.role in old else entry for entry in content.entries)
         return replace(content, entries=tuple(entries))
 
-    def reworded(self, lines: Lines, text: str) -> Lines:
-        return reworded(lines, text)
+    def reworded(self, path: str, lines: Lines, text: str, fields: Mapping[str, str]) -> Reworded:
+        return Reworded(reworded(lines, text))
 
     def prompt_use(self, content: Content) -> PromptUse | None:
         is_loaded = content.data is not None and content.path in self.loaded

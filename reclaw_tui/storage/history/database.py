@@ -1,12 +1,9 @@
 """The history's database. docs/stores.md says what each table holds."""
 
-from typing import TYPE_CHECKING
+import sqlite3
 
 from reclaw_tui.storage import schema
 from reclaw_tui.storage.database import Database
-
-if TYPE_CHECKING:
-    import sqlite_utils
 
 STEPS, ENTRIES, SUBJECTS = "reclaw_steps", "reclaw_entries", "reclaw_subjects"
 FILES, TEXTS, VERSIONS, DEPARTED = "files", "texts", "versions", "departed"
@@ -49,12 +46,10 @@ _TABLES = f"""
 
 
 class HistoryDatabase(Database):
-    _needed = frozenset({FILES})
+    _needed, _is_shared = frozenset({FILES}), False
 
     @staticmethod
-    def _create_tables(db: "sqlite_utils.Database") -> None:
+    def _create_tables(db: sqlite3.Connection) -> None:
         schema.create_review_tables(db)
         for statement in _TABLES.split(";"):
             db.execute(statement)
-        # By this a store tells it from another user's.
-        db.execute(f"INSERT INTO {schema.OUR_META} VALUES ('token', lower(hex(randomblob(8))))")

@@ -5,18 +5,16 @@ A file is known by its real path, so no flag, variable or link gives it a second
 
 import json
 import os
+import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from reclaw_tui.model.changes import Value
 from reclaw_tui.model.texts import ABSENT, Text
 from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.history.database import DEPARTED, FILES, VERSIONS
 from reclaw_tui.storage.history.texts import Texts
-
-if TYPE_CHECKING:
-    import sqlite_utils
 
 NEW_STAMP = "stamp = lower(hex(randomblob(6)))"
 
@@ -129,7 +127,7 @@ class Files:
 
     # The rest is called inside a transaction.
 
-    def enter(self, db: "sqlite_utils.Database", address: Address) -> File:
+    def enter(self, db: sqlite3.Connection, address: Address) -> File:
         """With an id, and under the paths that lead to it now."""
         file = self.at(address)
         if not file.id:
@@ -142,13 +140,13 @@ class Files:
         return file
 
     @staticmethod
-    def update(db: "sqlite_utils.Database", file: int, **values: Value) -> None:
+    def update(db: sqlite3.Connection, file: int, **values: Value) -> None:
         assignments = "".join(f"{name} = ?, " for name in values)
         db.execute(f"UPDATE {FILES} SET {assignments}{NEW_STAMP} WHERE id = ?", [*values.values(), file])
 
     def add_version(
         self,
-        db: "sqlite_utils.Database",
+        db: sqlite3.Connection,
         file: int,
         text: Text,
         at: float,
@@ -160,6 +158,6 @@ class Files:
         return text
 
     @staticmethod
-    def add_departed(db: "sqlite_utils.Database", file: int, entries: Iterable[Departed]) -> None:
+    def add_departed(db: sqlite3.Connection, file: int, entries: Iterable[Departed]) -> None:
         sql = f"INSERT OR REPLACE INTO {DEPARTED} VALUES ({'?, ' * len(Departed._fields)}?)"
-        db.conn.executemany(sql, ((file, *entry) for entry in entries))
+        db.executemany(sql, ((file, *entry) for entry in entries))

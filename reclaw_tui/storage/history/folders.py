@@ -1,19 +1,17 @@
 """The folders that have been looked at, and following one that has moved."""
 
 import os
+import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.storage import files
 from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.history.database import FILES, FOLDERS
 from reclaw_tui.storage.history.files import File, Files, below
-
-if TYPE_CHECKING:
-    import sqlite_utils
 
 # So many files tell well enough whether a folder is another's copy.
 _COMPARED = 20
@@ -56,8 +54,8 @@ class Folders:
             self.add_in(db, looks)
 
     @staticmethod
-    def add_in(db: "sqlite_utils.Database", looks: Sequence[Look]) -> None:
-        db.conn.executemany(f"INSERT OR REPLACE INTO {FOLDERS} VALUES (?, ?, ?, ?, ?)", looks)
+    def add_in(db: sqlite3.Connection, looks: Sequence[Look]) -> None:
+        db.executemany(f"INSERT OR REPLACE INTO {FOLDERS} VALUES (?, ?, ?, ?, ?)", looks)
 
     def follow(self, bases: Iterable[bytes]) -> bool:
         """Give each of these folders that is new the history of the one that it was. True if any had one."""

@@ -1,17 +1,14 @@
 """Texts, each stored as its difference from another, in plain JSON that a scrub can reach."""
 
 import json
+import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.texts import ABSENT, Block, Text
 from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.history.database import TEXTS
 from reclaw_tui.text.diff import differing
-
-if TYPE_CHECKING:
-    import sqlite_utils
 
 # A text is stored whole once the differences that lead to it are so many times its size.
 _LONGEST_CHAIN = 4
@@ -99,7 +96,7 @@ class Texts:
             yield from (block for _, _, blocks in _loaded(delta) for block in blocks)
 
     @staticmethod
-    def store(db: "sqlite_utils.Database", file: int, text: Text, base: Text = ABSENT) -> Text:
+    def store(db: sqlite3.Connection, file: int, text: Text, base: Text = ABSENT) -> Text:
         """Returns it with its number. `base` is a stored text that it is like."""
         if text.number or not text.blocks:
             return text

@@ -16,7 +16,7 @@ from reclaw_tui.storage.discovery.own_stores import folder_for
 from reclaw_tui.storage.discovery.places import MERGED, Places, exists, key_of
 from reclaw_tui.storage.history.known_store import KnownStore
 from reclaw_tui.storage.json_files import parse_object
-from reclaw_tui.storage.merging.tables import is_copy, merge_tables
+from reclaw_tui.storage.merging.tables import is_copy, merge_tables, merged_mark
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.unsaved import unsaved_folder_of
 
@@ -59,10 +59,10 @@ def merge(old: Places, stores: Stores) -> Merged | None:
                 _copy(path, target, _rival(stores, target), backup / name)
                 for path, target, name in _files(old, new)
             ]
+            if has_database and not stores.database.meta(merged_mark(source)):
+                stores.known.take_over(KnownStore(source, stores.history))
             if has_database and not was_copy:
                 merge_tables(source, stores.database)
-            if has_database and (not was_copy or source.meta("token") != stores.database.meta("token")):
-                stores.known.take_over(KnownStore(source, stores.history))
             source.close()
             if stays:
                 files.write_atomically(folder / MERGED, os.fsencode(new.database.path) + b"\n")

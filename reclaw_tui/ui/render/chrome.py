@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rich.text import Text
 
+from reclaw_tui.model.items import MEMORY
 from reclaw_tui.ui.input.actions import OVERVIEW, PANES
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.styled import fitted, in_tones, joined, styled
@@ -14,26 +15,25 @@ _NOTHING = Text()
 
 
 def tabs(keymap: Keymap, counts: Mapping[str, str], active: str, width: int) -> dict[str, Text]:
-    """The names are shortened, all but the active one, and then left out, until they fit."""
-    for letters, with_overview in ((99, True), (4, True), (4, False), (0, False), (-1, False)):
-        drawn = {}
-        for pane in (*PANES, OVERVIEW):
-            name, key = pane.capitalize(), "".join(keymap.keys(f"pane_{pane}")[:1])
-            count = f" {counts[pane]}" if counts.get(pane) else ""
-            if pane == active:
-                drawn[pane] = styled(f"[{key} {name}{count}]", "tab")
-            elif letters >= 0 and (pane != OVERVIEW or with_overview):
-                name = name if len(name) <= letters + 2 * bool(letters) else name[:letters]
-                drawn[pane] = in_tones(
-                    [
-                        (f" {key}{' ' * bool(name)}", "muted"),
-                        (name or ":" * bool(count), ""),
-                        (f"{count if name else count[1:]} ", "accent"),
-                    ]
-                )
-        if sum(tab.cell_len for tab in drawn.values()) <= width:
-            break
-    return drawn
+    """No name is cut. Until they fit, one after another is left out: first those of empty panes."""
+    panes = (*PANES, OVERVIEW)
+    unnamed = sorted(
+        (pane for pane in reversed(panes) if pane != active),
+        key=lambda pane: (pane in counts, pane == MEMORY),
+    )
+
+    def tab(pane: str, is_named: bool) -> Text:
+        key, count = "".join(keymap.keys(f"pane_{pane}")[:1]), counts.get(pane, "")
+        if pane == active:
+            return styled(f"[{key} {pane.capitalize()} {count}".rstrip() + "]", "tab")
+        name = f" {pane.capitalize()}{' ' * bool(count)}" if is_named else ":" * bool(count)
+        return in_tones([(f" {key}", "muted"), (name, ""), (f"{count} ", "accent")])
+
+    for count in range(len(unnamed) + 1):
+        drawn = {pane: tab(pane, pane not in unnamed[:count]) for pane in panes}
+        if sum(one.cell_len for one in drawn.values()) <= width:
+            return drawn
+    return {active: drawn[active]}
 
 
 def border(

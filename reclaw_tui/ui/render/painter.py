@@ -70,8 +70,8 @@ class Painter:
     def _tab_counts(self, counts: dict[str, int]) -> dict[str, str]:
         files = self._state.backend.changed_files
         shown = {pane: f"{count:,}" for pane, count in counts.items() if count}
-        if files and self._state.pane.name == CHANGES:
-            shown[CHANGES] = self._state.backend.changes_in_words
+        if files:
+            shown[CHANGES] = counted(files, "file")
         return shown
 
     def _columns_for(self, width: int) -> Columns:
@@ -157,6 +157,8 @@ class Painter:
             undo = joined(styled(state.keymap.key("undo"), "accent"), " to undo")
             message = joined(said, "  ", undo)
         tally = f"{state.decided:,} decided, {waiting:,} to go" if state.decided else f"{waiting:,} to go"
+        if state.pane.name == CHANGES and state.backend.counts()[CHANGES]:
+            tally = f"{state.decided:,} decided, " * bool(state.decided) + state.backend.changes_in_words
         count = styled(f" {_progress(watcher.progress) if watcher.progress else tally} ", "muted")
         who = styled(one_line(f"{state.backend.actor}@{self._view.host} "), "label")
         mode = styled("read-only " * state.backend.read_only, "warning")

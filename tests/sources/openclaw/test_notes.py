@@ -1,9 +1,9 @@
 import threading
 
 import pytest
-from reclaw_tui.journal.line_write import LineWrite
 
 from reclaw_tui.journal.recording import Recorder
+from reclaw_tui.journal.text_write import TextWrite
 from reclaw_tui.storage import files
 from tests.journal.test_journal import Killed, fail_at
 from tests.support.openclaw import Chat, track, write_files
@@ -96,7 +96,7 @@ def test_a_note_that_is_not_utf_8_is_left_alone(draft, daily, reclaw):
 
 
 @pytest.mark.parametrize("command", ["accept", "undo"])
-@pytest.mark.parametrize(("owner", "method"), [(LineWrite, "commit"), (Recorder, "finish")])
+@pytest.mark.parametrize(("owner", "method"), [(TextWrite, "commit"), (Recorder, "finish")])
 def test_recovery_keeps_what_the_agent_wrote_after_a_crash(
     draft, daily, reclaw, monkeypatch, command, owner, method
 ):

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from reclaw_tui.sources.markdown.folder import MarkdownFolder
+from reclaw_tui.storage.shared_files import Updates
 from tests.journal.test_journal import Killed
 from tests.support.host import write_settings
 from tests.support.openclaw import track
@@ -53,14 +53,14 @@ def test_with_consent_the_hash_follows_a_decision_and_its_undo(ws, goes):
 
 def test_a_crash_between_the_file_and_the_record_is_mended(ws, goes, monkeypatch):
     write_settings(CONSENT.format("true"))
-    update = MarkdownFolder.update
+    update = Updates.update
 
     def dying(*arguments):
         update(*arguments)
         raise Killed
 
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(MarkdownFolder, "update", dying)
+        patch.setattr(Updates, "update", dying)
         ws("forget", goes)
     assert not is_trusted(ws)
     assert (ws.changes(), ws.read(), is_trusted(ws)) == ([], "- Stays\n", True)

@@ -11,10 +11,10 @@ from reclaw_tui.model.errors import LeftAlone, Unreadable
 from reclaw_tui.model.texts import Block
 from reclaw_tui.review.entries.difference import NEW, Difference
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.entries.editing import Rewording
 from reclaw_tui.review.entries.form import Form
 from reclaw_tui.review.entries.ids import NewIds
 from reclaw_tui.review.entries.parsed import Parsed
+from reclaw_tui.review.entries.rewriting import Rewriting
 from reclaw_tui.sources.openclaw.notes.folder import LONG_TERM, WorkspaceFolder
 from reclaw_tui.text.lines import flaw_in, lines_in
 from reclaw_tui.text.safe import one_line
@@ -58,8 +58,8 @@ class SyncedNotes:
     def _form(self, path: str) -> Form:
         return Form(self._store, Document(path, "", 0.0), NewIds("[]"))
 
-    def _rewording(self, path: str, data: bytes | None) -> Rewording:
-        return Rewording(form := self._form(path), form.identified(data, [], Block("", "")))
+    def _rewriting(self, path: str, data: bytes | None) -> Rewriting:
+        return Rewriting(form := self._form(path), form.identified(data, [], Block("", "")))
 
     def with_item(
         self, path: str, data: bytes | None, channel: str, text: str, moment: float
@@ -68,16 +68,16 @@ class SyncedNotes:
         return self._appended(path, data, [f"- [{tag}] {_plain(text)}"], moment)
 
     def _appended(self, path: str, data: bytes | None, lines: Iterable[str], moment: float) -> bytes | None:
-        rewording = self._rewording(path, data)
-        content = rewording.text.content
+        rewriting = self._rewriting(path, data)
+        content = rewriting.text.content
         if not (lines := [line for line in lines if line not in content.lines]):
             return data
         clock = datetime.fromtimestamp(moment, self._folder.zone)
         title = _LASTING_HEADING if path == LONG_TERM else f"{_DAILY_HEADING}{clock:%H:%M}"
         is_open = [entry.lines for entry in content.entries if entry.role is Role.HEADING][-1:] == [(title,)]
         for number, line in enumerate(lines if is_open else [title, *lines]):
-            rewording.add((line,), apart=number < 2 and not is_open)
-        return rewording.result().content.data
+            rewriting.add((line,), apart=number < 2 and not is_open)
+        return rewriting.result().content.data
 
     @staticmethod
     def _holding(text: Parsed, lines: Set[str]) -> dict[str, Lines]:
@@ -89,20 +89,20 @@ class SyncedNotes:
         return dict(firsts[line] for line in lines if line in firsts)
 
     def without(self, path: str, data: bytes | None, lines: Set[str]) -> bytes | None:
-        rewording = self._rewording(path, data)
-        for name, own in self._holding(rewording.text, lines).items():
+        rewriting = self._rewriting(path, data)
+        for name, own in self._holding(rewriting.text, lines).items():
             # A bare line that another program appended has joined ours, and stays.
             if own[1:]:
-                rewording.replace(name, own[1:])
+                rewriting.replace(name, own[1:])
             else:
-                rewording.remove(name)
-        return rewording.result().content.data
+                rewriting.remove(name)
+        return rewriting.result().content.data
 
     def reworded(self, path: str, data: bytes | None, lines: Set[str], text: str) -> bytes | None:
-        rewording = self._rewording(path, data)
-        for name, own in self._holding(rewording.text, lines).items():
-            rewording.replace(name, (f"{own[0].partition('] ')[0]}] {_plain(text)}", *own[1:]))
-        return rewording.result().content.data
+        rewriting = self._rewriting(path, data)
+        for name, own in self._holding(rewriting.text, lines).items():
+            rewriting.replace(name, (f"{own[0].partition('] ')[0]}] {_plain(text)}", *own[1:]))
+        return rewriting.result().content.data
 
     def put_back(self, path: str, data: bytes | None, lines: Set[str], removal: Rewrite) -> bytes | None:
         if not (lacking := lines - set(lines_in(data))):
