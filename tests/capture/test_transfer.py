@@ -32,7 +32,15 @@ def test_a_store_round_trips(host, reclaw, other, there, home):
     reclaw("resolve", "--left", PORT_OLD, "--right", PORT_NEW, "--action", "keep-newer")
     reclaw("defer", DRAIN)
     exported = reclaw("export", "all.jsonl", "--json").json["exported"]
-    assert exported == {"record": 32, "summary": 2, "archived": 1, "pair": 1, "deferral": 1, "draft": 45}
+    assert exported == {
+        "record": 32,
+        "summary": 2,
+        "archived": 1,
+        "pair": 1,
+        "deferral": 1,
+        "draft": 45,
+        "file": 0,
+    }
     assert (home / "all.jsonl").stat().st_mode & 0o777 == 0o600
 
     assert there("import", "--json", "all.jsonl").json["added"] == exported

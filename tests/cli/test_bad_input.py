@@ -174,12 +174,13 @@ def test_a_database_from_a_newer_plugin(host, reclaw):
     ("frozen", "cause"),
     [("totalreclaw.db", "is read-only"), (".", "is read-only"), ("review", "permission denied")],
 )
-def test_a_read_only_store_can_be_read_and_loses_nothing(reclaw, frozen, cause):
+def test_a_read_only_store_can_be_read_and_loses_nothing(reclaw, monkeypatch, frozen, cause):
     with reachable_folder() as folder:
+        monkeypatch.setenv("HOME", str(folder))
         host = Host.sample(folder / "state")
         for warm_up in (["accept", sample.PIN], ["queue"]):
             reclaw("--state-dir", host.root, *warm_up)
-        give_away(host.root)
+        give_away(folder)
         before = host.state()
         (host.database.parent / frozen).chmod(0o555)
         with unprivileged():

@@ -16,7 +16,7 @@ def test_it_counts_every_agent_and_follows_decisions(home, host, reclaw):
     reclaw("defer", sample.DRAIN)
     (line,) = reclaw("status").out.splitlines()
     assert line.startswith(
-        f"{before['waiting'] - 1} waiting: 1 change, {before['panes']['drafts'] - 1} drafts, "
+        f"{before['waiting'] - 1} waiting: changes to 1 entry in 1 file, {before['panes']['drafts'] - 1} drafts, "
     )
     assert line.endswith("; 1 deferred")
 

@@ -319,10 +319,10 @@ def test_spoiled_notes_are_searched_or_named(host, reset, run, content):
     reset()
     (path := host.root / "workspace/MEMORY.md").write_bytes(content)
     result = run("search", "zebra wiki restic tabs", "--source", "notes", "--json")
+    assert "The zebra is whole" in [note["summary"] for note in result.json]
     if b"\0" in content or content.decode(errors="ignore").encode() != content:
-        assert result.json == [] and f"Skipped {path}: it is not UTF-8 text" in result.err
+        assert str(path) in result.err and "not UTF-8 text" in result.err
     else:
-        assert "The zebra is whole" in [note["summary"] for note in result.json]
         look_and_decide(run, host, result.json[-1]["id"], "forget")
 
 

@@ -31,7 +31,7 @@ def test_the_disk_is_waited_for_by_the_group(host, plain, backend, monkeypatch):
     assert {host.draft(name)["status"] for name in plain} == {"rejected"}
     assert backend.decisions.undo().run().summary == "Undid 120 decisions."
     assert host.state() == before
-    assert len(waits) == 12
+    assert len(waits) == 13
 
 
 def test_a_draft_that_changed_meanwhile_is_the_only_one_skipped(host, plain, backend):

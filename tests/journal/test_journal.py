@@ -151,12 +151,16 @@ def test_a_buffer_that_the_plugin_closes_meanwhile_is_not_brought_back(host, bac
     assert not path.exists()
 
 
-def test_two_journals_on_one_remnic_folder_do_not_swap_their_files(host, backend, reclaw, monkeypatch):
+def test_two_journals_on_one_remnic_folder_do_not_swap_their_files(
+    host, backend, reclaw, monkeypatch, tmp_path
+):
     commit = FileWrite.commit
 
     def overtaken(write, **how):
         monkeypatch.setattr(FileWrite, "commit", commit)
-        assert reclaw("--memory-dir", host.memory, "reject", sample.WRITTEN_DEPLOY).code == 0
+        with monkeypatch.context() as other_user:
+            other_user.setenv("HOME", str(tmp_path / "other"))
+            assert reclaw("--memory-dir", host.memory, "reject", sample.WRITTEN_DEPLOY).code == 0
         commit(write, **how)
 
     monkeypatch.setattr(FileWrite, "commit", overtaken)

@@ -98,7 +98,7 @@ def test_a_transcript_is_read_as_it_grows_and_damage_costs_only_its_line(shop, a
     session.edit(shop.memory / "port.md", "9443", "7443").say("Thanks.")
     assert (blame(name, "prompt")[-1], len(blame(name)["given"])) == (("Now it is 7443.",), 2)
     session.path.unlink()
-    assert (blame(name, "by")[-1], len(blame(name)["given"])) == ((None,), 1)
+    assert (blame(name, "by")[-1], len(blame(name)["given"])) == (("agent:claude-code",), 1)
 
 
 def test_a_secret_in_a_prompt_is_not_kept(home, agents, blame):

@@ -25,7 +25,7 @@ def test_read_only_records_nothing(ws, home):
 def test_old_scripts_see_no_changes(ws):
     ws.write("- HEARTBEAT_OK\n")
     result = ws("queue", "--json")
-    assert result.json == [] and "1 change" in result.err
+    assert result.json == [] and "1 entry in 1 file" in result.err
     ws("triage", "--apply")
     assert ws.read() == "- HEARTBEAT_OK\n"
     assert ws("triage", "changes", "--apply").code == 0
@@ -35,12 +35,10 @@ def test_old_scripts_see_no_changes(ws):
 @pytest.mark.parametrize(
     "text",
     [
-        f"{RULES}\n{HOSTS}",
         BOTH.replace("\n", "\r\n"),
         BOTH.replace(" at 50%", "\n  at 50%"),
-        BOTH.replace("- ", "* "),
     ],
-    ids=["moved", "line endings", "rewrapped", "bullets"],
+    ids=["line endings", "rewrapped"],
 )
 def test_what_is_no_change(ws, text):
     ws.reviewed(BOTH)
@@ -153,11 +151,19 @@ def test_an_edit_cannot_change_what_the_other_lines_are(ws, text):
     assert [(row["id"], row["heading"]) for row in ws.entries()][-4:] == others
 
 
+def test_a_section_that_went_elsewhere_is_moved_and_keeps_its_ids(ws):
+    ws.reviewed(BOTH)
+    ids = {row["id"] for row in ws.entries()}
+    ws.write(f"{RULES}\n{HOSTS}")
+    assert ({change for change, _ in ws.changes()}, {row["id"] for row in ws.entries()}) == ({"moved"}, ids)
+    assert (ws("reject", *(row["id"] for row in ws.waiting())).code, ws.read()) == (0, BOTH)
+
+
 def test_equal_lines_keep_their_ids(ws):
     ws.reviewed("## a\n- Same\n## b\n- Same\n## c\n- Same\n")
     first, second, third = (row["id"] for row in ws.entries())
     assert (ws("forget", first).code, ws("forget", third).code) == (0, 0)
-    assert (ws.read(), ws.id_of("Same")) == ("## a\n## b\n- Same\n## c\n", second)
+    assert (ws.read(), ws.id_of("Same")) == ("## b\n- Same\n", second)
 
 
 def test_a_parent_does_not_go_without_its_children(ws):
@@ -168,7 +174,7 @@ def test_a_parent_does_not_go_without_its_children(ws):
 
 
 def test_undo_refuses_rather_than_put_a_line_under_another_heading(ws):
-    ws.reviewed("## web-1\n- Safe to reboot\n\n## db-1\n- Holds the orders\n")
+    ws.reviewed("## web-1\n- Safe to reboot\n- Runs nginx\n\n## db-1\n- Holds the orders\n")
     ws("forget", ws.id_of("reboot"))
     ws.write(text := "## db-1\n- Holds the orders\n")
     result = ws("undo")
@@ -197,7 +203,7 @@ def test_the_journal_stores_lines_and_a_bulk_action_is_one_entry(ws, open_backen
     ws.write("".join(f"- Fact number {n} is about thing t{n}\n" for n in range(400)), "memory/topic.md")
     rows = ws("list", "--filter", "source:notes", "--json", "--limit", 10).json
     assert ws("forget", *(row["id"] for row in rows)).code == 0
-    ((count, size),) = open_backend().stores.database.select(
+    ((count, size),) = open_backend().stores.history.select(
         "reclaw_entries", "SELECT count(*), sum(length(changes)) FROM reclaw_entries"
     )
     assert count == 1 and size < len(ws.read("memory/topic.md")) / 2

@@ -110,7 +110,7 @@ def test_a_forgotten_note_is_known_in_its_own_file_and_in_a_draft(ws, reclaw):
     ws("forget", ws.id_of("heron"), "--reason", "wrong")
     ws.write(f"- {FACT}\n")
     assert "forgotten-before: ops removed these words" in ws("show", ws.id_of("heron")).out
-    assert flags_of_draft(reclaw, FACT)[0] == ["forgotten-before"]
+    assert flags_of_draft(reclaw, FACT)[0] == ["forgotten-before", "similar"]
 
 
 def test_a_remnic_fact_with_forgotten_words_is_found_by_the_audit(host, reclaw):

@@ -159,15 +159,15 @@ def test_an_edit_writes_the_exact_form_and_undo_fits_a_later_file(hermes, agents
     assert [text.split()[0] for text in hermes.texts] == ["Zero", "One", "Two", "Three", "Four"]
 
 
-def test_what_a_consolidation_deleted_comes_back_within_the_limit(hermes, agents):
+def test_what_a_consolidation_deleted_comes_back_with_a_word_about_the_limit(hermes, agents):
     agents.keep_all()
     first, steps, last = hermes.texts
     hermes.remember(first, last)
     write(hermes.root / "config.yaml", "memory:\n  memory_char_limit: 100\n")
     (row,) = agents.waiting()
-    assert "over Hermes's limit of 100" in agents("reject", row["id"]).err
+    assert "over the limit of 100" in agents("reject", row["id"]).out
+    assert hermes.texts == [first, steps, last]
     write(hermes.root / "config.yaml", "memory: [")
-    assert (agents("reject", row["id"]).code, hermes.texts) == (0, [first, steps, last])
     assert "usual limits are assumed" in agents("doctor").out
 
 

@@ -189,7 +189,8 @@ def test_a_decision_on_a_draft_that_both_stores_made_stands(state, reclaw, in_ou
 def test_a_store_that_was_copied_by_hand_revives_nothing(state, reclaw, remember):
     remember(LEDGER)
     shutil.copytree(data_folder() / "totalreclaw", state / "totalreclaw")
-    assert reclaw("--store", state / "totalreclaw", "undo").code == 0
+    (name,) = (row["id"] for row in reclaw("--store", state / "totalreclaw", "list", "--json").json)
+    assert reclaw("--store", state / "totalreclaw", "forget", name).code == 0
     assert "began as a copy" in reclaw("list").err
     assert listed(reclaw) == set()
 

@@ -37,6 +37,7 @@ class Stage:
 
     def __init__(self, host, *earlier):
         self.host = host
+        give_away(host.root)
         self.backend = Backend(
             with_agents(host.places(), [host.root / AGENTS]),
             load_settings(),

@@ -21,7 +21,7 @@ from tests.survival.stage import Stage
 
 _FILE = {"folder": "drafts", "path": "a.json", "before": None, "after": "{}"}
 _ROW = {"table": "memory_records", "key": "a", "before": None, "after": {"summary": "a"}}
-_LINES = {**_FILE, "optional": False, "hunks": [{"line": "one"}]}
+_TEXT = {"of": 1, "file": ["one", 2], "reviewed": [], "optional": False}
 _WRONG = (
     {**_FILE, "path": 5},
     {**_FILE, "path": "../a.json"},
@@ -31,7 +31,7 @@ _WRONG = (
     {**_ROW, "key": []},
     {**_ROW, "table": "other"},
     {**_ROW, "table": "backboard"},
-    _LINES,
+    _TEXT,
 )
 DAMAGE = ["{", "{}", "", None, b"\xff\x00", "[" * 5000, *(json.dumps([change]) for change in _WRONG)]
 

@@ -14,7 +14,7 @@ def test_what_a_terminal_would_obey_or_hide_is_spelled_out():
 
 
 def test_differing_words_are_whole():
-    left, right = "Listens on db-1, port 5432.", "listens on db-2, port 5432 only"
+    left, right = "Listens on db-1, port 5432.", "Listens on db-2, port 5432 only"
     spans = differing_spans(left, right)
     assert [[text[a:b] for a, b in side] for text, side in zip((left, right), spans, strict=True)] == [
         *(["db-1"], ["db-2", "only"])

@@ -26,7 +26,7 @@ async def test_later_notes_open_side_by_side_and_the_old_entry_can_go(ws, open_b
         "## Shipping\n- Dropped Kestrel for good.\n- Larkspur collects at noon.\n", "memory/2026-11-01.md"
     )
     async with operating(open_backend(), SIZE) as operator:
-        await operator.press("0")
+        await operator.press("0", "G")
         await operator.sees("Later notes on this")
         await operator.press("l")
         await operator.sees("Larkspur collects at noon.")

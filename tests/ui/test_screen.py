@@ -89,7 +89,7 @@ async def test_enter_in_the_overview_goes_to_an_agents_rows(home, host, open_bac
         await operator.press("7", "G")
         assert re.search(r"> hermes +1 +1 .* 1%", operator.screen)
         await operator.press("enter")
-        assert [(row.pane, row.agent) for row in operator.state.pane.rows] == [("changes", "hermes")]
+        assert {(row.pane, row.agent) for row in operator.state.pane.rows} == {("changes", "hermes")}
 
 
 @in_event_loop

@@ -58,11 +58,11 @@ async def test_a_recall_is_picked_and_asked_again_after_a_forget(demo):
 @in_event_loop
 async def test_a_change_shows_its_writer_and_an_earlier_version_is_restored(demo):
     async with operating(demo) as operator:
-        await operator.press("0", "/", *"rm -rf", "enter")
+        await operator.press("0", "/", *"rm -rf", "enter", "G")
         await operator.sees("Written by main")
         await operator.press("B")
         assert "followed the output of web_fetch" in operator.screen
-        await operator.press("q", "escape", "/", *"UPS", "enter", "B", "j", "x")
+        await operator.press("q", "escape", "/", *"UPS", "enter", "G", "B", "j", "x")
         assert operator.message.startswith("Edited")
     assert "at 50% battery" in (demo.places.home / "workspace/MEMORY.md").read_text()
 

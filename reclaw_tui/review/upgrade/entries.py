@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.texts import ABSENT, Block, Text, encoded
+from reclaw_tui.model.texts import ABSENT, Block, Text, decoded, encoded
 from reclaw_tui.review.entries.form import Form
 from reclaw_tui.text.safe import collapse
 
@@ -113,6 +113,8 @@ class FormerFile:
                     n for n in family if order[n] == row["parent"] or self.last[order[n]]["role"] != "heading"
                 ]
                 order.insert(own[-1] + 1, name)
+        if not rows and self.current is not None and not self.current.strip():
+            return Text((Block("", decoded(self.current)),))
         if not rows:
             return (
                 ABSENT

@@ -88,17 +88,12 @@ def _place_in(content: Content, hunk: Json) -> int | None:
     for place in (n for n in family if paths[n] == under and names[n] == hunk.get("above")):
         own = (n for n in family if n > place and paths[n][: len(under) + 1] == (*under, names[place]))
         return content.entries[max(own, default=place)].end
-    if not under:
-        return (
-            0
-            if not hunk.get("above")
-            else min(
-                hunk["line"],
-                next(
-                    (e.start for e in content.entries if e.heading or e.lines[0].startswith("#")),
-                    len(content.lines),
-                ),
-            )
-        )
-    parents = (n for n, path in enumerate(paths) if (*path, names[n]) == under)
-    return next((content.entries[n].end for n in parents), None)
+    if not under and not hunk.get("above"):
+        return 0
+    parents = (content.entries[n].end for n, path in enumerate(paths) if (*path, names[n]) == under)
+    if (top := next(parents, None) if under else 0) is None:
+        return None
+    # Both neighbours have changed, so only its line is left to go by.
+    siblings = (content.entries[n] for n in family if paths[n] == under)
+    ends = (one.end for one in siblings if one.end <= hunk["line"] and not one.lines[0].startswith("#"))
+    return max(ends, default=top)

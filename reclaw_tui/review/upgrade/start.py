@@ -60,7 +60,8 @@ def _others(stores: Stores) -> Iterator[Path]:
     if stores.history.meta(_SWEPT) is None and not stores.database.read_only:
         name = PARTS["database"][1]
         for folder in (stores.history.path.parent, *data_folders()[1:]):
-            yield from (*folder.glob(f"{STORE}/{name}"), *folder.glob(f"stores/*/{name}"))
+            with suppress(OSError):
+                yield from (*folder.glob(f"{STORE}/{name}"), *folder.glob(f"stores/*/{name}"))
 
 
 def upgrade(stores: Stores, documents: Iterable[DocumentStore]) -> list[str]:

@@ -10,6 +10,7 @@ from reclaw_tui.model.errors import StoreError, Unreadable
 from reclaw_tui.model.records import Record
 from reclaw_tui.storage import files
 from reclaw_tui.storage.database import Database
+from reclaw_tui.storage.history.database import ENTRIES
 from reclaw_tui.storage.json_files import JsonObject, text_of
 from reclaw_tui.storage.json_lines import lines_of, parse_line
 from reclaw_tui.storage.schema import META
@@ -57,12 +58,12 @@ class Lessons:
     def is_marked(self) -> bool:
         return self._key in self.marks()
 
-    def was_undone(self) -> bool:
+    def was_undone(self, history: Database, scope: str) -> bool:
         """Whether the journal holds a mark that an operator has taken back."""
-        sql = (
-            "SELECT 1 FROM reclaw_entries WHERE state = 'undone' AND action = 'import' AND instr(changes, ?)"
+        undone = "state = 'undone' AND action = 'import' AND scope = ? AND instr(changes, ?)"
+        return bool(
+            history.select(ENTRIES, f"SELECT 1 FROM {ENTRIES} WHERE {undone}", [scope, f'"key": "{_MARK}'])
         )
-        return bool(self._database.select("reclaw_entries", sql, [f'"key": "{_MARK}']))
 
     def imported_before(self, content: bytes) -> set[str]:
         """The ids that earlier imports saw. Where a copy is lost, any in `content` may be among them."""

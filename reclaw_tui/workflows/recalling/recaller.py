@@ -14,7 +14,7 @@ def lessons_waiting(stores: Stores) -> bool:
     if stores.database.read_only or not exists(stores.places.lessons.path):
         return False
     lessons = Lessons(stores.places.lessons.path, stores.database)
-    return not lessons.marks() and not lessons.was_undone()
+    return not lessons.marks() and not lessons.was_undone(stores.history, stores.known.scope)
 
 
 class Recaller:

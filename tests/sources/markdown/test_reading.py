@@ -76,9 +76,10 @@ def test_a_file_that_is_not_utf_8_is_named_and_loses_nothing(ws, content):
     ws.reviewed("- Kept\n")
     ws.write(content)
     result = ws("queue", "changes", "--json")
-    assert result.json == [] and "MEMORY.md" in result.err and "UTF-8" in result.err
-    ws.write("- Kept\n")
-    assert ws.changes() == []
+    assert result.json and "MEMORY.md" in result.err and "UTF-8" in result.err
+    assert ws("reject", *(row["id"] for row in result.json)).code == 0
+    assert (ws.read(), ws.changes()) == ("- Kept\n", [])
+    assert (ws("undo").code, (ws.root / "MEMORY.md").read_bytes()) == (0, content)
 
 
 def test_each_entry_has_its_own_age(ws):

@@ -73,7 +73,7 @@ def test_undo_and_redo_move_only_our_lines(draft, daily, long_term, reclaw):
     reclaw("accept", draft)
     append(daily, "\n## Later\n" + THEIRS)
     reclaw("undo")
-    assert (daily.read_text(), long_term.exists()) == ("\n## Later\n" + THEIRS, False)
+    assert (daily.read_text(), long_term.exists()) == ("## Later\n" + THEIRS, False)
     reclaw("redo")
     assert daily.read_text() == f"{HEADING}{LINE}\n## Later\n{THEIRS}"
 
@@ -122,7 +122,7 @@ def test_a_line_appended_while_the_file_is_rewritten_is_carried_over(draft, dail
 
     monkeypatch.setattr(files, "stage", staging)
     assert reclaw("undo").code == 0
-    assert (daily.read_text().count(THEIRS), LINE in daily.read_text()) == (2, False)
+    assert daily.read_text() == f"- Old\n{THEIRS}"
 
 
 def test_no_line_of_a_busy_agent_is_lost(draft, daily, reclaw):

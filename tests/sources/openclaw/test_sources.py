@@ -100,7 +100,7 @@ def test_forgetting_removes_one_entry_and_undo_puts_it_back(long_term, open_back
     assert not backend.decisions.decide("forget", found(backend, "notes", query), Options()).run().failed
     kept = LONG_TERM.splitlines(keepends=True)
     del kept[lines]
-    assert long_term.read_text() == "".join(kept)
+    assert long_term.read_text() == "".join(kept).replace("\n\n\n", "\n\n")
     long_term.write_text(long_term.read_text() + "- New\n")
     assert not backend.decisions.undo().run().failed
     assert long_term.read_text() == LONG_TERM + "- New\n"
@@ -120,7 +120,7 @@ def test_junk_is_audited_forgotten_and_restored_by_id(long_term, reclaw):
     assert [entry["flags"] for entry in flagged] == [["duplicate"], ["duplicate"], ["wrapper"]]
     ids = [entry["id"] for entry in flagged]
     assert reclaw("forget", *reversed(ids)).code == 0
-    assert long_term.read_text() == "- Moved the API\n\n"
+    assert long_term.read_text() == "- Moved the API\n"
     assert reclaw("restore", *ids).code == 0
     assert sorted(long_term.read_text().split()) == sorted(text.split())
 

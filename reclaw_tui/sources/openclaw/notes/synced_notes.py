@@ -8,7 +8,7 @@ from reclaw_tui.model.changes import Rewrite
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.entries import Document, Lines, Role
 from reclaw_tui.model.errors import LeftAlone, Unreadable
-from reclaw_tui.model.texts import Block
+from reclaw_tui.model.texts import Block, Text
 from reclaw_tui.review.entries.difference import NEW, Difference
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.form import Form
@@ -109,7 +109,9 @@ class SyncedNotes:
             return data
         form = self._form(path)
         former = form.parsed(removal.before)
-        difference = Difference(form, former, form.identified(data, [former], Block("", "")))
         whole = {name: own[0] for name, own in self._holding(former, lacking).items() if not own[1:]}
-        data = difference.with_entries(NEW, whole).content.data
+        # A line that has taken its place is another record's, and stays.
+        blocks = form.identified(data, [former], Block("", "")).text.blocks
+        present = Text(tuple(one._replace(id=f"{one.id}+") if one.id in whole else one for one in blocks))
+        data = Difference(form, former, form.parsed(present)).with_entries(NEW, whole).content.data
         return self._appended(path, data, sorted(lacking - set(whole.values())), now())
