@@ -8,6 +8,7 @@ from scripts import reference
 PROJECT = Path(__file__).parent.parent
 PAGES = [
     PROJECT / "README.md",
+    PROJECT / "CHANGELOG.md",
     *sorted((PROJECT / "docs").rglob("*.md")),
     PROJECT / "tests/benchmarks/README.md",
 ]

@@ -15,6 +15,8 @@ WEEKS = 12
 class Holdings:
     agent: str
     entries: int
+    # As people call it.
+    label: str
     # By pane, and by flag among those.
     waiting: Counter[str] = field(default_factory=Counter)
     flags: Counter[str] = field(default_factory=Counter)
@@ -32,11 +34,19 @@ class Holdings:
         return max(self.uses, key=lambda use: (use.limit and use.size / use.limit, use.size), default=None)
 
 
+def _label(context: Context, name: str) -> str:
+    """The source of OpenClaw's agents also has the folders that were named by a flag."""
+    stores = [store for store in context.queues.entries.document_stores.values() if store.name == name]
+    if name != "notes" or not (stores and all(store.agents for store in stores)):
+        return name
+    return "openclaw" if stores[1:] else stores[0].owner
+
+
 def holdings_of(context: Context) -> list[Holdings]:
     """Of the sources that hold anything, and of every agent that was found. Call it with the lock held."""
     queues, sources = context.queues, context.sources
     found = {
-        name: Holdings(name, source.count(), left_waiting=source.left_waiting())
+        name: Holdings(name, source.count(), _label(context, name), left_waiting=source.left_waiting())
         for name, source in sources.items()
     }
     for item in (

@@ -308,7 +308,8 @@ class Queues:
         if len(names) < 2 or entry.action == "merge":
             return {}
         rows = {key: self.entries.table.get(name) for key, name in names.items()}
-        return {key: (names[key], row.item().title if row else entry.title) for key, row in rows.items()}
+        unnamed = f"one of {entry.title}"
+        return {key: (names[key], row.item().title if row else unnamed) for key, row in rows.items()}
 
     def decided(self, pane: str) -> list[Item]:
         settled = self._stores.review_state.settled_pairs() if pane == "conflicts" else []

@@ -164,8 +164,8 @@ class _Growing:
         state, key = self._states.get(file, FileState()), f"file:{file}"
         if state.is_one_entry and len(leaves) == 1:
             has_line = any(one.is_index_line for one in leaves[0].item.partners)
-            remarks = _move_of(leaves[0]) or state.fate, "with its index line" * has_line
-            yield _leaf(leaves[0], 1, label, ", ".join(filter(None, remarks)))
+            remark = _move_of(leaves[0]) or state.fate or "with its index line" * has_line
+            yield _leaf(leaves[0], 1, label, remark)
         else:
             remark = ", ".join(filter(None, (state.fate, "in every prompt" * state.is_in_prompt)))
             yield from self._branch(

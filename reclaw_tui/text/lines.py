@@ -14,7 +14,7 @@ def split_lines(text: str) -> list[str]:
 
 def with_endings(data: bytes | None) -> list[str]:
     """As an agent reads them."""
-    return split_lines((data or b"").decode("utf-8-sig", "replace"))
+    return split_lines((data or b"").decode("utf-8-sig", "backslashreplace"))
 
 
 def bare(lines: Iterable[str]) -> tuple[str, ...]:

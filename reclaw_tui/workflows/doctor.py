@@ -14,7 +14,8 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.overview import Holdings, holdings_of
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.review.source import Findings
-from reclaw_tui.storage.discovery.places import Place, exists
+from reclaw_tui.storage.discovery.owner import other_owner
+from reclaw_tui.storage.discovery.places import Place, data_folder, exists
 from reclaw_tui.storage.merging.gathering import out_of_sight, unmerged
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.workflows.opening import start
@@ -44,8 +45,10 @@ class Checkup(Findings):
 @dataclass(frozen=True)
 class AgentReport:
     name: str
+    label: str
     entries: int
     waiting: int
+    panes: dict[str, int]
     # What waits that only its own program can decide.
     left_waiting: str | None
     # How many entries should be in the prompt and are not.
@@ -57,7 +60,14 @@ class AgentReport:
 def _agent_report(held: Holdings) -> AgentReport:
     prompt = f"{use.location.name}: {use.gauge}" if (use := held.fullest) else None
     return AgentReport(
-        held.agent, held.entries, held.waiting.total(), held.left_waiting or None, held.cut, prompt
+        held.agent,
+        held.label,
+        held.entries,
+        held.waiting.total(),
+        dict(held.waiting),
+        held.left_waiting or None,
+        held.cut,
+        prompt,
     )
 
 
@@ -73,7 +83,13 @@ def examine(backend: Backend) -> Checkup:
     }
     reports = [_report(name, place) for name, place in named.items() if place]
     reports += (_report(*place) for source in backend.sources.values() for place in source.places())
-    checkup = Checkup(paths=reports, looked=[str(path) for path in (*places.looked, *places.absent.values())])
+    found = {report.path for report in reports if report.exists}
+    looked = map(str, (*places.looked, *places.absent.values()))
+    checkup = Checkup(paths=reports, looked=[path for path in looked if path not in found])
+    if (user := other_owner(places)) and places.history.parent == data_folder():
+        checkup.warnings.append(
+            f"This memory is {user.pw_name}'s, whose log you may not write. Without sudo, you have your own."
+        )
     checkup.problems += _permission_problems(
         [report for report in reports if report.name in (*places.stores, "history")]
     )
@@ -93,7 +109,8 @@ def examine(backend: Backend) -> Checkup:
         checkup.agents = list(map(_agent_report, holdings_of(backend.context)))
         checkup.warnings += backend.queues.entries.problems()
         checkup.warnings += unchecked_warnings(backend)
-        checkup.warnings += filter(None, (use.warning for _, use in backend.queues.entries.prompt_uses()))
+        uses = backend.queues.entries.prompt_uses()
+        checkup.warnings += (f"{store.owner}: {use.warning}" for store, use in uses if use.warning)
     except ReclawError as error:
         checkup.problems.append(str(error))
     for source in backend.sources.values():

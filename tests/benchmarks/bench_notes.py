@@ -81,11 +81,11 @@ def forgetting(workspace, rng):
         items = [item for item, _ in backend.sources["notes"].everything()][::10]
 
         def size():
-            return backend.stores.database.select("reclaw_documents", "SELECT sum(pgsize) FROM dbstat")[0][0]
+            return backend.stores.history.select("files", "SELECT sum(pgsize) FROM dbstat")[0][0]
 
         before, started = size(), time.process_time()
         assert len(backend.decisions.decide("forget", items, Options()).run().done) == 300
         return {
             "Forgetting 300 of 3,000 lines (CPU s)": f"{time.process_time() - started:.2f}",
-            "It adds to the store (MB)": f"{(size() - before) / 1e6:.2f}",
+            "It adds to the history (MB)": f"{(size() - before) / 1e6:.2f}",
         }

@@ -15,9 +15,8 @@ def test_it_counts_every_agent_and_follows_decisions(home, host, reclaw):
     assert before["waiting"] == sum(before["panes"].values())
     reclaw("defer", sample.DRAIN)
     (line,) = reclaw("status").out.splitlines()
-    assert line.startswith(
-        f"{before['waiting'] - 1} waiting: changes to 1 entry in 1 file, {before['panes']['drafts'] - 1} drafts, "
-    )
+    waiting, drafts = before["waiting"] - 1, before["panes"]["drafts"] - 1
+    assert line.startswith(f"{waiting} waiting: changes to 1 entry in 1 file, {drafts} drafts, ")
     assert line.endswith("; 1 deferred")
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.agents import tree
 from tests.support.host import write_settings
 
 HOSTS = "## Hosts\n- gate-1 is the bastion.\n- The UPS shuts down at 50% battery.\n- db-2 is the replica.\n"
@@ -259,3 +260,42 @@ def test_a_promoted_line_is_as_old_as_its_source(ws):
     (pair,) = ws("queue", "conflicts", "--json").json
     assert ws("resolve", pair["id"], "--action", "keep-newer").code == 0
     assert [row["text"] for row in ws.entries()] == ["The router admin port is 9443."]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "Steps:\n\n    if dry:\n        log()\n        wipe()\n",
+            "Steps:\n\n    if dry:\n        log()\n    wipe()\n",
+        ),
+        ("Steps:\n\n    cd build\n    make tidy\n", "Steps:\n\n    cd build make tidy\n"),
+        ("- Steps:\n\n      cd build\n      make\n", "- Steps:\n\n      cd build make\n"),
+        ("- Run `cut -d '  '` first.\n", "- Run `cut -d ' '` first.\n"),
+        (b"- Caf\xe9 is near.\n", b"- Caf\xe8 is near.\n"),
+    ],
+)
+def test_code_and_bytes_are_never_taken_for_rewrapped_prose(ws, old, new):
+    ws.reviewed(old)
+    before = tree(ws.root)
+    ws.write(new)
+    assert ws("diff", "--json").json[0]["added"] == 1
+    assert (ws("reject", "--file", ws.root).code, tree(ws.root)) == (0, before)
+
+
+def test_the_additions_to_a_section_are_each_listed(ws):
+    ws.write("- Pay the invoice.\n- Sweep on Fridays.\n")
+    assert "Pay the invoice." in (listed := ws("queue", "changes").out) and "Sweep on Fridays." in listed
+
+
+def test_what_an_undo_puts_back_has_not_come_back(ws):
+    ws.reviewed("- The bastion is gate-1.\n")
+    ws.write("- The bastion is gate-1.\n- Sweep the yard on Fridays.\n")
+    assert (ws("reject", "--file", ws.root).code, ws.waiting(), ws("undo").code) == (0, [], 0)
+    assert [row["flags"] for row in ws.waiting()] == [[]]
+
+
+def test_a_neighbour_that_waits_does_not_pass_for_reviewed(ws):
+    ws.reviewed("- The bastion is gate-1.\n")
+    ws.write("- The bastion is gate-1.\n- Pay the invoice.\n- Sweep on Fridays.\n")
+    assert "2 + • Pay the invoice." in ws("show", ws.id_of("Sweep")).out

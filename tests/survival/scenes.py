@@ -4,12 +4,16 @@ import json
 import shutil
 from typing import NamedTuple
 
+from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Draft, Origin, Record
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find, find_pair
 from reclaw_tui.review.query import Query
 from reclaw_tui.storage.json_lines import lines_of
 from reclaw_tui.storage.totalreclaw.drafts import Drafts
+from reclaw_tui.workflows.past.choosing import known_files
+from reclaw_tui.workflows.past.rewinding import rewinding
+from reclaw_tui.workflows.past.versions import versions_of_file
 from reclaw_tui.workflows.transfer import Loading
 from tests.support import host as sample
 from tests.support import remnic
@@ -114,6 +118,17 @@ def on_changes(action):
     ).run()
 
 
+def rewind(backend):
+    """To the first version that was seen of each file."""
+    versions = (versions_of_file(backend, file) for file in known_files(backend))
+    diffs = [seen[-1].diff._replace(old=seen[0].diff.new) for seen in versions if seen[1:]]
+    return rewinding(backend, diffs, now()).run()
+
+
+def delete_notes(backend):
+    (backend.places.home / "workspace/MEMORY.md").unlink()
+
+
 def notes(backend):
     return [entry for entry, _ in backend.sources["notes"].everything()]
 
@@ -189,6 +204,8 @@ SCENES = {
     "keep changes": Scene(on_changes("accept"), after=(night,)),
     "revert changes": Scene(on_changes("reject"), after=(night,)),
     "undo a revert": Scene(undo, after=(night, on_changes("reject"))),
+    "bring back a file": Scene(on_changes("reject"), after=(night, delete_notes)),
+    "rewind": Scene(rewind, after=(night,)),
     "edit a note": Scene(
         lambda backend: backend.decisions.edit(notes(backend)[0], {"Text": "The bastion is gate-2."})
     ),

@@ -6,7 +6,7 @@ from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.workflows.moving import moving
 from tests.support.agents import ClaudeProject, HermesHome, codex_summary, gemini_memory
 from tests.survival.interrupting import die, fill_disk
-from tests.survival.scenes import Scene, decide, furnish, undo
+from tests.survival.scenes import Scene, decide, furnish, on_changes, undo
 from tests.survival.stage import AGENTS, Stage
 
 
@@ -29,7 +29,17 @@ def move(backend):
     return moving(backend, item.agent, item.project, str(backend.places.home / AGENTS / "new")).run()
 
 
+def consolidate(backend):
+    """Once all is reviewed, one topic goes and another comes."""
+    on_changes("accept")(backend)
+    project = ClaudeProject(backend.places.home / AGENTS)
+    (project.memory / "port.md").unlink()
+    project.index.unlink()
+    project.remember("tabs", "Indent with tabs.")
+
+
 SCENES = {
+    "revert a consolidation": Scene(on_changes("reject"), (consolidate,)),
     **{f"forget in {name}": Scene(forget(name)) for name in ("claude-code", "hermes", "codex", "gemini")},
     **{f"undo in {name}": Scene(undo, (forget(name),)) for name in ("claude-code", "codex")},
     "edit a topic": Scene(edit_topic),

@@ -35,7 +35,7 @@ file_option = click.option(
     multiple=True,
     metavar="PATH",
     type=click.Path(),
-    help="All the changes of a file or a folder. It may be repeated.",
+    help="All that waits now in a file or a folder. It may be repeated.",
 )
 _ENTRY = click.IntRange(min=1, max=2**62)
 
@@ -152,6 +152,8 @@ def decide(
     outcome = carried_out(
         backend, lambda: backend.decisions.decide(action, list(items.values()), options), not as_json
     )
+    if paths and outcome.done[1:] and not as_json:
+        tell(outcome.summary)
     outcome.failed += unknown
     report(outcome, as_json)
 

@@ -10,6 +10,7 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, tell, wi
 from reclaw_tui.journal.damage import find_damage
 from reclaw_tui.model.clock import local, now
 from reclaw_tui.model.items import CHANGES, MEMORY, QUEUES, WAITING_PANES
+from reclaw_tui.review.entries.describing import SECTION
 from reclaw_tui.review.evidence import owner_of, where
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.lookup import find
@@ -51,6 +52,12 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
     if as_json:
         print_json([item_json(backend, item) for item in items])
         return
+    # Only repeats fold here. The additions to a section are each worth reading.
+    items = [
+        one
+        for item in items
+        for one in (backend.members([item]) if item.group_key.startswith(SECTION) else [item])
+    ]
     print_table(
         (
             backend.queues.public_id(item),

@@ -56,8 +56,6 @@ def status(invocation: Invocation, as_json: bool) -> None:
         f"{counted(len(unread), 'file')} cannot be read properly: see reclaw doctor" * bool(unread),
         "still counting" * (not is_complete),
     )
-    say(
-        "; ".join(
-            filter(None, (f"{len(waiting):,} waiting: {counts}" if waiting else "Nothing is waiting", *notes))
-        )
-    )
+    nothing = "Nothing is waiting" if is_complete and not unread else "Nothing was found waiting"
+    said = f"{'At least ' * (not is_complete)}{len(waiting):,} waiting: {counts}" if waiting else nothing
+    say("; ".join(filter(None, (said, *notes))))

@@ -41,9 +41,10 @@ def doctor(invocation: Invocation, as_json: bool) -> None:
 
 
 def _agent_row(agent: AgentReport) -> tuple[str, ...]:
-    waiting = " and ".join(filter(None, (f"{agent.waiting:,} waiting", agent.left_waiting)))
+    panes = ", ".join(f"{count:,} in {pane.capitalize()}" for pane, count in agent.panes.items())
+    waiting = " and ".join(filter(None, (f"waiting: {panes or 0}", agent.left_waiting)))
     prompt = ", ".join(filter(None, (agent.prompt, f"{counted(agent.cut, 'entry')} cut" * bool(agent.cut))))
-    return agent.name, counted(agent.entries, "entry"), waiting, prompt
+    return agent.label, counted(agent.entries, "entry"), waiting, prompt
 
 
 def _print_checkup(checkup: Checkup) -> None:
@@ -73,7 +74,7 @@ def _print_checkup(checkup: Checkup) -> None:
         if rows:
             say(f"\n{title}")
             print_table(rows)
-    if checkup.looked and not (checkup.agents or checkup.problems):
+    if checkup.looked and not (checkup.agents or checkup.problems or checkup.warnings):
         say(f"\n{_NONE_FOUND}")
     elif not checkup.problems:
         say("\nNo problems." + " OpenClaw is connected." * checkup.connected)

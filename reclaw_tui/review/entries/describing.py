@@ -23,6 +23,8 @@ from reclaw_tui.text.union import wording_of
 
 # A shorter line is the same as another only under the same heading.
 _FEWEST_WORDS = 4
+# How the group of the additions under one heading starts.
+SECTION = "section-"
 _EMPTY = "(an empty file)"
 
 
@@ -33,12 +35,16 @@ def fate_of(tracked: Tracked) -> str:
         return ""
     if not tracked.current.exists:
         return "deleted"
+    blocks = tracked.current.blocks
+    changes = tracked.difference.changes.values()
+    if blocks and all(one.kind == ADDED and blocks[one.places[NEW][0]].first_look for one in changes):
+        return "first look"
     if not tracked.reviewed.exists:
-        return "" if any(block.first_look for block in tracked.current.blocks) else "created"
+        return "created"
     if tracked.document.is_one_entry:
         lost = old - new
     else:
-        removals = (change for change in tracked.difference.changes.values() if change.side == OLD)
+        removals = (change for change in changes if change.side == OLD)
         lost = max(
             old - new, sum(len(tracked.reviewed.blocks[n].text) for one in removals for n in one.places[OLD])
         )
@@ -216,7 +222,7 @@ class Rows:
         current = self._tracked.current
         headings = [current.ids[n] for n in current.above(place) if current.entries[n].role is Role.HEADING]
         path = "" if self._document.is_one_entry else self._document.path
-        return "section-" + digest_of(self._store.key, path, headings[:1])[:12]
+        return SECTION + digest_of(self._store.key, path, headings[:1])[:12]
 
     def _absent(self, gone: Departed) -> EntryRow:
         digest, flags = self._flags.own(tuple(gone.lines.split("\n")), gone.words, Role(gone.role))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 
 from reclaw_tui.model.detail import Line
 from reclaw_tui.model.entries import Entry
@@ -58,8 +59,10 @@ class Gutter:
             for n, text in enumerate(_shown(entry))
         ]
 
-    def context(self, entry: Entry) -> Line:
-        return self.line(_shown(entry)[0] + " …" * (len(entry.lines) > 1), entry.start, " ")
+    def context(self, entry: Entry, waits: bool = False) -> Line:
+        """One that `waits` is another change, and must not pass for reviewed."""
+        line = self.line(_shown(entry)[0] + " …" * (len(entry.lines) > 1), entry.start, " ")
+        return replace(line, lead=f"{line.lead[:-1]}+") if waits else line
 
     def edit(self, olds: Sequence[Entry], new: Entry) -> Iterator[Line]:
         """By line, and within the lines that differ, by word."""
@@ -165,7 +168,7 @@ def diff_lines(difference: Difference, names: Collection[str], reasons: Reasons)
         if place is None:
             yield from gutter.whole(old.entries[former or 0], "-")
         elif number not in own:
-            yield gutter.context(new.entries[place])
+            yield gutter.context(new.entries[place], waits=place not in difference.same[NEW])
         else:
             olds = [old.entries[n] for n in sorted(formers.get(place, ()))]
             lines = (

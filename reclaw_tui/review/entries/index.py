@@ -93,9 +93,10 @@ class EntryIndex:
         """What was not read, of the sources of that name or of all."""
         keys = {key for key, store in self.document_stores.items() if name in ("", store.name)}
         sql = "SELECT folder, problem FROM documents WHERE problem != '' ORDER BY folder, path"
-        unread = (problem for key, problem in self._cache.run(sql) if key in keys)
-        unlisted = (problem for key, found in self._unlisted.items() if key in keys for problem in found)
-        return [*unlisted, *unread, *filter(None, [self._tracker.problem])]
+        unlisted = ((key, problem) for key, found in self._unlisted.items() for problem in found)
+        found = (*unlisted, *self._cache.run(sql))
+        said = (f"{self.document_stores[key].owner}: {problem}" for key, problem in found if key in keys)
+        return [*said, *filter(None, [self._tracker.problem])]
 
     def prompt_uses(self) -> Iterator[tuple[DocumentStore, PromptUse]]:
         """Of each always-loaded file, as it was last read. One that cannot be read is among the problems."""

@@ -12,6 +12,8 @@ from reclaw_tui.text.lines import MARK, split_lines
 from reclaw_tui.text.safe import collapse
 
 _FENCE = re.compile(r"^\s*(?:```|~~~)", re.MULTILINE)
+_BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
+_CODE_INDENT = 4
 _OWN_LINE = re.compile(r"\s*(?:[-*+•#>|]|\d+[.)]\s|[\w-]+:)")
 
 
@@ -28,10 +30,13 @@ def wording_in(entry: Entry) -> str:
     if len(lines) > 1 and _FENCE.search("\n".join(lines)):
         return "\n".join(map(str.rstrip, lines)).strip("\n")
     parts: list[str] = []
+    margin = len(bullet[0].expandtabs(4)) if lines and (bullet := _BULLET.match(lines[0])) else 0
     for line in filter(str.strip, lines):
+        indent = line[: len(line) - len(line.lstrip())]
+        is_code = len(indent.expandtabs(4)) >= margin + _CODE_INDENT
         # Indentation says what a line belongs to, unless that only continues the line above.
-        starts = not parts or _OWN_LINE.match(line)
-        parts.append(("\n" + line[: len(line) - len(line.lstrip())] if starts else " ") + collapse(line))
+        lead = "\n" + indent if not parts or is_code or _OWN_LINE.match(line) else " "
+        parts.append(lead + (line.strip() if is_code or "`" in line else collapse(line)))
     return "".join(parts)
 
 

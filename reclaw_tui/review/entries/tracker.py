@@ -110,7 +110,14 @@ class Tracker:
             *self._leaving(seen, latest, reviewed, flags),
             *self._leaving(latest, current, reviewed, flags),
         ]
-        tracked = Tracked(form, file, current, reviewed, departed | {one.id: one for one in left})
+        # What we have put back ourselves has not come back.
+        back = {
+            name
+            for name in departed.keys() & latest.places.keys() - seen.places.keys()
+            if departed[name].lines == departure(latest, latest.places[name], 0).lines
+        }
+        away = {name: one for name, one in departed.items() if name not in back}
+        tracked = Tracked(form, file, current, reviewed, away | {one.id: one for one in left})
         if reviewed is not current and not tracked.difference.changes:
             # What is no change is never reverted either.
             tracked = replace(tracked, reviewed=current)
@@ -119,7 +126,7 @@ class Tracker:
         is_known = not file.writer and current is seen and tracked.reviewed is texts[file.reviewed]
         if is_known and stored == file.access:
             return tracked
-        recorded = self.record(lambda: self._record(tracked, latest, left, stored))
+        recorded = self.record(lambda: self._record(tracked, latest, left, back, stored))
         return recorded or (None if self.records else replace(tracked, is_recorded=False))
 
     def _leaving(self, old: Parsed, new: Parsed, reviewed: Parsed, flags: Flags) -> Iterator[Departed]:
@@ -136,7 +143,9 @@ class Tracker:
             ) or "secret" in flags.own(entry.lines, entry.text, entry.role)[1]:
                 yield departure(old, place, now())
 
-    def _record(self, tracked: Tracked, latest: Parsed, left: list[Departed], access: str) -> Tracked | None:
+    def _record(
+        self, tracked: Tracked, latest: Parsed, left: list[Departed], back: set[str], access: str
+    ) -> Tracked | None:
         """None if someone else has recorded the file meanwhile."""
         files, known = self._files, tracked.file
         address = tracked.store.folder.address(tracked.document.path)
@@ -157,7 +166,7 @@ class Tracker:
                 reviewed = Parsed(
                     reviewed.content, files.texts.store(db, number, reviewed.text, current.text)
                 )
-            files.add_departed(db, number, left)
+            files.add_departed(db, number, left, back)
             files.update(
                 db, number, seen=current.text.number, reviewed=reviewed.text.number, writer=0, access=access
             )

@@ -158,6 +158,9 @@ class Files:
         return text
 
     @staticmethod
-    def add_departed(db: sqlite3.Connection, file: int, entries: Iterable[Departed]) -> None:
+    def add_departed(
+        db: sqlite3.Connection, file: int, entries: Iterable[Departed], back: Iterable[str] = ()
+    ) -> None:
+        db.executemany(f"DELETE FROM {DEPARTED} WHERE file = ? AND id = ?", ((file, name) for name in back))
         sql = f"INSERT OR REPLACE INTO {DEPARTED} VALUES ({'?, ' * len(Departed._fields)}?)"
         db.executemany(sql, ((file, *entry) for entry in entries))

@@ -1,5 +1,6 @@
 """From a key to a decision: what is asked on the way, and what is shown after."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -18,7 +19,7 @@ from reclaw_tui.review.later_notes import later_notes
 from reclaw_tui.review.outcome import Job, Outcome
 from reclaw_tui.review.store_watcher import StoreWatcher
 from reclaw_tui.review.triage import Triage
-from reclaw_tui.text.phrases import counted, quoted, relative
+from reclaw_tui.text.phrases import changes_in_words, counted, quoted, relative
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.ui.dialogs.base import Dialog, Then
 from reclaw_tui.ui.dialogs.consent import consent_dialog
@@ -260,7 +261,7 @@ class DecisionActions:
         under = [backend.current(item.key) or item for item in under]
         verb, run = self._verb(action), partial(self._run, action, [*items, *under], options)
         blocks = [*section("", *_lines(items)), *section("What is under it goes too", *_lines(under))]
-        title = f"{verb.capitalize()} {counted(len(items) + len(under), 'entry')}, as one undo step?"
+        title = f"{verb.capitalize()} {_entries([*items, *under])}, as one undo step?"
         await self._stage.open_dialog(Confirmation(title, blocks, y=(verb, run)))
         return True
 
@@ -285,6 +286,10 @@ class DecisionActions:
         titles = [Line(shorten(item.title, 70), SIGNS.get(item.change, "-")[0]) for item in items[:_EXAMPLES]]
         more = Line(f"and {len(items) - _EXAMPLES:,} more", tone="muted") if len(items) > _EXAMPLES else ""
         blocks = section("", *titles, more)
+        if len(files := Counter(item.files[0] for item in items if item.change and item.files)) > 1:
+            blocks = section(
+                "", *(f"{path}: {counted(n, 'entry')}" for (_, path), n in files.most_common(_LINES_LISTED))
+            )
         if flagged:
             blocks.append(Alert(f"Skips {counted(flagged, 'flagged item')}, to be accepted one by one."))
         if action == "accept" and items[0].pane == "drafts":
@@ -342,6 +347,10 @@ class DecisionActions:
             causes = list(dict.fromkeys(str(failed.error) for failed in outcome.failed))
             more = f"and {len(causes) - _SKIPS_LISTED:,} more" if len(causes) > _SKIPS_LISTED else ""
             skipped = section("Skipped", *(Line(cause, "-") for cause in causes[:_SKIPS_LISTED]), more)
+            if any(isinstance(failed.error, NeedsForce) for failed in outcome.failed):
+                skipped.insert(
+                    0, Alert("What is flagged is taken one at a time, on its own row.", tone="muted")
+                )
             await self._stage.open_dialog(Reading(outcome.summary, skipped))
 
 
@@ -354,7 +363,13 @@ def _lines(items: list[Item]) -> list[Line]:
 
 def _named(items: list[Item]) -> str:
     count = sum(1 + item.copies for item in items)
-    return quoted(items[0].title) if count == 1 else counted(count, "item")
+    if count == 1:
+        return quoted(items[0].title)
+    return _entries(items) if items[0].change else counted(count, "item")
+
+
+def _entries(items: list[Item]) -> str:
+    return changes_in_words(len(items), len({file for item in items for file in item.files}))
 
 
 def _reason_preview(text: str) -> str:

@@ -58,7 +58,7 @@ def _panes(counts: Mapping[str, int]) -> str:
 
 def row(subject: Subject, width: int, is_selected: bool = False) -> Text:
     is_host = isinstance(subject, HostStatus)
-    name = f"@{subject.name}" if isinstance(subject, HostStatus) else subject.agent
+    name = f"@{subject.name}" if isinstance(subject, HostStatus) else subject.label
     start = joined(
         styled("> " if is_selected else "  ", "accent"),
         cell(name, _NAME - 2, "command" if is_host else "label"),

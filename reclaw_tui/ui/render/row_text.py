@@ -178,7 +178,7 @@ def _tree_row(
             "label" if not branch.depth else "strong" if is_file or marked else "muted" if is_leaf else "",
         ),
         (branch.remark, "danger" if is_alarming else "muted"),
-        (title * (is_leaf and not (is_file and branch.label)), "strong" if marked else ""),
+        (title * is_leaf, "strong" if marked else ""),
     ]
     return in_tones(
         (*start, *_sharing([part for part in parts if part[0]], room), *end), "selected" if selected else ""
@@ -189,6 +189,10 @@ def _sharing(parts: Sequence[tuple[str, str]], room: int) -> Iterator[tuple[str,
     """Each leaves the next its share, and short ones line up."""
     for number, (text, tone) in enumerate(parts, 1):
         rest = sum(cell_len(other) for other, _ in parts[number:])
-        size = min(max(cell_len(text), _LABEL_WIDTH), max(room - rest - 2, room // 3)) if rest else room
+        size = (
+            min(max(cell_len(text), _LABEL_WIDTH * (number == 1)), max(room - rest - 2, room // 2))
+            if rest
+            else room
+        )
         yield padded(text, size) + "  " * bool(rest), tone
         room -= size + 2

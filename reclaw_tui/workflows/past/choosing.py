@@ -57,6 +57,8 @@ def files_named(backend: Backend, typed: Sequence[str]) -> list[File]:
 def changes_of(backend: Backend, files: Iterable[File]) -> list[Item]:
     """All that waits of them, deferred or not."""
     wanted, items = set(files), backend.items(CHANGES, parse_query("status:waiting,deferred"), unfolded=True)
-    return [
-        item for item in items if not wanted.isdisjoint((*item.files, *(one[:2] for one in item.partners)))
-    ]
+    return [item for item in items if not wanted.isdisjoint(files_of(item))]
+
+
+def files_of(change: Item) -> list[File]:
+    return [*change.files, *((one.folder, one.path) for one in change.partners)]

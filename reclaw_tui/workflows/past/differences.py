@@ -13,7 +13,7 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.entries.rows import file_states
 from reclaw_tui.review.entries.tracker import Tracked
 from reclaw_tui.storage.history.files import Files
-from reclaw_tui.workflows.past.choosing import File, location_of
+from reclaw_tui.workflows.past.choosing import File, changes_of, files_of, location_of
 
 
 class FileDiff(NamedTuple):
@@ -35,7 +35,7 @@ class FileDiff(NamedTuple):
 
 
 def _lines_of(text: Text) -> list[str]:
-    return re.findall(r".*\n|.+", (text.data or b"").decode(errors="replace"))
+    return re.findall(r".*\n|.+", (text.data or b"").decode(errors="backslashreplace"))
 
 
 def counts_in(lines: Sequence[str]) -> tuple[int, int]:
@@ -65,8 +65,14 @@ def readable(backend: Backend, files: Sequence[File]) -> Iterator[tuple[Path, Tr
 
 
 def waiting_diffs(backend: Backend, files: Sequence[File]) -> Iterator[FileDiff]:
-    changed = file_states(backend.cache)
-    for location, tracked in readable(backend, [file for file in files if file in changed]):
+    """With the other files that deciding those would change, such as a topic's index."""
+    changed, partners = (
+        file_states(backend.cache),
+        (one for item in changes_of(backend, files) for one in files_of(item)),
+    )
+    for location, tracked in readable(
+        backend, [file for file in dict.fromkeys((*files, *partners)) if file in changed]
+    ):
         if tracked.difference.changes:
             yield FileDiff(location, tracked, tracked.reviewed.text, tracked.current.text)
 
