@@ -42,13 +42,13 @@ ANSWER = "PgBouncer on db-2 listens on port 6433, so point the reports job there
 
 # The size, the theme, and the keys that lead there.
 SHOTS = {
-    "changes": ((120, 28), "dark", "0 j"),
+    "changes": ((120, 34), "dark", "0 enter"),
     "drafts": ((120, 32), "dark", "j a j j"),
     "sessions": ((120, 32), "dark", "2 j"),
     "conflicts": ((120, 26), "dark", "3"),
     "procedures": ((120, 30), "dark", "4 j"),
     "memory": ((120, 32), "dark", " ".join(("5 /", *"grafana", "space", *"restart", "enter"))),
-    "blame": ((120, 26), "dark", "0 j j B"),
+    "blame": ((120, 26), "dark", "0 enter j j j j j j j B"),
     "overview": ((120, 22), "dark", "7 j j"),
     "triage": ((120, 30), "dark", "s"),
     "merge": ((120, 34), "dark", "m"),
@@ -57,10 +57,10 @@ SHOTS = {
 }
 # A review: each step's keys, the words over it, and the seconds for which it stays.
 FILM = (
-    ("0", "Overnight, the agents rewrote their memory", 2.5),
-    ("j", "j: a threshold was changed", 2.5),
+    ("0 enter", "Overnight, the agents rewrote their memory", 2.5),
+    ("j j", "j: a threshold was changed", 2.5),
     ("a", "a keeps it", 1.5),
-    ("B", "B: who wrote this line, and on whose word?", 4),
+    ("j j j j B", "B: who wrote this line, and on whose word?", 4),
     ("q r", "r reverts it", 2),
     ("u", "u undoes any decision", 2),
     ("paste", "Paste a wrong answer, to find the memory behind it", 3.5),

@@ -7,8 +7,9 @@ from tests.support.workspace import Workspace
 HOSTS = "## Hosts\n- gate-1 is the bastion.\n- The UPS shuts the rack down at 50% battery.\n"
 SCENES = {
     "changes": ["0"],
-    "changes-fold": ["0", "G"],
-    "confirm-revert": ["0", "G", "r"],
+    "changes-fold": ["0", "G", "k", "k"],
+    "confirm-revert": ["0", "G", "k", "k", "r"],
+    "versions": ["0", "V"],
     "drafts": [*"/fridays", "escape"],
     "markup": [*"/tags", "enter"],
     "sessions": ["2", "j"],
