@@ -6,7 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reclaw_tui.review.upgrade.start import copy_history, must_borrow
-from reclaw_tui.storage.discovery.places import HISTORY, Place, Places
+from reclaw_tui.storage.discovery.openclaw_home import state_dir_of
+from reclaw_tui.storage.discovery.places import HISTORY, LAST_SEEN, Place, Places
 from reclaw_tui.storage.history.folders import Folders, real
 from reclaw_tui.storage.stores import Stores
 
@@ -25,16 +26,24 @@ def open_stores(places: Places, read_only: bool) -> tuple[Stores, TemporaryDirec
 
 
 def _with_deleted_agents(stores: Stores) -> Places:
-    """The memory of an agent whose home is gone waits as removed, until that is kept."""
+    """What was seen of an agent whose home is not there stays in sight, and its removal waits."""
     places = stores.places
-    looked = {look.path for look in Folders(stores.history).looks()} if places.absent else set()
+    looks = Folders(stores.history).looks() if places.absent else []
+
+    def has_files(folder: Path) -> bool:
+        return any(file.reviewed or file.seen for file in stores.files.under(folder).values())
+
+    def was_seen(name: str, home: Path) -> bool:
+        folders = {look.path for look in looks if look.source == name}
+        return real(home) in folders and any(has_files(Path(os.fsdecode(one))) for one in folders)
+
+    state = state_dir_of(Path.home()).path
+    if places.usual and not places.state_dir and not os.path.lexists(state) and has_files(state):
+        places = replace(places, state_dir=Place(state, LAST_SEEN))
     gone = {
-        name: Place(home, "where it was last seen")
+        name: Place(home, LAST_SEEN)
         for name, home in places.absent.items()
-        if looked
-        and real(home) in looked
-        and not os.path.lexists(home)
-        and any(file.reviewed or file.seen for file in stores.files.under(home).values())
+        if was_seen(name, home) and not os.path.lexists(home)
     }
     absent = {name: home for name, home in places.absent.items() if name not in gone}
-    return replace(places, agents={**places.agents, **gone}, absent=absent) if gone else places
+    return replace(places, agents={**places.agents, **gone}, absent=absent)

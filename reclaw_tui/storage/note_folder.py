@@ -53,6 +53,15 @@ class NoteFolder(ABC):
     def holds(self, path: str) -> bool:
         """Whether a file at this relative path would be memory."""
 
+    def follows(self, path: str) -> bool:
+        """Whether a link to a folder is followed here."""
+        return False
+
+    def is_behind_link(self, path: str) -> bool:
+        """Whether a link that is not followed is on the way to it."""
+        above = (str(folder) for folder in Path(path).parents[:-1])
+        return any((self.root / folder).is_symlink() and not self.follows(folder) for folder in above)
+
     @abstractmethod
     def searched(self) -> tuple[list[Path], list[Path]]:
         """The files, and the whole folders, that a scrub looks through."""

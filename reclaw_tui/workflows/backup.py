@@ -1,6 +1,5 @@
 """The agents' files in an export, and making them again under another home."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -87,6 +86,8 @@ class FileImport:
     created: int = 0
     present: int = 0
     differing: dict[int, str] = field(default_factory=dict)
+    # How many entries of a file that differs are left out.
+    dangerous: dict[int, int] = field(default_factory=dict)
     bad: dict[int, str] = field(default_factory=dict)
     _targets: dict[int, tuple[DocumentStore, str]] = field(default_factory=dict)
 
@@ -120,9 +121,10 @@ class FileImport:
         stores = (
             source.stores_for(name, root, project and str(expand(project, Path.home()))) if is_plain else []
         )
-        if not (store := next((one for one in stores if one.would_list(path)), None)):
-            raise Unreadable(f"{os.path.join(root, path)} is not where {agent} keeps memory here")  # noqa: PTH118
-        return store, path
+        for store in stores:
+            if store.would_list(path) and not store.folder.is_behind_link(path):
+                return store, path
+        raise Unreadable(f"{root}/{path} is not where its agent keeps memory here")
 
     def _decide(self) -> Decision:
         """Raises Refused if there is nothing to do."""
@@ -164,11 +166,12 @@ class FileImport:
             self.present += 1
             return []
         # What this host lacks joins the reviewed text, and so waits as if it had been removed or edited here.
-        self.differing[number] = str(tracked.store.root / tracked.document.path)
-        safe = (
+        safe = [
             name
             for name, n in difference.differing[NEW].items()
             if DANGEROUS.isdisjoint(self._flags(edit, theirs.entries[n]))
-        )
+        ]
+        self.differing[number] = str(tracked.store.root / tracked.document.path)
+        self.dangerous[number] = len(difference.differing[NEW]) - len(safe)
         reviewed = merged(form, current, difference.with_entries(OLD, safe), tracked.reviewed, lenient=True)
         return [text_change(tracked, current, reviewed)] * (reviewed.wordings != tracked.reviewed.wordings)

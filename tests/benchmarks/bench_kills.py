@@ -1,12 +1,13 @@
-"""SIGKILL and SIGHUP at random moments of commands and of the console. Arguments: how many, and a seed."""
+"""SIGKILL and SIGHUP at random moments of commands, the console and upgrades. Arguments: how many, a seed."""
 
+import os
 import random
 import signal
 from concurrent.futures import ProcessPoolExecutor
 
 from tests.benchmarks.measuring import print_table
 from tests.support.host import Host
-from tests.survival.strikes import Range
+from tests.survival.strikes import Range, Upgrades
 
 # Each store takes this many, one after another.
 _PER_STORE = 25
@@ -18,8 +19,10 @@ def run(folder, kills="500", seed="1"):
     starts = range(0, int(kills), _PER_STORE)
     with ProcessPoolExecutor(3) as pool:
         runs = [
-            pool.submit(volley, folder / str(start), min(_PER_STORE, int(kills) - start), f"{seed}:{start}")
-            for start in starts
+            pool.submit(
+                volley, folder / str(n), min(_PER_STORE, int(kills) - start), f"{seed}:{n}", n % 4 == 3
+            )
+            for n, start in enumerate(starts)
         ]
         strikes = [strike for done in runs for strike in done.result()]
     groups = {
@@ -38,10 +41,12 @@ def run(folder, kills="500", seed="1"):
             print(strike.failure)
 
 
-def volley(root, kills, seed):
+def volley(root, kills, seed, of_upgrade):
+    os.environ["HOME"] = str(home := root / "home")
+    home.mkdir(parents=True)
     chance = random.Random(seed)
-    target = Range(Host.sample(root), chance)
-    return [
-        target.strike(chance.random() < 0.3, chance.choice((signal.SIGKILL, signal.SIGHUP)))
-        for _ in range(kills)
-    ]
+    signals = chance.choices((signal.SIGKILL, signal.SIGHUP), k=kills)
+    if of_upgrade:
+        return list(map(Upgrades(home, chance).strike, signals))
+    target = Range(Host.sample(root / "host"), chance)
+    return [target.strike(chance.random() < 0.2, number) for number in signals]

@@ -65,3 +65,20 @@ def test_an_undo_stays_within_what_is_open(ws, home, agents, reclaw):
     agents("forget", agents.entry("hermes", "Leeds")["id"])
     assert reclaw("--workspace", ws.root, "undo").code == 0
     assert (ws.read(), hermes.texts) == (LATER, ["Backups run at two."])
+
+
+def test_it_follows_claude_codes_folder_for_a_project_that_was_renamed(home, agents):
+    (old := ClaudeProject(home, "old")).remember("port", "Staging listens on 9443.")
+    agents.keep_all()
+    old.topic("port", "Staging listens on 8443.")
+    waiting = agents.changes()
+    old.folder.rmdir()
+    old.sessions.rename(ClaudeProject(home, "new").sessions)
+    assert agents.changes() == waiting == [("edited", "Staging listens on 8443.")]
+
+
+def test_the_notes_of_a_deleted_openclaw_come_back(ws):
+    ws.reviewed(TEXT)
+    shutil.rmtree(ws.root.parent)
+    assert ws.changes() == [("removed", "The bastion is gate-1.")]
+    assert (ws("reject", "--file", ws.root).code, ws.read()) == (0, TEXT)

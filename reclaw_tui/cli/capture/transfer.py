@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 
@@ -26,7 +26,7 @@ from reclaw_tui.workflows.backup import FILE, FileImport, expecting, exported_fi
 from reclaw_tui.workflows.lessons_import import import_lessons
 from reclaw_tui.workflows.transfer import Loading
 
-_WAITS = "What it lacks waits in Changes, where reverting takes it in, unless that is dangerous."
+_WAITS = "What it lacks waits in Changes, where reverting takes it in."
 _TYPES = (*TYPES, FILE)
 _NOUNS = {"archived": "archived row", "pair": "settled pair"}
 
@@ -73,7 +73,7 @@ def import_file(invocation: Invocation, name: str, as_json: bool) -> None:
     loading.present += of_files.present
     loading.differing |= of_files.differing
     loading.bad |= of_files.bad
-    _report(loading, source, as_json, files)
+    _report(loading, source, as_json, of_files.dangerous)
 
 
 @import_.command()
@@ -97,7 +97,8 @@ def _importing_backend(invocation: Invocation, places: Places) -> Backend:
     return backend
 
 
-def _report(loading: Loading, source: str, as_json: bool, files: Container[int] = ()) -> None:
+def _report(loading: Loading, source: str, as_json: bool, dangerous: Mapping[int, int] | None = None) -> None:
+    """`dangerous` has each of the agents' files that differs."""
     if as_json:
         print_json(
             {
@@ -115,13 +116,13 @@ def _report(loading: Loading, source: str, as_json: bool, files: Container[int] 
         )
     else:
         present = f" It had {loading.present:,} already." if loading.present else ""
-        say(f"Imported {_amounts(loading.added)} from {source}.{present}")
+        differing = f" {counted(len(dangerous), 'file')} differed." if dangerous else ""
+        say(f"Imported {_amounts(loading.added)} from {source}.{present}{differing}")
     for line, name in loading.differing.items():
-        said = (
-            f"{name} differs, and stays. {_WAITS}"
-            if line in files
-            else f"the store has a different {name}, and keeps it."
-        )
+        said = f"the store has a different {name}, and keeps it."
+        if dangerous and line in dangerous:
+            left = f" Left out as dangerous: {counted(dangerous[line], 'entry')}." * bool(dangerous[line])
+            said = f"{name} differs, and stays. {_WAITS}{left}"
         tell(f"{source}, line {line}: {said}")
     for line, cause in loading.bad.items():
         tell(f"reclaw: {source}, line {line}: {cause}.")

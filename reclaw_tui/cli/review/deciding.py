@@ -62,13 +62,18 @@ def failures_json(failures: list[Failed]) -> list[dict[str, str]]:
     return [{"id": failed.id, "error": str(failed.error)} for failed in failures]
 
 
+def _named(name: str) -> str:
+    """A decision on whole files has no id."""
+    return f"{name}: " * bool(name)
+
+
 def report(outcome: Outcome, as_json: bool) -> None:
     """Print what was done and name what failed. Exits 1 if anything did."""
     if as_json:
         print_json(outcome_json(outcome))
     for done in () if as_json else outcome.done:
         stored = f" Stored as {done.made}." if done.action == "accept" and done.made not in done.note else ""
-        say(f"{done.id}: {outcome.sentence(done)}{stored}")
+        say(f"{_named(done.id)}{outcome.sentence(done)}{stored}")
     for done in outcome.done:
         if STILL_ON_DISK in done.note:
             tell(f"To remove the secret for good: reclaw scrub {done.id}")
@@ -81,7 +86,7 @@ def report_failures(outcome: Outcome) -> None:
         if isinstance(failed.error, NeedsForce):
             replacing = "--replace to archive the old record, or " * ("conflict" in failed.error.reasons)
             advice = f" Add {replacing}--force to insist."
-        tell(f"reclaw: {failed.id}: {failed.error}{advice}")
+        tell(f"reclaw: {_named(failed.id)}{failed.error}{advice}")
     if outcome.failed:
         raise click.exceptions.Exit(1)
 

@@ -11,6 +11,7 @@ from reclaw_tui.model.errors import Refused, Stale
 from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import ADDED, CHANGES, EDITED, MOVED, Item
 from reclaw_tui.model.records import Draft, Record
+from reclaw_tui.model.statements import APART
 from reclaw_tui.model.traces import Origin
 from reclaw_tui.recall import ranking
 from reclaw_tui.review.entries.actions import EntryActions, removes, tidied
@@ -128,12 +129,16 @@ class EntryKind(Kind):
             if change := difference.changes.get(row.id):
                 for side, ids in enumerate(difference.ids):
                     names.update(ids[n] for n in (*change.places[side], *difference.carried_by(change, side)))
+            if (place := tracked.current.places.get(row.id)) is not None:
+                above = tracked.current.above(place)
+                names.update(tracked.current.ids[n] for n in above if "[REDACTED" in tracked.current.body(n))
             blocks = (
                 *tracked.current.blocks,
                 *reversed(list(self.stores.files.texts.blocks_of(tracked.file.id))),
             )
             texts += [well_formed(one.text).replace("\0", "") for one in blocks if one.id in names]
-            texts.append(row.aside)
+            left = tracked.departed.get(row.id)
+            texts += (row.aside, row.heading, *(left.subject.split(APART) if left else ()))
         return list(dict.fromkeys(filter(None, texts)))
 
     def file_of(self, item: Item) -> object:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from reclaw_tui.model.entries import Document
 from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
 from reclaw_tui.storage.history.files import File
-from reclaw_tui.storage.history.folders import Folders, Look, inode_of, real
+from reclaw_tui.storage.history.folders import OF_HOME, Folders, Look, inode_of, real
 
 Listing = Sequence[Document | Unlisted]
 
@@ -38,7 +38,7 @@ class FirstLooks:
         self._over: dict[tuple[bytes, str, str], Look] | None = None
 
     def _looks_at(self, store: DocumentStore, kind: str) -> tuple[tuple[bytes, str, str], ...]:
-        return (store.folder.real_root, store.name, kind), (real(store.home), store.name, f"all {kind}")
+        return (store.folder.real_root, store.name, kind), (real(store.home), store.name, OF_HOME + kind)
 
     @property
     def _known(self) -> dict[tuple[bytes, str, str], Look]:

@@ -138,9 +138,11 @@ class Tracker:
             is_known = (
                 name not in new.places and not entry.role.is_structure and entry.role is not Role.GENERATED
             )
+            # A heading's secret is shown with the entries under it, and is scrubbed by their ids.
+            said = (entry, *(old.entries[n] for n in old.above(place) if name not in new.places))
             if (
                 is_known and (name in reviewed.places or entry.about or self._history.about(key_of(name)))
-            ) or "secret" in flags.own(entry.lines, entry.text, entry.role)[1]:
+            ) or any("secret" in flags.own(one.lines, one.text, one.role)[1] for one in said):
                 yield departure(old, place, now())
 
     def _record(

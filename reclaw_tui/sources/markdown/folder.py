@@ -43,10 +43,6 @@ class MarkdownFolder(NoteFolder):
     def descends(self, path: str) -> bool:
         return not path.rpartition("/")[2].startswith(".")
 
-    def follows(self, path: str) -> bool:
-        """Whether a link to a folder is followed here."""
-        return False
-
     def walk(self, prefix: str = "") -> Iterator[tuple[str, os.stat_result | OSError]]:
         """Every file of memory; and every folder that cannot be listed, with the error."""
         try:

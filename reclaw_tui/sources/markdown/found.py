@@ -14,8 +14,9 @@ from reclaw_tui.review.source import Findings
 from reclaw_tui.sources.markdown.folder import MarkdownFolder
 from reclaw_tui.sources.markdown.store import MarkdownStore
 from reclaw_tui.storage import files
+from reclaw_tui.storage.discovery.agent_homes import IN_WORKSPACES
 from reclaw_tui.storage.discovery.places import Place, exists, expand, key_of
-from reclaw_tui.storage.history.folders import Folders
+from reclaw_tui.storage.history.folders import Folders, Look, real
 from reclaw_tui.storage.json_files import JsonObject, parse_object
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
@@ -47,15 +48,24 @@ class FoundSource(DocumentSource, ABC):
         self._own: list[DocumentStore] = []
         self.document_stores = self._own
         self._adopt(self.find_stores())
+        self._adopt(store for folder in self._former_projects() for store in self.of_project(folder))
 
     @abstractmethod
     def find_stores(self) -> Iterable[DocumentStore]:
         """Those that it has now, and those in which it may yet write."""
 
     @cached_property
-    def _looked_at(self) -> list[Path]:
-        looks = Folders(self.stores.history).looks()
-        return list(dict.fromkeys(Path(os.fsdecode(look.path)) for look in looks if look.source == self.name))
+    def _looks(self) -> list[Look]:
+        return [look for look in Folders(self.stores.history).looks() if look.source == self.name]
+
+    def _former_projects(self) -> Iterator[str]:
+        """Those whose instructions were once seen, though the agent's records do not name them now."""
+        homes = {look.path for look in self._looks if look.is_of_home}
+        if real(self.home) in homes and self.found.why != IN_WORKSPACES:
+            folders = {look.path for look in self._looks if look.path == look.base} - homes
+            for folder in sorted(map(os.fsdecode, folders - {store.folder.real_root for store in self._own})):
+                if exists(Path(folder)) and self.stores.files.under(Path(folder)):
+                    yield folder
 
     def folders_in(self, path: Path) -> list[str]:
         """With those that once had memory in them, which may wait as removed."""
@@ -65,7 +75,8 @@ class FoundSource(DocumentSource, ABC):
     def _once_in(self) -> dict[str, set[str]]:
         """For a store's root, and for the folder above it, as an agent may keep one in each."""
         found: dict[str, set[str]] = {}
-        for folder in (one for root in self._looked_at for one in (root, root.parent)):
+        roots = {Path(os.fsdecode(look.path)) for look in self._looks}
+        for folder in (one for root in roots for one in (root, root.parent)):
             found.setdefault(str(folder.parent), set()).add(folder.name)
         return found
 
@@ -83,7 +94,8 @@ class FoundSource(DocumentSource, ABC):
             if store.key not in self.stores.writers:
                 is_in_project = store.project.startswith("/") and store.root.is_relative_to(store.project)
                 is_in_home = store.root.is_relative_to(self.home)
-                store.base = self.home if is_in_home else Path(store.project) if is_in_project else store.root
+                outside = Path(store.project) if is_in_project else store.root
+                store.base = max(self.home, store.root.parent) if is_in_home else outside
                 store.home, store.kinds = self.home, (*store.kinds, *(_KINDS - set(store.kinds)))
                 self.stores.writers[store.key] = store.folder
                 self._own.append(store)
@@ -139,9 +151,10 @@ class FoundSource(DocumentSource, ABC):
 
 
 def _may_be_project(folder: Path) -> bool:
-    """It is there already, or would be a plain folder in the user's home."""
+    """A plain folder in the user's home, or a checkout anywhere else."""
     home = Path.home()
-    return folder.is_dir() or (folder.is_relative_to(home) and "/." not in f"/{folder.relative_to(home)}")
+    is_plain = folder.is_relative_to(home) and "/." not in f"/{folder.relative_to(home)}"
+    return is_plain or (folder != home and exists(folder / ".git"))
 
 
 def folders_in(path: Path) -> list[str]:

@@ -22,6 +22,8 @@ PARTS = {
 }
 # A file that marks a store which was merged into another, and stays for --memory-dir.
 MERGED = "merged"
+# Why a deleted home is still looked at.
+LAST_SEEN = "where it was last seen"
 _LONGEST_PATH, _LONGEST_NAME = 4096, 255
 
 
@@ -142,7 +144,8 @@ class Places:
     @property
     def any_store(self) -> bool:
         stores = (place.path for place in self.stores.values())
-        return bool(self.agents) or any(map(exists, (*stores, *self.workspaces, *self.notes)))
+        has_agent = bool(self.agents) or bool(self.state_dir and self.state_dir.why == LAST_SEEN)
+        return has_agent or any(map(exists, (*stores, *self.workspaces, *self.notes)))
 
     @property
     def cache(self) -> Path:

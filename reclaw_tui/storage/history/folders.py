@@ -15,6 +15,8 @@ from reclaw_tui.storage.history.files import File, Files, below
 
 # So many files tell well enough whether a folder is another's copy.
 _COMPARED = 20
+# Before the kind of a look that covers all of an agent's home.
+OF_HOME = "all "
 
 
 class Look(NamedTuple):
@@ -26,6 +28,10 @@ class Look(NamedTuple):
     # The home, the project or the workspace that it is in. While that is there, it cannot have moved.
     base: bytes = b""
     inode: int = 0
+
+    @property
+    def is_of_home(self) -> bool:
+        return self.kind.startswith(OF_HOME)
 
 
 def real(path: Path) -> bytes:

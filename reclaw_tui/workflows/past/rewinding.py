@@ -45,4 +45,4 @@ def rewinding(backend: Backend, diffs: Sequence[FileDiff], moment: float, reason
             )
         return Decision("rewind", title, (), tuple(edits.changes()))
 
-    return backend.decisions.apply("rewind", [Plan(where, title, decide)], reason)
+    return backend.decisions.apply("rewind", [Plan("", title, decide)], reason)

@@ -3,6 +3,8 @@
 import hashlib
 from contextlib import closing
 
+import pytest
+
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
@@ -58,3 +60,13 @@ def test_it_is_scrubbed_also_after_it_left_its_file(ws, home):
     assert ws("scrub", name, "--yes").code == 0
     assert [path for path, content in tree(home).items() if TOKEN[4:].encode() in content] == []
     assert ws("doctor", "--json").json["problems"] == []
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_secret_in_a_heading_is_scrubbed_by_the_entry_that_showed_it(ws, home, by_hand):
+    ws.reviewed(CLEAN)
+    ws.write(f"{CLEAN}\n## Token {TOKEN}\n- It deploys the shop.\n")
+    name = ws.id_of("deploys")
+    ws.write(CLEAN) if by_hand else ws("accept", "--force", name)
+    assert ws("scrub", name, "--yes").code == 0
+    assert [path for path, content in tree(home).items() if TOKEN.encode() in content] == []

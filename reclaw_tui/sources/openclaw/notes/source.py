@@ -1,5 +1,6 @@
 """The workspaces of OpenClaw's agents, and the folders that --workspace names."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,8 +18,11 @@ from reclaw_tui.storage.discovery.openclaw_agents import MAIN, Agent, find_agent
 from reclaw_tui.storage.discovery.openclaw_config import table
 from reclaw_tui.storage.discovery.openclaw_home import variable
 from reclaw_tui.storage.discovery.places import Places, key_of
+from reclaw_tui.storage.history.folders import Folders
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
+
+_AGENT_ID = "[a-z0-9_-]{1,64}"
 
 
 class Notes(DocumentSource):
@@ -27,26 +31,34 @@ class Notes(DocumentSource):
     def __init__(self, stores: Stores, settings: Settings) -> None:
         super().__init__(stores, settings)
         self.document_stores = self._notes = _discover(stores.places, settings)
+        self._notes += self._former_agents()
+
+    def _former_agents(self) -> Iterator[NotesStore]:
+        """Those whose notes were once seen, though OpenClaw's config does not name them now."""
+        looks = Folders(self.stores.history).looks() if self.stores.places.state_dir else ()
+        seen = {look.path for look in looks if look.source == self.name}
+        seen -= {store.folder.real_root for store in self._notes}
+        for name in sorted({Path(os.fsdecode(path)).name.removeprefix("workspace-") for path in seen}):
+            yield from (store for store in self._of_unlisted(name) if store.folder.real_root in seen)
+
+    def _of_unlisted(self, agent: str) -> list[NotesStore]:
+        """Where OpenClaw would keep the notes of an agent that it does not have."""
+        places = self.stores.places
+        if any(agent in store.agents for store in self._notes) or not re.fullmatch(_AGENT_ID, agent):
+            return []
+        entries = {MAIN: {}, **table(places.openclaw, "agents", "entries"), agent: {}}
+        config = {**places.openclaw, "agents": {**table(places.openclaw, "agents"), "entries": entries}}
+        found = _discover(replace(places, openclaw=config), self.settings)
+        return [store for store in found if store.agents == (agent,)]
 
     def stores_for(self, agent: str, root: str, project: str) -> list[DocumentStore]:
         """An agent's notes go to its workspace here, wherever that is. Others need --workspace."""
-        places = self.stores.places
         if not agent:
             named = [store for store in self._notes if store.folder.whole]
             return super().stores_for(agent, root, project) or [*named] * (len(named) == 1)
-        if not any(agent in store.agents for store in self._notes) and re.fullmatch(
-            r"[a-z0-9_-]{1,64}", agent
-        ):
-            agents = {
-                **table(places.openclaw, "agents"),
-                "entries": {**table(places.openclaw, "agents", "entries"), MAIN: {}, agent: {}},
-            }
-            for store in _discover(
-                replace(places, openclaw={**places.openclaw, "agents": agents}), self.settings
-            ):
-                if agent in store.agents and store.key not in self.stores.writers:
-                    self._notes.append(store)
-                    self.adopt(store)
+        for store in self._of_unlisted(agent):
+            self._notes.append(store)
+            self.adopt(store)
         return [store for store in self._notes if agent in store.agents]
 
     def _logs(self) -> dict[str, Path]:
