@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import tempfile
@@ -38,6 +39,12 @@ def pytest_configure(config):
     folder = tempfile.TemporaryDirectory(prefix="hypothesis-")
     config.add_cleanup(folder.cleanup)
     set_hypothesis_home_dir(folder.name)
+
+
+def pytest_collection_finish():
+    """The collector would otherwise walk all the modules and tests again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

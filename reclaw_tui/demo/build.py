@@ -23,6 +23,7 @@ from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.query import Query
 from reclaw_tui.sources.remnic.source import RemnicSource
 from reclaw_tui.storage import row_changes
+from reclaw_tui.storage.discovery.places import HISTORY
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.folder import version_of
 from reclaw_tui.storage.recall_log import HOOK, RecallLog
@@ -46,7 +47,7 @@ def demo_backend(folder: Path, settings: Settings, *, read_only: bool = False) -
     """Everything, the cache included, stays inside `folder`."""
     write_channels(folder)
     workspace.write_reviewed(folder / "workspace")
-    places = replace(discover(state_dir=folder), agents=write_agents(folder))
+    places = replace(discover(state_dir=folder), agents=write_agents(folder), history=folder / HISTORY)
     open_backend = partial(
         Backend, places, settings, cache_folder=folder / "cache", unsaved_folder=folder / "unsaved/demo"
     )

@@ -75,6 +75,7 @@ class Backend:
         self._is_upgraded, self._asked_read_only = False, read_only
         sources: list[Source] = [registry.load(n)(self.stores, settings) for n in registry.sources_of(places)]
         for source in sources:
+            source.add_former()
             self._mount(source)
         self.cache = Cache(None) if self._scratch else open_cache(places, cache_folder)
         self.unsaved = Unsaved(unsaved_folder or unsaved_folder_of(places), self.actor)

@@ -20,6 +20,9 @@ class QueueOwner:
     # Files that hold one item each.
     folders: Sequence[Folder[Any]] = ()
 
+    def add_former(self) -> None:
+        """Add the stores that only the history still knows of. Every source has found its own by then."""
+
     def describe(self, key: str, path: str, value: Any, version: str) -> Described | None:
         """The row of what a file in one of those folders holds. Raises Unreadable with the cause."""
         return None

@@ -22,7 +22,7 @@ class Killed(BaseException):
 
 
 def cut_a_decision_short(reclaw, host, monkeypatch):
-    def die(_):
+    def die(*_, **__):
         raise Killed
 
     with monkeypatch.context() as patch, pytest.raises(Killed):

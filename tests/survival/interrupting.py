@@ -95,14 +95,14 @@ def in_child(work):
     return result
 
 
-def at_each_write(work, fault):
+def at_each_write(work, fault, step=1):
     """Run `work` once for each of its writes, with the fault there. Yields what each run returns."""
 
     def interrupted():
         os.urandom, writes = seeded_bytes(), _Writes(nth, fault)
         return work(), writes.seen
 
-    for nth in count(1):
+    for nth in count(1, step):
         result = in_child(interrupted)
         if result != KILLED and result[1] < nth:
             return

@@ -1,4 +1,4 @@
-"""Deaths and full disks, at every write of an upgrade."""
+"""Deaths and full disks, all through an upgrade. The kills benchmark tries the moments between."""
 
 import shutil
 from contextlib import closing, suppress
@@ -23,8 +23,8 @@ def upgrade():
         start(backend)
 
 
-@pytest.mark.parametrize("fault", [die, fill_disk])
-def test_an_upgrade_that_is_cut_short_is_finished_by_the_next_start(home, monkeypatch, fault):
+@pytest.mark.parametrize(("fault", "step"), [(die, 3), (fill_disk, 5)])
+def test_an_upgrade_that_is_cut_short_is_finished_by_the_next_start(home, monkeypatch, fault, step):
     monkeypatch.chdir(home.parent)
 
     def start_over():
@@ -34,7 +34,7 @@ def test_an_upgrade_that_is_cut_short_is_finished_by_the_next_start(home, monkey
     start_over()
     whole, results = all_that_is_known(home), []
     start_over()
-    for _ in at_each_write(upgrade, fault):
+    for _ in at_each_write(upgrade, fault, step):
         results.append(all_that_is_known(home) == whole)
         start_over()
     assert len(results) > 5 and all(results)

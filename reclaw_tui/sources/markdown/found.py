@@ -48,7 +48,9 @@ class FoundSource(DocumentSource, ABC):
         self._own: list[DocumentStore] = []
         self.document_stores = self._own
         self._adopt(self.find_stores())
-        self._adopt(store for folder in self._former_projects() for store in self.of_project(folder))
+
+    def add_former(self) -> None:
+        self._adopt([store for folder in self._former_projects() for store in self.of_project(folder)])
 
     @abstractmethod
     def find_stores(self) -> Iterable[DocumentStore]:

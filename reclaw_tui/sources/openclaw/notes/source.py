@@ -31,6 +31,8 @@ class Notes(DocumentSource):
     def __init__(self, stores: Stores, settings: Settings) -> None:
         super().__init__(stores, settings)
         self.document_stores = self._notes = _discover(stores.places, settings)
+
+    def add_former(self) -> None:
         self._notes += self._former_agents()
 
     def _former_agents(self) -> Iterator[NotesStore]:
