@@ -17,7 +17,7 @@ from reclaw_tui.recall.answers import excerpt_of
 from reclaw_tui.recall.scoring import Match
 from reclaw_tui.review.arrivals import arrival_key
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.flagging import flags_of
+from reclaw_tui.review.judging.flagging import flags_of
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.records import RECORDS, record_item
 from reclaw_tui.review.registry import procedures_for

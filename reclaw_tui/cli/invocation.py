@@ -71,13 +71,18 @@ class Invocation:
         return backend
 
     @cached_property
+    def reader(self) -> "Backend":
+        """Recovered, and able to search. Its flags and queues may be behind."""
+        backend = self._recovered_backend()
+        with_progress(backend.read())
+        return backend
+
+    @cached_property
     def answers(self) -> "Answers":
         """From the notes too, if there are any."""
         if not (self.places.workspaces or any(map(exists, self.places.notes))):
             return self.recaller.answers
-        backend = self._recovered_backend()
-        with_progress(backend.refresh_memory())
-        return backend.answers
+        return self.reader.answers
 
     @cached_property
     def recaller(self) -> "Recaller":

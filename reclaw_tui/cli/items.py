@@ -92,7 +92,7 @@ def full_json(backend: Backend, item: Item) -> dict[str, object]:
 
 
 def print_detail(backend: Backend, item: Item) -> None:
-    print_blocks(backend.detail(item, Options()))
+    print_blocks(backend.detail(item, Options(), with_later_notes=True))
 
 
 def print_blocks(blocks: Sequence[Block]) -> None:

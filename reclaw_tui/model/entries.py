@@ -61,10 +61,8 @@ class Entry(NamedTuple):
     promoted: bool = False
     # The folder of the project that it is about, if its store serves several.
     project: str = ""
-    # If it is long, the sentence that is compared with other statements.
+    # If it is a whole file, its first sentence. Each of its sentences is compared by itself.
     claim: str = ""
-    # What only its store can tell: flags, each with its reason.
-    remarks: tuple[tuple[str, str], ...] = ()
     # Of a line in an index, the path of the file that it stands for.
     about: str = ""
     # What else the agent is told of it, such as its line in an index. It is searched too.

@@ -61,6 +61,15 @@ class NeedsForce(Refused):
         self.rivals = rivals
 
 
+class UnknownOrder(Refused):
+    """Nothing tells which side of a conflict is the newer, so the operator has to name the one that holds."""
+
+    def __init__(self, sides: dict[str, str]) -> None:
+        super().__init__("Nothing tells which of the two is newer.")
+        # By its id, what each says.
+        self.sides = sides
+
+
 class Locked(Unreadable):
     """The file is encrypted, and only its own program has the key."""
 

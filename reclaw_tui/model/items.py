@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from reclaw_tui.model.clock import now
+from reclaw_tui.text.phrases import brief_span
 from reclaw_tui.text.safe import well_formed
 
 QUEUES = ("drafts", "sessions", "conflicts", "procedures")
@@ -70,11 +72,17 @@ class Item(NamedTuple):
     # Of an entry: its agent as people call it, and its store's key.
     owner: str = ""
     folder: str = ""
+    # Its time is only a bound: it may be much older.
+    is_undated: bool = False
     # Of a change: its place among those of its file, and what goes with it in other files.
     place: int = 0
     partners: tuple["Partner", ...] = ()
     # Of a row of a tree.
     branch: "Branch | None" = None
+
+    @property
+    def age(self) -> str:
+        return "?" if self.is_undated else brief_span(now() - self.created) if self.created else ""
 
     @property
     def deferral(self) -> str:

@@ -14,6 +14,7 @@ _PAST = {
     "keep-newer": "Kept the newer of",
     "keep-older": "Kept the older of",
     "keep-both": "Kept both of",
+    "keep-side": "Kept one side of",
     "set-aside": "Set aside",
     "supersede": "Superseded",
     "add": "Added",

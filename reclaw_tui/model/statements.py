@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 # Between the parts of a subject or a topic.
 APART = " › "
-SIMILAR, CONFLICT = "similar", "conflict"
+SIMILAR, CONFLICT, DUPLICATE = "similar", "conflict", "duplicate"
+# A duplicate that adds nothing to the other; and that other, which no flag marks.
+COVERED, ORIGINAL = "covered", "original"
 # How the scope of a project starts.
 PROJECT = "project:"
 
@@ -19,6 +21,8 @@ class Origin(StrEnum):
     NOTE = "note"
     # An entry that is the copy of a record.
     SYNCED = "synced"
+    # An entry that a waiting write would replace or remove.
+    REWRITE = "rewrite"
 
 
 class Statement(NamedTuple):
@@ -35,16 +39,29 @@ class Statement(NamedTuple):
     # Its file, or the session that it was drawn from.
     path: str = ""
     section: str = ""
+    # The agent or subagent that is given it. Blank for OpenClaw, which is given the records too.
+    reader: str = ""
+    # Of a rule that is loaded only with some paths, those.
+    paths: str = ""
+    # False for one sentence of a longer text, which is more than that sentence.
+    is_whole: bool = True
+    # The name of its folder, if that is open only in some runs.
+    store: str = ""
+    # Of a record or its draft, a digest of all its fields. Such a one is compared by its title too.
+    titled: str = ""
 
 
-def are_apart(scope: str, other: str) -> bool:
-    """Two projects are never compared, nor two agents of one program. Either is with all else."""
-    return scope != other and scope.partition(":")[0] == other.partition(":")[0]
+def are_apart(one: Statement, other: Statement) -> bool:
+    """No session has both: two projects, two agents of one program, or rules for different paths."""
+    is_elsewhere = one.scope != other.scope and one.scope.partition(":")[0] == other.scope.partition(":")[0]
+    return is_elsewhere or len({one.paths, other.paths} - {""}) == 2 or one.key == other.key
 
 
 class Link(NamedTuple):
-    """To another statement, which is `similar` or in `conflict`."""
+    """To another item."""
 
     key: str
     kind: str
-    reason: str
+    reason: str = ""
+    # The statement of that item which it is about.
+    said: str = ""

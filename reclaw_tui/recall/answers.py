@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 from itertools import islice
-from typing import Protocol
+from typing import Protocol, cast
 
 from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.clock import now
@@ -207,11 +207,9 @@ class Answers:
                 continue
             if match.score < usable[0].score - self.settings.conflict_window:
                 break
-            for rival in (
-                rivals(self._stores, self.index.links, match.document.id)
-                if match.document.kind == "record"
-                else ()
-            ):
+            value = match.document.value
+            is_record = match.document.kind == "record"
+            for rival in rivals(self._stores, self.index, cast(Record, value)) if is_record else ():
                 if self.is_for(rival, self._audience) and not self.index.links.successor_of(rival):
                     return [match, known.get(rival.id) or scored(document_of(rival), 0, 0, 0, now())]
         return []

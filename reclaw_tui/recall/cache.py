@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from reclaw_tui import __version__
 from reclaw_tui.model.errors import StoreError
 from reclaw_tui.recall.fts import TOKENIZER
 from reclaw_tui.recall.spilling import Spilling
@@ -16,8 +15,8 @@ from reclaw_tui.storage.discovery.places import Places
 
 # The key under which the cache says which model made its vectors.
 VECTOR_SPACE = "vector space"
-# Raise this whenever the tables, or the rules that fill them, change.
-_FORMAT = 21
+# Raise this whenever the tables change, or what reading puts in them. Judging is done anew by each release.
+FORMAT = 22
 META = "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
 _TABLES = (
     META,
@@ -34,22 +33,14 @@ _TABLES = (
     "CREATE INDEX files_active ON files (key) WHERE status = 'active'",
     "CREATE INDEX files_by_shape ON files (shape, status)",
     "CREATE INDEX files_by_id ON files (id)",
-    "CREATE INDEX files_outdated ON files (key) WHERE stamp = ''",
-    # What a decided draft's row was while it waited, for an undo. It holds until a record or a rule changes.
-    "CREATE TABLE earlier_rows (key TEXT PRIMARY KEY, version TEXT, described TEXT)",
-    "CREATE TABLE file_keys (key INTEGER, file TEXT, PRIMARY KEY (key, file)) WITHOUT ROWID",
-    "CREATE INDEX file_keys_by_file ON file_keys (file)",
-    """CREATE TABLE records (
-        doc INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fingerprint INTEGER, seen REAL, flags TEXT,
-        keys BLOB)""",
+    "CREATE TABLE records (doc INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fingerprint INTEGER, seen REAL)",
     "CREATE INDEX records_by_age ON records (seen)",
-    "CREATE INDEX records_by_flags ON records (flags)",
     """CREATE TABLE summaries (
-        doc INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fingerprint INTEGER, seen REAL, flags TEXT)""",
+        doc INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fingerprint INTEGER, seen REAL)""",
     # A record's text is filed under its doc, and a summary's under the negative of its own.
     f"CREATE VIRTUAL TABLE texts USING fts5 (title, body, lists, other, {TOKENIZER})",
     "CREATE VIRTUAL TABLE texts_vocabulary USING fts5vocab (texts, row)",
-    "CREATE TABLE record_keys (key INTEGER, doc INTEGER, PRIMARY KEY (key, doc)) WITHOUT ROWID",
+    # What a record's own fields say of another.
     """CREATE TABLE links (
         holder TEXT, other TEXT, kind TEXT, PRIMARY KEY (holder, other, kind)) WITHOUT ROWID""",
     "CREATE INDEX links_by_other ON links (other)",
@@ -64,7 +55,7 @@ _TABLES = (
     "CREATE TABLE near (holder TEXT, other TEXT, PRIMARY KEY (holder, other)) WITHOUT ROWID",
     "CREATE INDEX near_by_other ON near (other)",
     """CREATE TABLE documents (
-        folder TEXT, path TEXT, stamp TEXT, recorded INTEGER, problem TEXT, use TEXT,
+        folder TEXT, path TEXT, stamp TEXT, stage INTEGER, problem TEXT, use TEXT,
         fate TEXT, in_prompt INTEGER, one_entry INTEGER,
         PRIMARY KEY (folder, path))""",
     "CREATE INDEX documents_loaded ON documents (folder) WHERE use != ''",
@@ -72,7 +63,7 @@ _TABLES = (
     """CREATE TABLE entries (
         doc INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, source TEXT, folder TEXT, path TEXT,
         line INTEGER, end_line INTEGER, role TEXT, status TEXT, text TEXT, heading TEXT, subject TEXT,
-        topic TEXT, channel TEXT, derived INTEGER, digest TEXT, own_flags TEXT, flags TEXT, created REAL,
+        topic TEXT, channel TEXT, derived INTEGER, paths TEXT, guessed INTEGER, flags TEXT, created REAL,
         change TEXT,
         changed_at REAL, before TEXT, group_key TEXT, grounds TEXT, cut INTEGER, origin TEXT,
         version TEXT, statements TEXT, shape TEXT, standing INTEGER, dated INTEGER,
@@ -87,17 +78,23 @@ _TABLES = (
     "CREATE VIRTUAL TABLE entry_texts_vocabulary USING fts5vocab (entry_texts, row)",
     "CREATE INDEX entries_by_shape ON entries (shape, status)",
     """CREATE TABLE statements (
-        doc INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, text TEXT, origin TEXT, created REAL,
+        doc INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, text TEXT, origin TEXT, created REAL,
         topic TEXT, standing INTEGER, scope TEXT, path TEXT, section TEXT,
+        reader TEXT, paths TEXT, is_whole INTEGER, store TEXT, titled TEXT, title_due INTEGER,
         step INTEGER DEFAULT 0, terms TEXT DEFAULT '', shape TEXT, deadline REAL, vector BLOB)""",
     "CREATE INDEX statements_waiting ON statements (step) WHERE step < 2",
-    "CREATE INDEX statements_by_shape ON statements (shape)",
+    "CREATE INDEX statements_by_key ON statements (key)",
+    "CREATE INDEX statements_titled ON statements (origin) WHERE title_due",
+    "CREATE INDEX statements_by_shape ON statements (shape) WHERE shape GLOB '#*'",
     "CREATE INDEX statements_due ON statements (deadline) WHERE deadline IS NOT NULL",
     "CREATE TABLE terms (term TEXT PRIMARY KEY, count INTEGER, holders BLOB) WITHOUT ROWID",
-    # Each link is here from both its ends.
+    "CREATE TABLE subjects (subject INTEGER, doc INTEGER, PRIMARY KEY (subject, doc)) WITHOUT ROWID",
+    # Each link is here from both its ends, with the other's statement and store.
     """CREATE TABLE statement_links (
-        one TEXT, other TEXT, kind TEXT, reason TEXT, PRIMARY KEY (one, other)) WITHOUT ROWID""",
+        one TEXT, other TEXT, by_title INTEGER, kind TEXT, reason TEXT, said TEXT, store TEXT,
+        PRIMARY KEY (one, other, by_title)) WITHOUT ROWID""",
     "CREATE INDEX statement_conflicts ON statement_links (one) WHERE kind = 'conflict'",
+    "CREATE TABLE verdicts (text TEXT PRIMARY KEY, verdict TEXT) WITHOUT ROWID",
     # The items on which a rule raised while they were being compared.
     "CREATE TABLE failures (key TEXT PRIMARY KEY, reason TEXT) WITHOUT ROWID",
 )
@@ -113,7 +110,7 @@ class Cache:
         """`rules` stands for whatever else decides what it holds."""
         self.folder, self._tables = folder, tables
         self.path = folder / f"{name}.sqlite" if folder else None
-        self._signature = f"{_FORMAT} {__version__} {rules}".rstrip()
+        self._signature = f"{FORMAT} {rules}".rstrip()
         try:
             try:
                 self._connection = self._open()
@@ -181,6 +178,12 @@ class Cache:
         self.run("VACUUM")
         self.run("PRAGMA wal_checkpoint(TRUNCATE)")
         self.run("PRAGMA secure_delete = OFF")
+
+    def compact(self, text_index: str) -> None:
+        """Leave no trace in the file of what has been deleted, from that text index too."""
+        self.run(f"INSERT INTO {text_index} ({text_index}) VALUES ('optimize')")
+        self.run("VACUUM")
+        self.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self._connection.close()

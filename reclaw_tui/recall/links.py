@@ -1,8 +1,9 @@
-"""What indexing found between accepted records: conflicts, repeats, and the plugin's marks."""
+"""How accepted records stand to one another: by the plugin's marks, and by what comparing has found."""
 
 from collections.abc import Iterable
 
 from reclaw_tui.model.records import Record
+from reclaw_tui.model.statements import DUPLICATE
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.storage.totalreclaw.tables import Records
 
@@ -12,9 +13,19 @@ class Links:
         self._cache = cache
         self._records = records
 
+    def put(self, name: str, record: Record | None) -> set[str]:
+        """Its own marks. Returns the records that it marks or marked, or that mark it."""
+        partners = "SELECT other FROM links WHERE holder = ?1 UNION SELECT holder FROM links WHERE other = ?1"
+        if before := {other for (other,) in self._cache.run(partners, [name])}:
+            self._cache.run("DELETE FROM links WHERE holder = ?", [name])
+        marks = (("supersedes", record.supersedes), ("marked", record.conflicts_with)) if record else ()
+        rows = [(name, other, kind) for kind, others in marks for other in set(others) - {name}]
+        self._cache.run_many("INSERT INTO links VALUES (?, ?, ?)", rows)
+        return before | {other for _, other, _ in rows}
+
     def pairs(self, ids: Iterable[str] | None = None) -> set[tuple[str, str]]:
         """The pairs of accepted records that conflict, or that the plugin has marked."""
-        sql = "SELECT holder, other FROM links JOIN records ON id = other AND kind != 'repeats'"
+        sql = "SELECT holder, other FROM links JOIN records ON id = other"
         aligned = """SELECT substr(one, 8), substr(other, 8) FROM statement_links
             WHERE kind = 'conflict' AND +other GLOB 'record:*' AND one"""
         if ids is None:
@@ -24,12 +35,9 @@ class Links:
             rows = [row for name in ids for row in self._cache.run(sql, [name])]
         return {(min(pair), max(pair)) for pair in rows}
 
-    def repeats(self) -> dict[str, str]:
-        """Each accepted record that says what an earlier one does, with that one."""
-        return dict(self._cache.run("SELECT holder, other FROM links WHERE kind = 'repeats'"))
-
     def original_of(self, name: str) -> Record | None:
-        rows = self._cache.run("SELECT other FROM links WHERE holder = ? AND kind = 'repeats'", [name])
+        sql = f"SELECT substr(other, 8) FROM statement_links WHERE one = ? AND kind = '{DUPLICATE}'"
+        rows = self._cache.run(sql, [f"record:{name}"])
         return next(filter(None, (self._records.get(other) for (other,) in rows)), None)
 
     def successor_of(self, record: Record) -> Record | None:

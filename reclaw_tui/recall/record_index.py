@@ -4,14 +4,14 @@ We may put no trigger on the plugin's tables, so changes are found by checksum.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Record, Summary
-from reclaw_tui.model.statements import Origin
+from reclaw_tui.model.statements import Origin, Statement
+from reclaw_tui.recall import ranking
 from reclaw_tui.recall.cache import VECTOR_SPACE, Cache
 from reclaw_tui.recall.documents import Document, document_of
 from reclaw_tui.recall.links import Links
@@ -20,11 +20,9 @@ from reclaw_tui.recall.text_index import TextIndex
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.totalreclaw.tables import Table
 
-if TYPE_CHECKING:
-    from reclaw_tui.recall.relatives import Relatives
-
 _SCANNED_AT_ONCE = 2000
-_INDEXED_AT_ONCE = 25
+_INDEXED_AT_ONCE = 100
+_ALIKE, _LONGEST_QUERY = 12, 400
 _MOST_INSERTED = 50
 _STAMP = "records stamp"
 
@@ -35,6 +33,10 @@ def _as_stored(table: Table[Any], ids: Iterable[str]) -> Iterator[tuple[str, tup
     while batch := list(islice(names, _INDEXED_AT_ONCE)):
         found = table.with_fingerprints(batch)
         yield from ((name, found.get(name)) for name in batch)
+
+
+def _statement(key: str, fingerprint: int, record: Record) -> Statement:
+    return statement_of(key, record, Origin.RECORD, parse_time(record.created_at) or 0.0, str(fingerprint))
 
 
 class RecordIndex:
@@ -55,14 +57,6 @@ class RecordIndex:
 
     def unembedded(self) -> int:
         return int(self.cache.run("SELECT count(*) FROM unembedded")[0][0])
-
-    @cached_property
-    def relatives(self) -> "Relatives":
-        # Its rules are slow to import, and a recall on a warm index does without them.
-
-        from reclaw_tui.recall.relatives import Relatives
-
-        return Relatives(self.cache, self._stores.records, self.statements)
 
     def drop_vectors(self) -> None:
         every_doc = "SELECT doc FROM records UNION ALL SELECT -doc FROM summaries"
@@ -134,50 +128,41 @@ class RecordIndex:
             yield Progress(f"Indexing {name}", start, len(changed))
 
     def update(self, ids: Iterable[str]) -> set[str]:
-        """Index these records as they are now. Returns every record whose conflicts may have changed."""
-        touched, partners, keys = set(), set(), set()
-        records = self._stores.records
+        """Index these records as they are now. Returns them, and those that their marks name or named."""
+        touched = set()
         with self.cache.writing():
-            for name, found in _as_stored(records, ids):
-                touched.add(name)
-                for (doc,) in self.cache.run("SELECT doc FROM records WHERE id = ?", [name]):
-                    old_keys, old_partners = self.relatives.remove(doc, name)
-                    keys.update(old_keys)
-                    partners |= old_partners
-                filed = self._refile("records", 1, name, found)
-                key, record = f"record:{name}", filed and filed[1]
-                said = record and statement_of(
-                    key, record, Origin.RECORD, parse_time(record.created_at) or 0.0
-                )
-                self.statements.put(key, said)
-                if filed:
-                    keys.update(self.relatives.add(*filed))
-            for partner in filter(None, map(records.get, sorted(partners - touched))):
-                self.relatives.pair(partner)
-            if touched:
-                self.cache.run("DELETE FROM earlier_rows")
-            # Drafts are flagged against accepted records, so those on these subjects are read again.
-            self.cache.run_many(
-                "UPDATE files SET stamp = '' WHERE key IN (SELECT file FROM file_keys WHERE key = ?)",
-                [(key,) for key in keys],
-            )
-        return touched | partners
+            for name, found in _as_stored(self._stores.records, ids):
+                key, record = f"record:{name}", found[1] if found else None
+                touched |= {name, *self.links.put(name, record)}
+                self._refile("records", 1, name, found)
+                self.statements.put(key, [_statement(key, *found)] if found else [])
+        return touched
+
+    def introduce(self, record: Record, others: list[Record]) -> None:
+        """Have records compared that are near in meaning. The rules alone say how they relate."""
+        self.cache.run("DELETE FROM near WHERE holder = ?", [record.id])
+        self.cache.run_many("INSERT INTO near VALUES (?, ?)", [(record.id, other.id) for other in others])
+        self.statements.compare_titles_again([f"record:{record.id}"] * bool(others))
+
+    def alike(self, record: Record) -> list[Record]:
+        """By their words alone. These stand in for its relatives while records are still to be compared."""
+        found = ranking.rank(self, f"{record.summary} {record.details}"[:_LONGEST_QUERY], _ALIKE, {})
+        values = (match.document.value for match in found if match.document.id != record.id)
+        return [value for value in values if isinstance(value, Record)]
 
     def update_summaries(self, ids: Iterable[str]) -> None:
         with self.cache.writing():
             for name, found in _as_stored(self._stores.summaries, ids):
                 self._refile("summaries", -1, name, found)
 
-    def _refile(
-        self, listing: str, sign: int, name: str, found: tuple[int, Any] | None
-    ) -> tuple[int, Any] | None:
+    def _refile(self, listing: str, sign: int, name: str, found: tuple[int, Any] | None) -> None:
         for (doc,) in self.cache.run(f"SELECT doc FROM {listing} WHERE id = ?", [name]):
             self.cache.run(f"DELETE FROM {listing} WHERE doc = ?", [doc])
             self.texts.remove(sign * doc)
             for derived in ("sequence", "vectors", "unembedded"):
                 self.cache.run(f"DELETE FROM {derived} WHERE doc = ?", [sign * doc])
         if found is None:
-            return None
+            return
         fingerprint, value = found
         document = document_of(value)
         sql = f"INSERT INTO {listing} (id, fingerprint, seen) VALUES (?, ?, ?)"
@@ -189,7 +174,6 @@ class RecordIndex:
             self.cache.run(
                 "INSERT INTO sequence VALUES (?, ?, ?)", [doc, value.session_id, document.created or 0.0]
             )
-        return doc, value
 
     def in_force(self, doc: int) -> Document | None:
         value = self.stored(doc)

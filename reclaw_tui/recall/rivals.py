@@ -3,7 +3,7 @@
 import hashlib
 
 from reclaw_tui.model.records import Record
-from reclaw_tui.recall.links import Links
+from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.storage.stores import Stores
 
 BOTH_VALID = "both-valid"
@@ -36,11 +36,13 @@ def both_valid(stores: Stores, one: Record, other: Record) -> bool:
     )
 
 
-def rivals(stores: Stores, links: Links, record_id: str) -> list[Record]:
-    """The records that this one is paired with in the Conflicts pane, deferred or not."""
-    pairs = (map(stores.records.get, members) for members in sorted(links.pairs([record_id])))
-    return [
-        other if one.id == record_id else one
-        for one, other in pairs
-        if one and other and not both_valid(stores, one, other)
-    ]
+def rivals(stores: Stores, index: RecordIndex, record: Record) -> list[Record]:
+    """The records that this one is paired with in the Conflicts pane, deferred or not, or is about to be."""
+    names = {name for pair in index.links.pairs([record.id]) for name in pair} - {record.id}
+    found = {name: stores.records.get(name) for name in sorted(names)}
+    if index.statements.has_uncompared_records and (alike := index.alike(record)):
+        # These rules are slow to import, and a recall from a store that is judged does without them.
+        from reclaw_tui.signals.rivals import contradicting
+
+        found |= {other.id: other for other in contradicting(record, alike)}
+    return [other for other in found.values() if other and not both_valid(stores, record, other)]

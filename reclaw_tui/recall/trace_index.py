@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from reclaw_tui import __version__
 from reclaw_tui.model.traces import Log, Place, Recall, Use
 from reclaw_tui.recall.cache import META, Cache
 from reclaw_tui.storage.folder import version_of
@@ -70,7 +71,7 @@ def wording(text: str) -> str:
 
 class TraceIndex:
     def __init__(self, folder: Path | None, rules: str) -> None:
-        self.cache = Cache(folder, "traces", _TABLES, rules)
+        self.cache = Cache(folder, "traces", _TABLES, f"{__version__} {rules}")
 
     def known(self, source: str) -> dict[str, Known]:
         sql = "SELECT name, id, version, identity, resume FROM logs WHERE source = ?"

@@ -9,7 +9,7 @@ from contextlib import suppress
 from reclaw_tui.model.changes import Decision, RowChange
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.model.items import CHANGES, Item, Progress
-from reclaw_tui.review.flagging import flags_of, in_order
+from reclaw_tui.review.judging.flagging import flags_of, in_order
 from reclaw_tui.review.kinds.base import Kind
 from reclaw_tui.review.source import Context, Source
 

@@ -22,6 +22,7 @@ from reclaw_tui.recall.cache import Cache, open_cache
 from reclaw_tui.review import evidence, registry
 from reclaw_tui.review.arrivals import Arrivals
 from reclaw_tui.review.decisions import Decisions
+from reclaw_tui.review.judging.shapes import is_log
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.kinds.blocks import ago, muted
 from reclaw_tui.review.kinds.log import step_item
@@ -31,7 +32,6 @@ from reclaw_tui.review.ordering import arranged
 from reclaw_tui.review.pending_items import newest_first
 from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
-from reclaw_tui.review.shapes import is_log
 from reclaw_tui.review.source import Context, Source
 from reclaw_tui.review.tidying import diff_blocks
 from reclaw_tui.review.triage import Triage, suggestion_for, triage
@@ -173,7 +173,7 @@ class Backend:
         """Recover, and load what the cache holds."""
         with self.lock:
             notices = self._upgrade() + gather(self.stores) + self.recover()
-            self.queues.adopt_rules()
+            self.queues.verdicts.adopt_rules()
             self.queues.load(top_first)
         return notices
 
@@ -187,12 +187,14 @@ class Backend:
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: wholly, or with the database and the given files."""
-        looking = (progress for source in self.sources.values() for progress in source.discover())
-        return self.in_turns(chain(looking, self.queues.refresh(paths), self.arrivals.refresh()))
+        return self.in_turns(chain(self._discover(), self.queues.refresh(paths), self.arrivals.refresh()))
 
-    def refresh_memory(self) -> Iterator[Progress]:
-        """Only what `answers` reads."""
-        return self.in_turns(chain(self.queues.index.follow(), self.queues.entries.refresh()))
+    def read(self) -> Iterator[Progress]:
+        """Enough for a search or a recall. What is new to the cache is left for `refresh` to judge."""
+        return self.in_turns(chain(self._discover(), self.queues.read()))
+
+    def _discover(self) -> Iterator[Progress]:
+        return (progress for source in self.sources.values() for progress in source.discover())
 
     def in_turns(self, steps: Iterator[Progress]) -> Iterator[Progress]:
         """Take each step of a long job under the lock, and give way between them."""
@@ -210,7 +212,7 @@ class Backend:
         with self.lock:
             self._close_indexes()
             self.cache.empty()
-            self.queues.adopt_rules()
+            self.queues.verdicts.adopt_rules()
             self.queues.load()
 
     def look_for_changes(self) -> Iterator[Progress]:
@@ -254,7 +256,10 @@ class Backend:
             if self._files_report is None or self._files_report[0] != entries.revision:
                 self._files_report = (
                     entries.revision,
-                    ([(store.owner, use) for store, use in entries.prompt_uses()], entries.problems()),
+                    (
+                        [(store.owner, use) for store, use in entries.scanner.prompt_uses()],
+                        entries.scanner.problems(),
+                    ),
                 )
             return self._files_report[1]
 
@@ -314,7 +319,7 @@ class Backend:
         with self.lock:
             return self.queues.get(key) or self.context.current(key)
 
-    def detail(self, item: Item, options: Options) -> list[Block]:
+    def detail(self, item: Item, options: Options, with_later_notes: bool = False) -> list[Block]:
         with self.lock:
             if item.branch and item.branch.is_open is not None:
                 return self._branch_detail(item, item.branch)
@@ -332,7 +337,7 @@ class Backend:
                 *self._traced(item),
                 *(rest[-1:] if has_id else ()),
                 *evidence.alerts(self.context, item),
-                *evidence.later_blocks(self.context, item),
+                *(evidence.later_blocks(self.context, item) if with_later_notes else ()),
                 *self.decisions.copies.blocks(item),
             ]
 
@@ -341,7 +346,9 @@ class Backend:
 
         files = {file for item in branch.items for file in item.files}
         own = (
-            use for store, use in self.queues.entries.prompt_uses() if (store.key, use.location.name) in files
+            use
+            for store, use in self.queues.entries.scanner.prompt_uses()
+            if (store.key, use.location.name) in files
         )
         facts = (
             row.owner * bool(branch.depth),

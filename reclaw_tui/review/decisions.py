@@ -16,18 +16,18 @@ from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import DEFERRED, MEMORY, Item
 from reclaw_tui.review.copies.following import Copies
 from reclaw_tui.review.entries.conflicts import PAIR_KIND
+from reclaw_tui.review.judging.shapes import is_log, mute_mark
 from reclaw_tui.review.kinds.base import Kind, Options, Ties, Together, is_undecided
 from reclaw_tui.review.outcome import Job, Outcome
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.reverting import Reverting
 from reclaw_tui.review.running import Runner, Task
-from reclaw_tui.review.shapes import is_log, mute_mark
 from reclaw_tui.review.triage import Triage
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import quoted
 
 # Decisions that end an item's wait and also change something else: records, sources, a merge draft.
-_FAR_REACHING = ("accept", "promote", "merge", "keep-newer", "keep-older", "keep-both")
+_FAR_REACHING = ("accept", "promote", "merge", "keep-newer", "keep-older", "keep-side", "keep-both")
 
 
 @dataclass(frozen=True)

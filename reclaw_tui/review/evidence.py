@@ -9,9 +9,9 @@ from reclaw_tui.model.items import Item
 from reclaw_tui.model.statements import APART, CONFLICT, SIMILAR
 from reclaw_tui.recall import fts
 from reclaw_tui.review.entries.rows import EntryRow
+from reclaw_tui.review.judging.shapes import LEARNED, MUTED
 from reclaw_tui.review.later_notes import later_notes
 from reclaw_tui.review.registry import FOUND
-from reclaw_tui.review.shapes import LEARNED, MUTED
 from reclaw_tui.review.source import Context
 from reclaw_tui.text.safe import shorten
 
@@ -38,11 +38,13 @@ def owner_of(item: Item) -> str:
     return ", ".join(filter(None, (item.agent, PurePath(item.project).name))) if item.agent in FOUND else ""
 
 
-def _quoted(context: Context, items: list[Item]) -> tuple[Line, ...]:
-    said = ((item, context.queues.statements.get(item.key)) for item in items[:_SHOWN])
-    return tuple(
-        line for item, one in said if one for line in (Line(one.text), Line(where(item), tone="muted"))
+def _quoted(context: Context, item: Item, others: list[Item]) -> tuple[Line, ...]:
+    said = {link.key: link.said for link in context.queues.statements.links_of(item.key)}
+    texts = (
+        (one.title if one.kind == item.kind != "note" else said[one.key] or one.title, where(one))
+        for one in others[:_SHOWN]
     )
+    return tuple(line for text, place in texts for line in (Line(text), Line(place, tone="muted")))
 
 
 def alerts(context: Context, item: Item) -> list[Block]:
@@ -51,13 +53,16 @@ def alerts(context: Context, item: Item) -> list[Block]:
         # Its kind shows those that are of its own store.
         own = ("note",) if item.kind == "note" else ("record",) if item.kind in ("draft", "record") else ()
         if rivals := [other for other in linked_items(context, item, CONFLICT) if other.kind not in own]:
-            shown.append(Alert("conflict: Contradicts", _quoted(context, rivals), "danger"))
+            shown.append(Alert("conflict: Contradicts", _quoted(context, item, rivals), "danger"))
     # A draft's kind shows this itself, since it stands in the way of accepting.
     if item.kind != "draft" and (failure := queues.statements.failure_of(item.key)):
         shown.append(Alert(f"{UNCHECKED}: {failure}", tone="danger"))
     if SIMILAR in item.flags:
         shown.append(
-            Alert("similar: Said in other words too", _quoted(context, linked_items(context, item, SIMILAR)))
+            Alert(
+                "similar: Said in other words too",
+                _quoted(context, item, linked_items(context, item, SIMILAR)),
+            )
         )
     if "expired" in item.flags and (deadline := queues.statements.deadline_of(item.key)):
         shown.append(Alert(f"expired: Speaks of {local(deadline)[:10]} as still ahead"))

@@ -8,6 +8,7 @@ from reclaw_tui.recall.cache import Cache
 from reclaw_tui.review.entries.rows import file_states, newest_changes
 from reclaw_tui.review.item_cache import TOP_ROWS, newest_waiting
 from reclaw_tui.review.pending_items import PendingItems
+from reclaw_tui.review.registry import FOUND
 from reclaw_tui.review.tree import Tree
 from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.discovery.places import Places, abbreviated, exists
@@ -31,13 +32,14 @@ def first_frame_of(places: Places) -> FirstFrame:
     )
     with closing(store), closing(history):
         pending.set_deferrals(ReviewState(store, history).deferrals())
+    closed = FOUND.keys() - places.agents.keys()
     if places.any_store and exists(places.cache):
         with closing(Cache(places.cache)) as cache:
             # A merge of two records is shown in Conflicts.
-            pending.put_all(
-                item for item in newest_waiting(cache, QUEUES[0], TOP_ROWS) if len(item.members) != 2
-            )
+            drafts = newest_waiting(cache, QUEUES[0], TOP_ROWS)
+            pending.put_all(item for item in drafts if len(item.members) != 2 and item.agent not in closed)
             if not (rows := pending.waiting(QUEUES[0])):
-                pending.put_all(row.waiting() for row in newest_changes(cache, TOP_ROWS))
+                changes = newest_changes(cache, TOP_ROWS)
+                pending.put_all(row.waiting() for row in changes if row.source not in closed)
                 rows = Tree().rows(pending.unfolded(CHANGES), file_states(cache))
     return FirstFrame(abbreviated(places.home), tuple(rows))

@@ -1,6 +1,5 @@
 """The rows that files give, cached so that a file is read again only when it has changed."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -22,16 +21,13 @@ _FIELDS = Item._fields[: Item._fields.index("owner")]
 _COLUMNS = ", ".join(_FIELDS)
 _UNCACHED = [Item._field_defaults[name] for name in Item._fields[len(_FIELDS) :]]
 _LISTED_AT_ONCE = 2000
-_READ_AT_ONCE = 20
-_DISMISSED = ("rejected", "superseded")
+_READ_AT_ONCE = 50
 _APART = "\x1f"
 
 
 class Described(NamedTuple):
     item: Item
-    # The subjects on which a change of accepted memory changes the item's flags.
-    keys: Sequence[int] = ()
-    statement: Statement | None = None
+    statements: Sequence[Statement] = ()
 
 
 def unreadable(folder: Folder[Any], path: str, error: Unreadable, version: str) -> Described | None:
@@ -76,7 +72,11 @@ class ItemCache:
         self._on_change = on_change
 
     def _items(self, condition: str, *parameters: object) -> list[Item]:
-        return _items(self._cache, condition, *parameters)
+        return self.of_open(_items(self._cache, condition, *parameters))
+
+    def of_open(self, items: Iterable[Item]) -> list[Item]:
+        """Other runs share the cache, and may have other agents open."""
+        return [item for item in items if item.key.partition(":")[0] in self._folders]
 
     def waiting(self) -> list[Item]:
         return self._items("waiting = 1")
@@ -91,7 +91,8 @@ class ItemCache:
         return self._items("group_key = ? AND +waiting = 1", group_key)
 
     def waiting_keys(self) -> set[str]:
-        return {key for (key,) in self._cache.run("SELECT key FROM files WHERE waiting = 1")}
+        rows = self._cache.run("SELECT key, folder FROM files WHERE waiting = 1")
+        return {key for key, folder in rows if folder in self._folders}
 
     def waiting_between(self, first: str, last: str) -> list[Item]:
         return self._items("key BETWEEN ? AND ? AND +waiting = 1", first, last)
@@ -153,11 +154,6 @@ class ItemCache:
 
         return [folder.key(path) for path in paths if not is_current(path)]
 
-    def outdated(self) -> list[str]:
-        """The files whose flags depend on records that have changed."""
-        sql = "SELECT key FROM files INDEXED BY files_outdated WHERE stamp = ''"
-        return [key for (key,) in self._cache.run(sql)]
-
     def read_in_steps(self, keys: Sequence[str], what: str) -> Iterator[Progress]:
         for start in range(0, len(keys), _READ_AT_ONCE):
             self.read(keys[start : start + _READ_AT_ONCE])
@@ -168,22 +164,6 @@ class ItemCache:
             found = [(key, self._read(key)) for key in keys]
         for key, item in found:
             self._on_change(key, item)
-
-    def earlier(self, key: str, version: str) -> Described | None:
-        """Judging a draft again would take longer than all the rest of an undo."""
-        sql = "SELECT described FROM earlier_rows WHERE key = ? AND version = ?"
-        for (stored,) in self._cache.run(sql, [well_formed(key), version]):
-            row, keys, said = json.loads(stored)
-            return Described(_item(row), keys, said and Statement(*said))
-        return None
-
-    def _keep_for_undo(self, key: str) -> None:
-        current = "waiting AND stamp != '' AND members = ''"
-        sql = f"SELECT version, {_COLUMNS} FROM files WHERE key = ? AND {current}"
-        for version, *row in self._cache.run(sql, [key]):
-            keys = [one for (one,) in self._cache.run("SELECT key FROM file_keys WHERE file = ?", [key])]
-            described = json.dumps((row, keys, self._statements.get(key)))
-            self._cache.run("INSERT INTO earlier_rows VALUES (?, ?, ?)", [key, version, described])
 
     def _read(self, key: str) -> Item | None:
         name, _, path = key.partition(":")
@@ -197,11 +177,7 @@ class ItemCache:
             described = unreadable(folder, path, Unreadable(guard.failure), "")
         if not self.can_hold(key):
             return described.item if described else None
-        self._cache.run("DELETE FROM earlier_rows WHERE key = ?", [key])
-        if described and described.item.status in _DISMISSED and folder.commits_in_groups:
-            self._keep_for_undo(key)
-        self._statements.put(key, described.statement if described else None)
-        self._cache.run("DELETE FROM file_keys WHERE file = ?", [key])
+        self._statements.put(key, described.statements if described else ())
         self._cache.run("DELETE FROM files WHERE key = ?", [key])
         if described is None:
             if stamp:
@@ -217,8 +193,5 @@ class ItemCache:
         self._cache.run(
             f"INSERT INTO files ({_COLUMNS}, folder, stamp, waiting) VALUES ({'?, ' * (len(values) + 2)}?)",
             [*values, name, stamp, item.status in WAITING],
-        )
-        self._cache.run_many(
-            "INSERT INTO file_keys VALUES (?, ?)", [(subject, key) for subject in described.keys]
         )
         return item

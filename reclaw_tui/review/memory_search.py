@@ -34,7 +34,9 @@ class MemorySearch:
 
     def audit(self) -> Iterator[Progress]:
         """Work out the flags that are not cached yet."""
-        return (progress for source in self.sources.values() for progress in source.audit())
+        for progress in self.queues.verdicts.judge_stored():
+            self.queues.changed()
+            yield progress
 
     def findings(self, wanted: frozenset[str] | None = None) -> Iterator[tuple[str, Item]]:
         """Each flagged item with its source's name. `wanted` only spares work."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reclaw_tui.model.errors import NeedsConsent, NeedsForce, ReclawError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.log import past_tense
-from reclaw_tui.review.flagging import STILL_ON_DISK
+from reclaw_tui.review.judging.flagging import STILL_ON_DISK
 from reclaw_tui.text.phrases import counted, quoted
 
 

@@ -61,7 +61,7 @@ def holdings_of(context: Context) -> list[Holdings]:
     for one in (one for one in found.values() if one.entries):
         one.growth = [sources[one.agent].count(now() - weeks * 7 * DAY) for weeks in range(WEEKS - 1, 0, -1)]
         one.growth.append(one.entries)
-    for store, use in queues.entries.prompt_uses():
+    for store, use in queues.entries.scanner.prompt_uses():
         found[store.name].uses.append(use)
     for name, count in queues.cache.run("SELECT source, count(*) FROM entries WHERE cut GROUP BY source"):
         if name in found:

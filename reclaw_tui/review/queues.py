@@ -13,19 +13,19 @@ from reclaw_tui.model.log import LogEntry
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.record_index import RecordIndex
 from reclaw_tui.recall.rivals import members_of, pair_id
-from reclaw_tui.review.comparing import Comparing
 from reclaw_tui.review.entries.conflicts import PAIR_KIND, settled_entry_pair
 from reclaw_tui.review.entries.ids import name_in
 from reclaw_tui.review.entries.index import EntryIndex
-from reclaw_tui.review.flagging import Flagger, in_order, with_links
-from reclaw_tui.review.forgotten import Forgotten
 from reclaw_tui.review.item_cache import TOP_ROWS, Described, ItemCache, newest_waiting, unreadable
+from reclaw_tui.review.judging.comparing import Comparing
+from reclaw_tui.review.judging.flagging import Flagger, in_order, with_links
+from reclaw_tui.review.judging.forgotten import Forgotten
+from reclaw_tui.review.judging.shapes import Shapes
+from reclaw_tui.review.judging.verdicts import Verdicts
 from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.review.queue_owner import QueueOwner
 from reclaw_tui.review.record_checks import RecordChecks
-from reclaw_tui.review.shapes import Shapes
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.storage.flag_settings import signature_of
 from reclaw_tui.storage.folder import Folder, version_of
 from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.storage.schema import DEFERRALS
@@ -36,7 +36,6 @@ _LONG_QUEUE = 2000
 _INDEXED_WITH_A_DECISION = 40
 _COMPARED_WITH_A_DECISION = 10
 _SCANNED = "scanned"
-_RULES = "rules"
 _PAIRS = ("pair:", f"{PAIR_KIND}:")
 
 
@@ -56,16 +55,25 @@ class Queues:
         self.cache = cache
         self.pending = PendingItems()
         self.index = RecordIndex(cache, stores)
-        self.flagger = Flagger(self.index, stores.records, rules, stale_after, stores.drafts)
+        self.flagger = Flagger(self.index, stores, rules, stale_after)
+        self.verdicts = Verdicts(self.index, self.flagger)
         self.statements = self.index.statements
-        self._comparing = Comparing(cache, self.statements)
+        self._comparing = Comparing(cache, self.statements, self.flagger.subjects)
+        self.statements.is_open = lambda name: name in stores.writers or name in stores.queued
         self.shapes = Shapes(cache, History(stores), rules.off)
         self._reshaped: set[str] = set()
         self.item_cache = ItemCache(cache, self.statements, stores.queued, self._describe, self._place)
         self.forgotten = Forgotten(History(stores), rules)
         documents = [store for owner in owners for store in owner.document_stores]
         self.entries = EntryIndex(
-            stores, cache, documents, self.flagger, self.pending, self.forgotten, self.statements, self.shapes
+            stores,
+            cache,
+            documents,
+            self.verdicts,
+            self.pending,
+            self.forgotten,
+            self.statements,
+            self.shapes,
         )
         # Goes up whenever anything may have changed, decided items and the log included.
         self.revision = 0
@@ -108,7 +116,7 @@ class Queues:
         shown = {key for key in (*self.pending.keys(), *hidden) if self.item_cache.can_hold(key)}
         if not shown:
             tops = (item for pane in QUEUES for item in newest_waiting(self.cache, pane, TOP_ROWS))
-            self._take(list(tops) if top_only else self.item_cache.waiting())
+            self._take(self.item_cache.of_open(tops) if top_only else self.item_cache.waiting())
         keys = sorted(shown | self.item_cache.waiting_keys()) if shown else []
         for start in range(0, len(keys), _LOADED_AT_ONCE):
             batch = keys[start : start + _LOADED_AT_ONCE]
@@ -126,21 +134,15 @@ class Queues:
             if item.members:
                 self._place(item.key, item)
 
-    def adopt_rules(self) -> None:
-        """New rules change the cached flags, and nothing else that is cached."""
-        signature = signature_of(self.flagger.rules)
-        if self.cache.get(_RULES) != signature:
-            with self.cache.writing():
-                self.cache.run("UPDATE files SET stamp = '' WHERE waiting = 1")
-                self.cache.run("DELETE FROM earlier_rows")
-                self.cache.run("UPDATE records SET flags = NULL WHERE flags IS NOT NULL")
-                self.cache.run("UPDATE summaries SET flags = NULL")
-                self.cache.run("UPDATE documents SET stamp = ''")
-                self.cache.run("UPDATE entries SET digest = ''")
-                self.cache.set(_RULES, signature)
+    def read(self) -> Iterator[Progress]:
+        """Only what a search needs: the rows of memory, and their text index."""
+        yield from self.index.follow()
+        for folder in self._stores.queued.values():
+            yield from self.item_cache.scan(folder) if folder.holds_memory else ()
+        yield from self.entries.read()
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
-        """Catch up with the stores: with every file, or with those that a watcher saw change."""
+        """Read and judge: every file, or those that a watcher saw change."""
         if self.is_partial:
             yield Progress("Reading the queues", 0, _LONG_QUEUE)
             yield from self._load()
@@ -158,7 +160,8 @@ class Queues:
         else:
             yield from self._read_paths(paths)
         yield from self._follow_database(may_put_off=paths is not None)
-        yield from self.item_cache.read_in_steps(self.item_cache.outdated(), "Checking drafts against memory")
+        yield from self._comparing.titles()
+        yield from self.show_links()
         self.outside_revision += self.revision != before
         yield from self.entries.refresh(due_only=paths is not None)
         yield from self._follow_documents()
@@ -198,7 +201,11 @@ class Queues:
 
     def show_links(self) -> Iterator[Progress]:
         """Bring the rows up to date with what comparing and counting have found."""
-        shapes, self._reshaped, self.entries.reshaped = self._reshaped | self.entries.reshaped, set(), set()
+        shapes, self._reshaped, self.entries.scanner.reshaped = (
+            self._reshaped | self.entries.scanner.reshaped,
+            set(),
+            set(),
+        )
         self.show_shapes(self.shapes.recount(shapes))
         if keys := self.statements.touched:
             self.statements.touched = set()
@@ -270,7 +277,7 @@ class Queues:
         with self.cache.writing():
             ids = self.index.update(sorted({*record_ids, *paired}))
             files = [key for key in keys if key.partition(":")[0] in self._stores.queued]
-            self.item_cache.read(dict.fromkeys([*files, *(self.item_cache.outdated()[:50] if ids else ())]))
+            self.item_cache.read(dict.fromkeys(files))
         for _ in self._follow_records(ids):
             pass
         self.revision += 1
@@ -328,10 +335,7 @@ class Queues:
         try:
             if (content := folder.read(path)) is None:
                 return None
-            key, version = folder.key(path), version_of(content)
-            found = self.item_cache.earlier(key, version) or owner.describe(
-                key, path, folder.parse(path, content), version
-            )
+            found = owner.describe(folder.key(path), path, folder.parse(path, content), version_of(content))
         except NotAnItem:
             return None
         except Unreadable as error:
@@ -358,7 +362,7 @@ class Queues:
 
     def linked(self, items: Sequence[Item]) -> list[Item]:
         """With the flags that comparing has found."""
-        found = self.statements.flags_of([item.key for item in items if item.shape])
+        found = self.statements.flags_of([item.key for item in items])
         return [with_links(item, found.get(item.key, ()), self.flagger.rules.off) for item in items]
 
     def _judged(self, cached: Sequence[Item]) -> list[Item]:

@@ -19,7 +19,7 @@ from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.traces import Log, LogLine
 from reclaw_tui.recall.scoring import Match
-from reclaw_tui.review.flagging import flags_of, in_order
+from reclaw_tui.review.judging.flagging import in_order
 from reclaw_tui.review.listing import Listed, Listing
 from reclaw_tui.review.queue_owner import QueueOwner
 from reclaw_tui.review.queues import Queues
@@ -108,7 +108,6 @@ class Source(QueueOwner):
         self.stores = stores
         self.settings = settings
         self.context: Context
-        self._text_flags: dict[tuple[str, str], tuple[str, ...]] = {}
 
     @property
     def queues(self) -> Queues:
@@ -142,8 +141,13 @@ class Source(QueueOwner):
     # These follow from the listing.
 
     def hit(self, row: Listed, score: float = 0.0) -> Hit:
-        own = flags_of(self.queues.flagger.of_text(row.text)) if self.is_memory else ()
-        return Hit(self._related(row, self.listing(), *own), score, shorten(row.text, 300))
+        return Hit(self._related(row, self.listing()), score, shorten(row.text, 300))
+
+    def _judged(self, item: Item) -> Item:
+        """With the flags of its own text, if its listing has that."""
+        row = self.listing().by_id.get(item.id) if self.is_memory else None
+        own = self.queues.verdicts.on_text(row.text) if row else ()
+        return item._replace(flags=in_order({*item.flags, *own}))
 
     def _related(self, row: Listed, among: Listing, *more: str) -> Item:
         flags = {*row.item.flags, *more, *(["duplicate"] if row.id in among.originals else [])}
@@ -174,30 +178,24 @@ class Source(QueueOwner):
         """An item as it is now. It is asked about other sources' keys too."""
         kind, _, name = key.partition(":")
         row = self.listing().by_id.get(name) if kind in self.kinds else None
-        return self.hit(row).item if row else None
+        return self._judged(self.hit(row).item) if row else None
 
     def starting_with(self, prefix: str) -> list[Item]:
         """The items whose id starts so, unless the queues know them already."""
-        return [self.hit(row).item for row in self.listing().starting_with(prefix)]
+        return [self._judged(self.hit(row).item) for row in self.listing().starting_with(prefix)]
 
     def archived(self) -> list[Item]:
         """What has left the agent's recall and can be restored, with the status `forgotten` or `archived`."""
         return []
 
-    def audit(self) -> Iterator[Progress]:
-        """Work out, in short steps, whatever `flagged` needs."""
-        yield from ()
-
     def with_flags(self, item: Item) -> Item:
         """One row of the Memory pane, flagged as far as that is quick."""
-        return self.queues.linked([self.queues.forgotten.flagged(item)])[0]
+        return self.queues.linked([self.queues.forgotten.flagged(self._judged(item))])[0]
 
     def flagged(self, wanted: frozenset[str] | None) -> Iterator[Item]:
         """`wanted` only spares work."""
         for item, text in self.everything():
-            if (known := (item.key, item.version or text)) not in self._text_flags:
-                self._text_flags[known] = flags_of(self.queues.flagger.of_text(text))
-            if flags := in_order({*self.with_flags(item).flags, *self._text_flags[known]}):
+            if flags := in_order({*self.with_flags(item).flags, *self.queues.verdicts.on_text(text)}):
                 yield item._replace(flags=flags)
 
     def move_files(self, folder: AsideFolder[Any], paths: Sequence[str]) -> list[str]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.items import Item
+from reclaw_tui.review.judging.shapes import is_log
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.review.pending_items import PendingItems
-from reclaw_tui.review.shapes import is_log
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import shorten
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from reclaw_tui.signals import lexicon
 from reclaw_tui.signals.assertions import Assertion, is_content, terms_of
+from reclaw_tui.signals.figures import figures_in
 from reclaw_tui.signals.tokens import PAUSE, Sort, Token
 
 OPPOSITE = "one says the opposite of the other"
@@ -18,8 +19,11 @@ _FINITE = lexicon.COPULAS | {"was", "were", "has", "have", "will", "must", "shou
 IsRare = Callable[[str], bool]
 
 
-def changed_fact(one: Assertion, other: Assertion, is_rare: IsRare) -> str:
-    """Why the two cannot both hold, if they cannot. `is_rare` tells a term that few statements have."""
+def changed_fact(one: Assertion, other: Assertion, is_rare: IsRare, strict: bool = False) -> str:
+    """Why the two cannot both hold, if they cannot. `is_rare` tells a term that few statements have.
+
+    Files are full of lists whose items open alike, so with `strict` a subject and its verb must be evident.
+    """
     if _gives_up(one, other) or _gives_up(other, one):
         return SWITCHED
     if (one.negations + other.negations) % 2:
@@ -27,7 +31,11 @@ def changed_fact(one: Assertion, other: Assertion, is_rare: IsRare) -> str:
         return OPPOSITE if _denies(denying, asserting) else ""
     if one.terms == other.terms and one.ruled_out and other.ruled_out and one.ruled_out != other.ruled_out:
         return OPPOSITE
-    return VALUES if not (one.is_vague or other.is_vague) and _fills_one_slot(one, other, is_rare) else ""
+    return (
+        VALUES
+        if not (one.is_vague or other.is_vague) and _fills_one_slot(one, other, is_rare, strict)
+        else ""
+    )
 
 
 def differing_amounts(one: Assertion, other: Assertion) -> set[str]:
@@ -81,7 +89,7 @@ def _shared(first: Sequence[Token], second: Sequence[Token]) -> int:
     return next((n for n, (a, b) in pairs if a.stem != b.stem), min(len(first), len(second)))
 
 
-def _fills_one_slot(one: Assertion, other: Assertion, is_rare: IsRare) -> bool:
+def _fills_one_slot(one: Assertion, other: Assertion, is_rare: IsRare, strict: bool) -> bool:
     """The same opening, which has a subject and its verb, and then one short stretch that differs."""
     start = _shared(one.row, other.row)
     end = _shared(one.row[start:][::-1], other.row[start:][::-1])
@@ -101,12 +109,14 @@ def _fills_one_slot(one: Assertion, other: Assertion, is_rare: IsRare) -> bool:
         return False
     sorts = [{token.sort for token in content} for content in contents]
     is_amount = all(found & {*_AMOUNTS} for found in sorts)
-    if not _has_its_verb(opening, ending, is_amount) or (sorts[0] | sorts[1]) & {
+    if not _has_its_verb(opening, ending, is_amount, strict) or (sorts[0] | sorts[1]) & {
         Sort.TICKET,
         Sort.ENVIRONMENT,
     }:
         return False
     if is_amount:
+        if (figures := figures_in(one)) and figures == figures_in(other) and one.amounts != other.amounts:
+            return False
         # "30s for the app role" and "15min for the analyst role" are figures of two things.
         if all(any(token.word == "for" for token in value[1:]) for value in values):
             return False
@@ -126,7 +136,7 @@ def _fills_one_slot(one: Assertion, other: Assertion, is_rare: IsRare) -> bool:
     return _takes_one_value(opening, is_named) and any(is_rare(term) for t in subject for term in terms_of(t))
 
 
-def _has_its_verb(opening: Sequence[Token], ending: Sequence[Token], is_amount: bool) -> bool:
+def _has_its_verb(opening: Sequence[Token], ending: Sequence[Token], is_amount: bool, strict: bool) -> bool:
     """Otherwise what differs is the subject, or the line is a step or a report of something done."""
     first, words = opening[0], sum(map(is_content, opening))
     if not words or (first.word.endswith("ed") and not any(token.word in _FINITE for token in opening)):
@@ -138,6 +148,8 @@ def _has_its_verb(opening: Sequence[Token], ending: Sequence[Token], is_amount: 
             return True
     if any(token.word in _FINITE or token.stem in lexicon.CHOOSING for token in ending):
         return False
+    if strict:
+        return words >= 2 and (is_amount or not first.word.isascii())
     is_chosen = first.stem in lexicon.CHOOSING and any(map(is_content, ending))
     return is_chosen or words >= 4 or (words >= 2 and is_amount) or (words >= 2 and not first.word.isascii())
 

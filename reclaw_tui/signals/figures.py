@@ -38,6 +38,11 @@ def differ_in_a_figure(one: Assertion, other: Assertion) -> bool:
     )
 
 
+def figures_in(assertion: Assertion) -> list[tuple[str, str]]:
+    """The same for "1 day" and "24h"."""
+    return [figure[:2] for figure in _figures(assertion)]
+
+
 def _figures(assertion: Assertion) -> list[_Figure]:
     return list(filter(None, (_figure(assertion.row, place) for place in range(len(assertion.row)))))
 

@@ -66,9 +66,12 @@ def switchable_names() -> tuple[str, ...]:
     return (*flags, *(name for names in pattern_names().values() for name in names))
 
 
-def inspect(text: str, rules: Rules) -> list[Finding]:
-    """What is wrong with a text in itself, whatever else is stored. A pattern is reported once."""
-    return _inspect(text, (text,), rules, len(text) > limits.LONGEST_EXAMINED)
+def inspect(text: str, rules: Rules, is_filed: bool = False) -> list[Finding]:
+    """What is wrong with a text in itself, whatever else is stored. A pattern is reported once.
+
+    A text that `is_filed` was written for a file, and not said, so it is never talk however terse it is.
+    """
+    return _inspect(text, (text,), rules, len(text) > limits.LONGEST_EXAMINED, is_filed)
 
 
 def inspect_draft(draft: Draft, rules: Rules) -> list[Finding]:
@@ -81,7 +84,9 @@ def inspect_draft(draft: Draft, rules: Rules) -> list[Finding]:
     return findings
 
 
-def _inspect(text: str, parts: Iterable[str], rules: Rules, too_long: bool) -> list[Finding]:
+def _inspect(
+    text: str, parts: Iterable[str], rules: Rules, too_long: bool, is_filed: bool = False
+) -> list[Finding]:
     text = text[: limits.LONGEST_EXAMINED]
     folded = fold(text)
     # Generators, so that a flag that is off costs nothing.
@@ -100,7 +105,7 @@ def _inspect(text: str, parts: Iterable[str], rules: Rules, too_long: bool) -> l
         # As for a hook, which has no time to compile their rules.
         return _found(searches, rules)
     with Guard() as guard:
-        if (noise := kind_of_noise(parts, rules)) is None:
+        if (noise := kind_of_noise(parts, rules, is_filed)) is None:
             searches["wrapper"] = _matches("wrapper", WRAPPERS, (), text, folded, rules)
         elif noise != ECHO_ONLY:
             searches["noise"] = _noise(noise, text)

@@ -20,6 +20,7 @@ from reclaw_tui.signals.disagreement import disagreement
 from reclaw_tui.signals.figures import differ_in_a_figure
 from reclaw_tui.signals.moments import is_momentary
 from reclaw_tui.signals.tokens import PAUSE, Sort
+from reclaw_tui.text.statements import is_fragment
 
 # The weight of the words that two statements share, as a part of all their words.
 _ALIKE = 0.74
@@ -31,8 +32,9 @@ _RIVAL = {VALUES: 0.38, OPPOSITE: 0.47}
 _NEARLY = 0.7
 _FEWEST_SHARED = 3
 _REFRAIN = 5
+_RIVAL_WRITES = "both would change one entry, and only one can"
 _FIELD = re.compile(r"[^:\n]{1,30}:\W{0,2}(?: \S+){1,4}")
-_TO_DO = re.compile(r"\[[ xX]\] ")
+_ROW_OR_CODE = ("|", "```", "~~~")
 _CLOCK = re.compile(r"\d\d:\d\d")
 
 Weight = Callable[[str], float]
@@ -57,6 +59,11 @@ def _is_field(text: str) -> bool:
     return _FIELD.fullmatch(text) is not None
 
 
+def _are_filed(one: Statement, other: Statement) -> bool:
+    """An entry of a file is among them, and no draft. It is memory already, so a flag must be surer."""
+    return bool(one.scope or other.scope) and Origin.DRAFT not in (one.origin, other.origin)
+
+
 def _are_neighbours(one: Statement, other: Statement) -> bool:
     return (one.scope, one.path, one.section) == (other.scope, other.path, other.section)
 
@@ -76,8 +83,7 @@ def nearness(one: frozenset[str], other: frozenset[str], weight: Weight) -> floa
 
 
 def may_be_reworded(one: Statement, other: Statement) -> bool:
-    origins = one.origin, other.origin
-    return Origin.DRAFT in origins or origins.count(Origin.LOADED) == 1
+    return Origin.DRAFT in (one.origin, other.origin)
 
 
 def relation(
@@ -85,6 +91,11 @@ def relation(
 ) -> tuple[str, str] | None:
     """Its kind and its reason. `near` is their nearness, and `nearest` the first's greatest to any."""
     origins = {one.origin, other.origin}
+    if Origin.REWRITE in origins:
+        return (CONFLICT, _RIVAL_WRITES) if (one.origin, one.text) == (other.origin, other.text) else None
+    if origins == {Origin.DAILY}:
+        # Each was true on its day.
+        return None
     if Origin.SYNCED in origins and origins <= {Origin.SYNCED, Origin.RECORD, Origin.DRAFT}:
         return None
     if origins == {Origin.RECORD} and one.path == other.path != "":
@@ -92,7 +103,7 @@ def relation(
         return None
     first, second = assertion_of(one.text), assertion_of(other.text)
     may_conflict = one.standing and other.standing and _share_a_subject(one, other)
-    if may_conflict and (reason := changed_fact(first, second, rarity.is_rare)):
+    if may_conflict and (reason := changed_fact(first, second, rarity.is_rare, _are_filed(one, other))):
         return CONFLICT, reason
     shared = len(first.terms & second.terms)
     if shared < 2 or name_different_things(first, second):
@@ -120,20 +131,17 @@ def _is_reworded(one: Statement, other: Statement, near: float, shared: int) -> 
     """The more words two share, the smaller a part of them these need be."""
     if Origin.DRAFT in (one.origin, other.origin):
         is_near = near >= _LIKE_A_DRAFT
-    elif _are_neighbours(one, other) or _TO_DO.match(one.text) or _TO_DO.match(other.text):
-        # Neighbours share their subject, and a later note on a task says how it went.
-        return False
     else:
-        # One day's notes are much like another's, while a file that is in every prompt is made by repeating.
-        fewest = _FEWEST_SHARED + (one.origin == other.origin == Origin.DAILY)
-        is_near = shared >= fewest and near * math.sqrt(shared) >= _REWORDED
+        is_near = (
+            not _are_filed(one, other) and shared >= _FEWEST_SHARED and near * math.sqrt(shared) >= _REWORDED
+        )
     return is_near and not differ_in_a_figure(assertion_of(one.text), assertion_of(other.text))
 
 
 def may_mean_the_same(one: Statement, other: Statement) -> bool:
     """A model takes another figure, another host or the opposite for much the same."""
     first, second = assertion_of(one.text), assertion_of(other.text)
-    if are_apart(one.scope, other.scope) or Origin.SYNCED in (one.origin, other.origin):
+    if are_apart(one, other) or Origin.SYNCED in (one.origin, other.origin):
         return False
     differ = (
         differing_amounts(first, second) or name_different_things(first, second) or _is_twin(first, second)
@@ -141,14 +149,20 @@ def may_mean_the_same(one: Statement, other: Statement) -> bool:
     return not differ and first.terms != second.terms and _can_repeat(one, other)
 
 
+def _stands_alone(one: Statement) -> bool:
+    """A daily note is the record of its day, and a fragment says nothing without what is around it."""
+    is_part = _is_field(one.text) or is_fragment(one.text) or one.text.startswith(_ROW_OR_CODE)
+    return bool(one.is_whole) and one.origin != Origin.DAILY and not (one.scope and is_part)
+
+
 def _can_repeat(one: Statement, other: Statement) -> bool:
     """What says little by itself repeats only under the same subject, and a list's rows differ by design."""
+    # Each agent needs a copy of its own.
+    if one.reader != other.reader or not all(map(_stands_alone, (one, other))):
+        return False
     if one.path and _are_neighbours(one, other):
         return min(len(one.text), len(other.text)) > 12 and not _is_field(one.text)
     first, second = assertion_of(one.text), assertion_of(other.text)
-    if one.scope != other.scope and first.terms == second.terms and not _is_field(one.text):
-        # Two agents each keep their own headings.
-        return True
     if one.path and one.path == other.path and one.text == other.text and len(first.terms) <= _REFRAIN:
         # A refrain of sections that are laid out alike.
         return False

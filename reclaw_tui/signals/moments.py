@@ -1,7 +1,7 @@
 """Statements that give the state of a moment, told by their tense and their words of time."""
 
 from reclaw_tui.text.dates import without_stamps
-from reclaw_tui.text.patterns import lazy
+from reclaw_tui.text.patterns import Pattern, lazy
 
 MOMENTARY = "Gives the state of a moment, which will not stay true"
 _LONGEST = 300
@@ -13,8 +13,9 @@ _NOW = lazy(
     r"|for the (?:next|rest of|time being)|in progress|under ?way|ongoing|not yet|as of|eta|back (?:on|at"
     r"|in) (?:\d+|[a-z]+day)"
     r"|(?:in|for) (?:about |another )(?:\w+ )(?:minutes?|hours?)|(?:is|are) (?:still|down|pending|offline))\b"
-    # The progressive aspect.
-    r"|\b(?:is|are|am|'m|'re) (?:now |still |being )?(?!\w*thing\b|(?:string|staging|billing|using"
+)
+_PROGRESSIVE = lazy(
+    r"\b(?:is|are|am|'m|'re) (?:now |still |being )?(?!\w*thing\b|(?:string|staging|billing|using"
     r"|missing)\b)[a-z]{2,}ing\b"
     r"|\A(?!during)[a-z]{2,}ing (?:a|an|the|on|for)\b(?!.*\b(?:is|are|takes|needs|requires)\b).*\b(?:until"
     r"|while)\b"
@@ -29,5 +30,15 @@ _LASTING = lazy(
 
 
 def is_momentary(text: str) -> bool:
+    """Of something that was said. There the progressive aspect tells of the moment too."""
+    return _passes(text, _NOW) or _passes(text, _PROGRESSIVE)
+
+
+def names_a_moment(text: str) -> bool:
+    """Of an entry of a file. There the progressive aspect is most often a condition."""
+    return _passes(text, _NOW)
+
+
+def _passes(text: str, sign: Pattern) -> bool:
     text = without_stamps(text).casefold()
-    return len(text) < _LONGEST and bool(_NOW.regex.search(text)) and not _LASTING.regex.search(text)
+    return len(text) < _LONGEST and bool(sign.regex.search(text)) and not _LASTING.regex.search(text)

@@ -19,6 +19,7 @@ _BAN_BEFORE = lazy(
     r"|\b(?:must|should)(?: not| never|n['’]t))\**(?: ever)?"
     r"(?: (?:run|running|use|using|execute|call|type|issue|do))?(?: an?)? "
     r"(?:`[^`\n]+`(?:,|,? n?or) )*(?:`[^`\n;&|]*|[\"'“]?(?:sudo )?)\Z"
+    r"|(?:^|[.!:;,(*—-] ?|\band )no (?:`[^`\n]+`(?:,|,? n?or) )*`[^`\n;&|]*\Z"
 )
 _BAN_AFTER = lazy(
     r"[^`\n;&|]{0,80}` (?:is (?:forbidden|banned|(?:not|never) allowed)"

@@ -30,3 +30,14 @@ def rivals_among(texts: Sequence[str]) -> tuple[dict[int, int], dict[int, str]]:
         if guard.failure:
             failures[number] = guard.failure
     return rivals, failures
+
+
+def contradicting(record: Record, others: Sequence[Record]) -> list[Record]:
+    """As comparing the whole store would find them."""
+    found = []
+    for other in others:
+        with Guard():
+            ours, theirs = claim_of(record), claim_of(other)
+            meet = not set(ours.keys()[1]).isdisjoint(theirs.keys()[0])
+            found += [other] * (meet and compare(ours, theirs).relation is Relation.CONFLICT)
+    return found

@@ -75,12 +75,12 @@ def texts_of(draft: Draft) -> Iterator[str]:
         yield from (record.details, *record.commands)
 
 
-def kind_of_noise(texts: Iterable[str], rules: Rules) -> str | None:
+def kind_of_noise(texts: Iterable[str], rules: Rules, is_filed: bool = False) -> str | None:
     """A key of NOISE_REASONS, ECHO_ONLY or OPERATORS_NOISE; None if the texts say something of their own."""
     texts = list(dict.fromkeys(map(without_stamps, texts)))
     if sum(map(len, texts)) > limits.LONGEST_EXAMINED:
         return None
-    if chatter := _kind_of_chatter(texts, rules):
+    if (chatter := _kind_of_chatter(texts, rules)) or is_filed:
         return chatter
     talk = _kind_of_talk(texts, rules)
     # A greeting is talk too, and must not come back as that once its own pattern is switched off.

@@ -45,6 +45,8 @@ class Folder(ABC, Generic[T]):
     largest = limits.LARGEST_FILE
     # Where its files that cannot be read are listed. Blank if none of its files is a row of a pane.
     pane = "drafts"
+    # Whether any of its files is memory that a search looks through.
+    holds_memory = False
     # Whether two files can have one id. The path then stands for it.
     ids_repeat = False
     # The folders whose rows are made from this one's files too.

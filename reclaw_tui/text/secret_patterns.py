@@ -5,7 +5,13 @@ from collections.abc import Callable
 
 from reclaw_tui.text.patterns import Pattern, PatternSet, Search, lazy
 from reclaw_tui.text.secret_lists import listed_passwords
-from reclaw_tui.text.secret_values import could_be_a_password, is_literal, is_random, is_unlike_a_word
+from reclaw_tui.text.secret_values import (
+    could_be_a_password,
+    is_literal,
+    is_random,
+    is_string_of_words,
+    is_unlike_a_word,
+)
 
 # Quoted (in JSON inside a string too), or up to a space, less the punctuation of the sentence around it.
 _QUOTED = r"""\\?"([^"\n]{1,512}?)\\?"|'([^'\n]{1,512})'|`([^`\s]{1,512})`|“([^”\n]{1,512})”"""
@@ -17,6 +23,10 @@ _BARE = (
 _CUT = r"""(?:"([^"\n]{1,512}?)|'([^'\n]{1,512}?))(?=\.\.\.(?:\n|$))"""
 _VALUE = rf"(?:{_QUOTED}|{_CUT}|{_BARE})"
 _ASSIGNS = r"""(?:\\?["']\]?|\*\*|`)?[ \t]{0,16}(?:=>|:=|=(?!=)|[:：](?!:))(?:\*\*(?= ))?[ \t]{0,16}"""
+_TELLS = (
+    r"(?: (?:for|of|on|to) [^\n,;:]{1,48}?)?(?:\*\*)?"
+    r"(?: (?:is|was|are|(?:is |was )?(?:set|changed|reset) to)(?: now)?:? | ?[:=](?:\*\*)? ?)"
+)
 _PASSWORD = r"(?:pass(?:word|wd|phrase|code|wort)?|pwd?|psk|пароль|密码)"
 _TOKEN = (
     r"(?:secret|token|credentials?|(?:api|access|secret|private|auth|account|license|licence|master"
@@ -355,6 +365,25 @@ _PASSWORDS = (
         r"(?: (?:is|was|(?:(?:is|was|has been) )?(?:set|changed|reset) to|to)(?: now| still)?:?"
         rf"|:))? {_VALUE}",
         confirm=_told_password,
+    ),
+    Pattern(
+        "secret-words",
+        "Tells a passphrase or a recovery phrase",
+        ("phrase", "password", "mnemonic", "seed", " words"),
+        r"(?:pass ?phrase|password|mnemonic|(?:seed|recovery|backup|secret|wallet) (?:phrase|words)"
+        r"|wallet seed)"
+        rf"""{_TELLS}["'`“]?([^\W\d_]{{2,16}}(?:,? [^\W\d_]{{2,16}}){{2,31}})"""
+        r"""(?=["'`”]|[.;]? ?(?:$|\()|[.;] )""",
+        confirm=_is(is_string_of_words),
+    ),
+    Pattern(
+        "pin",
+        "Tells a PIN",
+        ("pin", "puk", "cvv", "cvc", "passcode"),
+        rf"""\b(?:pin|puk|cv[vc]|passcode)(?: code| number)?{_TELLS}["'`]?(\d{{3,10}})"""
+        r"(?![\w%]|[.,:/-]\d| [a-z]s\b)",
+        # A pin of a circuit has a small number.
+        confirm=lambda match, text: len(match[1]) > 3 or match[0].startswith("cv"),
     ),
     Pattern(
         "password-named-after",

@@ -3,7 +3,7 @@
 import re
 
 from reclaw_tui.text.patterns import lazy
-from reclaw_tui.text.word_lists import WordLists
+from reclaw_tui.text.word_lists import WordLists, text_of
 
 _PLACEHOLDER = lazy(
     r"""(?x)
@@ -32,6 +32,7 @@ _REFERENCE = lazy(
 _LISTS = WordLists("text")
 _NOT_VALUES = _LISTS["not-values"]
 _NOT_PASSWORDS = _LISTS["not-passwords"]
+_GRAMMAR = frozenset(text_of("function_words.txt").split()) | WordLists("search")["grammar"]
 # What prose says about a secret, though it has digits in it.
 _TERM = lazy(
     r"""(?xi)
@@ -47,6 +48,7 @@ _ADDRESS_NAME = lazy(r"(?i)wallet|(?<![a-z])(?:addr(?:ess)?|mint|contract|treasu
 _PRIVATE_NAME = lazy(r"(?i)priv|secret|seed|pass|auth|access|api|(?<!pub)(?<!public.)key")
 _INNER_SYMBOL = re.compile(r"[!@#$%^&*+?~]\w|\w[@#$%^&*+]")
 _LONGEST_LOOK = 200
+_SHORTEST_SEED = 12
 
 
 def is_wallet_address(value: str, before: str) -> bool:
@@ -85,6 +87,15 @@ def could_be_a_password(word: str) -> bool:
         and not lower.endswith(("ed", "ing", "ly", "sensitive"))
         and not _TERM.regex.fullmatch(word)
     )
+
+
+def is_string_of_words(value: str) -> bool:
+    """Words with no grammar between them, unlike "kept in the safe". A long list may hold a few by chance."""
+    words = value.lower().replace(",", "").split()
+    grammar = sum(word in _GRAMMAR for word in words)
+    if len(words) >= _SHORTEST_SEED:
+        return grammar * 6 <= len(words)
+    return not (grammar or words[0] in _NOT_PASSWORDS | _NOT_VALUES or words[0].endswith(("ed", "ly")))
 
 
 def is_random(value: str) -> bool:

@@ -56,7 +56,7 @@ class Controller:
         self.watcher.head_start()
         self.state.loading = self.watcher.loading
         self.state.follow()
-        unread = first_few(backend.queues.entries.problems())
+        unread = first_few(backend.queues.entries.scanner.problems())
         self.state.say(" ".join(filter(None, (*notices, unread, *self.editing.interrupted()))), "warning")
         self.painter.draw()
         app.call_after_refresh(self.watcher.start)

@@ -107,9 +107,9 @@ def examine(backend: Backend) -> Checkup:
         backend.catch_up()
         _count(backend, checkup)
         checkup.agents = list(map(_agent_report, holdings_of(backend.context)))
-        checkup.warnings += backend.queues.entries.problems()
+        checkup.warnings += backend.queues.entries.scanner.problems()
         checkup.warnings += unchecked_warnings(backend)
-        uses = backend.queues.entries.prompt_uses()
+        uses = backend.queues.entries.scanner.prompt_uses()
         checkup.warnings += (f"{store.owner}: {use.warning}" for store, use in uses if use.warning)
     except ReclawError as error:
         checkup.problems.append(str(error))

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.review.flagging import Flagger
+from reclaw_tui.review.judging.flagging import Flagger
 from tests.support.host import FRIDAYS, VENDOR
 
 

@@ -82,3 +82,10 @@ def test_the_notes_of_a_deleted_openclaw_come_back(ws):
     shutil.rmtree(ws.root.parent)
     assert ws.changes() == [("removed", "The bastion is gate-1.")]
     assert (ws("reject", "--file", ws.root).code, ws.read()) == (0, TEXT)
+
+
+def test_a_lost_byte_order_mark_waits_and_comes_back(ws):
+    ws.reviewed(marked := f"\ufeff# Hosts\n{TEXT}")
+    ws.write(marked[1:])
+    assert ws.changes() == [("edited", "Hosts")]
+    assert (ws("reject", "--file", ws.root).code, ws.read(), ws.changes()) == (0, marked, [])

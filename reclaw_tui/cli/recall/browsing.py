@@ -5,11 +5,9 @@ import click
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import item_json, use_json
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
-from reclaw_tui.model.clock import now
 from reclaw_tui.model.items import WAITING_PANES
 from reclaw_tui.review.query import parse_query
 from reclaw_tui.review.records import RECORDS
-from reclaw_tui.text.phrases import brief_span
 from reclaw_tui.text.safe import shorten
 
 
@@ -51,7 +49,7 @@ def list_memory(
     print_table(
         (
             backend.queues.public_id(item),
-            brief_span(now() - item.created) if item.created else "-",
+            item.age or "-",
             item.category,
             ",".join(item.flags) if item.status == "accepted" else item.status,
             shorten(item.title, 80),

@@ -90,7 +90,7 @@ def search(
         raise invocation.settings.error(f"omegaclaw.maxRecallItems must be from 1 to {_MOST}")
     if session and scope == "long-term":
         raise UsageError("--session needs --scope session or all.")
-    backend = invocation.backend
+    backend = invocation.reader
     sources = backend.memory.in_scope(scope or ("session" if session else "long-term"), names, channel)
     with_progress(backend.memory.refresh(sources))
     if any(source.name == RECORDS for source in sources):

@@ -9,12 +9,12 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import id_argument, ids_argument, optional_ids_argument
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
 from reclaw_tui.model.clock import parse_until
-from reclaw_tui.model.errors import NeedsConsent, NeedsForce, Refused, UsageError
+from reclaw_tui.model.errors import NeedsConsent, NeedsForce, Refused, UnknownOrder, UsageError
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.arrivals import arrival_key
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.entries.ids import key_of
-from reclaw_tui.review.flagging import STILL_ON_DISK
+from reclaw_tui.review.judging.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.outcome import Failed, Job, Outcome
@@ -86,6 +86,11 @@ def report_failures(outcome: Outcome) -> None:
         if isinstance(failed.error, NeedsForce):
             replacing = "--replace to archive the old record, or " * ("conflict" in failed.error.reasons)
             advice = f" Add {replacing}--force to insist."
+        elif isinstance(failed.error, UnknownOrder):
+            left, right = failed.error.sides
+            advice = (
+                f" Name the one that holds first: resolve --left {left} --right {right} --action keep-left"
+            )
         tell(f"reclaw: {_named(failed.id)}{failed.error}{advice}")
     if outcome.failed:
         raise click.exceptions.Exit(1)

@@ -8,14 +8,13 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import full_json, id_argument, item_json, print_detail, use_json
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
 from reclaw_tui.journal.damage import find_damage
-from reclaw_tui.model.clock import local, now
+from reclaw_tui.model.clock import local
 from reclaw_tui.model.items import CHANGES, MEMORY, QUEUES, WAITING_PANES
 from reclaw_tui.review.entries.describing import SECTION
 from reclaw_tui.review.evidence import owner_of, where
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.lookup import find
 from reclaw_tui.review.query import parse_query
-from reclaw_tui.text.phrases import brief_span
 from reclaw_tui.text.safe import shorten
 
 
@@ -41,7 +40,7 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
         item for name in ([pane] if pane else QUEUES) for item in backend.items(name, query, unfolded=as_json)
     ]
     changes = 0 if pane else backend.counts()[CHANGES]
-    for problem in backend.queues.entries.problems() if pane in (None, CHANGES) else ():
+    for problem in backend.queues.entries.scanner.problems() if pane in (None, CHANGES) else ():
         tell(problem)
     if changes:
         tell(f"Changes to review: {backend.changes_in_words}. See: reclaw queue changes")
@@ -62,7 +61,7 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
         (
             backend.queues.public_id(item),
             item.change if pane else item.pane,
-            brief_span(now() - item.created) if item.created else "-",
+            item.age or "-",
             where(item) if item.line else item.source if item.change else owner_of(item),
             ",".join(item.flags if item.status == "pending" else (item.status, *item.flags)),
             item.title

@@ -53,7 +53,7 @@ def diff(invocation: Invocation, paths: Sequence[str], since: str | None, as_jso
     count = _print(
         waiting_diffs(backend, files) if moment is None else diffs_since(backend, files, moment), as_json
     )
-    for problem in backend.queues.entries.problems():
+    for problem in backend.queues.entries.scanner.problems():
         tell(problem)
     if moment is not None and (first := backend.stores.files.first_seen() or moment) > moment:
         tell(f"reclaw first looked on {local(first)}, and knows of no change before that.")
@@ -78,7 +78,7 @@ def rewind(
     """
     moment, backend = parse_since(time), invocation.backend
     diffs = rewinds_to(backend, files_named(backend, paths), moment)
-    for problem in backend.queues.entries.problems():
+    for problem in backend.queues.entries.scanner.problems():
         tell(problem)
     if not diffs:
         tell(f"Nothing differs from what reclaw had seen by {local(moment)}.")

@@ -8,10 +8,10 @@ from reclaw_tui.cli.output import json_option, print_json, say, tell
 from reclaw_tui.cli.review.deciding import finish, reason_option
 from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find_conflicts, find_pair
+from reclaw_tui.review.lookup import find, find_conflicts, find_pair
 from reclaw_tui.text.phrases import quoted
 
-_ACTIONS = ("keep-newer", "keep-older", "merge", "defer", "keep-both")
+_ACTIONS = ("keep-newer", "keep-older", "keep-left", "merge", "defer", "keep-both")
 
 
 @click.command()
@@ -36,6 +36,8 @@ def resolve(
         raise UsageError("--left and --right go together.")
     if action and not (query or left):
         raise UsageError("--action needs a QUERY, or --left and --right.")
+    if action == "keep-left" and not left:
+        raise UsageError("keep-left keeps the side that --left names.")
     backend, text = invocation.backend, " ".join(query)
     found = [find_pair(backend, left, right)] if left and right else find_conflicts(backend, text)
     if action is None:
@@ -54,5 +56,8 @@ def resolve(
     elif action == "merge":
         finish(backend, lambda: backend.decisions.merge(found, None, Options(reason)), as_json)
     else:
-        options = Options(reason, until=backend.default_deferral())
+        options = Options(
+            reason, until=backend.default_deferral(), side=find(backend, left).id if left else ""
+        )
+        action = action.replace("left", "side")
         finish(backend, lambda: backend.decisions.decide(action, found, options), as_json)

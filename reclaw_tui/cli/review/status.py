@@ -27,7 +27,7 @@ def status(invocation: Invocation, as_json: bool) -> None:
     waiting = [item for pane in WAITING_PANES for item in backend.queues.pending.unfolded(pane)]
     panes = dict.fromkeys(WAITING_PANES, 0) | Counter(item.pane for item in waiting)
     deferred = sum(map(backend.deferred_count, WAITING_PANES))
-    unread = backend.queues.entries.problems()
+    unread = backend.queues.entries.scanner.problems()
     if as_json:
         sources: dict[str, dict[str, int]] = {}
         for item in waiting:

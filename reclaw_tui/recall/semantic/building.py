@@ -129,4 +129,4 @@ class Builder:
             close = (self._index.stored(other) for other in found if other != doc and found[other] >= RELATED)
             others = [other for other in close if isinstance(other, Record)]
             if isinstance(record := self._index.stored(doc), Record):
-                self._index.relatives.introduce(record, others)
+                self._index.introduce(record, others)

@@ -19,6 +19,7 @@ _SECONDS = 60
 _MOST = 10_000
 _NEAR, _LOOSELY_NEAR = 0.86, 0.62
 _WINDOW = f"FROM statements WHERE doc > (SELECT max(doc) - {_MOST} FROM statements) AND step = {COMPARED}"
+_WINDOW += " AND is_whole AND text != ''"
 
 
 def link_repeats(
@@ -49,5 +50,5 @@ def link_repeats(
                     with statements.guarding(one.key):
                         is_near = row[nearest] >= (_LOOSELY_NEAR if may_be_reworded(one, other) else _NEAR)
                         if is_near and may_mean_the_same(one, other):
-                            statements.link(one.key, other.key, SIMILAR, "")
+                            statements.link(one, other, SIMILAR, "")
         yield Progress("Comparing meanings", done, len(new))

@@ -18,7 +18,7 @@ from reclaw_tui.review.copies.finding import Copy, Finder, without
 from reclaw_tui.review.copies.removals import of_entry, of_stored, removals_of
 from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
-from reclaw_tui.review.forgotten import mark
+from reclaw_tui.review.judging.forgotten import mark
 from reclaw_tui.review.kinds.base import Kind, Options
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.records import record_item

@@ -13,7 +13,7 @@ from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.statements import words_in
 
 # Accepting covers an agent's request to forget. A merge keeps its sources' words.
-_REMOVING = ("forget", "reject", "accept", "keep-newer", "keep-older", "edit")
+_REMOVING = ("forget", "reject", "accept", "keep-newer", "keep-older", "keep-side", "edit")
 
 
 def of_stored(value: Record | Summary) -> list[Removal]:

@@ -15,7 +15,7 @@ from reclaw_tui.review.entries.flags import concerns_of
 from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.rows import FORGOTTEN, EntryRow
 from reclaw_tui.review.entries.tracker import Tracked
-from reclaw_tui.review.flagging import STILL_ON_DISK, Flagger
+from reclaw_tui.review.judging.flagging import STILL_ON_DISK, Flagger
 from reclaw_tui.review.kinds.base import Options, Together
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.signals.tidy import tidy_draft

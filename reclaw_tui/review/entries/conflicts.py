@@ -22,6 +22,13 @@ class EntryPair(NamedTuple):
         return cls(*sorted((one, other), key=lambda row: (row.created, row.path, row.line)))
 
     @property
+    def is_ordered(self) -> bool:
+        """A guessed time is only the latest that it can be. Within one daily note, the lower is the later."""
+        older, newer = self
+        is_below = (older.folder, older.path, newer.dated) == (newer.folder, newer.path, True)
+        return not newer.guessed and (older.created < newer.created or is_below)
+
+    @property
     def key(self) -> str:
         return f"{PAIR_KIND}:{' '.join(sorted(row.id for row in self))}"
 
@@ -46,6 +53,7 @@ class EntryPair(NamedTuple):
             members=(older.id, newer.id),
             text=searchable(pair_id(self.key), older.id, newer.id, newer.text, older.text, newer.subject),
             agent=newer.source,
+            is_undated=bool(newer.guessed),
             project=newer.project or older.project,
         )
 

@@ -4,19 +4,23 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from reclaw_tui.model.clock import DAY, now
-from reclaw_tui.model.entries import Entry, PromptUse, Role
+from reclaw_tui.model.entries import Document, Entry, PromptUse, Role
 from reclaw_tui.model.flags import DANGEROUS, HINTS, UNCHECKED
 from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import ADDED, CHANGES, REMOVED
 from reclaw_tui.model.statements import APART, PROJECT, Origin
 from reclaw_tui.review.entries.difference import NEW, OLD, Change
-from reclaw_tui.review.entries.flags import Flags, digest_of
+from reclaw_tui.review.entries.documents import DocumentStore
+from reclaw_tui.review.entries.flags import Flags
+from reclaw_tui.review.entries.parsed import Parsed
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, LEFT, UNLISTED, EntryRow
 from reclaw_tui.review.entries.tracker import Tracked, departure
-from reclaw_tui.review.flagging import in_order
-from reclaw_tui.review.shapes import log_key
+from reclaw_tui.review.judging.flagging import in_order
+from reclaw_tui.review.judging.shapes import log_key
+from reclaw_tui.review.judging.verdicts import digest_of
 from reclaw_tui.signals.likeness import is_reading
 from reclaw_tui.storage.history.files import Departed
+from reclaw_tui.text.lines import MARK
 from reclaw_tui.text.shapes import shape_of
 from reclaw_tui.text.statements import digests_of
 from reclaw_tui.text.union import wording_of
@@ -25,6 +29,8 @@ from reclaw_tui.text.union import wording_of
 _FEWEST_WORDS = 4
 # How the group of the additions under one heading starts.
 SECTION = "section-"
+# The flags that a store tells. They say nothing against an entry's own words.
+_REMARKS = frozenset({"orphaned", "unindexed", "conflict"})
 _EMPTY = "(an empty file)"
 
 
@@ -41,6 +47,8 @@ def fate_of(tracked: Tracked) -> str:
         return "first look"
     if not tracked.reviewed.exists:
         return "created"
+    if tracked.reviewed.is_marked != tracked.current.is_marked and abs(old - new) == len(MARK.encode()):
+        return f"{'gained a' if new > old else 'lost its'} byte order mark"
     if tracked.document.is_one_entry:
         lost = old - new
     else:
@@ -51,19 +59,61 @@ def fate_of(tracked: Tracked) -> str:
     return f"lost {min(lost / old, 0.99 if new else 1):.0%} of its text" if lost * 2 > old else ""
 
 
+def _moment_of(document: Document) -> float:
+    return min(document.modified or now(), now())
+
+
+def _blank_row(store: DocumentStore, document: Document) -> EntryRow:
+    return EntryRow("", store.name, store.key, document.path, project=store.project, owner=store.owner)
+
+
+def _as_read(blank: EntryRow, document: Document, text: Parsed, place: int) -> EntryRow:
+    """All that takes no rule."""
+    entry, block = text.entries[place], text.blocks[place]
+    # What is added under an old date is new all the same, and a day to come is one that it speaks of.
+    stated = entry.time if block.first_look or document.day or entry.shape or entry.promoted else None
+    at = block.at or _moment_of(document)
+    created = stated if stated and stated < now() + DAY else at
+    if not (block.first_look or entry.timed) and created <= at < created + DAY:
+        created = at
+    return blank._replace(
+        id=block.id,
+        line=entry.start + 1,
+        end_line=min(entry.end, len(text.content.lines)),
+        role=entry.role.value,
+        status=ACCEPTED if entry.role.is_content else UNLISTED,
+        text=entry.text,
+        heading=entry.heading,
+        subject=APART.join(entry.subject),
+        topic=APART.join(entry.topic),
+        channel=entry.channel,
+        derived=entry.promoted or entry.role is Role.GENERATED,
+        created=created,
+        changed_at=at,
+        guessed=block.first_look and created != stated,
+        dated=bool(stated) and not document.loaded,
+        project=entry.project or blank.project,
+        claim=entry.claim,
+        about=entry.about,
+        aside=entry.aside,
+    )
+
+
+def unjudged_rows(store: DocumentStore, document: Document, text: Parsed) -> Iterator[EntryRow]:
+    """Enough to search. They are flagged, so that none is ever taken for clean."""
+    blank = _blank_row(store, document)._replace(flags=UNCHECKED)
+    places = (place for place, entry in enumerate(text.entries) if entry.role.is_content)
+    return (_as_read(blank, document, text, place) for place in places)
+
+
 class Rows:
     def __init__(self, tracked: Tracked, flags: Flags, use: PromptUse | None) -> None:
         self._tracked, self._flags, self._use = tracked, flags, use
         self._store, self._document, self._difference = tracked.store, tracked.document, tracked.difference
         self._judge = flags.of_content(tracked.current.content)
-        self._blank = EntryRow(
-            "",
-            self._store.name,
-            self._store.key,
-            self._document.path,
-            project=self._store.project,
-            owner=self._store.owner,
-        )
+        paths = self._store.paths_of(tracked.current.content)
+        self._blank = _blank_row(self._store, self._document)._replace(paths=paths)
+        self._moment = _moment_of(self._document)
 
     def __iter__(self) -> Iterator[EntryRow]:
         """For what is in the file and worth listing, what waits, and what has left and can come back."""
@@ -84,10 +134,6 @@ class Rows:
         for gone in (gone for name, gone in tracked.departed.items() if name not in known):
             if (row := self._absent(gone)).flags or not gone.about:
                 yield row
-
-    @property
-    def _moment(self) -> float:
-        return min(self._document.modified or now(), now())
 
     @cached_property
     def _positions(self) -> dict[tuple[int, int], tuple[int, int]]:
@@ -152,14 +198,8 @@ class Rows:
 
     def _present(self, place: int, change: Change | None) -> EntryRow:
         current, document, judge = self._tracked.current, self._document, self._judge
-        entry, block, flags = current.entries[place], current.blocks[place], judge.of(place)
-        # What is added under an old date is new all the same, and a day to come is one that it speaks of.
-        stated = entry.time if block.first_look or document.day or entry.shape or entry.promoted else None
-        at = block.at or self._moment
-        created = stated if stated and stated < now() + DAY else at
-        if not (block.first_look or entry.timed) and created <= at < created + DAY:
-            created = at
-        remarked = {flag for flag, _ in entry.remarks}
+        entry, flags = current.entries[place], judge.of(place)
+        remarked = _REMARKS.intersection(flags)
         # The memory of a project that is gone is decided by the folder, so that flag prevents no fold.
         folds = change is not None and change.kind == ADDED and remarked <= {"orphaned"}
         is_statement = entry.role is Role.STATEMENT and not judge.introduces(place)
@@ -174,39 +214,20 @@ class Rows:
             group = log_key(CHANGES, shape)
         else:
             group = "" if judge.is_among_logs(entry) or not folds else self._group(place)
-        digest, own_flags = self._flags.own(entry.lines, entry.text, entry.role)
+        digest = self._flags.own(entry.lines, entry.text, entry.role)[0]
         cut = self._use.cut if self._use else range(0)
         is_suggested = folds and not judge.is_step(place)
-        return self._blank._replace(
-            id=block.id,
-            line=entry.start + 1,
-            end_line=min(entry.end, len(current.content.lines)),
-            role=entry.role.value,
+        return _as_read(self._blank, document, current, place)._replace(
             status=ACCEPTED if entry.role.is_content or flags else UNLISTED,
-            text=entry.text,
-            heading=entry.heading,
-            subject=APART.join(entry.subject),
-            topic=APART.join(entry.topic),
-            channel=entry.channel,
-            derived=entry.promoted or entry.role is Role.GENERATED,
-            digest=digest,
-            own_flags=own_flags,
             flags=" ".join(flags),
-            created=created,
-            changed_at=at,
             group_key=group if folds else "",
             grounds=next((flag for flag in ("noise", "duplicate") if flag in flags), "") * is_suggested,
             cut=entry.start < cut.stop and entry.end > cut.start,
             origin=self._origin(entry) if is_compared else "",
             shape=shape,
             standing=is_standing,
-            dated=bool(stated) and not document.loaded,
             version=digest_of(digest, "" if entry.parent is None else current.ids[entry.parent]),
-            project=entry.project or self._store.project,
             scope=scope,
-            claim=entry.claim,
-            about=entry.about,
-            aside=entry.aside,
         )
 
     def _shape(self, scope: str, text: str) -> str:
@@ -236,8 +257,6 @@ class Rows:
             text=gone.words,
             heading=gone.heading,
             subject=gone.subject,
-            digest=digest,
-            own_flags=flags,
             flags=flags,
             created=gone.at,
             changed_at=gone.at,

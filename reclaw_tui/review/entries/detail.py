@@ -9,6 +9,7 @@ from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.entries import PromptUse, Role
 from reclaw_tui.model.errors import LeftAlone, NeedsConsent, Refused
 from reclaw_tui.model.flags import UNCHECKED
+from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import REMOVED, Item
 from reclaw_tui.model.statements import APART
 from reclaw_tui.recall import fts, ranking
@@ -18,7 +19,7 @@ from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
 from reclaw_tui.review.entries.tracker import Tracked
 from reclaw_tui.review.evidence import where
-from reclaw_tui.review.flagging import Concern
+from reclaw_tui.review.judging.flagging import Concern
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.signals.moments import MOMENTARY
@@ -50,7 +51,9 @@ class Details:
         found = concerns_of(
             self._queues.flagger, entry.lines, entry.text, entry.role, tracked.document.loaded
         )
-        reasons = [*entry.remarks, *[("wrapper", _TURN)] * (entry.role is Role.TURN)]
+        reasons = [("wrapper", _TURN)] * (entry.role is Role.TURN)
+        with Guard():
+            reasons += tracked.store.remarks(tracked.document.path, entry)
         if row := self._index.table.get(name):
             reasons += ((flag, reason) for flag, reason in _BY_PLACE.items() if flag in row.flags.split())
             reasons += (("broken-link", f"There is no {path}") for path in self._index.broken_links(row))
@@ -107,12 +110,13 @@ class Details:
         use = tracked.store.prompt_use(tracked.current.content) if tracked.document.loaded else None
         moment = row.changed_at if row.change else row.created
         state = item.change or row.change or ("written" if row.status == ACCEPTED else row.status)
+        when = "at an unknown time" if row.guessed else relative(now() - moment)
         place = APART.join(
             filter(
                 None, (f"{row.path}:{row.line}" if row.is_present or row.change else row.path, row.heading)
             )
         )
-        shown: list[Block] = [Heading(place, (row.owner, f"{state} {relative(now() - moment)}"), use)]
+        shown: list[Block] = [Heading(place, (row.owner, f"{state} {when}"), use)]
         if row.change:
             shown += self.diff([self._queues.pending.get(item.key) or item], alone=True) or section(
                 "", row.text
@@ -123,11 +127,12 @@ class Details:
         else:
             gutter = Gutter(tracked.current)
             shown += section("", *(gutter.line(line, None, "-") for line in row.text.split("\n")))
+        said = {link.key: link.said for link in self._queues.statements.links_of(item.key)}
         for rival in self._rivals(row.id):
             shown.append(
                 Alert(
                     "conflict: Contradicts another entry",
-                    (Line(rival.text), muted(where(rival.item()))),
+                    (Line(said.get(key_of(rival.id), rival.text)), muted(where(rival.item()))),
                     "danger",
                 )
             )

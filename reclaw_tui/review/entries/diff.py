@@ -11,7 +11,7 @@ from reclaw_tui.model.items import EDITED, MOVED
 from reclaw_tui.model.statements import APART
 from reclaw_tui.review.entries.difference import NEW, OLD, Difference
 from reclaw_tui.review.entries.parsed import Parsed
-from reclaw_tui.review.flagging import Concern
+from reclaw_tui.review.judging.flagging import Concern
 from reclaw_tui.text.diff import Span, differing, differing_spans
 
 _AROUND = 2

@@ -41,7 +41,8 @@ class Difference:
     def __init__(self, form: Form, old: Parsed, new: Parsed) -> None:
         self._form, self.texts = form, (old, new)
         if old is new or old.wordings == new.wordings:
-            pairs = [(place, place) for place in range(len(new.entries))]
+            # A byte order mark is no white space. If nothing else differs, the first block has.
+            pairs = [(place, place) for place in range(old.is_marked != new.is_marked, len(new.entries))]
         else:
             pairs = matched((self._keys(old), self._keys(new)), (old.wordings, new.wordings))
         # For each text, by the place of a block that both have, its place in the other.
@@ -169,7 +170,8 @@ class Difference:
     def _only_blank_lines_differ(self) -> bool:
         """One that goes between two paragraphs makes one block of them."""
         old, new = ([line.rstrip() for line in text.content.lines if line.strip()] for text in self.texts)
-        return old == new and not any(line.lstrip().startswith(("```", "~~~")) for line in new)
+        is_same = old == new and self.texts[OLD].is_marked == self.texts[NEW].is_marked
+        return is_same and not any(line.lstrip().startswith(("```", "~~~")) for line in new)
 
     def _paired(self) -> Iterator[Change]:
         olds, news = self.differing

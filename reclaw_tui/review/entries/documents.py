@@ -6,11 +6,12 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from reclaw_tui.model.changes import FileChange
-from reclaw_tui.model.entries import Content, Document, Lines, PromptUse
+from reclaw_tui.model.entries import Content, Document, Entry, Lines, PromptUse
 from reclaw_tui.model.statements import PROJECT
 from reclaw_tui.model.traces import Origin, Snapshot
 from reclaw_tui.storage.agent_notes import AgentNotes
 from reclaw_tui.storage.note_folder import NoteFolder
+from reclaw_tui.text.links import linked_files
 
 
 class Reworded(NamedTuple):
@@ -104,6 +105,18 @@ class DocumentStore(ABC):
     def index_of(self, path: str) -> str:
         """The document in which a line may stand for this one. That line comes and goes with it."""
         return ""
+
+    def remarks(self, path: str, entry: Entry) -> Iterable[tuple[str, str]]:
+        """The flags that only this store can tell of an entry, each with its reason."""
+        return ()
+
+    def paths_of(self, content: Content) -> str:
+        """If the agent is given a document only with some paths, those."""
+        return ""
+
+    def links_in(self, path: str, text: str) -> list[list[str]]:
+        """For each document that a text there names, the paths that it could mean."""
+        return linked_files(text, path)
 
     def require_room(self, before: Content, after: Content) -> None:
         """Raises Refused if an edit of ours would take a file over a limit that its agent enforces."""

@@ -1,32 +1,31 @@
 """The flags that an entry has by itself, and by its place in its file."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from reclaw_tui.model.entries import Content, Document, Entry, Role
 from reclaw_tui.model.flags import DANGEROUS, UNCHECKED
 from reclaw_tui.model.guard import Guard
-from reclaw_tui.review.flagging import Concern, Flagger, flags_of, in_order
-from reclaw_tui.signals.moments import is_momentary
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.review.entries.documents import DocumentStore
+from reclaw_tui.review.judging.flagging import Concern, Flagger, flags_of, in_order
+from reclaw_tui.review.judging.verdicts import Verdicts, digest_of
+from reclaw_tui.signals.moments import names_a_moment
 from reclaw_tui.text.union import wording_of
 
 _NUMBERED = re.compile(r"\s*\d+[.)]\s")
 _FENCED = ("```", "~~~")
 
 
-def digest_of(*parts: object) -> str:
-    return version_of(repr(parts).encode(errors="replace"))
-
-
 def concerns_of(flagger: Flagger, lines: Sequence[str], text: str, role: Role, loaded: bool) -> list[Concern]:
     """The agent reads every line, so what is dangerous is sought in the markers too."""
-    concerns = flagger.of_text(text)
+    concerns = flagger.of_text(text, is_filed=role is not Role.TURN)
     if len(whole := "\n".join(lines)) > len(text) + 8 and any(
         mark in whole for mark in ("<!--", "]", "\n---")
     ):
         found = {concern.flag for concern in concerns}
-        concerns += (one for one in flagger.of_text(whole) if one.flag in DANGEROUS and one.flag not in found)
+        concerns += (
+            one for one in flagger.of_text(whole, True) if one.flag in DANGEROUS and one.flag not in found
+        )
     if not role.is_content:
         return [concern for concern in concerns if concern.flag in DANGEROUS]
     # USER.md is itself one of the files that an echo repeats.
@@ -36,18 +35,19 @@ def concerns_of(flagger: Flagger, lines: Sequence[str], text: str, role: Role, l
 class Flags:
     """Of the lines of one file, in any of its texts."""
 
-    def __init__(self, flagger: Flagger, document: Document, cached: Mapping[str, str]) -> None:
-        """`cached` has the own flags of lines that were judged before, by their digest."""
-        self.flagger, self.document, self._cached = flagger, document, dict(cached)
+    def __init__(self, verdicts: Verdicts, store: DocumentStore, document: Document) -> None:
+        self._verdicts, self.flagger, self.store, self.document = verdicts, verdicts.flagger, store, document
+        self._known: dict[str, str] = {}
         self._latest: ContentFlags | None = None
 
     def own(self, lines: Sequence[str], text: str, role: Role) -> tuple[str, str]:
-        digest = digest_of(lines, role.is_content)
-        if digest not in self._cached:
-            self._cached[digest] = " ".join(
-                flags_of(concerns_of(self.flagger, lines, text, role, self.document.loaded))
+        """With a digest of the lines. Deferrals are stored under that, so it must not change."""
+        digest, loaded = digest_of(lines, role.is_content), self.document.loaded
+        if (key := f"{digest} {role is Role.TURN:d}{loaded:d}") not in self._known:
+            self._known[key] = self._verdicts.on(
+                key, lambda: " ".join(flags_of(concerns_of(self.flagger, lines, text, role, loaded)))
             )
-        return digest, self._cached[digest]
+        return digest, self._known[key]
 
     def of_content(self, content: Content) -> "ContentFlags":
         if self._latest is None or self._latest.entries is not content.entries:
@@ -57,7 +57,7 @@ class Flags:
 
 class ContentFlags:
     def __init__(self, flags: Flags, content: Content) -> None:
-        self._flags, self.entries = flags, content.entries
+        self._flags, self._path, self.entries = flags, content.path, content.entries
         self._parents = {entry.parent for entry in content.entries}
         self._logs = {entry.heading for entry in content.entries if entry.shape}
         self._known: dict[int, tuple[str, ...]] = {}
@@ -109,8 +109,8 @@ class ContentFlags:
             # A daily note is the very place for the state of a moment.
             "transient": not (self._flags.document.day or flags)
             and entry.role is Role.STATEMENT
-            and is_momentary(entry.text),
-            **{flag: True for flag, _ in entry.remarks},
+            and names_a_moment(entry.text),
+            **{flag: True for flag, _ in self._flags.store.remarks(self._path, entry)},
         }
         flags.update(
             flag for flag, holds in found.items() if holds and flag not in self._flags.flagger.rules.off

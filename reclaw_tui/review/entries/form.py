@@ -119,8 +119,7 @@ class _Joining:
             return [part for n, body in enumerate(bodies) for part in (self._separator * bool(n), body)] + [
                 ""
             ]
-        has_mark = (self._model.content.data or b"").startswith(MARK.encode())
-        parts = [MARK * has_mark + self._model.gap(0) * bool(pieces and self._model.entries)]
+        parts = [MARK * self._model.is_marked + self._model.gap(0) * bool(pieces and self._model.entries)]
         for piece, below in zip(pieces, (*pieces[1:], None), strict=False):
             body = piece.body if piece.own is not None else _ENDING.sub(self._ending, piece.body)
             gap = self._gap(piece, below) if below else self._end(piece)

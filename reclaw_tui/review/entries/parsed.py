@@ -67,6 +67,11 @@ class Parsed:
     def exists(self) -> bool:
         return self.content.data is not None
 
+    @property
+    def is_marked(self) -> bool:
+        """With a byte order mark."""
+        return (self.content.data or b"").startswith(MARK.encode())
+
     @cached_property
     def ids(self) -> list[str]:
         return [block.id for block in self.blocks]

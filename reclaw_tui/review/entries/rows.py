@@ -13,6 +13,8 @@ from reclaw_tui.text.safe import shorten
 ACCEPTED, FORGOTTEN, LEFT = "accepted", "forgotten", "removed"
 # In its file, but no memory to list: a heading that waits, say, or what is cached to be found as a copy.
 UNLISTED = "unlisted"
+# The source of OpenClaw's files.
+NOTES = "notes"
 
 
 class EntryRow(NamedTuple):
@@ -33,9 +35,10 @@ class EntryRow(NamedTuple):
     channel: str = ""
     # The agent's program made it from another entry.
     derived: bool = False
-    # Its lines' own flags are kept apart, and found again only when the digest of those lines changes.
-    digest: str = ""
-    own_flags: str = ""
+    # The paths with which alone the agent is given its file, if any.
+    paths: str = ""
+    # It was there at the first look and bears no date, so it is at least as old as `created`.
+    guessed: bool = False
     flags: str = ""
     created: float = 0.0
     # If it waits for review: the kind of change; since when; and the reviewed text.
@@ -73,6 +76,11 @@ class EntryRow(NamedTuple):
         return self.status in (ACCEPTED, UNLISTED)
 
     @property
+    def reader(self) -> str:
+        """See `Statement.reader`."""
+        return "" if self.source == NOTES else self.source + self.owner.partition("/")[2]
+
+    @property
     def _leads(self) -> bool:
         """Whether its first paragraph is what it says, and the rest is reasons."""
         return bool(self.claim) and self.text.startswith(self.claim)
@@ -80,8 +88,8 @@ class EntryRow(NamedTuple):
     def statement(self) -> Statement | None:
         if not (self.origin and self.status == ACCEPTED):
             return None
-        text = self.text[len(self.channel) + 3 :] if self.channel else self.claim or self.text
-        where = self.scope, self.path, self.subject
+        text = self.text[len(self.channel) + 3 :] if self.channel else self.text
+        where = self.scope, self.path, self.subject, self.reader, self.paths, not self.claim, self.folder
         return Statement(key_of(self.id), text, self.origin, self.created, self.topic, self.standing, *where)
 
     def item(self, flags: tuple[str, ...] | None = None) -> Item:
@@ -107,6 +115,7 @@ class EntryRow(NamedTuple):
             project=self.project,
             owner=self.owner,
             folder=self.folder,
+            is_undated=bool(self.guessed),
         )
 
     def waiting(self, flags: tuple[str, ...] | None = None) -> Item:

@@ -67,10 +67,10 @@ class DocumentSource(Source):
 
     @property
     def notice(self) -> str:
-        return first_few(self._index.problems(self.name))
+        return first_few(self._index.scanner.problems(self.name))
 
     def refresh(self) -> Iterator[Progress]:
-        return self._index.refresh(due_only=True)
+        return self._index.read(due_only=True)
 
     def _rows(self, status: str, order: str, limit: int = -1) -> Iterator[EntryRow]:
         condition = f"source = ? AND status = ? ORDER BY {order} LIMIT ?"

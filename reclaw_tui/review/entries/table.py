@@ -1,13 +1,16 @@
 """The cached entries, and the text index over those that are in their files."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from itertools import islice
 
 from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.entries import Role
 from reclaw_tui.model.records import Record
+from reclaw_tui.model.statements import Statement
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.documents import Document
 from reclaw_tui.recall.statements import Statements
@@ -16,11 +19,16 @@ from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.ids import KIND, key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, COLUMNS, UNLISTED, EntryRow, select
 from reclaw_tui.text.safe import shorten
+from reclaw_tui.text.sentences import sentences
+from reclaw_tui.text.statements import is_fragment
 
 # As for a record that was inferred: no one has vouched for it.
 _EVIDENCE = 0.55
 _LONGEST_TITLE = 160
 _INDEXED = (ACCEPTED, UNLISTED)
+_LONGEST_TOPIC, _MOST_SENTENCES = 8000, 40
+# Code, headings, table rows and the marks of a list.
+_NO_PROSE = re.compile(r"(?ms)^ *```.*?^ *```|^ *[#|][^\n]*|^ *(?:[-*+•]|\d+[.)]) ")
 
 
 def document_of(row: EntryRow) -> Document:
@@ -34,6 +42,18 @@ def document_of(row: EntryRow) -> Document:
 
 def _indexed(row: EntryRow) -> tuple[object, ...]:
     return row.status in _INDEXED, row.source, row.text, row.subject, row.aside
+
+
+def _parts(said: Statement) -> list[Statement]:
+    """Any sentence of a topic file can contradict another, but only all of it can be a repeat."""
+    if said.is_whole:
+        return [said]
+    prose = _NO_PROSE.sub("", said.text[:_LONGEST_TOPIC])
+    found = (prose[start:end] for start, end in sentences(prose))
+    texts = list(islice((text for text in found if not is_fragment(text)), _MOST_SENTENCES))
+    if len(texts) == 1:
+        return [said._replace(text=texts[0], is_whole=True)]
+    return [said._replace(is_whole=True, standing=False), *(said._replace(text=text) for text in texts)]
 
 
 class EntryTable:
@@ -98,7 +118,7 @@ class EntryTable:
                 self.texts.add(doc, document_of(row))
         was, now = ({row.id: said for row in rows if (said := row.statement())} for rows in (old, new))
         for name in (name for name in {**was, **now} if was.get(name) != now.get(name)):
-            self._statements.put(key_of(name), now.get(name))
+            self._statements.put(key_of(name), _parts(now[name]) if name in now else ())
 
     def _take_over(self, names: Sequence[str]) -> None:
         """Another store may have listed their file before, and must then read it again."""

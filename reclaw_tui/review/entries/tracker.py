@@ -75,6 +75,16 @@ class Tracker:
             self.problem = f"Changes are shown, but what was seen cannot be recorded. {error}"
             return None
 
+    def glance(self, store: DocumentStore, document: Document, is_due: Callable[[], bool]) -> Parsed:
+        """Its entries, with the ids that a look will give them. Nothing is judged or recorded."""
+        file = self._files.at(store.folder.address(document.path))
+        departed = self._files.departed(file.id) if file.id else {}
+        form = Form(store, document, NewIds(file.seed, departed))
+        numbers = dict.fromkeys((file.written if file.writer else file.seen, file.reviewed))
+        earlier = [form.parsed(self._files.texts.load(number)) for number in numbers]
+        fresh = Block("", "", min(document.modified or now(), now()), not file.stamp and is_due())
+        return form.identified(store.folder.read(document.path), earlier, fresh, departed.values())
+
     def look(
         self, store: DocumentStore, document: Document, flags: Flags, is_due: Callable[[], bool]
     ) -> Tracked:

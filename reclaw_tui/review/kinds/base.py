@@ -12,7 +12,7 @@ from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import DEFERRED, WAITING, Item
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.model.traces import Origin
-from reclaw_tui.review.flagging import Concern, guarded
+from reclaw_tui.review.judging.flagging import Concern, guarded
 from reclaw_tui.review.source import Context
 from reclaw_tui.storage.folder import Folder, Stored, version_of
 from reclaw_tui.text.phrases import quoted
@@ -21,7 +21,6 @@ from reclaw_tui.text.words import overlap, stems
 
 T = TypeVar("T")
 
-KEEPS = ("keep-newer", "keep-older", "keep-both")
 _NEAR_ENOUGH = 0.2
 _MOST_COMPARED = 200
 
@@ -40,6 +39,8 @@ class Options:
     without: frozenset[str] = frozenset()
     # From now on, suggest the same for whatever has its shape.
     mutes: bool = False
+    # For `keep-side`, the id of the side of a conflict that holds.
+    side: str = ""
 
 
 class Together(NamedTuple):

@@ -8,7 +8,7 @@ from reclaw_tui.model.detail import Alert, Block, Line, section
 from reclaw_tui.model.flags import GUARDED, UNCHECKED
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Record, Summary
-from reclaw_tui.review.flagging import Concern
+from reclaw_tui.review.judging.flagging import Concern
 from reclaw_tui.review.listing import Listing
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.echoes import without_repeated_note
@@ -100,11 +100,6 @@ def alerts(
         tone = "danger" if concern.flag in GUARDED else "warning"
         blocks.append(Alert(f"{concern.flag}: {concern.reason}", tuple(lines), tone))
     return blocks
-
-
-def kept_note(action: str, older: float, newer: float) -> str:
-    kept, lost = (newer, older) if action == "keep-newer" else (older, newer)
-    return f"It was {said(kept)}; the other was {said(lost)}."
 
 
 def relations(item: Item, among: Listing) -> list[Block]:

@@ -14,10 +14,17 @@ _MOST_LINES, _MOST_CHARACTERS = 200, 25_000
 _EFFECT = "the agent is given it without the end"
 _LINK = re.compile(r"\]\(<?(?:\./)?([^()<>#:\n]+\.md)>?(?:#[^\s)]*)?\)")
 _NAME = re.compile(r"[^\s()<>\[\]`'\"*|,]+\.md")
+_BARE_NAME = re.compile(r"(?<![^\s`(])[a-z][a-z\d_-]*\.md(?![\w/])")
+_WIKI_LINK = re.compile(r"\[\[([^][|#\n]+)")
 
 
 def links_in(line: str) -> list[str]:
     return list(map(unquote, _LINK.findall(line)))
+
+
+def names_in(text: str) -> list[str]:
+    """Without a folder, and in lower case, as Claude Code names topics. A project's own docs seldom are."""
+    return _BARE_NAME.findall(re.sub(r"\[[^][]*\]\([^()]*\)", "", text))
 
 
 def line_for(path: str, title: str, hook: str) -> str:
@@ -51,7 +58,8 @@ class Index:
     @cached_property
     def _named(self) -> set[str]:
         text = "\n".join(self.lines)
-        return {name.rpartition("/")[2] for name in (*links_in(text), *_NAME.findall(text))}
+        names = (*links_in(text), *_NAME.findall(text), *(f"{name}.md" for name in _WIKI_LINK.findall(text)))
+        return {name.rpartition("/")[2] for name in names}
 
     def names(self, path: str) -> bool:
         return path.rpartition("/")[2] in self._named

@@ -11,14 +11,14 @@ from reclaw_tui.model.entries import Content, Document, Entry, Lines, PromptUse,
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.traces import Origin
 from reclaw_tui.review.entries.documents import Reworded, Unlisted
-from reclaw_tui.sources.claude_code.index import INDEX, Index, links_in
+from reclaw_tui.sources.claude_code.index import INDEX, Index, links_in, names_in
 from reclaw_tui.sources.claude_code.projects import Project
 from reclaw_tui.sources.claude_code.topic import Topic
 from reclaw_tui.sources.markdown.found import FoundFolder, FoundStore
 from reclaw_tui.storage import files
 from reclaw_tui.text.lines import lines_in
 
-_UNINDEXED = "MEMORY.md does not name it, so the agent is never told of it"
+_UNINDEXED = "Neither MEMORY.md nor any file that it leads to names it, so the agent is never told of it"
 
 
 class MemoryFolder(FoundFolder):
@@ -36,6 +36,9 @@ class Memory(FoundStore):
         super().__init__(MemoryFolder(key, root), "claude-code", (INDEX,))
         self.project, self.is_orphaned = project or ("", False)
         self._index: tuple[str, Index | None] = ("", None)
+        # Of its files when they were last listed, and the topics that nothing led to then.
+        self._stamps: list[str] = []
+        self._unreached: tuple[object, set[str]] = None, set()
 
     @property
     def scope(self) -> str:
@@ -55,10 +58,9 @@ class Memory(FoundStore):
         return sorted(path for path, status in self.folder.walk() if path != INDEX and path.endswith(".md"))
 
     def documents(self) -> Iterator[Document | Unlisted]:
-        index = self.index
-        return (
-            self._described(one, index) if isinstance(one, Document) else one for one in super().documents()
-        )
+        index, listing = self.index, list(super().documents())
+        self._stamps = [one.stamp for one in listing if isinstance(one, Document)]
+        return (self._described(one, index) if isinstance(one, Document) else one for one in listing)
 
     def document(self, path: str) -> Document | None:
         found = super().document(path)
@@ -76,6 +78,7 @@ class Memory(FoundStore):
             ]
         else:
             facts = index and (index.line_of(path), index.names(path), index.is_cut(path))
+            facts = facts, index and self._is_reached(path, index)
             document = document._replace(loaded=not index or index.names(path), day=None, is_one_entry=True)
         stamp = checksum(ascii((facts, self.project, self.is_orphaned)).encode()) or ""
         return document._replace(stamp=document.stamp + stamp[:12])
@@ -96,26 +99,45 @@ class Memory(FoundStore):
             else None
         )
 
-    def _remarks(self) -> tuple[tuple[str, str], ...]:
-        why = f"The folder of its project, {self.project}, is gone, so no session loads it"
-        return (("orphaned", why),) * self.is_orphaned
+    def remarks(self, path: str, entry: Entry) -> Iterator[tuple[str, str]]:
+        if self.is_orphaned and entry.role.is_content:
+            yield "orphaned", f"The folder of its project, {self.project}, is gone, so no session loads it"
+        if path != INDEX and (index := self.index):
+            if why := Topic(index.line_of(path), entry.lines).contradiction():
+                yield "conflict", why
+            if not self._is_reached(path, index):
+                yield "unindexed", _UNINDEXED
+
+    def _is_reached(self, path: str, index: Index) -> bool:
+        """From the index, or from any file that is. Files are read only if the index does not name it."""
+        if index.names(path):
+            return True
+        if self._unreached[0] != (state := (index, self._stamps)):
+            unreached, texts = set(self.topics()), [index]
+            while texts and unreached:
+                for name in list(filter(texts.pop().names, unreached)):
+                    unreached.remove(name)
+                    with suppress(Unreadable):
+                        texts.append(Index(self.root / name, lines_in(self.folder.read(name))))
+            self._unreached = state, unreached
+        return path not in self._unreached[1]
+
+    def links_in(self, path: str, text: str) -> list[list[str]]:
+        """In the index, a bare name is a topic's, unless the project has such a file."""
+        bare = names_in(text) if path == INDEX else ()
+        own = ([name] for name in bare if not (self.project and os.path.lexists(f"{self.project}/{name}")))
+        return list({paths[0]: paths for paths in (*own, *super().links_in(path, text))}.values())
 
     def _topic(self, path: str, data: bytes | None, index_line: str) -> Content:
-        topic, index = Topic(index_line, lines_in(data)), self.index
+        topic = Topic(index_line, lines_in(data))
         if not any(map(str.strip, topic.file)):
             return Content(path, data, topic.file, ())
-        found = (
-            topic.remark(),
-            ("unindexed", _UNINDEXED if index and not (index_line or index.names(path)) else ""),
-        )
-        remarks = (*(remark for remark in found if remark[1]), *self._remarks())
         entry = Entry(
             topic.text,
             topic.file,
             0,
             time=topic.modified,
             claim=topic.claim,
-            remarks=remarks,
             aside="\n".join(topic.fields.values()),
         )
         return Content(path, data, topic.file, (entry._replace(timed=entry.time is not None),))
@@ -132,7 +154,7 @@ class Memory(FoundStore):
                 and os.path.lexists(self.root / path)
             ):
                 return entry._replace(role=Role.PART, about=path)
-            return entry._replace(remarks=self._remarks() * entry.role.is_content, about=path)
+            return entry._replace(about=path)
 
         return replace(content, entries=tuple(map(described, super()._with_roles(content).entries)))
 

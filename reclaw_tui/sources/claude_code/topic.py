@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from reclaw_tui.model.clock import iso, now, parse_time
 from reclaw_tui.model.entries import Lines
-from reclaw_tui.model.flags import UNCHECKED
-from reclaw_tui.model.guard import Guard
 from reclaw_tui.signals.assertions import assertion_of
 from reclaw_tui.signals.changed_facts import changed_fact
 from reclaw_tui.sources.claude_code.index import hook_of, line_for, links_in
@@ -68,12 +66,6 @@ class Topic(NamedTuple):
         fields = {INDEX_LINE: words_of((self.index_line,)) if self.index_line else ""}
         return fields | ({DESCRIPTION: found[2]} if (found := self._setting("description")) else {})
 
-    def remark(self) -> tuple[str, str]:
-        """A flag and its reason, which is blank if the index line agrees with the file."""
-        with Guard() as guard:
-            return "conflict", self.contradiction()
-        return UNCHECKED, guard.failure
-
     def contradiction(self) -> str:
         """Why its index line cannot be true of its file, if so."""
         if not (hook := hook_of(self.index_line and words_of((self.index_line,)))):
@@ -88,7 +80,7 @@ class Topic(NamedTuple):
         if (
             is_sentence
             and self.claim
-            and changed_fact(assertion_of(hook), assertion_of(self.claim), lambda _: True)
+            and changed_fact(assertion_of(hook), assertion_of(self.claim), lambda _: True, strict=True)
         ):
             return f"Its index line says {quoted(hook)}, and its file does not agree. The prompt has the line"
         return ""

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from reclaw_tui.model.changes import FileChange
-from reclaw_tui.review.flagging import Concern, Flagger
+from reclaw_tui.review.judging.flagging import Concern, Flagger
 from reclaw_tui.sources.hermes import memory_writes, skill_writes
 from reclaw_tui.sources.hermes.memory import Memory
 from reclaw_tui.sources.hermes.memory_writes import Effect

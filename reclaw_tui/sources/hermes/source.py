@@ -9,8 +9,8 @@ from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
 from reclaw_tui.model.statements import Origin, Statement
 from reclaw_tui.model.traces import Log, LogLine
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.flagging import flags_of
 from reclaw_tui.review.item_cache import Described
+from reclaw_tui.review.judging.flagging import flags_of
 from reclaw_tui.sources.hermes.memory import Memory
 from reclaw_tui.sources.hermes.pending import MEMORY, Pending, Record
 from reclaw_tui.sources.hermes.skills import Skills
@@ -24,6 +24,9 @@ from reclaw_tui.text.statements import digests_of
 if TYPE_CHECKING:
     from reclaw_tui.sources.hermes.proposals import Proposal
     from reclaw_tui.sources.hermes.sessions import Sessions
+
+# So much of an entry tells it from the others.
+_LONGEST_AIM = 400
 
 
 class Profile(NamedTuple):
@@ -89,7 +92,10 @@ class Hermes(FoundSource):
             project=profile.memory.project,
         )
         said = Statement(key, added, Origin.DRAFT, value.created, scope=profile.memory.scope, path=path)
-        return Described(item, statement=said if added else None)
+        said = said._replace(reader=self.name, store=profile.pending.name)
+        aims = (one.before for one in proposal.comparisons if is_memory and one.before != one.after)
+        rewrites = (said._replace(text=aim[:_LONGEST_AIM], origin=Origin.REWRITE) for aim in aims if aim)
+        return Described(item, [*[said] * bool(added), *rewrites])
 
     @cached_property
     def _sessions(self) -> "list[Sessions]":

@@ -126,7 +126,7 @@ class FoundSource(DocumentSource, ABC):
             self._layout = stamp
             self.open(self.find_stores())
         if not self._is_tidied:
-            self.queues.entries.drop_closed(self.name)
+            self.queues.entries.scanner.drop_closed(self.name)
             self._is_tidied = True
         yield from ()
 

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -66,10 +67,13 @@ class Instructions(FoundStore):
     def absent(self, path: str) -> Document:
         return super().absent(path)._replace(loaded=True, authored=True, kind=self.kinds[0])
 
-    def prompt_use(self, content: Content) -> PromptUse | None:
-        """A rule that names its paths is loaded only with those."""
+    def paths_of(self, content: Content) -> str:
         front = content.entries[0].lines if content.entries and content.lines[0] == "---" else ()
-        if content.data is None or any(line.startswith("paths:") for line in front):
+        found = re.search(r"(?m)^paths:.*(?:\n[ \t-].*)*", "\n".join(front[:-1]))
+        return " ".join(sorted(re.findall(r"""[^\s"',\[\]]{2,}""", found[0]))) if found else ""
+
+    def prompt_use(self, content: Content) -> PromptUse | None:
+        if content.data is None or self.paths_of(content):
             return None
         return PromptUse(self.root / content.path, len("\n".join(content.lines)), 0)
 

@@ -10,8 +10,8 @@ from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
 from reclaw_tui.model.memories import Contradiction, Memory
 from reclaw_tui.model.statements import Origin, Statement
-from reclaw_tui.review.flagging import Concern, Flagger, flags_of
 from reclaw_tui.review.item_cache import Described
+from reclaw_tui.review.judging.flagging import Concern, Flagger, flags_of
 from reclaw_tui.sources.remnic.files.contradictions import BOTH_VALID, Contradictions
 from reclaw_tui.sources.remnic.files.layout import tier_of
 from reclaw_tui.sources.remnic.files.memories import PENDING, unknown_status
@@ -89,7 +89,7 @@ class RemnicRows:
         origin = Origin.DRAFT if item.status == "pending" else Origin.RECORD
         # Remnic finds the contradictions among its own memories, and keeps them apart by namespace.
         said = Statement(key, value.body.strip(), origin, item.created, standing=item.status == "pending")
-        return Described(item, (), None if value.namespace not in ("", "default") else said)
+        return Described(item, [said] * (value.namespace in ("", "default")))
 
     def _memory(self, key: str, path: str, memory: Memory, version: str) -> Item:
         status = "archived" if tier_of(path) == "archive" else memory.status

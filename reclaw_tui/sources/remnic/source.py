@@ -79,6 +79,9 @@ class RemnicSource(Source):
         """Its flags need its file, so only an audit has them."""
         return Hit(row.item, score, row.item.title)
 
+    def _judged(self, item: Item) -> Item:
+        return item
+
     def everything(self) -> Iterator[tuple[Item, str]]:
         for row in self.listing().rows:
             yield from ((row.item, one.value.stored_text) for one in self.memories.readable([row.item.path]))

@@ -10,8 +10,9 @@ from reclaw_tui.model.records import Buffer, Draft, Record
 from reclaw_tui.model.statements import Origin
 from reclaw_tui.recall.documents import document_of
 from reclaw_tui.recall.statements import statement_of
-from reclaw_tui.review.flagging import Flagger, flags_of
 from reclaw_tui.review.item_cache import Described
+from reclaw_tui.review.judging.flagging import flags_of
+from reclaw_tui.review.judging.verdicts import Verdicts, digest_of
 from reclaw_tui.signals.claims import fingerprint_of
 from reclaw_tui.sources.totalreclaw.said import stored_as
 from reclaw_tui.storage.folder import version_of
@@ -22,8 +23,8 @@ from reclaw_tui.text.statements import digests_of
 
 
 class Rows:
-    def __init__(self, flagger: Flagger, stores: Stores) -> None:
-        self._flagger = flagger
+    def __init__(self, verdicts: Verdicts, stores: Stores) -> None:
+        self._verdicts, self._flagger = verdicts, verdicts.flagger
         self._places = stores.places
 
     def describe(self, key: str, value: Draft | Buffer, version: str) -> Described:
@@ -34,8 +35,15 @@ class Rows:
     def _draft(self, key: str, draft: Draft, version: str) -> Described:
         pending, content = draft.status == "pending", draft.content
         is_record = isinstance(content, Record)
-        concerns = self._flagger.of_draft(draft, linked=False) if pending else []
-        flags = flags_of(concerns)
+        digest = digest_of(content, draft.linked, draft.excerpt, draft.notes, draft.merged_from)
+        group_key, shape = self._verdicts.on(f"group {digest}", lambda: _likeness(draft)).split(",")
+        verdict = self._verdicts.on(digest, lambda: self._judged(draft)) if pending else ",,"
+        own, grounds, statements = verdict.split(",")
+        flags = tuple(own.split())
+        if draft.status == "accepted" and isinstance(content, Record):
+            group_key = stored_as(content)
+        elif UNCHECKED in flags or draft.merged_from or draft.status not in ("pending", "rejected"):
+            group_key = ""
         item = Item(
             key=key,
             id=draft.id,
@@ -50,32 +58,23 @@ class Rows:
             flags=flags,
             members=draft.merged_from,
             text=searchable(draft.id, content.session_id, *draft.text.split("\n")),
-            group_key="" if UNCHECKED in flags else self._group_key(draft),
+            group_key=group_key,
             worth=document_of(content).evidence + content.confidence / 10 - len(flags),
-            grounds=self._flagger.grounds(draft, concerns),
-            statements=_statements(draft) if pending else "",
-            shape=shape_of(content.details or content.summary) if isinstance(content, Record) else "",
+            grounds=grounds,
+            statements=statements,
+            shape=shape,
         )
-        said = None
-        if pending and isinstance(content, Record) and not (item.grounds or draft.merged_from):
-            said = statement_of(key, content, Origin.DRAFT, item.created)
-        subjects = self._flagger.subjects(draft) if pending and UNCHECKED not in flags else ()
-        return Described(item, subjects, said)
+        if not (pending and isinstance(content, Record)):
+            return Described(item)
+        said = statement_of(key, content, Origin.DRAFT, item.created, digest)
+        # Junk, and a merge of several statements, are compared by their titles alone.
+        return Described(item, [said._replace(text="") if grounds or draft.merged_from else said])
 
-    def _group_key(self, draft: Draft) -> str:
-        content = draft.content
-        if draft.status == "accepted" and isinstance(content, Record):
-            return stored_as(content)
-        if draft.merged_from or draft.status not in ("pending", "rejected"):
-            return ""
-        prefix = ""
-        if not isinstance(content, Record):
-            linked = (record.details for record in draft.linked)
-            details = "\n".join((content.outcome, *content.decisions, *content.blockers, *linked))
-            prefix, content = "session ", Record("", content.goal, details, commands=content.commands)
-        with Guard():
-            return version_of((prefix + fingerprint_of(content)).encode())
-        return ""
+    def _judged(self, draft: Draft) -> str:
+        concerns = self._flagger.of_itself(draft)
+        return ",".join(
+            (" ".join(flags_of(concerns)), self._flagger.grounds(draft, concerns), _statements(draft))
+        )
 
     def _buffer(self, key: str, buffer: Buffer, version: str) -> Item:
         text = "\n".join((buffer.goal, *buffer.texts, *buffer.commands))
@@ -97,6 +96,19 @@ class Rows:
             text=searchable(buffer.session_key, text),
             statements=_statements(draft),
         )
+
+
+def _likeness(draft: Draft) -> str:
+    """What it has in common with its copies, and with the other lines of its log."""
+    content, prefix, group_key = draft.content, "", ""
+    shape = shape_of(content.details or content.summary) if isinstance(content, Record) else ""
+    if not isinstance(content, Record):
+        linked = (record.details for record in draft.linked)
+        details = "\n".join((content.outcome, *content.decisions, *content.blockers, *linked))
+        prefix, content = "session ", Record("", content.goal, details, commands=content.commands)
+    with Guard():
+        group_key = version_of((prefix + fingerprint_of(content)).encode())
+    return f"{group_key},{shape}"
 
 
 def _statements(draft: Draft) -> str:

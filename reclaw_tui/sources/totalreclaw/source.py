@@ -8,14 +8,14 @@ from typing import ClassVar
 
 from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.items import Item, Progress
-from reclaw_tui.model.records import Buffer, Draft
+from reclaw_tui.model.records import Buffer, Draft, Record
 from reclaw_tui.recall.answers import excerpt_of
 from reclaw_tui.recall.rivals import pair_key
 from reclaw_tui.review.item_cache import Described
+from reclaw_tui.review.judging.flagging import in_order, without_weaker
 from reclaw_tui.review.records import RECORDS, archived_status, record_item
 from reclaw_tui.review.source import Findings, Hit, Search, Source, Trust
 from reclaw_tui.sources.totalreclaw import reach
-from reclaw_tui.sources.totalreclaw.audit import Audit
 from reclaw_tui.sources.totalreclaw.conflicts import Conflicts
 from reclaw_tui.sources.totalreclaw.items import Rows
 from reclaw_tui.sources.totalreclaw.pairs import settled_item
@@ -46,12 +46,8 @@ class TotalReClawSource(Source):
     def conflicts(self) -> Conflicts:
         return Conflicts(self.stores, self.queues)
 
-    @cached_property
-    def _audit(self) -> Audit:
-        return Audit(self.queues, self.conflicts, self.get)
-
     def describe(self, key: str, path: str, value: Draft | Buffer, version: str) -> Described:
-        return Rows(self.queues.flagger, self.stores).describe(key, value, version)
+        return Rows(self.queues.verdicts, self.stores).describe(key, value, version)
 
     def put_in_place(self) -> list[str]:
         known = self.stores, self.queues.item_cache
@@ -75,14 +71,33 @@ class TotalReClawSource(Source):
         pair = self.conflicts.pair(pair_key(first.id, second.id))
         return pair.item() if pair else None
 
-    def audit(self) -> Iterator[Progress]:
-        return self._audit.refresh()
-
     def with_flags(self, item: Item) -> Item:
-        return self._audit.with_flags(item)
+        if item.status != "accepted":
+            return item
+        queues, flags = self.queues, set(self.queues.verdicts.on_stored(item.kind, item.id))
+        if item.kind == "record":
+            # A conflict between records may have been settled.
+            flags |= queues.statements.flags_of([item.key]).get(item.key, set()) - {"conflict"}
+            flags.update(["conflict"] * self.conflicts.is_paired(item.id))
+            flags.update(["stale"] * queues.flagger.is_stale(item.category, item.created))
+        return item._replace(flags=in_order(without_weaker(flags - queues.flagger.rules.off)))
 
     def flagged(self, wanted: frozenset[str] | None) -> Iterator[Item]:
-        return self._audit.findings(wanted)
+        seen = set()
+        for item in self._suspects(wanted):
+            if item.key not in seen and (item := self.with_flags(item)).flags:
+                seen.add(item.key)
+                yield item
+
+    def _suspects(self, wanted: frozenset[str] | None) -> Iterator[Item]:
+        """The gravest kinds first."""
+        queues, index = self.queues, self.queues.index
+        yield from map(record_item, filter(None, map(index.stored, queues.verdicts.flagged_docs(wanted))))
+        paired = (f"record:{name}" for pair in sorted(index.links.pairs()) for name in pair)
+        yield from filter(None, map(self.get, (*paired, *queues.statements.flagged("record:"))))
+        if wanted is None or "stale" in wanted:
+            old = index.latest(before=queues.flagger.stale_before())
+            yield from (record_item(value) for value in old if isinstance(value, Record))
 
     def added_keys(self) -> list[tuple[str, str]] | None:
         added = [(key.partition(":")[2], key) for key in self.queues.checks.inserted]

@@ -150,8 +150,7 @@ class Places:
     @property
     def cache(self) -> Path:
         stores = (place.path for place in self.stores.values())
-        homes = (place.path for place in self.agents.values())
-        return platformdirs.user_cache_path(APP) / key_of(*stores, *sorted(self.workspaces), *homes)
+        return platformdirs.user_cache_path(APP) / key_of(*stores, *sorted(self.workspaces))
 
     @property
     def without_agents(self) -> "Places":

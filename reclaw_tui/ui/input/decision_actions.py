@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 
 from reclaw_tui.model.clock import local, now, parse_until
 from reclaw_tui.model.detail import Alert, Block, Line, section
-from reclaw_tui.model.errors import NeedsForce, Refused, UsageError
+from reclaw_tui.model.errors import NeedsForce, Refused, UnknownOrder, UsageError
 from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Item, Progress
@@ -98,6 +98,23 @@ def flag_confirmation(
             *section("It contradicts", *(Line(rival, "-") for rival in error.rivals)),
         ],
         **answers,
+    )
+
+
+def _which_side(
+    error: UnknownOrder, options: Options, then: Callable[[Options], Awaitable[None]]
+) -> Confirmation:
+    sides = list(zip(("left", "right"), error.sides.items(), strict=True))
+    return Confirmation(
+        "Which one holds?",
+        [
+            *section("", str(error)),
+            *(block for name, side in sides for block in section(name.title(), side[1])),
+        ],
+        **{
+            name[0]: (f"keep the {name}", partial(then, replace(options, side=side[0])))
+            for name, side in sides
+        },
     )
 
 
@@ -314,6 +331,10 @@ class DecisionActions:
                         insist,
                         self._state.backend.kinds[items[0].kind].redacts,
                     )
+                )
+            elif len(items) == 1 and isinstance(error, UnknownOrder):
+                await self._stage.open_dialog(
+                    _which_side(error, options, partial(self._run, "keep-side", items))
                 )
             else:
                 await self._conclude(outcome, partial(the_rest, {failed.id for failed in outcome.failed}))

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, MEMORY, WAITING, Item
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.shapes import is_log
+from reclaw_tui.review.judging.shapes import is_log
 from reclaw_tui.ui.input.actions import ACTIONS, IN_MEMORY, OVERVIEW, Action
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.chrome import key_hints

@@ -9,11 +9,9 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from reclaw_tui.model.clock import now
 from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Branch, Item
 from reclaw_tui.review.query import CATEGORY_LABELS
-from reclaw_tui.text.phrases import brief_span
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui.render.styled import in_tones, padded
 from reclaw_tui.ui.state.pane import GONE
@@ -103,9 +101,7 @@ def row_text(item: Item, columns: Columns, note: str = "", *, selected: bool, ma
             marked,
         )
     note = f"x{item.copies + 1:,}" if item.copies else note
-    return _row(
-        item, brief_span(now() - item.created) if item.created else "", columns, note, selected, marked
-    )
+    return _row(item, item.age, columns, note, selected, marked)
 
 
 def _badges(item: Item, is_wide: bool) -> list[tuple[str, str]]:

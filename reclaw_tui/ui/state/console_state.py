@@ -7,7 +7,7 @@ from reclaw_tui.model.detail import Alert, Block, Heading
 from reclaw_tui.model.errors import ReclawError, UsageError
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING, WAITING_PANES, Item, Progress
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.flagging import STILL_ON_DISK
+from reclaw_tui.review.judging.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.review.query import ORDERS, parse_query

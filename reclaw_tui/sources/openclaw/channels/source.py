@@ -54,9 +54,7 @@ class Channels(Source):
     @cached_property
     def index(self) -> MessageIndex:
         cache, patterns = self.queues.cache, self.queues.flagger.rules.secret
-        path = cache.path.with_name("channels.sqlite") if cache.path else None
-        signature = f"{cache.get('signature')} {[pattern.pattern for pattern in patterns]!a}"
-        return MessageIndex(path, signature)
+        return MessageIndex(cache.path and cache.folder, ascii([pattern.pattern for pattern in patterns]))
 
     @cached_property
     def _transcripts(self) -> "Transcripts":
@@ -167,4 +165,4 @@ class Channels(Source):
 
     def close(self) -> None:
         if "index" in vars(self):
-            self.index.close()
+            vars(self).pop("index").cache.close()

@@ -57,7 +57,7 @@ def _compact(attributes: Mapping[str, str]) -> str:
 class Memories(AsideFolder[Memory]):
     name = "remnic"
     dependents = ("contradictions",)
-    ids_repeat = True
+    holds_memory = ids_repeat = True
     largest = limits.LARGEST_MEMORY
 
     def __init__(self, root: Path, *, sets_aside: bool = False) -> None:

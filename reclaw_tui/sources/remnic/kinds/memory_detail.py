@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from reclaw_tui.model.detail import Alert, Block, Heading, section
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.memories import Memory
-from reclaw_tui.review.flagging import Concern
+from reclaw_tui.review.judging.flagging import Concern
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import is_undecided
 from reclaw_tui.sources.remnic.files.memories import APPROVED, DOUBTED

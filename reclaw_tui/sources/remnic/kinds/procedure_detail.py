@@ -10,7 +10,7 @@ from reclaw_tui.capture.procedures.steps import is_observation, steps_taken
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.memories import Memory, Step, Trajectory
-from reclaw_tui.review.flagging import Flagger, guarded
+from reclaw_tui.review.judging.flagging import Flagger, guarded
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import is_undecided
 from reclaw_tui.sources.remnic.kinds.memory_detail import effects, facts_of, origin, warnings

@@ -1,7 +1,7 @@
 """What is wrong with a procedure that is about to be followed."""
 
 from reclaw_tui.capture.procedures.judge import judge
-from reclaw_tui.review.flagging import Concern, Flagger
+from reclaw_tui.review.judging.flagging import Concern, Flagger
 
 
 def procedure_concerns(flagger: Flagger, body: str) -> list[Concern]:

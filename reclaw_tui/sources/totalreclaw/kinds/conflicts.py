@@ -6,20 +6,17 @@ from functools import partial
 
 from reclaw_tui.model.changes import Change, Decision
 from reclaw_tui.model.clock import iso, now
-from reclaw_tui.model.detail import Alert, Block, Heading, Line, Section, SideBySide, section
+from reclaw_tui.model.detail import Alert, Block, Heading, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
-from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Record, record_of
 from reclaw_tui.recall.rivals import BOTH_VALID
 from reclaw_tui.review.kinds import blocks
-from reclaw_tui.review.kinds.base import KEEPS, Options, changed_on_disk, is_undecided
-from reclaw_tui.review.kinds.blocks import kept_note
+from reclaw_tui.review.kinds.base import Options, changed_on_disk, is_undecided
+from reclaw_tui.review.kinds.conflict import ConflictKind, Side, only
 from reclaw_tui.review.records import record_fields, record_item
 from reclaw_tui.review.source import Context
-from reclaw_tui.signals.claims import claim_of
-from reclaw_tui.signals.relation import Relation, compare
 from reclaw_tui.sources.totalreclaw.kinds.base import TotalReClawKind
 from reclaw_tui.sources.totalreclaw.kinds.drafts import DraftKind
 from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record
@@ -27,23 +24,7 @@ from reclaw_tui.sources.totalreclaw.pairs import Pair
 from reclaw_tui.sources.totalreclaw.synced_lines import SyncedLines
 from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.storage.totalreclaw import marks
-from reclaw_tui.text.diff import differing_spans
-from reclaw_tui.text.phrases import quoted, relative
-
-
-def _side(name: str, record: Record, other: Record, said: float) -> Section:
-    def compared(text: str, theirs: str) -> Line:
-        return Line(text, marks=tuple(differing_spans(text, theirs)[0]))
-
-    lines = [
-        *([compared(record.summary, other.summary)] if record.summary != other.summary else []),
-        compared(blocks.readable(record), blocks.readable(other)),
-        *blocks.command_lines(record.commands),
-        *(blocks.muted(path) for path in record.files),
-        blocks.muted(f"{blocks.said(said)}, {record.trust}, confidence {record.confidence:.2g}"),
-        blocks.muted(record.id),
-    ]
-    return Section(f"{name}, {relative(now() - said)}" if said else name, tuple(lines))
+from reclaw_tui.text.phrases import quoted
 
 
 def _standing(pair: Pair) -> list[Block]:
@@ -56,9 +37,7 @@ def _standing(pair: Pair) -> list[Block]:
     return []
 
 
-class PairKind(TotalReClawKind):
-    noun = "a conflict"
-
+class PairKind(ConflictKind, TotalReClawKind):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._drafts = DraftKind(context)
@@ -74,74 +53,60 @@ class PairKind(TotalReClawKind):
         first, second = (table.get(name) or table.archived(name) for name in item.members)
         return Pair.of(first, second, self.conflicts.said) if first and second else None
 
-    def facts(self, item: Item) -> dict[str, object]:
-        pair = self._as_it_was(item)
-        return {
-            "older": asdict(pair.older) if pair else None,
-            "newer": asdict(pair.newer) if pair else None,
-            "older_said_at": iso(pair.older_said) if pair and pair.older_said else None,
-            "newer_said_at": iso(pair.newer_said) if pair and pair.newer_said else None,
-            "merge_drafts": [draft.id for draft in self.conflicts.merge_drafts(item.key)],
-        }
+    def sides(self, item: Item) -> list[Side]:
+        if (pair := self._as_it_was(item)) is None:
+            return []
 
-    def plain_text(self, item: Item) -> str:
-        pair = self._as_it_was(item)
-        return f"{pair.older.text}\n\n{pair.newer.text}" if pair else item.title
+        def side(record: Record, said: float) -> Side:
+            title = (record.summary,) * (pair.older.summary != pair.newer.summary)
+            facts = f"{blocks.said(said)}, {record.trust}, confidence {record.confidence:.2g}"
+            more = [*blocks.command_lines(record.commands), *map(blocks.muted, (*record.files, facts))]
+            standing = (
+                "" if is_undecided(item) else "kept" if self.stores.records.get(record.id) else "archived"
+            )
+            return Side(record.id, (*title, blocks.readable(record)), said, more, asdict(record), standing)
+
+        return [side(pair.older, pair.older_said), side(pair.newer, pair.newer_said)]
+
+    def merge_drafts(self, item: Item) -> list[Item]:
+        return self.conflicts.merge_drafts(item.key)
 
     def detail(self, item: Item, options: Options) -> list[Block]:
         pair = self._pair(item) if is_undecided(item) else self._as_it_was(item)
         if pair is None:
             return [Heading(item.title, item.members), Alert("One of its records is no longer stored.")]
-        why = "paired by hand or by the plugin"
-        with Guard() as guard:
-            verdict = compare(claim_of(pair.older), claim_of(pair.newer))
-            why = why if verdict.relation is Relation.INDEPENDENT else verdict.reason
-        names = {"Older": pair.older, "Newer": pair.newer}
+        links = self.queues.statements.links_of(f"record:{pair.older.id}")
+        reasons = (link.reason for link in links if link.key == f"record:{pair.newer.id}" and link.reason)
+        why = next(reasons, "paired by hand or by the plugin" * is_undecided(item))
+        heading = Heading(pair.title, (pair.newer.category, why, item.id))
+        shown = [self.side_by_side(item, self.sides(item))]
         if not is_undecided(item):
-            names = {
-                f"{name} ({'kept' if self.stores.records.get(record.id) else 'archived'})": record
-                for name, record in names.items()
-            }
-        left, right = names
-        sides = SideBySide(
-            _side(left, pair.older, pair.newer, pair.older_said),
-            _side(right, pair.newer, pair.older, pair.newer_said),
-        )
-        shown: list[Block] = [
-            Heading(pair.title, (pair.newer.category, guard.failure or why, item.id)),
-            sides,
-        ]
-        if not is_undecided(item):
-            return shown
-        for draft in self.conflicts.merge_drafts(item.key):
-            record = record_of(self._drafts.stored(draft).value)
+            return [heading, *shown]
+        for draft in self.merge_drafts(item):
+            record = self._pending_record(draft)
             shown += section(
-                f"Pending merge, {draft.id}", blocks.readable(record), *blocks.command_lines(record.commands)
+                f"Pending merge, {draft.id}", record.details, *blocks.command_lines(record.commands)
             )
         effect = section("", blocks.muted("If one is kept, the agent is given only that."))
-        return [shown[0], *_standing(pair), *shown[1:], *effect]
+        return [heading, *_standing(pair), *shown, *effect]
 
-    def decide(self, action: str, item: Item, options: Options) -> Decision:
-        if action not in KEEPS:
-            raise Refused(
-                f"{item.id} is a conflict: resolve it with keep-newer, keep-older, keep-both or merge."
-            )
+    def settling(self, action: str, item: Item, kept: int | None, options: Options) -> Decision:
         pair, table, at = self._pair(item), self.stores.records, iso(now())
         changes: list[Change] = []
         note = ""
-        if action == "keep-both":
+        if kept is None:
             changes += table.update(pair.older, marks.unmarked(pair.older, pair.newer))
             changes += table.update(pair.newer, marks.unmarked(pair.newer, pair.older))
         else:
-            winner, loser = (pair.newer, pair.older) if action == "keep-newer" else (pair.older, pair.newer)
+            winner, loser = (pair.newer, pair.older) if kept else (pair.older, pair.newer)
             changes += table.update(winner, marks.as_winner(winner, loser, at))
             changes += table.archival(loser, "lost a conflict", winner.id)
-            note = kept_note(action, pair.older_said, pair.newer_said)
-        outcome = BOTH_VALID if action == "keep-both" else "resolved"
+            note = self.kept_note(item, kept)
+        outcome = BOTH_VALID if kept is None else "resolved"
         changes += self.stores.review_state.settle(
             pair.key, SettledPair(pair.key, outcome, at, pair.title, pair.contents)
         )
-        drafts, retired = self._drafts.supersession(self.conflicts.merge_drafts(item.key))
+        drafts, retired = self._drafts.supersession(self.merge_drafts(item))
         subjects = (item.key, *drafts, *self.stored_keys(changes))
         decision = Decision(action, pair.title, subjects, (*changes, *retired), note)
         return SyncedLines(self.stores, self.history).leaving(decision)
@@ -153,22 +118,12 @@ class PairKind(TotalReClawKind):
             *table.update(pair.newer, marks.as_deferred(pair.newer, pair.older)),
         ]
 
-    def cannot(self, action: str) -> Refused:
-        if action == "edit":
-            return Refused("To rewrite the two sides of a conflict as one, merge them.")
-        return super().cannot(action)
-
-    def partners(self, item: Item) -> list[Item]:
-        return [item]
-
     def _sides(self, items: Sequence[Item]) -> list[Item]:
-        if len(items) > 1:
-            raise Refused("Conflicts are merged one at a time.")
-        pair = self._pair(items[0])
+        pair = self._pair(only(items))
         return [record_item(pair.older), record_item(pair.newer)]
 
     def _pending(self, item: Item) -> Item | None:
-        return next(iter(self.conflicts.merge_drafts(item.key)), None)
+        return next(iter(self.merge_drafts(item)), None)
 
     def _pending_record(self, draft: Item) -> Record:
         record = record_of(self._drafts.stored(draft).value)

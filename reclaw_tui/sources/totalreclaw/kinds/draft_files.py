@@ -14,7 +14,8 @@ from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Buffer, Draft, Record, Summary, record_of
 from reclaw_tui.model.traces import Origin
 from reclaw_tui.recall.agent_block import item_line
-from reclaw_tui.review.flagging import STILL_ON_DISK, Concern, flags_of
+from reclaw_tui.review.judging.flagging import STILL_ON_DISK, Concern, flags_of
+from reclaw_tui.review.judging.subjects import filed_under, sought_by
 from reclaw_tui.review.kinds.base import Options, Ties, insist, is_undecided
 from reclaw_tui.signals.substance import is_too_long
 from reclaw_tui.signals.tidy import redact_draft, tidy_draft, without_role
@@ -117,10 +118,10 @@ class DraftFileKind(TotalReClawKind):
         is_plain = not (draft.merged_from or draft.origin or options.replace or "secret" in item.flags)
         if not (is_plain and isinstance(draft.content, Record)):
             return None
-        relatives, stored = self.queues.index.relatives, record_of(self._as_stored(draft))
+        stored = record_of(self._as_stored(draft))
         linked = [link.key for link in self.queues.statements.links_of(item.key)]
-        needs = [*relatives.sought_keys(draft.content), *linked, item.group_key]
-        return Ties(needs, [*relatives.filed_keys(stored), item.key, item.group_key])
+        needs = [*sought_by(draft.content), *linked, item.group_key]
+        return Ties(needs, [*filed_under(stored), item.key, item.group_key])
 
     def _as_stored(self, draft: Draft) -> Draft:
         return dated_late(without_role(draft), zone_of(self.stores.places))

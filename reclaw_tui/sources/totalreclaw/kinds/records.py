@@ -14,7 +14,7 @@ from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.model.traces import Origin
 from reclaw_tui.recall.rivals import rivals
-from reclaw_tui.review.flagging import STILL_ON_DISK
+from reclaw_tui.review.judging.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.review.records import record_fields, record_item, summary_fields
@@ -39,7 +39,7 @@ def partners_of_record(kind: Kind, item: Item, record: Record, drafts: Sequence[
     """The item, and the record or draft that is most alike; failing that, a record on its subject."""
     index = kind.queues.index
     try:
-        return kind.nearest(item, [*map(record_item, index.relatives.near(record)), *drafts])
+        return kind.nearest(item, [*map(record_item, kind.queues.flagger.subjects.near(record)), *drafts])
     except Refused:
         if akin := [other for other in index.akin(record) if other.id not in item.members]:
             return [item, record_item(akin[0])]
@@ -174,7 +174,7 @@ class RecordKind(StoredKind):
         live = item.status == "accepted"
         successor = self.queues.index.links.successor_of(record) if live else None
         concerns = (
-            self.queues.flagger.of_stored(record, rivals(self.stores, self.queues.index.links, record.id))
+            self.queues.flagger.of_stored(record, rivals(self.stores, self.queues.index, record))
             if live
             else []
         )

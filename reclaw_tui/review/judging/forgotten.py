@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from reclaw_tui.journal.history import History
 from reclaw_tui.model.clock import local, parse_time
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.flagging import in_order
+from reclaw_tui.review.judging.flagging import in_order
 from reclaw_tui.signals.rules import Rules
 
 FLAG = "forgotten-before"

@@ -1,17 +1,18 @@
-"""Comparing each new statement with the few that share its rarest words."""
+"""The one pass that compares: records and drafts by their titles, and then all by their rarest words."""
 
 import json
 import math
 from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.statements import PROJECT, Origin, Statement, are_apart
 from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.statements import COLUMNS, COMPARED, COUNTED, NEW, Statements
-from reclaw_tui.review.shapes import LOG_LINES
+from reclaw_tui.review.judging.shapes import LOG_LINES
+from reclaw_tui.review.judging.subjects import Subjects
 from reclaw_tui.signals.assertions import assertion_of
 from reclaw_tui.signals.deadlines import deadline_of
 from reclaw_tui.signals.likeness import nearness, relation
@@ -19,6 +20,8 @@ from reclaw_tui.text.shapes import shape_of
 
 _WHAT = "Comparing"
 _AT_ONCE = 200
+# So many drafts are compared again with a decision. The next refresh does the rest.
+_DRAFTS_AFFECTED = 50
 _AMONG = "doc IN (SELECT value FROM json_each(?))"
 # These bound the work for one statement, so that the whole is linear.
 _RAREST = 8
@@ -60,20 +63,38 @@ class _Terms:
 
 
 class Comparing:
-    def __init__(self, cache: Cache, statements: Statements) -> None:
-        self._cache, self._statements = cache, statements
+    def __init__(self, cache: Cache, statements: Statements, subjects: Subjects) -> None:
+        self._cache, self._statements, self._subjects = cache, statements, subjects
+
+    def titles(self, most: int = -1) -> Iterator[Progress]:
+        """Records come first, since each may call for drafts to be compared again."""
+        for origin in (Origin.RECORD, Origin.DRAFT):
+            # A record meets the latest few that were filed before it, so a whole store goes oldest first.
+            yield from self._in_batches(f"title_due AND origin = '{origin}'", self._by_title, most, most >= 0)
+
+    def _by_title(self, batch: dict[int, Statement]) -> None:
+        self._cache.run(f"UPDATE statements SET title_due = 0 WHERE {_AMONG}", [json.dumps(list(batch))])
+        for doc, one in batch.items():
+            with self._statements.guarding(one.key):
+                self._subjects.link(doc, one)
 
     def steps(self, most: int = -1) -> Iterator[Progress]:
-        """The newest first. All words are counted before any is weighed."""
+        """All words are counted before any is weighed."""
+        yield from self.titles(most if most < 0 else most + _DRAFTS_AFFECTED)
         for step, work in ((NEW, self._count), (COUNTED, self._compare)):
-            waiting = f"FROM statements WHERE step < {COMPARED} AND step = {step}"
-            ((total,),) = self._cache.run(f"SELECT count(*) FROM (SELECT 1 {waiting} LIMIT ?)", [most])
-            for done in range(0, total, _AT_ONCE):
-                with self._cache.writing():
-                    sql = f"SELECT doc, {COLUMNS} {waiting} ORDER BY doc DESC LIMIT ?"
-                    rows = self._cache.run(sql, [min(total - done, _AT_ONCE)])
-                    work({row[0]: Statement(*row[1:]) for row in rows})
-                yield Progress(_WHAT, done, total)
+            yield from self._in_batches(f"step < {COMPARED} AND step = {step}", work, most, newest_first=True)
+
+    def _in_batches(
+        self, due: str, work: Callable[[dict[int, Statement]], None], most: int, newest_first: bool
+    ) -> Iterator[Progress]:
+        waiting = f"FROM statements WHERE {due}"
+        ((total,),) = self._cache.run(f"SELECT count(*) FROM (SELECT 1 {waiting} LIMIT ?)", [most])
+        for done in range(0, total, _AT_ONCE):
+            with self._cache.writing():
+                sql = f"SELECT doc, {COLUMNS} {waiting} ORDER BY doc {'DESC' * newest_first} LIMIT ?"
+                rows = self._cache.run(sql, [min(total - done, _AT_ONCE)])
+                work({row[0]: Statement(*row[1:]) for row in rows})
+            yield Progress(_WHAT, done, total)
 
     def _count(self, batch: dict[int, Statement]) -> None:
         counts: Counter[str] = Counter()
@@ -84,7 +105,7 @@ class Comparing:
                 terms = assertion_of(one.text).terms
                 # One line in each of many projects is no log.
                 shape = shape_of(one.text) + one.scope * one.scope.startswith(PROJECT)
-                deadline = deadline_of(one.text, one.created)
+                deadline = deadline_of(one.text, one.created) if one.is_whole else None
             counts.update(terms)
             rows.append((" ".join(terms), shape, deadline, doc))
             if deadline:
@@ -123,10 +144,10 @@ class Comparing:
 
     def _is_log(self, shape: str) -> bool:
         """Its first lines were compared before anyone could tell."""
-        sql = "SELECT key FROM statements WHERE shape = ? ORDER BY doc LIMIT ?"
+        sql = "SELECT key FROM statements WHERE shape = ? AND shape GLOB '#*' ORDER BY doc LIMIT ?"
         first = [key for (key,) in self._cache.run(sql, [shape, LOG_LINES])] if shape[:1] == "#" else []
         if len(first) == LOG_LINES:
-            self._statements.unlink(first)
+            self._statements.unlink(first, by_title=False)
         return len(first) == LOG_LINES
 
     def _link(self, one: Statement, words: list[str], terms: _Terms) -> None:
@@ -147,10 +168,10 @@ class Comparing:
         nearest = "(SELECT value FROM json_each(?))"
         sql = f"SELECT {COLUMNS} FROM {nearest} CROSS JOIN statements ON doc = value LIMIT ?"
         rows = map(Statement._make, self._cache.run(sql, [json.dumps([doc for _, doc in near]), _CANDIDATES]))
-        others = [other for other in rows if not are_apart(one.scope, other.scope)]
+        others = [other for other in rows if not are_apart(one, other)]
         own, theirs = assertion_of(one.text), [assertion_of(other.text) for other in others]
         terms.load({term for assertion in theirs for term in assertion.terms} | own.terms)
         scores = [nearness(own.terms, assertion.terms, terms.weight) for assertion in theirs]
         for other, score in zip(others, scores, strict=True):
             if found := relation(one, other, score, max(scores), terms):
-                self._statements.link(one.key, other.key, *found)
+                self._statements.link(one, other, *found)
