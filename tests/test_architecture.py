@@ -12,6 +12,7 @@ import textual
 
 import reclaw_tui.sources
 from reclaw_tui.review import registry
+from reclaw_tui.storage.discovery.systems import SYSTEMS, System
 from tests.support.workspace import Workspace
 
 PACKAGE = Path(reclaw_tui.__file__).parent
@@ -59,7 +60,7 @@ def test_the_docs_recipe_gives_a_whole_source(home, reclaw, tmp_path, monkeypatc
     module, line = re.findall(r"```(?:python|text)\n(.*?)```", page, re.DOTALL)[:2]
     (tmp_path / "notebook.py").write_text(module)
     monkeypatch.setattr("reclaw_tui.sources.__path__", [*reclaw_tui.sources.__path__, str(tmp_path)])
-    monkeypatch.setattr(registry, "SOURCES", [*registry.SOURCES, line.strip().strip('",')])
+    monkeypatch.setattr(registry, "SYSTEMS", [*SYSTEMS, *eval(line, {"System": System})])
     ws = Workspace(home / ".notebook", reclaw)
     ws.write(text := f"- Otters float.\n- The key is {TOKEN}\n")
     otters, key = (row["id"] for row in ws("list", "--filter", "source:notebook", "--json").json)

@@ -14,7 +14,7 @@ import reclaw_tui
 from reclaw_tui.agent.tools import TOOLS
 from reclaw_tui.cli.main import cli
 from reclaw_tui.model.flags import FLAGS
-from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.storage.settings import SETTINGS
 from reclaw_tui.ui.input.actions import ACTIONS
 from tests.support.host import DATA, write_settings

@@ -18,7 +18,7 @@ from reclaw_tui.agent.tools import TOOLS
 from reclaw_tui.model import limits
 from reclaw_tui.model.agents import Caller
 from reclaw_tui.model.errors import ReclawError
-from reclaw_tui.storage.streams import bounded_lines
+from reclaw_tui.storage.disk.streams import bounded_lines
 from reclaw_tui.text.safe import one_line
 
 Context = ServerRequestContext[Any]

@@ -6,7 +6,7 @@ import secrets
 from pathlib import Path
 
 from reclaw_tui.model.errors import ReclawError, Unreadable
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
 from reclaw_tui.storage.settings import settings_path
 from reclaw_tui.text.decoding import decode
 

@@ -9,16 +9,16 @@ from typing import Any
 from reclaw_tui.model.agents import Caller, SessionMemory
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.model.events import Event
 from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.model.items import Item
+from reclaw_tui.model.logs.events import Event
 from reclaw_tui.model.moments import parse_moment
 from reclaw_tui.recall.answers import excerpt_of
 from reclaw_tui.recall.scoring import Match
 from reclaw_tui.review.arrivals import arrival_key
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.review.judging.flagging import flags_of
-from reclaw_tui.review.lookup import find
 from reclaw_tui.review.records import RECORDS, record_item
 from reclaw_tui.review.registry import procedures_for
 from reclaw_tui.review.source import Found, Hit, Search, Source, Trust

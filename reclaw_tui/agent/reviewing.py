@@ -10,9 +10,9 @@ from reclaw_tui.model.agents import Caller
 from reclaw_tui.model.errors import ReadOnly, Refused, UsageError
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.statements import CONFLICT, SIMILAR
-from reclaw_tui.review import evidence
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.later_notes import later_notes
+from reclaw_tui.review.judging import evidence
+from reclaw_tui.review.judging.later_notes import later_notes
 from reclaw_tui.review.source import Hit, Trust
 from reclaw_tui.sources.session.proposal_kind import digest_of_all
 from reclaw_tui.text.safe import shorten

@@ -13,7 +13,7 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.recall_log import TOOL
 from reclaw_tui.storage.settings import load_settings
-from reclaw_tui.text.markers import END, START, without_markers
+from reclaw_tui.text.chat.markers import END, START, without_markers
 from reclaw_tui.text.safe import one_line, shorten, visible, well_formed
 from reclaw_tui.workflows.opening import start
 from reclaw_tui.workflows.recalling.recording import record

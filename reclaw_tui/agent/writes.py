@@ -17,7 +17,7 @@ from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import record_of
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.decisions import Plan
+from reclaw_tui.review.deciding.decisions import Plan
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.source import Trust
 from reclaw_tui.sources.session.memories import new_memory_id

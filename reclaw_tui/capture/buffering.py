@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reclaw_tui.capture import shell
+from reclaw_tui.model.logs.transcripts import Message
 from reclaw_tui.model.records import Buffer
-from reclaw_tui.model.transcripts import Message
 from reclaw_tui.storage.totalreclaw.buffers import MOST_COMMANDS, MOST_FILES, MOST_TEXTS, MOST_TOOLS
 from reclaw_tui.text.safe import shorten, well_formed
-from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.text.union import distinct
 
 _SCANNED, _KEPT = 100_000, 6000

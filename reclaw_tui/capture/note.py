@@ -10,11 +10,11 @@ from reclaw_tui.capture.shell import BULLET, blocks, fence_language, fenced_comm
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.records import CATEGORIES, Draft, Record
-from reclaw_tui.storage.json_files import share_of
+from reclaw_tui.storage.disk.json_files import share_of
 from reclaw_tui.storage.totalreclaw.drafts import new_draft_id
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten, well_formed
-from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.text.union import distinct
 
 _TOLD = {"symptom": "Failure symptom", "cause": "Root cause", "fix": "Fix"}

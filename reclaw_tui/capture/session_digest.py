@@ -10,11 +10,11 @@ from reclaw_tui.capture.dating import SAID, dated, stamp_at
 from reclaw_tui.capture.quotations import outside_quotations, own_words, split_around_quotations
 from reclaw_tui.model import limits
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.model.conversations import AGENT, AUTOMATION, PERSON, TOOL, Turn
+from reclaw_tui.model.logs.conversations import AGENT, AUTOMATION, PERSON, TOOL, Turn
+from reclaw_tui.text.chat.wrappers import is_automated, unwrap
 from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.safe import opening, shorten, well_formed
-from reclaw_tui.text.secrets import redact
-from reclaw_tui.text.wrappers import is_automated, unwrap
+from reclaw_tui.text.secrets.finding import redact
 
 _READ_OF_A_TURN = 6000
 _MOST_LISTED = 24

@@ -9,10 +9,10 @@ from functools import lru_cache
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.guard import Guard
-from reclaw_tui.model.traces import LogLine
+from reclaw_tui.model.logs.traces import LogLine
 from reclaw_tui.signals.rules import Patterns, Rules
 from reclaw_tui.storage.erasing.eraser import Eraser, Known, secrets_in
-from reclaw_tui.text.secrets import UNREDACTABLE, redact
+from reclaw_tui.text.secrets.finding import UNREDACTABLE, redact
 
 
 @lru_cache(maxsize=64)

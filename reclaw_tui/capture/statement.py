@@ -15,7 +15,7 @@ from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.totalreclaw.drafts import new_draft_id
 from reclaw_tui.text.safe import shorten, well_formed
-from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.text.union import distinct
 
 

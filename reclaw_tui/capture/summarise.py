@@ -10,7 +10,7 @@ from reclaw_tui.capture import shell
 from reclaw_tui.capture.session_digest import Gist
 from reclaw_tui.capture.turns import turn_of
 from reclaw_tui.model import limits
-from reclaw_tui.model.conversations import AGENT, PERSON, RESET, Conversation, Turn
+from reclaw_tui.model.logs.conversations import AGENT, PERSON, RESET, Conversation, Turn
 from reclaw_tui.model.records import KEY_IN_SOURCE, Buffer, Draft, Record, Summary
 from reclaw_tui.storage.totalreclaw.drafts import new_draft_id
 from reclaw_tui.storage.totalreclaw.tables import Records

@@ -6,7 +6,7 @@ with its id and arguments, and then the API, provider, model and reason for stop
 
 import re
 
-from reclaw_tui.model.conversations import AGENT, PERSON, TOOL, Turn
+from reclaw_tui.model.logs.conversations import AGENT, PERSON, TOOL, Turn
 
 _SPEAKERS = {"user": PERSON, "assistant": AGENT, "toolResult": TOOL, "tool": TOOL, "system": TOOL}
 _TRAILER = r"(?m)^(?:[a-z]+(?:-[a-z]+)+|ollama)\n\S+\n\S+\n(?:stop|length|toolUse|error|aborted)$"

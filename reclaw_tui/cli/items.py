@@ -14,12 +14,12 @@ from reclaw_tui.model.clock import iso
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import WAITING_PANES, Item
-from reclaw_tui.model.traces import Use
+from reclaw_tui.model.logs.traces import Use
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.evidence import related_json
+from reclaw_tui.review.deciding.triage import suggestion_for
+from reclaw_tui.review.finding.query import Query
+from reclaw_tui.review.judging.evidence import related_json
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.query import Query
-from reclaw_tui.review.triage import suggestion_for
 
 F = TypeVar("F", bound=Callable[..., Any])
 _UNWRAPPED = 100_000

@@ -1,5 +1,6 @@
 """The `reclaw` command. It loads only the subcommand that was asked for."""
 
+import gc
 import importlib
 import sys
 from pathlib import Path
@@ -119,6 +120,8 @@ def _exit_code() -> int:
 
 def main() -> None:
     sys.excepthook = _crashed
+    # Reading makes many small objects and few cycles, so collecting often would find nothing.
+    gc.set_threshold(50_000)
     prepare_streams()
     defer_stops()
     sys.exit(_exit_code())

@@ -18,16 +18,16 @@ from reclaw_tui.model.items import CHANGES, QUEUES
 from reclaw_tui.model.memories import Memory, Procedure, Step, Trajectory
 from reclaw_tui.model.records import Buffer, Draft
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.first_frame import FirstFrame
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.query import Query
 from reclaw_tui.sources.remnic.source import RemnicSource
-from reclaw_tui.storage import row_changes
 from reclaw_tui.storage.discovery.places import HISTORY
 from reclaw_tui.storage.discovery.search import discover
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.storage.recall_log import HOOK, RecallLog
 from reclaw_tui.storage.settings import Settings
+from reclaw_tui.storage.sqlite import row_changes
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.workflows.recalling.given import given_for
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reclaw_tui.journal.history import History
 from reclaw_tui.journal.soundness import Damaged, sound_changes
 from reclaw_tui.model.log import LogEntry
-from reclaw_tui.storage.database import Database
+from reclaw_tui.storage.sqlite.database import Database
 from reclaw_tui.text.phrases import quoted
 
 _AT_ONCE = 100

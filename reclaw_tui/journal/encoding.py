@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from reclaw_tui.model.changes import FileChange, RemoteChange, RowChange
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.texts import decoded, encoded
-from reclaw_tui.storage.rows import row_from_json, row_to_json
+from reclaw_tui.storage.sqlite.rows import row_from_json, row_to_json
 
 
 class StoredText(NamedTuple):

@@ -8,9 +8,9 @@ from typing import Any
 
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import ReclawError, Refused, Stale, Unreadable
-from reclaw_tui.storage import files
-from reclaw_tui.storage.access import Access
-from reclaw_tui.storage.folder import Folder
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.access import Access
+from reclaw_tui.storage.disk.folder import Folder
 
 
 @contextmanager

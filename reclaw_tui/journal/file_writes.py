@@ -12,7 +12,7 @@ from reclaw_tui.journal.file_write import FileWrite, writing
 from reclaw_tui.journal.text_write import Notes, TextWrite, updating
 from reclaw_tui.model.changes import Change, FileChange, TextChange
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
 from reclaw_tui.storage.stores import Stores
 
 MOST_STAGED = 100

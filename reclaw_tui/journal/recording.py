@@ -21,10 +21,10 @@ from reclaw_tui.model.changes import (
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Stale
 from reclaw_tui.model.texts import ABSENT, Text
-from reclaw_tui.storage import row_changes
-from reclaw_tui.storage.database import Database, set_meta
 from reclaw_tui.storage.history.files import NEW_STAMP
 from reclaw_tui.storage.review_state import is_of_store
+from reclaw_tui.storage.sqlite import row_changes
+from reclaw_tui.storage.sqlite.database import Database, set_meta
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import shorten, well_formed
 

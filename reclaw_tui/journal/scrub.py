@@ -13,12 +13,12 @@ from reclaw_tui.model.changes import RemoteChange, RowChange, Value
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.texts import decoded, encoded
-from reclaw_tui.storage import schema
-from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.erasing.cleaner import Cleaner
 from reclaw_tui.storage.history.database import DEPARTED, FILES, TEXTS
 from reclaw_tui.storage.history.files import NEW_STAMP
 from reclaw_tui.storage.history.texts import rewritten
+from reclaw_tui.storage.sqlite import schema
+from reclaw_tui.storage.sqlite.database import Database
 
 ENTRIES = "reclaw_entries"
 _META = "reclaw_meta"

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from reclaw_tui.journal.encoding import Stored, StoredText, decode
 from reclaw_tui.model.changes import FileChange, RemoteChange, Row, RowChange, Value
 from reclaw_tui.model.errors import Refused, Stale
-from reclaw_tui.storage import schema
+from reclaw_tui.storage.sqlite import schema
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _NO_BYTE = re.compile(r"[\ud800-\udc7f\udd00-\udfff]")

@@ -8,8 +8,8 @@ from typing import Protocol
 from reclaw_tui.journal.file_write import writing
 from reclaw_tui.model.changes import FileChange, TextChange
 from reclaw_tui.model.errors import Refused, Stale, Unreadable
-from reclaw_tui.storage.access import Access
-from reclaw_tui.storage.shared_files import Updates
+from reclaw_tui.storage.disk.access import Access
+from reclaw_tui.storage.disk.shared_files import Updates
 from reclaw_tui.storage.stores import Stores
 
 

@@ -9,9 +9,10 @@ from reclaw_tui.journal.history import History
 from reclaw_tui.journal.scrub import ENTRIES
 from reclaw_tui.model.changes import Change, FileChange, TextChange
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.storage import files, schema
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.files import read_whole
 from reclaw_tui.storage.erasing.cleaner import texts_of_file, texts_of_row
-from reclaw_tui.storage.files import read_whole
+from reclaw_tui.storage.sqlite import schema
 from reclaw_tui.storage.stores import Stores
 
 # A file, or a table and a rowid.

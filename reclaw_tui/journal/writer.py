@@ -42,8 +42,8 @@ from reclaw_tui.model.changes import (
 )
 from reclaw_tui.model.errors import LeftAlone, Refused, StoreError, Unconfirmed
 from reclaw_tui.model.log import LogEntry
-from reclaw_tui.storage import row_changes
 from reclaw_tui.storage.review_state import is_of_store
+from reclaw_tui.storage.sqlite import row_changes
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import well_formed
 

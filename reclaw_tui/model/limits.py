@@ -32,6 +32,9 @@ TOO_DEEP = f"it is nested too deeply; the limit is {DEEPEST} levels"
 # In characters. The rules take up to some seconds for each million, so they read no more of a text than this.
 LONGEST_EXAMINED = 200_000
 LONGEST_COMPARED = 20_000
+# Under one subject a record meets only the latest few. A crowd then costs linear time, and settling
+# one of its pairs brings up the next.
+MET_PER_KEY = 6
 
 
 def size(limit: int) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.text.roles import without_leading_role
+from reclaw_tui.text.chat.roles import without_leading_role
 
 CATEGORIES = ("failure_fix", "decision", "environment_state", "procedure", "blocker", "outcome")
 # In the excerpt of a synced draft, it begins the line of the message that the draft was taken from.
@@ -102,7 +102,7 @@ class Summary:
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class SaidOn:
     """Where a synced draft was said. The messages around it are the draft's excerpt."""
 
     agent: str
@@ -129,7 +129,7 @@ class Draft:
     excerpt: str = ""
     notes: tuple[str, ...] = ()
     merged_from: tuple[str, ...] = ()
-    origin: Origin | None = None
+    origin: SaidOn | None = None
     # Where it is not when the draft was made, as with an import or a merge.
     said_at: str = ""
 

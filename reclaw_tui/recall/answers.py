@@ -12,7 +12,7 @@ from reclaw_tui.model.clock import now
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.recall import plugin_ranking, ranking
 from reclaw_tui.recall.documents import document_of
-from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.recall.index.record_index import RecordIndex
 from reclaw_tui.recall.rivals import rivals
 from reclaw_tui.recall.scoring import Match, scored
 from reclaw_tui.recall.semantic.meaning import Meaning

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reclaw_tui.model.records import Record
-from reclaw_tui.recall import fts
 from reclaw_tui.recall.documents import Document
+from reclaw_tui.recall.index import fts
+from reclaw_tui.recall.index.text_index import Wanted
 from reclaw_tui.recall.subjects import Title
-from reclaw_tui.recall.text_index import Wanted
 from reclaw_tui.recall.wording import Sort, Word, read
 
 _NUMBERED = re.compile(r"([a-z][a-z_.-]*?-?)\d+")

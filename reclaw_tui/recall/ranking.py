@@ -1,17 +1,16 @@
 """Our ranking: the plugin's four parts. Relevance comes from words, from meaning and from the session."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.recall.documents import Document
+from reclaw_tui.recall.index.text_index import Candidate, TextIndex, Wanted
 from reclaw_tui.recall.question import Question, Subject
 from reclaw_tui.recall.scoring import Grounds, Match, rounded, scored
-from reclaw_tui.recall.semantic.meaning import Nearby
 from reclaw_tui.recall.synonyms import Synonyms
-from reclaw_tui.recall.text_index import Candidate, TextIndex, Wanted
 
 _FEWEST_CANDIDATES = 60
 _SIBLING = 0.75
@@ -30,6 +29,14 @@ _CLOSE = 0.5
 _MEANING_POWER = 1.5
 # Within this of the best relevance, a match answers the query as well.
 _AS_GOOD = 0.1
+
+
+class Nearby(Protocol):
+    """How near in meaning stored texts are to one query, from 0 to 1, by their docs."""
+
+    def best(self, limit: int) -> dict[int, float]: ...
+
+    def of(self, docs: Iterable[int]) -> dict[int, float]: ...
 
 
 class Ranked(Protocol):

@@ -3,7 +3,7 @@
 import hashlib
 
 from reclaw_tui.model.records import Record
-from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.recall.index.record_index import RecordIndex
 from reclaw_tui.storage.stores import Stores
 
 BOTH_VALID = "both-valid"
@@ -42,7 +42,7 @@ def rivals(stores: Stores, index: RecordIndex, record: Record) -> list[Record]:
     found = {name: stores.records.get(name) for name in sorted(names)}
     if index.statements.has_uncompared_records and (alike := index.alike(record)):
         # These rules are slow to import, and a recall from a store that is judged does without them.
-        from reclaw_tui.signals.rivals import contradicting
+        from reclaw_tui.signals.pairs.rivals import contradicting
 
         found |= {other.id: other for other in contradicting(record, alike)}
     return [other for other in found.values() if other and not both_valid(stores, record, other)]

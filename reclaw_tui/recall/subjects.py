@@ -7,8 +7,8 @@ apart is that Vault stands where Postgres does.
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from reclaw_tui.recall import fts
-from reclaw_tui.recall.fts import WORD_LISTS
+from reclaw_tui.recall.index import fts
+from reclaw_tui.recall.index.fts import WORD_LISTS
 from reclaw_tui.recall.wording import Sort, Word, Wording, read
 
 _LONGEST_TITLE = 300

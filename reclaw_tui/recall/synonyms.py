@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import ReclawError, Unreadable
-from reclaw_tui.recall import fts
-from reclaw_tui.storage import files
+from reclaw_tui.recall.index import fts
 from reclaw_tui.storage.discovery.places import exists
+from reclaw_tui.storage.disk import files
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.text.decoding import decode
 from reclaw_tui.text.word_lists import text_of

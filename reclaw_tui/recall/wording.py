@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from reclaw_tui.recall import fts
+from reclaw_tui.recall.index import fts
 from reclaw_tui.text.word_lists import text_of
 
 _LONGEST = 4000

@@ -11,7 +11,7 @@ from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.remote import own_wheel, wheels
 from reclaw_tui.remote.link import Link, Target
-from reclaw_tui.storage.files import cause_of
+from reclaw_tui.storage.disk.files import cause_of
 from reclaw_tui.text.phrases import counted, listed
 
 

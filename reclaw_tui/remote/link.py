@@ -12,7 +12,7 @@ from typing import Any, Self
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.remote import bootstrap
 from reclaw_tui.remote.host.channel import MARK, framed
-from reclaw_tui.storage.files import cause_of
+from reclaw_tui.storage.disk.files import cause_of
 
 # After the operator's options, where these win over only the config file.
 _OPTIONS = ("-T", "-oRemoteCommand=none", "-oClearAllForwardings=yes", "-oServerAliveInterval=20")

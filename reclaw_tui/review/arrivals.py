@@ -9,6 +9,7 @@ from contextlib import suppress
 from reclaw_tui.model.changes import Decision, RowChange
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.model.items import CHANGES, Item, Progress
+from reclaw_tui.review.abilities import Arriving
 from reclaw_tui.review.judging.flagging import flags_of, in_order
 from reclaw_tui.review.kinds.base import Kind
 from reclaw_tui.review.source import Context, Source
@@ -41,7 +42,7 @@ class Arrivals:
         yield Progress("Looking for changes", 0)
         new: dict[str, Source] = {}
         unchanged: dict[str, Source] = {}
-        for source in self._context.sources.values():
+        for source in self._context.able(Arriving):
             if source.name in self._baselines and (added := source.added_keys()) is not None:
                 unchanged |= {key: owner for key, owner in self._new.items() if owner is source}
                 new |= {key: source for key in self._beyond_baseline(source, added) if key not in unchanged}
@@ -53,15 +54,16 @@ class Arrivals:
             yield Progress("Looking for changes", 0)
         self._seen = state
 
-    def _new_in(self, source: Source) -> list[str]:
+    def _new_in(self, source: Arriving) -> list[str]:
         known, records = (
             self._context.stores.known,
             self.may_record and not self._context.stores.history.read_only,
         )
         if source.name not in self._baselines and (baseline := known.baseline(source.name)) is not None:
             self._baselines[source.name] = baseline
-        if not (records or source.name in self._baselines) or (stored := source.stored_keys()) is None:
+        if not (records or source.name in self._baselines):
             return []
+        stored = source.stored_keys()
         if source.name not in self._baselines:
             # A host that has nothing yet is not worth making a history for.
             if (names := [name for name, _ in stored]) or self._context.stores.places.any_store:

@@ -1,13 +1,14 @@
 """Everything that the console and the commands need, over the stores of one host."""
 
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from reclaw_tui.journal.actor import current_actor
 from reclaw_tui.journal.writer import Journal
@@ -18,23 +19,25 @@ from reclaw_tui.model.errors import NeedsConsent, Refused, Stale, StoreError, Us
 from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANES, Branch, Item, Progress
 from reclaw_tui.model.log import past_tense
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.recall.cache import Cache, open_cache
-from reclaw_tui.review import evidence, registry
+from reclaw_tui.recall.index.cache import Cache, open_cache
+from reclaw_tui.review import registry
+from reclaw_tui.review.abilities import Remote
 from reclaw_tui.review.arrivals import Arrivals
-from reclaw_tui.review.decisions import Decisions
+from reclaw_tui.review.deciding.decisions import Decisions
+from reclaw_tui.review.deciding.tidying import diff_blocks
+from reclaw_tui.review.deciding.triage import Triage, suggestion_for, triage
+from reclaw_tui.review.finding.ordering import arranged
+from reclaw_tui.review.finding.query import Query
+from reclaw_tui.review.judging import evidence
 from reclaw_tui.review.judging.shapes import is_log
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.kinds.blocks import ago, muted
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.kinds.lookup import Kinds
 from reclaw_tui.review.opening import open_stores
-from reclaw_tui.review.ordering import arranged
 from reclaw_tui.review.pending_items import newest_first
-from reclaw_tui.review.query import Query
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.source import Context, Source
-from reclaw_tui.review.tidying import diff_blocks
-from reclaw_tui.review.triage import Triage, suggestion_for, triage
 from reclaw_tui.review.upgrade.start import upgrade
 from reclaw_tui.storage.discovery.places import Places, abbreviated
 from reclaw_tui.storage.flag_settings import load_rules
@@ -46,10 +49,14 @@ from reclaw_tui.text.safe import collapse, one_line
 
 if TYPE_CHECKING:
     from reclaw_tui.recall.answers import Answers
-    from reclaw_tui.review.memory_search import MemorySearch
+    from reclaw_tui.review.finding.memory_search import MemorySearch
     from reclaw_tui.review.tracing.traces import Traces
 
 _LOG_SHOWN = 2000
+
+
+def _refuse(why: str, _change: object) -> NoReturn:
+    raise Refused(why)
 
 
 class Backend:
@@ -73,14 +80,16 @@ class Backend:
         self.rules = load_rules(settings, places)
         self.lock = RLock()
         self._is_upgraded, self._asked_read_only = False, read_only
-        sources: list[Source] = [registry.load(n)(self.stores, settings) for n in registry.sources_of(places)]
+        classes, off = registry.sources_of(places, settings)
+        sources: list[Source] = [registry.load(name)(self.stores, settings) for name in classes]
+        self.stores.services |= {name: partial(_refuse, why) for name, why in off.items()}
         for source in sources:
             source.add_former()
             self._mount(source)
         self.cache = Cache(None) if self._scratch else open_cache(places, cache_folder)
         self.unsaved = Unsaved(unsaved_folder or unsaved_folder_of(places), self.actor)
         self.queues = Queues(self.stores, self.cache, self.rules, settings.span("flags.stale_after"), sources)
-        self.context = Context(self.stores, self.queues, settings, sources)
+        self.context = Context(self.stores, self.queues, settings, sources, off)
         self.journal = Journal(self.stores, self.queues.entries.notes)
         self.kinds = Kinds(self.context)
         self.arrivals = Arrivals(self.context, self.kinds)
@@ -93,7 +102,7 @@ class Backend:
         stores = self.stores
         stores.folders |= {folder.name: folder for folder in source.folders}
         stores.queued |= {folder.name: folder for folder in source.folders if folder.pane}
-        if source.is_remote:
+        if isinstance(source, Remote):
             stores.services[source.name] = source.remote_write
         for store in source.document_stores:
             stores.writers[store.key] = store.folder
@@ -115,7 +124,7 @@ class Backend:
 
     def unlock_during_requests(self) -> None:
         """No transaction spans a request, and the journal's own lock still keeps other decisions out."""
-        for source in self.sources.values():
+        for source in self.context.able(Remote):
             source.wait_with(self._unlocked)
 
     @contextmanager
@@ -133,7 +142,7 @@ class Backend:
 
     @cached_property
     def memory(self) -> "MemorySearch":
-        from reclaw_tui.review.memory_search import MemorySearch
+        from reclaw_tui.review.finding.memory_search import MemorySearch
 
         return MemorySearch(self.context)
 
@@ -142,7 +151,7 @@ class Backend:
         return self.context.traces
 
     def _close_indexes(self) -> None:
-        for source in self.context.every_source:
+        for source in self.context.sources.values():
             source.close()
         if "traces" in vars(self.context):
             self.traces.close()
@@ -205,7 +214,8 @@ class Backend:
                 return
             yield progress
             # Python's locks are not fair; the least pause lets a waiting key in.
-            time.sleep(0.0002)
+            if threading.active_count() > 1:
+                time.sleep(0.0002)
 
     def rebuild_cache(self) -> None:
         """Empty the cache for good. The next `refresh` fills it again."""
@@ -342,7 +352,7 @@ class Backend:
             ]
 
     def _branch_detail(self, row: Item, branch: Branch) -> list[Block]:
-        from reclaw_tui.review.entries.detail import Details
+        from reclaw_tui.review.entries.kinds.detail import Details
 
         files = {file for item in branch.items for file in item.files}
         own = (

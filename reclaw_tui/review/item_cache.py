@@ -8,12 +8,12 @@ from reclaw_tui.model.errors import Locked, Unreadable
 from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import WAITING, Item, Progress, searchable
 from reclaw_tui.model.statements import Statement
-from reclaw_tui.recall.cache import Cache
-from reclaw_tui.storage.folder import Folder
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.storage.disk.folder import Folder
 from reclaw_tui.text.safe import well_formed
 
 if TYPE_CHECKING:
-    from reclaw_tui.recall.statements import Statements
+    from reclaw_tui.recall.index.statements import Statements
 
 # What a start shows first. More than a screen holds, since some are deferred or folded.
 TOP_ROWS = 150

@@ -6,7 +6,7 @@ from typing import Any
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.item_cache import Described
-from reclaw_tui.storage.folder import Folder
+from reclaw_tui.storage.disk.folder import Folder
 from reclaw_tui.storage.review_state import SettledPair
 
 

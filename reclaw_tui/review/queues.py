@@ -10,12 +10,12 @@ from reclaw_tui.model.changes import Decision, FileChange, RowChange
 from reclaw_tui.model.errors import NotAnItem, Unreadable
 from reclaw_tui.model.items import QUEUES, WAITING, Item, Progress
 from reclaw_tui.model.log import LogEntry
-from reclaw_tui.recall.cache import Cache
-from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.recall.index.record_index import RecordIndex
 from reclaw_tui.recall.rivals import members_of, pair_id
 from reclaw_tui.review.entries.conflicts import PAIR_KIND, settled_entry_pair
-from reclaw_tui.review.entries.ids import name_in
 from reclaw_tui.review.entries.index import EntryIndex
+from reclaw_tui.review.entries.texts.ids import name_in
 from reclaw_tui.review.item_cache import TOP_ROWS, Described, ItemCache, newest_waiting, unreadable
 from reclaw_tui.review.judging.comparing import Comparing
 from reclaw_tui.review.judging.flagging import Flagger, in_order, with_links
@@ -26,9 +26,9 @@ from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.review.queue_owner import QueueOwner
 from reclaw_tui.review.record_checks import RecordChecks
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.storage.folder import Folder, version_of
+from reclaw_tui.storage.disk.folder import Folder, version_of
 from reclaw_tui.storage.review_state import SettledPair
-from reclaw_tui.storage.schema import DEFERRALS
+from reclaw_tui.storage.sqlite.schema import DEFERRALS
 from reclaw_tui.storage.stores import Stores
 
 _LOADED_AT_ONCE = 500

@@ -4,8 +4,8 @@ import time
 from math import inf
 from typing import NamedTuple
 
-from reclaw_tui.recall.record_index import RecordIndex
-from reclaw_tui.storage.database import Database
+from reclaw_tui.recall.index.record_index import RecordIndex
+from reclaw_tui.storage.sqlite.database import Database
 
 _WITHIN = 30.0
 

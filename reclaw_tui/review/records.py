@@ -4,7 +4,7 @@ from reclaw_tui.model.forms import Field
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
 from reclaw_tui.model.records import CATEGORIES, Record, Summary
 from reclaw_tui.recall.documents import document_of
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.text.safe import collapse, shorten
 
 # The name of the source that holds them.

@@ -1,37 +1,30 @@
-"""The memory systems, by name. Nothing else outside a system's own package and commands names one."""
+"""Loading the memory systems by name. Nothing else outside a system's package and commands imports one."""
 
 from collections.abc import Generator, Sequence
 from importlib import import_module
 from typing import Any, Protocol
 
 from reclaw_tui.model.items import Progress
+from reclaw_tui.model.logs.transcripts import Transcripts
 from reclaw_tui.model.memories import ProcedureMatch
-from reclaw_tui.model.transcripts import Transcripts
-from reclaw_tui.storage.discovery.places import Places
+from reclaw_tui.storage.discovery.places import Places, abbreviated
+from reclaw_tui.storage.discovery.systems import SYSTEMS
 from reclaw_tui.storage.settings import Settings
 
-# In the order in which their results are shown among equals.
-SOURCES = [
-    "reclaw_tui.sources.totalreclaw.source:TotalReClawSource",
-    "reclaw_tui.sources.remnic.source:RemnicSource",
-    "reclaw_tui.sources.openclaw.notes.source:Notes",
-    "reclaw_tui.sources.openclaw.channels.source:Channels",
-    "reclaw_tui.sources.omegaclaw.source:OmegaClawMemories",
-    "reclaw_tui.sources.omegaclaw.source:OmegaClawHistory",
-    "reclaw_tui.sources.backboard.source:Backboard",
-    "reclaw_tui.sources.session.source:SessionSource",
-]
-# These are loaded only where their agent is found. Of two that read one AGENTS.md, the first lists it.
-FOUND = {
-    "codex": "reclaw_tui.sources.codex.source:Codex",
-    "claude-code": "reclaw_tui.sources.claude_code.source:ClaudeCode",
-    "hermes": "reclaw_tui.sources.hermes.source:Hermes",
-    "gemini": "reclaw_tui.sources.gemini.source:Gemini",
-}
 
-
-def sources_of(places: Places) -> list[str]:
-    return [*SOURCES, *(source for name, source in FOUND.items() if name in places.agents)]
+def sources_of(places: Places, settings: Settings) -> tuple[list[str], dict[str, str]]:
+    """The classes of those that are set up here; and by the name of each of the others, how to turn it on."""
+    classes, off = [], dict[str, str]()
+    for name, source, home, setting, advice in SYSTEMS:
+        is_flagged = setting == "omegaclaw.dir" and places.omegaclaw
+        if home and name not in places.agents:
+            absent = places.absent.get(name)
+            off |= {name: f"There is no {name} here: {abbreviated(absent)} was not found."} if absent else {}
+        elif setting and not (is_flagged or (settings[setting] and str(settings[setting]).strip())):
+            off[name] = advice
+        else:
+            classes.append(f"reclaw_tui.sources.{source}")
+    return classes, off
 
 
 def load(name: str) -> Any:

@@ -1,7 +1,7 @@
 """The one interface of a memory system. docs/development.md says how to add one."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -11,22 +11,19 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from reclaw_tui.journal.history import History
 from reclaw_tui.model.audience import Audience
-from reclaw_tui.model.changes import Decision, RemoteChange
-from reclaw_tui.model.detail import Block
+from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.errors import Refused, StoreError
-from reclaw_tui.model.events import Event
 from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.items import Item, Progress
-from reclaw_tui.model.traces import Log, LogLine
 from reclaw_tui.recall.scoring import Match
+from reclaw_tui.review.finding.listing import Listed, Listing
 from reclaw_tui.review.judging.flagging import in_order
-from reclaw_tui.review.listing import Listed, Listing
 from reclaw_tui.review.queue_owner import QueueOwner
 from reclaw_tui.review.queues import Queues
-from reclaw_tui.storage.aside import AsideFolder
 from reclaw_tui.storage.discovery.places import Place
+from reclaw_tui.storage.disk.aside import AsideFolder
 from reclaw_tui.storage.settings import Settings
-from reclaw_tui.storage.stores import RemoteWrite, Stores
+from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import shorten
 
@@ -112,11 +109,6 @@ class Source(QueueOwner):
     @property
     def queues(self) -> Queues:
         return self.context.queues
-
-    @property
-    def why_off(self) -> str:
-        """If it is not set up on this host, how to turn it on."""
-        return ""
 
     @property
     def notice(self) -> str:
@@ -218,14 +210,6 @@ class Source(QueueOwner):
 
     # The rest is for a source that has more to give.
 
-    def added_keys(self) -> Iterable[tuple[str, str]] | None:
-        """Those added since `stored_keys` was read, if it can tell that nothing else has changed."""
-        return None
-
-    def stored_keys(self) -> Iterable[tuple[str, str]] | None:
-        """If its agent stores items without asking: the id and key of each. New ones wait in Changes."""
-        return None
-
     def may_give(self, item: Item) -> bool:
         """Whether it is long-term memory for an agent's tools, flags aside."""
         return not self.is_found
@@ -242,12 +226,6 @@ class Source(QueueOwner):
         """What waits that only the agent's own program can decide, as a phrase."""
         return ""
 
-    def remote_write(self, change: RemoteChange) -> RemoteWrite:
-        raise Refused(f"reclaw cannot write to {self.name}.")
-
-    def wait_with(self, waiting: Callable[[], AbstractContextManager[None]]) -> None:
-        """A remote source makes each request inside one of these."""
-
     def pair_of(self, first: Item, second: Item) -> Item | None:
         """Two of its items as a conflict."""
         return None
@@ -256,22 +234,6 @@ class Source(QueueOwner):
         """A line about a pane as a whole."""
         return ""
 
-    def events(self, moment: float, count: int) -> Iterator[Event]:
-        """What was said around a moment: at least `count` turns on each side, if there are so many."""
-        yield from ()
-
-    def logs(self) -> Iterable[Log]:
-        """Its agent's transcripts, without reading them. They are the evidence for `blame` and `recalls`."""
-        return ()
-
-    def log_lines(self, name: str, start: int) -> Iterator[LogLine]:
-        """Of one of those, from that position on. Bad input is passed over."""
-        yield from ()
-
-    def episode_blocks(self) -> list[Block]:
-        """What to show under any episode."""
-        return []
-
     def places(self) -> Sequence[tuple[str, Place]]:
         """What `doctor` lists, each with its name."""
         return ()
@@ -279,38 +241,34 @@ class Source(QueueOwner):
     def check(self, findings: Findings) -> None:
         """Add what is wrong."""
 
-    def scrubbed_folders(self) -> Sequence[tuple[str, Path]]:
-        """Where `scrub` searches besides its documents, each with what a file there is called."""
-        return ()
-
-    def rewriting(self, path: Path) -> AbstractContextManager[object]:
-        """Held while `scrub` rewrites any file."""
-        return nullcontext()
-
-    def why_locked(self, content: bytes) -> str:
-        """If it is one of its files that only its own program can read."""
-        return ""
-
 
 class Context:
     """What the sources of one host and their kinds share."""
 
-    def __init__(self, stores: Stores, queues: Queues, settings: Settings, sources: Sequence[Source]) -> None:
+    def __init__(
+        self,
+        stores: Stores,
+        queues: Queues,
+        settings: Settings,
+        sources: Sequence[Source],
+        off: Mapping[str, str],
+    ) -> None:
         self.stores = stores
         self.queues = queues
         self.settings = settings
         self.history = History(stores)
-        self.every_source = sources
+        # Those that are set up on this host; and of each of the others, how to turn it on.
+        self.sources, self.off = {source.name: source for source in sources}, off
         for source in sources:
             source.context = self
 
-    @cached_property
-    def sources(self) -> dict[str, Source]:
-        """Those that are set up on this host."""
-        return {source.name: source for source in self.every_source if not source.why_off}
-
     def source(self, kind: type[S]) -> S:
-        return next(source for source in self.every_source if isinstance(source, kind))
+        if kind.name in self.off:
+            raise Refused(self.off[kind.name])
+        return next(source for source in self.sources.values() if isinstance(source, kind))
+
+    def able(self, ability: type[S]) -> list[S]:
+        return [source for source in self.sources.values() if isinstance(source, ability)]
 
     def source_of(self, item: Item) -> str:
         return next((name for name, source in self.sources.items() if item.kind in source.kinds), "")
@@ -329,7 +287,7 @@ class Context:
     def answers(self) -> "Answers":
         from reclaw_tui.recall.answers import Answers
 
-        shared = [source.name for source in self.every_source if not source.is_found]
+        shared = [source.name for source in self.sources.values() if not source.is_found]
         return Answers(
             self.stores, self.queues.index, self.settings, self.queues.entries.table.of_sources(shared)
         )

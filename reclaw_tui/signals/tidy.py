@@ -5,16 +5,17 @@ from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from reclaw_tui.model.records import Draft, Record, Summary
-from reclaw_tui.signals.chatter import chatter_words
-from reclaw_tui.signals.events import unwrap_keeping_news
-from reclaw_tui.signals.prompts import prompts
+from reclaw_tui.signals.dangers import is_too_long
+from reclaw_tui.signals.noise.chatter import chatter_words
+from reclaw_tui.signals.noise.events import unwrap_keeping_news
+from reclaw_tui.signals.noise.prompts import prompts
+from reclaw_tui.signals.noise.substance import TITLE_ENDINGS, echoes_in, kind_of_noise
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.signals.substance import TITLE_ENDINGS, echoes_in, is_too_long, kind_of_noise
+from reclaw_tui.text.chat.roles import without_leading_role
 from reclaw_tui.text.echoes import only_labels, without_repeated_note
 from reclaw_tui.text.patterns import without
-from reclaw_tui.text.roles import without_leading_role
 from reclaw_tui.text.safe import collapse, shorten
-from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.text.sentences import sentences, was_cut
 
 _Part = TypeVar("_Part", bound=Record | Summary | Draft)

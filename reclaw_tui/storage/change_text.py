@@ -6,8 +6,8 @@ from typing import Any
 
 from reclaw_tui.model.changes import FileChange, RemoteChange, RowChange
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.storage import schema
-from reclaw_tui.storage.folder import Folder
+from reclaw_tui.storage.disk.folder import Folder
+from reclaw_tui.storage.sqlite import schema
 from reclaw_tui.text.safe import shorten
 
 _ROWS = {

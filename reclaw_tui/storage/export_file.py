@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
 
 _START = b'{"type":'
 

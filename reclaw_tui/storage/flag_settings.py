@@ -4,12 +4,11 @@ import re
 from contextlib import suppress
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.signals.flags import switchable_names
 from reclaw_tui.signals.rules import Patterns, Rules
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_agents import find_agents
 from reclaw_tui.storage.discovery.places import Places
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.text.decoding import decode
 
@@ -42,12 +41,18 @@ def load_rules(settings: Settings, places: Places) -> Rules:
     secret, injection, risky, noise = (
         own_patterns(settings, flag) for flag in ("secret", "injection", "risky", "noise")
     )
-    off, valid = frozenset(settings["flags.off"]), switchable_names()
-    if unknown := sorted(off.difference(valid)):
+    if off := frozenset(settings["flags.off"]):
+        _require_switchable(off, settings)
+    return Rules(off, secret, injection, risky, noise, _startup_text(places))
+
+
+def _require_switchable(off: frozenset[str], settings: Settings) -> None:
+    from reclaw_tui.signals.flags import switchable_names
+
+    if unknown := sorted(off.difference(valid := switchable_names())):
         raise settings.error(
             f"flags.off names {unknown[0]!r}, which is no flag or pattern. There are: {', '.join(valid)}"
         )
-    return Rules(off, secret, injection, risky, noise, _startup_text(places))
 
 
 def _startup_text(places: Places) -> str:

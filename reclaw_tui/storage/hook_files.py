@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,13 +10,15 @@ import platformdirs
 
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import APP
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.folder import version_of
+from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import one_line
 
 _LARGEST_LOG = 128 * 1024
 _LONGEST_CAUSE = 400
+LATE = "Not done within"
 
 
 def log_path() -> Path:
@@ -33,12 +36,22 @@ def log_failure(hook: str, cause: str) -> None:
         files.append(path, line.encode(errors="replace"))
 
 
-def failures_since(moment: float) -> list[str]:
-    try:
-        lines = (files.read(log_path()) or b"").decode(errors="replace").splitlines()
-    except Unreadable:
-        return []
-    return [line for line in lines if line >= iso(moment)]
+def warnings_of_hooks() -> Iterator[str]:
+    """For `doctor`, of the last day."""
+    lines, since = [], iso(now() - 86400)
+    with suppress(Unreadable):
+        lines = [
+            one
+            for one in (files.read(log_path()) or b"").decode(errors="replace").splitlines()
+            if one >= since
+        ]
+    if late := [line for line in lines if LATE in line]:
+        yield (
+            f"{counted(len(late), 'hook')} ran out of time in the last day, and gave the agent nothing. "
+            f"On a busy host, raise totalreclaw.hookTimeoutMs. Last: {late[-1]}"
+        )
+    if failed := [line for line in lines if LATE not in line]:
+        yield f"{counted(len(failed), 'hook')} failed in the last day; see {log_path()}. Last: {failed[-1]}"
 
 
 class Indexer:

@@ -10,9 +10,9 @@ from typing import IO
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.traces import Log
-from reclaw_tui.storage.json_files import JsonObject
-from reclaw_tui.storage.streams import open_regular, require_plausible
+from reclaw_tui.model.logs.traces import Log
+from reclaw_tui.storage.disk.json_files import JsonObject
+from reclaw_tui.storage.disk.streams import open_regular, require_plausible
 from reclaw_tui.text.safe import well_formed
 
 

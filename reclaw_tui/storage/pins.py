@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import ReadOnly, Refused, StoreError, Unreadable
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import Places
-from reclaw_tui.storage.folder import version_of
-from reclaw_tui.storage.json_files import dump_object, parse_object, text_of
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.folder import version_of
+from reclaw_tui.storage.disk.json_files import dump_object, parse_object, text_of
 from reclaw_tui.text.safe import well_formed
 
 LONGEST_PIN = 8000
@@ -69,7 +69,7 @@ class Pins:
     def _redacted(self, text: str) -> str:
         from reclaw_tui.storage.flag_settings import own_patterns
         from reclaw_tui.storage.settings import load_settings
-        from reclaw_tui.text.secrets import redact
+        from reclaw_tui.text.secrets.finding import redact
 
         own = own_patterns(load_settings(), "secret") if self._secrets is None else self._secrets
         return redact(text, own)

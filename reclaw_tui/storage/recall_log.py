@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from reclaw_tui.model.clock import DAY, iso, now
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import Places
-from reclaw_tui.storage.json_lines import dump_line
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.json_lines import dump_line
 from reclaw_tui.storage.settings import Settings
 
 HOOK, TOOL = "hook", "tool"

@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 
 from reclaw_tui.model.changes import Row, RowChange
 from reclaw_tui.model.clock import iso, parse_time
-from reclaw_tui.storage import row_changes
-from reclaw_tui.storage.database import Database
-from reclaw_tui.storage.schema import DEFERRALS, PAIRS
+from reclaw_tui.storage.sqlite import row_changes
+from reclaw_tui.storage.sqlite.database import Database
+from reclaw_tui.storage.sqlite.schema import DEFERRALS, PAIRS
 
 _SETTLED = "item, outcome, at, title, contents"
 

@@ -13,8 +13,8 @@ import platformdirs
 from reclaw_tui.model import limits
 from reclaw_tui.model.clock import parse_span
 from reclaw_tui.model.errors import ReclawError, Unreadable
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import APP, exists
+from reclaw_tui.storage.disk import files
 from reclaw_tui.text.decoding import decode
 from reclaw_tui.text.phrases import listed
 

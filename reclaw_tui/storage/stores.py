@@ -9,18 +9,18 @@ from typing import Any, Protocol
 
 from reclaw_tui.model.changes import FileChange, RemoteChange, RowChange
 from reclaw_tui.model.errors import Refused, StoreError
-from reclaw_tui.storage import files
 from reclaw_tui.storage.agent_notes import AgentNotes
-from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.discovery.places import Places
-from reclaw_tui.storage.folder import Folder
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.folder import Folder
+from reclaw_tui.storage.disk.note_folder import NoteFolder
 from reclaw_tui.storage.history.database import HistoryDatabase
 from reclaw_tui.storage.history.files import File, Files
 from reclaw_tui.storage.history.folders import real
 from reclaw_tui.storage.history.known_store import KnownStore
-from reclaw_tui.storage.note_folder import NoteFolder
 from reclaw_tui.storage.review_state import ReviewState
-from reclaw_tui.storage.schema import DEFERRALS, PAIRS
+from reclaw_tui.storage.sqlite.database import Database
+from reclaw_tui.storage.sqlite.schema import DEFERRALS, PAIRS
 from reclaw_tui.storage.totalreclaw.buffers import Buffers
 from reclaw_tui.storage.totalreclaw.drafts import Drafts
 from reclaw_tui.storage.totalreclaw.tables import Records, Summaries

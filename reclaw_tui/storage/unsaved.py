@@ -11,9 +11,9 @@ import platformdirs
 from reclaw_tui.model.clock import DAY
 from reclaw_tui.model.errors import StoreError, Unreadable
 from reclaw_tui.model.forms import UnsavedText, Values
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import APP, Places, key_of
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.folder import version_of
 
 _VERSION = 1
 KEPT_DAYS = 30

@@ -12,18 +12,18 @@ from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.texts import Block, decoded, encoded
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.decisions import Plan
-from reclaw_tui.review.entries.difference import NEW, OLD, Difference
+from reclaw_tui.review.deciding.decisions import Plan
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.entries.editing import FileEdit, text_change
 from reclaw_tui.review.entries.flags import concerns_of
 from reclaw_tui.review.entries.listings import each_once
-from reclaw_tui.review.entries.merging import merged
 from reclaw_tui.review.entries.source import DocumentSource
+from reclaw_tui.review.entries.texts.difference import NEW, OLD, Difference
+from reclaw_tui.review.entries.texts.editing import FileEdit, text_change
+from reclaw_tui.review.entries.texts.merging import merged
 from reclaw_tui.storage.discovery.openclaw_home import state_dir_of
 from reclaw_tui.storage.discovery.places import Place, Places, abbreviated, expand, is_path
-from reclaw_tui.storage.json_files import JsonObject, text_of
-from reclaw_tui.storage.json_lines import Line, parse_line
+from reclaw_tui.storage.disk.json_files import JsonObject, text_of
+from reclaw_tui.storage.disk.json_lines import Line, parse_line
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import well_formed
 from reclaw_tui.workflows.transfer import NothingNew

@@ -11,11 +11,12 @@ from reclaw_tui.journal.damage import find_damage
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import QUEUES, WAITING_PANES
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.review.overview import Holdings, holdings_of
-from reclaw_tui.review.query import parse_query
 from reclaw_tui.review.source import Findings
 from reclaw_tui.storage.discovery.owner import other_owner
 from reclaw_tui.storage.discovery.places import Place, data_folder, exists
+from reclaw_tui.storage.hook_files import warnings_of_hooks
 from reclaw_tui.storage.merging.gathering import out_of_sight, unmerged
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.workflows.opening import start
@@ -113,6 +114,7 @@ def examine(backend: Backend) -> Checkup:
         checkup.warnings += (f"{store.owner}: {use.warning}" for store, use in uses if use.warning)
     except ReclawError as error:
         checkup.problems.append(str(error))
+    checkup.warnings += warnings_of_hooks()
     for source in backend.sources.values():
         try:
             source.check(checkup)

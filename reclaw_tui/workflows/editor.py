@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from reclaw_tui.model.errors import Refused, Unreadable, UsageError
 from reclaw_tui.model.forms import Form, Values
-from reclaw_tui.storage.files import cause_of, read
+from reclaw_tui.storage.disk.files import cause_of, read
 from reclaw_tui.text.decoding import decode
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import one_line, visible

@@ -8,8 +8,9 @@ from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.model.clock import iso, local, parse_time
 from reclaw_tui.model.detail import Block, Heading, Line, section
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.events import Event, sides
 from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.model.logs.events import Event, sides
+from reclaw_tui.review.abilities import Spoken
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.review.kinds.log import step_item
@@ -55,7 +56,7 @@ def episode(backend: Backend, moment: float, lines: int | None = None, key: str 
 
 def _events(backend: Backend, moment: float, count: int, buffered: list[Event]) -> list[Event]:
     """At least `count` of each sort on each side. The sort is stable, so an instant keeps this order."""
-    turns = (source.events(moment, count) for source in backend.sources.values())
+    turns = (source.events(moment, count) for source in backend.context.able(Spoken))
     events = chain(buffered, *turns, _captures(backend, moment, count), _decisions(backend, moment, count))
     return sorted(events, key=lambda event: event.time)
 
@@ -118,7 +119,7 @@ def episode_blocks(backend: Backend, item: Item, lines: int | None = None) -> li
 
 def pin_blocks(backend: Backend) -> list[Block]:
     with backend.lock:
-        return [block for source in backend.sources.values() for block in source.episode_blocks()]
+        return [block for source in backend.context.able(Spoken) for block in source.episode_blocks()]
 
 
 def event_blocks(events: list[Event], item: Item | None = None) -> list[Block]:

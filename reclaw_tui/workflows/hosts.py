@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import WAITING_PANES
-from reclaw_tui.storage.json_files import objects_at, parse_json
+from reclaw_tui.storage.disk.json_files import objects_at, parse_json
 from reclaw_tui.text.safe import shorten
 
 _PATIENCE, _FRESH_FOR = 20, 30

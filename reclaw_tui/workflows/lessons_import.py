@@ -8,14 +8,14 @@ from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import ReclawError, Refused, Unreadable
 from reclaw_tui.model.items import Progress
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.decisions import Plan
-from reclaw_tui.storage import files
-from reclaw_tui.storage.json_files import JsonObject
-from reclaw_tui.storage.json_lines import lines_of
+from reclaw_tui.review.deciding.decisions import Plan
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.json_files import JsonObject
+from reclaw_tui.storage.disk.json_lines import lines_of
 from reclaw_tui.storage.totalreclaw.lessons import Lessons, record_of
 from reclaw_tui.storage.totalreclaw.transfer import Arrival
 from reclaw_tui.text.phrases import counted
-from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.workflows.recalling.recaller import lessons_waiting
 from reclaw_tui.workflows.transfer import Loading, NothingNew
 

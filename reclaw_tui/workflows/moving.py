@@ -5,9 +5,9 @@ from pathlib import Path
 
 from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.decisions import Plan
-from reclaw_tui.review.lookup import find
-from reclaw_tui.review.outcome import Job
+from reclaw_tui.review.deciding.decisions import Plan
+from reclaw_tui.review.deciding.outcome import Job
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.storage.discovery.places import exists, expand, is_path
 
 

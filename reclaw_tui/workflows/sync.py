@@ -14,13 +14,13 @@ from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.clock import now, parse_span, parse_time
 from reclaw_tui.model.errors import ReadOnly, Refused, StoreError, Unreadable, UsageError
 from reclaw_tui.model.items import Progress
+from reclaw_tui.model.logs.transcripts import Message
 from reclaw_tui.model.records import Draft
-from reclaw_tui.model.transcripts import Message
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.deciding.outcome import Outcome
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.review.registry import transcripts_of
-from reclaw_tui.storage.sync_lock import SyncLock
+from reclaw_tui.storage.disk.sync_lock import SyncLock
 from reclaw_tui.text.phrases import counted, listed
 from reclaw_tui.workflows.already_stored import known_among
 

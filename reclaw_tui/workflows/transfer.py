@@ -9,9 +9,9 @@ from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Progress
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.decisions import Plan
-from reclaw_tui.storage.json_files import JsonObject
-from reclaw_tui.storage.json_lines import Line, parse_line
+from reclaw_tui.review.deciding.decisions import Plan
+from reclaw_tui.storage.disk.json_files import JsonObject
+from reclaw_tui.storage.disk.json_lines import Line, parse_line
 from reclaw_tui.storage.totalreclaw.transfer import Arrival, Intake
 from reclaw_tui.text.phrases import counted
 

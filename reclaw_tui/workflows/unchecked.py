@@ -7,8 +7,8 @@ from reclaw_tui.model.detail import Alert, Section
 from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.items import WAITING_PANES, Item
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.query import parse_query
 from reclaw_tui.text.phrases import counted
 
 _MOST_NAMED = 20

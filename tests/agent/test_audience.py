@@ -10,6 +10,7 @@ import pytest
 from reclaw_tui.model.audience import Audience
 from tests.agent.hooks.events import said
 from tests.support.agents import write
+from tests.support.host import write_settings
 from tests.support.openclaw import Chat, write_files
 from tests.support.terminal import RECLAW
 
@@ -82,6 +83,7 @@ def reviewed(tool, key):
 
 
 def hook(name, payload):
+    write_settings("[totalreclaw]\nhookTimeoutMs = 30000\n")
     run = subprocess.run([*RECLAW, "hook", name], input=json.dumps(payload), capture_output=True, text=True)
     return run.stdout
 

@@ -14,7 +14,11 @@ from pathlib import Path
 import reclaw_tui
 from tests.support.host import FOREIGN_VARIABLES
 
-NAMES = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
+ROOT = Path(__file__).parents[2]
+NAMES = {
+    path.stem.removeprefix("bench_"): ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    for path in sorted(Path(__file__).parent.rglob("bench_*.py"))
+}
 
 
 def main():
@@ -30,7 +34,7 @@ def main():
         print(f"\n## {chosen}\n", flush=True)
         with tempfile.TemporaryDirectory(prefix="reclaw-bench-") as folder:
             os.environ.update(HOME=folder, LANG="C.UTF-8")
-            importlib.import_module(f"tests.benchmarks.bench_{chosen}").run(Path(folder), *arguments)
+            importlib.import_module(NAMES[chosen]).run(Path(folder), *arguments)
 
 
 main()

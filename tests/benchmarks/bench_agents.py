@@ -7,8 +7,8 @@ from statistics import median
 from reclaw_tui.storage.discovery.agent_homes import with_agents
 from reclaw_tui.storage.discovery.search import discover
 from tests.benchmarks.bench_console import FIRST_ROW, STARTS, WHOLE_SCREEN
+from tests.benchmarks.generated.synthetic import note
 from tests.benchmarks.measuring import FLOOR, first_frame, print_table, whole_process
-from tests.benchmarks.synthetic import note
 from tests.support.agents import ClaudeProject
 
 

@@ -4,7 +4,7 @@ import shutil
 import sys
 from statistics import median
 
-from tests.benchmarks import synthetic
+from tests.benchmarks.generated import synthetic
 from tests.benchmarks.measuring import print_table, whole_process
 
 BARE = """

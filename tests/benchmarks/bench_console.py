@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from statistics import median
 
 from reclaw_tui.storage.discovery.search import discover
-from tests.benchmarks import synthetic
+from tests.benchmarks.generated import synthetic
 from tests.benchmarks.measuring import (
     FLOOR,
     cpu_ms,

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from tests.benchmarks import synthetic
+from tests.benchmarks.generated import synthetic
 from tests.benchmarks.measuring import print_table, whole_process
 from tests.support.omegaclaw import Omega, record
 

@@ -8,7 +8,7 @@ from statistics import median
 
 from reclaw_tui.storage.hook_files import failures_since
 from reclaw_tui.storage.totalreclaw.buffers import Buffers
-from tests.benchmarks import synthetic
+from tests.benchmarks.generated import synthetic
 from tests.benchmarks.measuring import print_table, whole_process
 from tests.support.terminal import RECLAW
 

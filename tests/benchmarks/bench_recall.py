@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from tests.benchmarks import synthetic
+from tests.benchmarks.generated import synthetic
 from tests.benchmarks.measuring import FLOOR, first_frame, print_table, whole_process
 
 QUERIES = (

@@ -6,8 +6,8 @@ import subprocess
 from statistics import median
 
 from reclaw_tui.storage.discovery.search import discover
-from tests.benchmarks import synthetic
 from tests.benchmarks.bench_hooks import PROMPTS, call
+from tests.benchmarks.generated import synthetic
 from tests.benchmarks.measuring import FLOOR, first_frame, print_table, whole_process
 from tests.support.agents import ClaudeProject, ClaudeSession
 from tests.support.host import write_settings

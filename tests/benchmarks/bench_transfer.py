@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.storage.discovery.search import discover
-from reclaw_tui.storage.json_lines import lines_of
+from reclaw_tui.storage.disk.json_lines import lines_of
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.workflows.transfer import Loading
+from tests.benchmarks.generated.synthetic import build
 from tests.benchmarks.measuring import print_table, whole_process
-from tests.benchmarks.synthetic import build
 
 
 def run(folder, records="100000"):

@@ -4,7 +4,7 @@ import json
 import subprocess
 from collections import defaultdict
 
-from tests.benchmarks.backlog import build_backlog
+from tests.benchmarks.generated.backlog import build_backlog
 from tests.benchmarks.measuring import print_table, whole_process
 from tests.support.terminal import RECLAW
 

@@ -6,8 +6,8 @@ import pytest
 from reclaw_tui.capture.dating import dated, dated_late
 from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.model.records import Buffer, Draft, Record
-from reclaw_tui.signals.claims import fingerprint_of
 from reclaw_tui.signals.flags import inspect
+from reclaw_tui.signals.pairs.claims import fingerprint_of
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.text.dates import without_stamps
 

@@ -8,9 +8,9 @@ import pytest
 
 from reclaw_tui.agent.hooks.live_sessions import LiveSessions
 from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
-from reclaw_tui.storage import database
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
+from reclaw_tui.storage.sqlite import database
 from tests.agent.hooks.events import said
 from tests.support import host as sample
 from tests.support.host import Host

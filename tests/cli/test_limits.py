@@ -20,8 +20,8 @@ from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.forms import Field, Form
 from reclaw_tui.model.records import Record
-from reclaw_tui.signals.claims import claim_of
-from reclaw_tui.signals.relation import Relation, compare
+from reclaw_tui.signals.pairs.claims import claim_of
+from reclaw_tui.signals.pairs.relation import Relation, compare
 from reclaw_tui.sources.openclaw.channels.transcripts import Transcripts
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings, settings_path

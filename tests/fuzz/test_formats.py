@@ -18,11 +18,11 @@ from reclaw_tui.sources.omegaclaw.history import HistoryFile
 from reclaw_tui.sources.openclaw.gateway import json5_edits
 from reclaw_tui.sources.remnic.files.frontmatter import Document
 from reclaw_tui.sources.remnic.files.memories import Memories
+from reclaw_tui.storage.disk.folder import Stored
+from reclaw_tui.storage.disk.json_files import parse_object
+from reclaw_tui.storage.disk.json_lines import dump_line, lines_of, parse_line
 from reclaw_tui.storage.erasing.cleaner import Cleaner, as_text, texts_of_file
 from reclaw_tui.storage.erasing.eraser import Eraser, Known
-from reclaw_tui.storage.folder import Stored
-from reclaw_tui.storage.json_files import parse_object
-from reclaw_tui.storage.json_lines import dump_line, lines_of, parse_line
 from reclaw_tui.storage.totalreclaw.drafts import Drafts
 from reclaw_tui.text.decoding import decode
 from reclaw_tui.text.safe import well_formed

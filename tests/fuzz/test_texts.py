@@ -19,18 +19,18 @@ from reclaw_tui.model.forms import Form
 from reclaw_tui.model.memories import Step
 from reclaw_tui.model.moments import FORMS, parse_moment
 from reclaw_tui.model.records import CATEGORIES, Draft, Record
-from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.review.records import record_fields
-from reclaw_tui.signals.claims import claim_of
 from reclaw_tui.signals.flags import inspect_draft
-from reclaw_tui.signals.relation import Relation, compare
+from reclaw_tui.signals.pairs.claims import claim_of
+from reclaw_tui.signals.pairs.relation import Relation, compare
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.signals.tidy import tidy_draft
 from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record
 from reclaw_tui.storage.totalreclaw.drafts import Drafts
+from reclaw_tui.text.chat.wrappers import unwrap
 from reclaw_tui.text.safe import visible, well_formed
-from reclaw_tui.text.secrets import find_secrets, redact
-from reclaw_tui.text.wrappers import unwrap
+from reclaw_tui.text.secrets.finding import find_secrets, redact
 from reclaw_tui.workflows.editor import as_document, from_document
 from tests.fuzz.samples import CAPTURES, CHAT, TEXTS, WRAPPED
 from tests.fuzz.strategies import (

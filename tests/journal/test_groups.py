@@ -6,16 +6,16 @@ import pytest
 
 from reclaw_tui.journal.file_write import FileWrite
 from reclaw_tui.journal.recording import Recorder
+from reclaw_tui.review.finding.lookup import find
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find
-from reclaw_tui.review.query import Query
 from tests.journal.test_journal import Killed, fail_at
 from tests.survival.checks import add_plain_drafts, assert_accepted_once
 
 
 @pytest.fixture
 def plain(host, monkeypatch):
-    monkeypatch.setattr("reclaw_tui.review.running._LONGEST_PLANNING", 60)
+    monkeypatch.setattr("reclaw_tui.review.deciding.running._LONGEST_PLANNING", 60)
     return add_plain_drafts(host, 120)
 
 
@@ -26,7 +26,7 @@ def decide(backend, action, names):
 def test_the_disk_is_waited_for_by_the_group(host, plain, backend, monkeypatch):
     before, waits, fsync = host.state(), [], os.fsync
     monkeypatch.setattr(os, "fsync", lambda descriptor: waits.append(fsync(descriptor)))
-    monkeypatch.setattr("reclaw_tui.storage.files.sync_files", waits.append)
+    monkeypatch.setattr("reclaw_tui.storage.disk.files.sync_files", waits.append)
     assert decide(backend, "reject", plain).summary == "Rejected 120 items."
     assert {host.draft(name)["status"] for name in plain} == {"rejected"}
     assert backend.decisions.undo().run().summary == "Undid 120 decisions."

@@ -8,8 +8,8 @@ import pytest
 
 from reclaw_tui.journal.file_writes import FileWrite
 from reclaw_tui.journal.recording import Recorder
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find
 from tests.support import host as sample
 from tests.support.remnic import header_of
 

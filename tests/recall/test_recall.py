@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from reclaw_tui.text.markers import END, START
+from reclaw_tui.text.chat.markers import END, START
 from tests.support import host as sample
 from tests.support.host import DATA, write_settings
 

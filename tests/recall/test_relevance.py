@@ -1,6 +1,7 @@
 import pytest
 
-from reclaw_tui.recall import dates, fts, synonyms
+from reclaw_tui.recall import dates, synonyms
+from reclaw_tui.recall.index import fts
 from reclaw_tui.storage.settings import Settings, settings_path
 from reclaw_tui.text.word_lists import text_of
 from tests.support.host import write_settings

@@ -152,13 +152,12 @@ def test_nearness_proposes_a_merge_but_makes_no_duplicate(endpoint, host, open_b
     host.add_record("trc_air", "Airship shed", "Airship shed")
     host.add_draft("draft_blimp", "Blimp garage")
     backend = open_backend()
-    index = backend.queues.index
-    before = (index.links.pairs(), index.links.repeats())
+    before = backend.cache.run("SELECT * FROM statement_links")
     list(backend.answers.meaning.build())
-    assert [record.id for record in index.relatives.near(backend.stores.records.get("trc_zep"))] == [
-        "trc_air"
-    ]
-    assert (index.links.pairs(), index.links.repeats()) == before
+    backend.catch_up()
+    near = backend.queues.flagger.subjects.near(backend.stores.records.get("trc_zep"))
+    assert [record.id for record in near] == ["trc_air"]
+    assert backend.cache.run("SELECT * FROM statement_links") == before
     (draft,) = (item for item in backend.queues.pending.waiting("drafts") if item.id == "draft_blimp")
     assert backend.decisions.partners([draft])[1].id in ("trc_zep", "trc_air")
 
@@ -171,8 +170,8 @@ def test_nearness_finds_a_conflict_that_a_crowd_hid(endpoint, host, open_backend
     add("trc_b", "moon-1", 71)
     backend = open_backend()
     # As when too many others are filed under their keys.
-    backend.cache.run("DELETE FROM record_keys")
-    backend.cache.run("DELETE FROM links")
+    backend.cache.run("DELETE FROM subjects")
+    backend.cache.run("DELETE FROM statement_links")
     backend.queues.reread([], ["trc_a"])
     assert backend.queues.index.links.pairs() == set()
     list(backend.answers.meaning.build())

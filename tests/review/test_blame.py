@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.review.query import Query
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.tracing import blame as blaming
 from reclaw_tui.review.tracing.git_history import commits_of
 from tests.support import host as sample

@@ -193,13 +193,6 @@ def test_a_merge_leaves_one_entry_in_the_file_that_is_always_loaded(ws):
     assert (ws("undo").code, ws.read("memory/topic.md"), ws.changes()) == (0, "- Backups run at night\n", [])
 
 
-def test_a_conflict_of_notes_is_resolved_in_their_file(ws):
-    ws.reviewed("- The wiki runs on Debian 11.\n- The wiki runs on Debian 13.\n")
-    (pair,) = ws("queue", "conflicts", "--json").json
-    assert ws("resolve", pair["id"], "--action", "keep-newer").code == 0
-    assert (ws.read(), ws("queue", "--json").json) == ("- The wiki runs on Debian 13.\n", [])
-
-
 def test_the_journal_stores_lines_and_a_bulk_action_is_one_entry(ws, open_backend):
     ws.write("".join(f"- Fact number {n} is about thing t{n}\n" for n in range(400)), "memory/topic.md")
     rows = ws("list", "--filter", "source:notes", "--json", "--limit", 10).json

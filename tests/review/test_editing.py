@@ -5,7 +5,7 @@ from reclaw_tui.capture.procedures.union import union_of_procedures
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.model.forms import Field, Form
 from reclaw_tui.model.memories import Procedure, Step
-from reclaw_tui.review.lookup import find
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.workflows.editor import as_document, from_document
 from tests.support import host as sample
 

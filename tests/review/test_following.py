@@ -1,8 +1,9 @@
-from reclaw_tui.recall import relatives
-from reclaw_tui.review import queues, registry
+from reclaw_tui.review import queues
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.kinds.base import Kind, Options
-from reclaw_tui.review.query import Query
+from reclaw_tui.signals.pairs import relation
 from reclaw_tui.sources.totalreclaw.items import Rows
+from reclaw_tui.storage.discovery.systems import SYSTEMS
 from tests.support import host as sample
 
 
@@ -67,8 +68,8 @@ def test_conflicts_are_found_without_comparing_all_pairs(host, open_backend, mon
         "'Cache size on node-' || (i % 590), 'The cache holds ' || i || ' GB.', "
         "'[]', '[]', '[]', '', '', '', 'manual', 0.5, '', '', '[]', '[]', NULL FROM n"
     )
-    compared, compare = [], relatives.compare
-    monkeypatch.setattr(relatives, "compare", lambda *pair: compared.append(1) or compare(*pair))
+    compared, compare = [], relation.compare
+    monkeypatch.setattr(relation, "compare", lambda *pair: compared.append(1) or compare(*pair))
     assert (
         len([item for item in open_backend().items("conflicts", Query()) if "Cache size" in item.title]) == 10
     )
@@ -77,4 +78,4 @@ def test_conflicts_are_found_without_comparing_all_pairs(host, open_backend, mon
 
 def test_everything_in_the_registry_loads(backend):
     assert all(isinstance(backend.kinds[name], Kind) for name in backend.kinds.classes)
-    assert len({*backend.sources, *backend.memory.off}) == len(registry.SOURCES) + len(registry.FOUND)
+    assert len({*backend.sources, *backend.memory.off}) == len(SYSTEMS)

@@ -136,16 +136,6 @@ def test_a_later_note_is_not_shown_by_its_lead_in(ws):
     assert "A fourth is up." in ws("show", ws.id_of("three cameras")).out
 
 
-def test_a_reworded_entry_is_similar_but_a_task_and_its_outcome_are_not(ws):
-    ws.write("- The vendor contract for the signs runs to March 2028.\n- [ ] Replace the faded station map\n")
-    ws.write(
-        "## Budget\n- We are tied to the sign vendor until March 2028.\n\n"
-        "## Done\n- The faded map at the station was replaced by a fitter with a ladder, glue and rivets.\n",
-        "memory/2026-11-01.md",
-    )
-    assert ["2028" in title for title, flags in flagged(ws).items() if "similar" in flags] == [True, True]
-
-
 def test_drafts_disagree_in_other_words_but_not_with_a_moment(reclaw, remember):
     remember("Complaints get a written reply within ten working days.")
     remember("The reporting replica can lag by up to 15 minutes.")

@@ -6,14 +6,14 @@ from contextlib import closing
 import pytest
 
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.query import Query
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.storage.totalreclaw.tables import Table
 from tests.support import host as sample
 
 
 @pytest.fixture
 def large(backend, monkeypatch):
-    monkeypatch.setattr("reclaw_tui.recall.record_index._SCANNED_AT_ONCE", 5)
+    monkeypatch.setattr("reclaw_tui.recall.index.record_index._SCANNED_AT_ONCE", 5)
     for _ in range(2):
         list(backend.look_for_changes())
         backend.catch_up()

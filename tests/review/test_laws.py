@@ -18,8 +18,8 @@ from hypothesis.stateful import (
 
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.query import Query
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.workflows.opening import start

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.review.judging.flagging import Flagger
 from tests.support.host import FRIDAYS, VENDOR
 
 
@@ -21,7 +20,7 @@ def test_a_paragraph_keeps_its_conflict_in_either_place(host, reclaw, order):
 
 @pytest.fixture
 def rivals(backend):
-    flagger = Flagger(backend.queues.index, backend.stores.records, backend.rules, 0, backend.stores.drafts)
+    flagger = backend.queues.flagger
     return lambda draft: [found.record.id for found in flagger.of_draft(draft) if found.flag == "conflict"]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from reclaw_tui.review.outcome import Done, Outcome
+from reclaw_tui.review.deciding.outcome import Done, Outcome
 
 
 @pytest.mark.parametrize(

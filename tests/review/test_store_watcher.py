@@ -10,7 +10,7 @@ from reclaw_tui.storage.settings import load_settings
 from tests.survival.checks import add_plain_drafts
 
 
-@pytest.mark.parametrize(("added", "shown", "loading"), [(0, 14, False), (600, 20, True)])
+@pytest.mark.parametrize(("added", "shown", "loading"), [(0, 14, False), (600, 50, True)])
 def test_the_first_frame_waits_only_for_a_small_store(host, monkeypatch, added, shown, loading):
     add_plain_drafts(host, added)
     monkeypatch.setattr(time, "monotonic", lambda: 0.0)

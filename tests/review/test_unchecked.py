@@ -9,19 +9,18 @@ import pytest
 from reclaw_tui.model.errors import StoreError
 from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.listing import Listed, Listing
+from reclaw_tui.review.finding.listing import Listed, Listing
 from reclaw_tui.signals.flags import inspect
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.sources.claude_code.topic import Topic
-from tests.support.agents import write
+from tests.support.agents import ClaudeProject, write
 from tests.support.host import write_settings
 from tests.support.openclaw import Chat, write_files
 
 FACT, OTHER = "The marmot kiln fires at 900 degrees.", "The marmot kiln fires at 1100 degrees."
 REASON = "A rule failed on it with ZeroDivisionError"
-OF_TEXT = ["signals.flags.find_secrets", "signals.flags.echoes_in"]
-OF_STATEMENTS = ["review.comparing.assertion_of", "review.comparing.deadline_of"]
-OF_RECORDS = ["recall.relatives._claim"]
+OF_TEXT = ["signals.dangers.find_secrets", "signals.flags.echoes_in"]
+OF_STATEMENTS = ["signals.pairs.assertions.assertion_of", "signals.deadlines.deadline_of"]
+OF_RECORDS = ["review.judging.subjects._claim"]
 
 
 @pytest.fixture(autouse=True)
@@ -86,7 +85,7 @@ def test_an_entry_is_named_and_withheld_and_its_neighbour_is_not(home, reclaw, t
 
 def test_a_pair_that_cannot_be_compared_is_not_taken_to_agree(home, reclaw, break_rule):
     write(home / ".openclaw/workspace/MEMORY.md", f"- {FACT}\n- {OTHER}\n")
-    break_rule("review.comparing.relation")
+    break_rule("signals.pairs.likeness.relation")
     assert len(unchecked(reclaw, "audit")) == len(named_by_doctor(reclaw)) == 1
 
 
@@ -159,16 +158,18 @@ def test_a_listing_still_compares_the_rest(break_rule):
     def listed(name, text):
         return Listed.of(Item(name, name, "memory", "memory", text, "accepted", 0.0, ""), text, "")
 
-    break_rule("signals.rivals.claim_of")
+    break_rule("signals.pairs.rivals.claim_of")
     ports = (listed(f"p{port}", f"The wiki listens on port {port}.") for port in (8100, 8200))
     listing = Listing([listed("kiln", FACT), *ports])
     assert (set(listing.rivals), listing.failures) == ({"p8100", "p8200"}, {"kiln": REASON})
 
 
-def test_a_topic_that_cannot_be_set_against_its_index_line(break_rule):
-    topic = Topic("- [Kiln](kiln.md) - the marmot kiln is gas fired", ("The marmot kiln is wood fired.",))
+def test_a_topic_that_cannot_be_set_against_its_index_line(home, agents, break_rule):
+    ClaudeProject(home).remember(
+        "kiln", said := "The marmot kiln is wood fired.", "the marmot kiln is gas fired"
+    )
     break_rule("sources.claude_code.topic.assertion_of")
-    assert topic.remark() == ("unchecked", REASON)
+    assert agents.flags() == {said: ["unchecked"]}
 
 
 def test_it_cannot_be_switched_off(host, reclaw):

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from tests.benchmarks.backlog import SHARES, build_backlog
+from tests.benchmarks.generated.backlog import SHARES, build_backlog
 
 
 def test_the_backlog_is_seeded_and_has_every_kind_in_its_share(tmp_path):

@@ -3,11 +3,11 @@ from datetime import datetime
 import pytest
 
 from reclaw_tui.capture.keywords import infer_category
-from reclaw_tui.signals.assertions import assertion_of
-from reclaw_tui.signals.changed_facts import changed_fact
 from reclaw_tui.signals.deadlines import deadline_of
-from reclaw_tui.signals.disagreement import disagreement
 from reclaw_tui.signals.moments import is_momentary
+from reclaw_tui.signals.pairs.assertions import assertion_of
+from reclaw_tui.signals.pairs.changed_facts import changed_fact
+from reclaw_tui.signals.pairs.disagreement import disagreement
 from reclaw_tui.text.shapes import shape_of
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from reclaw_tui.signals.substance import has_own_content
+from reclaw_tui.signals.noise.substance import has_own_content
 from reclaw_tui.signals.tidy import tidy_draft
 from tests.signals.test_flags import RULES, draft_of, flags
 from tests.signals.test_wrappers import RECALLED, WORDS

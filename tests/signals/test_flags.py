@@ -5,8 +5,8 @@ import pytest
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.signals.flags import inspect, inspect_draft, pattern_names, switchable_names
+from reclaw_tui.signals.noise.substance import has_own_content
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.signals.substance import has_own_content
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.flag_settings import load_rules, signature_of
 from reclaw_tui.storage.settings import load_settings

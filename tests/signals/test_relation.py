@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from reclaw_tui.model.records import Record
-from reclaw_tui.signals.claims import claim_of, fingerprint_of
-from reclaw_tui.signals.relation import Relation, compare
+from reclaw_tui.signals.pairs.claims import claim_of, fingerprint_of
+from reclaw_tui.signals.pairs.relation import Relation, compare
 from tests.support import pairs
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from reclaw_tui.capture.sync.credentials import redact_chat
-from reclaw_tui.text.secrets import find_secrets, redact
+from reclaw_tui.text.secrets.finding import find_secrets, redact
 from tests.support.flag_corpus import TOKENS, VALUES, fake, filled, labelled, lines
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from reclaw_tui.signals.flags import inspect
 from reclaw_tui.signals.rules import Rules
+from reclaw_tui.text.chat.wrappers import unwrap
 from reclaw_tui.text.safe import collapse
-from reclaw_tui.text.wrappers import unwrap
 
 WORDS = "Move the queue to mq-2."
 RECALL = "\n- We decided to use Traefik for the proxy.\n"

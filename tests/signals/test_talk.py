@@ -1,6 +1,6 @@
 import pytest
 
-from reclaw_tui.signals.talk import kind_of_talk
+from reclaw_tui.signals.noise.talk import kind_of_talk
 from tests.signals.test_flags import lines
 
 TALK = {

@@ -1,7 +1,7 @@
 import pytest
 
+from reclaw_tui.text.chat.wrappers import is_automated, unwrap
 from reclaw_tui.text.safe import collapse
-from reclaw_tui.text.wrappers import is_automated, unwrap
 
 WORDS = "Move the queue to mq-2."
 METADATA = (

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.review.lookup import find
-from reclaw_tui.review.query import Query
+from reclaw_tui.review.finding.lookup import find
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.sources.claude_code.topic import Topic
 from tests.support.agents import ClaudeProject, tree, write
 from tests.support.console import in_event_loop, operating

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from reclaw_tui.storage import agent_lock
+from reclaw_tui.storage.disk import agent_lock
 from tests.support.agents import codex_summary, tree, write
 
 PORT, PNPM = "Staging listens on 8443.", "Use pnpm, never npm."

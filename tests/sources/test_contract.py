@@ -10,9 +10,9 @@ from reclaw_tui.agent.toolbox import Toolbox
 from reclaw_tui.agent.tools import TOOLS
 from reclaw_tui.model.agents import Caller
 from reclaw_tui.model.errors import ReclawError
-from reclaw_tui.review.registry import FOUND
 from reclaw_tui.review.source import Source, Trust
 from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.discovery.systems import FOUND
 from tests.sources.backboard.stand_in import KEY, StandIn
 from tests.support.agents import ClaudeProject, HermesHome, codex_summary, gemini_memory
 from tests.support.host import NOW, write_settings

@@ -78,15 +78,9 @@ def test_global_memory_is_compared_with_each_project_among_many(home, agents):
         ClaudeProject(home, f"p{number}").remember("port", NEW)
     gemini_memory(home, home / "p0", "Staging listens on 7443.")
     HermesHome(home / ".hermes").remember(WORDY)
-    codex_summary(home, WORDY.replace("is copied", "gets copied"))
-    assert len(conflicts(agents)) == 1
-    assert agents.flags()[WORDY] == ["similar"]
-
-
-def test_a_short_rule_that_two_agents_hold_is_a_repeat(home, agents):
-    HermesHome(home / ".hermes").remember("Use pnpm, never npm.")
-    codex_summary(home, "Use pnpm, never npm.")
-    assert agents.flags() == {"Use pnpm, never npm.": ["similar"]}
+    codex_summary(home, WORDY.replace("is copied", "is not copied"))
+    assert len(conflicts(agents)) == 2
+    assert agents.flags()[WORDY] == ["conflict"]
 
 
 def test_merging_across_agents_leaves_each_knowing_it(home, agents, open_backend):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from reclaw_tui.storage import agent_lock
+from reclaw_tui.storage.disk import agent_lock
 from tests.support.agents import HermesHome, tree, write
 from tests.support.console import in_event_loop, operating
 from tests.support.host import DATA

@@ -87,5 +87,5 @@ def test_the_notes_of_a_deleted_openclaw_come_back(ws):
 def test_a_lost_byte_order_mark_waits_and_comes_back(ws):
     ws.reviewed(marked := f"\ufeff# Hosts\n{TEXT}")
     ws.write(marked[1:])
-    assert ws.changes() == [("edited", "Hosts")]
+    assert ws.changes() == [("edited", "# Hosts")]
     assert (ws("reject", "--file", ws.root).code, ws.read(), ws.changes()) == (0, marked, [])

@@ -9,14 +9,14 @@ from contextlib import closing
 
 import pytest
 
-from reclaw_tui.storage import schema
-from reclaw_tui.storage.database import Database
+from reclaw_tui.storage.sqlite import schema
+from reclaw_tui.storage.sqlite.database import Database
 from tests.support import host as sample
 
 STOPPED_INSIDE = """
 import os, signal
 from reclaw_tui.cli.main import main
-from reclaw_tui.storage import row_changes
+from reclaw_tui.storage.sqlite import row_changes
 signal.signal(signal.SIGTSTP, signal.SIG_DFL)
 def apply(*arguments, apply=row_changes.apply):
     os.kill(os.getpid(), signal.SIGTSTP)

@@ -7,12 +7,12 @@ from contextlib import closing
 
 import pytest
 
-from reclaw_tui.storage import files
-from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.discovery.places import data_folder
 from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.disk import files
 from reclaw_tui.storage.merging import folders
 from reclaw_tui.storage.merging.gathering import gather
+from reclaw_tui.storage.sqlite.database import Database
 from reclaw_tui.storage.stores import Stores
 from tests.support import host as sample
 from tests.support.console import in_event_loop, operating

@@ -7,7 +7,7 @@ import zlib
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from reclaw_tui.recall.fts import STOP_WORDS
+from reclaw_tui.recall.index.fts import STOP_WORDS
 from reclaw_tui.recall.semantic.installing import REVISION
 from tests.support.host import write_settings
 

@@ -2,10 +2,17 @@
 
 import json
 from collections import Counter
+from contextlib import closing
+from dataclasses import replace
+from types import SimpleNamespace
 
 from reclaw_tui.model.records import Record
-from reclaw_tui.signals.claims import claim_of
-from reclaw_tui.signals.relation import compare
+from reclaw_tui.model.statements import Origin
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.recall.index.record_index import RecordIndex
+from reclaw_tui.recall.index.statements import statement_of
+from reclaw_tui.review.judging.comparing import Comparing
+from reclaw_tui.review.judging.subjects import Subjects
 from tests.support.host import DATA
 
 FILES = ("pairs.jsonl", "more-pairs.jsonl", "later-pairs.jsonl", "attribute-pairs.jsonl")
@@ -22,10 +29,19 @@ def _record(category, side):
 
 
 def judge(first, second):
-    """Two records are compared only if a key of one finds the other."""
-    ours, theirs = claim_of(first), claim_of(second)
-    meet = set(ours.keys()[1]) & set(theirs.keys()[0])
-    return compare(ours, theirs).relation.value if meet else "independent"
+    """The first is a new record, and the second one that is stored. Both sets of rules judge them."""
+    records = {
+        "old": replace(second, id="old", created_at="1"),
+        "new": replace(first, id="new", created_at="2"),
+    }
+    stores = SimpleNamespace(records=records, drafts=None)
+    with closing(Cache(None)) as cache:
+        statements = (index := RecordIndex(cache, stores)).statements
+        for name, record in records.items():
+            statements.put(key := f"record:{name}", [statement_of(key, record, Origin.RECORD, 0.0, name)])
+        list(Comparing(cache, statements, Subjects(index, stores)).steps())
+        kinds = {link.kind for link in statements.links_of("record:new")}
+    return next((kind for kind in ("conflict", "duplicate") if kind in kinds), "independent")
 
 
 def tally(pairs):

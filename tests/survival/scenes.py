@@ -5,11 +5,11 @@ import shutil
 from typing import NamedTuple
 
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.records import Draft, Origin, Record
+from reclaw_tui.model.records import Draft, Record, SaidOn
+from reclaw_tui.review.finding.lookup import find, find_pair
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find, find_pair
-from reclaw_tui.review.query import Query
-from reclaw_tui.storage.json_lines import lines_of
+from reclaw_tui.storage.disk.json_lines import lines_of
 from reclaw_tui.storage.totalreclaw.drafts import Drafts
 from reclaw_tui.workflows.past.choosing import known_files
 from reclaw_tui.workflows.past.rewinding import rewinding
@@ -34,7 +34,7 @@ _MEMORIES = (
 def add_channel_draft(host):
     """With notes for it to go to. The sample has neither."""
     said = Record(category="decision", summary="I prefer tabs.", details="I prefer tabs.")
-    origin = Origin("main", "discord", "Kim", "", sample.NOW, "", lasting=True)
+    origin = SaidOn("main", "discord", "Kim", "", sample.NOW, "", lasting=True)
     draft = Drafts(host.review).creation(Draft(SYNCED, said, created_at=sample.NOW, origin=origin))
     host.draft_path(SYNCED).write_bytes(draft.after)
     (host.root / "workspace/MEMORY.md").write_text("# Memory\n\n- The bastion is gate-1.\n")

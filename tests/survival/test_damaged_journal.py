@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from reclaw_tui.journal.damage import find_damage
 from reclaw_tui.model.errors import Refused
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.query import Query
 from tests.fuzz.strategies import (
     spoiled_json,
 )

@@ -6,8 +6,8 @@ from itertools import count
 
 import pytest
 
-from reclaw_tui.recall.cache import Cache
-from reclaw_tui.recall.spilling import Spilling
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.recall.index.spilling import Spilling
 from tests.support import host as sample
 from tests.support.openclaw import Chat, write_files
 from tests.survival.interrupting import fill_disk, in_child

@@ -5,7 +5,7 @@ import resource
 import pytest
 
 from reclaw_tui.journal.file_writes import FileWrite
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
 from tests.support import host as sample
 from tests.support.host import Host
 from tests.support.users import give_away, reachable_folder, unprivileged

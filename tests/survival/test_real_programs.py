@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from tests.benchmarks.synthetic import build
+from tests.benchmarks.generated.synthetic import build
 from tests.survival.crowd import crowd
 from tests.survival.strikes import Range
 

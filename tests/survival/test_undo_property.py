@@ -6,8 +6,8 @@ import pytest
 
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import QUEUES
+from reclaw_tui.review.finding.query import Query, parse_query
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.query import Query, parse_query
 from tests.survival.checks import differences, logged, started
 from tests.survival.scenes import add_channel_draft
 

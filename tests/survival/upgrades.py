@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.query import Query
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.workflows.opening import start

@@ -2,7 +2,7 @@ import pytest
 
 from reclaw_tui.signals.flags import inspect
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.text.markers import END, START, without_markers
+from reclaw_tui.text.chat.markers import END, START, without_markers
 
 
 def respelt(first):

@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from reclaw_tui.review.running import Runner
+from reclaw_tui.review.deciding.running import Runner
 from reclaw_tui.ui.state import pane as pane_module
 from tests.support.console import in_event_loop, operating
 
@@ -61,7 +61,7 @@ async def test_a_job_that_ends_leaves_the_keys_where_they_were_going(rejecting, 
 @in_event_loop
 async def test_a_job_that_was_stopped_says_so_and_resumes(rejecting, gate, monkeypatch):
     monkeypatch.setattr("reclaw_tui.journal.group.MOST_STAGED", 10)
-    monkeypatch.setattr("reclaw_tui.review.running._LONGEST_PLANNING", 60)
+    monkeypatch.setattr("reclaw_tui.review.deciding.running._LONGEST_PLANNING", 60)
     async with rejecting() as operator:
         await operator.send("escape")
         gate.set()

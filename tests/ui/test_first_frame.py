@@ -1,7 +1,7 @@
 from reclaw_tui.model.clock import now
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.first_frame import first_frame_of
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.query import Query
 from reclaw_tui.storage.discovery.search import discover
 
 

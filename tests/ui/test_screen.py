@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from reclaw_tui.review.query import Query
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.ui.render.themes import TERMINAL, THEMES, theme_named
 from tests.support import host as sample
 from tests.support.agents import HermesHome

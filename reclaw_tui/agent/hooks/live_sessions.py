@@ -11,11 +11,11 @@ from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.records import Buffer
 from reclaw_tui.sources.openclaw.channels.session_keys import kind_of, word
 from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_config import lookup
 from reclaw_tui.storage.discovery.openclaw_plugins import totalreclaw_duties
 from reclaw_tui.storage.discovery.places import Places
-from reclaw_tui.storage.folder import Stored, version_of
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.folder import Stored, version_of
 from reclaw_tui.storage.hook_files import AutomatedTurn
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.totalreclaw.buffers import Buffers

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from reclaw_tui.model.errors import ReclawError
-from reclaw_tui.storage.files import cause_of
-from reclaw_tui.storage.hook_files import log_failure
+from reclaw_tui.storage.disk.files import cause_of
+from reclaw_tui.storage.hook_files import LATE, log_failure
 
 # Until the settings have been read.
 _USUAL_LIMIT = 0.8
@@ -66,7 +66,7 @@ class _Listener:
         self._descriptor = descriptor
         self._unread = b""
         self.heard: dict[str, Any] = {"limit": _USUAL_LIMIT}
-        self.ended = False
+        self.ended = self.has_limit = False
 
     def wait(self, since: Callable[[], float]) -> None:
         """Until the worker answers or ends, or the time limit has passed `since` then."""
@@ -77,6 +77,7 @@ class _Listener:
                 *lines, self._unread = (self._unread + chunk).split(b"\n")
                 for line in lines:
                     self.heard.update(json.loads(line))
+                    self.has_limit = True
             elif left <= 0:
                 return
 
@@ -92,14 +93,15 @@ def run_hook(name: str, work: Callable[[Line], None], *, writes: bool) -> NoRetu
             _work(name, work, Line(writing, started))
         os.close(writing)
         listener = _Listener(reading)
-        listener.wait(lambda: started)
+        # The limit may be longer than the usual one. Time spent waiting for a processor must not hide that.
+        listener.wait(lambda: started if listener.has_limit else started + waited + _scheduled(worker)[1])
         printed = True
         _print(listener.heard.get("result", {}))
         if writes:
             # The answer is out. On a busy machine, exiting now would let the next message overtake this one.
             listener.wait(lambda: started + waited + _scheduled(worker)[1])
         if "result" not in listener.heard:
-            late = f"Not done within {listener.heard['limit'] * 1000:.0f} ms; it goes on in the background"
+            late = f"{LATE} {listener.heard['limit'] * 1000:.0f} ms; it goes on in the background"
             log_failure(name, "Its worker was killed" if listener.ended else late)
     except Exception as error:
         if not printed:

@@ -1,9 +1,11 @@
 """The recall hook's side of a prompt: its pin, and an index that catches up in the time that there is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 from reclaw_tui.model.audience import Audience
+from reclaw_tui.model.items import Progress
 from reclaw_tui.recall.answers import Answers
 from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
 from reclaw_tui.storage.discovery.places import Places, exists
@@ -12,13 +14,22 @@ from reclaw_tui.storage.pins import Pins
 from reclaw_tui.storage.recall_log import HOOK
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.totalreclaw.settings import plugin_settings
-from reclaw_tui.text.wrappers import unwrap
+from reclaw_tui.text.chat.wrappers import unwrap
 from reclaw_tui.workflows.recalling.given import given_for
 from reclaw_tui.workflows.recalling.recaller import Recaller
 from reclaw_tui.workflows.recalling.recording import record
 
 # Even finding what changed in a larger database takes more time than a hook has.
 _CHECKED_AT_ONCE = 4 * 1024 * 1024
+
+
+def _titles_compared(recaller: Recaller) -> Iterator[Progress]:
+    """Until they are, each recall has to compare its own matches."""
+    from reclaw_tui.review.judging.comparing import Comparing
+    from reclaw_tui.review.judging.subjects import Subjects
+
+    index = recaller.index
+    yield from Comparing(index.cache, index.statements, Subjects(index, recaller.stores)).titles()
 
 
 class PromptRecall:
@@ -47,9 +58,10 @@ class PromptRecall:
             return None
         recaller = self._opened()
         if database.stat().st_size <= _CHECKED_AT_ONCE and self._may_index():
-            steps = recaller.index.follow()
-            while has_time() and next(steps, None):
-                pass
+            for step in recaller.index.follow():
+                # One batch is always indexed, so that a small store answers however late it is.
+                if step.total and not has_time():
+                    break
         return recaller.answers.to(audience)
 
     def catch_up(self) -> None:
@@ -57,7 +69,7 @@ class PromptRecall:
         if self._limits.auto_recall and exists(self._places.database.path):
             recaller = self._opened()
             if recaller.cache.path and self._may_index():
-                for _ in recaller.index.follow():
+                for _ in chain(recaller.index.follow(), _titles_compared(recaller)):
                     # An index in memory would end with this process.
                     if not recaller.cache.path:
                         break

@@ -3,7 +3,7 @@
 import re
 
 from reclaw_tui.capture.procedures.verbs import meant, past_of, verb_of
-from reclaw_tui.recall.fts import STOP_WORDS
+from reclaw_tui.recall.index.fts import STOP_WORDS
 from reclaw_tui.text.word_lists import WordLists
 
 _CLAUSE = re.compile(r"(?<=[.!?;:,])\s+|\n|\s+[-–—]\s+")

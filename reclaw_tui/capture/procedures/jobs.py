@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from reclaw_tui.capture.procedures.commands import only_looks, shape_of, targets_of
 from reclaw_tui.model.memories import Trajectory
-from reclaw_tui.recall.fts import terms
+from reclaw_tui.recall.index.fts import terms
 from reclaw_tui.text.words import overlap
 
 # A run is compared with this many runs of each of this many jobs.

@@ -10,7 +10,7 @@ from reclaw_tui.capture.procedures.clusters import MINED_TITLE, MINER
 from reclaw_tui.capture.procedures.commands import ENVIRONMENTS
 from reclaw_tui.capture.procedures.verbs import families, meant, opposed, verb_of
 from reclaw_tui.model.memories import Memory
-from reclaw_tui.recall.fts import terms, words
+from reclaw_tui.recall.index.fts import terms, words
 from reclaw_tui.text.word_lists import WordLists
 
 _LISTS = WordLists("procedures")

@@ -8,9 +8,9 @@ from reclaw_tui.capture.procedures.clusters import RUN_PREFIX
 from reclaw_tui.capture.procedures.commands import on_one_line, only_looks, shape_of
 from reclaw_tui.model import limits
 from reclaw_tui.model.clock import iso
+from reclaw_tui.model.logs.transcripts import Message, Session
 from reclaw_tui.model.memories import Trajectory
-from reclaw_tui.model.transcripts import Message, Session
-from reclaw_tui.recall.fts import words
+from reclaw_tui.recall.index.fts import words
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import opening, shorten, well_formed
 from reclaw_tui.text.word_lists import WordLists

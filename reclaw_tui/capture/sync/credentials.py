@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from reclaw_tui.model.guard import Guard
-from reclaw_tui.text.secrets import UNREDACTABLE, is_public, redact
+from reclaw_tui.text.secrets.finding import UNREDACTABLE, is_public, redact
 
 _TOLD = re.compile(
     r"(\b(?:pass(?:word|phrase|code|wd)|pw|pin|api.?key|secret|token|credentials?|(?:door|alarm|2fa) code)"

@@ -19,9 +19,9 @@ from reclaw_tui.capture.sync.statements import (
     statements_in,
 )
 from reclaw_tui.model.clock import iso, now
-from reclaw_tui.model.records import OWN_LINE, Draft, Origin, Record
-from reclaw_tui.model.transcripts import Message, Session
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.model.logs.transcripts import Message, Session
+from reclaw_tui.model.records import OWN_LINE, Draft, Record, SaidOn
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.text.safe import shorten
 
 _CATEGORIES = {
@@ -88,7 +88,7 @@ class Finding:
             channel_id=self.channel,
         )
         lasting = self.recurs or self.topic in ABOUT_THE_SPEAKER
-        origin = Origin(
+        origin = SaidOn(
             session.agent, self.channel, self.speaker, session.label, iso(self.time), self.topic, lasting
         )
         notes = tuple(f"Also said on {channel}." for channel in sorted(self.also_on))

@@ -13,8 +13,8 @@ from reclaw_tui.cli.output import print_json, tell
 from reclaw_tui.model import limits
 from reclaw_tui.model.agents import Caller
 from reclaw_tui.model.errors import ReclawError, Unreadable, UsageError
-from reclaw_tui.storage.json_files import parse_object
-from reclaw_tui.storage.streams import read_at_most
+from reclaw_tui.storage.disk.json_files import parse_object
+from reclaw_tui.storage.disk.streams import read_at_most
 from reclaw_tui.text.phrases import listed, needs_extra
 
 _PORT = 4319

@@ -13,8 +13,8 @@ from reclaw_tui.cli.invocation import Invocation
 from reclaw_tui.cli.output import tell
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import ReadOnly, Unreadable
-from reclaw_tui.storage.files import cause_of
-from reclaw_tui.storage.streams import read_at_most
+from reclaw_tui.storage.disk.files import cause_of
+from reclaw_tui.storage.disk.streams import read_at_most
 
 STDIN = "-"
 _WAIT_FOR_A_WRITER = 2.0

@@ -9,10 +9,10 @@ from reclaw_tui.cli.groups import Commands
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
 from reclaw_tui.cli.review.deciding import failures_json, report
-from reclaw_tui.model.conversations import Conversation
 from reclaw_tui.model.errors import UsageError
+from reclaw_tui.model.logs.conversations import Conversation
+from reclaw_tui.review.deciding.outcome import Outcome
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.sources.openclaw.channels.history import PastSessions
 from reclaw_tui.sources.totalreclaw.session_import import SessionImport, choose, open_session
 from reclaw_tui.text.phrases import counted, quoted

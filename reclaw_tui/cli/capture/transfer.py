@@ -17,8 +17,8 @@ from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.storage.discovery.places import Places
+from reclaw_tui.storage.disk.json_lines import dump_line, lines_of
 from reclaw_tui.storage.export_file import write_export
-from reclaw_tui.storage.json_lines import dump_line, lines_of
 from reclaw_tui.storage.totalreclaw.transfer import TYPES, export_entries
 from reclaw_tui.text.phrases import counted, listed
 from reclaw_tui.text.safe import well_formed

@@ -23,11 +23,11 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, tell
 from reclaw_tui.cli.review.deciding import decide, reason_option, report
 from reclaw_tui.model.errors import Refused, Unreadable, UsageError
 from reclaw_tui.model.items import Item
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find
 from reclaw_tui.sources.backboard.access import NAME, PREFIX
 from reclaw_tui.sources.backboard.account import Account
-from reclaw_tui.sources.backboard.client import LONG_TERM, MOST_HITS, SESSION, Memory, checked_id
+from reclaw_tui.sources.backboard.client import LONG_TERM, MOST_HITS, SESSION, RemoteMemory, checked_id
 from reclaw_tui.sources.backboard.items import memory_json
 from reclaw_tui.sources.backboard.kind import TEXT
 from reclaw_tui.sources.backboard.transfer import add_memory, new_id
@@ -60,11 +60,11 @@ def _text(words: Sequence[str]) -> str:
         raise Refused(f"Cannot read the text: {error}.") from None
 
 
-def _cells(memory: Memory) -> tuple[str, ...]:
+def _cells(memory: RemoteMemory) -> tuple[str, ...]:
     return PREFIX + memory.id, memory.scope, shorten(memory.content, 90)
 
 
-def _hits(account: Account, query: str, limit: int, scope: str, session: str) -> list[Memory]:
+def _hits(account: Account, query: str, limit: int, scope: str, session: str) -> list[RemoteMemory]:
     """In the service's order. A hit comes without its metadata, so that is taken from the listing."""
     if not query.strip():
         raise UsageError("The query is empty.")
@@ -75,7 +75,7 @@ def _hits(account: Account, query: str, limit: int, scope: str, session: str) ->
     return [memory for memory in whole if is_within(memory, scope, session)][:limit]
 
 
-def _print_hits(hits: Sequence[Memory], as_json: bool) -> None:
+def _print_hits(hits: Sequence[RemoteMemory], as_json: bool) -> None:
     if as_json:
         print_json([{**memory_json(memory), "score": memory.score} for memory in hits])
     elif hits:
@@ -215,7 +215,7 @@ def forget(
         tell("Nothing was forgotten. To forget a memory: reclaw backboard forget ID")
 
 
-def _chosen(hits: Sequence[Memory]) -> list[str]:
+def _chosen(hits: Sequence[RemoteMemory]) -> list[str]:
     numbered = {str(number): memory for number, memory in enumerate(hits, 1)}
     print_table((number, *_cells(memory)) for number, memory in numbered.items())
     answer = click.prompt("Forget which? Numbers, or Enter for none", "", show_default=False, err=True)

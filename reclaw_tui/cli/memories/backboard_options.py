@@ -5,7 +5,7 @@ import click
 from reclaw_tui.cli.invocation import Invocation
 from reclaw_tui.sources.backboard.access import NAME
 from reclaw_tui.sources.backboard.account import Account
-from reclaw_tui.sources.backboard.client import LONG_TERM, SESSION, Memory
+from reclaw_tui.sources.backboard.client import LONG_TERM, SESSION, RemoteMemory
 from reclaw_tui.sources.backboard.items import item_of
 from reclaw_tui.sources.backboard.source import Backboard
 
@@ -24,10 +24,10 @@ def account_for(invocation: Invocation) -> Account:
     return account
 
 
-def is_within(memory: Memory, scope: str, session: str) -> bool:
+def is_within(memory: RemoteMemory, scope: str, session: str) -> bool:
     return scope in (ALL, memory.scope) and session in ("", memory.session)
 
 
-def latest(account: Account, scope: str, session: str = "") -> list[Memory]:
+def latest(account: Account, scope: str, session: str = "") -> list[RemoteMemory]:
     memories = (memory for memory in account.memories().values() if is_within(memory, scope, session))
     return sorted(memories, key=lambda memory: (item_of(memory).created, memory.id), reverse=True)

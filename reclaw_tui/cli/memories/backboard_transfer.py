@@ -13,8 +13,8 @@ from reclaw_tui.cli.review.deciding import outcome_json, reason_option, report_f
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.records import Record
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.lookup import find
-from reclaw_tui.review.outcome import Outcome
+from reclaw_tui.review.deciding.outcome import Outcome
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.sources.backboard.access import NAME
 from reclaw_tui.sources.backboard.transfer import Export, Importing, new_id
 from reclaw_tui.text.phrases import counted

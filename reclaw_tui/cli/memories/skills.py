@@ -16,8 +16,8 @@ from reclaw_tui.model.flags import HINTS
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.moments import parse_moment
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find
 from reclaw_tui.sources.omegaclaw.source import OmegaClawHistory
 from reclaw_tui.storage.pins import Pin, Pins
 from reclaw_tui.text.phrases import listed, quoted
@@ -116,8 +116,7 @@ def pin(
 
 
 def _omegaclaw_history(backend: Backend) -> OmegaClawHistory | None:
-    history = backend.context.source(OmegaClawHistory)
-    return None if history.why_off else history
+    return backend.context.source(OmegaClawHistory) if OmegaClawHistory.name in backend.sources else None
 
 
 def _omegaclaw_pin(invocation: Invocation) -> list[Pin]:

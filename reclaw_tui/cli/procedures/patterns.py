@@ -14,7 +14,7 @@ from reclaw_tui.cli.procedures import options
 from reclaw_tui.cli.review.deciding import finish, reason_option
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import UsageError
-from reclaw_tui.review.decisions import Plan
+from reclaw_tui.review.deciding.decisions import Plan
 from reclaw_tui.sources.remnic.files.layout import namespaces, store_of
 from reclaw_tui.sources.remnic.files.memories import CATEGORIES, Memories
 from reclaw_tui.sources.remnic.procedures.patterns import (

@@ -6,7 +6,7 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import item_json, use_json
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
 from reclaw_tui.model.items import WAITING_PANES
-from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.review.records import RECORDS
 from reclaw_tui.text.safe import shorten
 

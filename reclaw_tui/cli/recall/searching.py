@@ -14,10 +14,10 @@ from reclaw_tui.model import limits
 from reclaw_tui.model.clock import iso
 from reclaw_tui.model.errors import Refused, UsageError
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.memory_search import SCOPES
+from reclaw_tui.review.finding.memory_search import SCOPES
 from reclaw_tui.review.records import RECORDS
 from reclaw_tui.review.source import Found
-from reclaw_tui.storage.streams import bounded_lines
+from reclaw_tui.storage.disk.streams import bounded_lines
 from reclaw_tui.text.safe import shorten
 
 _MOST = 100_000

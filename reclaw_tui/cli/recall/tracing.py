@@ -9,9 +9,9 @@ from reclaw_tui.cli.items import id_argument, print_blocks, use_json
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
 from reclaw_tui.model.clock import iso, local, parse_since
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.model.traces import Recall, Version
+from reclaw_tui.model.logs.traces import Recall, Version
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.lookup import find
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.review.tracing import blame as blaming
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.workflows.tracing.finding import recalls_matching

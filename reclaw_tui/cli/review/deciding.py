@@ -13,11 +13,11 @@ from reclaw_tui.model.errors import NeedsConsent, NeedsForce, Refused, UnknownOr
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.arrivals import arrival_key
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.entries.ids import key_of
+from reclaw_tui.review.deciding.outcome import Failed, Job, Outcome
+from reclaw_tui.review.entries.texts.ids import key_of
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.review.judging.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find
-from reclaw_tui.review.outcome import Failed, Job, Outcome
 from reclaw_tui.workflows.past.choosing import changes_of, files_named
 
 reason_option = click.option("--reason", default="", help="Why, for the log.")

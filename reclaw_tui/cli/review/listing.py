@@ -11,10 +11,10 @@ from reclaw_tui.journal.damage import find_damage
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.items import CHANGES, MEMORY, QUEUES, WAITING_PANES
 from reclaw_tui.review.entries.describing import SECTION
-from reclaw_tui.review.evidence import owner_of, where
+from reclaw_tui.review.finding.lookup import find
+from reclaw_tui.review.finding.query import parse_query
+from reclaw_tui.review.judging.evidence import owner_of, where
 from reclaw_tui.review.kinds.log import step_item
-from reclaw_tui.review.lookup import find
-from reclaw_tui.review.query import parse_query
 from reclaw_tui.text.safe import shorten
 
 

@@ -8,7 +8,7 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, tell
 from reclaw_tui.cli.review.deciding import finish, reason_option, report
 from reclaw_tui.model.clock import local, parse_since
-from reclaw_tui.review.outcome import Outcome
+from reclaw_tui.review.deciding.outcome import Outcome
 from reclaw_tui.text.safe import visible
 from reclaw_tui.workflows.past.choosing import files_named
 from reclaw_tui.workflows.past.differences import FileDiff, counts_in, diffs_since, waiting_diffs

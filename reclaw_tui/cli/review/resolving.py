@@ -7,8 +7,8 @@ from reclaw_tui.cli.items import full_json, print_detail
 from reclaw_tui.cli.output import json_option, print_json, say, tell
 from reclaw_tui.cli.review.deciding import finish, reason_option
 from reclaw_tui.model.errors import Refused, UsageError
+from reclaw_tui.review.finding.lookup import find, find_conflicts, find_pair
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find, find_conflicts, find_pair
 from reclaw_tui.text.phrases import quoted
 
 _ACTIONS = ("keep-newer", "keep-older", "keep-left", "merge", "defer", "keep-both")

@@ -10,10 +10,10 @@ from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progr
 from reclaw_tui.cli.review.deciding import carried_out, decide, outcome_json, report_failures
 from reclaw_tui.model.detail import Heading
 from reclaw_tui.model.items import CHANGES
+from reclaw_tui.review.deciding.outcome import Outcome
+from reclaw_tui.review.finding.lookup import find
+from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find
-from reclaw_tui.review.outcome import Outcome
-from reclaw_tui.review.query import parse_query
 
 
 @click.command()

@@ -8,7 +8,7 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell
 from reclaw_tui.cli.review.deciding import finish, reason_option
 from reclaw_tui.model.errors import UsageError
-from reclaw_tui.review.lookup import find
+from reclaw_tui.review.finding.lookup import find
 
 
 @click.command()

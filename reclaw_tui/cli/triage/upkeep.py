@@ -9,8 +9,8 @@ from reclaw_tui.cli.items import ids_argument
 from reclaw_tui.cli.output import json_option, print_json, print_table, tell, with_progress
 from reclaw_tui.cli.review.deciding import decide, finish, reason_option
 from reclaw_tui.model.errors import ReclawError, UsageError
+from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.query import parse_query
 from reclaw_tui.text.safe import shorten
 
 

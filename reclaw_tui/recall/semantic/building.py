@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Record, Summary
-from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.documents import document_of
-from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.recall.index.record_index import RecordIndex
 from reclaw_tui.recall.semantic.embedders import Embedder, Matrix, ModelError
 from reclaw_tui.recall.semantic.vectors import Space, Vectors
 from reclaw_tui.text.echoes import without_repeated_note

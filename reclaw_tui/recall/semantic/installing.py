@@ -14,7 +14,7 @@ import httpx
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.recall.semantic.choice import TOKENIZER, Folder, model_in, no_model_in, own_folder
 from reclaw_tui.recall.semantic.embedders import LocalModel
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
 from reclaw_tui.storage.loopback import direct_transport
 
 MODEL = "Xenova/all-MiniLM-L6-v2"

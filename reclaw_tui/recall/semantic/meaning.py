@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Record
-from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.recall.ranking import Nearby
 from reclaw_tui.recall.semantic.choice import Endpoint, Folder, choose, is_configured
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.text.safe import well_formed
 
 if TYPE_CHECKING:
-    from reclaw_tui.recall.record_index import RecordIndex
+    from reclaw_tui.recall.index.record_index import RecordIndex
     from reclaw_tui.recall.semantic.embedders import Embedder, Matrix
     from reclaw_tui.recall.semantic.vectors import Space, Vectors
 
@@ -29,9 +30,7 @@ _REMEMBERED = 64
 _NO_LOCK = nullcontext()
 
 
-class Nearby:
-    """How near in meaning stored texts are to one query, from 0 to 1."""
-
+class _Nearby:
     def __init__(self, vectors: "Vectors", query: "Matrix", floor: float) -> None:
         self._vectors = vectors
         self._query = query
@@ -158,7 +157,7 @@ class Meaning:
             return None
         while not self.postpone and self.vectors.load_more():
             pass
-        return Nearby(self.vectors, vector, space.floor)
+        return _Nearby(self.vectors, vector, space.floor)
 
     def related(self, record: Record, limit: int = 3) -> list[Record]:
         """The accepted records that mean much the same as this one, nearest first."""

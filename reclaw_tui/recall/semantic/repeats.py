@@ -7,10 +7,10 @@ import numpy as np
 
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.statements import SIMILAR, Statement
-from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.recall.index.statements import COLUMNS, COMPARED, Statements
 from reclaw_tui.recall.semantic.embedders import Embedder, Matrix
-from reclaw_tui.recall.statements import COLUMNS, COMPARED, Statements
-from reclaw_tui.signals.likeness import may_be_reworded, may_mean_the_same
+from reclaw_tui.signals.pairs.likeness import may_be_reworded, may_mean_the_same
 
 _SPACE = "statement vectors"
 _AT_ONCE = 32

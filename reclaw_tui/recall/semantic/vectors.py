@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reclaw_tui.recall.cache import VECTOR_SPACE, Cache
+from reclaw_tui.recall.index.cache import VECTOR_SPACE, Cache
 from reclaw_tui.recall.semantic.embedders import Matrix
 
 # Small enough to stay in the processor's cache once it is widened to floats.

@@ -7,8 +7,8 @@ from reclaw_tui.model.changes import Removal
 from reclaw_tui.model.entries import Role
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Record, Summary
-from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.rows import UNLISTED, EntryRow
+from reclaw_tui.review.entries.texts.ids import key_of
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.copies import copies_in

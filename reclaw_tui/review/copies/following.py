@@ -16,15 +16,14 @@ from reclaw_tui.model.log import LogEntry
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.copies.finding import Copy, Finder, without
 from reclaw_tui.review.copies.removals import of_entry, of_stored, removals_of
-from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
+from reclaw_tui.review.entries.texts.ids import key_of
 from reclaw_tui.review.judging.forgotten import mark
 from reclaw_tui.review.kinds.base import Kind, Options
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.records import record_item
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import listed
-from reclaw_tui.text.secrets import find_secrets
 from reclaw_tui.text.statements import as_said, digest_of
 
 _NAMED = 4
@@ -47,6 +46,8 @@ class Copies:
 
     def marked(self, decision: Decision) -> Decision:
         """With what it removes, and with the marks by which that is known if it comes back."""
+        from reclaw_tui.text.secrets.finding import find_secrets
+
         if not (removals := removals_of(decision, self._stores, self._queues)):
             return decision
         leaving, marks = set(decision.subjects), []

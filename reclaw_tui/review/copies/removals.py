@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from reclaw_tui.model.changes import Decision, FileChange, RemoteChange, Removal, RowChange, TextChange
 from reclaw_tui.model.records import Record, Summary
-from reclaw_tui.review.entries.ids import key_of, name_in
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
+from reclaw_tui.review.entries.texts.ids import key_of, name_in
 from reclaw_tui.review.queues import Queues
-from reclaw_tui.storage import schema
+from reclaw_tui.storage.sqlite import schema
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.statements import words_in
 

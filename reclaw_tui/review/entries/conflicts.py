@@ -6,7 +6,7 @@ from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
 from reclaw_tui.recall.rivals import pair_id
 from reclaw_tui.review.entries.rows import EntryRow
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.text.safe import shorten
 

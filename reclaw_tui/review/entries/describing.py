@@ -9,16 +9,15 @@ from reclaw_tui.model.flags import DANGEROUS, HINTS, UNCHECKED
 from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import ADDED, CHANGES, REMOVED
 from reclaw_tui.model.statements import APART, PROJECT, Origin
-from reclaw_tui.review.entries.difference import NEW, OLD, Change
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.flags import Flags
-from reclaw_tui.review.entries.parsed import Parsed
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, LEFT, UNLISTED, EntryRow
+from reclaw_tui.review.entries.texts.difference import NEW, OLD, Change
+from reclaw_tui.review.entries.texts.parsed import Parsed
 from reclaw_tui.review.entries.tracker import Tracked, departure
 from reclaw_tui.review.judging.flagging import in_order
 from reclaw_tui.review.judging.shapes import log_key
 from reclaw_tui.review.judging.verdicts import digest_of
-from reclaw_tui.signals.likeness import is_reading
 from reclaw_tui.storage.history.files import Departed
 from reclaw_tui.text.lines import MARK
 from reclaw_tui.text.shapes import shape_of
@@ -197,6 +196,8 @@ class Rows:
         )
 
     def _present(self, place: int, change: Change | None) -> EntryRow:
+        from reclaw_tui.signals.pairs.likeness import is_reading
+
         current, document, judge = self._tracked.current, self._document, self._judge
         entry, flags = current.entries[place], judge.of(place)
         remarked = _REMARKS.intersection(flags)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.entries import Content, Document, Entry, Lines, PromptUse
+from reclaw_tui.model.logs.traces import NamedSession, Snapshot
 from reclaw_tui.model.statements import PROJECT
-from reclaw_tui.model.traces import Origin, Snapshot
 from reclaw_tui.storage.agent_notes import AgentNotes
-from reclaw_tui.storage.note_folder import NoteFolder
+from reclaw_tui.storage.disk.note_folder import NoteFolder
 from reclaw_tui.text.links import linked_files
 
 
@@ -146,7 +146,7 @@ class DocumentStore(ABC):
         """The names of the program's own files and tables that hold any of these."""
         yield from ()
 
-    def origin_of(self, content: Content, lines: Lines) -> Origin | None:
+    def origin_of(self, content: Content, lines: Lines) -> NamedSession | None:
         """The session that the agent's own records name for the entry that has these lines."""
         return None
 

@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 
 from reclaw_tui.model.entries import Content, Document, Entry, Role
-from reclaw_tui.model.flags import DANGEROUS, UNCHECKED
+from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.guard import Guard
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.judging.flagging import Concern, Flagger, flags_of, in_order
 from reclaw_tui.review.judging.verdicts import Verdicts, digest_of
-from reclaw_tui.signals.moments import names_a_moment
 from reclaw_tui.text.union import wording_of
 
 _NUMBERED = re.compile(r"\s*\d+[.)]\s")
@@ -18,16 +17,12 @@ _FENCED = ("```", "~~~")
 
 def concerns_of(flagger: Flagger, lines: Sequence[str], text: str, role: Role, loaded: bool) -> list[Concern]:
     """The agent reads every line, so what is dangerous is sought in the markers too."""
-    concerns = flagger.of_text(text, is_filed=role is not Role.TURN)
+    concerns = flagger.of_text(text, role is not Role.TURN) if role.is_content else flagger.dangers(text)
     if len(whole := "\n".join(lines)) > len(text) + 8 and any(
         mark in whole for mark in ("<!--", "]", "\n---")
     ):
         found = {concern.flag for concern in concerns}
-        concerns += (
-            one for one in flagger.of_text(whole, True) if one.flag in DANGEROUS and one.flag not in found
-        )
-    if not role.is_content:
-        return [concern for concern in concerns if concern.flag in DANGEROUS]
+        concerns += (one for one in flagger.dangers(whole) if one.flag not in found)
     # USER.md is itself one of the files that an echo repeats.
     return [concern for concern in concerns if not (loaded and concern.flag == "echo")]
 
@@ -99,6 +94,8 @@ class ContentFlags:
         return self._known[place]
 
     def _of(self, place: int) -> tuple[str, ...]:
+        from reclaw_tui.signals.moments import names_a_moment
+
         entry = self.entries[place]
         flags = set(self._flags.own(entry.lines, entry.text, entry.role)[1].split())
         if self.introduces(place):

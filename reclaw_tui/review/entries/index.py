@@ -8,17 +8,17 @@ from functools import partial
 from reclaw_tui.model.changes import Decision, TextChange
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item, Progress
-from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.recall.index.statements import Statements
 from reclaw_tui.recall.rivals import BOTH_VALID
-from reclaw_tui.recall.statements import Statements
 from reclaw_tui.review.entries.conflicts import PAIR_KIND, EntryPair
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.entries.editing import Edits
-from reclaw_tui.review.entries.ids import key_of, name_in
 from reclaw_tui.review.entries.notes import Notes
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow, newest_changes
 from reclaw_tui.review.entries.scanning import Scanner
 from reclaw_tui.review.entries.table import EntryTable
+from reclaw_tui.review.entries.texts.editing import Edits
+from reclaw_tui.review.entries.texts.ids import key_of, name_in
 from reclaw_tui.review.entries.waiting import Waiting
 from reclaw_tui.review.judging.flagging import in_order
 from reclaw_tui.review.judging.forgotten import FLAG as FORGOTTEN_BEFORE

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from reclaw_tui.model.changes import FileChange, Rewrite, TextChange
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.texts import Block
-from reclaw_tui.review.entries.editing import text_change, vouched
-from reclaw_tui.review.entries.form import Form
-from reclaw_tui.review.entries.merging import has_reached, merged
-from reclaw_tui.review.entries.parsed import Parsed
+from reclaw_tui.review.entries.texts.editing import text_change, vouched
+from reclaw_tui.review.entries.texts.form import Form
+from reclaw_tui.review.entries.texts.merging import has_reached, merged
+from reclaw_tui.review.entries.texts.parsed import Parsed
 from reclaw_tui.review.entries.tracker import Tracked
 
 

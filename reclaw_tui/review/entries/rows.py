@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from reclaw_tui.model.entries import Role
 from reclaw_tui.model.items import CHANGES, LONGEST_TITLE, MEMORY, Item, searchable
 from reclaw_tui.model.statements import Statement
-from reclaw_tui.recall.cache import Cache
-from reclaw_tui.review.entries.ids import KIND, key_of
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.review.entries.texts.ids import KIND, key_of
 from reclaw_tui.review.tree import FileState
 from reclaw_tui.text.safe import shorten
 

@@ -12,15 +12,15 @@ from reclaw_tui.model.entries import Content, Document, PromptUse
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.items import Progress
-from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.index.cache import Cache
 from reclaw_tui.review.entries.describing import Rows, fate_of, unjudged_rows
 from reclaw_tui.review.entries.documents import DocumentStore, Unlisted
 from reclaw_tui.review.entries.flags import Flags
-from reclaw_tui.review.entries.form import Form
-from reclaw_tui.review.entries.ids import NewIds
 from reclaw_tui.review.entries.listings import FirstLooks, Listing, each_once, missing
 from reclaw_tui.review.entries.rows import EntryRow
 from reclaw_tui.review.entries.table import EntryTable
+from reclaw_tui.review.entries.texts.form import Form
+from reclaw_tui.review.entries.texts.ids import NewIds
 from reclaw_tui.review.entries.tracker import Tracked, Tracker
 from reclaw_tui.review.entries.waiting import Waiting
 from reclaw_tui.review.judging.verdicts import Verdicts
@@ -88,12 +88,12 @@ class Scanner:
         self.next_poll = 0.0
         # By their places, the documents that were read last, each with its stamp.
         self._latest: dict[tuple[str, str], tuple[str, Tracked]] = {}
-        self._has_remnants = False
+        self._size, self._has_remnants = 0, False
 
     def forget(self) -> None:
         """For a cache that another process has written to."""
         self._listed.clear()
-        self._latest.clear()
+        self._latest, self._size = {}, 0
 
     def problems(self, name: str = "") -> list[str]:
         """What was not read, of the sources of that name or of all."""
@@ -270,11 +270,13 @@ class Scanner:
         self._cache.run("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     def _remember(self, place: tuple[str, str], stamp: str, tracked: Tracked) -> None:
-        self._latest.pop(place, None)
+        def size_of(kept: tuple[str, Tracked] | None) -> int:
+            return len(kept[1].current.content.data or b"") + _EACH if kept else 0
+
+        self._size += size_of((stamp, tracked)) - size_of(self._latest.pop(place, None))
         self._latest[place] = stamp, tracked
-        size = sum(len(one.current.content.data or b"") + _EACH for _, one in self._latest.values())
-        while size > _REMEMBERED and len(self._latest) > 1:
-            size -= len(self._latest.pop(next(iter(self._latest)))[1].current.content.data or b"") + _EACH
+        while self._size > _REMEMBERED and len(self._latest) > 1:
+            self._size -= size_of(self._latest.pop(next(iter(self._latest))))
 
     def _store(self, folder: str, path: str, rows: Sequence[EntryRow]) -> None:
         old = self.table.of_document(folder, path)

@@ -13,9 +13,9 @@ from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall import ranking
 from reclaw_tui.recall.synonyms import synonyms_for
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.entries.ids import PREFIX, key_of, name_in
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.rows import ACCEPTED, FORGOTTEN, EntryRow
+from reclaw_tui.review.entries.texts.ids import PREFIX, key_of, name_in
 from reclaw_tui.review.source import Findings, Hit, Search, Source, Trust
 from reclaw_tui.storage.discovery.places import Place, expand
 from reclaw_tui.text.phrases import first_few

@@ -11,13 +11,13 @@ from reclaw_tui.model.clock import iso
 from reclaw_tui.model.entries import Role
 from reclaw_tui.model.records import Record
 from reclaw_tui.model.statements import Statement
-from reclaw_tui.recall.cache import Cache
 from reclaw_tui.recall.documents import Document
-from reclaw_tui.recall.statements import Statements
-from reclaw_tui.recall.text_index import TextIndex
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.recall.index.statements import Statements
+from reclaw_tui.recall.index.text_index import TextIndex
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.entries.ids import KIND, key_of
 from reclaw_tui.review.entries.rows import ACCEPTED, COLUMNS, UNLISTED, EntryRow, select
+from reclaw_tui.review.entries.texts.ids import KIND, key_of
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.sentences import sentences
 from reclaw_tui.text.statements import is_fragment
@@ -27,8 +27,8 @@ _EVIDENCE = 0.55
 _LONGEST_TITLE = 160
 _INDEXED = (ACCEPTED, UNLISTED)
 _LONGEST_TOPIC, _MOST_SENTENCES = 8000, 40
-# Code, headings, table rows and the marks of a list.
-_NO_PROSE = re.compile(r"(?ms)^ *```.*?^ *```|^ *[#|][^\n]*|^ *(?:[-*+•]|\d+[.)]) ")
+# Code, a heading, a table's row, the mark of a list or a blank line.
+_BETWEEN_PARAGRAPHS = re.compile(r"(?ms)^ *```.*?^ *```|^ *[#|][^\n]*|^ *(?:[-*+•]|\d+[.)]) |\n\n")
 
 
 def document_of(row: EntryRow) -> Document:
@@ -48,9 +48,10 @@ def _parts(said: Statement) -> list[Statement]:
     """Any sentence of a topic file can contradict another, but only all of it can be a repeat."""
     if said.is_whole:
         return [said]
-    prose = _NO_PROSE.sub("", said.text[:_LONGEST_TOPIC])
-    found = (prose[start:end] for start, end in sentences(prose))
-    texts = list(islice((text for text in found if not is_fragment(text)), _MOST_SENTENCES))
+    paragraphs = (one.replace("\n", " ") for one in _BETWEEN_PARAGRAPHS.split(said.text[:_LONGEST_TOPIC]))
+    found = (one[start:end] for one in paragraphs for start, end in sentences(one))
+    whole = (text for text in found if not (is_fragment(text) or text.rstrip("*_ ").endswith(":")))
+    texts = list(islice(whole, _MOST_SENTENCES))
     if len(texts) == 1:
         return [said._replace(text=texts[0], is_whole=True)]
     return [said._replace(is_whole=True, standing=False), *(said._replace(text=text) for text in texts)]

@@ -11,13 +11,13 @@ from reclaw_tui.model.entries import Document, Role
 from reclaw_tui.model.errors import Stale, StoreError
 from reclaw_tui.model.statements import APART
 from reclaw_tui.model.texts import Block
-from reclaw_tui.review.entries.difference import OLD, Difference
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.flags import Flags
-from reclaw_tui.review.entries.form import Form, piece_of
-from reclaw_tui.review.entries.ids import NewIds, key_of
-from reclaw_tui.review.entries.parsed import Parsed
-from reclaw_tui.storage.access import Access
+from reclaw_tui.review.entries.texts.difference import OLD, Difference
+from reclaw_tui.review.entries.texts.form import Form, piece_of
+from reclaw_tui.review.entries.texts.ids import NewIds, key_of
+from reclaw_tui.review.entries.texts.parsed import Parsed
+from reclaw_tui.storage.disk.access import Access
 from reclaw_tui.storage.history.files import Departed, File
 from reclaw_tui.storage.stores import Stores
 

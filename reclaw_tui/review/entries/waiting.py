@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.model.items import ADDED, MOVED, REMOVED, Item, Partner
-from reclaw_tui.review.entries.ids import key_of
 from reclaw_tui.review.entries.rows import EntryRow
+from reclaw_tui.review.entries.texts.ids import key_of
 from reclaw_tui.review.judging.flagging import in_order
 from reclaw_tui.review.judging.verdicts import digest_of
 from reclaw_tui.review.pending_items import PendingItems

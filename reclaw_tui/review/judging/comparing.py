@@ -9,13 +9,10 @@ from itertools import islice
 
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.statements import PROJECT, Origin, Statement, are_apart
-from reclaw_tui.recall.cache import Cache
-from reclaw_tui.recall.statements import COLUMNS, COMPARED, COUNTED, NEW, Statements
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.recall.index.statements import COLUMNS, COMPARED, COUNTED, NEW, Statements
 from reclaw_tui.review.judging.shapes import LOG_LINES
 from reclaw_tui.review.judging.subjects import Subjects
-from reclaw_tui.signals.assertions import assertion_of
-from reclaw_tui.signals.deadlines import deadline_of
-from reclaw_tui.signals.likeness import nearness, relation
 from reclaw_tui.text.shapes import shape_of
 
 _WHAT = "Comparing"
@@ -97,6 +94,9 @@ class Comparing:
             yield Progress(_WHAT, done, total)
 
     def _count(self, batch: dict[int, Statement]) -> None:
+        from reclaw_tui.signals.deadlines import deadline_of
+        from reclaw_tui.signals.pairs.assertions import assertion_of
+
         counts: Counter[str] = Counter()
         rows = []
         for doc, one in batch.items():
@@ -151,6 +151,9 @@ class Comparing:
         return len(first) == LOG_LINES
 
     def _link(self, one: Statement, words: list[str], terms: _Terms) -> None:
+        from reclaw_tui.signals.pairs.assertions import assertion_of
+        from reclaw_tui.signals.pairs.likeness import nearness, relation
+
         weights, shared = terms.weights, dict[int, float]()
         rarest = sorted(words, key=lambda word: (weights[word], word), reverse=True)
         # A word that nothing else has finds nothing, and would crowd out one that does.

@@ -1,7 +1,11 @@
-"""What is wrong with something that is about to become memory."""
+"""What is wrong with something that is about to become memory.
+
+The rules are imported where they are used, since a start on a judged store needs none.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.flags import FLAGS, GUARDED, UNCHECKED
@@ -9,16 +13,15 @@ from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Draft, Record, Summary
 from reclaw_tui.model.statements import CONFLICT, COVERED, DUPLICATE
-from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.recall.index.record_index import RecordIndex
 from reclaw_tui.review.judging.subjects import Relative, Subjects
-from reclaw_tui.signals.flags import Finding, inspect, inspect_draft
 from reclaw_tui.signals.rules import Rules
-from reclaw_tui.signals.substance import has_own_content, kind_of_noise, texts_of
-from reclaw_tui.signals.tidy import tidy_draft
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.phrases import relative
-from reclaw_tui.text.recalled import recalled_ids, without_quoted
+
+if TYPE_CHECKING:
+    from reclaw_tui.signals.dangers import Finding
 
 STILL_ON_DISK = "The secret is still on disk, until it is scrubbed."
 _CONTEXT = 60
@@ -58,10 +61,17 @@ class Flagger:
         self.subjects = Subjects(index, stores)
 
     def of_text(self, text: str, is_filed: bool = False) -> list[Concern]:
+        from reclaw_tui.signals.flags import inspect
+
         return self._concerns(text, inspect(text, self.rules, is_filed))
 
+    def dangers(self, text: str) -> list[Concern]:
+        from reclaw_tui.signals.dangers import dangers_in
+
+        return self._concerns(text, dangers_in(text, self.rules))
+
     @staticmethod
-    def _concerns(text: str, findings: Iterable[Finding]) -> list[Concern]:
+    def _concerns(text: str, findings: Iterable["Finding"]) -> list[Concern]:
         concerns = []
         for finding in findings:
             start, end = finding.span
@@ -92,6 +102,8 @@ class Flagger:
         return [*self.of_itself(draft), *failures, *(one for one in found if one.flag not in self.rules.off)]
 
     def of_itself(self, draft: Draft) -> list[Concern]:
+        from reclaw_tui.signals.flags import inspect_draft
+
         return self._concerns(draft.text, inspect_draft(draft, self.rules))
 
     def of_stored(self, value: Record | Summary, rivals: Iterable[Record]) -> list[Concern]:
@@ -114,12 +126,18 @@ class Flagger:
 
     def _only_quotes_memory(self, draft: Draft) -> bool:
         """Only the record itself can tell the rest of a recalled item from new words on the same line."""
+        from reclaw_tui.signals.noise.substance import kind_of_noise, texts_of
+        from reclaw_tui.text.chat.recalled import recalled_ids, without_quoted
+
         quoted = [record.details for name in recalled_ids(draft.text) if (record := self._records.get(name))]
         texts = (without_quoted(text, quoted) for text in texts_of(draft))
         return bool(quoted) and kind_of_noise(texts, self.rules) is not None
 
     def grounds(self, draft: Draft, concerns: Sequence[Concern]) -> str:
         """Why a draft needs no person, if it does not. One with anything new of its own always does."""
+        from reclaw_tui.signals.noise.substance import has_own_content
+        from reclaw_tui.signals.tidy import tidy_draft
+
         flags = flags_of(concerns)
         if UNCHECKED in flags:
             return ""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reclaw_tui.journal.history import History
 from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.model.items import CHANGES, Item
-from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.index.cache import Cache
 from reclaw_tui.review.judging.flagging import in_order
 
 LOG, MUTED, LEARNED = "log-", "muted", "learned"

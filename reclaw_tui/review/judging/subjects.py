@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.guard import Guard
+from reclaw_tui.model.limits import MET_PER_KEY
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.model.statements import CONFLICT, COVERED, DUPLICATE, Origin, Statement
-from reclaw_tui.recall.record_index import RecordIndex
-from reclaw_tui.signals.claims import claim_of
-from reclaw_tui.signals.relation import Relation, compare
-from reclaw_tui.signals.rivals import MET_PER_KEY
+from reclaw_tui.recall.index.record_index import RecordIndex
 from reclaw_tui.storage.stores import Stores
 
-_claim = lru_cache(maxsize=2048)(claim_of)
+if TYPE_CHECKING:
+    from reclaw_tui.signals.pairs.claims import Claim
+
 _FILED = "SELECT key FROM subjects JOIN statements USING (doc) WHERE subject = ? ORDER BY doc DESC LIMIT ?"
 _NEAR = "SELECT other FROM near WHERE holder = ?1 UNION SELECT holder FROM near WHERE other = ?1 LIMIT ?2"
 
@@ -27,6 +27,13 @@ class Relative(NamedTuple):
     # The kind of the link to it.
     kind: str
     reason: str = ""
+
+
+@lru_cache(maxsize=2048)
+def _claim(record: Record) -> "Claim":
+    from reclaw_tui.signals.pairs.claims import claim_of
+
+    return claim_of(record)
 
 
 @lru_cache(maxsize=64)
@@ -55,7 +62,7 @@ def _lines(text: str) -> set[str]:
 
 
 def _topics(text: str) -> set[str]:
-    return claim_of(Record("decision", text, text)).body.frame
+    return _claim(Record("decision", text, text)).body.frame
 
 
 class Subjects:
@@ -114,6 +121,8 @@ class Subjects:
 
     @staticmethod
     def _relatives(record: Record, others: Iterable[Record]) -> Iterator[Relative]:
+        from reclaw_tui.signals.pairs.relation import Relation, compare
+
         claim = _claim(record)
         for other in others:
             verdict = compare(claim, _claim(other))

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from reclaw_tui import __version__
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Draft
-from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.recall.index.record_index import RecordIndex
 from reclaw_tui.review.judging.flagging import Flagger, flags_of
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.storage.flag_settings import signature_of
-from reclaw_tui.storage.folder import version_of
 
 _AT_ONCE = 50
 _RULES, _RELEASE = "rules", "release"

@@ -10,11 +10,11 @@ from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import NeedsForce, Refused, Stale, Unreadable
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import DEFERRED, WAITING, Item
+from reclaw_tui.model.logs.traces import NamedSession
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.model.traces import Origin
 from reclaw_tui.review.judging.flagging import Concern, guarded
 from reclaw_tui.review.source import Context
-from reclaw_tui.storage.folder import Folder, Stored, version_of
+from reclaw_tui.storage.disk.folder import Folder, Stored, version_of
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.words import overlap, stems
@@ -142,7 +142,7 @@ class Kind:
         """The same, of what its file holds or once held. None if reclaw never rewords such a file."""
         return None
 
-    def origin(self, item: Item) -> Origin | None:
+    def origin(self, item: Item) -> NamedSession | None:
         """The session that it says that it came from."""
         return None
 

@@ -8,8 +8,8 @@ from reclaw_tui.model.detail import Alert, Block, Line, section
 from reclaw_tui.model.flags import GUARDED, UNCHECKED
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Record, Summary
+from reclaw_tui.review.finding.listing import Listing
 from reclaw_tui.review.judging.flagging import Concern
-from reclaw_tui.review.listing import Listing
 from reclaw_tui.text.diff import differing_spans
 from reclaw_tui.text.echoes import without_repeated_note
 from reclaw_tui.text.phrases import relative

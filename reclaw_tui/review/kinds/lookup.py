@@ -5,8 +5,8 @@ from reclaw_tui.review.registry import load
 from reclaw_tui.review.source import Context
 
 _OWN = {
-    "note": "reclaw_tui.review.entries.kind:EntryKind",
-    "note-pair": "reclaw_tui.review.entries.pair_kind:EntryPairKind",
+    "note": "reclaw_tui.review.entries.kinds.kind:EntryKind",
+    "note-pair": "reclaw_tui.review.entries.kinds.pair_kind:EntryPairKind",
     "arrival": "reclaw_tui.review.kinds.arrival:ArrivalKind",
     "unreadable": "reclaw_tui.review.kinds.unreadable:UnreadableKind",
     "step": "reclaw_tui.review.kinds.log:StepKind",
@@ -17,7 +17,7 @@ class Kinds(dict[str, Kind]):
     def __init__(self, context: Context) -> None:
         self._context = context
         self.classes = _OWN | {
-            name: rules for one in context.every_source for name, rules in one.kinds.items()
+            name: rules for one in context.sources.values() for name, rules in one.kinds.items()
         }
 
     def __missing__(self, name: str) -> Kind:

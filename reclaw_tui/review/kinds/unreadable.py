@@ -9,10 +9,11 @@ from reclaw_tui.model.changes import Change, Decision
 from reclaw_tui.model.detail import Alert, Block, Heading, section
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item
+from reclaw_tui.review.abilities import Scrubbed
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.storage.discovery.places import abbreviated
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk.folder import version_of
 
 _PREVIEW = 600
 
@@ -36,7 +37,8 @@ class UnreadableKind(Kind):
     def _why_locked(self, item: Item) -> str:
         content = self._content(item) or b""
         return next(
-            filter(None, (one.why_locked(content) for one in self.context.every_source)), "it is encrypted"
+            filter(None, (one.why_locked(content) for one in self.context.able(Scrubbed))),
+            "it is encrypted",
         )
 
     def why_unscrubbable(self, item: Item) -> str:

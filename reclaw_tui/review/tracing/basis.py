@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from reclaw_tui.capture.session_secrets import SessionSecrets
-from reclaw_tui.model.traces import LogLine, Version
-from reclaw_tui.recall import fts
+from reclaw_tui.model.logs.traces import LogLine, Version
+from reclaw_tui.recall.index import fts
 from reclaw_tui.signals.rules import Patterns
 from reclaw_tui.text.sentences import sentences
 

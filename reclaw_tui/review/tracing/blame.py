@@ -6,11 +6,11 @@ from typing import NamedTuple
 from reclaw_tui.capture.prompts import kept_prompt
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
-from reclaw_tui.model.traces import Origin, Place, Recall, Use, Version
-from reclaw_tui.recall.trace_index import wording
+from reclaw_tui.model.logs.traces import LogPosition, NamedSession, Recall, Use, Version
+from reclaw_tui.recall.index.trace_index import wording
 from reclaw_tui.review.arrivals import KIND as ARRIVAL
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.entries.ids import KIND as ENTRY
+from reclaw_tui.review.entries.texts.ids import KIND as ENTRY
 from reclaw_tui.review.tracing.basis import with_basis
 from reclaw_tui.review.tracing.entry_versions import EntryVersions
 from reclaw_tui.review.tracing.item_versions import item_versions
@@ -65,20 +65,20 @@ def blame(backend: Backend, item: Item) -> Blame:
     return Blame(item, versions, traces.recalls(item=item.id), traces.use_of(item))
 
 
-def transcript_of(backend: Backend, origin: Origin) -> Place | None:
+def transcript_of(backend: Backend, origin: NamedSession) -> LogPosition | None:
     """Several sessions may have had one key. A time then tells which, and where in it."""
     traces = backend.traces
     logs = traces.index.logs_of(origin.session) or traces.index.logs_of(origin.key)
-    nearest = [(0.0, Place(*logs[0], -1))] if logs and not origin.at else []
-    for place in (Place(*log, -1) for log in logs if origin.at):
+    nearest = [(0.0, LogPosition(*logs[0], -1))] if logs and not origin.at else []
+    for place in (LogPosition(*log, -1) for log in logs if origin.at):
         said = (line for line in traces.lines(place) if line.role == "person")
         found = min(((abs(line.at - (origin.at or 0)), line.position) for line in said), default=None)
         nearest += [(found[0], place._replace(position=found[1]))] if found else []
-    distance, place = min(nearest, default=(0.0, Place("", "", -1)))
+    distance, place = min(nearest, default=(0.0, LogPosition("", "", -1)))
     return place if place.log and distance < _SAME_SESSION else None
 
 
-def _from(backend: Backend, item: Item, version: Version, origin: Origin) -> Version:
+def _from(backend: Backend, item: Item, version: Version, origin: NamedSession) -> Version:
     place = transcript_of(backend, origin)
     by = version.by or (
         f"agent:{item.agent}" if origin.session and item.line and item.agent != "notes" else ""

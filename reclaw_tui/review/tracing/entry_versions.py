@@ -5,15 +5,15 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.traces import Snapshot, Version
-from reclaw_tui.recall.trace_index import Write, wording
+from reclaw_tui.model.logs.traces import Snapshot, Version
+from reclaw_tui.recall.index.trace_index import Write, wording
 from reclaw_tui.review.entries.rows import EntryRow
 from reclaw_tui.review.entries.versions import versions_of, words_of
 from reclaw_tui.review.source import Context
 from reclaw_tui.review.tracing.git_history import commits_of
 from reclaw_tui.review.tracing.revisions import revisions
 from reclaw_tui.review.tracing.traces import Traces
-from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.text.statements import words_in, words_of_file
 
 _MOST_VERSIONS = 100

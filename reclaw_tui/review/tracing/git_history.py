@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from reclaw_tui.model.traces import Snapshot
+from reclaw_tui.model.logs.traces import Snapshot
 from reclaw_tui.storage.discovery.places import exists
 
 _MOST_COMMITS = 100

@@ -7,8 +7,8 @@ from pathlib import Path
 from reclaw_tui.capture.prompts import kept_prompt
 from reclaw_tui.capture.session_secrets import SessionSecrets
 from reclaw_tui.model.errors import Refused, Unreadable
-from reclaw_tui.model.traces import Log, LogLine, Shown, Written
-from reclaw_tui.recall.trace_index import Revision, TraceIndex
+from reclaw_tui.model.logs.traces import Log, LogLine, Shown, Written
+from reclaw_tui.recall.index.trace_index import Revision, TraceIndex
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.rows import ACCEPTED

@@ -7,10 +7,10 @@ from reclaw_tui.model.changes import Change, FileChange, Row, RowChange
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.items import Item
-from reclaw_tui.model.traces import Version
+from reclaw_tui.model.logs.traces import Version
 from reclaw_tui.review.kinds.base import Kind
 from reclaw_tui.review.tracing.entry_versions import by_whom
-from reclaw_tui.storage import schema
+from reclaw_tui.storage.sqlite import schema
 
 # By its table, the columns that hold an item's title and its body.
 _COLUMNS = {schema.RECORDS: ("summary", "details"), schema.SUMMARIES: ("goal", "outcome")}

@@ -4,10 +4,10 @@ import json
 from contextlib import suppress
 
 from reclaw_tui.model.errors import StoreError
-from reclaw_tui.model.traces import Version
-from reclaw_tui.recall.trace_index import wording
-from reclaw_tui.storage.database import Database
+from reclaw_tui.model.logs.traces import Version
+from reclaw_tui.recall.index.trace_index import wording
 from reclaw_tui.storage.history.database import BLAMES
+from reclaw_tui.storage.sqlite.database import Database
 
 
 def _loaded(history: Database, name: str) -> list[Version]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.model.traces import Log, LogLine, Shown
-from reclaw_tui.storage.json_files import text_of
+from reclaw_tui.model.logs.traces import Log, LogLine, Shown
+from reclaw_tui.storage.disk.json_files import text_of
 from reclaw_tui.storage.log_files import log_of, objects_in
 from reclaw_tui.storage.recall_log import RecallLog
 

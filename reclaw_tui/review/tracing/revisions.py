@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.recall import fts
-from reclaw_tui.recall.trace_index import Revision, wording
+from reclaw_tui.recall.index import fts
+from reclaw_tui.recall.index.trace_index import Revision, wording
 from reclaw_tui.review.entries.documents import DocumentStore
 
 # How much of the shorter of two entries must be in the other, for one to be a rewording.

@@ -3,8 +3,8 @@
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.model.items import MEMORY, Item
-from reclaw_tui.model.traces import Use
-from reclaw_tui.review.entries.ids import KIND as ENTRY
+from reclaw_tui.model.logs.traces import Use
+from reclaw_tui.review.entries.texts.ids import KIND as ENTRY
 from reclaw_tui.review.source import Context
 from reclaw_tui.review.tracing.entry_versions import EntryVersions
 from reclaw_tui.text.phrases import counted, relative

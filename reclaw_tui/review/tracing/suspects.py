@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from reclaw_tui.model.errors import UsageError
-from reclaw_tui.model.traces import Recall
-from reclaw_tui.recall import fts
-from reclaw_tui.review.query import Query
+from reclaw_tui.model.logs.traces import Recall
+from reclaw_tui.recall.index import fts
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.source import Context, Found, Hit, Source
 from reclaw_tui.review.tracing.traces import Traces
 

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from reclaw_tui.model.items import Item, Progress
-from reclaw_tui.model.traces import Log, LogLine, Place, Recall, Use
-from reclaw_tui.recall.trace_index import TraceIndex
+from reclaw_tui.model.logs.traces import Log, LogLine, LogPosition, Recall, Use
+from reclaw_tui.recall.index.trace_index import TraceIndex
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.tracing.own_log import OwnLog
 from reclaw_tui.storage.recall_log import RecallLog
@@ -21,6 +21,7 @@ _REST_SHARE, _LONGEST_REST = 10, 30.0
 _SAME_TURN = 120
 
 
+@runtime_checkable
 class HasLogs(Protocol):
     name: str
 
@@ -35,12 +36,13 @@ class Traces:
         stores: Stores,
         queues: Queues,
         settings: Settings,
-        sources: Mapping[str, HasLogs],
+        sources: Mapping[str, object],
         source_of: Callable[[Item], str],
     ) -> None:
         self._stores, self._queues, self._source_of = stores, queues, source_of
         self._own = RecallLog(stores.places, settings)
-        self._readers: dict[str, HasLogs] = {**sources, OwnLog.name: OwnLog(self._own)}
+        self._readers = {name: source for name, source in sources.items() if isinstance(source, HasLogs)}
+        self._readers[OwnLog.name] = OwnLog(self._own)
         self._next_poll = 0.0
         # Whether the logs have been read through.
         self.is_ready = False
@@ -98,7 +100,7 @@ class Traces:
                     # A scrub has removed it.
                     return
 
-    def lines(self, place: Place) -> Iterator[LogLine]:
+    def lines(self, place: LogPosition) -> Iterator[LogLine]:
         """Of the whole log that has that place."""
         reader = self._readers.get(place.source)
         return reader.log_lines(place.log, 0) if reader else iter(())

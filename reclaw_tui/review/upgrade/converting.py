@@ -8,10 +8,10 @@ from typing import Any
 from reclaw_tui.journal.encoding import StoredText
 from reclaw_tui.model.texts import ABSENT, Block, Text
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.entries.form import Form
-from reclaw_tui.review.entries.ids import NewIds, key_of
-from reclaw_tui.review.entries.merging import merged
-from reclaw_tui.review.entries.parsed import Parsed
+from reclaw_tui.review.entries.texts.form import Form
+from reclaw_tui.review.entries.texts.ids import NewIds, key_of
+from reclaw_tui.review.entries.texts.merging import merged
+from reclaw_tui.review.entries.texts.parsed import Parsed
 from reclaw_tui.review.entries.tracker import departure
 from reclaw_tui.review.judging.verdicts import digest_of
 from reclaw_tui.review.upgrade.entries import FormerFile, index_line_of
@@ -19,7 +19,7 @@ from reclaw_tui.review.upgrade.hunks import sides_of
 from reclaw_tui.review.upgrade.moving_in import placeholder
 from reclaw_tui.storage.history.database import ENTRIES, FILES, FORMER
 from reclaw_tui.storage.history.files import Files
-from reclaw_tui.storage.schema import DEFERRALS
+from reclaw_tui.storage.sqlite.schema import DEFERRALS
 
 Json = dict[str, Any]
 

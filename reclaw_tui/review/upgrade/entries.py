@@ -6,7 +6,7 @@ from typing import Any
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.texts import ABSENT, Block, Text, decoded, encoded
-from reclaw_tui.review.entries.form import Form
+from reclaw_tui.review.entries.texts.form import Form
 from reclaw_tui.text.safe import collapse
 
 Json = dict[str, Any]

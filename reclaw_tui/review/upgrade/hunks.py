@@ -7,7 +7,7 @@ from typing import Any
 from reclaw_tui.model.changes import checksum
 from reclaw_tui.model.entries import Content
 from reclaw_tui.model.texts import decoded, encoded
-from reclaw_tui.review.entries.form import Form
+from reclaw_tui.review.entries.texts.form import Form
 from reclaw_tui.text.lines import MARK, bare, split_lines
 from reclaw_tui.text.union import wording_of
 

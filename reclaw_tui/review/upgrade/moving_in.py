@@ -16,12 +16,12 @@ from typing import Any
 from urllib.parse import unquote
 
 from reclaw_tui.model.errors import StoreError
-from reclaw_tui.storage import schema
-from reclaw_tui.storage.database import Database, set_meta
 from reclaw_tui.storage.discovery.places import key_of
 from reclaw_tui.storage.history.database import BASELINES, ENTRIES, FORMER, STEPS, SUBJECTS
 from reclaw_tui.storage.history.known_store import KnownStore
 from reclaw_tui.storage.review_state import is_of_store
+from reclaw_tui.storage.sqlite import schema
+from reclaw_tui.storage.sqlite.database import Database, set_meta
 
 _DOCUMENTS, _VERSIONS, _REVIEWED = "reclaw_documents", "reclaw_versions", "reclaw_reviewed"
 # These keep each transaction short, since the plugin waits for no lock.

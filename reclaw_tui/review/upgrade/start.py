@@ -10,13 +10,13 @@ from pathlib import Path
 from reclaw_tui.model.errors import StoreError
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.listings import FirstLooks
-from reclaw_tui.storage.database import Database, set_meta
 from reclaw_tui.storage.discovery.owner import other_owner
 from reclaw_tui.storage.discovery.places import PARTS, STORE, data_folder, data_folders, exists, key_of
 from reclaw_tui.storage.history.database import ENTRIES, FORMER
 from reclaw_tui.storage.history.folders import Folders
 from reclaw_tui.storage.history.known_store import KnownStore
 from reclaw_tui.storage.merging.tables import merged_mark
+from reclaw_tui.storage.sqlite.database import Database, set_meta
 from reclaw_tui.storage.stores import Stores
 
 _SWEPT = "own stores upgraded"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from reclaw_tui.storage.discovery.openclaw_config import table
 from reclaw_tui.storage.discovery.places import Places
-from reclaw_tui.storage.json_files import text_of
+from reclaw_tui.storage.disk.json_files import text_of
 from reclaw_tui.storage.settings import Settings
 
 NAME = "backboard"

@@ -10,11 +10,11 @@ from reclaw_tui.journal.soundness import Damaged
 from reclaw_tui.model.changes import RemoteChange, Row
 from reclaw_tui.model.errors import ReadOnly, StoreError
 from reclaw_tui.sources.backboard.access import ASSISTANT_NAME, NAME, Access
-from reclaw_tui.sources.backboard.client import Assistant, Memory, create_assistant, find_assistant
+from reclaw_tui.sources.backboard.client import Assistant, RemoteMemory, create_assistant, find_assistant
 from reclaw_tui.sources.backboard.mirror import Mirror
 from reclaw_tui.sources.backboard.transport import Transport
-from reclaw_tui.storage import schema
-from reclaw_tui.storage.database import Database
+from reclaw_tui.storage.sqlite import schema
+from reclaw_tui.storage.sqlite.database import Database
 
 # In seconds. The console waits for a decision; only a command or the mirror's thread waits longer.
 BRIEF, PATIENT = 3.0, 15.0
@@ -41,11 +41,11 @@ class Account:
         self._assistant_id = self._assistant_id or find_assistant(transport, ASSISTANT_NAME)
         return Assistant(transport, self._assistant_id) if self._assistant_id else None
 
-    def _fetch(self) -> dict[str, Memory]:
+    def _fetch(self) -> dict[str, RemoteMemory]:
         with closing(Transport(self._access, PATIENT)) as transport:
             return assistant.everything() if (assistant := self.assistant(transport)) else {}
 
-    def memories(self) -> Mapping[str, Memory]:
+    def memories(self) -> Mapping[str, RemoteMemory]:
         """For a command: this waits for the first reading, and raises if the last one failed."""
         self.mirror.renew()
         self.mirror.tried.wait()
@@ -75,11 +75,11 @@ class Account:
             self._assistant_id = create_assistant(self.transport, ASSISTANT_NAME)
         return RemoteChange(NAME, NEW + os.urandom(6).hex(), None, self._row(content, metadata))
 
-    def edit(self, memory: Memory, content: str) -> RemoteChange:
+    def edit(self, memory: RemoteMemory, content: str) -> RemoteChange:
         before, after = (self._row(text, memory.metadata) for text in (memory.content, content))
         return RemoteChange(NAME, memory.id, before, after)
 
-    def deletion(self, memory: Memory) -> RemoteChange:
+    def deletion(self, memory: RemoteMemory) -> RemoteChange:
         return RemoteChange(NAME, memory.id, self._row(memory.content, memory.metadata), None)
 
     def _row(self, content: str, metadata: Mapping[str, Any]) -> Row:
@@ -87,8 +87,8 @@ class Account:
         return {"assistant": self._assistant_id, "content": content, "metadata": json.dumps(metadata)}
 
 
-def memory_of(name: str, row: Row) -> Memory:
+def memory_of(name: str, row: Row) -> RemoteMemory:
     try:
-        return Memory(name, str(row["content"]), dict(json.loads(str(row["metadata"]))))
+        return RemoteMemory(name, str(row["content"]), dict(json.loads(str(row["metadata"]))))
     except (KeyError, TypeError, ValueError):
         raise Damaged from None

@@ -21,7 +21,7 @@ _RESERVED = ("search", "stats", "insights")
 
 
 @dataclass(frozen=True, slots=True)
-class Memory:
+class RemoteMemory:
     id: str
     content: str
     metadata: Mapping[str, Any] = field(default_factory=dict)
@@ -52,9 +52,9 @@ def _expected(value: Any, kind: type) -> Any:
     return value
 
 
-def _memory(data: Any) -> Memory:
+def _memory(data: Any) -> RemoteMemory:
     metadata, score = _expected(data, dict).get("metadata"), data.get("score")
-    return Memory(
+    return RemoteMemory(
         well_formed(_expected(data.get("id"), str)),
         well_formed(_expected(data.get("content") or "", str)),
         metadata if isinstance(metadata, dict) else {},
@@ -64,7 +64,7 @@ def _memory(data: Any) -> Memory:
     )
 
 
-def _memories(answer: Any) -> list[Memory]:
+def _memories(answer: Any) -> list[RemoteMemory]:
     return list(map(_memory, _expected(_expected(answer, dict).get("memories"), list)))
 
 
@@ -103,9 +103,9 @@ class Assistant:
     def _path_of(self, name: str) -> str:
         return f"{self._path}/{checked_id(name)}"
 
-    def everything(self) -> dict[str, Memory]:
+    def everything(self) -> dict[str, RemoteMemory]:
         """By id, since a write between two pages can repeat a memory."""
-        found: dict[str, Memory] = {}
+        found: dict[str, RemoteMemory] = {}
         for page in count(1):
             try:
                 answer = self._ask("GET", self._path, page=page, page_size=_PAGE_SIZE)
@@ -121,13 +121,13 @@ class Assistant:
                 break
         return found
 
-    def search(self, query: str, limit: int) -> list[Memory]:
+    def search(self, query: str, limit: int) -> list[RemoteMemory]:
         return _memories(self._ask("POST", f"{self._path}/search", {"query": query, "limit": limit}))
 
     def stats(self) -> dict[str, Any]:
         return self._ask("GET", f"{self._path}/stats")
 
-    def get(self, name: str) -> Memory | None:
+    def get(self, name: str) -> RemoteMemory | None:
         try:
             return _memory(self._ask("GET", self._path_of(name)))
         except NotFound:

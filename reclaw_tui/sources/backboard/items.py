@@ -7,8 +7,8 @@ from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
 from reclaw_tui.model.log import LogEntry
 from reclaw_tui.sources.backboard.access import NAME, PREFIX
 from reclaw_tui.sources.backboard.account import Account, memory_of
-from reclaw_tui.sources.backboard.client import Memory
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.sources.backboard.client import RemoteMemory
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.text.safe import shorten
 
 FORGOTTEN = "forgotten"
@@ -22,7 +22,7 @@ def name_of(item: Item) -> str:
     return item.id.removeprefix(PREFIX)
 
 
-def item_of(memory: Memory, status: str = "accepted") -> Item:
+def item_of(memory: RemoteMemory, status: str = "accepted") -> Item:
     return Item(
         key=key_of(memory.id),
         id=PREFIX + memory.id,
@@ -38,7 +38,7 @@ def item_of(memory: Memory, status: str = "accepted") -> Item:
     )
 
 
-def memory_json(memory: Memory) -> dict[str, object]:
+def memory_json(memory: RemoteMemory) -> dict[str, object]:
     return {
         "id": PREFIX + memory.id,
         "memory_id": memory.id,
@@ -58,7 +58,7 @@ def forgettings(account: Account, history: History) -> dict[str, LogEntry]:
     return {name: entry for name, entry in named if name not in account.mirror.memories}
 
 
-def kept_by(history: History, entry: LogEntry, name: str) -> Memory:
+def kept_by(history: History, entry: LogEntry, name: str) -> RemoteMemory:
     deletion = remote_change(history.changes(entry.id))
     assert deletion and deletion.before
     return memory_of(name, deletion.before)

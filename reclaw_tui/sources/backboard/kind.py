@@ -13,12 +13,12 @@ from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.sources.backboard.access import NAME
 from reclaw_tui.sources.backboard.account import Account
-from reclaw_tui.sources.backboard.client import Memory
+from reclaw_tui.sources.backboard.client import RemoteMemory
 from reclaw_tui.sources.backboard.items import FORGOTTEN, forgettings, item_of, kept_by, memory_json, name_of
 from reclaw_tui.sources.backboard.source import Backboard
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten, well_formed
-from reclaw_tui.text.secrets import find_secrets
+from reclaw_tui.text.secrets.finding import find_secrets
 
 TEXT = "Text"
 _LONGEST_HEADING = 100
@@ -45,7 +45,7 @@ class BackboardKind(Kind):
     def why_unscrubbable(self, item: Item) -> str:
         return "Scrub cannot reach Backboard; forget it first, then scrub it." * (item.status != FORGOTTEN)
 
-    def memory(self, item: Item) -> Memory:
+    def memory(self, item: Item) -> RemoteMemory:
         name = name_of(item)
         if item.status == FORGOTTEN:
             entry = forgettings(self._account, self.history).get(name)
@@ -89,7 +89,7 @@ class BackboardKind(Kind):
         changes = tuple(change.reversed() for change in self.history.changes(entry.id))
         return Decision(action, item.title, (item.key,), changes, "Backboard gives it a new id.")
 
-    def _editable(self, item: Item) -> Memory:
+    def _editable(self, item: Item) -> RemoteMemory:
         if item.status == FORGOTTEN:
             raise Refused(f"{quoted(item.title)} is forgotten; restore it first.")
         return self.memory(item)

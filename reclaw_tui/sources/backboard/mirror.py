@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 
 from reclaw_tui.model.errors import ReclawError
-from reclaw_tui.sources.backboard.client import Memory
+from reclaw_tui.sources.backboard.client import RemoteMemory
 
 FRESH_SECONDS = 60.0
 
@@ -13,8 +13,8 @@ FRESH_SECONDS = 60.0
 class Mirror:
     """It is never written to disk. `memories` is replaced, never altered, so any thread may read it."""
 
-    def __init__(self, fetch: Callable[[], dict[str, Memory]]) -> None:
-        self.memories: Mapping[str, Memory] = {}
+    def __init__(self, fetch: Callable[[], dict[str, RemoteMemory]]) -> None:
+        self.memories: Mapping[str, RemoteMemory] = {}
         # Why the last reading failed.
         self.problem = ""
         # Set once the first reading has ended, well or badly.
@@ -24,7 +24,7 @@ class Mirror:
         self._read_at: float | None = None
         self._reading = False
         # Our own writes since the current reading began, which it may have missed.
-        self._written: dict[str, Memory | None] = {}
+        self._written: dict[str, RemoteMemory | None] = {}
 
     def renew(self) -> None:
         """Begin a reading on another thread, if one is due."""
@@ -34,7 +34,7 @@ class Mirror:
             self._reading, self._written = True, {}
         threading.Thread(target=self._read, name="backboard", daemon=True).start()
 
-    def note(self, name: str, memory: Memory | None) -> None:
+    def note(self, name: str, memory: RemoteMemory | None) -> None:
         """What one memory is now known to be."""
         with self._lock:
             self._written[name] = memory
@@ -55,5 +55,7 @@ class Mirror:
             self.tried.set()
 
 
-def _overlaid(memories: Mapping[str, Memory], written: Mapping[str, Memory | None]) -> dict[str, Memory]:
+def _overlaid(
+    memories: Mapping[str, RemoteMemory], written: Mapping[str, RemoteMemory | None]
+) -> dict[str, RemoteMemory]:
     return {name: memory for name, memory in {**memories, **written}.items() if memory}

@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from reclaw_tui.model.changes import RemoteChange
-from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item, Progress
-from reclaw_tui.review.listing import Listed, Listing
-from reclaw_tui.review.source import Source
+from reclaw_tui.review.abilities import Remote
+from reclaw_tui.review.finding.listing import Listed, Listing
 from reclaw_tui.sources.backboard.access import NAME, PREFIX, access_of
 from reclaw_tui.storage.stores import RemoteWrite
 
@@ -17,16 +16,14 @@ from reclaw_tui.storage.stores import RemoteWrite
 if TYPE_CHECKING:
     from reclaw_tui.sources.backboard.account import Account
 
-_HOW_TO_ENABLE = "Backboard is off. To use it, set enabled = true under [backboard] in reclaw's settings."
 # The backend's lock is held during a step.
 _STEP_SECONDS = 0.003
 
 
-class Backboard(Source):
+class Backboard(Remote):
     name = NAME
     kinds: ClassVar = {NAME: f"{__package__}.kind:BackboardKind"}
     beyond_scrub = "whatever was sent to Backboard"
-    is_remote = True
     _listed: tuple[Mapping[str, object] | None, Listing] = (None, Listing())
     _shown: tuple[object, str] = (None, "")
 
@@ -34,13 +31,7 @@ class Backboard(Source):
     def account(self) -> "Account":
         from reclaw_tui.sources.backboard.account import Account
 
-        if self.why_off:
-            raise Refused(self.why_off)
         return Account(access_of(self.settings, self.stores.places), self.stores.database)
-
-    @property
-    def why_off(self) -> str:
-        return "" if self.settings["backboard.enabled"] else _HOW_TO_ENABLE
 
     @property
     def notice(self) -> str:

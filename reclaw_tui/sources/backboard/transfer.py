@@ -12,18 +12,18 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import LONGEST_TITLE, Progress
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.decisions import Plan
+from reclaw_tui.review.deciding.decisions import Plan
+from reclaw_tui.review.deciding.outcome import Done, Job, Outcome
 from reclaw_tui.review.kinds.base import Options, insist
 from reclaw_tui.review.kinds.blocks import readable
-from reclaw_tui.review.outcome import Done, Job, Outcome
 from reclaw_tui.sources.backboard.access import NAME, PREFIX
-from reclaw_tui.sources.backboard.client import Memory
+from reclaw_tui.sources.backboard.client import RemoteMemory
 from reclaw_tui.sources.backboard.items import key_of
 from reclaw_tui.sources.backboard.kind import fit_to_send
 from reclaw_tui.sources.backboard.source import Backboard
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.text.safe import collapse, shorten, well_formed
-from reclaw_tui.text.secrets import find_secrets, redact
+from reclaw_tui.text.secrets.finding import find_secrets, redact
 
 _OURS = "reclaw"
 # In the metadata of an exported record, its id.
@@ -61,7 +61,7 @@ class Importing:
     added: list[str] = field(default_factory=list)
     present: int = 0
 
-    def load(self, memories: Sequence[Memory]) -> Iterator[Progress]:
+    def load(self, memories: Sequence[RemoteMemory]) -> Iterator[Progress]:
         drafts, records = self.backend.stores.drafts, self.backend.stores.records
         for done, memory in enumerate(memories):
             yield Progress("Importing memories", done, len(memories))
@@ -74,7 +74,7 @@ class Importing:
             else:
                 self.added.append(self.backend.add_draft(draft).id)
 
-    def _draft(self, memory: Memory) -> Draft:
+    def _draft(self, memory: RemoteMemory) -> Draft:
         """Its id comes from its words, since a memory's own changes when a forgetting is undone."""
         text = redact(memory.content.strip(), self.backend.rules.secret)
         record = Record(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.sources.backboard.access import KEY_VARIABLE, PLUGIN, Access
-from reclaw_tui.storage.json_files import parse_json
+from reclaw_tui.storage.disk.json_files import parse_json
 from reclaw_tui.storage.loopback import direct_transport, is_loopback
 from reclaw_tui.text.phrases import needs_extra
 from reclaw_tui.text.safe import shorten

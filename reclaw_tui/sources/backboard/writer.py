@@ -8,7 +8,7 @@ from reclaw_tui.model.changes import RemoteChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import ReclawError, Refused, Stale, StoreError, Unconfirmed
 from reclaw_tui.sources.backboard.account import NEW, Account, memory_of
-from reclaw_tui.sources.backboard.client import Assistant, Memory
+from reclaw_tui.sources.backboard.client import Assistant, RemoteMemory
 from reclaw_tui.sources.backboard.transport import Faulted, Unanswered
 
 
@@ -24,7 +24,7 @@ class BackboardWrite:
         if assistant is None or assistant.id != owner:
             raise Refused(f"it belongs to Backboard's assistant {owner}, which is not the one in use.")
         self._assistant: Assistant = assistant
-        self._current: Memory | None = None
+        self._current: RemoteMemory | None = None
 
     def check(self) -> None:
         if self._name.startswith(NEW) and self._before is None:
@@ -83,7 +83,7 @@ class BackboardWrite:
         self._account.mirror.note(self._name, current)
         return (current and current.content.strip()) == (after and after.content.strip())
 
-    def _adopt(self, memory: Memory) -> None:
+    def _adopt(self, memory: RemoteMemory) -> None:
         self._account.mirror.note(memory.id, memory)
         try:
             self._account.rename(self._name, memory.id)
@@ -91,7 +91,7 @@ class BackboardWrite:
             raise Unconfirmed(f"Backboard has added it, but the log is still to be told. {error}") from None
 
 
-def _alike(memory: Memory, wanted: Memory) -> bool:
+def _alike(memory: RemoteMemory, wanted: RemoteMemory) -> bool:
     """The service may trim the text, and add metadata of its own."""
     same_text = memory.content.strip() == wanted.content.strip()
     return same_text and all(memory.metadata.get(name) == value for name, value in wanted.metadata.items())

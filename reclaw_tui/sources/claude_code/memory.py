@@ -9,13 +9,13 @@ from pathlib import Path
 from reclaw_tui.model.changes import checksum
 from reclaw_tui.model.entries import Content, Document, Entry, Lines, PromptUse, Role
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.traces import Origin
+from reclaw_tui.model.logs.traces import NamedSession
 from reclaw_tui.review.entries.documents import Reworded, Unlisted
 from reclaw_tui.sources.claude_code.index import INDEX, Index, links_in, names_in
 from reclaw_tui.sources.claude_code.projects import Project
 from reclaw_tui.sources.claude_code.topic import Topic
 from reclaw_tui.sources.markdown.found import FoundFolder, FoundStore
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
 from reclaw_tui.text.lines import lines_in
 
 _UNINDEXED = "Neither MEMORY.md nor any file that it leads to names it, so the agent is never told of it"
@@ -31,7 +31,7 @@ class MemoryFolder(FoundFolder):
                 os.utime(self.locate(path), (modified, modified))
 
 
-class Memory(FoundStore):
+class ClaudeMemory(FoundStore):
     def __init__(self, key: str, root: Path, project: Project | None = None) -> None:
         super().__init__(MemoryFolder(key, root), "claude-code", (INDEX,))
         self.project, self.is_orphaned = project or ("", False)
@@ -91,10 +91,10 @@ class Memory(FoundStore):
     def given_with(self, path: str, text: str) -> Iterable[str]:
         return links_in(text) if path == INDEX else [path]
 
-    def origin_of(self, content: Content, lines: Lines) -> Origin | None:
+    def origin_of(self, content: Content, lines: Lines) -> NamedSession | None:
         session = Topic("", lines).value("originSessionId") if content.path != INDEX else ""
         return (
-            Origin(session, "its front matter, which names the session that made the file")
+            NamedSession(session, "its front matter, which names the session that made the file")
             if session
             else None
         )

@@ -6,17 +6,17 @@ from reclaw_tui.model.changes import Decision, TextChange
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.texts import Block
-from reclaw_tui.review.entries.editing import text_change
 from reclaw_tui.review.entries.index import EntryIndex
-from reclaw_tui.review.entries.parsed import Parsed
+from reclaw_tui.review.entries.texts.editing import text_change
+from reclaw_tui.review.entries.texts.parsed import Parsed
 from reclaw_tui.review.entries.tracker import Tracked
 from reclaw_tui.sources.claude_code.index import INDEX
-from reclaw_tui.sources.claude_code.memory import Memory
+from reclaw_tui.sources.claude_code.memory import ClaudeMemory
 from reclaw_tui.text.lines import MARK
 from reclaw_tui.text.phrases import counted
 
 
-def moving(old: Memory, new: Memory, entries: EntryIndex) -> Decision:
+def moving(old: ClaudeMemory, new: ClaudeMemory, entries: EntryIndex) -> Decision:
     """What was reviewed stays so, and what waited still waits."""
     if old.root == new.root:
         raise Refused(f"That memory belongs to {new.project} already.")

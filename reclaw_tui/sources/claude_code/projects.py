@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.storage.discovery.places import is_path
-from reclaw_tui.storage.json_files import parse_json
+from reclaw_tui.storage.disk.json_files import parse_json
 
 _LONGEST_SLUG = 200
 _TRANSCRIPTS, _LINES, _LONGEST_LINE = 3, 50, 1 << 20

@@ -6,23 +6,25 @@ from pathlib import Path
 
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.model.traces import Log, LogLine
+from reclaw_tui.model.logs.traces import Log, LogLine
+from reclaw_tui.review.abilities import Logged
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.source import Findings
-from reclaw_tui.sources.claude_code.memory import Memory
+from reclaw_tui.sources.claude_code.memory import ClaudeMemory
 from reclaw_tui.sources.claude_code.projects import Project, Projects, slug_of
 from reclaw_tui.sources.claude_code.transcripts import Transcripts
 from reclaw_tui.sources.markdown.found import FoundSource, project_at
 from reclaw_tui.sources.markdown.instructions import Instructions, shared_instructions
-from reclaw_tui.storage.discovery.agent_homes import CLAUDE_CODE, IN_WORKSPACES
+from reclaw_tui.storage.discovery.agent_homes import IN_WORKSPACES
 from reclaw_tui.storage.discovery.places import exists, expand, is_path, key_of, name_for
+from reclaw_tui.storage.discovery.systems import CLAUDE_CODE
 from reclaw_tui.text.safe import well_formed
 
 _OWN = "CLAUDE.md"
 _OF_SUBAGENTS = ("agent-memory", "agent-memory-local")
 
 
-class ClaudeCode(FoundSource):
+class ClaudeCode(FoundSource, Logged):
     name = CLAUDE_CODE
     beyond_scrub = "Claude Code's transcripts, which keep every version of a memory file"
 
@@ -43,8 +45,10 @@ class ClaudeCode(FoundSource):
             yield from self._of_settings(self.home, None)
             yield Instructions(self.name, f"{self.key}/instructions", self.home, (_OWN,), "rules/")
 
-    def _memory(self, slug: str, project: Project) -> Memory:
-        memory = Memory(f"{self.key}/{name_for(slug)}", self.home / "projects" / slug / "memory", project)
+    def _memory(self, slug: str, project: Project) -> ClaudeMemory:
+        memory = ClaudeMemory(
+            f"{self.key}/{name_for(slug)}", self.home / "projects" / slug / "memory", project
+        )
         memory.is_movable = True
         return memory
 
@@ -61,7 +65,7 @@ class ClaudeCode(FoundSource):
         if self.found.why != IN_WORKSPACES or os.path.lexists(root / _OWN):
             yield from () if has_own else [shared_instructions(self.name, folder)]
 
-    def _of_settings(self, folder: Path, project: Project | None) -> Iterator[Memory]:
+    def _of_settings(self, folder: Path, project: Project | None) -> Iterator[ClaudeMemory]:
         """The memory of the subagents there, and that which the settings there have moved."""
         roots = [folder / kind / name for kind in _OF_SUBAGENTS for name in self.folders_in(folder / kind)]
         subagents = set(roots)
@@ -72,7 +76,7 @@ class ClaudeCode(FoundSource):
                 # A checked-out project could name any folder, so it must look like memory.
                 roots += [root] if project is None or exists(root / "MEMORY.md") else []
         for root in roots:
-            memory = Memory(f"{self.name}/{key_of(root)}", root, project)
+            memory = ClaudeMemory(f"{self.name}/{key_of(root)}", root, project)
             memory.subagent = root.name * (root in subagents)
             yield memory
 
@@ -83,8 +87,10 @@ class ClaudeCode(FoundSource):
             return [store for store in self._of_projects() if store.root == memory.root]
         return super().stores_for(agent, root, project)
 
-    def _of_projects(self) -> list[Memory]:
-        return [store for store in self.document_stores if isinstance(store, Memory) and store.is_movable]
+    def _of_projects(self) -> list[ClaudeMemory]:
+        return [
+            store for store in self.document_stores if isinstance(store, ClaudeMemory) and store.is_movable
+        ]
 
     def logs(self) -> Iterator[Log]:
         return Transcripts(self.home).logs() if self.found.why != IN_WORKSPACES else iter(())

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from reclaw_tui.model.clock import iso, now, parse_time
 from reclaw_tui.model.entries import Lines
-from reclaw_tui.signals.assertions import assertion_of
-from reclaw_tui.signals.changed_facts import changed_fact
+from reclaw_tui.signals.pairs.assertions import assertion_of
+from reclaw_tui.signals.pairs.changed_facts import changed_fact
 from reclaw_tui.sources.claude_code.index import hook_of, line_for, links_in
 from reclaw_tui.sources.markdown.words import BULLET, HEADING, reworded, words_of
 from reclaw_tui.text.dates import without_stamps
@@ -17,7 +17,8 @@ from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.sentences import sentences
 
 INDEX_LINE, DESCRIPTION = "Index line", "Description"
-_FIGURE = re.compile(r"(?<![\w.:/-])v?(\d+(?:[.:]\d+)*)(?![\d/-]|[.:]\d) ?([a-z%]*)")
+# Not one that is only a bound or a guess, as "90+" and "~90" are.
+_FIGURE = re.compile(r"(?<![\w.:/~-])v?(\d+(?:[.:]\d+)*)(?![\d/+-]|[.:]\d) ?([a-z%]*)")
 _PLAIN = re.compile(r"[^\W\d_](?!.*(?:: | #))(?:.*[^:])? .*[^:]")
 _FEWEST_WORDS = 3
 

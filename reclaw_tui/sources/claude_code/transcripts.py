@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.model.traces import Log, LogLine, Shown, Written
+from reclaw_tui.model.logs.traces import Log, LogLine, Shown, Written
 from reclaw_tui.sources.markdown.found import folders_in
 from reclaw_tui.sources.markdown.shell_writes import shell_writes
 from reclaw_tui.storage.discovery.places import exists, is_path
-from reclaw_tui.storage.json_files import JsonObject, objects_at, text_at
+from reclaw_tui.storage.disk.json_files import JsonObject, objects_at, text_at
 from reclaw_tui.storage.log_files import log_of, objects_in
 
 _IN_MEMORY = re.compile(r"/(projects/[^/]+)/memory/.+")

@@ -14,12 +14,12 @@ from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.entries import Content, Document, Entry, Lines, PromptUse, Role
 from reclaw_tui.model.errors import LeftAlone, Unreadable
-from reclaw_tui.model.traces import Origin
+from reclaw_tui.model.logs.traces import NamedSession
 from reclaw_tui.sources.markdown.found import FoundFolder, FoundStore, project_at
 from reclaw_tui.sources.markdown.holding import Holding
 from reclaw_tui.sources.markdown.words import words_of
-from reclaw_tui.storage import agent_lock
 from reclaw_tui.storage.discovery.places import is_path
+from reclaw_tui.storage.disk import agent_lock
 from reclaw_tui.text.diff import differing
 from reclaw_tui.text.lines import with_endings
 from reclaw_tui.text.safe import shorten
@@ -65,7 +65,7 @@ class CodexFolder(FoundFolder):
             yield
 
 
-class Memory(FoundStore):
+class CodexMemory(FoundStore):
     def __init__(self, key: str, root: Path, unused: str, redact: Callable[[str], str]) -> None:
         """`unused` says why Codex does not load it, if so."""
         super().__init__(CodexFolder(key, root), "codex", (SUMMARY,))
@@ -149,11 +149,11 @@ class Memory(FoundStore):
         """It searches MEMORY.md by itself, and need not cite what it found."""
         return path == SUMMARY
 
-    def origin_of(self, content: Content, lines: Lines) -> Origin | None:
+    def origin_of(self, content: Content, lines: Lines) -> NamedSession | None:
         """By the thread that it names, or by the task that it, or the same words in MEMORY.md, came from."""
         text = words_of(lines)
         if named := _THREAD.search(text):
-            return Origin(named[1], "the thread that it names")
+            return NamedSession(named[1], "the thread that it names")
         with suppress(Unreadable):
             threads: dict[str, str] = {}
             for entry in self.read(HANDBOOK).entries:
@@ -163,7 +163,9 @@ class Memory(FoundStore):
                     threads.setdefault(task[0], named[1])
                 cited = re.search(r"\[(Task \d+)\]", entry.text)
                 if cited and cited[1] in threads and _TASKS.sub("", entry.text) == _TASKS.sub("", text):
-                    return Origin(threads[cited[1]], f"{cited[1]} of MEMORY.md, which names that thread")
+                    return NamedSession(
+                        threads[cited[1]], f"{cited[1]} of MEMORY.md, which names that thread"
+                    )
         return None
 
     def other_copies(self, texts: Sequence[str]) -> Iterator[str]:

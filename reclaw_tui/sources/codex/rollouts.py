@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.model.traces import Log, LogLine, Shown, Written
+from reclaw_tui.model.logs.traces import Log, LogLine, Shown, Written
 from reclaw_tui.sources.codex.memory import SUMMARY
 from reclaw_tui.sources.markdown.shell_writes import patch_writes, shell_writes
-from reclaw_tui.storage.json_files import JsonObject, objects_at, parse_json, text_at
+from reclaw_tui.storage.disk.json_files import JsonObject, objects_at, parse_json, text_at
 from reclaw_tui.storage.log_files import log_of, objects_in
 
 _SUMMARY = re.compile(r"(?s)MEMORY_SUMMARY BEGINS =+(.*)=+ MEMORY_SUMMARY ENDS")

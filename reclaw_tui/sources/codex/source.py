@@ -7,24 +7,25 @@ from pathlib import Path
 from typing import Any
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.traces import Log, LogLine
+from reclaw_tui.model.logs.traces import Log, LogLine
+from reclaw_tui.review.abilities import Logged
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.sources.codex import rollouts
-from reclaw_tui.sources.codex.memory import Memory
+from reclaw_tui.sources.codex.memory import CodexMemory
 from reclaw_tui.sources.markdown.found import FoundSource, project_at
 from reclaw_tui.sources.markdown.instructions import AGENTS, Instructions, shared_instructions
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_config import table
 from reclaw_tui.storage.discovery.openclaw_home import variable
 from reclaw_tui.storage.discovery.places import exists, expand, is_path, name_for
-from reclaw_tui.storage.foreign_database import reading
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.sqlite.foreign_database import reading
 from reclaw_tui.text.decoding import decode
 
 _ROOTS = {"v1": "memories", "v2": "memories_v2"}
 _OVERRIDE = "AGENTS.override.md"
 
 
-class Codex(FoundSource):
+class Codex(FoundSource, Logged):
     name = "codex"
     beyond_scrub = "Codex's transcripts, its databases and the git history of its memory"
 
@@ -44,7 +45,7 @@ class Codex(FoundSource):
         is_off = False in (table(config, "features").get("memories"), memories.get("use_memories"))
         for root in (root for root in _ROOTS.values() if root in self.folders_in(self.home)):
             unused = "config.toml turns memories off" if is_off else f"Codex reads {used}" * (root != used)
-            yield Memory(f"{self.key}/{root}", self.home / root, unused, self._redacted)
+            yield CodexMemory(f"{self.key}/{root}", self.home / root, unused, self._redacted)
 
     def of_project(self, folder: str) -> Iterator[DocumentStore]:
         yield shared_instructions(self.name, folder)
@@ -56,11 +57,11 @@ class Codex(FoundSource):
         return rollouts.logs_in(self.home)
 
     def log_lines(self, name: str, start: int) -> Iterator[LogLine]:
-        roots = [store.root for store in self.document_stores if isinstance(store, Memory)]
+        roots = [store.root for store in self.document_stores if isinstance(store, CodexMemory)]
         return rollouts.lines_in(name, start, self.home, roots)
 
     def _redacted(self, text: str) -> str:
-        from reclaw_tui.text.secrets import redact
+        from reclaw_tui.text.secrets.finding import redact
 
         return redact(text, self.queues.flagger.rules.secret)
 

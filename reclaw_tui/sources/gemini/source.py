@@ -10,9 +10,9 @@ from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.sources.markdown.found import FoundFolder, FoundSource, FoundStore
 from reclaw_tui.sources.markdown.instructions import AGENTS, Instructions, shared_instructions
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_config import table
 from reclaw_tui.storage.discovery.places import exists, is_path, name_for
+from reclaw_tui.storage.disk import files
 from reclaw_tui.text.phrases import counted
 
 _OWN, _INDEX = "GEMINI.md", "MEMORY.md"
@@ -26,7 +26,7 @@ class _Flat(FoundFolder):
         return False
 
 
-class Memory(FoundStore):
+class GeminiMemory(FoundStore):
     def __init__(self, key: str, root: Path, project: str) -> None:
         super().__init__(_Flat(key, root), "gemini", (_INDEX, _OWN))
         self.project = project
@@ -55,7 +55,7 @@ class Gemini(FoundSource):
 
     def find_stores(self) -> Iterator[DocumentStore]:
         for folder, project in self._projects():
-            yield Memory(
+            yield GeminiMemory(
                 f"{self.key}/{name_for(str(folder.relative_to(self.home.parent)))}",
                 folder / "memory",
                 project,
@@ -85,6 +85,6 @@ class Gemini(FoundSource):
                 yield root / slug, os.path.realpath(path) if path.startswith("/") and is_path(path) else slug
 
     def left_waiting(self) -> str:
-        roots = (store.root for store in self.document_stores if isinstance(store, Memory))
+        roots = (store.root for store in self.document_stores if isinstance(store, GeminiMemory))
         count = sum(1 for root in roots for pattern in _INBOX for _ in root.glob(pattern))
         return f"{counted(count, 'item')} in its own inbox" * bool(count)

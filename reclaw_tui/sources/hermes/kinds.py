@@ -7,15 +7,15 @@ from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.evidence import owner_of
+from reclaw_tui.review.judging.evidence import owner_of
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, insist
 from reclaw_tui.sources.hermes.pending import MEMORY, Comparison, Record
 from reclaw_tui.sources.hermes.proposals import Proposal
 from reclaw_tui.sources.hermes.skill_writes import WRITTEN
 from reclaw_tui.sources.hermes.source import Hermes, Profile
-from reclaw_tui.storage.folder import Stored
-from reclaw_tui.storage.json_files import JsonObject, dump_object, parse_object
+from reclaw_tui.storage.disk.folder import Stored
+from reclaw_tui.storage.disk.json_files import JsonObject, dump_object, parse_object
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import well_formed
 

@@ -9,7 +9,7 @@ from reclaw_tui.model import limits
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.entries import Content, Document, Lines, PromptUse
 from reclaw_tui.model.errors import Refused, Unreadable
-from reclaw_tui.model.traces import Snapshot
+from reclaw_tui.model.logs.traces import Snapshot
 from reclaw_tui.review.entries.documents import DocumentStore, Reworded, Unlisted
 from reclaw_tui.sources.hermes.memory_file import (
     FILES,
@@ -21,15 +21,15 @@ from reclaw_tui.sources.hermes.memory_file import (
     written,
 )
 from reclaw_tui.sources.markdown.holding import Holding
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_config import table
+from reclaw_tui.storage.disk import files
 from reclaw_tui.text.lines import lines_in
 
 _LIMITS = {FILES["memory"]: ("memory_char_limit", 2200), FILES["user"]: ("user_char_limit", 1375)}
 _SWITCHES = {FILES["memory"]: "memory_enabled", FILES["user"]: "user_profile_enabled"}
 
 
-class Memory(DocumentStore):
+class HermesMemory(DocumentStore):
     name = "hermes"
     is_found = True
     loaded = tuple(FILES.values())

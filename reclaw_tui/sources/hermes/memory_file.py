@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from reclaw_tui.model.entries import Entry, Lines
-from reclaw_tui.storage import agent_lock, files
-from reclaw_tui.storage.note_folder import NoteFolder
+from reclaw_tui.storage.disk import agent_lock, files
+from reclaw_tui.storage.disk.note_folder import NoteFolder
 
 # By the name that Hermes's tool has for it.
 FILES = {"memory": "MEMORY.md", "user": "USER.md"}

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from reclaw_tui.model.entries import Content
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.recall import fts
-from reclaw_tui.sources.hermes.memory import Memory
+from reclaw_tui.recall.index import fts
+from reclaw_tui.sources.hermes.memory import HermesMemory
 from reclaw_tui.sources.hermes.memory_file import FILES, SEPARATOR, texts_in
 from reclaw_tui.sources.hermes.pending import Comparison, Inapplicable, Unknown, require_known, text_in
-from reclaw_tui.storage.json_files import JsonObject
+from reclaw_tui.storage.disk.json_files import JsonObject
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.sentences import sentences
 
@@ -71,7 +71,7 @@ def write_in(payload: JsonObject) -> Write:
     return Write(FILES[target], operations, is_batch)
 
 
-def effect_of(write: Write, memory: Memory) -> Effect:
+def effect_of(write: Write, memory: HermesMemory) -> Effect:
     """Raises Inapplicable."""
     try:
         content = memory.read(write.path)

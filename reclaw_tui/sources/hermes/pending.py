@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.sources.hermes.memory import Memory
-from reclaw_tui.storage.json_files import JsonFolder, JsonObject, parse_object, text_of
+from reclaw_tui.sources.hermes.memory import HermesMemory
+from reclaw_tui.storage.disk.json_files import JsonFolder, JsonObject, parse_object, text_of
 from reclaw_tui.text.safe import well_formed
 
 MEMORY, SKILLS = "memory", "skills"
@@ -56,7 +56,7 @@ def require_known(payload: JsonObject, *names: str) -> None:
 class Pending(JsonFolder[Record]):
     follows_documents = True
 
-    def __init__(self, name: str, home: Path, memory: Memory) -> None:
+    def __init__(self, name: str, home: Path, memory: HermesMemory) -> None:
         super().__init__(home / "pending")
         self.name, self.memory = name, memory
 

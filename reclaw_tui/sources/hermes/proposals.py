@@ -6,11 +6,11 @@ from typing import NamedTuple
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.review.judging.flagging import Concern, Flagger
 from reclaw_tui.sources.hermes import memory_writes, skill_writes
-from reclaw_tui.sources.hermes.memory import Memory
+from reclaw_tui.sources.hermes.memory import HermesMemory
 from reclaw_tui.sources.hermes.memory_writes import Effect
 from reclaw_tui.sources.hermes.pending import MEMORY, Comparison, Inapplicable, Record, Unknown
 from reclaw_tui.sources.hermes.skills import Skills
-from reclaw_tui.storage.json_files import text_of
+from reclaw_tui.storage.disk.json_files import text_of
 from reclaw_tui.text.phrases import quoted
 
 
@@ -36,7 +36,7 @@ class Proposal(NamedTuple):
         return [concern for concern in found if concern.flag not in flagger.rules.off]
 
 
-def proposal_of(record: Record, memory: Memory, skills: Skills) -> Proposal:
+def proposal_of(record: Record, memory: HermesMemory, skills: Skills) -> Proposal:
     payload, title, texts = record.payload, record.summary, list[str]()
     try:
         if record.subsystem == MEMORY:

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.traces import Log, LogLine, Shown, Speaker, Written
+from reclaw_tui.model.logs.traces import Log, LogLine, Shown, Speaker, Written
 from reclaw_tui.sources.hermes.memory_file import FILES
-from reclaw_tui.storage import files
-from reclaw_tui.storage.foreign_database import reading
-from reclaw_tui.storage.json_files import JsonObject, objects_at, parse_json, text_at, text_of
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.json_files import JsonObject, objects_at, parse_json, text_at, text_of
+from reclaw_tui.storage.sqlite.foreign_database import reading
 
 _AT_ONCE = 200
 _ROLES: dict[object, Speaker] = {"user": "person", "assistant": "agent", "tool": "tool"}

@@ -11,7 +11,7 @@ from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.sources.hermes.pending import Comparison, Inapplicable, Unknown, require_known, text_in
 from reclaw_tui.sources.hermes.skills import SKILL, Skills
 from reclaw_tui.storage.discovery.places import is_path
-from reclaw_tui.storage.json_files import JsonObject
+from reclaw_tui.storage.disk.json_files import JsonObject
 from reclaw_tui.text.phrases import listed, quoted
 
 # By its action, the field that holds its new text.

@@ -10,9 +10,9 @@ from pathlib import Path
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.storage import agent_lock
-from reclaw_tui.storage.folder import Folder
-from reclaw_tui.storage.json_files import JsonObject, parse_object
+from reclaw_tui.storage.disk import agent_lock
+from reclaw_tui.storage.disk.folder import Folder
+from reclaw_tui.storage.disk.json_files import JsonObject, parse_object
 
 SKILL = "SKILL.md"
 _USAGE = ".usage.json"

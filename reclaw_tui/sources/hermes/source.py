@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
+from reclaw_tui.model.logs.traces import Log, LogLine
 from reclaw_tui.model.statements import Origin, Statement
-from reclaw_tui.model.traces import Log, LogLine
+from reclaw_tui.review.abilities import Logged, Scrubbed
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.item_cache import Described
 from reclaw_tui.review.judging.flagging import flags_of
-from reclaw_tui.sources.hermes.memory import Memory
+from reclaw_tui.sources.hermes.memory import HermesMemory
 from reclaw_tui.sources.hermes.pending import MEMORY, Pending, Record
 from reclaw_tui.sources.hermes.skills import Skills
 from reclaw_tui.sources.markdown.found import FoundSource
 from reclaw_tui.storage.discovery.places import key_of
-from reclaw_tui.storage.json_files import text_of
+from reclaw_tui.storage.disk.json_files import text_of
 from reclaw_tui.text.safe import shorten, well_formed
 from reclaw_tui.text.shapes import shape_of
 from reclaw_tui.text.statements import digests_of
@@ -30,7 +31,7 @@ _LONGEST_AIM = 400
 
 
 class Profile(NamedTuple):
-    memory: Memory
+    memory: HermesMemory
     pending: Pending
     skills: Skills
 
@@ -40,7 +41,7 @@ class Profile(NamedTuple):
         return proposal_of(record, self.memory, self.skills)
 
 
-class Hermes(FoundSource):
+class Hermes(FoundSource, Logged, Scrubbed):
     name = "hermes"
     kinds: ClassVar = {
         "hermes-write": f"{__package__}.kinds:WriteKind",
@@ -57,7 +58,7 @@ class Hermes(FoundSource):
     def find_stores(self) -> Iterator[DocumentStore]:
         self._profiles = {}
         for name, home in self.homes().items():
-            memory = Memory(key := f"{self.name}/{key_of(home)}", home, name)
+            memory = HermesMemory(key := f"{self.name}/{key_of(home)}", home, name)
             profile = Profile(memory, Pending(f"{key}/pending", home, memory), Skills(f"{key}/skills", home))
             self._profiles[profile.pending.name] = profile
             yield memory

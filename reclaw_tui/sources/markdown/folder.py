@@ -8,7 +8,7 @@ from datetime import date, tzinfo
 from pathlib import Path
 
 from reclaw_tui.model.entries import Content
-from reclaw_tui.storage.note_folder import NoteFolder
+from reclaw_tui.storage.disk.note_folder import NoteFolder
 from reclaw_tui.text.lines import lines_in
 
 _DAILY = re.compile(r"(?:.*/)?([12]\d{3}-\d\d-\d\d)(?:\D[^/]*)?\.md")

@@ -13,11 +13,11 @@ from reclaw_tui.review.entries.source import DocumentSource
 from reclaw_tui.review.source import Findings
 from reclaw_tui.sources.markdown.folder import MarkdownFolder
 from reclaw_tui.sources.markdown.store import MarkdownStore
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.agent_homes import IN_WORKSPACES
 from reclaw_tui.storage.discovery.places import Place, exists, expand, key_of
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.json_files import JsonObject, parse_object
 from reclaw_tui.storage.history.folders import Folders, Look, real
-from reclaw_tui.storage.json_files import JsonObject, parse_object
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
 

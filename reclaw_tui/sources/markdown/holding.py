@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
 from reclaw_tui.text.statements import is_fragment, words_in, words_of_file
 
 

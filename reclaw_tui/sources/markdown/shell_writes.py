@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from reclaw_tui.model.traces import Written
+from reclaw_tui.model.logs.traces import Written
 
 _TARGET = re.compile(r"""(?:>>?|\btee(?: -a)?) *["']?([\w./~-]+\.md)\b""")
 _PATCHED = re.compile(

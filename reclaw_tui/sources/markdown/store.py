@@ -8,8 +8,8 @@ from reclaw_tui.model.entries import Content, Document, Lines, PromptUse, Role
 from reclaw_tui.review.entries.documents import DocumentStore, Reworded, Unlisted
 from reclaw_tui.sources.markdown.folder import MarkdownFolder, day_of
 from reclaw_tui.sources.markdown.words import reworded
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import exists
+from reclaw_tui.storage.disk import files
 
 
 class MarkdownStore(DocumentStore):

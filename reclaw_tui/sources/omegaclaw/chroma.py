@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.storage import files
-from reclaw_tui.storage.foreign_database import reading
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.sqlite.foreign_database import reading
 
 # A reader stalls the agent's writes for as long as its query runs, so each query is a short one.
 _PAGE = 500

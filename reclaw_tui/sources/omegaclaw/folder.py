@@ -10,8 +10,8 @@ from reclaw_tui.model.items import Progress
 from reclaw_tui.sources.omegaclaw import chroma
 from reclaw_tui.sources.omegaclaw.history import HistoryFile
 from reclaw_tui.sources.omegaclaw.layout import DATABASE, HISTORY, database_in, history_in
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import exists
+from reclaw_tui.storage.disk import files
 
 
 class OmegaClawFolder:

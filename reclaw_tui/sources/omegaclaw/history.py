@@ -13,8 +13,8 @@ from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.sources.omegaclaw.chroma import agent_time
 from reclaw_tui.sources.omegaclaw.turns import Turn, parse_turn
-from reclaw_tui.storage import files
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.text.safe import collapse, opening
 
 TURN_PREFIX = "turn_"

@@ -9,11 +9,11 @@ from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.records import Draft
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.listing import Listed
+from reclaw_tui.review.finding.listing import Listed
 from reclaw_tui.sources.omegaclaw.items import redacted_turn
 from reclaw_tui.sources.omegaclaw.layout import DATABASE, MEMORIES
 from reclaw_tui.sources.omegaclaw.source import OmegaClawMemories
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.union import wording_of

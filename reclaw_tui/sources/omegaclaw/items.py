@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
-from reclaw_tui.review.listing import Listed
+from reclaw_tui.review.finding.listing import Listed
 from reclaw_tui.sources.omegaclaw.chroma import ChromaRow
 from reclaw_tui.sources.omegaclaw.history import Entry
 from reclaw_tui.sources.omegaclaw.layout import MEMORIES, MEMORY_KIND, TURN_KIND, TURNS
 from reclaw_tui.sources.omegaclaw.turns import Command, Turn
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.text.safe import shorten
 
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, ClassVar
 
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.detail import Block, Line, section
-from reclaw_tui.model.events import Event
 from reclaw_tui.model.items import Item, Progress
-from reclaw_tui.review.listing import Listing
+from reclaw_tui.model.logs.events import Event
+from reclaw_tui.review.abilities import Spoken
+from reclaw_tui.review.finding.listing import Listing
 from reclaw_tui.review.source import Source
 from reclaw_tui.sources.omegaclaw.layout import (
     MEMORIES,
@@ -41,11 +42,6 @@ class _OmegaClaw(Source):
     @cached_property
     def _place(self) -> Place | None:
         return omegaclaw_place(self.stores.places, self.settings)
-
-    @property
-    def why_off(self) -> str:
-        advice = "Give --omegaclaw DIR before the command, or set omegaclaw.dir."
-        return "" if self._place else f"OmegaClaw is not set up here. {advice}"
 
     @property
     def problems(self) -> list[str]:
@@ -90,7 +86,7 @@ class OmegaClawMemories(_OmegaClaw):
         return self._listed[1]
 
 
-class OmegaClawHistory(_OmegaClaw):
+class OmegaClawHistory(_OmegaClaw, Spoken):
     """What it gives is redacted, as the channels' messages are."""
 
     name = TURNS

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.memories import Memory
-from reclaw_tui.recall.cache import Cache
+from reclaw_tui.recall.index.cache import Cache
 from reclaw_tui.sources.remnic.files.layout import tier_of
 from reclaw_tui.sources.remnic.files.memories import PENDING, Memories
-from reclaw_tui.storage.folder import Stored
+from reclaw_tui.storage.disk.folder import Stored
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import collapse
 

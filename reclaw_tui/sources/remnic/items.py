@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reclaw_tui.capture.procedures.body import parse_procedure
-from reclaw_tui.capture.procedures.clusters import MINED_TITLE
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
@@ -17,13 +15,16 @@ from reclaw_tui.sources.remnic.files.layout import tier_of
 from reclaw_tui.sources.remnic.files.memories import PENDING, unknown_status
 from reclaw_tui.sources.remnic.files.memory_file import TURNED_DOWN
 from reclaw_tui.sources.remnic.procedures.concerns import procedure_concerns
-from reclaw_tui.storage.folder import Stored, version_of
+from reclaw_tui.storage.disk.folder import Stored, version_of
 from reclaw_tui.text.safe import shorten, well_formed
 from reclaw_tui.text.shapes import shape_of
 from reclaw_tui.text.statements import digests_of
 
 
 def title_of(memory: Memory) -> str:
+    from reclaw_tui.capture.procedures.body import parse_procedure
+    from reclaw_tui.capture.procedures.clusters import MINED_TITLE
+
     text = memory.body
     if memory.category == "procedure":
         text = parse_procedure(text).title.removeprefix(MINED_TITLE)

@@ -8,10 +8,11 @@ from typing import ClassVar
 
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import MEMORY, Item
+from reclaw_tui.review.abilities import Arriving, Scrubbed
+from reclaw_tui.review.finding.listing import Listed, Listing
 from reclaw_tui.review.item_cache import Described
-from reclaw_tui.review.listing import Listed, Listing
 from reclaw_tui.review.pending_items import newest_first
-from reclaw_tui.review.source import Findings, Hit, Source, Trust
+from reclaw_tui.review.source import Findings, Hit, Trust
 from reclaw_tui.sources.remnic.files import layout, notices, presence
 from reclaw_tui.sources.remnic.files.contradictions import Contradictions
 from reclaw_tui.sources.remnic.files.frontmatter import ENCRYPTED
@@ -20,7 +21,7 @@ from reclaw_tui.sources.remnic.files.memory_file import TURNED_DOWN
 from reclaw_tui.sources.remnic.files.trajectories import Trajectories
 from reclaw_tui.sources.remnic.items import RemnicRows
 from reclaw_tui.sources.remnic.procedures.overview import stats_line
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
 
@@ -31,7 +32,7 @@ _LOCKS = {
 _UNFIT = ("pending", "rejected", "quarantined", "superseded", "archived", "forgotten")
 
 
-class RemnicSource(Source):
+class RemnicSource(Arriving, Scrubbed):
     name = "remnic"
     trust = Trust.REVIEWED
     kinds: ClassVar = {

@@ -8,9 +8,9 @@ from reclaw_tui.model.agents import SessionMemory
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import StoreError, Unreadable
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import Places
-from reclaw_tui.storage.json_files import JsonFolder, dump_object, parse_object, text_of
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.json_files import JsonFolder, dump_object, parse_object, text_of
 
 PREFIX = "smem_"
 

@@ -7,13 +7,13 @@ from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.evidence import where
+from reclaw_tui.review.judging.evidence import where
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, is_undecided
 from reclaw_tui.review.kinds.lookup import Kinds
 from reclaw_tui.sources.session.requests import ForgetRequests
 from reclaw_tui.sources.session.source import SessionSource
-from reclaw_tui.storage.folder import Stored, version_of
+from reclaw_tui.storage.disk.folder import Stored, version_of
 from reclaw_tui.text.phrases import quoted
 
 IN_RECALL = ("accepted", "active")

@@ -7,8 +7,8 @@ from reclaw_tui.model.agents import ForgetRequest
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.storage.discovery.places import Places
-from reclaw_tui.storage.folder import Stored, version_of
-from reclaw_tui.storage.json_files import JsonFolder, dump_object, parse_object, text_of
+from reclaw_tui.storage.disk.folder import Stored, version_of
+from reclaw_tui.storage.disk.json_files import JsonFolder, dump_object, parse_object, text_of
 from reclaw_tui.storage.totalreclaw.drafts import STATUSES
 from reclaw_tui.text.phrases import listed
 

@@ -5,9 +5,9 @@ from typing import ClassVar
 from reclaw_tui.model.agents import ForgetRequest, SessionMemory
 from reclaw_tui.model.clock import now, parse_time
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
+from reclaw_tui.review.finding.listing import Listed, Listing
 from reclaw_tui.review.item_cache import Described
 from reclaw_tui.review.judging.flagging import flags_of
-from reclaw_tui.review.listing import Listed, Listing
 from reclaw_tui.review.source import Hit, Search, Source
 from reclaw_tui.sources.session.memories import PREFIX, SessionMemories
 from reclaw_tui.sources.session.requests import ForgetRequests, sameness_of

@@ -1,7 +1,5 @@
 """The rows that drafts and buffers give."""
 
-from reclaw_tui.capture.dating import zone_of
-from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.guard import Guard
@@ -9,13 +7,12 @@ from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
 from reclaw_tui.model.records import Buffer, Draft, Record
 from reclaw_tui.model.statements import Origin
 from reclaw_tui.recall.documents import document_of
-from reclaw_tui.recall.statements import statement_of
+from reclaw_tui.recall.index.statements import statement_of
 from reclaw_tui.review.item_cache import Described
 from reclaw_tui.review.judging.flagging import flags_of
 from reclaw_tui.review.judging.verdicts import Verdicts, digest_of
-from reclaw_tui.signals.claims import fingerprint_of
 from reclaw_tui.sources.totalreclaw.said import stored_as
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.shapes import shape_of
@@ -77,6 +74,9 @@ class Rows:
         )
 
     def _buffer(self, key: str, buffer: Buffer, version: str) -> Item:
+        from reclaw_tui.capture.dating import zone_of
+        from reclaw_tui.capture.summarise import summarise
+
         text = "\n".join((buffer.goal, *buffer.texts, *buffer.commands))
         draft = summarise(buffer, self._flagger.rules.secret, zone_of(self._places))
         # The flags are those of the summary that it would become; but a secret is on disk either way.
@@ -100,6 +100,8 @@ class Rows:
 
 def _likeness(draft: Draft) -> str:
     """What it has in common with its copies, and with the other lines of its log."""
+    from reclaw_tui.signals.pairs.claims import fingerprint_of
+
     content, prefix, group_key = draft.content, "", ""
     shape = shape_of(content.details or content.summary) if isinstance(content, Record) else ""
     if not isinstance(content, Record):

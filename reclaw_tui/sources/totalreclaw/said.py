@@ -10,10 +10,8 @@ from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.log import LogEntry
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.recall.cache import Cache
-from reclaw_tui.signals.claims import claim_of
-from reclaw_tui.signals.relation import Relation, compare
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.recall.index.cache import Cache
+from reclaw_tui.storage.disk.folder import version_of
 from reclaw_tui.storage.stores import Stores
 
 
@@ -24,6 +22,9 @@ def stored_as(record: Record) -> str:
 
 def says_otherwise(before: Record, after: Record) -> bool:
     """Whether an edit makes a new statement, and does not only word the old one better."""
+    from reclaw_tui.signals.pairs.claims import claim_of
+    from reclaw_tui.signals.pairs.relation import Relation, compare
+
     with Guard():
         return compare(claim_of(before), claim_of(after)).relation is Relation.CONFLICT
     return False

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from reclaw_tui.capture.dating import zone_of
 from reclaw_tui.capture.summarise import history_key, summarise_past
 from reclaw_tui.model.audience import Audience
-from reclaw_tui.model.conversations import Conversation
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.items import Item, Progress
+from reclaw_tui.model.logs.conversations import Conversation
 from reclaw_tui.model.records import Summary, summary_of
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.text.phrases import listed

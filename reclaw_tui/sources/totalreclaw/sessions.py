@@ -7,9 +7,9 @@ from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import DEFERRED, Item
 from reclaw_tui.model.records import Record, Summary, summary_of
-from reclaw_tui.recall import fts
+from reclaw_tui.recall.index import fts
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.review.records import record_item
 from reclaw_tui.sources.totalreclaw.kinds.sessions import SessionKind
 from reclaw_tui.sources.totalreclaw.timeline import Event, buffer_timeline, stored_timeline, summary_timeline

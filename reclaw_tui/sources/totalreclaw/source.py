@@ -11,10 +11,11 @@ from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.records import Buffer, Draft, Record
 from reclaw_tui.recall.answers import excerpt_of
 from reclaw_tui.recall.rivals import pair_key
+from reclaw_tui.review.abilities import Arriving
 from reclaw_tui.review.item_cache import Described
 from reclaw_tui.review.judging.flagging import in_order, without_weaker
 from reclaw_tui.review.records import RECORDS, archived_status, record_item
-from reclaw_tui.review.source import Findings, Hit, Search, Source, Trust
+from reclaw_tui.review.source import Findings, Hit, Search, Trust
 from reclaw_tui.sources.totalreclaw import reach
 from reclaw_tui.sources.totalreclaw.conflicts import Conflicts
 from reclaw_tui.sources.totalreclaw.items import Rows
@@ -25,7 +26,7 @@ from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.totalreclaw.tables import Records, Summaries
 
 
-class TotalReClawSource(Source):
+class TotalReClawSource(Arriving):
     name = RECORDS
     trust = Trust.REVIEWED
     kinds: ClassVar = {

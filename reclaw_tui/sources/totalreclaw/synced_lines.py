@@ -18,7 +18,7 @@ from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.lines import lines_in
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import collapse
-from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.secrets.finding import redact
 
 # The decisions that write a record's lines. The others only take them out and put them back.
 _WRITING = ("accept", "merge", "edit", "tidy")

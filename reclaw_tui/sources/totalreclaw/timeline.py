@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.records import Buffer, Record, Summary
 from reclaw_tui.storage.stores import Stores
-from reclaw_tui.text.roles import without_leading_role
+from reclaw_tui.text.chat.roles import without_leading_role
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,23 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from reclaw_tui.storage.discovery.places import Place, Places, exists, expand
+from reclaw_tui.storage.discovery.systems import CLAUDE_CODE, FOUND
 
-CLAUDE_CODE = "claude-code"
 # What Claude Code's home is said to be when only the projects that --workspace names are read.
 IN_WORKSPACES = "--workspace"
-# By the name of its source: the variable that moves it, its usual folder, and its folder in a moved one.
-_HOMES = {
-    CLAUDE_CODE: ("CLAUDE_CONFIG_DIR", ".claude", ""),
-    "hermes": ("HERMES_HOME", ".hermes", ""),
-    "codex": ("CODEX_HOME", ".codex", ""),
-    "gemini": ("GEMINI_CLI_HOME", ".gemini", ".gemini"),
-}
 
 
 def with_agents(places: Places, homes: Sequence[Path]) -> Places:
     """Each agent is taken from the first of these users' homes that has it."""
     agents, absent = {}, {}
-    for name, (variable, usual, inside) in _HOMES.items():
+    for name, (variable, usual, inside) in FOUND.items():
         if moved := os.environ.get(variable, "").strip():
             sought = [Place(expand(moved, homes[0]) / inside, variable)]
         else:

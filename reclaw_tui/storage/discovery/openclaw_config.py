@@ -11,9 +11,9 @@ from typing import Any
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import StoreError, Unreadable
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import is_path
-from reclaw_tui.storage.json_files import require_bounded
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.json_files import require_bounded
 from reclaw_tui.text.decoding import decode
 
 _VARIABLE = re.compile(r"\$(\$?)\{([A-Z_][A-Z0-9_]*)\}")

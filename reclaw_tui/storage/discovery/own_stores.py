@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from reclaw_tui.model.errors import StoreError
-from reclaw_tui.storage import schema
-from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.discovery.places import (
     MERGED,
     STORE,
@@ -21,6 +19,8 @@ from reclaw_tui.storage.discovery.places import (
     with_store,
 )
 from reclaw_tui.storage.discovery.remnic_config import IN_STATE_DIR
+from reclaw_tui.storage.sqlite import schema
+from reclaw_tui.storage.sqlite.database import Database
 
 
 def embedded(folder: Path | None = None) -> Places:

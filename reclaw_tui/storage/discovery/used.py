@@ -7,8 +7,8 @@ from pathlib import Path
 import platformdirs
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import APP, Places, exists, key_of
+from reclaw_tui.storage.disk import files
 
 
 def _list_of(places: Places) -> Path:

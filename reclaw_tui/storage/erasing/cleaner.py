@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from reclaw_tui.model.changes import Row, Value
 from reclaw_tui.storage.erasing.eraser import MARKER, Eraser
-from reclaw_tui.storage.rows import row_from_json, row_to_json
+from reclaw_tui.storage.sqlite.rows import row_from_json, row_to_json
 
 # The fields by which the stores find and sort their items.
 _NAMES = """id record_id draft_id lesson_id source_id session_id session_key item replaced_by supersedes

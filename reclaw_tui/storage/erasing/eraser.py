@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from reclaw_tui.signals.rules import Rules
 from reclaw_tui.text.diff import Span
-from reclaw_tui.text.secrets import find_secrets
+from reclaw_tui.text.secrets.finding import find_secrets
 
 MARKER = "[REDACTED]"
 _MARKERS = re.compile(r"\[REDACTED\w*\]?")

@@ -2,8 +2,8 @@
 
 import sqlite3
 
-from reclaw_tui.storage import schema
-from reclaw_tui.storage.database import Database
+from reclaw_tui.storage.sqlite import schema
+from reclaw_tui.storage.sqlite.database import Database
 
 STEPS, ENTRIES, SUBJECTS = "reclaw_steps", "reclaw_entries", "reclaw_subjects"
 FILES, TEXTS, VERSIONS, DEPARTED = "files", "texts", "versions", "departed"

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from reclaw_tui.model.changes import Value
 from reclaw_tui.model.texts import ABSENT, Text
-from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.history.database import DEPARTED, FILES, VERSIONS
 from reclaw_tui.storage.history.texts import Texts
+from reclaw_tui.storage.sqlite.database import Database
 
 NEW_STAMP = "stamp = lower(hex(randomblob(6)))"
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.storage import files
-from reclaw_tui.storage.database import Database
+from reclaw_tui.storage.disk import files
 from reclaw_tui.storage.history.database import FILES, FOLDERS
 from reclaw_tui.storage.history.files import File, Files, below
+from reclaw_tui.storage.sqlite.database import Database
 
 # So many files tell well enough whether a folder is another's copy.
 _COMPARED = 20

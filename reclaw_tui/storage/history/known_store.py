@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 
-from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.history.database import BASELINES, ENTRIES, STORES
 from reclaw_tui.storage.history.folders import real
+from reclaw_tui.storage.sqlite.database import Database
 
 
 class KnownStore:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.texts import ABSENT, Block, Text
-from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.history.database import TEXTS
+from reclaw_tui.storage.sqlite.database import Database
 from reclaw_tui.text.diff import differing
 
 # A text is stored whole once the differences that lead to it are so many times its size.

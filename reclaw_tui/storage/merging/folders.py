@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reclaw_tui.model.errors import StoreError, Unreadable
-from reclaw_tui.storage import files
-from reclaw_tui.storage.database import Database
 from reclaw_tui.storage.discovery.own_stores import folder_for
 from reclaw_tui.storage.discovery.places import MERGED, Places, exists, key_of
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.json_files import parse_object
 from reclaw_tui.storage.history.known_store import KnownStore
-from reclaw_tui.storage.json_files import parse_object
 from reclaw_tui.storage.merging.tables import is_copy, merge_tables, merged_mark
+from reclaw_tui.storage.sqlite.database import Database
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.unsaved import unsaved_folder_of
 

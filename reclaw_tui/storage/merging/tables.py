@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Any
 
-from reclaw_tui.storage import schema
-from reclaw_tui.storage.database import Database, set_meta
+from reclaw_tui.storage.sqlite import schema
+from reclaw_tui.storage.sqlite.database import Database, set_meta
 
 Rows = list[dict[str, Any]]
 

@@ -10,10 +10,10 @@ from dataclasses import replace
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.records import Buffer
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import is_path
-from reclaw_tui.storage.folder import Stored, version_of
-from reclaw_tui.storage.json_files import JsonFolder, dump_object, parse_object
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.folder import Stored, version_of
+from reclaw_tui.storage.disk.json_files import JsonFolder, dump_object, parse_object
 from reclaw_tui.storage.totalreclaw import shapes
 
 _SUFFIX = ".pending.json"

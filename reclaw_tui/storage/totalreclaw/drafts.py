@@ -14,10 +14,17 @@ from typing import Any
 from reclaw_tui.model import limits
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.records import Draft, Origin, Record, Summary
-from reclaw_tui.storage.aside import AsideFolder
-from reclaw_tui.storage.folder import Stored, inside
-from reclaw_tui.storage.json_files import JsonFolder, JsonObject, dump_object, parse_object, text_of, texts_of
+from reclaw_tui.model.records import Draft, Record, SaidOn, Summary
+from reclaw_tui.storage.disk.aside import AsideFolder
+from reclaw_tui.storage.disk.folder import Stored, inside
+from reclaw_tui.storage.disk.json_files import (
+    JsonFolder,
+    JsonObject,
+    dump_object,
+    parse_object,
+    text_of,
+    texts_of,
+)
 from reclaw_tui.storage.totalreclaw import shapes
 from reclaw_tui.text.phrases import listed, quoted
 
@@ -87,11 +94,11 @@ def _linked_json(record: Record) -> dict[str, Any]:
     return fields
 
 
-def _origin(value: object) -> Origin | None:
+def _origin(value: object) -> SaidOn | None:
     if not isinstance(value, dict):
         return None
     names = ("agent", "channel", "speaker", "chat", "said_at", "topic")
-    return Origin(**{name: text_of(value.get(name)) for name in names}, lasting=value.get("lasting") is True)
+    return SaidOn(**{name: text_of(value.get(name)) for name in names}, lasting=value.get("lasting") is True)
 
 
 def _parsed(name: str, content: bytes) -> Draft:

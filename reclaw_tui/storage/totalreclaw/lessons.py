@@ -8,12 +8,12 @@ from pathlib import Path
 from reclaw_tui.model.changes import RowChange
 from reclaw_tui.model.errors import StoreError, Unreadable
 from reclaw_tui.model.records import Record
-from reclaw_tui.storage import files
-from reclaw_tui.storage.database import Database
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.json_files import JsonObject, text_of
+from reclaw_tui.storage.disk.json_lines import lines_of, parse_line
 from reclaw_tui.storage.history.database import ENTRIES
-from reclaw_tui.storage.json_files import JsonObject, text_of
-from reclaw_tui.storage.json_lines import lines_of, parse_line
-from reclaw_tui.storage.schema import META
+from reclaw_tui.storage.sqlite.database import Database
+from reclaw_tui.storage.sqlite.schema import META
 from reclaw_tui.storage.totalreclaw import shapes
 
 _MARK = "legacy_import:"

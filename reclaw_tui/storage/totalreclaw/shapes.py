@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from reclaw_tui.model.records import Buffer, Record, Summary
-from reclaw_tui.storage.json_files import share_of, text_of, texts_of
+from reclaw_tui.storage.disk.json_files import share_of, text_of, texts_of
 
 T = TypeVar("T")
 

@@ -13,10 +13,10 @@ from reclaw_tui.model.changes import Change, Row, RowChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Stale
 from reclaw_tui.model.records import Record, Summary
-from reclaw_tui.storage import schema
-from reclaw_tui.storage.database import Database
-from reclaw_tui.storage.json_files import parse_json
-from reclaw_tui.storage.rows import archived_row, row_to_json
+from reclaw_tui.storage.disk.json_files import parse_json
+from reclaw_tui.storage.sqlite import schema
+from reclaw_tui.storage.sqlite.database import Database
+from reclaw_tui.storage.sqlite.rows import archived_row, row_to_json
 from reclaw_tui.storage.totalreclaw import shapes
 
 T = TypeVar("T")

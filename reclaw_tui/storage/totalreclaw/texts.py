@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from reclaw_tui.storage import schema
-from reclaw_tui.storage.database import Database
-from reclaw_tui.storage.json_files import text_of
-from reclaw_tui.storage.rows import archived_row
+from reclaw_tui.storage.disk.json_files import text_of
+from reclaw_tui.storage.sqlite import schema
+from reclaw_tui.storage.sqlite.database import Database
+from reclaw_tui.storage.sqlite.rows import archived_row
 
 _PAGE = 200
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from reclaw_tui.model import limits
 from reclaw_tui.model.changes import Change, FileChange, Row, RowChange, Value
 from reclaw_tui.model.errors import StoreError, Unreadable
-from reclaw_tui.storage import schema
-from reclaw_tui.storage.json_files import JsonObject, dump_object, parse_json, parse_object, text_of
-from reclaw_tui.storage.rows import archived_row, row_to_json
+from reclaw_tui.storage.disk.json_files import JsonObject, dump_object, parse_json, parse_object, text_of
+from reclaw_tui.storage.sqlite import schema
+from reclaw_tui.storage.sqlite.rows import archived_row, row_to_json
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.storage.totalreclaw import shapes
 from reclaw_tui.text.phrases import listed, quoted

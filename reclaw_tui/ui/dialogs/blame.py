@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from reclaw_tui.model.detail import Block, section
-from reclaw_tui.model.traces import Place, Recall
+from reclaw_tui.model.logs.traces import LogPosition, Recall
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.review.tracing.blame import Blame
 from reclaw_tui.review.tracing.summary import use_in_words
@@ -28,7 +28,7 @@ class Choice(NamedTuple):
     recall: Recall | None = None
 
     @property
-    def place(self) -> Place | None:
+    def place(self) -> LogPosition | None:
         return self.recall.place if self.recall else self.blame.versions[self.number - 1].place
 
 

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 
 from reclaw_tui.model.detail import Line, Section, SideBySide
 from reclaw_tui.model.items import CHANGES, MEMORY, Item
-from reclaw_tui.review import evidence
 from reclaw_tui.review.entries.rows import EntryRow
+from reclaw_tui.review.judging import evidence
 from reclaw_tui.ui.dialogs.reading import Reading
 from reclaw_tui.ui.input.actions import Action
 from reclaw_tui.ui.input.keymap import Keymap

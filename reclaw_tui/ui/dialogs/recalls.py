@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from textual.app import ComposeResult
 
 from reclaw_tui.model.detail import Block, Line, section
-from reclaw_tui.model.traces import Recall
+from reclaw_tui.model.logs.traces import Recall
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui.dialogs.choosing import Choosing

@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.triage import Triage
+from reclaw_tui.review.deciding.triage import Triage
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog
 from reclaw_tui.ui.input.keymap import Keymap

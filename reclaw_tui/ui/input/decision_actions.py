@@ -13,12 +13,12 @@ from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Item, Progress
 from reclaw_tui.model.statements import SIMILAR
-from reclaw_tui.review import evidence
+from reclaw_tui.review.deciding.outcome import Job, Outcome
+from reclaw_tui.review.deciding.triage import Triage
+from reclaw_tui.review.judging import evidence
+from reclaw_tui.review.judging.later_notes import later_notes
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.later_notes import later_notes
-from reclaw_tui.review.outcome import Job, Outcome
 from reclaw_tui.review.store_watcher import StoreWatcher
-from reclaw_tui.review.triage import Triage
 from reclaw_tui.text.phrases import changes_in_words, counted, quoted, relative
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.ui.dialogs.base import Dialog, Then

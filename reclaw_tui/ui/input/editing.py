@@ -7,8 +7,8 @@ from functools import partial
 from reclaw_tui.model.errors import NeedsForce, ReclawError, Refused, Stale, UsageError
 from reclaw_tui.model.forms import Field, Form, UnsavedText, Values
 from reclaw_tui.model.items import Item
+from reclaw_tui.review.deciding.outcome import Outcome
 from reclaw_tui.review.kinds.base import Options, is_undecided
-from reclaw_tui.review.outcome import Outcome
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.ui.dialogs.consent import consent_dialog

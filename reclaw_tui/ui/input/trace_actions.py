@@ -7,7 +7,7 @@ from itertools import chain
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import MEMORY, Item, Progress
-from reclaw_tui.model.traces import Origin, Place, Recall
+from reclaw_tui.model.logs.traces import LogPosition, NamedSession, Recall
 from reclaw_tui.review.tracing.blame import Blame, blame, blamed, transcript_of
 from reclaw_tui.review.tracing.own_log import OwnLog
 from reclaw_tui.review.tracing.suspects import given_in, recall_named
@@ -68,13 +68,13 @@ class TraceActions:
         assert isinstance(dialog, BlameDialog)
         with self._backend.lock:
             if recall and (not recall.session or recall.place.source == OwnLog.name):
-                place = transcript_of(self._backend, Origin(recall.session, "", recall.at))
+                place = transcript_of(self._backend, NamedSession(recall.session, "", recall.at))
         if place is None:
             dialog.refusal = "No transcript of that is on this host."
         else:
             await self._show(place, lambda: self._stage.open_dialog(dialog.again()))
 
-    async def _show(self, place: Place, back: Then | None = None) -> None:
+    async def _show(self, place: LogPosition, back: Then | None = None) -> None:
         with self._backend.lock:
             blocks = transcript_blocks(self._backend, self._backend.traces.lines(place), place.position)
         if not blocks:
@@ -100,7 +100,7 @@ class TraceActions:
         await self._deciding.carry_out(job, again)
 
     async def transcript(self) -> None:
-        row, places = self._row(), list[Place]()
+        row, places = self._row(), list[LogPosition]()
 
         def find() -> None:
             for item in blamed(self._backend, row)[-1:]:

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Branch, Item
-from reclaw_tui.review.query import CATEGORY_LABELS
+from reclaw_tui.review.finding.query import CATEGORY_LABELS
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui.render.styled import in_tones, padded
 from reclaw_tui.ui.state.pane import GONE

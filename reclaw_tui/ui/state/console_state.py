@@ -7,17 +7,17 @@ from reclaw_tui.model.detail import Alert, Block, Heading
 from reclaw_tui.model.errors import ReclawError, UsageError
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING, WAITING_PANES, Item, Progress
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.deciding.outcome import Outcome
+from reclaw_tui.review.finding.query import ORDERS, parse_query
 from reclaw_tui.review.judging.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.outcome import Outcome
-from reclaw_tui.review.query import ORDERS, parse_query
 from reclaw_tui.review.source import Source
 from reclaw_tui.ui.input.actions import OVERVIEW, PANES, USUAL_PANE
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.state.changes_pane import ChangesPane
 from reclaw_tui.ui.state.memory_pane import MemoryPane
 from reclaw_tui.ui.state.overview_pane import OverviewPane
-from reclaw_tui.ui.state.pane import ANSWER, GONE, Pane, Place
+from reclaw_tui.ui.state.pane import ANSWER, GONE, Pane, Position
 
 # After these, the item is still the one being worked on.
 _STAYING = ("edit", "tidy", "close", "undo", "redo")
@@ -170,7 +170,7 @@ class ConsoleState:
 
     def enter_group(self, row: Item) -> None:
         pane = self.pane
-        place = Place(pane.filter_text, row.key, pane.cursor, pane.top)
+        place = Position(pane.filter_text, row.key, pane.cursor, pane.top)
         self.set_filter(f"group:{row.group_key}")
         pane.outside_group = place
 

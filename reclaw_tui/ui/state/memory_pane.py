@@ -5,7 +5,7 @@ from reclaw_tui.model.items import MEMORY, Item
 from reclaw_tui.recall.answers import Answer
 from reclaw_tui.recall.scoring import Match
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.query import Query
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.ui.state.pane import ANSWER, Pane
 from reclaw_tui.workflows.recalling.answer_detail import VERDICT_TONES, block_blocks, score_blocks
 from reclaw_tui.workflows.recalling.given import Given, preview

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.query import Query
+from reclaw_tui.review.finding.query import Query
 
 GONE = "gone"
 # The kind of the row that shows the agent's block. No action applies to it.
@@ -18,7 +18,7 @@ _NEVER = float("-inf")
 _REMEMBERED = 5
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     """Where the operator was in a list."""
 
     filter_text: str
@@ -46,7 +46,7 @@ class Pane:
         # Goes up when rows may have come, and not when some were decided.
         self.fetches = 0
         # What to go back to, while the members of a group are shown.
-        self.outside_group: Place | None = None
+        self.outside_group: Position | None = None
         # The backend's revision when the rows were fetched.
         self.revision = -1
         # Whether there are more rows than were fetched.

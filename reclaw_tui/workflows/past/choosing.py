@@ -7,7 +7,7 @@ from pathlib import Path
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import CHANGES, Item
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.storage.discovery.places import abbreviated, expand, is_path
 from reclaw_tui.text.phrases import listed
 

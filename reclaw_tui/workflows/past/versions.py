@@ -7,12 +7,12 @@ from reclaw_tui.model.detail import Block, section
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.texts import ABSENT
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.entries.diff import diff_lines
-from reclaw_tui.review.entries.difference import Difference
+from reclaw_tui.review.entries.kinds.diff import diff_lines
+from reclaw_tui.review.entries.texts.difference import Difference
 from reclaw_tui.review.entries.versions import Seen, versions_of, words_of
 from reclaw_tui.review.tracing.entry_versions import by_whom
 from reclaw_tui.text.diff import differing
-from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.workflows.past.choosing import File, location_of
 from reclaw_tui.workflows.past.differences import FileDiff
 

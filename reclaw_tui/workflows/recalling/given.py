@@ -14,7 +14,7 @@ from reclaw_tui.storage.discovery.openclaw_plugins import totalreclaw_duties
 from reclaw_tui.storage.discovery.places import Places, exists
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.totalreclaw.settings import plugin_settings
-from reclaw_tui.text.wrappers import unwrap
+from reclaw_tui.text.chat.wrappers import unwrap
 from reclaw_tui.workflows.recalling.withholding import Withholding
 
 # TotalReClaw recalls for these words, and for no others.

@@ -1,8 +1,8 @@
 """Just enough to recall. It imports and reads far less than a backend, since an agent may be waiting."""
 
 from reclaw_tui.recall.answers import Answers
-from reclaw_tui.recall.cache import open_cache
-from reclaw_tui.recall.record_index import RecordIndex
+from reclaw_tui.recall.index.cache import open_cache
+from reclaw_tui.recall.index.record_index import RecordIndex
 from reclaw_tui.storage.discovery.places import Places, exists
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores

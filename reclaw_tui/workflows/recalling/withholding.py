@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from reclaw_tui.model.flags import FLAGS, UNCHECKED
+from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.records import Draft
 from reclaw_tui.recall.scoring import Match
 from reclaw_tui.signals.rules import Rules
@@ -12,7 +12,7 @@ from reclaw_tui.storage.settings import Settings
 from reclaw_tui.text.safe import one_line
 
 if TYPE_CHECKING:
-    from reclaw_tui.signals.flags import Finding
+    from reclaw_tui.signals.dangers import Finding
 
 WITHHELD = ("secret", "injection", UNCHECKED)
 
@@ -33,14 +33,15 @@ class Withholding:
         )
 
     def admits(self, match: Match) -> bool:
-        from reclaw_tui.signals.flags import inspect_draft
+        from reclaw_tui.signals.dangers import dangers_in, is_too_long
 
-        return self._admits(match.document.id, inspect_draft(Draft("", match.document.value), self._rules))
+        draft = Draft("", match.document.value)
+        return self._admits(match.document.id, dangers_in(draft.text, self._rules, is_too_long(draft)))
 
     def admits_text(self, name: str, text: str) -> bool:
-        from reclaw_tui.signals.flags import inspect
+        from reclaw_tui.signals.dangers import dangers_in
 
-        return self._admits(name, inspect(text, self._rules))
+        return self._admits(name, dangers_in(text, self._rules))
 
     def _admits(self, name: str, findings: Iterable["Finding"]) -> bool:
         found = {finding.flag for finding in findings}
@@ -51,5 +52,5 @@ class Withholding:
     def _rules(self) -> Rules:
         from reclaw_tui.storage.flag_settings import own_patterns
 
-        off = frozenset(FLAGS).difference(WITHHELD).union(self._settings["flags.off"])
+        off = frozenset(("risky", *self._settings["flags.off"]))
         return Rules(off, own_patterns(self._settings, "secret"), own_patterns(self._settings, "injection"))

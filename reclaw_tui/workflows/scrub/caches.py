@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
 from reclaw_tui.workflows.scrub.file_sweep import Spot
 from reclaw_tui.workflows.scrub.raw_bytes import any_bytes, database_files
 

@@ -17,12 +17,12 @@ from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import ReadOnly, Refused, StoreError
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.entries.ids import KIND
-from reclaw_tui.review.lookup import find
+from reclaw_tui.review.entries.texts.ids import KIND
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.storage.history.database import DEPARTED, TEXTS
 from reclaw_tui.workflows.scrub.caches import clear_caches
 from reclaw_tui.workflows.scrub.file_sweep import Spot
-from reclaw_tui.workflows.scrub.plan import Place, ScrubPlan, make_plan, places_of, secrets_of
+from reclaw_tui.workflows.scrub.plan import Holding, ScrubPlan, make_plan, places_of, secrets_of
 from reclaw_tui.workflows.scrub.raw_bytes import any_bytes, database_files
 from reclaw_tui.workflows.scrub.report import plan_blocks, report_blocks
 
@@ -37,7 +37,7 @@ class ScrubReport:
 
     plan: ScrubPlan
     steps: Generator[Progress, None, None] = field(init=False)
-    cleaned: list[Place] = field(default_factory=list)
+    cleaned: list[Holding] = field(default_factory=list)
     failed: list[Spot] = field(default_factory=list)
     # Of the log. A scrub that finishes an earlier one has none of its own.
     entry: int | None = None
@@ -172,7 +172,7 @@ class _Scrub:
     def _clean_file(self, path: Path) -> bool:
         with self._noting(path):
             self._plan.files.clean(path)
-            self._report.cleaned.append(Place(self._plan.files.holding[path], str(path)))
+            self._report.cleaned.append(Holding(self._plan.files.holding[path], str(path)))
             return True
         return False
 

@@ -11,12 +11,13 @@ from pathlib import Path
 
 from reclaw_tui.model.errors import LeftAlone, NeedsConsent, Refused, Unreadable
 from reclaw_tui.model.items import Progress
+from reclaw_tui.review.abilities import Scrubbed
 from reclaw_tui.review.source import Context
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.files import read_whole
+from reclaw_tui.storage.disk.note_folder import NoteFolder
+from reclaw_tui.storage.disk.shared_files import Updates
 from reclaw_tui.storage.erasing.cleaner import Cleaner, as_text
-from reclaw_tui.storage.files import read_whole
-from reclaw_tui.storage.note_folder import NoteFolder
-from reclaw_tui.storage.shared_files import Updates
 
 _NOTE = "note"
 _TEXT_SUFFIXES = (".json", ".md", ".txt", ".tmp", ".unreadable", ".dismissed")
@@ -38,7 +39,7 @@ class FileSweep:
 
     def __init__(self, context: Context, cleaner: Cleaner) -> None:
         self._stores = context.stores
-        self._sources = context.sources.values()
+        self._sources = context.able(Scrubbed)
         self._cleaner = cleaner
         self._clean: dict[Path, str] = {}
         # What the last search found. Each file that holds the secret comes with its kind.

@@ -11,10 +11,10 @@ from reclaw_tui.journal.versions import Holder, Version, Versions, version_on_di
 from reclaw_tui.model.errors import Refused, Stale
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.storage import schema
 from reclaw_tui.storage.erasing.cleaner import Cleaner
 from reclaw_tui.storage.erasing.eraser import Eraser, Known, secrets_in
 from reclaw_tui.storage.history.database import DEPARTED, TEXTS
+from reclaw_tui.storage.sqlite import schema
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.workflows.scrub.file_sweep import FileSweep, Spot
 
@@ -34,7 +34,7 @@ _NOUNS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Holding:
     kind: str
     # A file's path, or a table and a row.
     where: str
@@ -61,9 +61,9 @@ class ScrubPlan:
         return [secret for secret in known if not any(map(secret.is_start_of, known))]
 
     @property
-    def places(self) -> list[Place]:
+    def places(self) -> list[Holding]:
         """What the last search found."""
-        files = [Place(kind, str(path)) for path, kind in self.files.holding.items()]
+        files = [Holding(kind, str(path)) for path, kind in self.files.holding.items()]
         return [*places_of(self.cells), *files]
 
     @property
@@ -79,12 +79,12 @@ class ScrubPlan:
                 yield Progress("searching the database", 0)
 
 
-def places_of(cells: Sequence[Cell]) -> list[Place]:
+def places_of(cells: Sequence[Cell]) -> list[Holding]:
     rows = dict.fromkeys((cell.table, cell.rowid) for cell in cells)
-    return [Place(_NOUNS.get(table, "other row"), f"{table} row {rowid}") for table, rowid in rows]
+    return [Holding(_NOUNS.get(table, "other row"), f"{table} row {rowid}") for table, rowid in rows]
 
 
-def count_by_kind(places: Sequence[Place]) -> dict[str, int]:
+def count_by_kind(places: Sequence[Holding]) -> dict[str, int]:
     return dict(Counter(place.kind for place in places))
 
 
@@ -111,7 +111,7 @@ def make_plan(backend: Backend, items: Sequence[Item]) -> ScrubPlan:
         sources |= {secret: holder for secret, holder in found.items() if secret.masked in stopped.masks}
     eraser = Eraser(list(sources), backend.rules)
     cleaner = Cleaner(eraser)
-    beyond = (source.beyond_scrub for source in backend.context.every_source)
+    beyond = (source.beyond_scrub for source in backend.context.sources.values())
     sweeps = (
         FileSweep(backend.context, cleaner),
         [RowSweep(one, cleaner) for one in (backend.stores.database, backend.stores.history)],

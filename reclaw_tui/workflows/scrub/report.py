@@ -6,7 +6,7 @@ from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.storage.erasing.eraser import MARKER
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.workflows.scrub.file_sweep import Spot
-from reclaw_tui.workflows.scrub.plan import Place, ScrubPlan, count_by_kind
+from reclaw_tui.workflows.scrub.plan import Holding, ScrubPlan, count_by_kind
 
 ROTATE = "Rotate the secret: whoever has read it still knows it."
 _COMMON = "It could be an ordinary word, so it is removed only where it stands as a secret."
@@ -18,7 +18,7 @@ def _spots(plan: ScrubPlan, spots: Sequence[Spot]) -> list[Line]:
     return lines + [Line(f"and {len(spots) - _SHOWN:,} more", tone="muted")] * (len(spots) > _SHOWN)
 
 
-def _places(plan: ScrubPlan, places: Sequence[Place]) -> list[Line]:
+def _places(plan: ScrubPlan, places: Sequence[Holding]) -> list[Line]:
     lines = []
     for kind, count in count_by_kind(places).items():
         lines.append(Line(counted(count, kind), "-"))
@@ -54,7 +54,7 @@ def plan_blocks(plan: ScrubPlan) -> list[Block]:
     ]
 
 
-def report_blocks(plan: ScrubPlan, cleaned: Sequence[Place], failed: Sequence[Spot]) -> list[Block]:
+def report_blocks(plan: ScrubPlan, cleaned: Sequence[Holding], failed: Sequence[Spot]) -> list[Block]:
     done = f"Scrubbed {counted(len(plan.secrets), 'secret')} from {counted(len(cleaned), 'place')}"
     if failed:
         message = "Not cleaned. Mend the cause, and scrub the same item again."

@@ -2,9 +2,9 @@
 
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.detail import Alert, Block, Heading, section
-from reclaw_tui.model.traces import Recall
+from reclaw_tui.model.logs.traces import Recall
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.entries.ids import KIND as ENTRY
+from reclaw_tui.review.entries.texts.ids import KIND as ENTRY
 from reclaw_tui.review.kinds.blocks import difference, muted
 from reclaw_tui.review.tracing.entry_versions import EntryVersions
 from reclaw_tui.review.tracing.item_versions import item_versions

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from reclaw_tui.model.traces import Recall
-from reclaw_tui.recall import fts
+from reclaw_tui.model.logs.traces import Recall
+from reclaw_tui.recall.index import fts
 from reclaw_tui.review.backend import Backend
 
 _ENTRIES, _MOST = 20, 0.75

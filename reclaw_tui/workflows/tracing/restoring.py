@@ -3,11 +3,11 @@
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import Item
-from reclaw_tui.model.traces import Version
+from reclaw_tui.model.logs.traces import Version
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.decisions import Plan
+from reclaw_tui.review.deciding.decisions import Plan
+from reclaw_tui.review.deciding.outcome import Job
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.outcome import Job
 from reclaw_tui.text.phrases import quoted
 
 

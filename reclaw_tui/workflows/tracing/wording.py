@@ -7,7 +7,7 @@ from itertools import islice
 from reclaw_tui.capture.sync.credentials import redact_chat
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.detail import Block, Heading, Line, Section, section
-from reclaw_tui.model.traces import LogLine, Recall, Version
+from reclaw_tui.model.logs.traces import LogLine, Recall, Version
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.kinds.blocks import difference, muted
 from reclaw_tui.review.tracing.blame import Blame

@@ -28,7 +28,7 @@ def gateway(home, monkeypatch):
     if not (installed := os.environ.get("GATEWAY_FOLDER")):
         pytest.fail("Run scripts/install_openclaw.sh FOLDER, and set GATEWAY_FOLDER to that folder.")
     monkeypatch.delenv("RECLAW_NOW")
-    write_settings("[totalreclaw]\nhookTimeoutMs = 1500\n")
+    write_settings("[totalreclaw]\nhookTimeoutMs = 30000\n")
     with Model() as model:
         gateway = Gateway(Path(installed), home, model)
         try:

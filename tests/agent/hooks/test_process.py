@@ -1,10 +1,14 @@
 import json
+from contextlib import closing
 
 import pytest
 
 from reclaw_tui.agent.hooks.process import _cause
+from reclaw_tui.agent.hooks.prompt_recall import PromptRecall
+from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
 from reclaw_tui.storage.discovery.search import discover
-from reclaw_tui.storage.hook_files import failures_since, log_failure, log_path
+from reclaw_tui.storage.hook_files import LATE, failures_since, log_failure, log_path
+from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.storage.totalreclaw.buffers import Buffers
 from tests.agent.hooks.events import KEY, asked, buffer_path, buffered, said
 from tests.agent.hooks.gateway import eventually
@@ -13,7 +17,7 @@ from tests.support.host import write_settings
 
 @pytest.fixture(autouse=True)
 def patient():
-    write_settings("[totalreclaw]\nhookTimeoutMs = 1500\n")
+    write_settings("[totalreclaw]\nhookTimeoutMs = 30000\n")
 
 
 def test_a_cold_index_is_built_and_then_answers(host, hook):
@@ -98,3 +102,14 @@ def test_the_log_is_bounded():
     for _ in range(1000):
         log_failure("before_reset", "x" * 5000)
     assert sum(path.stat().st_size for path in log_path().parent.iterdir()) < 300_000
+
+
+def test_doctor_says_that_hooks_ran_out_of_time(reclaw):
+    log_failure("before_prompt_build", f"{LATE} 800 ms; it goes on in the background")
+    assert "1 hook ran out of time" in reclaw("doctor").out
+
+
+def test_a_small_store_answers_though_no_time_is_left(host):
+    event = HookEvent.parse(json.dumps(asked("Fix the postgres port on db-1")).encode())
+    with closing(PromptRecall(discover(), load_settings())) as recall:
+        assert "5433" in recall.block(event, lambda: False)

@@ -9,7 +9,7 @@ from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.pins import Pins
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.storage.totalreclaw.settings import plugin_settings
-from reclaw_tui.text.markers import END, START
+from reclaw_tui.text.chat.markers import END, START
 from reclaw_tui.workflows.recalling.given import is_operational
 from tests.agent.hooks.events import KEY, install_totalreclaw
 from tests.support.host import MINED_DEPLOY, write_settings

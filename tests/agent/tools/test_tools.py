@@ -6,7 +6,7 @@ import pytest
 
 from reclaw_tui.agent.toolbox import as_text
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.text.recalled import recalled_blocks
+from reclaw_tui.text.chat.recalled import recalled_blocks
 from tests.sources.backboard.stand_in import KEY, StandIn
 from tests.support.console import in_event_loop, operating
 from tests.support.host import DRAIN, EXPIRING, PORT_OLD, VENDOR, write_settings

@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find
-from reclaw_tui.sources.backboard.client import Memory
+from reclaw_tui.sources.backboard.client import RemoteMemory
 from reclaw_tui.sources.backboard.mirror import Mirror
 from tests.sources.backboard.stand_in import Fault
 from tests.support import host as sample
@@ -95,7 +95,7 @@ def test_a_deletion_that_lands_late_keeps_its_text_and_holds_up_nothing_else(
 
 def test_a_reading_does_not_bring_back_what_was_forgotten_meanwhile():
     forgotten = threading.Event()
-    mirror = Mirror(lambda: forgotten.wait() and {"m-1": Memory("m-1", OLD)})
+    mirror = Mirror(lambda: forgotten.wait() and {"m-1": RemoteMemory("m-1", OLD)})
     mirror.renew()
     mirror.note("m-1", None)
     forgotten.set()

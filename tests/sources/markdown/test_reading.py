@@ -112,5 +112,5 @@ def test_recall_finds_a_note_by_its_heading_and_says_why_the_block_lacks_it(ws):
     ],
 )
 def test_only_statements_about_one_subject_conflict(ws, text, count):
-    ws.write(text, "memory/2026-11-30.md")
+    ws.write(text, "memory/hosts.md")
     assert len(ws("queue", "conflicts", "--json").json) == count

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from reclaw_tui.review.query import parse_query
+from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.review.source import Search
 from reclaw_tui.sources.omegaclaw import chroma
 from tests.support.omegaclaw import (

@@ -1,7 +1,7 @@
 import pytest
 
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.review.lookup import find
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.pins import Pins
 from reclaw_tui.workflows.episodes import episode_blocks

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reclaw_tui.review.decisions import Plan
+from reclaw_tui.review.deciding.decisions import Plan
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.source import Search
 from tests.support.host import write_settings

@@ -4,7 +4,7 @@ import pytest
 
 from reclaw_tui.journal.recording import Recorder
 from reclaw_tui.journal.text_write import TextWrite
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
 from tests.journal.test_journal import Killed, fail_at
 from tests.support.openclaw import Chat, track, write_files
 

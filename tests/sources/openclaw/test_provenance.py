@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from reclaw_tui.storage.shared_files import Updates
+from reclaw_tui.storage.disk.shared_files import Updates
 from tests.journal.test_journal import Killed
 from tests.support.host import write_settings
 from tests.support.openclaw import track

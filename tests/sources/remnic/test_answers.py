@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.benchmarks.bench_procedures import score_prompts
+from tests.benchmarks.accuracy.bench_procedures import score_prompts
 from tests.support import remnic
 from tests.support.host import NOW, write_settings
 from tests.support.remnic import EXPECTED, STEPS, add_memory, configure, header_of

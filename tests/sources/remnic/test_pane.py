@@ -1,6 +1,6 @@
 """What the Procedures pane shows and does."""
 
-from reclaw_tui.review.lookup import find
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.ui.dialogs.steps import StepsDialog, has_steps
 from tests.support import host as sample
 from tests.support import remnic

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from reclaw_tui.model.errors import Refused
+from reclaw_tui.review.finding.lookup import find
+from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find
-from reclaw_tui.review.query import parse_query
 from reclaw_tui.review.source import Search
-from reclaw_tui.storage import files
+from reclaw_tui.storage.disk import files
 from tests.support import remnic
 from tests.support.host import NOW
 from tests.support.remnic import NEWER, OLDER, PAIR, add_memory, header_of

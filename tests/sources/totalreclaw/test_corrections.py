@@ -3,7 +3,7 @@
 import pytest
 
 from reclaw_tui.model.records import Record
-from reclaw_tui.review.lookup import find
+from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.sources.totalreclaw.kinds.fields import edited_record
 from reclaw_tui.text.safe import shorten
 from tests.support import host as sample

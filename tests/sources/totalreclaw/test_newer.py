@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from reclaw_tui.review.lookup import find
+from reclaw_tui.review.finding.lookup import find
 from tests.support import remnic
 from tests.support.console import in_event_loop, operating
 from tests.support.host import NOW

@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.query import Query
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.disk import files
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.workflows.opening import start
 from tests.support.agents import ClaudeProject, tree, write

@@ -9,9 +9,10 @@ from contextlib import closing
 import pytest
 
 from reclaw_tui.model.forms import UnsavedText
+from reclaw_tui.review.finding.lookup import find, find_pair
 from reclaw_tui.review.kinds.base import Options
-from reclaw_tui.review.lookup import find, find_pair
-from reclaw_tui.storage import database, files
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.sqlite import database
 from reclaw_tui.workflows.scrub import carrying_out
 from reclaw_tui.workflows.scrub.file_sweep import FileSweep
 from tests.support.host import DRAIN, PORT_NEW, PORT_OLD, write_settings

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from reclaw_tui.storage.json_files import parse_json
+from reclaw_tui.storage.disk.json_files import parse_json
 
 Event = dict[str, Any]
 Report = Callable[[str], None]

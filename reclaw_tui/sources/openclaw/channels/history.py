@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from reclaw_tui.model.clock import iso
-from reclaw_tui.model.conversations import AGENT, AUTOMATION, PERSON, RESET, Conversation, Turn
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.model.transcripts import Session
+from reclaw_tui.model.logs.conversations import AGENT, AUTOMATION, PERSON, RESET, Conversation, Turn
+from reclaw_tui.model.logs.transcripts import Session
 from reclaw_tui.sources.openclaw.channels import lcm
 from reclaw_tui.sources.openclaw.channels.transcripts import Transcripts
 from reclaw_tui.storage.discovery.places import Places, exists
-from reclaw_tui.storage.json_files import text_of
+from reclaw_tui.storage.disk.json_files import text_of
 
 
 class PastSessions:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from reclaw_tui.model.conversations import AGENT, PERSON, TOOL, Conversation, Turn
 from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.logs.conversations import AGENT, PERSON, TOOL, Conversation, Turn
 from reclaw_tui.storage.discovery.openclaw_config import table
 from reclaw_tui.storage.discovery.places import Places, expand, is_path
-from reclaw_tui.storage.foreign_database import columns, reading
-from reclaw_tui.storage.json_files import parse_object, text_of
+from reclaw_tui.storage.disk.json_files import parse_object, text_of
+from reclaw_tui.storage.sqlite.foreign_database import columns, reading
 
 _NEEDED = {
     "conversations": ("conversation_id", "session_id", "created_at"),

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from reclaw_tui.model.traces import LogLine, Shown, Speaker, Written
-from reclaw_tui.model.transcripts import Message, ToolCall
+from reclaw_tui.model.logs.traces import LogLine, Shown, Speaker, Written
+from reclaw_tui.model.logs.transcripts import Message, ToolCall
 from reclaw_tui.sources.markdown.shell_writes import patch_writes, shell_writes
-from reclaw_tui.storage.json_files import JsonObject, objects_at, parse_json, text_at
+from reclaw_tui.storage.disk.json_files import JsonObject, objects_at, parse_json, text_at
 
 _SUBJECTS = ("url", "path", "file_path", "query", "command")
 

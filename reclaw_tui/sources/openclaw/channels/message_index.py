@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reclaw_tui import __version__
-from reclaw_tui.model.transcripts import Message, Session
-from reclaw_tui.recall import fts
-from reclaw_tui.recall.cache import META, Cache
-from reclaw_tui.storage.folder import version_of
+from reclaw_tui.model.logs.transcripts import Message, Session
+from reclaw_tui.recall.index import fts
+from reclaw_tui.recall.index.cache import META, Cache
+from reclaw_tui.storage.disk.folder import version_of
 
 _TABLES = (
     META,

@@ -5,12 +5,12 @@ from typing import Any
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.clock import parse_time
-from reclaw_tui.model.transcripts import Message, Session, ToolCall, ToolResult
+from reclaw_tui.model.logs.transcripts import Message, Session, ToolCall, ToolResult
 from reclaw_tui.sources.openclaw.channels.branches import Event, Report, Sender, sender_in, text_in
 from reclaw_tui.sources.openclaw.channels.session_keys import channel_in, seconds, word
 from reclaw_tui.storage.discovery.openclaw_config import lookup, table
+from reclaw_tui.text.chat.wrappers import FORWARDED, is_automated, unwrap
 from reclaw_tui.text.safe import opening, well_formed
-from reclaw_tui.text.wrappers import FORWARDED, is_automated, unwrap
 
 _VERSIONS = (None, 1, 2, 3, 4)
 _WITHOUT_WORDS = frozenset(

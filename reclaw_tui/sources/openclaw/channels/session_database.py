@@ -9,14 +9,14 @@ from typing import Any
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.transcripts import Session
+from reclaw_tui.model.logs.transcripts import Session
 from reclaw_tui.sources.openclaw.channels.branches import Event, Raw, Report, Sender, active_branch, parsed
 from reclaw_tui.sources.openclaw.channels.session_files import TOO_LARGE
 from reclaw_tui.sources.openclaw.channels.session_keys import seconds, session_of, word
 from reclaw_tui.storage.discovery.openclaw_agents import Agent
-from reclaw_tui.storage.foreign_database import columns
-from reclaw_tui.storage.json_files import parse_object
-from reclaw_tui.storage.streams import require_plausible
+from reclaw_tui.storage.disk.json_files import parse_object
+from reclaw_tui.storage.disk.streams import require_plausible
+from reclaw_tui.storage.sqlite.foreign_database import columns
 
 _NEWEST_SCHEMA = 23
 _NEEDED = {

@@ -13,14 +13,14 @@ from typing import IO, Any
 
 from reclaw_tui.model import limits
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.transcripts import Session, SessionKind
+from reclaw_tui.model.logs.transcripts import Session, SessionKind
 from reclaw_tui.sources.openclaw.channels.branches import Raw, Report, parsed, sender_in, text_in
 from reclaw_tui.sources.openclaw.channels.session_keys import seconds, session_of, word
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_agents import Agent
 from reclaw_tui.storage.discovery.openclaw_config import table
-from reclaw_tui.storage.json_files import parse_object
-from reclaw_tui.storage.streams import bounded_lines, require_plausible
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.json_files import parse_object
+from reclaw_tui.storage.disk.streams import bounded_lines, require_plausible
 
 TOO_LARGE = f"it has an event {limits.too_large(limits.LARGEST_EVENT)}"
 # Traces and checkpoints have a further dot before `.jsonl`, and so do not match.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from reclaw_tui.model.audience import DIRECT_CHATS, SHARED_CHATS, split_key
-from reclaw_tui.model.transcripts import Session, SessionKind
+from reclaw_tui.model.logs.transcripts import Session, SessionKind
 from reclaw_tui.storage.discovery.openclaw_config import lookup
 from reclaw_tui.text.safe import well_formed
 

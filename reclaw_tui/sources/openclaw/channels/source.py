@@ -7,12 +7,13 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar
 
 from reclaw_tui.model.audience import Audience
-from reclaw_tui.model.events import Event, sides
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, Progress, searchable
-from reclaw_tui.model.traces import Log, LogLine
-from reclaw_tui.model.transcripts import Session
-from reclaw_tui.recall import fts
-from reclaw_tui.review.source import Findings, Hit, Search, Source
+from reclaw_tui.model.logs.events import Event, sides
+from reclaw_tui.model.logs.traces import Log, LogLine
+from reclaw_tui.model.logs.transcripts import Session
+from reclaw_tui.recall.index import fts
+from reclaw_tui.review.abilities import Logged, Spoken
+from reclaw_tui.review.source import Findings, Hit, Search
 from reclaw_tui.sources.openclaw.channels.message_index import MessageIndex, Said, name_of
 from reclaw_tui.text.phrases import first_few
 from reclaw_tui.text.safe import shorten, well_formed
@@ -44,7 +45,7 @@ def message_item(said: Said) -> Item:
     )
 
 
-class Channels(Source):
+class Channels(Logged, Spoken):
     name = "channels"
     kinds: ClassVar = {"message": f"{__package__}.kind:MessageKind"}
     is_memory = False

@@ -8,7 +8,7 @@
     for problem in transcripts.problems:
         ...  # tell the operator
 
-The records are in `model/transcripts.py`.
+The records are in `model/logs/transcripts.py`.
 
 - A `person` session holds heartbeats too, and may hold nothing else. `Message.from_person` is true for
   a person's own words; `Message.automated` for every message of a turn that no person began.
@@ -25,7 +25,7 @@ from functools import partial
 from pathlib import Path
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.transcripts import Message, Session
+from reclaw_tui.model.logs.transcripts import Message, Session
 from reclaw_tui.sources.openclaw.channels.branches import active_branch
 from reclaw_tui.sources.openclaw.channels.messages import messages_of
 from reclaw_tui.sources.openclaw.channels.session_database import (
@@ -36,7 +36,7 @@ from reclaw_tui.sources.openclaw.channels.session_database import (
 from reclaw_tui.sources.openclaw.channels.session_files import indexed_sessions, lines, unindexed_sessions
 from reclaw_tui.storage.discovery.openclaw_agents import Agent, find_agents
 from reclaw_tui.storage.discovery.places import Places, exists
-from reclaw_tui.storage.foreign_database import reading
+from reclaw_tui.storage.sqlite.foreign_database import reading
 
 
 class Transcripts:

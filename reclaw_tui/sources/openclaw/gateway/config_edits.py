@@ -9,8 +9,8 @@ from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import Stale, StoreError, Unreadable
 from reclaw_tui.sources.openclaw.gateway import json5_edits
 from reclaw_tui.sources.openclaw.gateway.json5_edits import Node
-from reclaw_tui.storage import files
-from reclaw_tui.storage.access import Access
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.access import Access
 
 
 class ConfigEdits:

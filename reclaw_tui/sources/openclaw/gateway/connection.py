@@ -5,16 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import Refused, StoreError
 from reclaw_tui.sources.openclaw.gateway.config_edits import ConfigEdits
 from reclaw_tui.sources.openclaw.gateway.our_plugin import PLUGIN, Launch, PluginFolder
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_config import lookup, table
 from reclaw_tui.storage.discovery.openclaw_plugins import names_in, obstacle, totalreclaw_duties
 from reclaw_tui.storage.discovery.places import Places, exists
-from reclaw_tui.storage.hook_files import failures_since, log_path
-from reclaw_tui.text.phrases import counted
+from reclaw_tui.storage.disk import files
 
 _ENTRY = ("plugins", "entries", PLUGIN)
 _ALLOW = ("plugins", "allow")
@@ -144,7 +141,4 @@ def check_connection(places: Places) -> ConnectionCheck:
         problems.append(f"OpenClaw does not load our plugin, as {cause}.")
     elif lookup(places.openclaw, *_ACCESS) is not True:
         problems.append(f"OpenClaw blocks our recall, as {'.'.join(_ACCESS)} is not true. {_AGAIN}")
-    if failures := failures_since(now() - 86400):
-        often = counted(len(failures), "hook")
-        warnings.append(f"{often} failed or overran in the last day; see {log_path()}. Last: {failures[-1]}")
     return ConnectionCheck(not problems, problems, warnings)

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.transcripts import Message
+from reclaw_tui.model.logs.transcripts import Message
 from reclaw_tui.sources.openclaw.channels.branches import sender_in
 from reclaw_tui.sources.openclaw.channels.messages import messages_of
 from reclaw_tui.sources.openclaw.channels.session_keys import session_of, word
 from reclaw_tui.storage.discovery.openclaw_config import table
-from reclaw_tui.storage.json_files import JsonObject, parse_object
+from reclaw_tui.storage.disk.json_files import JsonObject, parse_object
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,9 +8,9 @@ from typing import Any
 
 from reclaw_tui import __version__
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_plugins import MANIFEST
-from reclaw_tui.storage.json_files import dump_object, parse_object
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.json_files import dump_object, parse_object
 
 PLUGIN = "reclaw"
 _SHIPPED = Path(__file__).with_name("plugin")

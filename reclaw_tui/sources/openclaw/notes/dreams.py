@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from reclaw_tui.sources.markdown.holding import Holding
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import exists
-from reclaw_tui.storage.foreign_database import columns, reading
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.sqlite.foreign_database import columns, reading
 
 _FILES = ("DREAMS.md", "memory/.dreams/short-term-recall.json", "memory/.dreams/session-corpus/*.txt")
 _CANDIDATES = """SELECT CAST(value_json AS BLOB) FROM plugin_state_entries

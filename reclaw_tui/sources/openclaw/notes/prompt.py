@@ -7,8 +7,8 @@ from pathlib import Path
 from reclaw_tui.model.entries import Content, PromptUse
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.sources.openclaw.notes.folder import LONG_TERM, USER, WorkspaceFolder
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.places import exists
+from reclaw_tui.storage.disk import files
 from reclaw_tui.text.lines import with_endings
 
 # In the order in which they draw on the limit for all files together.

@@ -16,8 +16,8 @@ from typing import Literal, NamedTuple
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.storage.discovery.places import exists
-from reclaw_tui.storage.foreign_database import columns, reading
-from reclaw_tui.storage.json_files import JsonObject, parse_object
+from reclaw_tui.storage.disk.json_files import JsonObject, parse_object
+from reclaw_tui.storage.sqlite.foreign_database import columns, reading
 
 _OURS = "plugin_id = 'core:memory-artifact-provenance' AND namespace = 'workspace-files'"
 _PATIENCE = 3.0

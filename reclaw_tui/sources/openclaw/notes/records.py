@@ -9,12 +9,12 @@ from pathlib import Path
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.entries import Lines
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.traces import Basis, LogLine, Origin, Shown, Snapshot
+from reclaw_tui.model.logs.traces import Basis, LogLine, NamedSession, Shown, Snapshot
 from reclaw_tui.sources.openclaw.channels.session_keys import seconds
 from reclaw_tui.storage.discovery.places import exists
-from reclaw_tui.storage.foreign_database import columns, reading
-from reclaw_tui.storage.json_files import JsonObject, objects_at, parse_object, text_at, text_of
+from reclaw_tui.storage.disk.json_files import JsonObject, objects_at, parse_object, text_at, text_of
 from reclaw_tui.storage.log_files import objects_in
+from reclaw_tui.storage.sqlite.foreign_database import columns, reading
 
 _MARKER = re.compile(r"openclaw-memory-promotion:(\S+)")
 _BASES: dict[object, Basis] = {"owner": "person", "agent": "agent"}
@@ -35,7 +35,7 @@ def _state(databases: Sequence[Path], namespace: str) -> list[JsonObject]:
     return values
 
 
-def promotion_of(lines: Lines, database: Path) -> Origin | None:
+def promotion_of(lines: Lines, database: Path) -> NamedSession | None:
     if (marker := _MARKER.search(lines[0])) and exists(database):
         with suppress(Unreadable), reading(database) as connection:
             for session, kind in (
@@ -44,7 +44,7 @@ def promotion_of(lines: Lines, database: Path) -> Origin | None:
                 else ()
             ):
                 evidence = f"OpenClaw promoted it, and records its origin as {text_of(kind)}"
-                return Origin(text_of(session), evidence, basis=_BASES.get(kind, ""))
+                return NamedSession(text_of(session), evidence, basis=_BASES.get(kind, ""))
     return None
 
 

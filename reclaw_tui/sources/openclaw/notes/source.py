@@ -7,17 +7,18 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from reclaw_tui.model.traces import Log, LogLine
+from reclaw_tui.model.logs.traces import Log, LogLine
+from reclaw_tui.review.abilities import Logged
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.source import DocumentSource
 from reclaw_tui.sources.openclaw.notes.folder import WorkspaceFolder
 from reclaw_tui.sources.openclaw.notes.provenance import Provenance
 from reclaw_tui.sources.openclaw.notes.store import NotesStore
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_agents import MAIN, Agent, find_agents
 from reclaw_tui.storage.discovery.openclaw_config import table
 from reclaw_tui.storage.discovery.openclaw_home import variable
 from reclaw_tui.storage.discovery.places import Places, key_of
+from reclaw_tui.storage.disk import files
 from reclaw_tui.storage.history.folders import Folders
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
@@ -25,7 +26,7 @@ from reclaw_tui.storage.stores import Stores
 _AGENT_ID = "[a-z0-9_-]{1,64}"
 
 
-class Notes(DocumentSource):
+class Notes(DocumentSource, Logged):
     name = "notes"
 
     def __init__(self, stores: Stores, settings: Settings) -> None:

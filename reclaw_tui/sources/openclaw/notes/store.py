@@ -8,15 +8,15 @@ from pathlib import Path
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.entries import Content, Document, Lines, PromptUse
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.traces import Origin, Snapshot
+from reclaw_tui.model.logs.traces import NamedSession, Snapshot
 from reclaw_tui.sources.markdown.folder import day_of
 from reclaw_tui.sources.markdown.store import MarkdownStore
 from reclaw_tui.sources.openclaw.notes.dreams import Dreams
 from reclaw_tui.sources.openclaw.notes.folder import LONG_TERM, USER, WorkspaceFolder, is_openclaws
 from reclaw_tui.sources.openclaw.notes.prompt import PROMPT_FILES, prompt_use
 from reclaw_tui.sources.openclaw.notes.synced_notes import SyncedNotes
-from reclaw_tui.storage import files
 from reclaw_tui.storage.discovery.openclaw_agents import Agent
+from reclaw_tui.storage.disk import files
 from reclaw_tui.text.phrases import listed
 
 
@@ -75,7 +75,7 @@ class NotesStore(MarkdownStore):
         """No log shows the files that a session starts with."""
         return path not in self.loaded
 
-    def origin_of(self, content: Content, lines: Lines) -> Origin | None:
+    def origin_of(self, content: Content, lines: Lines) -> NamedSession | None:
         from reclaw_tui.sources.openclaw.notes.records import promotion_of
 
         return promotion_of(lines, self.folder.agent.database) if self.folder.agent else None

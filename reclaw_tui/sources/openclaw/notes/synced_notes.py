@@ -9,12 +9,12 @@ from reclaw_tui.model.clock import now
 from reclaw_tui.model.entries import Document, Lines, Role
 from reclaw_tui.model.errors import LeftAlone, Unreadable
 from reclaw_tui.model.texts import Block, Text
-from reclaw_tui.review.entries.difference import NEW, Difference
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.entries.form import Form
-from reclaw_tui.review.entries.ids import NewIds
-from reclaw_tui.review.entries.parsed import Parsed
-from reclaw_tui.review.entries.rewriting import Rewriting
+from reclaw_tui.review.entries.texts.difference import NEW, Difference
+from reclaw_tui.review.entries.texts.form import Form
+from reclaw_tui.review.entries.texts.ids import NewIds
+from reclaw_tui.review.entries.texts.parsed import Parsed
+from reclaw_tui.review.entries.texts.rewriting import Rewriting
 from reclaw_tui.sources.openclaw.notes.folder import LONG_TERM, WorkspaceFolder
 from reclaw_tui.text.lines import flaw_in, lines_in
 from reclaw_tui.text.safe import one_line

@@ -12,8 +12,15 @@ from reclaw_tui.model.memories import Contradiction, Memory
 from reclaw_tui.sources.remnic.files import layout
 from reclaw_tui.sources.remnic.files.listings import Listings
 from reclaw_tui.sources.remnic.files.memories import Memories
-from reclaw_tui.storage.folder import Stored
-from reclaw_tui.storage.json_files import JsonFolder, dump_object, parse_object, share_of, text_of, texts_of
+from reclaw_tui.storage.disk.folder import Stored
+from reclaw_tui.storage.disk.json_files import (
+    JsonFolder,
+    dump_object,
+    parse_object,
+    share_of,
+    text_of,
+    texts_of,
+)
 
 BOTH_VALID = "both-valid"
 _FOLDER = ".review/contradictions"

@@ -17,8 +17,8 @@ from reclaw_tui.model.memories import Memory
 from reclaw_tui.sources.remnic.files import layout, notices, presence, tombstones
 from reclaw_tui.sources.remnic.files.frontmatter import Document, write_list
 from reclaw_tui.sources.remnic.files.memory_file import TURNED_DOWN, read_memory
-from reclaw_tui.storage.aside import AsideFolder
-from reclaw_tui.storage.folder import Stored
+from reclaw_tui.storage.disk.aside import AsideFolder
+from reclaw_tui.storage.disk.folder import Stored
 from reclaw_tui.text.phrases import listed, quoted
 from reclaw_tui.text.safe import well_formed
 

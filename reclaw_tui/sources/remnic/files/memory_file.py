@@ -8,7 +8,7 @@ from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.sources.remnic.files import layout
 from reclaw_tui.sources.remnic.files.frontmatter import Document, read_list
-from reclaw_tui.storage.json_files import JsonObject, parse_json, share_of, text_of
+from reclaw_tui.storage.disk.json_files import JsonObject, parse_json, share_of, text_of
 from reclaw_tui.text.union import distinct
 
 # What Remnic stores in place of any text that looks like an injection.

@@ -14,8 +14,8 @@ from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.errors import Refused, StoreError, Unreadable
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.sources.remnic.files.frontmatter import ENCRYPTED
-from reclaw_tui.storage import files
-from reclaw_tui.storage.streams import open_regular
+from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.streams import open_regular
 
 _PATIENCE = 2.0
 _MINER_PATIENCE = 30.0

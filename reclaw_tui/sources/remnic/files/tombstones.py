@@ -14,8 +14,8 @@ from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.sources.remnic.files import layout, notices
 from reclaw_tui.sources.remnic.files.frontmatter import ENCRYPTED
-from reclaw_tui.storage.json_files import JsonObject, parse_json
-from reclaw_tui.storage.streams import bounded_lines, open_regular
+from reclaw_tui.storage.disk.json_files import JsonObject, parse_json
+from reclaw_tui.storage.disk.streams import bounded_lines, open_regular
 from reclaw_tui.text.decoding import decode
 
 _LOG = "state/tombstones.jsonl"

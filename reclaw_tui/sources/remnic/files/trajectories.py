@@ -12,8 +12,8 @@ from reclaw_tui.model.errors import StoreError, Unreadable
 from reclaw_tui.model.memories import Trajectory
 from reclaw_tui.sources.remnic.files import layout, presence
 from reclaw_tui.sources.remnic.files.listings import Listings
-from reclaw_tui.storage import aside, files
-from reclaw_tui.storage.json_files import dump_object, parse_object, text_of
+from reclaw_tui.storage.disk import aside, files
+from reclaw_tui.storage.disk.json_files import dump_object, parse_object, text_of
 
 _DEFAULT_ROOT = "state/causal-trajectories"
 _OUR_ROOT = "state/reclaw-runs"

@@ -18,7 +18,7 @@ from reclaw_tui.sources.remnic.items import Dispute
 from reclaw_tui.sources.remnic.kinds.base import RemnicKind
 from reclaw_tui.sources.remnic.kinds.memories import MemoryKind
 from reclaw_tui.sources.remnic.kinds.procedures import ProcedureKind
-from reclaw_tui.storage.folder import Stored, version_of
+from reclaw_tui.storage.disk.folder import Stored, version_of
 from reclaw_tui.text.phrases import quoted
 
 _SOURCE = "contradiction-resolution"

@@ -19,7 +19,7 @@ from reclaw_tui.sources.remnic.files.memory_file import TURNED_DOWN
 from reclaw_tui.sources.remnic.items import concerns_of, title_of, was_turned_down
 from reclaw_tui.sources.remnic.kinds.base import RemnicKind
 from reclaw_tui.sources.remnic.kinds.memory_detail import memory_detail
-from reclaw_tui.storage.folder import Stored
+from reclaw_tui.storage.disk.folder import Stored
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.union import distinct, union_of_texts
 

@@ -20,11 +20,11 @@ from reclaw_tui.capture.procedures.steps import steps_from_commands, steps_from_
 from reclaw_tui.capture.procedures.transcript_runs import Redact, runs_of
 from reclaw_tui.model.clock import iso, now, parse_time
 from reclaw_tui.model.items import Progress
+from reclaw_tui.model.logs.transcripts import Transcripts
 from reclaw_tui.model.memories import Memory, Procedure, Step, Trajectory
-from reclaw_tui.model.transcripts import Transcripts
 from reclaw_tui.sources.remnic.files.memories import FROM_TRANSCRIPTS, PENDING, Memories
 from reclaw_tui.sources.remnic.files.trajectories import Trajectories
-from reclaw_tui.storage.folder import Stored
+from reclaw_tui.storage.disk.folder import Stored
 from reclaw_tui.text.safe import collapse
 
 _READ_AT_ONCE = 500

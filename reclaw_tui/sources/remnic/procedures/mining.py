@@ -14,7 +14,7 @@ from reclaw_tui.model.errors import ReadOnly, Refused
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.memories import Memory, Trajectory
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.decisions import Plan
+from reclaw_tui.review.deciding.decisions import Plan
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.registry import transcripts_of
 from reclaw_tui.sources.remnic.files import layout, notices
@@ -23,10 +23,10 @@ from reclaw_tui.sources.remnic.items import title_of
 from reclaw_tui.sources.remnic.procedures import miner
 from reclaw_tui.sources.remnic.procedures.concerns import procedure_concerns
 from reclaw_tui.sources.remnic.source import RemnicSource
-from reclaw_tui.storage.folder import Stored
+from reclaw_tui.storage.disk.folder import Stored
 from reclaw_tui.storage.procedure_settings import load_procedural
 from reclaw_tui.text.phrases import counted, listed, quoted
-from reclaw_tui.text.secrets import redact
+from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.text.union import distinct
 
 ACTOR = "miner"

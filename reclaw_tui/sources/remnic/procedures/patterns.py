@@ -12,8 +12,8 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.memories import Memory
 from reclaw_tui.sources.remnic.files.memories import Memories
 from reclaw_tui.sources.remnic.files.memory_file import REMOVED
-from reclaw_tui.storage.folder import Stored
-from reclaw_tui.storage.json_files import texts_of
+from reclaw_tui.storage.disk.folder import Stored
+from reclaw_tui.storage.disk.json_files import texts_of
 from reclaw_tui.storage.procedure_settings import whole
 from reclaw_tui.text.safe import collapse
 

@@ -12,8 +12,8 @@ from reclaw_tui.sources.remnic.procedures import plugin_recall
 from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.procedure_settings import load_procedural
 from reclaw_tui.storage.settings import Settings
+from reclaw_tui.text.chat.wrappers import unwrap
 from reclaw_tui.text.safe import collapse
-from reclaw_tui.text.wrappers import unwrap
 
 _LONGEST = 2000
 

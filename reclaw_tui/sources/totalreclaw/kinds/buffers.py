@@ -10,8 +10,8 @@ from reclaw_tui.model.detail import Block, Heading, Line, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Values
 from reclaw_tui.model.items import Item
+from reclaw_tui.model.logs.traces import NamedSession
 from reclaw_tui.model.records import Draft
-from reclaw_tui.model.traces import Origin
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.sources.totalreclaw.kinds.origins import origin_of
@@ -30,7 +30,7 @@ class BufferKind(SessionKind):
         buffer = self.load(self.stores.buffers, item).value
         return summarise(buffer, self.queues.flagger.rules.secret, zone_of(self.stores.places))
 
-    def origin(self, item: Item) -> Origin | None:
+    def origin(self, item: Item) -> NamedSession | None:
         return origin_of(self.draft(item).content)
 
     def offers(self, item: Item) -> dict[str, str]:

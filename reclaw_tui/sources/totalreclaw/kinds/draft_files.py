@@ -11,20 +11,20 @@ from reclaw_tui.model.detail import Alert, Block, section
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.guard import Guard
 from reclaw_tui.model.items import Item
+from reclaw_tui.model.logs.traces import NamedSession
 from reclaw_tui.model.records import Buffer, Draft, Record, Summary, record_of
-from reclaw_tui.model.traces import Origin
 from reclaw_tui.recall.agent_block import item_line
 from reclaw_tui.review.judging.flagging import STILL_ON_DISK, Concern, flags_of
 from reclaw_tui.review.judging.subjects import filed_under, sought_by
 from reclaw_tui.review.kinds.base import Options, Ties, insist, is_undecided
-from reclaw_tui.signals.substance import is_too_long
+from reclaw_tui.signals.dangers import is_too_long
 from reclaw_tui.signals.tidy import redact_draft, tidy_draft, without_role
 from reclaw_tui.sources.totalreclaw.kinds.base import TotalReClawKind
 from reclaw_tui.sources.totalreclaw.kinds.origins import origin_of_draft, said_in
 from reclaw_tui.sources.totalreclaw.pairs import Pair
 from reclaw_tui.sources.totalreclaw.reach import overruled
 from reclaw_tui.sources.totalreclaw.synced_lines import SyncedLines
-from reclaw_tui.storage.folder import Stored
+from reclaw_tui.storage.disk.folder import Stored
 from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.text.phrases import listed, quoted
 
@@ -86,7 +86,7 @@ class DraftFileKind(TotalReClawKind):
     def text_in(self, value: Draft | Buffer) -> str | None:
         return said_in(value.content) if isinstance(value, Draft) else None
 
-    def origin(self, item: Item) -> Origin | None:
+    def origin(self, item: Item) -> NamedSession | None:
         return origin_of_draft(self.stored(item).value)
 
     def tidying(self, item: Item) -> tuple[Draft, Draft]:

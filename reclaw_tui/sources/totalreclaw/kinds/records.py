@@ -11,8 +11,8 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.log import past_tense
+from reclaw_tui.model.logs.traces import NamedSession
 from reclaw_tui.model.records import Draft, Record, Summary
-from reclaw_tui.model.traces import Origin
 from reclaw_tui.recall.rivals import rivals
 from reclaw_tui.review.judging.flagging import STILL_ON_DISK
 from reclaw_tui.review.kinds import blocks
@@ -29,7 +29,7 @@ from reclaw_tui.storage.totalreclaw import marks
 from reclaw_tui.storage.totalreclaw.tables import Table
 from reclaw_tui.text.phrases import counted, quoted
 from reclaw_tui.text.safe import shorten
-from reclaw_tui.text.secrets import find_secrets
+from reclaw_tui.text.secrets.finding import find_secrets
 
 FORGOTTEN = "forgotten"
 _EVENTS_SHOWN = 12
@@ -99,7 +99,7 @@ class StoredKind(TotalReClawKind):
     def text_of(self, item: Item) -> str:
         return said_in(self.value(item))
 
-    def origin(self, item: Item) -> Origin | None:
+    def origin(self, item: Item) -> NamedSession | None:
         return origin_of(self.value(item))
 
     def on_restore(self, item: Item) -> list[Change]:

@@ -1,0 +1,1 @@
+"""What agents' transcripts hold, and what is traced through them."""

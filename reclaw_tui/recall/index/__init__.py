@@ -1,0 +1,1 @@
+"""The cache, and the indexes in it."""

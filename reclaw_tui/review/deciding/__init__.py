@@ -1,0 +1,1 @@
+"""From an action on some items to its outcome."""

@@ -1,0 +1,1 @@
+"""What can be seen of an entry or a pair of entries, and done to it."""

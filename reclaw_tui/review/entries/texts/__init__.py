@@ -1,0 +1,1 @@
+"""The texts of one file: their blocks, their differences, and edits to them."""

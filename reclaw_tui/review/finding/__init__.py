@@ -1,0 +1,1 @@
+"""Finding items: by id, by a filter or by a search."""

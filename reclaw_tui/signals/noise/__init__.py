@@ -1,0 +1,1 @@
+"""Whether a text says anything worth keeping."""

@@ -1,0 +1,1 @@
+"""Whether two texts repeat or contradict each other."""

@@ -1,0 +1,1 @@
+"""What chat programs and recall put around what was said."""

@@ -1,0 +1,69 @@
+"""Finding and redacting secrets."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from reclaw_tui.text.diff import Span
+from reclaw_tui.text.patterns import fold
+from reclaw_tui.text.secrets.patterns import KINDS, SECRETS
+from reclaw_tui.text.secrets.values import is_wallet_address
+
+# Stands for the whole of a text on which a rule has failed.
+UNREDACTABLE = "[REDACTED_UNCHECKED]"
+_MARKER = re.compile(r"\[REDACTED[^\[\]\n]{0,40}\]")
+
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    kind: str
+    # Of the value alone, without the name that it is assigned to.
+    span: Span
+    # The built-in pattern that found it; blank for one of the operator's.
+    pattern: str = ""
+
+
+def find_secrets(text: str, extra: Sequence[re.Pattern[str]] = (), off: Collection[str] = ()) -> list[Secret]:
+    """In order, and never overlapping. `extra` are the operator's patterns; `off` names ours to skip."""
+    folded = fold(text)
+    found = [
+        Secret(KINDS[pattern.name], span, pattern.name)
+        for pattern in SECRETS.worth_trying(folded, off)
+        for span in pattern.spans(text, folded)
+        if KINDS[pattern.name] != "secret" or not is_public(text, span)
+    ]
+    if extra:
+        found += _operators(text, extra)
+    kept: list[Secret] = []
+    for secret in sorted(found, key=lambda secret: secret.span[0]):
+        if not kept or kept[-1].span[1] <= secret.span[0]:
+            kept.append(secret)
+        elif secret.span[1] > kept[-1].span[1]:
+            kept[-1] = replace(kept[-1], span=(kept[-1].span[0], secret.span[1]))
+    return kept
+
+
+def is_public(text: str, span: Span) -> bool:
+    """Whether what is called a token, or is random, is the address of a wallet."""
+    start, end = span
+    return is_wallet_address(text[start:end], text[max(start - 48, 0) : start].rpartition("\n")[2])
+
+
+def _operators(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[Secret]:
+    markers = [match.span() for match in _MARKER.finditer(text)]
+    for pattern in patterns:
+        for match in pattern.finditer(text):
+            start, end = match.span(match.lastindex or 0)
+            before = bisect_right(markers, (start, len(text)))
+            if start < end and not (before and end <= markers[before - 1][1]):
+                yield Secret("secret", (start, end))
+
+
+def redact(text: str, extra: Sequence[re.Pattern[str]] = (), off: Collection[str] = ()) -> str:
+    """Each secret becomes a marker that starts `[REDACTED`."""
+    parts, position = [], 0
+    for secret in find_secrets(text, extra, off):
+        parts += [text[position : secret.span[0]], f"[REDACTED_{secret.kind.upper()}]"]
+        position = secret.span[1]
+    return "".join((*parts, text[position:]))

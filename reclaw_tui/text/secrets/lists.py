@@ -1,0 +1,110 @@
+"""Passwords that only the title of their list, or of their column, names as such."""
+
+import re
+from collections.abc import Iterator
+
+from reclaw_tui.text.diff import Span
+from reclaw_tui.text.patterns import lazy
+from reclaw_tui.text.secrets.values import could_be_a_password, is_unlike_a_word
+
+_TITLE = lazy(
+    r"(?i)\b(?:(?P<plain>pass(?:word|phrase|code)(?:s| list)|pws)|logins|credentials|creds)"
+    r"(?: (?:for|of|on|to|in|at|i|we|s?he|they|used|tried)\b[^\n:.]{0,40}?| \([^)\n]{1,40}\))?"
+    r"""(?:["']? ?[:=] ?[\[(](?=["'])|[*_]{0,2}(?::[*_]{0,2}| (?:are|were)\b:?)[ \t]*"""
+    r"|[*_.]{0,2}[ \t]*(?=\r?$))"
+)
+_BULLET = r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+"
+_ITEM = lazy(
+    rf"(?:{_BULLET})?\s*(?:(?P<label>[^\n]{{1,60}}?)(?::\*{{0,2}}| ?=| [-–—→]| ->| is) +)?"
+    r"(?P<user>[\w.@-]{1,64} / )?"
+    r"""(?P<quote>["'`]?)(?P<value>[^\s"'`]{4,128}?)(?P=quote)(?: \([^)\n]{1,60}\))?[.,;]?\s*"""
+)
+_BETWEEN = lazy(r"[,;] (?:and |or )?| (?:and|or) ")
+# Such a line is about the passwords, as in "rotation: quarterly".
+_ABOUT_THEM = lazy(
+    r"(?i)\b(?:policy|length|rotat\w+|expir\w+|stor\w+|kept|manager|location|where|owner|hash\w*|algorithm"
+    r"|format|status|user(?:name)?|host|url|port|path|file|notes?|see|min\w*|max\w*|id)\W*$"
+)
+_COLUMN = lazy(r"(?i)\W*(?:\w+ )?(?:pass(?:word|phrase|code)|pwd?)\W*")
+_LINE = lazy(r"[^\n]*+\n?")
+_LONGEST_LINE = 400
+
+
+def listed_passwords(text: str) -> Iterator[Span]:
+    position = 0
+    while title := _TITLE.regex.search(text, position):
+        line, _, _ = text[title.end() : title.end() + _LONGEST_LINE].partition("\n")
+        position, plain = title.end() + len(line), bool(title["plain"])
+        if line.strip():
+            if is_array := title[0].endswith(("[", "(")):
+                line = re.split(r"""(?<=["'])[\])]""", line)[0]
+            yield from _in_a_line(line, title.end(), plain=plain, labelled=is_array or ":" in title[0])
+        elif ":" in title[0] or _is_heading(text, title.start()):
+            spans, position = _in_the_lines_below(text, position + 1, plain=plain)
+            yield from spans
+    if "|" in text:
+        yield from _in_columns(text)
+
+
+def _is_heading(text: str, position: int) -> bool:
+    before = text[max(position - 60, 0) : position].rpartition("\n")[2]
+    presents = re.search(r"(?i)\b(?:here|these|below) are (?:\w+ ){0,3}$", before)
+    return bool(presents) or before.lstrip("- ").startswith(("#", "**")) or len(before.split()) < 2
+
+
+def _value(item: str, start: int, *, plain: bool) -> Span | None:
+    """`plain` if an ordinary word is a password here."""
+    if not (match := _ITEM.regex.fullmatch(item)) or _ABOUT_THEM.regex.search(match["label"] or ""):
+        return None
+    value = match["value"]
+    # A host, a label, a variable's name, or a word in bold.
+    is_name = re.fullmatch(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?|.*:|.*[A-Z]+_[A-Z_]+|\*\*.*|.*\*\*", value)
+    is_word = (plain or match["user"]) and could_be_a_password(value)
+    found = not is_name and (is_word or is_unlike_a_word(value))
+    return (start + match.start("value"), start + match.end("value")) if found else None
+
+
+def _in_a_line(line: str, start: int, *, plain: bool, labelled: bool) -> list[Span]:
+    """Plain words count only if the whole sentence is a list of them."""
+    line = re.split(r"(?<=\.) ", line)[0]
+    cuts = [0, *(edge for gap in _BETWEEN.regex.finditer(line) for edge in gap.span()), len(line)]
+    items = [(line[begin:end], start + begin) for begin, end in zip(cuts[::2], cuts[1::2], strict=True)]
+    evident = labelled or any(_value(item, at, plain=False) for item, at in items)
+    plain = plain and evident and len(items) > 1 and all(_ITEM.regex.fullmatch(item) for item, _ in items)
+    return [span for item, at in items if (span := _value(item, at, plain=plain))]
+
+
+def _in_the_lines_below(text: str, position: int, *, plain: bool) -> tuple[list[Span], int]:
+    """With the place where the list ends: at a gap, a heading, or a line that is not of its kind."""
+    spans: list[Span] = []
+    bulleted: bool | None = None
+    while position < len(text) and (line := _LINE.regex.match(text, position)):
+        item = line[0].rstrip()
+        if item and not item.lstrip().startswith("```"):
+            has_bullet = bool(re.match(_BULLET, item))
+            if len(item) > _LONGEST_LINE or item[0] == "#" or bulleted not in (None, has_bullet):
+                break
+            if not (has_bullet or _ITEM.regex.fullmatch(item)) or _TITLE.regex.search(item):
+                break
+            bulleted = has_bullet
+            spans += filter(None, [_value(item, position, plain=plain)])
+        elif bulleted is not None:
+            break
+        position = line.end()
+    return spans, position
+
+
+def _in_columns(text: str) -> Iterator[Span]:
+    columns: list[int] = []
+    previous: list[re.Match[str]] = []
+    for line in _LINE.regex.finditer(text):
+        is_row = "|" in line[0] and len(line[0]) <= _LONGEST_LINE
+        cells = list(re.finditer(r"[^|\s](?:[^|]*[^|\s])?|(?<=\|)(?= *\|)", line[0])) if is_row else []
+        if not cells:
+            columns = []
+        elif re.fullmatch(r"[\s|:-]+", line[0]):
+            columns = [number for number, cell in enumerate(previous) if _COLUMN.regex.fullmatch(cell[0])]
+        else:
+            found = (cells[number] for number in columns if number < len(cells))
+            yield from filter(None, (_value(c[0], line.start() + c.start(), plain=True) for c in found))
+        previous = cells
