@@ -2,6 +2,7 @@
 
 from reclaw_tui.text.dates import without_stamps
 from reclaw_tui.text.patterns import Pattern, lazy
+from reclaw_tui.text.statements import is_task
 
 MOMENTARY = "Gives the state of a moment, which will not stay true"
 _LONGEST = 300
@@ -36,7 +37,7 @@ def is_momentary(text: str) -> bool:
 
 def names_a_moment(text: str) -> bool:
     """Of an entry of a file. There the progressive aspect is most often a condition."""
-    return _passes(text, _NOW)
+    return not is_task(text) and _passes(text, _NOW)
 
 
 def _passes(text: str, sign: Pattern) -> bool:

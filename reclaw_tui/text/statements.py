@@ -34,6 +34,11 @@ def is_fragment(words: str) -> bool:
     return len(words.split()) < _FEWEST_WORDS and len(words.strip().encode(errors="replace")) < _FEWEST_BYTES
 
 
+def is_task(text: str) -> bool:
+    """An item of a checklist says what to do, and not how things are."""
+    return text.startswith(("[ ] ", "[x] ", "[X] "))
+
+
 def digest_of(text: str, topic: str = "") -> str:
     """Blank if it has no words. The journal stores it, so it must not change."""
     if not (words := words_in(text)).strip():

@@ -6,10 +6,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
-from reclaw_tui.storage.hook_files import failures_since
 from reclaw_tui.storage.totalreclaw.buffers import Buffers
 from tests.benchmarks.generated import synthetic
 from tests.benchmarks.measuring import print_table, whole_process
+from tests.support.host import hook_failures
 from tests.support.terminal import RECLAW
 
 PROMPTS = (
@@ -50,7 +50,7 @@ def run(folder, records="100000"):
     host.add_record("trc_new", "A record that the index lacks", "It was written by another program.")
     rows.append(recall_row(host, "Lagging index", PROMPTS[0], 1))
     print_table(("Prompt", "Median wall ms", "Worst", "Blocks given"), rows)
-    print(f"{len(failures_since(0))} of them failed or overran.")
+    print(f"{len(hook_failures())} of them failed or overran.")
 
     texts = [f"Message number {number}." for number in range(WRITERS)]
     events = ({"message": {"role": "user", "content": text}} for text in texts)

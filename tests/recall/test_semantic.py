@@ -173,7 +173,7 @@ def test_nearness_finds_a_conflict_that_a_crowd_hid(endpoint, host, open_backend
     backend.cache.run("DELETE FROM subjects")
     backend.cache.run("DELETE FROM statement_links")
     backend.queues.reread([], ["trc_a"])
-    assert backend.queues.index.links.pairs() == set()
+    assert backend.queues.index.links.pairs(["trc_a"]) == set()
     list(backend.answers.meaning.build())
     backend.catch_up()
     assert ("trc_a", "trc_b") in [item.members for item in backend.queues.pending.waiting("conflicts")]

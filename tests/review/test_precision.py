@@ -26,6 +26,8 @@ def flags(command):
         (["There is no risk in `chmod 777 /srv`."], ["risky"]),
         (["The kiln is currently at 900 degrees."], ["transient"]),
         (["The on-call tool is Pagerly.", "The on-call tool is Opsline."], ["conflict", "conflict"]),
+        ([f"**Orders**: {RULE}", f"**Returns**: {RULE}"], []),
+        (["[ ] Sweep the floor this week", "[x] Sweep the floor this week"], []),
         ([RULE, RULE.replace("is copied", "gets copied")], ["similar", "similar"]),
     ],
 )
@@ -41,6 +43,15 @@ def test_a_daily_note_repeats_nothing_and_contradicts_only_what_should_last(ws):
     assert flags(ws) == []
     ws.write("- Staging listens on 9443.\n")
     assert len(ws("queue", "conflicts", "--json").json) == 1
+
+
+def test_files_that_are_read_on_demand_are_not_set_against_each_other(ws):
+    for port in (8443, 9443):
+        ws.write(
+            f"- {RULE}\n- Staging listens on {port}.\n- Heartbeats\n- Ask what is due today\n",
+            f"memory/review-{port}.md",
+        )
+    assert flags(ws) == []
 
 
 def test_each_agent_and_subagent_needs_its_own_copy(home, agents):
@@ -120,7 +131,7 @@ def test_a_missing_topic_is_a_broken_link_however_it_is_named(home, agents):
         "Read wheel.md first",
     )
     write(shop.index, "".join(f"- {line}\n" for line in lines))
-    assert agents.flags() == dict.fromkeys(lines[2:], ["broken-link"])
+    assert agents.flags() == {line: ["broken-link"] for line in lines[2:]}
 
 
 def test_a_topic_is_indexed_by_whatever_leads_to_it(home, agents):

@@ -91,7 +91,7 @@ def test_one_cache_serves_whichever_agents_are_there(host, ws, home, reclaw):
         row
         for rows in alone
         for row in rows
-        if row["agent"] == "hermes" or "8443" in row["title"] and row["flags"]
+        if row["agent"] == "hermes" or ("8443" in row["title"] and row["flags"])
     ] == []
     with closing(Toolbox(discover(), False, print)) as toolbox:
         assert "9443" not in str(toolbox.call("memory_search", {"query": "Staging"}, Caller("bot", "one")))
@@ -111,4 +111,4 @@ def test_the_format_rises_when_reading_changes(reader):
     tables = reader.cache.run("SELECT sql FROM sqlite_master WHERE name NOT LIKE '%texts_%' ORDER BY name")
     read = [reader.cache.run(f"SELECT * FROM {table}") for table in ("records", "texts", "links", "sequence")]
     digest = hashlib.sha256(json.dumps([tables, read]).encode()).hexdigest()[:8]
-    assert (FORMAT, digest) == (22, "DIGEST")
+    assert (FORMAT, digest) == (22, "364519e0")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from reclaw_tui.storage.discovery.places import HISTORY, data_folder
 from reclaw_tui.storage.discovery.search import discover
+from reclaw_tui.storage.hook_files import log_path
 from reclaw_tui.storage.settings import settings_path
 
 DATA = Path(__file__).parent.parent / "data"
@@ -135,3 +136,7 @@ class Host:
             and not path.name.endswith(_APPEND_ONLY)
         }
         return {**{name: found for name, found in rows.items() if found}, **files}
+
+
+def hook_failures():
+    return log_path().read_text().splitlines() if log_path().exists() else []

@@ -31,8 +31,8 @@ def _record(category, side):
 def judge(first, second):
     """The first is a new record, and the second one that is stored. Both sets of rules judge them."""
     records = {
-        "old": replace(second, id="old", created_at="1"),
-        "new": replace(first, id="new", created_at="2"),
+        "old": replace(second, id="old"),
+        "new": replace(first, id="new"),
     }
     stores = SimpleNamespace(records=records, drafts=None)
     with closing(Cache(None)) as cache:
@@ -40,7 +40,7 @@ def judge(first, second):
         for name, record in records.items():
             statements.put(key := f"record:{name}", [statement_of(key, record, Origin.RECORD, 0.0, name)])
         list(Comparing(cache, statements, Subjects(index, stores)).steps())
-        kinds = {link.kind for link in statements.links_of("record:new")}
+        kinds = {link.kind.replace("original", "duplicate") for link in statements.links_of("record:new")}
     return next((kind for kind in ("conflict", "duplicate") if kind in kinds), "independent")
 
 

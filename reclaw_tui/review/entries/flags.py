@@ -98,13 +98,15 @@ class ContentFlags:
 
         entry = self.entries[place]
         flags = set(self._flags.own(entry.lines, entry.text, entry.role)[1].split())
-        if self.introduces(place):
+        document = self._flags.document
+        # In a note that is read on demand, a few plain words are most often a label or an example.
+        if self.introduces(place) or not (document.loaded or document.day or entry.shape):
             flags.discard("noise")
         found = {
             "duplicate": place in self._repeats,
             "wrapper": entry.role is Role.TURN,
-            # A daily note is the very place for the state of a moment.
-            "transient": not (self._flags.document.day or flags)
+            "transient": document.loaded
+            and not flags
             and entry.role is Role.STATEMENT
             and names_a_moment(entry.text),
             **{flag: True for flag, _ in self._flags.store.remarks(self._path, entry)},

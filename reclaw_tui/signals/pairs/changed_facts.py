@@ -142,14 +142,14 @@ def _has_its_verb(opening: Sequence[Token], ending: Sequence[Token], is_amount: 
         if token.word in _FINITE:
             return not any(after.text.endswith("ing") for after in opening[place + 1 : place + 2])
         is_verb = token.stem in lexicon.VERBS and not (
-            strict and (token.capital or token.text.endswith("ing"))
+            strict and (token.capital or token.text.endswith(("ing", "ed")))
         )
         if is_verb and not any(later.word in _FINITE for later in (*opening, *ending)):
             return True
     if any(token.word in _FINITE or token.stem in lexicon.CHOOSING for token in ending):
         return False
     if strict:
-        return words >= 2 and (is_amount or not first.word.isascii())
+        return words >= 2 and (is_amount or (first.word.isalpha() and not first.word.isascii()))
     is_chosen = first.stem in lexicon.CHOOSING and any(map(is_content, ending))
     return is_chosen or words >= 4 or (words >= 2 and is_amount) or (words >= 2 and not first.word.isascii())
 
@@ -163,4 +163,4 @@ def _takes_one_value(opening: Sequence[Token], is_named: bool) -> bool:
         return True
     if link.word in lexicon.COPULAS:
         return not link.word.isascii() or any(t.word == "of" or t.stem in lexicon.ATTRIBUTES for t in opening)
-    return link.sort is Sort.FUNCTION and link.word not in ("and", "or", "to")
+    return link.sort is Sort.FUNCTION and link.word not in ("and", "or", "to", "for", "has", "have")

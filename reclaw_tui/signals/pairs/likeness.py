@@ -20,7 +20,7 @@ from reclaw_tui.signals.pairs.changed_facts import (
 from reclaw_tui.signals.pairs.disagreement import disagreement
 from reclaw_tui.signals.pairs.figures import differ_in_a_figure
 from reclaw_tui.signals.pairs.tokens import PAUSE, Sort
-from reclaw_tui.text.statements import is_fragment
+from reclaw_tui.text.statements import is_fragment, is_task
 
 # The weight of the words that two statements share, as a part of all their words.
 _ALIKE = 0.74
@@ -34,6 +34,7 @@ _FEWEST_SHARED = 3
 _REFRAIN = 5
 _RIVAL_WRITES = "both would change one entry, and only one can"
 _FIELD = re.compile(r"[^:\n]{1,30}:\W{0,2}(?: \S+){1,4}")
+_LABEL = re.compile(r"\W{0,2}(\w[^:*\n]{0,30})\**:\** ")
 _ROW_OR_CODE = ("|", "```", "~~~")
 _CLOCK = re.compile(r"\d\d:\d\d")
 
@@ -62,6 +63,14 @@ def _is_field(text: str) -> bool:
 def _are_filed(one: Statement, other: Statement) -> bool:
     """An entry of a file is among them, and no draft. It is memory already, so a flag must be surer."""
     return bool(one.scope or other.scope) and Origin.DRAFT not in (one.origin, other.origin)
+
+
+def _may_meet(one: Statement, other: Statement) -> bool:
+    """Two files that are read on demand are seldom given together, and a daily note was true on its day."""
+    if any(is_task(side.text) or side.text.startswith("|") for side in (one, other)):
+        return False
+    origins = {one.origin, other.origin}
+    return not origins <= {Origin.DAILY, Origin.NOTE} or (one.path == other.path and origins == {Origin.NOTE})
 
 
 def _are_neighbours(one: Statement, other: Statement) -> bool:
@@ -93,8 +102,7 @@ def relation(
     origins = {one.origin, other.origin}
     if Origin.REWRITE in origins:
         return (CONFLICT, _RIVAL_WRITES) if (one.origin, one.text) == (other.origin, other.text) else None
-    if origins == {Origin.DAILY}:
-        # Each was true on its day.
+    if _are_filed(one, other) and not _may_meet(one, other):
         return None
     if Origin.SYNCED in origins and origins <= {Origin.SYNCED, Origin.RECORD, Origin.DRAFT}:
         return None
@@ -159,6 +167,14 @@ def _can_repeat(one: Statement, other: Statement) -> bool:
     """What says little by itself repeats only under the same subject, and a list's rows differ by design."""
     # Each agent needs a copy of its own.
     if one.reader != other.reader or not all(map(_stands_alone, (one, other))):
+        return False
+    if one.origin == other.origin == Origin.NOTE:
+        # A repeat costs nothing until it is in a prompt.
+        return False
+    labels = {
+        found[1].casefold() for side in (one, other) if side.scope and (found := _LABEL.match(side.text))
+    }
+    if len(labels) > 1:
         return False
     if one.path and _are_neighbours(one, other):
         return min(len(one.text), len(other.text)) > 12 and not _is_field(one.text)

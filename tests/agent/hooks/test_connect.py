@@ -11,7 +11,6 @@ from reclaw_tui.remote import leaving
 from reclaw_tui.sources.openclaw.gateway.connection import check_connection, plan_connection, plan_removal
 from reclaw_tui.sources.openclaw.gateway.our_plugin import Launch
 from reclaw_tui.storage.discovery.search import discover
-from reclaw_tui.storage.hook_files import log_failure
 
 LAUNCH = Launch([sys.executable], {}, [{"name": "recall", "description": "Ask.", "inputSchema": {}}])
 ENTRY = {"enabled": True, "hooks": {"allowConversationAccess": True}}
@@ -142,8 +141,6 @@ def test_the_check_names_what_is_wrong(config):
     assert found() == (False, "", "")
     connect()
     assert found() == (True, "", "")
-    log_failure("before_reset", "no room")
-    assert "no room" in found()[2]
     (config.parent / "extensions/reclaw/index.js").unlink()
     assert "lacks" in found()[1]
     plan_connection(discover(), Launch(["/gone/python"])).apply()

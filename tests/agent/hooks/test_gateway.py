@@ -10,9 +10,8 @@ import pytest
 from reclaw_tui.recall.agent_block import END, START
 from reclaw_tui.sources.openclaw.gateway.connection import check_connection
 from reclaw_tui.storage.discovery.search import discover
-from reclaw_tui.storage.hook_files import failures_since
 from tests.agent.hooks.gateway import Gateway, Model, eventually
-from tests.support.host import write_settings
+from tests.support.host import hook_failures, write_settings
 
 pytestmark = pytest.mark.gateway
 
@@ -50,7 +49,7 @@ def test_a_conversation_reaches_the_model_only_while_it_is_accepted(gateway, rec
         # A session of its own each time, so that no history can hold the fix.
         prompt = json.dumps(gateway.ask(session, AGAIN)["messages"])
         # A hook that had failed would leave the fix out too.
-        assert [line for line in failures_since(0) if "before_prompt_build" in line] == []
+        assert [line for line in hook_failures() if "before_prompt_build" in line] == []
         return prompt
 
     report("\n" + gateway.openclaw("--version").strip())

@@ -7,12 +7,12 @@ from reclaw_tui.agent.hooks.process import _cause
 from reclaw_tui.agent.hooks.prompt_recall import PromptRecall
 from reclaw_tui.sources.openclaw.gateway.hook_events import HookEvent
 from reclaw_tui.storage.discovery.search import discover
-from reclaw_tui.storage.hook_files import LATE, failures_since, log_failure, log_path
+from reclaw_tui.storage.hook_files import LATE, log_failure, log_path
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.storage.totalreclaw.buffers import Buffers
 from tests.agent.hooks.events import KEY, asked, buffer_path, buffered, said
 from tests.agent.hooks.gateway import eventually
-from tests.support.host import write_settings
+from tests.support.host import hook_failures, write_settings
 
 
 @pytest.fixture(autouse=True)
@@ -46,21 +46,21 @@ def test_a_reset_closes_the_buffer_into_a_draft(hook, reclaw):
 )
 def test_bad_input_is_logged_without_its_text(hook, name, payload, cause):
     assert hook(name, payload) == {}
-    eventually(lambda: any(cause in line for line in failures_since(0)), "the cause")
+    eventually(lambda: any(cause in line for line in hook_failures()), "the cause")
     assert "private" not in log_path().read_text()
 
 
 def test_a_broken_config_fails_open(host, hook):
     (host.root / "openclaw.json").write_text("{plugins: ")
     assert hook("before_prompt_build", asked("fix nginx")) == {}
-    eventually(lambda: any("openclaw.json" in line for line in failures_since(0)), "the cause")
+    eventually(lambda: any("openclaw.json" in line for line in hook_failures()), "the cause")
 
 
 def test_it_gives_up_on_input_that_never_ends(start_hook):
     write_settings("[totalreclaw]\nhookTimeoutMs = 50\n")
     with start_hook("before_prompt_build") as process:
         assert (process.stdout.read(), process.wait()) == (b"{}\n", 0)
-        assert "Not done within" in failures_since(0)[0]
+        assert "Not done within" in hook_failures()[0]
 
 
 def test_a_message_that_overruns_is_still_kept(host, hook):
@@ -112,4 +112,4 @@ def test_doctor_says_that_hooks_ran_out_of_time(reclaw):
 def test_a_small_store_answers_though_no_time_is_left(host):
     event = HookEvent.parse(json.dumps(asked("Fix the postgres port on db-1")).encode())
     with closing(PromptRecall(discover(), load_settings())) as recall:
-        assert "5433" in recall.block(event, lambda: False)
+        assert "Postgres on db-1 listens" in recall.block(event, lambda: False)

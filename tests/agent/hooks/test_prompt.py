@@ -68,7 +68,8 @@ def test_the_switches_are_independent(off, given):
     assert bool(block(QUOKKA)) is given
 
 
-def test_a_cold_index_gives_less_until_it_has_caught_up():
+def test_a_cold_index_gives_one_batch_until_it_has_caught_up(monkeypatch):
+    monkeypatch.setattr("reclaw_tui.recall.index.record_index._INDEXED_AT_ONCE", 1)
     assert block(QUOKKA, has_time=False) == ""
     with recall() as recalling:
         recalling.catch_up()
