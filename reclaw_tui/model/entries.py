@@ -61,7 +61,7 @@ class Entry(NamedTuple):
     promoted: bool = False
     # The folder of the project that it is about, if its store serves several.
     project: str = ""
-    # If it is a whole file, its first sentence. Each of its sentences is compared by itself.
+    # What it says, without its program's tags; or of a whole file, its first sentence.
     claim: str = ""
     # Of a line in an index, the path of the file that it stands for.
     about: str = ""

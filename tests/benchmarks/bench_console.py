@@ -11,6 +11,7 @@ from tests.benchmarks.measuring import (
     FLOOR,
     cpu_ms,
     first_frame,
+    floor_ms,
     memory_mb,
     print_table,
     settle,
@@ -52,7 +53,7 @@ def run(folder, *sizes):
     )
     helps = (whole_process("--help")[0] / first_frame("ready", command=FLOOR)[0] for _ in range(STARTS))
     print(f"`reclaw --help`: {median(helps):.2f} of the floor")
-    print(f"The floor: {median(first_frame('ready', command=FLOOR)[0] for _ in range(STARTS)):.0f} ms")
+    print(f"The floor: {floor_ms():.0f} ms")
 
 
 def build(root, size):
@@ -81,7 +82,12 @@ def starts(host):
         terminal.wait_for(WHOLE_SCREEN)
         figures["A decision meanwhile (ms by the clock)"] = latency(terminal, lambda: time.sleep(0.4))
     forget()
-    figures["Building the cache (s)"] = whole_process(*flags(host), "queue", "procedures")[0] / 1000
+    read = whole_process(*flags(host), "search", "restart")[0]
+    whole, floor = read + whole_process(*flags(host), "queue", "procedures")[0], floor_ms()
+    figures["Searchable (times the floor)"], figures["The whole cache (times the floor)"] = (
+        read / floor,
+        whole / floor,
+    )
     return figures | {
         "First rows, warm (times the floor)": over_floor(FIRST_ROW, host),
         "Keys are answered, warm (times the floor)": over_floor(WHOLE_SCREEN, host),

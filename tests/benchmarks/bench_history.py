@@ -1,4 +1,4 @@
-"""What it costs to revert many files, and to keep every version of a note that grows."""
+"""What it costs to revert many files, and to keep every version of a note that grows. Argument: appends."""
 
 import os
 import random
@@ -14,10 +14,8 @@ from tests.benchmarks.bench_notes import bullets
 from tests.benchmarks.measuring import print_table, whole_process
 from tests.support.agents import ClaudeProject, write
 
-APPENDS = 1000
 
-
-def run(folder):
+def run(folder, appends="1000"):
     few, many = (reverting(folder / str(count), count) for count in (20, 200))
     print_table(
         ("Topic files", "20 (s)", "200 (s)", "Times"),
@@ -26,7 +24,10 @@ def run(folder):
             for name, one, other in zip(("Reverting", "Undoing that"), few, many, strict=True)
         ],
     )
-    print_table((f"{APPENDS:,} appends to a note of 100 KB", ""), appending(folder / "appends").items())
+    print_table(
+        (f"{int(appends):,} appends to a note of 100 KB", ""),
+        appending(folder / "appends", int(appends)).items(),
+    )
 
 
 def reverting(home, count):
@@ -45,7 +46,7 @@ def reverting(home, count):
     return [median(side) / 1000 for side in zip(*times, strict=True)]
 
 
-def appending(home):
+def appending(home, appends):
     os.environ["HOME"], rng = str(home), random.Random(1)
     note = write(home / ".openclaw/workspace/memory/topic.md", bullets(rng, 1800)[:100_000] + "\n")
     with closing(Backend(discover(), load_settings())) as backend:
@@ -56,12 +57,12 @@ def appending(home):
             return backend.stores.history.select("versions", f"SELECT {what}")[0][0]
 
         before, started = stored("sum(pgsize) FROM dbstat"), time.perf_counter()
-        for _ in range(APPENDS):
+        for _ in range(appends):
             with note.open("a") as file:
                 file.write(bullets(rng, 1).splitlines(keepends=True)[-1])
             backend.catch_up()
-        assert stored("count(*) FROM versions") > APPENDS
+        assert stored("count(*) FROM versions") > appends
         return {
             "They add to the history (MB)": f"{(stored('sum(pgsize) FROM dbstat') - before) / 1e6:.2f}",
-            "Seeing one (ms)": (time.perf_counter() - started) * 1000 / APPENDS,
+            "Seeing one (ms)": (time.perf_counter() - started) * 1000 / appends,
         }

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import median
 
 from tests.support.terminal import RECLAW, Terminal
 
@@ -38,6 +39,10 @@ def first_frame(pattern, *arguments, command=RECLAW):
             assert terminal.read(1, emulate=False) is not None, terminal.raw
             assert time.perf_counter() - start < _PATIENCE_SECONDS, f"{pattern} never showed."
         return (time.perf_counter() - start) * 1000, cpu_ms(terminal.process.pid)
+
+
+def floor_ms():
+    return median(first_frame("ready", command=FLOOR)[0] for _ in range(9))
 
 
 def settle(terminal, quiet=0.15):

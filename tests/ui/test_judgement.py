@@ -27,7 +27,7 @@ async def test_later_notes_open_side_by_side_and_the_old_entry_can_go(ws, open_b
     )
     async with operating(open_backend(), SIZE) as operator:
         await operator.press("0", "G")
-        await operator.sees("Later notes on this")
+        await operator.sees("Parcels go with Kestrel.")
         await operator.press("l")
         await operator.sees("Larkspur collects at noon.")
         await operator.press("r")

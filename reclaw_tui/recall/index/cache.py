@@ -68,7 +68,7 @@ _TABLES = (
         changed_at REAL, before TEXT, group_key TEXT, grounds TEXT, cut INTEGER, origin TEXT,
         version TEXT, statements TEXT, shape TEXT, standing INTEGER, dated INTEGER,
         project TEXT, scope TEXT, claim TEXT, shown TEXT, place INTEGER, link TEXT, owner TEXT,
-        about TEXT, aside TEXT)""",
+        about TEXT, aside TEXT, is_file INTEGER)""",
     "CREATE INDEX entries_by_document ON entries (folder, path)",
     "CREATE INDEX entries_by_age ON entries (source, status, created)",
     "CREATE INDEX entries_cut ON entries (source) WHERE cut",

@@ -95,6 +95,7 @@ def _as_read(blank: EntryRow, document: Document, text: Parsed, place: int) -> E
         claim=entry.claim,
         about=entry.about,
         aside=entry.aside,
+        is_file=document.is_one_entry,
     )
 
 

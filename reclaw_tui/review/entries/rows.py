@@ -70,6 +70,8 @@ class EntryRow(NamedTuple):
     owner: str = ""
     about: str = ""
     aside: str = ""
+    # It is the whole of its file.
+    is_file: bool = False
 
     @property
     def is_present(self) -> bool:
@@ -88,8 +90,9 @@ class EntryRow(NamedTuple):
     def statement(self) -> Statement | None:
         if not (self.origin and self.status == ACCEPTED):
             return None
-        text = self.text[len(self.channel) + 3 :] if self.channel else self.text
-        where = self.scope, self.path, self.subject, self.reader, self.paths, not self.claim, self.folder
+        text = self.text if self.is_file else self.claim or self.text
+        text = text[len(self.channel) + 3 :] if self.channel else text
+        where = self.scope, self.path, self.subject, self.reader, self.paths, not self.is_file, self.folder
         return Statement(key_of(self.id), text, self.origin, self.created, self.topic, self.standing, *where)
 
     def item(self, flags: tuple[str, ...] | None = None) -> Item:

@@ -72,7 +72,7 @@ class EntryPairKind(ConflictKind):
     def _corrects(self, pair: EntryPair, kept: int) -> bool:
         """The loser stays if its agent is not given the winner, or if it says more than what was wrong."""
         loser = pair[1 - kept]
-        is_more = bool(loser.claim) and loser.text.split() != self._link(pair, 1 - kept).said.split()
+        is_more = bool(loser.is_file) and loser.text.split() != self._link(pair, 1 - kept).said.split()
         return is_more or pair.older.reader != pair.newer.reader
 
     def detail(self, item: Item, options: Options) -> list[Block]:
