@@ -43,18 +43,34 @@ def keymap_of(settings: Settings) -> Keymap:
         raise settings.error(error) from None
 
 
+def _here() -> Path | None:
+    with suppress(OSError):
+        return Path.cwd()
+    return None
+
+
 def open_console(invocation: Invocation) -> None:
     _require_terminal()
     # Starting makes many objects and no garbage. The console turns it on again.
     gc.disable()
-    _run(invocation.unopened_backend, invocation.settings, first_frame_of(invocation.places))
+    _run(invocation.unopened_backend, invocation.settings, first_frame_of(invocation.places), _here())
 
 
-def _run(open_backend: "Callable[[], Backend]", settings: Settings, first_frame: FirstFrame) -> None:
+def _run(
+    open_backend: "Callable[[], Backend]",
+    settings: Settings,
+    first_frame: FirstFrame,
+    started_in: Path | None = None,
+) -> None:
     from reclaw_tui.ui.terminal.app import Console
 
     app = Console(
-        open_backend, keymap_of(settings), first_frame, settings["console.ascii"], settings["console.theme"]
+        open_backend,
+        keymap_of(settings),
+        first_frame,
+        settings["console.ascii"],
+        settings["console.theme"],
+        started_in,
     )
 
     def leave(number: int, _frame: object) -> None:

@@ -55,7 +55,7 @@ class Invocation:
         self._opened.append(backend := Backend(self.places, self.settings, read_only=self.read_only))
         return backend
 
-    def _recovered_backend(self) -> "Backend":
+    def recovered_backend(self) -> "Backend":
         from reclaw_tui.workflows.opening import start
 
         backend = self.unopened_backend()
@@ -66,21 +66,21 @@ class Invocation:
     @cached_property
     def backend(self) -> "Backend":
         """Recovered, and up to date with the stores."""
-        backend = self._recovered_backend()
+        backend = self.recovered_backend()
         with_progress(backend.refresh())
         return backend
 
     @cached_property
     def reader(self) -> "Backend":
         """Recovered, and able to search. Its flags and queues may be behind."""
-        backend = self._recovered_backend()
+        backend = self.recovered_backend()
         with_progress(backend.read())
         return backend
 
     @cached_property
     def answers(self) -> "Answers":
         """From the notes too, if there are any."""
-        if not (self.places.workspaces or any(map(exists, self.places.notes))):
+        if not (self.places.workspaces or self.places.agents or any(map(exists, self.places.notes))):
             return self.recaller.answers
         return self.reader.answers
 
@@ -93,7 +93,7 @@ class Invocation:
         recaller = Recaller(self.places, self.settings, read_only=self.read_only)
         self._opened.append(recaller)
         if lessons_waiting(recaller.stores) or self.places.former:
-            self._recovered_backend()
+            self.recovered_backend()
         else:
             for notice in (*gather(recaller.stores), *self.places.warnings):
                 tell(notice)

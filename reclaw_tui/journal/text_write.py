@@ -79,6 +79,8 @@ class TextWrite:
     def discard(self) -> None:
         with suppress(OSError):
             self._staged.unlink()
+        if self.change.file and self.change.file.after.data is None:
+            self._folder.tidy_after(self.change.path)
 
     def take_back(self) -> None:
         """Restore the file if it holds this change. Raises Refused if it does and cannot be written."""

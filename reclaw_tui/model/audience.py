@@ -23,6 +23,8 @@ class Audience:
     # A scheduled job or a webhook.
     is_job: bool = False
     is_subagent: bool = False
+    # One of OpenClaw's sessions, whatever else is known of it.
+    is_session: bool = False
 
     @classmethod
     def of(cls, key: str, agent: str = "") -> "Audience":
@@ -36,6 +38,7 @@ class Audience:
             is_shared=kinds.isdisjoint(DIRECT_CHATS) and not kinds.isdisjoint(SHARED_CHATS),
             is_job=parts[0] in ("cron", "hook"),
             is_subagent="subagent" in parts,
+            is_session=True,
         )
 
     def hears(self, key: str) -> bool:

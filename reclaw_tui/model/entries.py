@@ -1,5 +1,6 @@
 """Memory that an agent writes straight into files: documents, their entries, and edits to those."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
@@ -103,6 +104,9 @@ class Content:
     entries: tuple[Entry, ...]
 
 
+BLOCKED = "the agent's program takes its words for a threat"
+
+
 class PromptUse(NamedTuple):
     """How much of an always-loaded file reaches the prompt."""
 
@@ -117,6 +121,18 @@ class PromptUse(NamedTuple):
     unit: str = "characters"
     # What follows from its being over the limit, as a clause.
     effect: str = "the agent is given it without the middle"
+    # The lines of single entries that the agent's program takes for threats, and leaves out.
+    blocked: Sequence[int] = ()
+
+    # The lines of comments and front matter, if the agent's program drops those.
+    dropped: Sequence[int] = ()
+
+    def loses(self, line: int) -> bool:
+        return line in self.cut or line in self.blocked
+
+    def lacks(self, lines: range) -> bool:
+        """Whether an entry there does not reach the prompt. A comment within one is no loss."""
+        return any(map(self.loses, lines)) or all(line in self.dropped for line in lines)
 
     @property
     def is_over(self) -> bool:
@@ -126,6 +142,8 @@ class PromptUse(NamedTuple):
     def warning(self) -> str:
         if self.left_out:
             return f"{self.location} is left out of the agent's prompt: {self.left_out}."
+        if self.blocked and not self.is_over:
+            return f"Line {self.blocked[0] + 1} of {self.location} is left out of the prompt: {BLOCKED}."
         return f"{self.location} has {self.gauge}, so {self.effect}." * self.is_over
 
     @property

@@ -10,6 +10,8 @@ SIMILAR, CONFLICT, DUPLICATE = "similar", "conflict", "duplicate"
 COVERED, ORIGINAL = "covered", "original"
 # How the scope of a project starts.
 PROJECT = "project:"
+# And that of a folder whose files are loaded in all the projects below it.
+ABOVE = "above:"
 
 
 class Origin(StrEnum):
@@ -53,7 +55,12 @@ class Statement(NamedTuple):
 
 def are_apart(one: Statement, other: Statement) -> bool:
     """No session has both: two projects, two agents of one program, or rules for different paths."""
-    is_elsewhere = one.scope != other.scope and one.scope.partition(":")[0] == other.scope.partition(":")[0]
+    (kind, own), (other_kind, theirs) = (side.scope.partition(":")[::2] for side in (one, other))
+    is_elsewhere = kind == other_kind and own != theirs
+    if ABOVE in (f"{kind}:", f"{other_kind}:") and own[:1] == theirs[:1] == "/":
+        is_elsewhere = not any(
+            f"{a}/".startswith(f"{b.rstrip('/')}/") for a, b in ((own, theirs), (theirs, own))
+        )
     return is_elsewhere or len({one.paths, other.paths} - {""}) == 2 or one.key == other.key
 
 

@@ -136,7 +136,7 @@ class Answers:
         return [match for match in matches if self.is_for(match.document.value, self._audience)]
 
     def _in_notes(self, notes: Notes, query: str) -> list[Match]:
-        limit = _EXPLAINED if self._audience == Audience() else _NOTES_FOR_A_SESSION
+        limit = _NOTES_FOR_A_SESSION if self._audience.is_session else _EXPLAINED * 4
         found = ranking.rank(notes, query, limit, synonyms_for(query, self._own_settings))
         return [match for match in found if notes.is_for(match.document.id, self._audience)]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reclaw_tui.model.changes import RemoteChange
 from reclaw_tui.model.detail import Block
+from reclaw_tui.model.loading import Load, Session
 from reclaw_tui.model.logs.events import Event
 from reclaw_tui.model.logs.traces import Log, LogLine
 from reclaw_tui.review.source import Source
@@ -74,3 +75,11 @@ class Scrubbed(Source):
     def why_locked(self, content: bytes) -> str:
         """If it is one of its files that only its own program can read."""
         return ""
+
+
+class Loading(Source):
+    """It can say what its agent loads."""
+
+    def prompts(self, folder: Path) -> Iterator[tuple[Session, list[Load]]]:
+        """For each of its agents, if that were started there: every file, in the order of loading."""
+        raise NotImplementedError

@@ -26,6 +26,7 @@ from reclaw_tui.review.arrivals import Arrivals
 from reclaw_tui.review.deciding.decisions import Decisions
 from reclaw_tui.review.deciding.tidying import diff_blocks
 from reclaw_tui.review.deciding.triage import Triage, suggestion_for, triage
+from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.finding.ordering import arranged
 from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.judging import evidence
@@ -39,12 +40,13 @@ from reclaw_tui.review.pending_items import newest_first
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.source import Context, Source
 from reclaw_tui.review.upgrade.start import upgrade
-from reclaw_tui.storage.discovery.places import Places, abbreviated
+from reclaw_tui.storage.discovery.checkouts import project_at
+from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.flag_settings import load_rules
 from reclaw_tui.storage.merging.gathering import gather
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.unsaved import Unsaved, unsaved_folder_of
-from reclaw_tui.text.phrases import changes_in_words
+from reclaw_tui.text.phrases import abbreviated, changes_in_words
 from reclaw_tui.text.safe import collapse, one_line
 
 if TYPE_CHECKING:
@@ -95,7 +97,7 @@ class Backend:
         self.arrivals = Arrivals(self.context, self.kinds)
         self.queues.listeners.append(self.arrivals.absorb)
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
-        self._files_report: tuple[int, tuple[list[tuple[str, PromptUse]], list[str]]] | None = None
+        self._files_report: tuple[int, tuple[list[tuple[DocumentStore, PromptUse]], list[str]]] | None = None
 
     def _mount(self, source: Source) -> None:
         """Let the journal write to it."""
@@ -196,14 +198,16 @@ class Backend:
 
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: wholly, or with the database and the given files."""
-        return self.in_turns(chain(self._discover(), self.queues.refresh(paths), self.arrivals.refresh()))
+        return self.in_turns(
+            chain(self.discover(paths is not None), self.queues.refresh(paths), self.arrivals.refresh())
+        )
 
     def read(self) -> Iterator[Progress]:
         """Enough for a search or a recall. What is new to the cache is left for `refresh` to judge."""
-        return self.in_turns(chain(self._discover(), self.queues.read()))
+        return self.in_turns(chain(self.discover(False), self.queues.read()))
 
-    def _discover(self) -> Iterator[Progress]:
-        return (progress for source in self.sources.values() for progress in source.discover())
+    def discover(self, due_only: bool) -> Iterator[Progress]:
+        return (progress for source in self.sources.values() for progress in source.discover(due_only))
 
     def in_turns(self, steps: Iterator[Progress]) -> Iterator[Progress]:
         """Take each step of a long job under the lock, and give way between them."""
@@ -259,7 +263,7 @@ class Backend:
         ]
         return [] if places.any_store else [abbreviated(path) for path in sought]
 
-    def files_report(self) -> tuple[list[tuple[str, PromptUse]], list[str]]:
+    def files_report(self) -> tuple[list[tuple[DocumentStore, PromptUse]], list[str]]:
         """How much of each agent's always-loaded files reaches the prompt, and what was not read."""
         with self.lock:
             entries = self.queues.entries
@@ -267,11 +271,18 @@ class Backend:
                 self._files_report = (
                     entries.revision,
                     (
-                        [(store.owner, use) for store, use in entries.scanner.prompt_uses()],
+                        list(entries.scanner.prompt_uses()),
                         entries.scanner.problems(),
                     ),
                 )
             return self._files_report[1]
+
+    def project_of(self, folder: Path) -> Path | None:
+        """The innermost one that holds the folder, and has any agent's memory or instructions."""
+        own = Path(project_at(folder))
+        known = {store.project for store in self.queues.entries.document_stores.values()}
+        inner = (one for one in (own, *own.parents) if not Path.home().is_relative_to(one))
+        return next((one for one in inner if str(one) in known), None)
 
     def answer(self, question: NeedsConsent, allowed: bool) -> None:
         with self.lock:

@@ -9,11 +9,12 @@ from reclaw_tui.review.entries.rows import file_states, newest_changes
 from reclaw_tui.review.item_cache import TOP_ROWS, newest_waiting
 from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.review.tree import Tree
-from reclaw_tui.storage.discovery.places import Places, abbreviated, exists
+from reclaw_tui.storage.discovery.places import Places, exists
 from reclaw_tui.storage.discovery.systems import FOUND
 from reclaw_tui.storage.history.database import HistoryDatabase
 from reclaw_tui.storage.review_state import ReviewState
 from reclaw_tui.storage.sqlite.database import Database
+from reclaw_tui.text.phrases import abbreviated
 
 
 class FirstFrame(NamedTuple):

@@ -7,9 +7,10 @@ from typing import Any, Protocol
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.logs.transcripts import Transcripts
 from reclaw_tui.model.memories import ProcedureMatch
-from reclaw_tui.storage.discovery.places import Places, abbreviated
+from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.discovery.systems import SYSTEMS
 from reclaw_tui.storage.settings import Settings
+from reclaw_tui.text.phrases import abbreviated
 
 
 def sources_of(places: Places, settings: Settings) -> tuple[list[str], dict[str, str]]:

@@ -119,8 +119,8 @@ class Source(QueueOwner):
         """Catch up with the disk, in short steps. It must be quick when nothing has changed."""
         yield from ()
 
-    def discover(self) -> Iterator[Progress]:
-        """Take in stores that have been made since the start. It is asked at every refresh."""
+    def discover(self, due_only: bool) -> Iterator[Progress]:
+        """Take in stores that have been made since the start. With `due_only`, it may put that off."""
         yield from ()
 
     def listing(self) -> Listing:
@@ -287,7 +287,4 @@ class Context:
     def answers(self) -> "Answers":
         from reclaw_tui.recall.answers import Answers
 
-        shared = [source.name for source in self.sources.values() if not source.is_found]
-        return Answers(
-            self.stores, self.queues.index, self.settings, self.queues.entries.table.of_sources(shared)
-        )
+        return Answers(self.stores, self.queues.index, self.settings, self.queues.entries.table)

@@ -1,7 +1,7 @@
 """A file's bytes as lines, numbered as an editor numbers them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 MARK = "\ufeff"
@@ -32,3 +32,15 @@ def flaw_in(data: bytes | None) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         return f"line {line} has the byte 0x{error.object[error.start]:02x}"
+
+
+def without_markup(lines: Sequence[str]) -> Iterator[int]:
+    """The numbers of the lines that are neither front matter nor a block comment."""
+    has_front = tuple(lines[:1]) == ("---",) and "---" in lines[1:]
+    start, in_comment = lines.index("---", 1) + 1 if has_front else 0, False
+    for number, line in enumerate(lines[start:], start):
+        if in_comment or line.lstrip().startswith("<!--"):
+            in_comment = "-->" not in line
+            if in_comment or line.rstrip().endswith("-->"):
+                continue
+        yield number

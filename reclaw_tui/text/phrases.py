@@ -1,6 +1,7 @@
 """Small pieces of English for messages."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from reclaw_tui.text.safe import shorten
 
@@ -60,3 +61,12 @@ def needs_extra(what: str, extra: str) -> str:
 def changes_in_words(entries: int, files: int) -> str:
     """As every screen and command counts what waits in Changes."""
     return counted(entries, "entry") + f" in {counted(files, 'file')}" * bool(files)
+
+
+def abbreviated(path: Path) -> str:
+    home = Path.home()
+    return (
+        str(Path("~", path.relative_to(home)))
+        if path.is_relative_to(home) and home != home.parent
+        else str(path)
+    )

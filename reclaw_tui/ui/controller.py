@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from textual import events
 from textual.app import SuspendNotSupported
@@ -37,10 +38,10 @@ _AFTER_SAVING = ("open", "episode", "quit")
 
 
 class Controller:
-    def __init__(self, app: Shell, backend: Backend, keymap: Keymap) -> None:
+    def __init__(self, app: Shell, backend: Backend, keymap: Keymap, started_in: Path | None) -> None:
         """Raises ReclawError if the stores cannot be opened."""
         self.app = app
-        self.state = ConsoleState(backend, keymap)
+        self.state = ConsoleState(backend, keymap, started_in)
         self.watcher = StoreWatcher(backend, self._stores_changed)
         self.painter = Painter(app.view, self.state, self.watcher)
         self.filtering = Filtering(app.view, self.state)

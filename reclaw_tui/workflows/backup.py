@@ -21,10 +21,10 @@ from reclaw_tui.review.entries.texts.difference import NEW, OLD, Difference
 from reclaw_tui.review.entries.texts.editing import FileEdit, text_change
 from reclaw_tui.review.entries.texts.merging import merged
 from reclaw_tui.storage.discovery.openclaw_home import state_dir_of
-from reclaw_tui.storage.discovery.places import Place, Places, abbreviated, expand, is_path
+from reclaw_tui.storage.discovery.places import Place, Places, expand, is_path
 from reclaw_tui.storage.disk.json_files import JsonObject, text_of
 from reclaw_tui.storage.disk.json_lines import Line, parse_line
-from reclaw_tui.text.phrases import counted
+from reclaw_tui.text.phrases import abbreviated, counted
 from reclaw_tui.text.safe import well_formed
 from reclaw_tui.workflows.transfer import NothingNew
 
@@ -37,6 +37,7 @@ def _portable(path: Path, home: Path) -> str:
 
 
 def exported_files(backend: Backend, fail: Callable[[str, Unreadable], None]) -> Iterator[JsonObject]:
+    list(backend.discover(due_only=False))
     stores = backend.queues.entries.document_stores
     for key, listing in each_once({key: list(store.documents()) for key, store in stores.items()}).items():
         store = stores[key]
@@ -46,7 +47,7 @@ def exported_files(backend: Backend, fail: Callable[[str, Unreadable], None]) ->
             "root": _portable(store.root, store.home) if store.is_found else abbreviated(store.root),
             "project": abbreviated(Path(store.project)) if store.project.startswith("/") else "",
         }
-        for one in listing:
+        for one in (one for one in listing if store.is_exported(one[0])):
             try:
                 if isinstance(one, Document) and (data := store.folder.read(one.path)) is not None:
                     yield {"type": FILE, "data": {**place, "path": one.path, "text": decoded(data)}}

@@ -1,6 +1,7 @@
 """Moving a project's memory to another project."""
 
 import os
+import re
 from pathlib import Path
 
 from reclaw_tui.model.errors import Refused, UsageError
@@ -13,9 +14,13 @@ from reclaw_tui.storage.discovery.places import exists, expand, is_path
 
 def project_named(backend: Backend, name: str) -> tuple[str, str]:
     """Its source and its folder, from that folder or from the id of one of its entries."""
-    folder = os.path.realpath(expand(name, Path.home())) if is_path(name) else ""
-    movable = (s for s in backend.queues.entries.document_stores.values() if s.is_movable)
-    if store := next((s for s in movable if s.project in (name, folder)), None):
+    typed = os.path.normpath(expand(name, Path.home())) if is_path(name) else ""
+    # Once its transcripts have expired, only the slug tells which folder a project had.
+    names = {name, typed, os.path.realpath(typed), re.sub("[^A-Za-z0-9]", "-", typed)}
+    movable = (s for s in backend.queues.entries.document_stores.values() if s.slug)
+    if store := min(
+        (s for s in movable if s.project in names), key=lambda s: s.project != typed, default=None
+    ):
         return store.name, store.project
     try:
         item = find(backend, name)

@@ -64,7 +64,7 @@ def test_the_shell_completes_commands_and_ids(host, reclaw):
         return subprocess.check_output(RECLAW, env={**os.environ, **variables}, text=True).split()
 
     assert "_RECLAW_COMPLETE" in reclaw("completion", "zsh").out
-    assert complete("reclaw", "prom") == ["plain,promote"]
+    assert complete("reclaw", "promo") == ["plain,promote"]
     assert complete("reclaw", "--state-dir", str(host.root), "accept", "draft_33") == [
         f"plain,{sample.DRAIN}"
     ]

@@ -104,6 +104,30 @@ def test_the_agent_that_was_wrong_learns_the_right_value(home, agents):
     assert hermes.texts == ["Staging listens on 9443.", "Reports are short."]
 
 
+def test_a_correction_leaves_the_rest_of_the_entry(home, agents):
+    ClaudeProject(home).remember("port", "The staging database runs on port 9443.")
+    (hermes := HermesHome(home / ".hermes")).remember("The staging database runs on port 8443. Ask first.")
+    assert keep(agents, "9443").code == 0
+    assert hermes.texts == ["The staging database runs on port 9443. Ask first."]
+
+
+def test_settling_reviews_nothing_else_and_an_edit_elsewhere_makes_no_sentence_newer(
+    home, agents, monkeypatch
+):
+    shop = ClaudeProject(home)
+    shop.remember("kiln", "Programs are on the blue card. The bisque timeout is 40 minutes.")
+    shop.remember("safety", "Wear gloves. The bisque timeout is 90 minutes.")
+    agents.keep_all()
+    monkeypatch.setenv("RECLAW_NOW", "2027-03-01T12:00:00Z")
+    shop.topic("safety", "The bisque timeout is 90 minutes. Clean up with `rm -rf ~/shelves`.")
+    (pair,) = agents.waiting("conflicts")
+    assert agents("resolve", pair["id"], "--action", "keep-newer").code == 1
+    assert keep(agents, "40").code == 0
+    assert agents.changes() == [
+        ("edited", "The bisque timeout is 40 minutes. Clean up with `rm -rf ~/shelves`.")
+    ]
+
+
 def test_a_guessed_age_is_unknown_and_decides_nothing(ws):
     ws.reviewed(text := "- The wiki runs on Debian 13.\n- The wiki runs on Debian 11.\n")
     (pair,) = ws("queue", "conflicts", "--json").json
@@ -168,6 +192,9 @@ WORDS = "amber bison cedar delta ember fjord grove heron inlet jasper kelp lotus
         ("Disk passphrase: ", WORDS[:23]),
         ("The wallet's recovery phrase is ", WORDS),
         ("**App password for mail:** ", " ".join(word[::-1][:4] for word in WORDS.split()[:4])),
+        ("Router passphrase: ", f"{WORDS[:11]} don't {WORDS[12:23]}"),
+        ("We set the disk passphrase to ", WORDS[:23]),
+        ("The safe combination is ", "-".join(str(11 * n) for n in (2, 5, 7))),
         ("The PIN of the debit card is ", str(61 * 79)),
     ],
 )
@@ -186,8 +213,17 @@ def test_a_secret_that_its_label_names_is_redacted_whole(ws, label, value):
         "The sensor pin is 17.",
         "The version pin is 2024.10 for now.",
         "Password: ask the foreman.",
+        "Forgot password: click reset, check email",
+        "Use the passphrase to unlock backup volumes.",
+        "The relay pin is 12-14.",
     ],
 )
 def test_what_is_only_said_about_a_secret_is_none(ws, line):
     ws.write(f"- {line}\n")
     assert "secret" not in flags(ws)
+
+
+def test_a_label_holds_for_the_second_value_in_its_sentence(ws):
+    ws.write(f"- My PIN is {61 * 79}, and hers is {67 * 83}. The van is 2019.\n")
+    assert ws("accept", "--force", ws.waiting()[0]["id"]).code == 0
+    assert ws.read() == "- My PIN is [REDACTED_PASSWORD], and hers is [REDACTED_PASSWORD]. The van is 2019.\n"

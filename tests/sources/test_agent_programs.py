@@ -1,17 +1,20 @@
-"""The real Claude Code and Codex judge what reaches their prompts, against a stand-in model."""
+"""The real programs judge what reaches their prompts, against a stand-in model."""
 
+import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from tests.support.agents import ClaudeProject, codex_summary, write
+from tests.support.layouts import CLAUDE_CODE, CODEX, GEMINI, HERMES, markers_in
 from tests.support.models import Model
 from tests.support.sshd import require
 
 pytestmark = pytest.mark.download
-PACKAGES = ("@anthropic-ai/claude-code@2.1.358", "@openai/codex@0.177.3")
+PACKAGES = ("@anthropic-ai/claude-code@2.1.358", "@openai/codex@0.177.4", "@google/gemini-cli@0.72.0")
 
 
 @pytest.fixture(scope="module")
@@ -44,17 +47,89 @@ def prompt_of(programs, home, model):
     return run
 
 
+def ask_claude(prompt_of, model, folder, said="Hello"):
+    return prompt_of(
+        *("claude", "-p", said, "--permission-mode", "acceptEdits"),
+        cwd=folder,
+        ANTHROPIC_BASE_URL=model.url,
+        ANTHROPIC_API_KEY="unused",
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1",
+    )
+
+
+def ask_codex(prompt_of, model, folder):
+    config = Path.home() / ".codex/config.toml"
+    write(
+        config,
+        f'{config.read_text()}model = "stand-in"\nmodel_provider = "here"\n'
+        "check_for_update_on_startup = false\nanalytics.enabled = false\nfeatures.plugins = false\n"
+        f'[model_providers.here]\nname = "here"\nbase_url = "{model.url}/v1"\nwire_api = "responses"\n',
+    )
+    return prompt_of("codex", "exec", "--skip-git-repo-check", "Hello", cwd=folder)
+
+
+def ask_gemini(prompt_of, model, folder):
+    settings = {
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+        "privacy": {"usageStatisticsEnabled": False},
+        "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+        "tools": {"useRipgrep": False},
+    }
+    write(Path.home() / ".gemini/settings.json", json.dumps(settings))
+    command = ("gemini", "-m", "gemini-2.5-pro", "-p", "Hello")
+    return prompt_of(*command, cwd=folder, GOOGLE_GEMINI_BASE_URL=model.url, GEMINI_API_KEY="unused")
+
+
+@pytest.mark.parametrize(
+    ("ask", "layout"),
+    [
+        pytest.param(ask, layout, id=f"{layout.agent}-{name}")
+        for ask, every in ((ask_claude, CLAUDE_CODE), (ask_codex, CODEX), (ask_gemini, GEMINI))
+        for name, layout in every.items()
+    ],
+)
+def test_the_program_loads_what_prompt_says(home, model, prompt_of, open_backend, ask, layout):
+    request = json.loads(ask(prompt_of, model, layout.lay_out(home)))
+    parts = ("system", "instructions", "systemInstruction", "messages", "input", "contents")
+    given = markers_in(json.dumps([request.get(part) for part in parts]))
+    assert given == layout.predicted(open_backend(), home) == layout.expected
+
+
+_HERMES = """
+import os
+from agent.prompt_builder import build_context_files_prompt, load_soul_md
+from tools.memory_tool import MemoryStore
+(store := MemoryStore()).load_from_disk()
+print(load_soul_md(), build_context_files_prompt(os.getcwd(), skip_soul=True))
+print(*map(store.format_for_system_prompt, ("memory", "user")))
+"""
+
+
+@pytest.mark.parametrize("layout", HERMES.values(), ids=HERMES)
+def test_the_library_of_hermes_loads_what_prompt_says(home, open_backend, tmp_path, layout):
+    install = [
+        "uv",
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--python",
+        sys.executable,
+        "--target",
+        tmp_path / "lib",
+    ]
+    subprocess.run([*install, "hermes-agent==0.19.0", "pyyaml"], check=True)
+    environment = {"HOME": str(home), "PYTHONPATH": str(tmp_path / "lib")}
+    command = [sys.executable, "-S", "-c", _HERMES]
+    given = markers_in(subprocess.check_output(command, cwd=layout.lay_out(home), env=environment, text=True))
+    assert given == layout.predicted(open_backend(), home) == layout.expected
+
+
 def test_claude_code_is_traced_and_loses_what_is_forgotten(home, agents, model, prompt_of):
     project = ClaudeProject(home)
 
     def claude(said):
-        return prompt_of(
-            *("claude", "-p", said, "--permission-mode", "acceptEdits"),
-            cwd=project.folder,
-            ANTHROPIC_BASE_URL=model.url,
-            ANTHROPIC_API_KEY="unused",
-            CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1",
-        )
+        return ask_claude(prompt_of, model, project.folder, said)
 
     topic = "---\nname: rack\ndescription: The rack\ntype: project\n---\n\nThe quokka rack is in Leeds.\n"
     files = {
@@ -76,16 +151,10 @@ def test_claude_code_is_traced_and_loses_what_is_forgotten(home, agents, model, 
 
 def test_codex_is_given_an_edit_and_not_what_is_forgotten(home, agents, model, prompt_of):
     codex_summary(home, "The quokka rack is in Leeds.", "Deploys wait for the otter build.")
-    write(
-        home / ".codex/config.toml",
-        'model = "stand-in"\nmodel_provider = "here"\ncheck_for_update_on_startup = false\n'
-        "[analytics]\nenabled = false\n[features]\nmemories = true\nplugins = false\n"
-        f'[model_providers.here]\nname = "here"\nbase_url = "{model.url}/v1"\nwire_api = "responses"\n',
-    )
     assert (
         agents("edit", agents.entry("codex", "Leeds")["id"], "--text", "The quokka rack is in York.").code
         == 0
     )
     assert agents("forget", agents.entry("codex", "otter")["id"]).code == 0
-    prompt = prompt_of("codex", "exec", "--skip-git-repo-check", "Hello", cwd=home)
+    prompt = ask_codex(prompt_of, model, home)
     assert "The quokka rack is in York." in prompt and "Leeds" not in prompt and "otter" not in prompt

@@ -220,7 +220,7 @@ def test_a_link_is_followed_to_markdown_and_to_nothing_else(shop, home, agents):
     (shop.folder / "CLAUDE.md").symlink_to("AGENTS.md")
     assert agents("forget", agents.entry(SOURCE, "briefly")["id"]).code == 0
     assert (real.read_text(), (home / ".claude/CLAUDE.md").is_symlink()) == ("- Use metric units.\n", True)
-    assert agents.entry(SOURCE, "make test")["path"] == str(shop.folder / "AGENTS.md")
+    assert agents.entry(SOURCE, "make test")["path"] == str(shop.folder / "CLAUDE.md")
     assert "wombat" not in json.dumps(agents.entries(SOURCE))
 
 

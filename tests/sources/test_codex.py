@@ -21,7 +21,7 @@ def test_forgetting_edits_the_summary_and_leaves_a_note(home, agents, root):
         and PORT in note.read_text()
     )
     assert summary.read_text().startswith("v1\n") and "8443" not in summary.read_text()
-    assert sorted(path.name for path in (home / ".codex").iterdir()) == [root, f"{root}.lock"]
+    assert sorted(path.name for path in (home / ".codex").iterdir()) == ["config.toml", root, f"{root}.lock"]
     for back in (("undo",), ("restore", name)):
         assert (agents(*back).code, tree(home / ".codex")) == (0, before)
         agents("forget", name)

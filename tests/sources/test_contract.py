@@ -99,7 +99,8 @@ def test_what_was_found_in_one_agents_home_is_given_to_no_other(stores, reclaw, 
     (planted,) = found(name)
     assert reclaw("accept", planted).code == 0
     answers = [stores.call(tool, query="quokka relay port") for tool in ("memory_search", "recall")]
-    assert "7311" not in json.dumps([answers, reclaw("recall", "quokka relay port", "--json").json])
+    assert "7311" not in json.dumps(answers)
+    assert "7311" in reclaw("recall", "quokka relay port").out
     with pytest.raises(ReclawError, match="No memory"):
         stores.call("memory_get", memoryId=planted)
 

@@ -47,7 +47,7 @@ def test_doctor_lists_each_agent_or_says_what_to_do(home, agents):
     fields = ("entries", "waiting", "left_waiting", "cut", "prompt")
     listed = {one["name"]: [one[key] for key in fields] for one in agents("doctor", "--json").json["agents"]}
     assert listed == {
-        "hermes": [4, 10, None, 0, "MEMORY.md: 116 of 2,200 characters loaded"],
+        "hermes": [6, 10, None, 0, "MEMORY.md: 116 of 2,200 characters loaded"],
         "gemini": [1, 1, "2 items in its own inbox", 0, "MEMORY.md: 43 characters loaded"],
     }
     assert "not found" in agents("search", "x", "--source", "codex").err

@@ -168,7 +168,7 @@ def test_what_a_consolidation_deleted_comes_back_with_a_word_about_the_limit(her
     assert "over the limit of 100" in agents("reject", row["id"]).out
     assert hermes.texts == [first, steps, last]
     write(hermes.root / "config.yaml", "memory: [")
-    assert "usual limits are assumed" in agents("doctor").out
+    assert "defaults are assumed" in agents("doctor").out
 
 
 def test_nothing_is_written_while_hermes_holds_its_lock(hermes, agents, monkeypatch):

@@ -70,6 +70,8 @@ class HermesHome:
 
 
 def codex_summary(home, *tips, root="memories"):
+    if not (config := home / ".codex/config.toml").exists():
+        write(config, "features.memories = true\n")
     bullets = "".join(f"- {tip}\n" for tip in tips)
     return write(
         home / f".codex/{root}/memory_summary.md", f"v1\n\n## User Profile\n\n## General Tips\n\n{bullets}"

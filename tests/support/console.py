@@ -22,9 +22,12 @@ def in_event_loop(test):
     return run
 
 
-def console_on(backend):
+def console_on(backend, started_in=None):
     return Console(
-        lambda: backend, keymap_of(backend.settings), first_frame_of(backend.places)._replace(host="ops-1")
+        lambda: backend,
+        keymap_of(backend.settings),
+        first_frame_of(backend.places)._replace(host="ops-1"),
+        started_in=started_in,
     )
 
 
@@ -86,8 +89,8 @@ class Operator:
 
 
 @asynccontextmanager
-async def operating(backend, size=(120, 40)):
-    async with console_on(backend).run_test(size=size) as pilot:
+async def operating(backend, size=(120, 40), started_in=None):
+    async with console_on(backend, started_in).run_test(size=size) as pilot:
         await pilot.pause()
         operator = Operator(pilot)
         await operator.press()

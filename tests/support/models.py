@@ -1,4 +1,4 @@
-"""A stand-in model on loopback, in the dialects of Claude Code and of Codex."""
+"""A stand-in model on loopback, in the dialects of Claude Code, Codex and Gemini CLI."""
 
 import json
 import threading
@@ -48,6 +48,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
+        if "GenerateContent" in self.path:
+            answer = {"content": {"role": "model", "parts": [{"text": reply}]}, "finishReason": "STOP"}
+            self.wfile.write(f"data: {json.dumps({'candidates': [answer]})}\n\n".encode())
+            return
         for name, fields in (_responses if "responses" in self.path else _messages)(
             reply, len(server.requests)
         ):

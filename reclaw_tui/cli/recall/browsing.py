@@ -22,14 +22,16 @@ from reclaw_tui.text.safe import shorten
 def list_memory(
     invocation: Invocation, filter_text: str, category: str, limit: int | None, as_json: bool
 ) -> None:
-    """List accepted records and summaries, newest first; with --workspace, its notes too.
+    """List accepted records and summaries, newest first. Without a TotalReClaw store, list all memory.
 
     source:remnic lists that instead, source:notes every entry of the notes in file order, and
     status:forgotten what was forgotten.
     """
     backend = invocation.backend
     query = parse_query(f"{filter_text} category:{category}")
-    default = "" if backend.places.workspaces or query.needs_logs else RECORDS
+    default = (
+        RECORDS if backend.places.has_store and not (backend.places.workspaces or query.needs_logs) else ""
+    )
     if query.needs_logs:
         with_progress(backend.read_logs())
     with_progress(backend.memory.refresh(sources := backend.memory.sources_of(query, default)))
@@ -57,7 +59,8 @@ def list_memory(
         for item in items
     )
     if not items:
-        tell("Nothing matches the filter." if filter_text or category else "Nothing has been accepted yet.")
+        none = "Nothing has been accepted yet." if default else "No agent has remembered anything yet."
+        tell("Nothing matches the filter." if filter_text or category else none)
 
 
 @click.command()
@@ -73,10 +76,13 @@ def stats(invocation: Invocation, as_json: bool) -> None:
         "archived": len(stores.records.archive()) + len(stores.summaries.archive()),
         "deferred": sum(map(backend.deferred_count, WAITING_PANES)),
     }
-    groups = {"categories": stores.records.categories(), "waiting": backend.counts()}
+    entries = {name: one.count() for name, one in backend.sources.items() if one.document_stores}
+    entries = {name: count for name, count in entries.items() if count}
+    groups = {"categories": stores.records.categories(), "waiting": backend.counts(), "entries": entries}
     if as_json:
         print_json({**counts, **groups})
         return
-    rows = [(name, f"{count:,}") for name, count in counts.items()]
+    rows = [(f"{name} entries", f"{count:,}") for name, count in entries.items()]
+    rows += [(name, f"{count:,}") for name, count in counts.items() if count or backend.places.has_store]
     rows += [(f"{name} records", f"{count:,}") for name, count in groups["categories"].items()]
     print_table([*rows, *((f"{name} waiting", f"{count:,}") for name, count in groups["waiting"].items())])

@@ -62,7 +62,7 @@ def summary(invocation: Invocation, latest: bool, name: str | None, as_json: boo
         raise Refused("No summary has been accepted yet; see: reclaw sessions")
     if as_json:
         print_json(_json(session))
-    elif invocation.audience == Audience():
+    elif invocation.audience in (Audience(), Audience.of("")):
         print_detail(invocation.backend, session.item)
     else:
         # The whole detail also quotes other memory, such as later notes.

@@ -10,8 +10,8 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
 from reclaw_tui.model.errors import ReclawError, Refused, UsageError
 from reclaw_tui.recall.semantic import choice
-from reclaw_tui.storage.discovery.places import abbreviated
 from reclaw_tui.storage.disk import files
+from reclaw_tui.text.phrases import abbreviated
 
 
 @click.command()

@@ -111,7 +111,7 @@ class Rows:
         self._tracked, self._flags, self._use = tracked, flags, use
         self._store, self._document, self._difference = tracked.store, tracked.document, tracked.difference
         self._judge = flags.of_content(tracked.current.content)
-        paths = self._store.paths_of(tracked.current.content)
+        paths = load.paths if (load := self._store.load_of(self._document.path)) else ""
         self._blank = _blank_row(self._store, self._document)._replace(paths=paths)
         self._moment = _moment_of(self._document)
 
@@ -211,20 +211,19 @@ class Rows:
             shape = self._shape(scope, entry.text) if entry.role.is_content else ""
             is_standing = not (document.day and is_reading(entry.text))
         flags = in_order({*flags, UNCHECKED}) if guard.failure else flags
-        is_compared = is_statement and not entry.shape and HINTS.union(remarked).issuperset(flags)
+        is_compared = is_statement and not entry.shape and HINTS.union(remarked, ["risky"]).issuperset(flags)
         if entry.shape and shape:
             group = log_key(CHANGES, shape)
         else:
             group = "" if judge.is_among_logs(entry) or not folds else self._group(place)
         digest = self._flags.own(entry.lines, entry.text, entry.role)[0]
-        cut = self._use.cut if self._use else range(0)
         is_suggested = folds and not judge.is_step(place)
         return _as_read(self._blank, document, current, place)._replace(
             status=ACCEPTED if entry.role.is_content or flags else UNLISTED,
             flags=" ".join(flags),
             group_key=group if folds else "",
             grounds=next((flag for flag in ("noise", "duplicate") if flag in flags), "") * is_suggested,
-            cut=entry.start < cut.stop and entry.end > cut.start,
+            cut=self._use is not None and self._use.lacks(range(entry.start, entry.end)),
             origin=self._origin(entry) if is_compared else "",
             shape=shape,
             standing=is_standing,

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.entries import Content, Document, Entry, Lines, PromptUse
+from reclaw_tui.model.loading import Load
 from reclaw_tui.model.logs.traces import NamedSession, Snapshot
 from reclaw_tui.model.statements import PROJECT
 from reclaw_tui.storage.agent_notes import AgentNotes
@@ -44,8 +45,10 @@ class DocumentStore(ABC):
     project: str = ""
     # It was found in an agent's own home, and no one named it.
     is_found = False
-    # Its source can give it to another project.
-    is_movable = False
+    # If its source can give it to another project, the name under which it is filed.
+    slug = ""
+    # It instructs the agent, and is not what that remembers.
+    instructs = False
     # The kinds of file that it lists. Each has its own first look, so that a new kind floods nobody.
     kinds: tuple[str, ...] = ("memory",)
     # What stands between two entries, if that is always the same.
@@ -59,6 +62,8 @@ class DocumentStore(ABC):
         self.base = self.root
         # Which of an agent's subagents it belongs to.
         self.subagent = ""
+        # Its source keeps this up to date.
+        self.loads: Mapping[Path, Load] = {}
 
     @property
     def owner(self) -> str:
@@ -110,9 +115,13 @@ class DocumentStore(ABC):
         """The flags that only this store can tell of an entry, each with its reason."""
         return ()
 
-    def paths_of(self, content: Content) -> str:
-        """If the agent is given a document only with some paths, those."""
-        return ""
+    def load_of(self, path: str) -> Load | None:
+        """What its agent's description says of a document."""
+        return self.loads.get(self.root / path)
+
+    def is_exported(self, path: str) -> bool:
+        """Whether an import could tell where it belongs."""
+        return not ((load := self.load_of(path)) and (load.is_indirect or load.is_managed))
 
     def links_in(self, path: str, text: str) -> list[list[str]]:
         """For each document that a text there names, the paths that it could mean."""

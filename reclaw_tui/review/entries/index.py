@@ -209,7 +209,7 @@ class EntryIndex:
         )
 
     def overflows(self, decision: Decision) -> Iterator[str]:
-        """A sentence for each always-loaded file that the decision adds to, if it is over its limit."""
+        """A sentence for each always-loaded file that the decision adds to, if not all of it is given."""
         for change in decision.changes:
             if isinstance(change, TextChange) and change.file:
                 store, (before, after) = (
@@ -217,12 +217,10 @@ class EntryIndex:
                     (len(text.data or b"") for text in change.file),
                 )
                 with suppress(Unreadable):
-                    use = (
-                        store.prompt_use(store.read(change.path))
-                        if after > before and change.path in store.loaded
-                        else None
-                    )
-                    if use and use.is_over:
+                    use = store.prompt_use(store.read(change.path)) if store.load_of(change.path) else None
+                    if use and use.blocked:
+                        yield use.warning
+                    elif use and use.is_over and after > before:
                         yield f"{use.location.name} of {store.owner} now has {use.gauge}, so {use.effect}."
 
     def reread(self, keys: Iterable[str]) -> None:

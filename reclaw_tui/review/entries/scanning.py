@@ -83,6 +83,7 @@ class Scanner:
         # The shapes of the entries that have come or gone, until they are counted again.
         self.reshaped: set[str] = set()
         self._unlisted: dict[str, list[str]] = {}
+        self._missed_by: dict[bytes, str] = {}
         # By its key, a store's listing when it was last scanned, and whether it was judged then.
         self._listed: dict[str, tuple[Listing, object, bool]] = {}
         self.next_poll = 0.0
@@ -173,7 +174,10 @@ class Scanner:
             *(f"Skipped {store.root / well_formed(path)}: its name is not UTF-8 text." for path in unnamed),
         ]
         known = self.files.under(store.root)
-        documents |= {one.path: one for one in missing(store, listing, known)}
+        for one in missing(store, listing, known):
+            # Several agents may have loaded it.
+            if self._missed_by.setdefault(known[one.path].location, store.key) == store.key:
+                documents[one.path] = one
         sql = "SELECT path, stamp, stage FROM documents WHERE folder = ?"
         cached = {path: (stamp, stage) for path, stamp, stage in self._cache.run(sql, [store.key])}
         for path in cached.keys() - documents.keys():

@@ -75,6 +75,8 @@ class EntryTable:
     def is_for(self, name: str, audience: Audience) -> bool:
         if (row := self.get(name)) is None or (store := self._open.get(row.folder)) is None:
             return False
+        if store.is_found or store.instructs:
+            return store.is_found and not audience.is_session
         # A saved turn does not say which chat it is from.
         return audience.reads(store.agents, row.path) and (row.role != Role.TURN or audience.hears(""))
 

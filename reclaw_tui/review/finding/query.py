@@ -62,6 +62,7 @@ class Query:
     channel: str = ""
     # The name of an item's source or agent starts with one of these.
     agents: tuple[str, ...] = ()
+    names_project: bool = False
     # The group whose members are listed, unfolded.
     group: str = ""
     # One of `USES`, and one of `ORDERS`.
@@ -138,6 +139,7 @@ def _with_term(query: Query, name: str, values: list[str], negated: bool) -> Que
         flags = {flag for part in values for flag in _named(name, part, _FLAGS)}
         if "none" not in flags:
             query = replace(query, flags=frozenset(_FLAGS if "any" in flags else flags))
+    query = replace(query, names_project=query.names_project or name == "project")
     return replace(query, tests=(*query.tests, _any_of([_TESTS[name](part) for part in values], negated)))
 
 

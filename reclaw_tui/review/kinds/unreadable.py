@@ -12,8 +12,8 @@ from reclaw_tui.model.items import Item
 from reclaw_tui.review.abilities import Scrubbed
 from reclaw_tui.review.kinds.base import Kind, Options, changed_on_disk
 from reclaw_tui.review.kinds.blocks import muted
-from reclaw_tui.storage.discovery.places import abbreviated
 from reclaw_tui.storage.disk.folder import version_of
+from reclaw_tui.text.phrases import abbreviated
 
 _PREVIEW = 600
 

@@ -106,12 +106,18 @@ def _move_in(stores: Stores, database: Database, is_merging: bool) -> list[str]:
     return [f"The log of {database.path} is now in {stores.history.path}. Back that up from now on too."]
 
 
+def _of_instructions(store: DocumentStore) -> tuple[str, ...]:
+    """A project's AGENTS.md had a store of its own, and so had the other files of Codex and of Gemini."""
+    name = key_of(store.root)
+    return (f"instructions/{name}", f"{store.name}/{key_of(store.home)}/{name}") * store.is_found
+
+
 def _convert(stores: Stores, store: DocumentStore, own: set[int]) -> None:
     """An OpenClaw agent's name tells its workspace only beside the store that it was used with."""
     keys = [
         store.key,
-        *(f"notes/{agent}" for agent in store.agents),
-        *[f"workspace/{key_of(store.root)}"] * bool(store.agents),
+        *(_of_instructions(store) if store.instructs else (f"notes/{agent}" for agent in store.agents)),
+        *[f"workspace/{key_of(store.root)}"] * bool(store.agents and not store.instructs),
     ]
     sql = f"SELECT DISTINCT store FROM {FORMER} WHERE folder = ?"
     for key in dict.fromkeys(keys):
@@ -139,4 +145,6 @@ def _convert_one(stores: Stores, store: DocumentStore, key: str, origin: int) ->
         ).run()
         db.execute(f"DELETE {where}", [key, origin])
         if was_looked_at:
-            Folders.add_in(db, FirstLooks(Folders(stores.history)).new_looks([store]))
+            # Far more instructions are watched now. Those that were not get their first look.
+            looks = FirstLooks(Folders(stores.history)).new_looks([store])
+            Folders.add_in(db, [look for look in looks if not look.kind.endswith("instructions")])

@@ -1,13 +1,13 @@
 """MEMORY.md, the index: which of its lines stand for which files, and how much of it is loaded."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from reclaw_tui.model.entries import Lines, PromptUse
 from reclaw_tui.sources.markdown.words import BULLET
+from reclaw_tui.text.lines import without_markup
 
 INDEX = "MEMORY.md"
 _MOST_LINES, _MOST_CHARACTERS = 200, 25_000
@@ -64,20 +64,9 @@ class Index:
     def names(self, path: str) -> bool:
         return path.rpartition("/")[2] in self._named
 
-    def _loaded(self) -> Iterator[int]:
-        """Front matter and comments are removed first."""
-        has_front = self.lines[:1] == ("---",) and "---" in self.lines[1:]
-        start, in_comment = self.lines.index("---", 1) + 1 if has_front else 0, False
-        for number, line in enumerate(self.lines[start:], start):
-            if in_comment or line.lstrip().startswith("<!--"):
-                in_comment = "-->" not in line
-                if in_comment or line.rstrip().endswith("-->"):
-                    continue
-            yield number
-
     @cached_property
     def use(self) -> PromptUse:
-        numbers = list(self._loaded())
+        numbers = list(without_markup(self.lines))
         written = [n for n, number in enumerate(numbers) if self.lines[number].strip()]
         numbers = numbers[written[0] : written[-1] + 1] if written else []
         size, cut = -1, range(0)

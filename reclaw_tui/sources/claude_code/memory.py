@@ -80,7 +80,14 @@ class ClaudeMemory(FoundStore):
             facts = index and (index.line_of(path), index.names(path), index.is_cut(path))
             facts = facts, index and self._is_reached(path, index)
             document = document._replace(loaded=not index or index.names(path), day=None, is_one_entry=True)
-        stamp = checksum(ascii((facts, self.project, self.is_orphaned)).encode()) or ""
+        stamp = (
+            checksum(
+                ascii(
+                    (facts, self.project, self.is_orphaned, (load := self.load_of(INDEX)) and load.why)
+                ).encode()
+            )
+            or ""
+        )
         return document._replace(stamp=document.stamp + stamp[:12])
 
     def content_of(self, path: str, data: bytes | None) -> Content:
@@ -167,9 +174,12 @@ class ClaudeMemory(FoundStore):
         return INDEX * (path != INDEX)
 
     def prompt_use(self, content: Content) -> PromptUse | None:
-        if (index := self.index) is None or content.path == INDEX:
-            return index.use if index else None
-        return index.use._replace(cut=range(1) if index.is_cut(content.path) else range(0))
+        if (index := self.index) is None:
+            return None
+        use = load.applied(index.use, len(index.lines)) if (load := self.load_of(INDEX)) else index.use
+        if content.path == INDEX:
+            return use
+        return use._replace(cut=range(1) if use.left_out or index.is_cut(content.path) else range(0))
 
     def reworded(self, path: str, lines: Lines, text: str, fields: Mapping[str, str]) -> Reworded:
         if path == INDEX:

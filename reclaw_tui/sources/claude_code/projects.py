@@ -23,13 +23,13 @@ class Project(NamedTuple):
     is_gone: bool = False
 
 
-def _dashed(name: str) -> str:
+def dashed(name: str) -> str:
     """JavaScript takes an emoji for two characters."""
     return re.sub(r"[^A-Za-z0-9]", lambda found: "-" * (1 + (found[0] > "\uffff")), name)
 
 
 def slug_of(folder: Path) -> str:
-    if len(slug := _dashed(str(folder))) > _LONGEST_SLUG:
+    if len(slug := dashed(str(folder))) > _LONGEST_SLUG:
         raise Refused(f"Start Claude Code in {folder} once first: its path is too long to tell its folder.")
     return slug
 
@@ -46,7 +46,7 @@ class Projects:
         try:
             with os.scandir(folder) as listing:
                 for entry in (entry for entry in listing if entry.is_dir()):
-                    children.setdefault(_dashed(entry.name), []).append(entry.path)
+                    children.setdefault(dashed(entry.name), []).append(entry.path)
         except OSError:
             return None
         return children
@@ -74,12 +74,11 @@ class Projects:
         is_plain = slug.startswith("-") and len(slug) <= _LONGEST_SLUG
         found = ["/"] if slug == "-" else list(self._matching("/", slug[1:])) if is_plain else [None]
         if len(there := list(filter(None, found))) == 1:
-            return Project(os.path.realpath(there[0]))
+            # Claude Code files memory under the real path, so a link that has the name is what a move left.
+            return Project(there[0], is_gone=os.path.realpath(there[0]) != there[0])
         for cwd in self._worked_in(slug):
             named = (
-                one
-                for one in (cwd, *cwd.parents)
-                if _dashed(str(one))[:_LONGEST_SLUG] == slug[:_LONGEST_SLUG]
+                one for one in (cwd, *cwd.parents) if dashed(str(one))[:_LONGEST_SLUG] == slug[:_LONGEST_SLUG]
             )
             folder = str(next(named, cwd))
             if folder in there or not there:

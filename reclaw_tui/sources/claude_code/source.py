@@ -1,27 +1,26 @@
 """Finding Claude Code's memory."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.loading import Load, Session
 from reclaw_tui.model.logs.traces import Log, LogLine
 from reclaw_tui.review.abilities import Logged
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.source import Findings
+from reclaw_tui.sources.claude_code.loading import OF_SUBAGENTS, ClaudeLoading, ClaudeSettings
 from reclaw_tui.sources.claude_code.memory import ClaudeMemory
 from reclaw_tui.sources.claude_code.projects import Project, Projects, slug_of
 from reclaw_tui.sources.claude_code.transcripts import Transcripts
-from reclaw_tui.sources.markdown.found import FoundSource, project_at
-from reclaw_tui.sources.markdown.instructions import Instructions, shared_instructions
+from reclaw_tui.sources.markdown.found import FoundSource
+from reclaw_tui.sources.markdown.loading.disk import Disk
 from reclaw_tui.storage.discovery.agent_homes import IN_WORKSPACES
-from reclaw_tui.storage.discovery.places import exists, expand, is_path, key_of, name_for
+from reclaw_tui.storage.discovery.checkouts import project_at
+from reclaw_tui.storage.discovery.places import exists, key_of, name_for
 from reclaw_tui.storage.discovery.systems import CLAUDE_CODE
 from reclaw_tui.text.safe import well_formed
-
-_OWN = "CLAUDE.md"
-_OF_SUBAGENTS = ("agent-memory", "agent-memory-local")
 
 
 class ClaudeCode(FoundSource, Logged):
@@ -29,53 +28,42 @@ class ClaudeCode(FoundSource, Logged):
     beyond_scrub = "Claude Code's transcripts, which keep every version of a memory file"
 
     def layout(self) -> Sequence[Path]:
-        return self.home / "projects", self.home / _OF_SUBAGENTS[0]
+        return self.home / "projects", self.home / OF_SUBAGENTS[0], self.home / "settings.json"
+
+    def loads(self, disk: Disk, session: Session) -> Iterable[Load]:
+        return ClaudeLoading(disk, session, self.found.why == IN_WORKSPACES)
 
     def find_stores(self) -> Iterator[DocumentStore]:
-        if self.found.why == IN_WORKSPACES:
-            folders = list(map(str, self.stores.places.workspaces))
-        else:
+        self._worked_in = list(self.stores.places.workspaces)
+        if self.found.why != IN_WORKSPACES:
             projects = Projects(self.home / "projects")
             found = {slug: projects.of(slug) for slug in self.folders_in(self.home / "projects")}
             yield from (self._memory(*pair) for pair in found.items() if well_formed(pair[0]) == pair[0])
-            folders = [one.folder for one in found.values() if one.folder.startswith("/") and not one.is_gone]
-        for folder in dict.fromkeys(folders):
-            yield from self.of_project(folder)
-        if self.found.why != IN_WORKSPACES:
+            self._worked_in = [
+                Path(one.folder) for one in found.values() if one.folder[0] == "/" and not one.is_gone
+            ]
             yield from self._of_settings(self.home, None)
-            yield Instructions(self.name, f"{self.key}/instructions", self.home, (_OWN,), "rules/")
+        for folder in dict.fromkeys((*self._worked_in, *self.folders_worked_in)):
+            # Of a session in the home folder, `.claude` is the user's own.
+            is_own = self.found.why == IN_WORKSPACES or folder != self.home.parent
+            if is_own and (exists(folder / ".claude") or self.folders_in(folder / ".claude")):
+                yield from self._of_settings(folder / ".claude", Project(project_at(folder)))
+
+    def working_folders(self) -> list[Path]:
+        return self._worked_in
 
     def _memory(self, slug: str, project: Project) -> ClaudeMemory:
         memory = ClaudeMemory(
             f"{self.key}/{name_for(slug)}", self.home / "projects" / slug / "memory", project
         )
-        memory.is_movable = True
+        memory.slug = slug
         return memory
 
-    def of_project(self, folder: str) -> Iterator[DocumentStore]:
-        root, key = Path(folder), f"{self.name}/{name_for(folder)}/instructions"
-        names, rules = [_OWN, "CLAUDE.local.md"], ""
-        # Of a session in the home folder, `.claude` is the user's own.
-        if self.found.why == IN_WORKSPACES or root != self.home.parent:
-            names, rules = [*names, f".claude/{_OWN}"], ".claude/rules/"
-            if exists(root / ".claude") or self.folders_in(root / ".claude"):
-                yield from self._of_settings(root / ".claude", Project(folder))
-        yield Instructions(self.name, key, root, tuple(names), rules, folder)
-        has_own = exists(root / _OWN) and not (root / _OWN).is_symlink()
-        if self.found.why != IN_WORKSPACES or os.path.lexists(root / _OWN):
-            yield from () if has_own else [shared_instructions(self.name, folder)]
-
     def _of_settings(self, folder: Path, project: Project | None) -> Iterator[ClaudeMemory]:
-        """The memory of the subagents there, and that which the settings there have moved."""
-        roots = [folder / kind / name for kind in _OF_SUBAGENTS for name in self.folders_in(folder / kind)]
-        subagents = set(roots)
-        for name in ("settings.json", "settings.local.json"):
-            moved = self.read_settings(folder / name).get("autoMemoryDirectory")
-            if isinstance(moved, str) and moved.startswith(("/", "~/")) and is_path(moved):
-                root = expand(moved, self.home.parent if self.home.name == ".claude" else Path.home())
-                # A checked-out project could name any folder, so it must look like memory.
-                roots += [root] if project is None or exists(root / "MEMORY.md") else []
-        for root in roots:
+        """The memory of the subagents there, and that which the settings have moved."""
+        subagents = [folder / kind / name for kind in OF_SUBAGENTS for name in self.folders_in(folder / kind)]
+        moved = ClaudeSettings(self.disk, self.home, folder.parent if project else None).moved_memory
+        for root in filter(None, (*subagents, moved)):
             memory = ClaudeMemory(f"{self.name}/{key_of(root)}", root, project)
             memory.subagent = root.name * (root in subagents)
             yield memory
@@ -88,9 +76,7 @@ class ClaudeCode(FoundSource, Logged):
         return super().stores_for(agent, root, project)
 
     def _of_projects(self) -> list[ClaudeMemory]:
-        return [
-            store for store in self.document_stores if isinstance(store, ClaudeMemory) and store.is_movable
-        ]
+        return [store for store in self.document_stores if isinstance(store, ClaudeMemory) and store.slug]
 
     def logs(self) -> Iterator[Log]:
         return Transcripts(self.home).logs() if self.found.why != IN_WORKSPACES else iter(())

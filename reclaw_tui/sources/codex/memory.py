@@ -6,29 +6,26 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
-from itertools import accumulate
-from os import stat_result
 from pathlib import Path
 
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.entries import Content, Document, Entry, Lines, PromptUse, Role
+from reclaw_tui.model.entries import Content, Entry, Lines, Role
 from reclaw_tui.model.errors import LeftAlone, Unreadable
 from reclaw_tui.model.logs.traces import NamedSession
-from reclaw_tui.sources.markdown.found import FoundFolder, FoundStore, project_at
+from reclaw_tui.sources.markdown.found import FoundFolder, FoundStore
 from reclaw_tui.sources.markdown.holding import Holding
 from reclaw_tui.sources.markdown.words import words_of
+from reclaw_tui.storage.discovery.checkouts import project_at
 from reclaw_tui.storage.discovery.places import is_path
 from reclaw_tui.storage.disk import agent_lock
 from reclaw_tui.text.diff import differing
-from reclaw_tui.text.lines import with_endings
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.text.statements import digest_of
 
 SUMMARY, HANDBOOK = "memory_summary.md", "MEMORY.md"
 _NOTES = "extensions/ad_hoc/notes"
 _COPIES = ("raw_memories.md", "rollout_summaries/*.md")
-_MOST_BYTES = 10_000
 _BUSY = "Codex is consolidating its memory. Try again once it has finished."
 _APPLIES = re.compile(r"applies_to: *cwd=(/[^;,\n]*)")
 _TASKS = re.compile(r"(?: ?\[Task \d+\])+\Z")
@@ -66,19 +63,14 @@ class CodexFolder(FoundFolder):
 
 
 class CodexMemory(FoundStore):
-    def __init__(self, key: str, root: Path, unused: str, redact: Callable[[str], str]) -> None:
-        """`unused` says why Codex does not load it, if so."""
+    def __init__(self, key: str, root: Path, redact: Callable[[str], str]) -> None:
         super().__init__(CodexFolder(key, root), "codex", (SUMMARY,))
-        self._unused, self._redact = unused, redact
+        self._redact = redact
         self._copies, self._project_at = Holding(), cache(project_at)
 
     @property
     def scope(self) -> str:
         return f"{self.name}:"
-
-    def _document(self, path: str, status: stat_result) -> Document:
-        document = super()._document(path, status)
-        return document._replace(stamp=document.stamp + self._unused)
 
     def would_list(self, path: str) -> bool:
         return self.folder.is_memory(path)
@@ -103,17 +95,6 @@ class CodexMemory(FoundStore):
             else:
                 claim = _TASKS.sub("", entry.text)
                 yield entry._replace(project=project, claim=claim * (claim != entry.text))
-
-    def prompt_use(self, content: Content) -> PromptUse | None:
-        if content.path != SUMMARY or content.data is None:
-            return None
-        sizes = [len(line.encode()) for line in with_endings(content.data)]
-        use = PromptUse(self.root / SUMMARY, len(content.data.strip()), _MOST_BYTES, unit="bytes")
-        if self._unused:
-            return use._replace(cut=range(len(sizes)), left_out=self._unused)
-        head, tail = _MOST_BYTES // 2, use.size - _MOST_BYTES // 2
-        lost = [n for n, end in enumerate(accumulate(sizes)) if end - 1 > head and end - sizes[n] < tail]
-        return use._replace(cut=range(lost[0], lost[-1] + 1)) if use.is_over and lost else use
 
     def accompanying(self, before: Content, after: Content) -> Iterable[FileChange]:
         """The model that rewrites these files could bring an entry back, unless a note tells it not to."""

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from reclaw_tui.model.entries import Document
 from reclaw_tui.model.errors import Unreadable
+from reclaw_tui.model.loading import Load, Session
 from reclaw_tui.review.entries.documents import DocumentStore
+from reclaw_tui.sources.gemini import loading
 from reclaw_tui.sources.markdown.found import FoundFolder, FoundSource, FoundStore
-from reclaw_tui.sources.markdown.instructions import AGENTS, Instructions, shared_instructions
-from reclaw_tui.storage.discovery.openclaw_config import table
-from reclaw_tui.storage.discovery.places import exists, is_path, name_for
+from reclaw_tui.sources.markdown.loading.disk import Disk
+from reclaw_tui.storage.discovery.openclaw_config import parse_json5, table
+from reclaw_tui.storage.discovery.places import is_path, name_for
 from reclaw_tui.storage.disk import files
 from reclaw_tui.text.phrases import counted
 
-_OWN, _INDEX = "GEMINI.md", "MEMORY.md"
 _INBOX = (".inbox/private/**/*.patch", ".inbox/global/**/*.patch", "skills/*/SKILL.md", "skills/*.patch")
 
 
@@ -28,13 +28,8 @@ class _Flat(FoundFolder):
 
 class GeminiMemory(FoundStore):
     def __init__(self, key: str, root: Path, project: str) -> None:
-        super().__init__(_Flat(key, root), "gemini", (_INDEX, _OWN))
+        super().__init__(_Flat(key, root), "gemini", (loading.INDEX, loading.OWN))
         self.project = project
-
-    def _document(self, path: str, status: os.stat_result) -> Document:
-        document = super()._document(path, status)
-        is_legacy = path == _OWN and exists(self.root / _INDEX)
-        return document._replace(loaded=False, stamp=f"{document.stamp}-") if is_legacy else document
 
 
 class Gemini(FoundSource):
@@ -45,37 +40,25 @@ class Gemini(FoundSource):
         """Under the macOS sandbox, its projects are in the second."""
         return self.home / "tmp", self.home.parent / ".cache" / ".gemini" / "tmp"
 
-    def _names(self) -> tuple[str, ...]:
-        """Of its instruction files."""
-        named = table(self.read_settings(self.home / "settings.json"), "context").get("fileName")
-        given = (name for name in (named if isinstance(named, list) else [named]) if isinstance(name, str))
-        return tuple(
-            name for name in given if name.endswith(".md") and "/" not in name and is_path(name)
-        ) or (_OWN,)
+    def loads(self, disk: Disk, session: Session) -> Iterator[Load]:
+        return loading.loads(disk, session, self._memories.get(str(session.folder)))
 
     def find_stores(self) -> Iterator[DocumentStore]:
+        self._memories: dict[str, Path] = {}
         for folder, project in self._projects():
-            yield GeminiMemory(
-                f"{self.key}/{name_for(str(folder.relative_to(self.home.parent)))}",
-                folder / "memory",
-                project,
-            )
-            if project.startswith("/") and Path(project) != self.home:
-                yield from self.of_project(project)
-        yield Instructions(
-            self.name, f"{self.key}/instructions", self.home, tuple(dict.fromkeys((_OWN, *self._names())))
-        )
+            self._memories.setdefault(project, folder / "memory")
+            key = f"{self.key}/{name_for(str(folder.relative_to(self.home.parent)))}"
+            yield GeminiMemory(key, folder / "memory", project)
 
-    def of_project(self, folder: str) -> Iterator[DocumentStore]:
-        own = tuple(name for name in self._names() if name != AGENTS)
-        yield Instructions(self.name, f"{self.key}/{name_for(folder)}", Path(folder), own, project=folder)
-        if AGENTS in self._names() or Path(folder, _OWN).resolve().name == AGENTS:
-            yield shared_instructions(self.name, folder)
+    def working_folders(self) -> list[Path]:
+        return [
+            Path(project) for project in self._memories if project[0] == "/" and Path(project) != self.home
+        ]
 
     def _projects(self) -> Iterator[tuple[Path, str]]:
         """Each with the folder that it is for, or else with its slug."""
         for root in self.layout():
-            registered = table(self.read_settings(root.parent / "projects.json"), "projects")
+            registered = table(self.disk.settings(root.parent / "projects.json", parse_json5), "projects")
             paths = {str(slug): path for path, slug in registered.items()}
             for slug in self.folders_in(root):
                 with suppress(Unreadable):

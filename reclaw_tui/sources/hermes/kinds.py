@@ -85,7 +85,8 @@ class WriteKind(Kind):
         takes_away = proposal.effect and any(
             one.before not in (None, one.after) for one in proposal.comparisons
         )
-        changes = (*self._to_memory(profile, proposal), *proposal.changes, removal)
+        to_skills = (self.context.source(Hermes).as_watched(profile, one) for one in proposal.changes)
+        changes = (*self._to_memory(profile, proposal), *to_skills, removal)
         return Decision(action, item.title, subjects, changes, _LINGERS if takes_away else "")
 
     def _to_memory(self, profile: Profile, proposal: Proposal) -> list[FileChange]:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from reclaw_tui.model import limits
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.entries import Content, Document, Lines, PromptUse
 from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.logs.traces import Snapshot
 from reclaw_tui.review.entries.documents import DocumentStore, Reworded, Unlisted
+from reclaw_tui.sources.hermes.loading import config_in
 from reclaw_tui.sources.hermes.memory_file import (
     FILES,
     SEPARATOR,
@@ -20,13 +20,14 @@ from reclaw_tui.sources.hermes.memory_file import (
     texts_in,
     written,
 )
+from reclaw_tui.sources.hermes.threats import threat_in
 from reclaw_tui.sources.markdown.holding import Holding
+from reclaw_tui.sources.markdown.loading.disk import Disk, Shared
 from reclaw_tui.storage.discovery.openclaw_config import table
 from reclaw_tui.storage.disk import files
 from reclaw_tui.text.lines import lines_in
 
 _LIMITS = {FILES["memory"]: ("memory_char_limit", 2200), FILES["user"]: ("user_char_limit", 1375)}
-_SWITCHES = {FILES["memory"]: "memory_enabled", FILES["user"]: "user_profile_enabled"}
 
 
 class HermesMemory(DocumentStore):
@@ -42,7 +43,6 @@ class HermesMemory(DocumentStore):
         self.config, self.project = home / "config.yaml", profile
         self._copies = Holding()
         self._read: tuple[str, Mapping[str, object]] = ("", {})
-        self._problem = ""
 
     @cached_property
     def scope(self) -> str:
@@ -50,24 +50,15 @@ class HermesMemory(DocumentStore):
         return f"{self.name}:{self.key}"
 
     @property
-    def _settings(self) -> Mapping[str, object]:
-        """Only its table `memory` is kept."""
+    def settings(self) -> Mapping[str, object]:
         if self._read[0] != (stamp := files.stamp_at(self.config)):
-            import yaml
-
-            self._read, self._problem = (stamp, {}), ""
-            try:
-                data = files.read(self.config, follow_links=True, largest=limits.LARGEST_CONFIG)
-                self._read = stamp, table({"": yaml.safe_load(data or b"")}, "", "memory")
-            except (Unreadable, yaml.YAMLError, ValueError, RecursionError) as error:
-                # The parser's own message would quote the file, which holds keys.
-                self._problem = str(error) if isinstance(error, Unreadable) else "it is not valid YAML"
+            self._read = stamp, config_in(Disk(Shared()), self.config.parent)
         return self._read[1]
 
     def limit_of(self, path: str) -> int:
         name, usual = _LIMITS[path]
         with suppress(ValueError):
-            return max(int(str(self._settings.get(name, usual))), 1)
+            return max(int(str(table(self.settings, "memory").get(name, usual))), 1)
         return usual
 
     def stamp(self) -> str:
@@ -107,9 +98,9 @@ class HermesMemory(DocumentStore):
         size = len(SEPARATOR.join(dict.fromkeys(entry.text for entry in content.entries)))
         effect = "Hermes refuses to add to it, though it still loads all of it"
         use = PromptUse(self.root / content.path, size, self.limit_of(content.path), effect=effect)
-        if self._settings.get(_SWITCHES[content.path]) is False:
-            return use._replace(cut=range(len(content.lines)), left_out="config.yaml turns it off")
-        return use
+        threats = (entry for entry in content.entries if threat_in(entry.text, is_entry=True))
+        use = use._replace(blocked=[line for entry in threats for line in range(entry.start, entry.end)])
+        return load.applied(use, len(content.lines)) if (load := self.load_of(content.path)) else use
 
     def require_room(self, before: Content, after: Content) -> None:
         size, limit = len(SEPARATOR.join(texts_in(after.lines))), self.limit_of(after.path)
@@ -127,8 +118,6 @@ class HermesMemory(DocumentStore):
         return (f"Hermes's {path.name}" for path in self._copies.among(self.folder.backups(), texts))
 
     def checks(self) -> Iterator[str]:
-        if not self._settings and self._problem:
-            yield f"{self.config} cannot be read, so Hermes's usual limits are assumed: {self._problem}."
         for path in self.loaded:
             with suppress(Unreadable):
                 lines = self.read(path).lines

@@ -49,6 +49,8 @@ def _changes(action: str, name: str, payload: JsonObject, skills: Skills) -> Ite
         if folder or not all(map(_NAME.fullmatch, parts)):
             raise Inapplicable(f"there is a skill {name} already" if folder else "Hermes allows no such name")
         folder = "/".join(parts)
+    elif folder is None and any(skills.folder_of(name, root) for root in skills.external):
+        raise Unknown("its skill is in skills.external_dirs")
     elif folder is None:
         raise Inapplicable(f"there is no skill {quoted(name)} in this profile")
     if action == "delete":

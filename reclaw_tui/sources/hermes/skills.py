@@ -29,6 +29,8 @@ class Skills(Folder[bytes]):
     def __init__(self, name: str, home: Path) -> None:
         super().__init__(home / "skills")
         self.name = name
+        # Other folders in which Hermes finds skills.
+        self.external: list[Path] = []
 
     def holds(self, path: str) -> bool:
         return True
@@ -42,14 +44,14 @@ class Skills(Folder[bytes]):
     def transplant(self, names: list[str], source: bytes, content: bytes) -> bytes:
         return source
 
-    def folder_of(self, name: str) -> str | None:
+    def folder_of(self, name: str, root: Path | None = None) -> str | None:
         """That of the skill with this name, in whichever category."""
-        for parent, folders, names in os.walk(self.root):
+        for parent, folders, names in os.walk(root := root or self.root):
             folders[:] = sorted(
                 one for one in folders if not one.startswith(".") and one not in _NOT_SEARCHED
             )
-            if SKILL in names and Path(parent).name == name and Path(parent) != self.root:
-                return Path(parent).relative_to(self.root).as_posix()
+            if SKILL in names and Path(parent).name == name and Path(parent) != root:
+                return Path(parent).relative_to(root).as_posix()
         return None
 
     def guard(self, path: str) -> AbstractContextManager[object]:

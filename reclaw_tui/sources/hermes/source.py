@@ -1,21 +1,27 @@
 """Finding Hermes's profiles."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
+from reclaw_tui.model.loading import Load, Session
 from reclaw_tui.model.logs.traces import Log, LogLine
 from reclaw_tui.model.statements import Origin, Statement
 from reclaw_tui.review.abilities import Logged, Scrubbed
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.item_cache import Described
 from reclaw_tui.review.judging.flagging import flags_of
+from reclaw_tui.sources.hermes import loading
 from reclaw_tui.sources.hermes.memory import HermesMemory
 from reclaw_tui.sources.hermes.pending import MEMORY, Pending, Record
 from reclaw_tui.sources.hermes.skills import Skills
 from reclaw_tui.sources.markdown.found import FoundSource
+from reclaw_tui.sources.markdown.loading.disk import Disk
+from reclaw_tui.sources.markdown.loading.instructions import Instructions
 from reclaw_tui.storage.discovery.places import key_of
 from reclaw_tui.storage.disk.json_files import text_of
 from reclaw_tui.text.safe import shorten, well_formed
@@ -38,6 +44,7 @@ class Profile(NamedTuple):
     def proposal(self, record: Record) -> "Proposal":
         from reclaw_tui.sources.hermes.proposals import proposal_of
 
+        self.skills.external = loading.external_skills(self.memory.settings, self.memory.root.parent)
         return proposal_of(record, self.memory, self.skills)
 
 
@@ -63,6 +70,24 @@ class Hermes(FoundSource, Logged, Scrubbed):
             self._profiles[profile.pending.name] = profile
             yield memory
         self.folders = [folder for one in self._profiles.values() for folder in (one.pending, one.skills)]
+
+    def own_sessions(self) -> list[Session]:
+        return [Session(f"{self.name} {name}".strip(), home) for name, home in self.homes().items()]
+
+    def loads(self, disk: Disk, session: Session) -> Iterator[Load]:
+        return loading.loads(disk, session)
+
+    def belong(self, store: Instructions, session: Session) -> None:
+        memory = next(one.memory for one in self._profiles.values() if one.memory.root.parent == session.home)
+        store.is_found, store.project, store.own_scope = True, memory.project, memory.scope
+
+    def as_watched(self, profile: Profile, change: FileChange) -> FileChange:
+        """A skill's Markdown is written as our own edit, so that it does not wait in Changes too."""
+        if not change.path.endswith(".md"):
+            return change
+        home = profile.memory.root.parent
+        store = self.instructions_at(home, Session(self.name, home))
+        return replace(change, folder=store.key, path=f"skills/{change.path}")
 
     def profile_of(self, key: str) -> Profile:
         return self._profiles[key.partition(":")[0]]

@@ -2,26 +2,24 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.items import Progress
+from reclaw_tui.model.loading import Session
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.entries.source import DocumentSource
-from reclaw_tui.review.source import Findings
 from reclaw_tui.sources.markdown.folder import MarkdownFolder
+from reclaw_tui.sources.markdown.loading.disk import Disk, Shared
+from reclaw_tui.sources.markdown.loading.instructions import KIND, Instructions
+from reclaw_tui.sources.markdown.loading.source import LoadingSource
 from reclaw_tui.sources.markdown.store import MarkdownStore
 from reclaw_tui.storage.discovery.agent_homes import IN_WORKSPACES
+from reclaw_tui.storage.discovery.checkouts import git_root, project_at
 from reclaw_tui.storage.discovery.places import Place, exists, expand, key_of
 from reclaw_tui.storage.disk import files
-from reclaw_tui.storage.disk.json_files import JsonObject, parse_object
-from reclaw_tui.storage.history.folders import Folders, Look, real
+from reclaw_tui.storage.history.folders import real
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
-
-_KINDS = {"memory", "instructions"}
 
 
 class FoundFolder(MarkdownFolder):
@@ -33,7 +31,7 @@ class FoundStore(MarkdownStore):
     is_found = True
 
 
-class FoundSource(DocumentSource, ABC):
+class FoundSource(LoadingSource, ABC):
     is_found = True
 
     def __init__(self, stores: Stores, settings: Settings) -> None:
@@ -42,32 +40,84 @@ class FoundSource(DocumentSource, ABC):
         self.home = self.found.path
         # The start of its stores' keys.
         self.key = f"{self.name}/{key_of(self.home)}"
-        # By the file of settings that could not be read, why.
-        self._unread: dict[Path, str] = {}
+        # For the settings that say where its stores are.
+        self.disk = Disk(Shared())
         self._layout, self._is_tidied = self._stamp(), False
-        self._own: list[DocumentStore] = []
-        self.document_stores = self._own
-        self._adopt(self.find_stores())
-
-    def add_former(self) -> None:
-        self._adopt([store for folder in self._former_projects() for store in self.of_project(folder)])
+        # Where it has worked, by its own records or by ours.
+        self.folders_worked_in: dict[Path, None] = {}
+        self.add(self._find())
 
     @abstractmethod
     def find_stores(self) -> Iterable[DocumentStore]:
-        """Those that it has now, and those in which it may yet write."""
+        """Of memory: those that it has now, and those in which it may yet write."""
 
-    @cached_property
-    def _looks(self) -> list[Look]:
-        return [look for look in Folders(self.stores.history).looks() if look.source == self.name]
+    def working_folders(self) -> Iterable[Path]:
+        """It is asked after `find_stores`."""
+        return ()
 
-    def _former_projects(self) -> Iterator[str]:
-        """Those whose instructions were once seen, though the agent's records do not name them now."""
-        homes = {look.path for look in self._looks if look.is_of_home}
-        if real(self.home) in homes and self.found.why != IN_WORKSPACES:
-            folders = {look.path for look in self._looks if look.path == look.base} - homes
-            for folder in sorted(map(os.fsdecode, folders - {store.folder.real_root for store in self._own})):
-                if exists(Path(folder)) and self.stores.files.under(Path(folder)):
-                    yield folder
+    def own_sessions(self) -> list[Session]:
+        """What it loads wherever it works."""
+        return [Session(self.name, self.home)]
+
+    def sessions_in(self, folder: Path) -> list[Session]:
+        return [session._replace(folder=folder) for session in self.own_sessions()]
+
+    def layout(self) -> Sequence[Path]:
+        """What changes when there is a new store."""
+        return ()
+
+    def _stamp(self) -> list[str]:
+        return list(map(files.stamp_at, self.layout()))
+
+    def _find(self) -> list[DocumentStore]:
+        self.disk = Disk(Shared())
+        stores = list(self.find_stores())
+        return [*stores, *self._work_in(self.working_folders())]
+
+    def _work_in(self, folders: Iterable[Path]) -> list[Instructions]:
+        self.folders_worked_in |= dict.fromkeys(folders)
+        above = {parent for folder in self.folders_worked_in for parent in Path(project_at(folder)).parents}
+        own, self._above = self.own_sessions(), above
+        there = [Session(self.name, self.home, folder) for folder in self.folders_worked_in]
+        self.catalogue.sessions = [*own, *there]
+        return [self.instructions_at(one.folder or one.home, one) for one in self.catalogue.sessions]
+
+    def belong(self, store: Instructions, session: Session) -> None:
+        store.is_found, store.is_above = True, store.root in self._above
+        if session.folder and not (store.root.is_relative_to(self.home) and self.found.why != IN_WORKSPACES):
+            checkout = git_root(session.folder) or session.folder
+            is_own = store.root.is_relative_to(checkout)
+            store.project = str(store.root) if store.is_above else project_at(session.folder)
+            # A worktree has its own copy of what its main checkout has.
+            store.subagent = checkout.name * (
+                is_own and (checkout / ".git").is_file() and str(checkout) != store.project
+            )
+
+    def add(self, found: Iterable[DocumentStore]) -> list[DocumentStore]:
+        for store in (new := super().add(found)):
+            is_in_project = store.project.startswith("/") and store.root.is_relative_to(store.project)
+            outside = Path(store.project) if is_in_project else store.root
+            store.base = (
+                max(self.home, store.root.parent) if store.root.is_relative_to(self.home) else outside
+            )
+            # Memory that comes after the first look is an addition, even where there was none.
+            store.home, store.kinds = self.home, tuple(dict.fromkeys((*store.kinds, "memory")))
+        return new
+
+    def add_former(self) -> None:
+        """It is taken to work where its files were once seen, unless another session looks there."""
+        homes = {look.path for look in self.looks if look.is_of_home}
+        if real(self.home) not in homes or self.found.why == IN_WORKSPACES:
+            return
+        seen = {look.path for look in self.looks if look.kind == KIND} - homes
+        others = (
+            Path(os.fsdecode(path)) for path in sorted(seen - {one.folder.real_root for one in self._own})
+        )
+        if roots := [root for root in others if exists(root) and self.stores.files.under(root)]:
+            self.catalogue.refresh()
+            looked_in = {root: self.catalogue.roots[root] for root in roots if root in self.catalogue.roots}
+            self.add([self.instructions_at(*pair) for pair in looked_in.items()])
+            self.add(self._work_in(root for root in roots if root not in looked_in))
 
     def folders_in(self, path: Path) -> list[str]:
         """With those that once had memory in them, which may wait as removed."""
@@ -77,79 +127,36 @@ class FoundSource(DocumentSource, ABC):
     def _once_in(self) -> dict[str, set[str]]:
         """For a store's root, and for the folder above it, as an agent may keep one in each."""
         found: dict[str, set[str]] = {}
-        roots = {Path(os.fsdecode(look.path)) for look in self._looks}
+        roots = {Path(os.fsdecode(look.path)) for look in self.looks}
         for folder in (one for root in roots for one in (root, root.parent)):
             found.setdefault(str(folder.parent), set()).add(folder.name)
         return found
 
-    def layout(self) -> Sequence[Path]:
-        """What changes when there is a new store."""
-        return ()
-
-    def _stamp(self) -> list[str]:
-        return list(map(files.stamp_at, self.layout()))
-
-    def _adopt(self, found: Iterable[DocumentStore]) -> list[DocumentStore]:
-        """Several agents may read one file, which the first of them lists."""
-        known = len(self._own)
-        for store in found:
-            if store.key not in self.stores.writers:
-                is_in_project = store.project.startswith("/") and store.root.is_relative_to(store.project)
-                is_in_home = store.root.is_relative_to(self.home)
-                outside = Path(store.project) if is_in_project else store.root
-                store.base = max(self.home, store.root.parent) if is_in_home else outside
-                store.home, store.kinds = self.home, (*store.kinds, *(_KINDS - set(store.kinds)))
-                self.stores.writers[store.key] = store.folder
-                self._own.append(store)
-        return self._own[known:]
-
-    def open(self, found: Iterable[DocumentStore]) -> None:
-        for store in self._adopt(found):
-            self.adopt(store)
-
-    def of_project(self, folder: str) -> Iterable[DocumentStore]:
-        """What it would keep for a project that it has not worked in yet."""
-        return ()
-
     def stores_for(self, agent: str, root: str, project: str) -> list[DocumentStore]:
         folder = self.home / root if root.startswith("./") else expand(root, Path.home())
+        if project and _may_be_project(Path(project)):
+            self.open(
+                self._work_in(
+                    [Path(project), *[folder] * (folder.is_relative_to(project) and _may_be_project(folder))]
+                )
+            )
         if not any(store.root == folder for store in self._own):
             for path in (folder, folder.parent):
                 self._once_in.setdefault(os.path.realpath(path.parent), set()).add(path.name)
-            self.open(self.find_stores())
-        if project and _may_be_project(Path(project)):
-            self.open(self.of_project(project))
-        return [store for store in self._own if store.root == folder]
+            self.open(self._find())
+        return self.stores_at(folder)
 
-    def discover(self) -> Iterator[Progress]:
+    def look_around(self) -> None:
         if self._layout != (stamp := self._stamp()):
             self._layout = stamp
-            self.open(self.find_stores())
+            self.open(self._find())
+        super().look_around()
         if not self._is_tidied:
             self.queues.entries.scanner.drop_closed(self.name)
             self._is_tidied = True
-        yield from ()
 
     def places(self) -> list[tuple[str, Place]]:
         return [(self.name, self.found)]
-
-    def check(self, findings: Findings) -> None:
-        super().check(findings)
-        findings.warnings += (
-            f"{path} cannot be read, so memory that it locates is not found: {why}."
-            for path, why in self._unread.items()
-        )
-
-    def read_settings(self, path: Path | str) -> JsonObject:
-        """A JSON file of the agent's. Without it, the defaults hold."""
-        try:
-            return parse_object(data) if (data := files.read(path, follow_links=True)) else {}
-        except Unreadable as error:
-            self.note_unread(Path(path), error)
-            return {}
-
-    def note_unread(self, path: Path, why: object) -> None:
-        self._unread[path] = str(why)
 
 
 def _may_be_project(folder: Path) -> bool:
@@ -168,10 +175,3 @@ def folders_in(path: Path) -> list[str]:
             )
     except OSError:
         return []
-
-
-def project_at(folder: Path) -> str:
-    """What agents that work anywhere in it share: its git root, if it has one below the home folder."""
-    homes = (Path.home(), Path(folder.anchor))
-    roots = (one for one in (folder, *folder.parents) if one not in homes and exists(one / ".git"))
-    return os.path.realpath(next(roots, folder))

@@ -5,11 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from reclaw_tui.model.entries import Content, Document, Lines, PromptUse, Role
+from reclaw_tui.model.loading import ALWAYS, ON_DEMAND, Load
 from reclaw_tui.review.entries.documents import DocumentStore, Reworded, Unlisted
 from reclaw_tui.sources.markdown.folder import MarkdownFolder, day_of
 from reclaw_tui.sources.markdown.words import reworded
 from reclaw_tui.storage.discovery.places import exists
 from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.folder import version_of
+from reclaw_tui.text.lines import with_endings, without_markup
 
 
 class MarkdownStore(DocumentStore):
@@ -48,7 +51,8 @@ class MarkdownStore(DocumentStore):
     def _document(self, path: str, status: os.stat_result) -> Document:
         return Document(
             path,
-            files.stamp_of(status),
+            files.stamp_of(status)
+            + (version_of(ascii(load).encode()) if (load := self.load_of(path)) else ""),
             status.st_mtime,
             path in self.loaded,
             day_of(path),
@@ -74,5 +78,11 @@ class MarkdownStore(DocumentStore):
         return Reworded(reworded(lines, text))
 
     def prompt_use(self, content: Content) -> PromptUse | None:
-        is_loaded = content.data is not None and content.path in self.loaded
-        return PromptUse(self.root / content.path, len("\n".join(content.lines)), 0) if is_loaded else None
+        location, lines = self.root / content.path, with_endings(content.data)
+        if content.data is None or not ((load := self.load_of(content.path)) or content.path in self.loaded):
+            return None
+        load = load or Load(location, ALWAYS, "")
+        use = load.applied(load.limit.use(location, lines), len(lines))
+        if load.drops_markup:
+            use = use._replace(dropped=sorted({*range(len(lines))} - {*without_markup(content.lines)}))
+        return None if load.when == ON_DEMAND else use

@@ -10,6 +10,15 @@ from reclaw_tui.storage.discovery.systems import CLAUDE_CODE, FOUND
 
 # What Claude Code's home is said to be when only the projects that --workspace names are read.
 IN_WORKSPACES = "--workspace"
+_MANIFESTS = (
+    "package.json",
+    "pyproject.toml",
+    "Cargo.toml",
+    "go.mod",
+    "pom.xml",
+    "Gemfile",
+    "CMakeLists.txt",
+)
 
 
 def with_agents(places: Places, homes: Sequence[Path]) -> Places:
@@ -27,11 +36,21 @@ def with_agents(places: Places, homes: Sequence[Path]) -> Places:
     return replace(places, agents=agents, absent=absent)
 
 
+def is_code_project(folder: Path) -> bool:
+    """Its README and its docs are no memory. A folder of notes may be in git too."""
+
+    def has(*names: str) -> bool:
+        return any(exists(folder / name) for name in names)
+
+    is_instructed = has(".git") and has("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude")
+    return not has("SOUL.md") and (has(*_MANIFESTS) or (is_instructed and not has("memory", "MEMORY.md")))
+
+
 def with_projects(places: Places) -> Places:
     """A folder that --workspace names may be a project of Claude Code's."""
     own = (
         folder / name for folder in places.workspaces for name in (".claude", "CLAUDE.md", "CLAUDE.local.md")
     )
-    if any(map(exists, own)):
+    if any(map(exists, own)) or any(map(is_code_project, places.workspaces)):
         return replace(places, agents={CLAUDE_CODE: Place(places.workspaces[0] / ".claude", IN_WORKSPACES)})
     return places

@@ -27,6 +27,8 @@ class Agent:
     # `bootstrapMaxChars` and `bootstrapTotalMaxChars`, if they are set.
     injected_chars: int | None = None
     injected_total: int | None = None
+    # False where `contextInjection` is `never`.
+    injects: bool = True
 
     @property
     def zone(self) -> tzinfo | None:
@@ -52,7 +54,8 @@ def find_agents(places: Places) -> list[Agent]:
     default = next((name for name, entry in roster.items() if entry.get("default") is True), None)
     default = default or next(iter(roster), MAIN)
     names = dict.fromkeys((default, *roster, *on_disk))
-    return [host.agent(name, roster.get(name, {}), default=name == default) for name in names]
+    has_default = len(roster) < 2 or lookup(places.openclaw, "agents", "ownership") != "explicit"
+    return [host.agent(name, roster.get(name, {}), default=has_default and name == default) for name in names]
 
 
 def _normal_id(name: object) -> str:
@@ -112,6 +115,7 @@ class _Host:
             heartbeat_prompt=_text(prompt),
             injected_chars=limit,
             injected_total=total,
+            injects=entry.get("contextInjection", defaults.get("contextInjection")) != "never",
         )
 
     def _workspace(self, name: str, defaults: dict[str, Any], *, default: bool) -> Path:

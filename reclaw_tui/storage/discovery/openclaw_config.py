@@ -31,13 +31,13 @@ def read_json5(path: Path) -> Any:
         content = files.read(path, follow_links=True, largest=limits.LARGEST_CONFIG)
         if content is None:
             raise Unreadable("there is no such file")
-        require_bounded(value := _parsed(decode(content)))
+        require_bounded(value := parse_json5(decode(content)))
         return value
     except Unreadable as error:
         raise broken(path, str(error)) from None
 
 
-def _parsed(text: str) -> Any:
+def parse_json5(text: str) -> Any:
     # The JSON5 library refuses half an emoji, which JavaScript writes as valid JSON.
     with suppress(ValueError, RecursionError):
         return json.loads(text.strip() or "{}")

@@ -71,15 +71,6 @@ def expand(value: str, home: Path) -> Path:
     return home / value[2:] if value == "~" or value.startswith("~/") else Path(value).absolute()
 
 
-def abbreviated(path: Path) -> str:
-    home = Path.home()
-    return (
-        str(Path("~", path.relative_to(home)))
-        if path.is_relative_to(home) and home != home.parent
-        else str(path)
-    )
-
-
 def exists(path: Path) -> bool:
     """False too where we may not look."""
     return os.access(path, os.F_OK)

@@ -24,7 +24,7 @@ from reclaw_tui.storage.discovery.places import (
 )
 from reclaw_tui.storage.discovery.remnic_config import find_remnic
 
-_NOTES = ("MEMORY.md", "USER.md", "memory")
+_NOTES = ("MEMORY.md", "USER.md", "memory", "SOUL.md", "AGENTS.md")
 
 
 def discover(

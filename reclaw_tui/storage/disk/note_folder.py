@@ -91,5 +91,8 @@ class NoteFolder(ABC):
         """Held while a file is written. By its end, `sides` has the content before and after."""
         yield
 
+    def tidy_after(self, path: str) -> None:  # noqa: B027
+        """Once a decision that deleted a file is over."""
+
     def complete(self, path: str, before: bytes | None, after: bytes | None) -> None:  # noqa: B027
         """After a crash, finish whatever `writing` does once the file is written."""

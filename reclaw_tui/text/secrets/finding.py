@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import fold
 from reclaw_tui.text.secrets.patterns import KINDS, SECRETS
-from reclaw_tui.text.secrets.values import is_wallet_address
+from reclaw_tui.text.secrets.values import is_unlike_a_word, is_wallet_address
 
 # Stands for the whole of a text on which a rule has failed.
 UNREDACTABLE = "[REDACTED_UNCHECKED]"
+_SENTENCE_END = re.compile(r"\n|\.(?:\s|$)")
+_ANOTHER = re.compile(r"(?:['’]s|\b(?:one|mine|hers|his|ours|theirs)) is ([^\s,;]+)")
 _MARKER = re.compile(r"\[REDACTED[^\[\]\n]{0,40}\]")
 
 
@@ -33,6 +35,7 @@ def find_secrets(text: str, extra: Sequence[re.Pattern[str]] = (), off: Collecti
         for span in pattern.spans(text, folded)
         if KINDS[pattern.name] != "secret" or not is_public(text, span)
     ]
+    found += [other for secret in found for other in _told_alike(text, secret)]
     if extra:
         found += _operators(text, extra)
     kept: list[Secret] = []
@@ -42,6 +45,19 @@ def find_secrets(text: str, extra: Sequence[re.Pattern[str]] = (), off: Collecti
         elif secret.span[1] > kept[-1].span[1]:
             kept[-1] = replace(kept[-1], span=(kept[-1].span[0], secret.span[1]))
     return kept
+
+
+def _told_alike(text: str, first: Secret) -> Iterator[Secret]:
+    """In "my PIN is 1234, and hers is 5678", the label holds for both."""
+    if first.pattern in ("pin", "password-in-prose"):
+        end = _SENTENCE_END.search(text, first.span[1])
+        for match in _ANOTHER.finditer(
+            text, first.span[1], min(end.start() if end else len(text), first.span[1] + 200)
+        ):
+            if is_unlike_a_word(match[1]) or (
+                first.pattern == "pin" and len(match[1]) > 3 and match[1].isdigit()
+            ):
+                yield replace(first, span=match.span(1))
 
 
 def is_public(text: str, span: Span) -> bool:

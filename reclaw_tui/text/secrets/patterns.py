@@ -25,8 +25,11 @@ _VALUE = rf"(?:{_QUOTED}|{_CUT}|{_BARE})"
 _ASSIGNS = r"""(?:\\?["']\]?|\*\*|`)?[ \t]{0,16}(?:=>|:=|=(?!=)|[:：](?!:))(?:\*\*(?= ))?[ \t]{0,16}"""
 _TELLS = (
     r"(?: (?:for|of|on|to) [^\n,;:]{1,48}?)?(?:\*\*)?"
-    r"(?: (?:is|was|are|(?:is |was )?(?:set|changed|reset) to)(?: now)?:? | ?[:=](?:\*\*)? ?)"
+    r"(?: (?:is|was|are|(?:is |was )?(?:set|changed|reset) to)(?: now)?:? | ?[:=—–](?:\*\*)? ?"
+    r"| (?:from \S{3,12} )?to )"
 )
+_WORD = r"(?!and\b)[^\W\d_]{2,16}(?:['’][a-z]{1,2})?"
+_DIGITS = r"\d{3,10}(?:[ -]\d{3,6}){0,7}|\d\d?(?: \d\d?){1,7}|\d\d?(?:-\d\d?){2,7}"
 _PASSWORD = r"(?:pass(?:word|wd|phrase|code|wort)?|pwd?|psk|пароль|密码)"
 _TOKEN = (
     r"(?:secret|token|credentials?|(?:api|access|secret|private|auth|account|license|licence|master"
@@ -113,8 +116,32 @@ def _told_password(match: re.Match[str], text: str) -> bool:
         return False
     if _is_quoted(match) and " " not in value:
         return could_be_a_password(value)
-    phrase = value.count("-") >= 2 and _ends_line(match) and could_be_a_password(value)
+    phrase = (
+        value.count("-") >= 2
+        and (_ends_line(match) or text.startswith(",", match.end()))
+        and could_be_a_password(value)
+    )
     return phrase or is_unlike_a_word(value)
+
+
+def _is_told(match: re.Match[str]) -> bool:
+    """A bare "to" tells a value only after a verb of setting. Otherwise it tells a purpose."""
+    said = match.string[max(match.start() - 40, 0) : match.start(match.lastindex or 0)]
+    return not said.endswith(" to ") or bool(re.search(r"\b(?:set|reset|changed|updated)\b", said))
+
+
+def _told_words(match: re.Match[str], text: str) -> bool:
+    """Where the sentence goes on, three words are too few to tell."""
+    value, goes_on = _value(match, text), text.startswith((",", " and "), match.end())
+    return _is_told(match) and is_string_of_words(value) and len(value.split()) > 2 + goes_on
+
+
+def _told_pin(match: re.Match[str], text: str) -> bool:
+    """A pin of a circuit has a small number, and India calls a postcode a PIN code."""
+    before = match.string[max(match.start() - 40, 0) : match.start()]
+    if match[0].startswith("pin code") and re.search(r"address|postal", before):
+        return False
+    return _is_told(match) and (sum(map(str.isdigit, _value(match, text))) > 3 or match[0].startswith("cv"))
 
 
 def _variable(match: re.Match[str], text: str) -> bool:
@@ -372,18 +399,20 @@ _PASSWORDS = (
         ("phrase", "password", "mnemonic", "seed", " words"),
         r"(?:pass ?phrase|password|mnemonic|(?:seed|recovery|backup|secret|wallet) (?:phrase|words)"
         r"|wallet seed)"
-        rf"""{_TELLS}["'`“]?([^\W\d_]{{2,16}}(?:,? [^\W\d_]{{2,16}}){{2,31}})"""
-        r"""(?=["'`”]|[.;]? ?(?:$|\()|[.;] )""",
-        confirm=_is(is_string_of_words),
+        rf"""{_TELLS}["'`“]?({_WORD}(?:(?: {_WORD}){{2,31}}|(?:, {_WORD}){{2,31}})"""
+        rf"|1[.)] {_WORD}(?:,?\s\d\d?[.)] {_WORD}){{11,31}})"
+        r"""(?=["'`”](?![a-z])|[.;]? ?(?:$|\()|[.;,] | and )""",
+        confirm=_told_words,
     ),
     Pattern(
         "pin",
         "Tells a PIN",
-        ("pin", "puk", "cvv", "cvc", "passcode"),
-        rf"""\b(?:pin|puk|cv[vc]|passcode)(?: code| number)?{_TELLS}["'`]?(\d{{3,10}})"""
-        r"(?![\w%]|[.,:/-]\d| [a-z]s\b)",
-        # A pin of a circuit has a small number.
-        confirm=lambda match, text: len(match[1]) > 3 or match[0].startswith("cv"),
+        ("pin", "puk", "cvv", "cvc", "code", "combination", "recovery key"),
+        r"\b(?:(?:pin|puk|cv[vc]|passcode)(?: code| number)?|recovery key"
+        rf"""|(?:door|gate|alarm|safe|lock) (?:code|combination)){_TELLS}["'`]?({_DIGITS})"""
+        r"(?![\w%]|[.,:/-]\d| [a-z]s\b)"
+        r"|(?<![\w.])(\d{4,10}) (?:as|is) (?:the|my|her|his) (?:\w{1,16} )?pin\b",
+        confirm=_told_pin,
     ),
     Pattern(
         "password-named-after",

@@ -91,7 +91,7 @@ def could_be_a_password(word: str) -> bool:
 
 def is_string_of_words(value: str) -> bool:
     """Words with no grammar between them, unlike "kept in the safe". A long list may hold a few by chance."""
-    words = value.lower().replace(",", "").split()
+    words = [word for word in value.lower().replace(",", "").split() if word.isalpha()] or ["the"]
     grammar = sum(word in _GRAMMAR for word in words)
     if len(words) >= _SHORTEST_SEED:
         return grammar * 6 <= len(words)

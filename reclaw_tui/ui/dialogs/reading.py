@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rich.text import Text
 from textual.app import ComposeResult
 
 from reclaw_tui.model.detail import Block
@@ -37,12 +38,14 @@ class Reading(Dialog):
         centre_on: str = "",
         back: Then | None = None,
         wide: bool = False,
+        longest: int = 2000,
     ) -> None:
         """It opens on the first line that starts with `centre_on`. `back` follows its closing."""
         super().__init__(title, "wide" * wide)
         self._back = back
         self._centre_on = centre_on
-        self._blocks = blocks
+        self._blocks, self._longest = blocks, longest
+        self._laid_out: tuple[Sequence[Block], int, Sequence[Text]] | None = None
         self._body = Lines(self.draw, classes="spaced")
         self._top = 0
         # What to say of the last key, if it did nothing.
@@ -52,7 +55,11 @@ class Reading(Dialog):
         yield self._body
 
     def draw(self) -> None:
-        lines = lay_out(self._blocks, self.width, longest=2000)
+        known = self._laid_out
+        if not (known and known[0] is self._blocks and known[1] == self.width):
+            lines = lay_out(self._blocks, self.width, longest=self._longest)
+            known = self._laid_out = self._blocks, self.width, lines
+        lines = list(known[2])
         if self._centre_on and self.hints.size.width:
             found = (y for y, line in enumerate(lines) if line.plain.startswith(self._centre_on))
             self._top, self._centre_on = next(found, 0) - (self.app.size.height - _SPARE_LINES) // 2, ""

@@ -120,6 +120,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             "",
             {"sessions": "transcript"},
         ),
+        Action("prompt", ("P",), "What each agent loads, in order, and where it is cut"),
         Action("recalls", ("W",), "Why did it say that? Paste the answer, or pick a recall"),
         Action(
             "ask_again", ("A",), "Ask its last prompt again: what was given then, and now", (CHANGES, MEMORY)
@@ -149,6 +150,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             {MEMORY: "search"},
         ),
         Action("sort", (",",), "Sort: by age, by flag, by file or by use, in turn", _ITEMS),
+        Action("widen", (".",), "Show every project, or again only the one that the console was started in"),
         Action("clear", ("escape",), "Clear the zoom, then the marks, then the filter"),
     ),
     "Move": (

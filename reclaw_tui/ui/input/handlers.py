@@ -32,7 +32,7 @@ _DECISIONS = """accept promote reject defer reopen keep_newer keep_older keep_bo
 _ON_ONE_SIDE = ("accept", "promote", "reject", "reject_with_reason")
 
 # These run a job of their own, and there is only ever one.
-_READING = ("open", "episode", "blame", "versions", "transcript", "recalls", "ask_again")
+_READING = ("open", "episode", "blame", "versions", "transcript", "recalls", "ask_again", "prompt")
 
 Handler = Callable[[], Awaitable[None] | None]
 
@@ -72,6 +72,8 @@ class Handlers:
             "recalls": lambda: self._tracing.recalls(),
             "ask_again": lambda: self._tracing.ask_again(),
             "open": lambda: self._enter() if state.pane is state.overview else deciding.open_row(),
+            "prompt": self._show_prompts,
+            "widen": state.widen,
             "sort": state.sort,
             "zoom_detail": partial(self._zoom, DETAIL),
             "zoom_list": partial(self._zoom, LIST),
@@ -109,6 +111,11 @@ class Handlers:
         from reclaw_tui.ui.input.past_actions import PastActions
 
         return PastActions(self._state, self._stage, self._deciding)
+
+    async def _show_prompts(self) -> None:
+        from reclaw_tui.ui.input.prompt_actions import show_prompts
+
+        await show_prompts(self._state, self._stage)
 
     async def paste(self, text: str) -> None:
         """Where no field has the keys, it is taken for something that an agent said."""

@@ -4,14 +4,11 @@ from rich.text import Text
 
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING_PANES
-from reclaw_tui.review.backend import Backend
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.ui.input.actions import OVERVIEW
-from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render import overview
 from reclaw_tui.ui.render.layout import lay_out
 from reclaw_tui.ui.state.console_state import ConsoleState
-from reclaw_tui.ui.state.pane import Pane
 
 _SOURCES = {
     CHANGES: "Whatever an agent adds to its memory files, rewords or removes appears here.",
@@ -25,13 +22,14 @@ _SOURCES = {
 def empty_state(state: ConsoleState, loading: bool, width: int) -> list[Text]:
     """Why a pane is empty, and what to do next. Once nothing waits anywhere, the overview follows."""
     backend, pane = state.backend, state.pane
-    lines = lay_out(_advice(backend, pane, state.keymap, loading), width)
+    lines = lay_out(_advice(state, loading), width)
     if loading or pane.filter_text or pane.name not in WAITING_PANES or any(backend.counts().values()):
         return lines
     return [*lines, Text(), *overview.table(state.overview.holdings, width)]
 
 
-def _advice(backend: Backend, pane: Pane, keymap: Keymap, loading: bool) -> list[Block]:
+def _advice(state: ConsoleState, loading: bool) -> list[Block]:
+    backend, pane, keymap, tally = state.backend, state.pane, state.keymap, state.focus.tally
     if loading:
         return [Heading("Reading the stores…")]
     if pane.filter_text:
@@ -43,8 +41,8 @@ def _advice(backend: Backend, pane: Pane, keymap: Keymap, loading: bool) -> list
         return [Heading("No store was found"), *section("", advice), *section("Looked for", *places)]
     if pane.name in (MEMORY, OVERVIEW):
         return [
-            Heading("Nothing has been accepted yet"),
-            *section("", "What you accept can be searched here."),
+            Heading("Nothing is remembered yet"),
+            *section("", "What the agents write to their memory, and what you accept, can be searched here."),
         ]
     if pane.name == LOG:
         return [
@@ -53,9 +51,9 @@ def _advice(backend: Backend, pane: Pane, keymap: Keymap, loading: bool) -> list
         ]
     filter_key = keymap.key("filter")
     deferred = backend.deferred_count(pane.name)
-    waiting = ((name, count) for name, count in backend.counts().items() if count)
+    waiting = ((name, count) for name, count in tally.counts.items() if count)
     return [
-        Heading(f"No {pane.name} are waiting"),
+        Heading(f"No {pane.name} are waiting" + " in this project" * state.focus.is_on),
         *section("", _SOURCES[pane.name]),
         *section(
             "",
@@ -63,6 +61,7 @@ def _advice(backend: Backend, pane: Pane, keymap: Keymap, loading: bool) -> list
                 Line(f"{name.capitalize()}: {count:,} waiting", keymap.key(f"pane_{name}"))
                 for name, count in waiting
             ),
+            Line(f"Show every project: {tally.in_words}", keymap.key("widen")) if tally.elsewhere else "",
             Line(f"status:deferred shows {counted(deferred, 'deferred item')}", filter_key)
             if deferred
             else "",

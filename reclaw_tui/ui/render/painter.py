@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.geometry import Region
 
-from reclaw_tui.model.items import CHANGES, MEMORY, WAITING_PANES, Progress
+from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING_PANES, Progress
 from reclaw_tui.review.store_watcher import StoreWatcher
-from reclaw_tui.text.phrases import counted
+from reclaw_tui.text.phrases import changes_in_words, counted
 from reclaw_tui.text.safe import one_line, shorten
+from reclaw_tui.ui.input.actions import OVERVIEW
 from reclaw_tui.ui.input.background import SAVING
 from reclaw_tui.ui.render import overview
 from reclaw_tui.ui.render.detail_panel import Detail, detail_of
@@ -42,7 +43,7 @@ class Painter:
     def draw(self) -> None:
         view, state, pane = self._view, self._state, self._state.pane
         view.set_class(state.filtering, "filtering")
-        (width, height), counts = view.body.size, state.backend.counts()
+        (width, height), counts = view.body.size, state.focus.tally.counts
         if not width:
             return
         rows = len(pane.rows) + (pane is state.overview and bool(pane.rows))
@@ -68,7 +69,7 @@ class Painter:
         view.footer.show([footer(state.keymap, pane, state.backend, width)])
 
     def _tab_counts(self, counts: dict[str, int]) -> dict[str, str]:
-        files = self._state.backend.changed_files
+        files = self._state.focus.tally.files
         shown = {pane: f"{count:,}" for pane, count in counts.items() if count}
         if files:
             shown[CHANGES] = counted(files, "file")
@@ -119,7 +120,9 @@ class Painter:
         state, pane = self._state, self._state.pane
         deferred = state.backend.deferred_count(pane.name) if pane.name in WAITING_PANES else 0
         typed = shorten(one_line(pane.filter_text), max(width // 3, 8))
+        project = state.focus.project if state.focus.is_on and pane.name not in (LOG, OVERVIEW) else None
         parts = (
+            (f"only {shorten(one_line(project.name), 20)}" if project else "", "label"),
             (typed and f"{'search' if pane.name == MEMORY else 'filter'}: {typed}", "label"),
             (pane.order and f"sort: {pane.order}", "label"),
             (f"{len(pane.marks):,} marked" * bool(pane.marks), "accent"),
@@ -157,9 +160,14 @@ class Painter:
             undo = joined(styled(state.keymap.key("undo"), "accent"), " to undo")
             message = joined(said, "  ", undo)
         tally = f"{state.decided:,} decided, {waiting:,} to go" if state.decided else f"{waiting:,} to go"
-        if state.pane.name == CHANGES and state.backend.counts()[CHANGES]:
-            tally = f"{state.decided:,} decided, " * bool(state.decided) + state.backend.changes_in_words
+        if state.pane.name == CHANGES and (entries := state.focus.tally.counts[CHANGES]):
+            changes = changes_in_words(entries, state.focus.tally.files)
+            tally = f"{state.decided:,} decided, " * bool(state.decided) + changes
         count = styled(f" {_progress(watcher.progress) if watcher.progress else tally} ", "muted")
+        if elsewhere := state.focus.tally.in_words:
+            tone_of_rest = "danger" if state.focus.tally.dangerous else "muted"
+            key = styled(state.keymap.key("widen"), "accent")
+            count = joined(count, styled(f"· {elsewhere} ", tone_of_rest), key, styled(" widens ", "muted"))
         who = styled(one_line(f"{state.backend.actor}@{self._view.host} "), "label")
         mode = styled("read-only " * state.backend.read_only, "warning")
         for right in (joined(count, styled("· ", "muted"), mode, who), joined(count, mode), joined()):

@@ -3,6 +3,7 @@
 from reclaw_tui.model.items import CHANGES, Item
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.entries.rows import file_states
+from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.tree import Tree
 from reclaw_tui.ui.state.pane import Pane
 
@@ -15,9 +16,8 @@ class ChangesPane(Pane):
         # What the number of changes was last weighed for.
         self._laid_out_for: str | None = None
 
-    def fetch(self, is_settled: bool) -> list[Item]:
+    def fetch(self, query: Query, is_settled: bool) -> list[Item]:
         """Until it `is_settled`, rows open and close as changes arrive."""
-        query = self.ordered
         with self._backend.lock:
             items = self._backend.items(CHANGES, query, unfolded=True)
             if query.order or query.group:

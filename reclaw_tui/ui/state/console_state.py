@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from reclaw_tui.model.detail import Alert, Block, Heading
-from reclaw_tui.model.errors import ReclawError, UsageError
+from reclaw_tui.model.errors import ReclawError, Refused, UsageError
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING, WAITING_PANES, Item, Progress
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.deciding.outcome import Outcome
@@ -15,6 +16,7 @@ from reclaw_tui.review.source import Source
 from reclaw_tui.ui.input.actions import OVERVIEW, PANES, USUAL_PANE
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.state.changes_pane import ChangesPane
+from reclaw_tui.ui.state.focus import Focus
 from reclaw_tui.ui.state.memory_pane import MemoryPane
 from reclaw_tui.ui.state.overview_pane import OverviewPane
 from reclaw_tui.ui.state.pane import ANSWER, GONE, Pane, Position
@@ -27,9 +29,10 @@ _REVEALED_AMONG = 8
 
 
 class ConsoleState:
-    def __init__(self, backend: Backend, keymap: Keymap) -> None:
+    def __init__(self, backend: Backend, keymap: Keymap, started_in: Path | None = None) -> None:
         self.backend = backend
         self.keymap = keymap
+        self.focus = Focus(backend, started_in)
         self.memory = MemoryPane(backend)
         self.changes = ChangesPane(backend)
         self.panes = {name: Pane(name) for name in PANES} | {MEMORY: self.memory, CHANGES: self.changes}
@@ -63,14 +66,15 @@ class ConsoleState:
 
     def _rows(self) -> list[Item]:
         self.pane.revision = self.backend.revision
+        query = self.pane.ordered if self.pane.name == LOG else self.focus.narrowed(self.pane.ordered)
         try:
             if self.pane is self.memory:
-                return self._with_edited(self.memory.fetch(unfinished=self.filtering))
+                return self._with_edited(self.memory.fetch(query, unfinished=self.filtering))
             if self.pane is self.overview:
                 return self.overview.fetch()
             if self.pane is self.changes:
-                return self.changes.fetch(is_settled=self.touched)
-            return self._with_edited(self.backend.items(self.pane.name, self.pane.ordered))
+                return self.changes.fetch(query, is_settled=self.touched)
+            return self._with_edited(self.backend.items(self.pane.name, query))
         except ReclawError as error:
             self.say(str(error), "danger")
             return [row for row in self.pane.rows if row.status != GONE]
@@ -86,9 +90,9 @@ class ConsoleState:
         if self.pane.name == CHANGES:
             uses, problems = self.backend.files_report()
             short = (
-                f"{owner}: {use.location.name} is {'left out' if use.left_out else 'cut'}"
-                for owner, use in uses
-                if use.warning
+                f"{store.owner}: {use.location.name} is {'left out' if use.left_out else 'cut'}"
+                for store, use in uses
+                if use.warning and self.focus.has(store.project)
             )
             return " · ".join((*dict.fromkeys(short), *[f"{len(problems):,} not read"] * bool(problems)))
         return self.backend.overview(self.pane.name)
@@ -110,7 +114,7 @@ class ConsoleState:
             (self.pane.follow if self.touched else self.pane.restart)(self._rows())
 
     def _choose_pane(self) -> None:
-        counts, was_shown = self.backend.counts(), self.pane.revision >= 0
+        counts, was_shown = self.focus.tally.counts, self.pane.revision >= 0
         chosen = next((name for name in (USUAL_PANE, *WAITING_PANES) if counts[name]), "")
         has_any = chosen or self.overview.hosts.statuses or self.backend.places.any_store
         chosen = chosen or (OVERVIEW if has_any and not self.loading else self.pane.name)
@@ -159,8 +163,19 @@ class ConsoleState:
         pane.order = orders[(orders.index(pane.order) + 1) % len(orders)]
         pane.restart(self._rows())
 
+    def widen(self) -> None:
+        if (project := self.focus.project) is None:
+            raise Refused("Every project is shown: the console was not started inside one.")
+        self.focus.is_on = not self.focus.is_on
+        self.changes.tree.start_over()
+        if not self.pane.rows and self.pane.name in WAITING_PANES:
+            self._choose_pane()
+        self.pane.restart(self._rows())
+        self.say(f"Only {project.name} and global memory." if self.focus.is_on else "Every project.")
+
     def go_to_agent(self, name: str, waiting: Mapping[str, int]) -> None:
-        """To what waits of it, or else to its memory."""
+        """To what waits of it in any project, as the overview counts, or else to its memory."""
+        self.focus.is_on = False
         self.go_to(next((pane for pane in (USUAL_PANE, *WAITING_PANES) if waiting.get(pane)), MEMORY))
         self.set_filter(f"agent:{name}")
 

@@ -41,11 +41,11 @@ class MemoryPane(Pane):
         super().restart(rows)
         self._listed = _PAGE
 
-    def fetch(self, unfinished: bool) -> list[Item]:
-        memory, query = self._backend.memory, self.ordered
+    def fetch(self, query: Query, unfinished: bool) -> list[Item]:
+        memory = self._backend.memory
         # An audit is a list to work through, and the tail of a search is of no use.
         limit = _AUDITED if query.flags else _PAGE if query.words else self._listed
-        is_prompt = bool(query.words) and self.query == Query(words=query.words) and not query.narrows
+        is_prompt = bool(query.words) and self.query == Query(words=query.words) and not self.query.narrows
         with self._backend.lock:
             found = memory.browse(query, limit, unfinished)
             self._answer, self._given = self._preview() if is_prompt else (None, Given())

@@ -52,6 +52,7 @@ class Console(Shell, inherit_bindings=False):
         first_frame: FirstFrame,
         ascii_only: bool = False,
         theme: str = "auto",
+        started_in: Path | None = None,
     ) -> None:
         super().__init__(TerminalDriver, css_path=_stylesheet(), ansi_color=True)
         self.animation_level = "none"
@@ -61,7 +62,7 @@ class Console(Shell, inherit_bindings=False):
         # Why the stores could not be opened, or what went wrong with us.
         self.failure: BaseException | None = None
         self._open_backend = open_backend
-        self._our_keymap = keymap
+        self._our_keymap, self._started_in = keymap, started_in
         self._ascii = [AsciiOnly()] if ascii_only or locale_lacks_utf8() else []
         self._event_loop: asyncio.AbstractEventLoop | None = None
 
@@ -84,7 +85,7 @@ class Console(Shell, inherit_bindings=False):
             from reclaw_tui.ui.controller import Controller
 
             try:
-                self.controller = Controller(self, self._open_backend(), self._our_keymap)
+                self.controller = Controller(self, self._open_backend(), self._our_keymap, self._started_in)
             except ReclawError as error:
                 self.failure = error
                 self.exit(return_code=1)

@@ -8,8 +8,8 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.items import CHANGES, Item
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.finding.query import parse_query
-from reclaw_tui.storage.discovery.places import abbreviated, expand, is_path
-from reclaw_tui.text.phrases import listed
+from reclaw_tui.storage.discovery.places import expand, is_path
+from reclaw_tui.text.phrases import abbreviated, listed
 
 # A store's key, and a path in it.
 File = tuple[str, str]

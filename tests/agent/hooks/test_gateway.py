@@ -12,6 +12,7 @@ from reclaw_tui.sources.openclaw.gateway.connection import check_connection
 from reclaw_tui.storage.discovery.search import discover
 from tests.agent.hooks.gateway import Gateway, Model, eventually
 from tests.support.host import hook_failures, write_settings
+from tests.support.layouts import OPENCLAW, markers_in
 
 pytestmark = pytest.mark.gateway
 
@@ -150,3 +151,10 @@ def test_a_forgotten_line_leaves_the_prompt_and_the_search_even_after_dreaming(g
     forget(day)
     gateway.openclaw("memory", "index", "--force")
     assert "third shelf" not in searched("after")
+
+
+def test_the_gateway_loads_what_prompt_says(gateway, home, open_backend):
+    OPENCLAW.lay_out(home)
+    gateway.start()
+    given = markers_in(json.dumps(gateway.ask("main", "Hello")["messages"]))
+    assert given == OPENCLAW.predicted(open_backend(), home) == OPENCLAW.expected

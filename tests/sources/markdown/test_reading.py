@@ -40,7 +40,7 @@ def test_bulleted_turns_are_told_from_a_setting():
 
 
 def test_every_memory_file_is_listed_in_file_order_with_its_place(ws):
-    for path in ("USER.md", "MEMORY.md", "memory/a/b.md", "memory/2026-11-02.md", "SOUL.md", "memory/x.txt"):
+    for path in ("USER.md", "MEMORY.md", "memory/a/b.md", "memory/2026-11-02.md", "notes.md", "memory/x.txt"):
         ws.write(f"# Title\n\n- In {path}\n  too\n- Last of {path}\n", path)
     rows = ws.entries()
     paths = ["MEMORY.md", "USER.md", "memory/2026-11-02.md", "memory/a/b.md"]

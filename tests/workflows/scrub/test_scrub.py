@@ -268,11 +268,11 @@ def test_a_tracked_note_is_cleaned_only_with_consent(host, leak, open_backend, r
         (workspace / name).write_text(f"# Notes\n\n- {TEXT}\n- Keep this\n")
     track(host.root, "MEMORY.md")
     entries = (pair for source in open_backend().sources.values() for pair in source.everything())
-    note = next(item for item, text in entries if item.kind == "note" and VALUE in text)
+    note = next(item for item, text in entries if item.source == "notes:MEMORY.md" and VALUE in text)
     result = reclaw("scrub", note.id, "--yes")
     assert (result.code, "MEMORY.md" in traces(tmp_path)) == (1, True)
     assert "MEMORY.md: it holds the secret, but OpenClaw tracks it" in result.out and "TOOLS.md" in result.out
     assert (workspace / "memory/2026-11-30.md").read_text() == f"# Notes\n\n- {SCRUBBED}\n- Keep this\n"
     write_settings("[openclaw]\nedit_tracked_files = true")
-    assert (reclaw("scrub", note.id, "--yes").code, traces(tmp_path)) == (0, ["TOOLS.md"])
+    assert (reclaw("scrub", note.id, "--yes").code, traces(tmp_path)) == (0, [])
     assert "edited outside OpenClaw" not in reclaw("doctor").out

@@ -6,7 +6,7 @@ from itertools import islice
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
-from reclaw_tui.model.entries import PromptUse, Role
+from reclaw_tui.model.entries import BLOCKED, PromptUse, Role
 from reclaw_tui.model.errors import LeftAlone, NeedsConsent, Refused
 from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.guard import Guard
@@ -24,8 +24,7 @@ from reclaw_tui.review.judging.flagging import Concern
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.signals.moments import MOMENTARY
-from reclaw_tui.storage.discovery.places import abbreviated
-from reclaw_tui.text.phrases import relative
+from reclaw_tui.text.phrases import abbreviated, relative
 
 # Wrapping more would hold up the next key. A row lower in the tree has the rest.
 _MOST_LINES = 600
@@ -173,6 +172,10 @@ def _obstacle(tracked: Tracked) -> list[Block]:
 def _prompt_alerts(row: EntryRow, use: PromptUse | None) -> list[Block]:
     if use and use.left_out:
         return [Alert(f"{use.location.name} is left out of the agent's prompt: {use.left_out}.")]
+    if use and row.line - 1 in use.blocked:
+        return [Alert(f"Not in the agent's prompt: {BLOCKED}.")]
+    if use and row.cut and row.line - 1 in use.dropped:
+        return [Alert("Not in the agent's prompt: its program drops comments and front matter.")]
     if use and row.cut:
         return [Alert(f"Not in the agent's prompt: {use.location.name} has {use.gauge}, so {use.effect}.")]
     return []

@@ -280,8 +280,10 @@ class EntryKind(Kind):
                     raise Refused(f"{quoted(row.text)} has entries under it, which would lose their place.")
                 edits.remove(row.folder, row.path, row.id)
                 continue
-            # Editing an entry reviews it.
+            # Editing an entry reviews it. Settling a conflict does not: that shows only what is in dispute.
             for one in (row, *self.queues.entries.waiting.partners_of(row.id)):
+                if one.change and action.startswith("keep-"):
+                    edits.of(one.folder, one.path).leave_waiting(one.id)
                 edits.of(one.folder, one.path).keep(one.id)
             if text != row.text or fields:
                 edits.reword(row.folder, row.path, row.id, text, dict(fields))

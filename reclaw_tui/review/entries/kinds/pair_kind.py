@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import product
 
 from reclaw_tui.model.changes import Change, Decision, TextChange
 from reclaw_tui.model.clock import iso, now
 from reclaw_tui.model.detail import Block, Heading, section
+from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.statements import APART, CONFLICT, Link
 from reclaw_tui.recall.rivals import BOTH_VALID
 from reclaw_tui.review.entries.conflicts import EntryPair
 from reclaw_tui.review.entries.kinds.kind import EntryKind
+from reclaw_tui.review.entries.rows import EntryRow
 from reclaw_tui.review.entries.texts.ids import key_of
 from reclaw_tui.review.judging.evidence import where
 from reclaw_tui.review.kinds import blocks
@@ -21,6 +26,25 @@ from reclaw_tui.review.kinds.base import Options, changed_on_disk, is_undecided
 from reclaw_tui.review.kinds.conflict import ConflictKind, Side, only
 from reclaw_tui.storage.review_state import SettledPair
 from reclaw_tui.text.diff import differing_spans
+from reclaw_tui.text.phrases import quoted
+from reclaw_tui.text.safe import collapse
+
+_BETWEEN_CLAUSES = re.compile(r"[.;!?]\s+|[.;!?]$|,\s+(?:and|but|so|which|because)\s+(?=\S+\s+\S+\s+\S)")
+
+
+def _clauses(text: str) -> list[str]:
+    return list(filter(None, _BETWEEN_CLAUSES.split(text))) or [text]
+
+
+def _in_dispute(wrong: str, right: str) -> tuple[str, str]:
+    """Of the clauses that only one of them has, the two that are most alike."""
+    olds, news = _clauses(wrong), _clauses(right)
+    pairs = product([one for one in olds if one not in news], [one for one in news if one not in olds])
+    return max(
+        pairs,
+        key=lambda pair: SequenceMatcher(None, pair[0].split(), pair[1].split()).ratio(),
+        default=(wrong, right),
+    )
 
 
 def _corrected(text: str, wrong: str, right: str) -> str:
@@ -42,7 +66,23 @@ class EntryPairKind(ConflictKind):
 
     def _as_it_is(self, item: Item) -> EntryPair | None:
         rows = [row for name in item.members if (row := self.queues.entries.table.get(name))]
-        return EntryPair.of(*rows) if len(rows) == 2 else None
+        if len(rows) < 2:
+            return None
+        pair = EntryPair.of(*rows)
+        return EntryPair.of(*(self._dated(row, self._link(pair, n).said) for n, row in enumerate(pair)))
+
+    def _dated(self, row: EntryRow, said: str) -> EntryRow:
+        """A sentence of a topic file is as old as the first version that had it, and kept it since."""
+        if row.is_file:
+            with suppress(Refused):
+                file = self.queues.entries.tracked(row.folder, row.path).file
+                own = (one for one in self.stores.files.texts.blocks_of(file.id) if one.id == row.id)
+                for block in sorted(own, key=lambda block: -block.at):
+                    if collapse(said) not in collapse(block.text):
+                        break
+                    if block.at and block.at < row.created:
+                        row = row._replace(created=block.at, guessed=block.first_look)
+        return row
 
     def _pair(self, item: Item) -> EntryPair:
         self.queues.entries.reread([item.key])
@@ -69,10 +109,16 @@ class EntryPairKind(ConflictKind):
     def is_ordered(self, item: Item) -> bool:
         return (pair := self._as_it_is(item)) is None or pair.is_ordered
 
+    def _dispute(self, pair: EntryPair, kept: int) -> tuple[str, str]:
+        """What the loser says, and what the winner says instead."""
+        return _in_dispute(self._link(pair, 1 - kept).said, self._link(pair, kept).said)
+
     def _corrects(self, pair: EntryPair, kept: int) -> bool:
         """The loser stays if its agent is not given the winner, or if it says more than what was wrong."""
         loser = pair[1 - kept]
-        is_more = bool(loser.is_file) and loser.text.split() != self._link(pair, 1 - kept).said.split()
+        wrong, _ = self._dispute(pair, kept)
+        others = (one for one in _clauses(loser.text) if collapse(one) not in collapse(wrong))
+        is_more = any(collapse(one) not in collapse(pair[kept].text) for one in others)
         return is_more or pair.older.reader != pair.newer.reader
 
     def detail(self, item: Item, options: Options) -> list[Block]:
@@ -95,13 +141,13 @@ class EntryPairKind(ConflictKind):
             return self._noted(item, pair, both, BOTH_VALID)
         loser = pair[1 - kept]
         if self._corrects(pair, kept):
-            wrong, right = (self._link(pair, place).said for place in (1 - kept, kept))
+            wrong, right = self._dispute(pair, kept)
             text, *fields = (
                 (one.label, _corrected(one.value, wrong, right))
                 for one in self._entries.form(loser.item()).fields
             )
             decision = self._entries.rewriting(action, [loser.item()], text[1], tuple(fields))
-            note = f"{where(loser.item())} now says the same."
+            note = f"{where(loser.item())} now says {quoted(right)}."
         else:
             decision = self._entries.decide("forget", loser.item(), options)
             note = f"The other has left {loser.path}."

@@ -37,6 +37,10 @@ class FileEdit:
     def keep(self, name: str) -> None:
         self._kept.update(filter(None, [self.tracked.difference.changes.get(name)]))
 
+    def leave_waiting(self, name: str) -> None:
+        """Whatever else is done to it does not review it."""
+        self._waiting.add(name)
+
     def revert(self, name: str) -> None:
         if name not in self.tracked.difference.changes:
             raise Stale(f"{self.tracked.document.path} has changed since it was shown.")
@@ -92,7 +96,8 @@ class FileEdit:
     def changes(self) -> Iterator[TextChange | FileChange]:
         """Raises Refused."""
         tracked, form = self.tracked, self.tracked.form
-        reviewed = tracked.difference.kept(self._kept) if self._kept else tracked.reviewed
+        kept = {change for change in self._kept if change.id not in self._waiting}
+        reviewed = tracked.difference.kept(kept) if kept else tracked.reviewed
         before = tracked.difference.reverted(self._reverted) if self._reverted else tracked.current
         rewriting = Rewriting(form, self._whole or self._with_returned(before))
         for step in self._steps:

@@ -52,7 +52,7 @@ class WorkspaceFolder(MarkdownFolder):
         if path == "memory" or path.startswith("memory/"):
             return True
         is_project = path.endswith("node_modules") or exists(self.root / path / ".git")
-        return self.whole and path != "skills" and not is_project
+        return self.whole and path not in ("skills", "users") and not is_project
 
     def follows(self, path: str) -> bool:
         """`memory` is often a link to a folder that is synced elsewhere."""

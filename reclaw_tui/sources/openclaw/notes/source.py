@@ -2,44 +2,79 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from reclaw_tui.model.loading import Load, Session
 from reclaw_tui.model.logs.traces import Log, LogLine
 from reclaw_tui.review.abilities import Logged
 from reclaw_tui.review.entries.documents import DocumentStore
-from reclaw_tui.review.entries.source import DocumentSource
+from reclaw_tui.sources.markdown.loading.disk import Disk
+from reclaw_tui.sources.markdown.loading.instructions import Instructions
+from reclaw_tui.sources.markdown.loading.source import LoadingSource
+from reclaw_tui.sources.openclaw.notes import loading
 from reclaw_tui.sources.openclaw.notes.folder import WorkspaceFolder
 from reclaw_tui.sources.openclaw.notes.provenance import Provenance
 from reclaw_tui.sources.openclaw.notes.store import NotesStore
+from reclaw_tui.storage.discovery.agent_homes import is_code_project
 from reclaw_tui.storage.discovery.openclaw_agents import MAIN, Agent, find_agents
 from reclaw_tui.storage.discovery.openclaw_config import table
 from reclaw_tui.storage.discovery.openclaw_home import variable
-from reclaw_tui.storage.discovery.places import Places, key_of
+from reclaw_tui.storage.discovery.places import Place, Places, expand, key_of
 from reclaw_tui.storage.disk import files
-from reclaw_tui.storage.history.folders import Folders
 from reclaw_tui.storage.settings import Settings
 from reclaw_tui.storage.stores import Stores
 
 _AGENT_ID = "[a-z0-9_-]{1,64}"
 
 
-class Notes(DocumentSource, Logged):
+class Notes(LoadingSource, Logged):
     name = "notes"
 
     def __init__(self, stores: Stores, settings: Settings) -> None:
         super().__init__(stores, settings)
-        self.document_stores = self._notes = _discover(stores.places, settings)
+        self._notes: list[NotesStore] = []
+        self.add(self._with_instructions(_discover(stores.places, settings)))
+
+    def _with_instructions(self, found: Iterable[NotesStore]) -> list[DocumentStore]:
+        """A project of code that a flag names is no workspace of OpenClaw's."""
+        self._notes += (found := list(found))
+        own = (store for store in self._notes if store.agents or not is_code_project(store.root))
+        self.catalogue.sessions = [Session(store.owner, store.root) for store in own]
+        state = self.stores.places.state_dir
+        roots = [(one.home, one) for one in self.catalogue.sessions]
+        roots += [(state.path, one) for one in self.catalogue.sessions[:1] if state]
+        return [*found, *(self.instructions_at(*pair) for pair in roots)]
+
+    def _store_of(self, session: Session) -> NotesStore:
+        return next(store for store in self._notes if store.root == session.home)
+
+    def loads(self, disk: Disk, session: Session) -> Iterator[Load]:
+        state, config = self.stores.places.state_dir, self.stores.places.openclaw
+        return loading.loads(disk, self._store_of(session).folder, state.path if state else None, config)
+
+    def sessions_in(self, folder: Path) -> Sequence[Session]:
+        return self.catalogue.sessions
+
+    def belong(self, store: Instructions, session: Session) -> None:
+        notes, state = self._store_of(session), self.stores.places.state_dir
+        store.label, store.own_scope, store.why = notes.owner, notes.scope, notes.why
+        if store.root == notes.root:
+            store.agents, store.project = notes.agents, notes.project
+        elif state:
+            store.label, store.home = "openclaw", state.path
+
+    def places(self) -> list[tuple[str, Place]]:
+        return [(self.name, Place(store.root, store.why)) for store in self._notes]
 
     def add_former(self) -> None:
-        self._notes += self._former_agents()
+        self.add(self._with_instructions(self._former_agents()))
 
     def _former_agents(self) -> Iterator[NotesStore]:
         """Those whose notes were once seen, though OpenClaw's config does not name them now."""
-        looks = Folders(self.stores.history).looks() if self.stores.places.state_dir else ()
-        seen = {look.path for look in looks if look.source == self.name}
+        seen = {look.path for look in self.looks if self.stores.places.state_dir}
         seen -= {store.folder.real_root for store in self._notes}
         for name in sorted({Path(os.fsdecode(path)).name.removeprefix("workspace-") for path in seen}):
             yield from (store for store in self._of_unlisted(name) if store.folder.real_root in seen)
@@ -58,11 +93,10 @@ class Notes(DocumentSource, Logged):
         """An agent's notes go to its workspace here, wherever that is. Others need --workspace."""
         if not agent:
             named = [store for store in self._notes if store.folder.whole]
-            return super().stores_for(agent, root, project) or [*named] * (len(named) == 1)
-        for store in self._of_unlisted(agent):
-            self._notes.append(store)
-            self.adopt(store)
-        return [store for store in self._notes if agent in store.agents]
+            found = self.stores_at(expand(root, Path.home()))
+            return found or (self.stores_at(named[0].root) if len(named) == 1 and project else [])
+        self.open(self._with_instructions(self._of_unlisted(agent)))
+        return [one for store in self._notes if agent in store.agents for one in self.stores_at(store.root)]
 
     def _logs(self) -> dict[str, Path]:
         """Of searches, each with its workspace. The database does not say whose each search was."""
@@ -100,7 +134,7 @@ def _discover(places: Places, settings: Settings) -> list[NotesStore]:
         else:
             provenance = Provenance(_state_dirs(places, real), real, None)
             folder = WorkspaceFolder(f"workspace/{key_of(real)}", real, None, provenance, settings)
-        folder.whole = real in places.workspaces
+        folder.whole = real in places.workspaces and not is_code_project(real)
         others = {*agents, *places.workspaces, places.memory.path.resolve()} - {real}
         folder.foreign = {str(other.relative_to(real)) for other in others if other.is_relative_to(real)}
         with suppress(ValueError):

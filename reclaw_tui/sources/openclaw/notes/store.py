@@ -3,20 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from os import stat_result
-from pathlib import Path
 
 from reclaw_tui.model.clock import now
-from reclaw_tui.model.entries import Content, Document, Lines, PromptUse
+from reclaw_tui.model.entries import Content, Document, Lines
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.logs.traces import NamedSession, Snapshot
 from reclaw_tui.sources.markdown.folder import day_of
 from reclaw_tui.sources.markdown.store import MarkdownStore
 from reclaw_tui.sources.openclaw.notes.dreams import Dreams
 from reclaw_tui.sources.openclaw.notes.folder import LONG_TERM, USER, WorkspaceFolder, is_openclaws
-from reclaw_tui.sources.openclaw.notes.prompt import PROMPT_FILES, prompt_use
 from reclaw_tui.sources.openclaw.notes.synced_notes import SyncedNotes
 from reclaw_tui.storage.discovery.openclaw_agents import Agent
-from reclaw_tui.storage.disk import files
 from reclaw_tui.text.phrases import listed
 
 
@@ -29,7 +26,6 @@ class NotesStore(MarkdownStore):
         self.why = f"the workspace of {listed(self.agents)}" if agents else "--workspace"
         self.kinds = ("memory", "other") if folder.whole else ("memory",)
         self._dreams = Dreams(folder.root, folder.provenance.databases)
-        self._uses: dict[str, tuple[str, str]] = {}
 
     @property
     def owner(self) -> str:
@@ -42,27 +38,7 @@ class NotesStore(MarkdownStore):
         return path.startswith("memory/dreaming/")
 
     def _document(self, path: str, status: stat_result) -> Document:
-        document = super()._document(path, status)._replace(kind=self.kinds[not is_openclaws(path)])
-        return (
-            document._replace(stamp=document.stamp + self._use_stamp(path)) if document.loaded else document
-        )
-
-    def _use_stamp(self, path: str) -> str:
-        """What is cut from a file also depends on the files before it, and on OpenClaw's record."""
-        databases = self.folder.provenance.databases
-        logs = (Path(f"{database}-wal") for database in databases)
-        watched = (*(self.root / name for name in PROMPT_FILES), *databases, *logs)
-        stamps = " ".join(map(files.stamp_at, watched))
-        if self._uses.get(path, ("",))[0] != stamps:
-            try:
-                use = prompt_use(self.folder, Content(path, self.folder.read(path), (), ()))
-                self._uses[path] = stamps, f" {use.cut} {use.limit} {use.left_out}"
-            except Unreadable:
-                self._uses[path] = stamps, ""
-        return self._uses[path][1]
-
-    def prompt_use(self, content: Content) -> PromptUse | None:
-        return prompt_use(self.folder, content) if content.path in self.loaded else None
+        return super()._document(path, status)._replace(kind=self.kinds[not is_openclaws(path)])
 
     def recent(self, document: str) -> bool:
         yesterday = datetime.fromtimestamp(now(), self.folder.zone).date() - timedelta(days=1)

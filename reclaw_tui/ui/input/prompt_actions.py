@@ -1,0 +1,48 @@
+"""Opening the view of what each agent loads."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from reclaw_tui.model.detail import Block
+from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.items import Progress
+from reclaw_tui.ui.dialogs.loaded import LoadedDialog
+from reclaw_tui.ui.dialogs.reading import Reading
+from reclaw_tui.ui.input.decision_actions import Stage
+from reclaw_tui.ui.state.console_state import ConsoleState
+from reclaw_tui.workflows.prompts import AgentPrompt, prompts_in
+
+
+async def show_prompts(state: ConsoleState, stage: Stage) -> None:
+    """In the project of the cursor's row, or else where the console was started."""
+    backend, row = state.backend, state.pane.current
+    item = row.branch.items[0] if row and row.branch else row
+    is_of_project = item and item.project.startswith("/") and os.access(item.project, os.X_OK)
+    folder = Path(item.project) if item and is_of_project else state.focus.started_in or Path.home()
+    stores = backend.queues.entries.document_stores
+    path = next(
+        (stores[key].root / path for key, path in (item.files if item else ()) if key in stores), None
+    )
+    found: list[AgentPrompt] = []
+
+    def steps() -> Iterator[Progress]:
+        for prompt in prompts_in(backend, folder):
+            found.append(prompt)
+            yield Progress("reading what is loaded", 0)
+
+    async def show(cursor: int | None = None) -> None:
+        if not found:
+            raise Refused("No agent was found whose loading reclaw knows.")
+        dialog = LoadedDialog(found, folder, state.keymap, read)
+        if cursor is None:
+            dialog.start_at(item.agent if item else "", path)
+        else:
+            dialog.cursor = cursor
+        await stage.open_dialog(dialog)
+
+    async def read(title: str, blocks: list[Block], cursor: int) -> None:
+        await stage.open_dialog(Reading(title, blocks, back=partial(show, cursor), wide=True, longest=10**6))
+
+    await stage.run_briefly(Progress("reading what is loaded", 0), backend.in_turns(steps()), show)
