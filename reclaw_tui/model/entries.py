@@ -92,6 +92,8 @@ class Document(NamedTuple):
     kind: str = "memory"
     # The same for every path that leads to one file.
     inode: tuple[int, int] | None = None
+    # If people write it: when its file last changed, by the one time that nobody can set.
+    changed: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

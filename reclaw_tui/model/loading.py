@@ -65,6 +65,7 @@ class Load(NamedTuple):
     broken: tuple[str, ...] = ()
     # It is found only through another file, or by searching the project.
     is_indirect: bool = False
+    is_import: bool = False
     # An administrator keeps it.
     is_managed: bool = False
     # It may not be read, or cannot be. It is named, with its size.

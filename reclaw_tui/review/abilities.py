@@ -9,6 +9,7 @@ from reclaw_tui.model.detail import Block
 from reclaw_tui.model.loading import Load, Session
 from reclaw_tui.model.logs.events import Event
 from reclaw_tui.model.logs.traces import Log, LogLine
+from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.source import Source
 from reclaw_tui.storage.stores import RemoteWrite
 
@@ -82,4 +83,12 @@ class Loading(Source):
 
     def prompts(self, folder: Path) -> Iterator[tuple[Session, list[Load]]]:
         """For each of its agents, if that were started there: every file, in the order of loading."""
+        raise NotImplementedError
+
+    def watches(self, path: Path) -> bool:
+        """Of an instruction file or a skill."""
+        raise NotImplementedError
+
+    def common_files(self) -> Iterator[tuple[DocumentStore, str]]:
+        """For each of its agents, a file that lasts and is given wherever it works. It need not exist yet."""
         raise NotImplementedError

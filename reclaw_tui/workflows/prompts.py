@@ -62,23 +62,26 @@ class AgentPrompt(NamedTuple):
         """What is in every prompt comes first, and what is never loaded last."""
         yield from ([file] for file in self.files if file.load.when == ALWAYS)
         for when in (ON_DEMAND, NEVER):
-            alike: dict[str, list[PromptFile]] = {}
+            alike: dict[object, list[PromptFile]] = {}
             for file in (file for file in self.files if file.load.when == when):
-                alike.setdefault(file.load.why, []).append(file)
+                alike.setdefault((file.load.why, file.load.root), []).append(file)
             for group in alike.values():
                 yield from [group] if len(group) > _UNFOLDED else ([file] for file in group)
 
 
 def prompts_in(backend: Backend, folder: Path) -> Iterator[AgentPrompt]:
-    for source in backend.context.able(Loading):
+    for source in (sources := list(backend.context.able(Loading))):
         stores = {store.root: store for store in source.document_stores if not store.instructs}
         for session, loads in source.prompts(folder):
             found: dict[tuple[Path, str], PromptFile] = {}
             met: dict[DocumentStore, Load] = {}
             for load in loads:
                 store = None if load.root else stores.get(load.path.parent)
+                why = load.why
+                if not (store or load.when == NEVER or any(one.watches(load.path) for one in sources)):
+                    why += "; reclaw does not watch it"
                 if exists(load.path):
-                    found[load.path, load.when] = _read(load, store)
+                    found[load.path, load.when] = _read(load._replace(why=why), store)
                 if store:
                     met[store] = load if store not in met or load.when != NEVER else met[store]
             named = {path for path, _ in found}

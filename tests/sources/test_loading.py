@@ -95,9 +95,38 @@ def test_imports_that_cannot_be_followed_are_named(shop, agents):
     write(shop.folder / ".env", "QUOKKA=hidden\n")
     os.mkfifo(shop.folder / "pipe.md")
     said = agents("prompt", shop.folder).out
-    assert "not a regular file" in said and "in a loop" in said and ".env" in said
+    assert "not a regular file" in said and "in a loop" in said and "does not watch it" in said
     assert agents.flags()["See @gone.md"] == ["broken-link"]
     assert "hidden" not in json.dumps(agents.entries("claude-code"))
+
+
+def test_reverting_a_new_import_leaves_the_file_that_it_names(shop, agents):
+    instructions = write(shop.folder / "CLAUDE.md", "- Deploys are blue.\n")
+    readme = write(shop.folder / "README.md", "The shop sells pots.\n")
+    agents.keep_all()
+    write(instructions, "- Deploys are blue.\n\n@README.md\n")
+    assert ("added", "The shop sells pots.") in agents.changes()
+    assert "Revert the line that imports it" in agents("reject", "--file", shop.folder).err
+    assert (readme.read_text(), "@" in instructions.read_text()) == ("The shop sells pots.\n", False)
+    assert agents.changes() == []
+
+
+def test_a_file_that_is_older_than_the_first_look_gets_its_own(home, shop, agents, monkeypatch):
+    old = ClaudeProject(home, "old")
+    write(old.folder / "CLAUDE.md", f"Glazes are mixed weekly.\n\n{PLANTED}\n")
+    monkeypatch.setenv("RECLAW_NOW", "2099-01-01T00:00:00Z")
+    agents.keep_all()
+    old.memory.mkdir(parents=True)
+    assert agents.changes() == [("added", PLANTED)]
+
+
+def test_a_link_that_is_turned_to_another_file_never_overwrites_that(home, shop, agents):
+    (link := shop.folder / "CLAUDE.md").symlink_to(write(home / "shared/team.md", "Deploys are blue.\n"))
+    agents.keep_all()
+    link.unlink()
+    link.symlink_to(diary := write(home / "shared/diary.md", "It rained.\n"))
+    assert ("added", "It rained.") in agents.changes()
+    assert (agents("reject", "--file", link).code, diary.read_text()) == (1, "It rained.\n")
 
 
 def test_a_comment_is_not_shown_as_loaded(shop, agents):

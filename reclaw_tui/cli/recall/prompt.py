@@ -25,7 +25,7 @@ def _print(prompt: AgentPrompt, folder: Path) -> None:
     say(one_line(f"{prompt.owner}: {summary_of(prompt)}"))
     for files in prompt.rows():
         lead = share_of(files, prompt).plain
-        say(one_line(f"{lead}  {name_of(files, folder)}  ({files[0].load.why})"))
+        say(f"{lead}  {one_line(name_of(files, folder))}  ({one_line(files[0].load.why)})")
         if files[0].loss and not files[1:]:
             say(f"{' ' * len(lead)}  {files[0].loss}")
 

@@ -16,7 +16,7 @@ from reclaw_tui.storage.disk import files
 # The key under which the cache says which model made its vectors.
 VECTOR_SPACE = "vector space"
 # Raise this whenever the tables change, or what reading puts in them. Judging is done anew by each release.
-FORMAT = 22
+FORMAT = 23
 META = "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
 _TABLES = (
     META,
@@ -56,7 +56,7 @@ _TABLES = (
     "CREATE INDEX near_by_other ON near (other)",
     """CREATE TABLE documents (
         folder TEXT, path TEXT, stamp TEXT, stage INTEGER, problem TEXT, use TEXT,
-        fate TEXT, in_prompt INTEGER, one_entry INTEGER,
+        fate TEXT, in_prompt INTEGER, one_entry INTEGER, size INTEGER, entries INTEGER,
         PRIMARY KEY (folder, path))""",
     "CREATE INDEX documents_loaded ON documents (folder) WHERE use != ''",
     "CREATE INDEX documents_unread ON documents (folder) WHERE problem != ''",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from reclaw_tui.model.entries import Content, Document, Entry, Role
-from reclaw_tui.model.flags import UNCHECKED
+from reclaw_tui.model.flags import DANGEROUS, UNCHECKED
 from reclaw_tui.model.guard import Guard
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.judging.flagging import Concern, Flagger, flags_of, in_order
@@ -12,6 +12,7 @@ from reclaw_tui.review.judging.verdicts import Verdicts, digest_of
 from reclaw_tui.text.union import wording_of
 
 _NUMBERED = re.compile(r"\s*\d+[.)]\s")
+_DATE = re.compile(r"\d{4}-\d\d")
 _FENCED = ("```", "~~~")
 
 
@@ -111,6 +112,11 @@ class ContentFlags:
             and names_a_moment(entry.text),
             **{flag: True for flag, _ in self._flags.store.remarks(self._path, entry)},
         }
+        if self._flags.store.instructs:
+            # Instructions are what an echo repeats, and their "today" is the day on which they are read.
+            flags &= DANGEROUS
+            found["duplicate"] &= document.loaded
+            found["transient"] = found["transient"] and bool(_DATE.search(entry.text))
         flags.update(
             flag for flag, holds in found.items() if holds and flag not in self._flags.flagger.rules.off
         )

@@ -211,7 +211,7 @@ class Scanner:
                 return
 
     def _glance(self, store: DocumentStore, document: Document) -> None:
-        rows, problem, is_due = [], "", partial(self._first_looks.is_due, store, document.kind)
+        rows, problem, is_due = [], "", partial(self._is_first_look, store, document)
         try:
             text = self._tracker.glance(store, document, is_due)
             rows, problem = list(unjudged_rows(store, document, text)), _garbled(store, text.content)
@@ -219,7 +219,7 @@ class Scanner:
             problem = f"Skipped {store.root / document.path}: {error}."
         self._store(store.key, document.path, rows)
         stamp = f"{document.stamp} {self._file(store, document.path).stamp}"
-        self._note(store.key, document.path, stamp, _Stage.READ, problem, "", None, False, False)
+        self._note(store.key, document.path, stamp, _Stage.READ, problem, "", None, False, False, 0, 0)
 
     def _file(self, store: DocumentStore, path: str) -> File:
         return self.files.at(store.folder.address(path))
@@ -232,13 +232,22 @@ class Scanner:
             flags = Flags(self._verdicts, store, document)
             try:
                 tracked = self._tracker.look(
-                    store, document, flags, lambda: self._first_looks.is_due(store, document.kind)
+                    store, document, flags, partial(self._is_first_look, store, document)
                 )
             except Unreadable as error:
                 problem, stamp = f"Skipped {location}: {error}.", self._file(store, document.path).stamp
                 self._store(*place, [])
                 self._note(
-                    *place, f"{document.stamp} {stamp}", _Stage.RECORDED, problem, "", None, False, False
+                    *place,
+                    f"{document.stamp} {stamp}",
+                    _Stage.RECORDED,
+                    problem,
+                    "",
+                    None,
+                    False,
+                    False,
+                    0,
+                    0,
                 )
             else:
                 problem, stamp = "", f"{document.stamp} {tracked.file.stamp}"
@@ -259,6 +268,10 @@ class Scanner:
         self._store(store.key, document.path, list(Rows(tracked, flags, use)))
         state = fate_of(tracked) if tracked.difference.changes else None
         shown = document.loaded and not document.is_one_entry, document.is_one_entry
+        size, count = (
+            sum(map(len, tracked.current.lines)),
+            sum(one.role.is_content for one in content.entries),
+        )
         self._note(
             store.key,
             document.path,
@@ -268,10 +281,17 @@ class Scanner:
             _stored(use, document),
             state,
             *shown,
+            size,
+            count,
         )
 
+    def _is_first_look(self, store: DocumentStore, document: Document) -> bool:
+        """An import or a new project can bring into view a file that no agent has touched in our time."""
+        is_old = bool(document.changed) and document.changed < (self.files.first_seen() or 0)
+        return is_old or self._first_looks.is_due(store, document.kind)
+
     def _note(self, *row: object) -> None:
-        self._cache.run("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        self._cache.run("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     def _remember(self, place: tuple[str, str], stamp: str, tracked: Tracked) -> None:
         def size_of(kept: tuple[str, Tracked] | None) -> int:

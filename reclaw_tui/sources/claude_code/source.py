@@ -25,6 +25,7 @@ from reclaw_tui.text.safe import well_formed
 
 class ClaudeCode(FoundSource, Logged):
     name = CLAUDE_CODE
+    own_instructions = "CLAUDE.md"
     beyond_scrub = "Claude Code's transcripts, which keep every version of a memory file"
 
     def layout(self) -> Sequence[Path]:

@@ -21,6 +21,7 @@ from reclaw_tui.storage.sqlite.foreign_database import reading
 
 class Codex(FoundSource, Logged):
     name = "codex"
+    own_instructions = "AGENTS.md"
     beyond_scrub = "Codex's transcripts, its databases and the git history of its memory"
 
     def layout(self) -> Sequence[Path]:

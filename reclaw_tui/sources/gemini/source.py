@@ -34,6 +34,7 @@ class GeminiMemory(FoundStore):
 
 class Gemini(FoundSource):
     name = "gemini"
+    own_instructions = loading.OWN
     beyond_scrub = "Gemini CLI's chats and its inbox"
 
     def layout(self) -> Sequence[Path]:

@@ -87,7 +87,8 @@ class FoundSource(LoadingSource, ABC):
         if session.folder and not (store.root.is_relative_to(self.home) and self.found.why != IN_WORKSPACES):
             checkout = git_root(session.folder) or session.folder
             is_own = store.root.is_relative_to(checkout)
-            store.project = str(store.root) if store.is_above else project_at(session.folder)
+            # Several projects may import what lies outside them all.
+            store.project = str(store.root) if store.is_above else project_at(session.folder) * is_own
             # A worktree has its own copy of what its main checkout has.
             store.subagent = checkout.name * (
                 is_own and (checkout / ".git").is_file() and str(checkout) != store.project

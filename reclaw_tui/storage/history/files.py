@@ -77,6 +77,10 @@ def below(folder: bytes) -> tuple[bytes, bytes]:
     return folder.rstrip(b"/") + b"/", folder.rstrip(b"/") + b"0"
 
 
+def _is_another(location: bytes, address: Address) -> bool:
+    return os.path.lexists(location) and os.path.realpath(location) not in (address.location, address.reached)
+
+
 class Files:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -87,10 +91,16 @@ class Files:
         return list(map(File._make, self._database.select(FILES, sql, parameters)))
 
     def at(self, address: Address) -> File:
-        """A file that has become a link, or no longer is one, is still the same."""
+        """A file that has become a link, or no longer is one, is still the same.
+
+        A link that is turned from one file to another leads to that other.
+        """
         sought = "location IN (?1, ?2) OR reached = ?2 ORDER BY location != ?1"
-        if found := self.where(sought, address.location, address.reached):
-            return found[0]
+        for file in self.where(sought, address.location, address.reached):
+            if file.location in (address.location, address.reached) or not _is_another(
+                file.location, address
+            ):
+                return file
         seed = json.dumps([address.folder, address.path])
         if self.where("seed = ?", seed):
             seed = json.dumps([os.fsdecode(address.location), os.fsdecode(address.reached)])
@@ -129,6 +139,8 @@ class Files:
 
     def enter(self, db: sqlite3.Connection, address: Address) -> File:
         """With an id, and under the paths that lead to it now."""
+        turned = f"UPDATE {FILES} SET reached = location WHERE reached = ? AND id != ?"
+        db.execute(turned, [address.reached, self.at(address).id])
         file = self.at(address)
         if not file.id:
             sql = f"INSERT INTO {FILES} (location, reached, seed, stamp) VALUES (?, ?, ?, '')"

@@ -46,6 +46,20 @@ def coming(tracked: Tracked, name: str) -> Iterator[tuple[str, Entry]]:
     )
 
 
+def _require_its_agents(tracked: Tracked) -> None:
+    """What an import or a link has newly brought into view may be anyone's, and a revert would empty it."""
+    store, path = tracked.store, tracked.document.path
+    if not tracked.reviewed.exists and tracked.current.exists:
+        if (load := store.load_of(path)) and load.is_import:
+            raise Refused(
+                f"{path} is only {load.why}, and is left as it is. Revert the line that imports it."
+            )
+        if (link := store.root / path).is_symlink():
+            raise Refused(
+                f"{path} is a new link to {link.resolve()}, which is left as it is. Remove the link."
+            )
+
+
 class EntryActions:
     def __init__(self, stores: Stores, queues: Queues, action: str, options: Options) -> None:
         self._stores, self._queues, self._action, self._options = stores, queues, action, options
@@ -111,8 +125,11 @@ class EntryActions:
         if action == "accept":
             return self._keep(edits, item, row)
         if action == "reject" or (action, row.change) == ("restore", REMOVED):
+            _require_its_agents(edit.tracked)
             for one in (rows := self._with_partners(row)):
                 edits.of(one.folder, one.path).revert(one.id)
+            if not edit.tracked.reviewed.exists and named.issuperset(edit.tracked.difference.changes):
+                return f"{row.path} was new, and is deleted.{on_disk}"
             if row.change == EDITED:
                 return f"The reviewed text is back in {row.path}.{on_disk}"
             home = next(

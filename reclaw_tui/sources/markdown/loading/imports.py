@@ -72,11 +72,13 @@ def _imported(disk: Disk, by: Load, path: Path, rules: Importing, depth: int) ->
     is_inside = by.root is not None and by.root != Path.home() and path.is_relative_to(by.root)
     is_read = path.suffix in _READ
     root = (by.root if is_inside else path.parent) if is_read else None
-    load = by._replace(path=path, why=f"imported by {abbreviated(by.path)}", root=root, is_indirect=True)
+    load = by._replace(
+        path=path, why=f"imported by {abbreviated(by.path)}", root=root, is_indirect=True, is_import=True
+    )
     if not disk.found(load := load._replace(is_unread=not is_read, is_managed=by.is_managed and is_inside)):
         return None
     if unfit := _unfit(path):
-        return load._replace(when=NEVER, why=f"it is {load.why}, but {unfit}", root=None, is_unread=True)
+        return load._replace(when=NEVER, why=f"it is {load.why}, but {unfit}", is_unread=True)
     too_deep = f"imports nest only {rules.depth} deep" * (depth >= rules.depth)
     why_not = too_deep or rules.obstacle(by.path, path)
     return load._replace(when=NEVER, why=f"it is {load.why}, but {why_not}") if why_not else load

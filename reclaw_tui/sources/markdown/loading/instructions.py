@@ -85,7 +85,9 @@ class Instructions(MarkdownStore):
     def _document(self, path: str, status: os.stat_result) -> Document:
         # Another agent may list a shared file next time.
         document = super()._document(path, status)
-        return self._as_instruction(document._replace(stamp=f"{document.stamp}{self.name}{self.is_above:d}"))
+        return self._as_instruction(
+            document._replace(stamp=f"{document.stamp}{self.name}{self.is_above:d}", changed=status.st_ctime)
+        )
 
     def absent(self, path: str) -> Document:
         return self._as_instruction(super().absent(path))

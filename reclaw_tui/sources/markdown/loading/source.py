@@ -24,6 +24,9 @@ _POLL_SHARE = 200
 
 
 class LoadingSource(DocumentSource, Loading, ABC):
+    # The file in its home that is given in every project. Without one, its memory is.
+    own_instructions = ""
+
     def __init__(self, stores: Stores, settings: Settings) -> None:
         super().__init__(stores, settings)
         self.catalogue = Catalogue(self.loads)
@@ -46,6 +49,19 @@ class LoadingSource(DocumentSource, Loading, ABC):
     def prompts(self, folder: Path) -> Iterator[tuple[Session, list[Load]]]:
         for session in self.sessions_in(folder):
             yield session, list(self.loads(Disk(Shared(), is_thorough=True), session))
+
+    def watches(self, path: Path) -> bool:
+        return (load := self.catalogue.get(path)) is not None and load.root is not None
+
+    def common_files(self) -> Iterator[tuple[DocumentStore, str]]:
+        for store in self._own:
+            if not self.own_instructions and store.loaded and (store.is_found or store.agents):
+                yield store, store.loaded[0]
+            elif self.own_instructions and store.instructs and store.root == store.home:
+                paths = self.catalogue.under(store.root)
+                first = (path for path in paths if path.startswith(self.own_instructions.partition(".")[0]))
+                given = (path for path in first if self.catalogue[store.root / path].when != NEVER)
+                yield store, next(given, self.own_instructions)
 
     @cached_property
     def looks(self) -> list[Look]:
@@ -101,4 +117,9 @@ class LoadingSource(DocumentSource, Loading, ABC):
             f"{load.path} is not loaded: {load.why}."
             for load in self.catalogue.values()
             if load.is_unread and load.when == NEVER
+        )
+        findings.warnings += (
+            f"{load.path} is {load.why}, and is not watched: only .md and .txt files are read."
+            for load in self.catalogue.values()
+            if load.is_unread and load.is_import and load.when != NEVER
         )
