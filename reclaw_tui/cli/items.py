@@ -25,7 +25,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _UNWRAPPED = 100_000
 
 
-def _complete(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
+def complete_ids(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
     flags = ctx.find_root().params
     state_dir, store, memory_dir = map(flags.get, ("state_dir", "store", "memory_dir"))
     invocation = Invocation(
@@ -47,15 +47,17 @@ def _complete(ctx: click.Context, param: click.Parameter, start: str) -> list[st
 
 
 def ids_argument(command: F) -> F:
-    return click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=_complete)(command)
+    return click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=complete_ids)(
+        command
+    )
 
 
 def optional_ids_argument(command: F) -> F:
-    return click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=_complete)(command)
+    return click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=complete_ids)(command)
 
 
 def id_argument(command: F) -> F:
-    return click.argument("name", metavar="ID", shell_complete=_complete)(command)
+    return click.argument("name", metavar="ID", shell_complete=complete_ids)(command)
 
 
 def item_json(backend: Backend, item: Item) -> dict[str, object]:

@@ -9,7 +9,7 @@ SECTIONS = {
         "accept": ("review.deciding:accept", "Keep changes, or accept drafts into memory."),
         "reject": ("review.deciding:reject", "Revert changes, or reject drafts or procedures."),
         "defer": ("review.deciding:defer", "Hide items until later."),
-        "edit": ("review.deciding:edit", "Reword an entry, a draft or a record."),
+        "edit": ("review.deciding:edit", "Reword an entry, a draft or a record, or edit a whole file."),
         "merge": ("review.deciding:merge", "Make one pending draft of several."),
         "promote": ("review.deciding:promote", "Make pending procedures active."),
         "resolve": ("review.resolving:resolve", "Show or settle a conflict."),
@@ -26,7 +26,7 @@ SECTIONS = {
         "audit": ("triage.upkeep:audit", "List accepted memory that is flagged."),
         "forget": ("triage.upkeep:forget", "Take accepted memory out of recall."),
         "restore": ("triage.upkeep:restore", "Bring back what was forgotten or archived."),
-        "move": ("triage.moving:move", "Give a project's memory to another project."),
+        "move": ("triage.moving:move", "Move or copy entries to any agent's file, or move a project."),
         "revalidate": ("triage.upkeep:revalidate", "Confirm that records are still true."),
         "scrub": ("triage.scrub:scrub", "Remove an item's secret from everywhere, for good."),
     },
@@ -56,7 +56,7 @@ SECTIONS = {
         "patterns": ("procedures.patterns:patterns", "List and reinforce what is stored repeatedly."),
     },
     "Other memories": {
-        "remember": ("memories.skills:remember", "Make a draft of a statement, word for word."),
+        "remember": ("memories.skills:remember", "Write a fact to an agent's file, or make a draft of it."),
         "pin": ("memories.skills:pin", "Show or set a session's working note."),
         "episodes": ("memories.skills:episodes", "Show what happened around a moment."),
         "backboard": (

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reclaw_tui.model.clock import now
+from reclaw_tui.model.entries import PromptUse
 from reclaw_tui.text.phrases import brief_span
 from reclaw_tui.text.safe import well_formed
 
@@ -124,6 +125,9 @@ class Branch:
     is_open: bool | None = None
     # The store's key and the path of the file that it is in.
     file: tuple[str, str] | None = None
+    # In the outline of memory: its characters, and how much of its file is in the prompt.
+    size: int | None = None
+    use: PromptUse | None = None
 
 
 class Progress(NamedTuple):

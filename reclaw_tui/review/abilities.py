@@ -92,3 +92,11 @@ class Loading(Source):
     def common_files(self) -> Iterator[tuple[DocumentStore, str]]:
         """For each of its agents, a file that lasts and is given wherever it works. It need not exist yet."""
         raise NotImplementedError
+
+
+class Recalling(Source):
+    """Its agent can be given the records that are accepted here."""
+
+    def recipients(self) -> list[str]:
+        """The agents that are, as things are set up now."""
+        raise NotImplementedError

@@ -139,7 +139,7 @@ class _Growing:
             agent = agents[name]
             # Daily notes sort by their dates, the newest first.
             files = sorted(agent.files, key=agent.labels.__getitem__)
-            files.sort(key=lambda file: (ranks[name][file], -_day_of(file[1])))
+            files.sort(key=lambda file: (ranks[name][file], -day_of(file[1])))
             items = [
                 *_items(
                     [leaf for file in files for leaf in sorted(agent.files[file], key=lambda one: one.place)]
@@ -199,7 +199,7 @@ class _Growing:
             yield from self._branch(own_key, _items(own), 2, label, "a log" * is_log, opens, under)
 
 
-def _day_of(path: str) -> int:
+def day_of(path: str) -> int:
     return int(found[0].replace("-", "")) if (found := re.search(r"\d{4}-\d\d-\d\d", path)) else 10**8
 
 

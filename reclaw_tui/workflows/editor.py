@@ -88,24 +88,28 @@ def _saved(path: Path) -> str:
     return decode(content)
 
 
-def run_editor(form: Form, values: Values) -> Edited:
-    """The file is private, and removed once its text is safely back with us."""
+def edit_copy(content: bytes, suffix: str) -> tuple[Path, bool]:
+    """The private file that the editor was given, and whether that ended well. The caller removes it."""
     command = _command()
     try:
-        descriptor, name = tempfile.mkstemp(prefix="reclaw-", suffix=".txt")
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(as_document(form, values))
+        descriptor, name = tempfile.mkstemp(prefix="reclaw-", suffix=suffix)
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
     except OSError as error:
         raise Refused(f"Cannot write a file for the editor: {cause_of(error)}.") from None
-    path = Path(name)
     try:
-        status = _wait_for([*command, name])
+        return Path(name), _wait_for([*command, name]) == 0
     except OSError as error:
-        path.unlink()
+        Path(name).unlink()
         raise Refused(f"Cannot run the editor {command[0]}: {cause_of(error)}.") from None
+
+
+def run_editor(form: Form, values: Values) -> Edited:
+    """The file is removed once its text is safely back with us."""
+    path, finished = edit_copy(as_document(form, values).encode(), ".txt")
     try:
         edited = from_document(form, _saved(path))
     except (UsageError, Unreadable, ValueError) as error:
         raise Refused(f"{str(error).rstrip('.')}. Your text is kept in {path}.") from None
     path.unlink(missing_ok=True)
-    return Edited(edited, finished=status == 0)
+    return Edited(edited, finished)

@@ -17,11 +17,14 @@ from hypothesis.stateful import (
 )
 
 from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.review.arranging.outline import spot_of
+from reclaw_tui.review.arranging.places import Target
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
+from reclaw_tui.workflows.arranging import decisions as arranging
 from reclaw_tui.workflows.opening import start
 from tests.support.agents import ClaudeProject, tree, write
 
@@ -208,6 +211,39 @@ class Night(RuleBasedStateMachine):
             self.unseen -= shown
             self.reviewed = self.once_all_is_reverted()
             assert forget or word in repr(self.reviewed)
+
+    @rule(
+        pick=PICK, how=st.sampled_from(["up", "down", "heading", "file", "copy", "add"]), undo=st.booleans()
+    )
+    def an_entry_is_arranged(self, pick, how, undo):
+        backend, before = self.operators[0], self.state()
+        entries = [item for source in backend.sources.values() for item, _ in source.everything()]
+        if not entries:
+            return
+        spot = spot_of(entries[pick % len(entries)])
+        store = backend.queues.entries.document_stores[spot.file[0]]
+        other = new.path if (new := store.new_file("moved", "")) else "USER.md"
+        target = (
+            Target((store.key, store.loaded[0]), "Moved") if how == "heading" else Target((store.key, other))
+        )
+        if how in ("up", "down"):
+            job = arranging.stepping(backend, [spot], "", how == "down")
+        elif how == "add":
+            job = arranging.adding(
+                backend, f"Now w{next(self.numbers)}x.", [arranging.target_at(backend, spot)]
+            )
+        else:
+            job = arranging.moving(backend, [spot], [target], how == "copy")
+        if job.run().failed:
+            assert self.state() == before
+            return
+        assert set(WORD.findall(repr(before[0]))) <= set(WORD.findall(repr(self.files())))
+        assert before[1] or not self.waiting()
+        if undo:
+            assert not self.operators[1].decisions.undo().run().failed
+            assert self.state() == before
+        else:
+            self.reviewed = self.once_all_is_reverted()
 
     @invariant()
     def nothing_waits_exactly_when_the_files_are_as_reviewed(self):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.agents import ClaudeProject, codex_summary, write
+from tests.support.console import in_event_loop, operating
 from tests.support.layouts import CLAUDE_CODE, CODEX, GEMINI, HERMES, markers_in
 from tests.support.models import Model
 from tests.support.sshd import require
@@ -158,3 +159,20 @@ def test_codex_is_given_an_edit_and_not_what_is_forgotten(home, agents, model, p
     assert agents("forget", agents.entry("codex", "otter")["id"]).code == 0
     prompt = ask_codex(prompt_of, model, home)
     assert "The quokka rack is in York." in prompt and "Leeds" not in prompt and "otter" not in prompt
+
+
+def test_a_corrected_fact_reaches_both_programs_in_three_keys(home, agents, model, prompt_of, open_backend):
+    (project := ClaudeProject(home)).topic("rack", "The quokka rack is in Leeds.")
+    write(project.index, "- [Rack](rack.md) — where the rack is\n")
+    codex_summary(home, "Use pnpm.")
+    agents.keep_all()
+
+    @in_event_loop
+    async def correct():
+        async with operating(open_backend(), (80, 24)) as operator:
+            await operator.press("c")
+            await operator.press(*"The quokka rack is in York.", "ctrl+s")
+            await operator.press("enter")
+
+    correct()
+    assert all("rack is in York." in ask(prompt_of, model, project.folder) for ask in (ask_claude, ask_codex))

@@ -2,7 +2,10 @@
 
 import pytest
 
+from reclaw_tui.review.arranging.outline import spot_of
+from reclaw_tui.review.arranging.places import Target
 from reclaw_tui.review.kinds.base import Options
+from reclaw_tui.workflows.arranging import decisions as arranging
 from reclaw_tui.workflows.moving import moving
 from tests.support.agents import ClaudeProject, HermesHome, codex_summary, gemini_memory
 from tests.survival.interrupting import die, fill_disk
@@ -38,7 +41,30 @@ def consolidate(backend):
     project.remember("tabs", "Indent with tabs.")
 
 
+def carry(source, target):
+    def action(backend):
+        file = next(iter(first_of(backend, target).files))
+        index = backend.queues.entries.document_stores[file[0]].index_of(file[1])
+        spots, targets = [spot_of(first_of(backend, source))], [Target((file[0], index or file[1]))]
+        return arranging.moving(backend, spots, targets, copies=False).run()
+
+    return action
+
+
+def overfill(backend):
+    index = ClaudeProject(backend.places.home / AGENTS).index
+    index.write_text("".join(f"## Hall {n}\n- Crates{chr(10) * 90}- Bins\n" for n in range(3)))
+
+
+def fit(backend):
+    fitting = arranging.fitting_of(backend, first_of(backend, "claude-code").files[0])
+    return arranging.fitting(backend, fitting, fitting.proposal()).run()
+
+
 SCENES = {
+    "move a topic to Hermes": Scene(carry("claude-code", "hermes")),
+    "move an entry to Claude Code": Scene(carry("gemini", "claude-code")),
+    "fit an index": Scene(fit, (overfill,)),
     "revert a consolidation": Scene(on_changes("reject"), (consolidate,)),
     **{f"forget in {name}": Scene(forget(name)) for name in ("claude-code", "hermes", "codex", "gemini")},
     **{f"undo in {name}": Scene(undo, (forget(name),)) for name in ("claude-code", "codex")},

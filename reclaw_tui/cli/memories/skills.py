@@ -10,11 +10,13 @@ from reclaw_tui.cli.capture.reading import STDIN, read_input, require_writable
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.items import full_json, print_blocks
 from reclaw_tui.cli.output import json_option, print_json, print_table, say, tell, with_progress
+from reclaw_tui.cli.review.deciding import finish
 from reclaw_tui.model.clock import iso, local, parse_time
 from reclaw_tui.model.errors import Refused, Unreadable, UsageError
 from reclaw_tui.model.flags import HINTS
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.moments import parse_moment
+from reclaw_tui.review.arranging.places import Target
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.review.kinds.base import Options
@@ -22,6 +24,14 @@ from reclaw_tui.sources.omegaclaw.source import OmegaClawHistory
 from reclaw_tui.storage.pins import Pin, Pins
 from reclaw_tui.text.phrases import listed, quoted
 from reclaw_tui.workflows import capturing
+from reclaw_tui.workflows.arranging.decisions import adding
+from reclaw_tui.workflows.arranging.targets import (
+    common_files,
+    file_at,
+    name_of,
+    reach_of_records,
+    who_gets_records,
+)
 from reclaw_tui.workflows.episodes import catch_up, episode, event_blocks, pin_blocks
 
 _MAIN_SESSION = "agent:main:main"
@@ -50,12 +60,24 @@ def _text(words: Sequence[str]) -> str:
 @click.command(cls=TakesText)
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @click.option("--accept", is_flag=True, help="Accept it at once, unless it is flagged.")
+@click.option(
+    "--to", metavar="FILE", help="Write it to this file of an agent's instead, in that agent's form."
+)
+@click.option("--under", default="", metavar="HEADING", help="With --to. One that is not there is made.")
 @json_option
 @pass_invocation
-def remember(invocation: Invocation, words: Sequence[str], accept: bool, as_json: bool) -> None:
+def remember(
+    invocation: Invocation, words: Sequence[str], accept: bool, to: str | None, under: str, as_json: bool
+) -> None:
     """Make a pending draft of a statement, with its secrets redacted. TEXT may be - for standard input."""
     require_writable(invocation)
     text, backend = _text(words), invocation.backend
+    if to is not None:
+        target = Target(file_at(backend, to), under)
+        finish(backend, lambda: adding(backend, text, [target]), as_json)
+        return
+    if under:
+        raise UsageError("--under needs --to FILE.")
     item = capturing.remember(backend, text, "remember")
     record, held = _accept(backend, item) if accept else ("", "")
     facts = full_json(backend, backend.current(item.key) or item)
@@ -68,6 +90,11 @@ def remember(invocation: Invocation, words: Sequence[str], accept: bool, as_json
         say(f"{item.id}: Made a pending draft of {quoted(item.title)}.{flagged}")
     for note in notes if isinstance(notes := facts["notes"], tuple) and not as_json else ():
         tell(note)
+    if not as_json:
+        files = (
+            [] if who_gets_records(backend) else [name_of(backend, file) for file in common_files(backend)]
+        )
+        tell(reach_of_records(backend) + (f" To reach one, add --to {listed(files, 'or')}" if files else ""))
     if held:
         raise Refused(f"{item.id} stays pending. {held}")
 

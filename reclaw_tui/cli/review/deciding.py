@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 
 import click
 
+from reclaw_tui.cli.capture.reading import require_writable
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
-from reclaw_tui.cli.items import id_argument, ids_argument, optional_ids_argument
+from reclaw_tui.cli.items import complete_ids, ids_argument, optional_ids_argument
 from reclaw_tui.cli.output import json_option, print_json, say, tell, with_progress
 from reclaw_tui.model.clock import parse_until
 from reclaw_tui.model.errors import NeedsConsent, NeedsForce, Refused, UnknownOrder, UsageError
@@ -274,16 +275,33 @@ def merge(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool
     finish(backend, lambda: backend.decisions.merge(items, None, Options(reason)), as_json)
 
 
+def _edit_file(invocation: Invocation, path: str, as_json: bool) -> None:
+    from reclaw_tui.workflows.arranging.targets import file_at
+    from reclaw_tui.workflows.arranging.whole_file import WholeEdit
+
+    require_writable(invocation)
+    whole = WholeEdit(invocation.backend, file_at(invocation.backend, path))
+    if not whole.in_editor():
+        raise Refused("Nothing was changed.")
+    report(whole.save(), as_json)
+
+
 @click.command()
-@id_argument
-@click.option("--text", required=True, help="What it is to say.")
+@click.argument("name", metavar="[ID]", required=False, shell_complete=complete_ids)
+@click.option("--text", help="What it is to say.")
+@click.option("--file", "path", metavar="PATH", help="Instead, open this whole file in $VISUAL or $EDITOR.")
 @json_option
 @pass_invocation
-def edit(invocation: Invocation, name: str, text: str, as_json: bool) -> None:
+def edit(invocation: Invocation, name: str | None, text: str | None, path: str | None, as_json: bool) -> None:
     """Reword an entry of the notes, a draft, a record or a memory.
 
     Of a record, the first line is the summary, and any others replace the details.
     """
+    if path is not None and name is None and text is None:
+        _edit_file(invocation, path, as_json)
+        return
+    if path is not None or name is None or text is None:
+        raise UsageError("Give ID --text TEXT, or --file PATH.")
     backend = invocation.backend
     item = find(backend, name)
     finish(backend, lambda: backend.decisions.edit(item, backend.decisions.form(item).saying(text)), as_json)

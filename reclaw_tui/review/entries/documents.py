@@ -13,12 +13,21 @@ from reclaw_tui.model.statements import PROJECT
 from reclaw_tui.storage.agent_notes import AgentNotes
 from reclaw_tui.storage.disk.note_folder import NoteFolder
 from reclaw_tui.text.links import linked_files
+from reclaw_tui.text.phrases import abbreviated
 
 
 class Reworded(NamedTuple):
     lines: Lines
     # If that changes too, the line that stands for its file in the index. A blank one goes.
     index_line: str | None = None
+
+
+class NewFile(NamedTuple):
+    """One that the agent reads on demand."""
+
+    path: str
+    # What stands above its text.
+    head: Lines = ()
 
 
 class Unlisted(NamedTuple):
@@ -49,6 +58,8 @@ class DocumentStore(ABC):
     slug = ""
     # It instructs the agent, and is not what that remembers.
     instructs = False
+    # Its agent rewrites its files from elsewhere, so what is added to them would not last.
+    is_rewritten = False
     # The kinds of file that it lists. Each has its own first look, so that a new kind floods nobody.
     kinds: tuple[str, ...] = ("memory",)
     # What stands between two entries, if that is always the same.
@@ -110,6 +121,22 @@ class DocumentStore(ABC):
     def index_of(self, path: str) -> str:
         """The document in which a line may stand for this one. That line comes and goes with it."""
         return ""
+
+    def lines_for(self, text: str) -> Lines:
+        """A new entry that says that."""
+        first, *rest = text.strip().removeprefix("- ").split("\n")
+        return f"- {first}", *(line and f"  {line}" for line in rest)
+
+    def new_file(self, name: str, about: str) -> NewFile | None:
+        """If it has a place for one. The name is fit for a path."""
+        return None
+
+    def pointer_to(self, file: Path, title: str, about: str) -> Lines:
+        """An entry that tells the agent of a file that it is not given."""
+        is_near = file.is_relative_to(self.root) and not self.is_found
+        return self.lines_for(
+            f"{title}: read {file.relative_to(self.root) if is_near else abbreviated(file)}"
+        )
 
     def remarks(self, path: str, entry: Entry) -> Iterable[tuple[str, str]]:
         """The flags that only this store can tell of an entry, each with its reason."""

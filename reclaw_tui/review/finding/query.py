@@ -14,7 +14,7 @@ from reclaw_tui.text.phrases import listed
 
 _DECIDED = ("accepted", "rejected", "superseded", "active", "quarantined", "archived", "forgotten")
 _SETTLED = ("resolved", "merged", "both-valid")
-_FLAGS = (*FLAGS, "any", "none")
+_FLAGS = (*FLAGS, "cut", "any", "none")
 USES = ("yes", "never", "unknown")
 ORDERS = ("newest", "oldest", "flags", "file", "used", "unused")
 _LOGGED = ("done", "undone", "partly-undone", "damaged")
@@ -137,7 +137,7 @@ def _with_term(query: Query, name: str, values: list[str], negated: bool) -> Que
         return replace(query, sources=(*query.sources, *values))
     if name == "flag" and not negated:
         flags = {flag for part in values for flag in _named(name, part, _FLAGS)}
-        if "none" not in flags:
+        if flags.isdisjoint(("none", "cut")):
             query = replace(query, flags=frozenset(_FLAGS if "any" in flags else flags))
     query = replace(query, names_project=query.names_project or name == "project")
     return replace(query, tests=(*query.tests, _any_of([_TESTS[name](part) for part in values], negated)))
@@ -164,7 +164,9 @@ def _category(value: str) -> Test:
 
 def _flag(value: str) -> Test:
     flags = set(_named("flag", value, _FLAGS))
-    return lambda item: not flags.isdisjoint((*item.flags, "any" if item.flags else "none"))
+    return lambda item: (
+        not flags.isdisjoint((*item.flags, *["cut"] * item.cut, "any" if item.flags else "none"))
+    )
 
 
 def _source(value: str) -> Test:

@@ -30,6 +30,8 @@ class EntryVersions:
     def __init__(self, context: Context, traces: Traces, row: EntryRow) -> None:
         self._context, self._traces, self._row = context, traces, row
         self._store = context.queues.entries.document_stores[row.folder]
+        # The entry of another file that it was, until an operator moved or copied it.
+        self._former: EntryRow | None = None
 
     @property
     def agent(self) -> str:
@@ -48,6 +50,8 @@ class EntryVersions:
                     )
                     found.append(self._decided(version, writer) if writer else version)
                 last = said
+                if block and len(found) == 1 and block.parts and writer:
+                    self._former = context.queues.entries.table.get(block.parts[0])
         # With --read-only, what it says now may not have been recorded.
         found.append(Version(row.text if row.is_present else None, row.changed_at))
         return [next(same) for _, same in groupby(found, lambda one: one.text and wording(one.text))]
@@ -126,6 +130,13 @@ class EntryVersions:
                 wording(older.text or "") != wording(former) and until > (older.at or 0)
             )
             current = Version(former) if former and is_between else seen.pop() if seen else None
+        if self._former and (self._former.folder, self._former.path) != (self._row.folder, self._row.path):
+            earlier = EntryVersions(self._context, self._traces, self._former).all(deeply)
+            found += [
+                one
+                for one in earlier[::-1]
+                if one.text and (not one.by or (one.at or 0) <= (found[-1].at or _NEVER))
+            ]
         return found[::-1]
 
     def _attributed(

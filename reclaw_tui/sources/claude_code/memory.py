@@ -10,11 +10,12 @@ from reclaw_tui.model.changes import checksum
 from reclaw_tui.model.entries import Content, Document, Entry, Lines, PromptUse, Role
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.logs.traces import NamedSession
-from reclaw_tui.review.entries.documents import Reworded, Unlisted
-from reclaw_tui.sources.claude_code.index import INDEX, Index, links_in, names_in
+from reclaw_tui.review.entries.documents import NewFile, Reworded, Unlisted
+from reclaw_tui.sources.claude_code.index import INDEX, Index, line_for, links_in, names_in
 from reclaw_tui.sources.claude_code.projects import Project
 from reclaw_tui.sources.claude_code.topic import Topic
 from reclaw_tui.sources.markdown.found import FoundFolder, FoundStore
+from reclaw_tui.sources.markdown.store import front_matter
 from reclaw_tui.storage.disk import files
 from reclaw_tui.text.lines import lines_in
 
@@ -170,12 +171,23 @@ class ClaudeMemory(FoundStore):
             {} if path == INDEX else Topic(index.line_of(path) if (index := self.index) else "", lines).fields
         )
 
+    def new_file(self, name: str, about: str) -> NewFile:
+        return NewFile(f"{name}.md", (*front_matter(name, about, type="project"), ""))
+
+    def pointer_to(self, file: Path, title: str, about: str) -> Lines:
+        return (f"- {line_for(file.relative_to(self.root).as_posix(), title, about)}",)
+
     def index_of(self, path: str) -> str:
         return INDEX * (path != INDEX)
 
     def prompt_use(self, content: Content) -> PromptUse | None:
         if (index := self.index) is None:
             return None
+        index = (
+            index
+            if content.path != INDEX or content.lines == index.lines
+            else Index(index.use.location, content.lines)
+        )
         use = load.applied(index.use, len(index.lines)) if (load := self.load_of(INDEX)) else index.use
         if content.path == INDEX:
             return use

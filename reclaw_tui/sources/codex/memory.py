@@ -63,6 +63,8 @@ class CodexFolder(FoundFolder):
 
 
 class CodexMemory(FoundStore):
+    is_rewritten = True
+
     def __init__(self, key: str, root: Path, redact: Callable[[str], str]) -> None:
         super().__init__(CodexFolder(key, root), "codex", (SUMMARY,))
         self._redact = redact

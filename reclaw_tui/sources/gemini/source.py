@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.loading import Load, Session
-from reclaw_tui.review.entries.documents import DocumentStore
+from reclaw_tui.review.entries.documents import DocumentStore, NewFile
 from reclaw_tui.sources.gemini import loading
 from reclaw_tui.sources.markdown.found import FoundFolder, FoundSource, FoundStore
 from reclaw_tui.sources.markdown.loading.disk import Disk
@@ -30,6 +30,9 @@ class GeminiMemory(FoundStore):
     def __init__(self, key: str, root: Path, project: str) -> None:
         super().__init__(_Flat(key, root), "gemini", (loading.INDEX, loading.OWN))
         self.project = project
+
+    def new_file(self, name: str, about: str) -> NewFile:
+        return NewFile(f"{name}.md")
 
 
 class Gemini(FoundSource):

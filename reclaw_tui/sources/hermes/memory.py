@@ -94,6 +94,9 @@ class HermesMemory(DocumentStore):
         _require_one_entry(text)
         return Reworded(tuple(text.strip().split("\n")))
 
+    def lines_for(self, text: str) -> Lines:
+        return self.reworded("", (), text, {}).lines
+
     def prompt_use(self, content: Content) -> PromptUse | None:
         size = len(SEPARATOR.join(dict.fromkeys(entry.text for entry in content.entries)))
         effect = "Hermes refuses to add to it, though it still loads all of it"

@@ -1,5 +1,6 @@
 """What every agent that keeps its memory in Markdown has in common."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -86,3 +87,9 @@ class MarkdownStore(DocumentStore):
         if load.drops_markup:
             use = use._replace(dropped=sorted({*range(len(lines))} - {*without_markup(content.lines)}))
         return None if load.when == ON_DEMAND else use
+
+
+def front_matter(name: str, about: str, **more: str) -> Lines:
+    """JSON's strings are YAML's too."""
+    fields = {"name": name, "description": json.dumps(about, ensure_ascii=False), **more}
+    return "---", *(f"{key}: {value}" for key, value in fields.items()), "---"

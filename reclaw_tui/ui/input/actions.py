@@ -80,8 +80,10 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         ),
         _writing("defer", "d", "Defer for a day", WAITING_PANES, "defer"),
         _writing("defer_until", "z", "Defer until a chosen time", WAITING_PANES),
-        _writing("edit", "e", "Edit in a form", _ITEMS, "edit", conflicts=""),
-        _writing("edit_in_editor", "E", "Edit in $VISUAL or $EDITOR", _ITEMS),
+        _writing("edit", "e", "Edit in a form; rename a heading", _ITEMS, "edit", conflicts=""),
+        _writing(
+            "edit_in_editor", "E", "Edit it, or on a file's row all of that, in $VISUAL or $EDITOR", _ITEMS
+        ),
         _writing("tidy", "t", "Tidy: strip wrappers and redact, showing the diff", (*_DRAFTS, MEMORY)),
         _writing(
             "triage", "s", "Choose among the suggestions for the rows shown", _DRAFTS, "suggest", changes=""
@@ -91,13 +93,29 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         _writing("quarantine", "Q", "Quarantine it: kept, and never given to the agent", _REMNIC),
         _writing("demote", "<", "Demote it: back from active to pending", _REMNIC),
         _writing("archive", "Z", "Move it to Remnic's archive", _REMNIC),
-        _writing("move", ">", "Move its project's memory to another project", (CHANGES, MEMORY)),
         _writing("scrub", "X", "Scrub its secret from the disk, for good", _ITEMS),
         _writing(
             "rewind", "H", "Rewind its file, its agent or all memory to an earlier time", (CHANGES, MEMORY)
         ),
         _writing("undo", "u", "Undo my last decision; in the Log, the selected one", EVERYWHERE, log="undo"),
         _writing("redo", "U", "Redo", EVERYWHERE, log="redo"),
+    ),
+    "Arrange": (
+        _writing("add", "a", "Add an entry where the cursor is", (MEMORY,)),
+        _writing("move_up", "[", "Move it up", (MEMORY,)),
+        _writing("move_down", "]", "Move it down", (MEMORY,)),
+        _writing(
+            "move",
+            ">",
+            "Move it to a heading, a file or an agent; on an agent's row or in Changes, move its project",
+            (CHANGES, MEMORY),
+        ),
+        _writing(
+            "copy_to", "C", "Copy it to another agent's file, or to every agent", (CHANGES, "drafts", MEMORY)
+        ),
+        _writing(
+            "fit", "F", "Fit a file that is over its limit into the prompt", (CHANGES, MEMORY, OVERVIEW)
+        ),
     ),
     "Gather": (
         _writing("capture", "c", "Capture a note as a draft", EVERYWHERE),
@@ -131,7 +149,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             "open",
             ("enter",),
             "Open or close a row of the tree; open a group, linked records, an agent or a host",
-            (*_DRAFTS, OVERVIEW),
+            (*_DRAFTS, MEMORY, OVERVIEW),
             "",
             {CHANGES: "open", "sessions": "records", OVERVIEW: "open"},
         ),

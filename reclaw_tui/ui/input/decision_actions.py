@@ -125,6 +125,15 @@ class DecisionActions:
         self._decisions = state.backend.decisions
 
     def targets(self) -> list[Item]:
+        rows, state = self.rows(), self._state
+        if state.pane.name == CHANGES:
+            return state.backend.members(rows)
+        if not (items := state.memory.entries_of(rows) if state.pane is state.memory else rows):
+            raise Refused("There is no entry here.")
+        return items
+
+    def rows(self) -> list[Item]:
+        """The marked ones, or else the cursor's."""
         pane = self._state.pane
         if surprise := pane.surprise():
             raise Refused(surprise)
@@ -132,7 +141,7 @@ class DecisionActions:
             raise Refused("There is nothing here to act on.")
         if pane.targets[0].kind == ANSWER:
             raise Refused("This row is what the agent receives. Move down to a record first.")
-        return self._state.backend.members(pane.targets) if pane.name == CHANGES else pane.targets
+        return pane.targets
 
     def _in_this_pane(self, action: str) -> str:
         return IN_MEMORY.get(action, action) if self._state.pane.name == MEMORY else action
@@ -168,7 +177,7 @@ class DecisionActions:
         state, item = self._state, self._state.pane.current
         if item and item.branch and item.branch.is_open is not None:
             state.toggle_branch(item)
-        elif item and item.change:
+        elif item and (item.change or item.pane == MEMORY):
             state.zoom = "" if state.zoom else DETAIL
         elif item and item.copies:
             state.enter_group(item)
@@ -197,7 +206,7 @@ class DecisionActions:
             raise Refused("There is nothing to suggest: every row here needs a person.")
 
         async def apply(ticked: Triage) -> None:
-            await self._carry_out(self._decisions.triage(ticked), partial(self._conclude, again=self.triage))
+            await self._carry_out(self._decisions.triage(ticked), partial(self.conclude, again=self.triage))
 
         await self._stage.open_dialog(
             Suggestions(plan, self._state.keymap, self._stage.watcher.loading, apply)
@@ -208,7 +217,7 @@ class DecisionActions:
         job = self._decisions.mute(rows)
 
         async def run() -> None:
-            await self._carry_out(job, partial(self._conclude, again=self.mute))
+            await self._carry_out(job, partial(self.conclude, again=self.mute))
 
         if len(items := self._state.backend.members(rows)) == 1:
             await run()
@@ -231,7 +240,7 @@ class DecisionActions:
 
         async def run() -> None:
             job = self._decisions.keep_one(item._replace(copies=0), repeats)
-            await self._carry_out(job, partial(self._conclude, again=self.keep_one))
+            await self._carry_out(job, partial(self.conclude, again=self.keep_one))
 
         going = (
             Line(f"{backend.plain_text(one)}  ({evidence.where(one)})" if one.line else one.title, "-")
@@ -256,13 +265,13 @@ class DecisionActions:
 
     async def undo(self) -> None:
         await self._carry_out(
-            self._decisions.undo(self._selected_step()), partial(self._conclude, again=self.undo)
+            self._decisions.undo(self._selected_step()), partial(self.conclude, again=self.undo)
         )
 
     async def redo(self) -> None:
         item = self._state.pane.current
         step = self._selected_step() if item and item.status != "done" else None
-        await self._carry_out(self._decisions.redo(step), partial(self._conclude, again=self.redo))
+        await self._carry_out(self._decisions.redo(step), partial(self.conclude, again=self.redo))
 
     def _selected_step(self) -> int | None:
         return int(self.targets()[0].id) if self._state.pane.name == LOG else None
@@ -289,7 +298,7 @@ class DecisionActions:
         pane = self._state.pane
         # A file or a section is one row, with all of it in the diff below.
         is_one_row = not pane.marks and pane.current and pane.current.branch and pane.current.branch.depth
-        if len(items) == 1 or is_one_row:
+        if len(items) == 1 or (is_one_row and pane.name == CHANGES):
             await run()
             return
         flagged = (
@@ -337,7 +346,7 @@ class DecisionActions:
                     _which_side(error, options, partial(self._run, "keep-side", items))
                 )
             else:
-                await self._conclude(outcome, partial(the_rest, {failed.id for failed in outcome.failed}))
+                await self.conclude(outcome, partial(the_rest, {failed.id for failed in outcome.failed}))
 
         async def the_rest(ids: set[str]) -> None:
             await self._run(action, [item for item in members if item.id in ids], options)
@@ -349,7 +358,7 @@ class DecisionActions:
         )
 
     async def carry_out(self, job: Job, again: Then) -> None:
-        await self._carry_out(job, partial(self._conclude, again=again))
+        await self._carry_out(job, partial(self.conclude, again=again))
 
     async def _carry_out(self, job: Job, then: Callable[[Outcome], Awaitable[None]]) -> None:
         if job.total <= _AT_ONCE:
@@ -359,7 +368,7 @@ class DecisionActions:
                 Progress(job.outcome.action, 0, job.total), job.steps, partial(then, job.outcome)
             )
 
-    async def _conclude(self, outcome: Outcome, again: Then) -> None:
+    async def conclude(self, outcome: Outcome, again: Then) -> None:
         """`again` is for what failed only for want of a consent."""
         self._state.conclude(outcome)
         if outcome.question:

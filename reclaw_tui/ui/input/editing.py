@@ -7,6 +7,7 @@ from functools import partial
 from reclaw_tui.model.errors import NeedsForce, ReclawError, Refused, Stale, UsageError
 from reclaw_tui.model.forms import Field, Form, UnsavedText, Values
 from reclaw_tui.model.items import Item
+from reclaw_tui.review.arranging.places import Target
 from reclaw_tui.review.deciding.outcome import Outcome
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.text.phrases import quoted
@@ -34,6 +35,8 @@ class _Edit:
     values: Values = field(default_factory=dict)
     # What came back with the form. Cancelling with just this discards it.
     restored: Values = field(default_factory=dict)
+    # Of a new entry: where it goes.
+    targets: tuple[Target, ...] = ()
 
     @property
     def merging(self) -> bool:
@@ -99,6 +102,10 @@ class Editing:
     async def capture(self) -> None:
         await self._begin(_Edit([], _CAPTURE, "capture"), outside=False)
 
+    async def add(self, target: Target) -> None:
+        form = Form(f"Add to {target.file[1]}", "add", (Field("Note", "", lines=1),))
+        await self._begin(_Edit([], form, "add", targets=(target,)), outside=False)
+
     async def _begin(self, edit: _Edit, outside: bool) -> None:
         edit.values = edit.restored = self._unsaved.get(edit.action, edit.keys)
         if outside:
@@ -139,8 +146,8 @@ class Editing:
         if not edit.values and not edit.merging:
             self._state.say("Nothing was changed.")
             return
-        if edit.form is _CAPTURE:
-            await self._save_note(edit)
+        if edit.form is _CAPTURE and not edit.targets:
+            await self._offer_files(edit)
             return
         await self._stage.write(partial(self._apply, edit, options), partial(self._saved, edit, options))
 
@@ -167,7 +174,28 @@ class Editing:
         else:
             await self._retry(edit, cause)
 
+    async def _offer_files(self, edit: _Edit) -> None:
+        """Only if no agent would be given a draft, and one would be given a file."""
+        from reclaw_tui.ui.dialogs.picker import Picker
+        from reclaw_tui.workflows.arranging.targets import Choice, common_choices, who_gets_records
+
+        async def chosen(choice: Choice) -> None:
+            edit.targets = choice.targets
+            await (self._save(edit, Options()) if choice.targets else self._save_note(edit))
+
+        with (backend := self._state.backend).lock:
+            choices = [] if who_gets_records(backend) else list(common_choices(backend))
+        if not choices:
+            await self._save_note(edit)
+            return
+        self._state.say("Not saved. Your text is kept, and returns with the form.")
+        choices.append(Choice("Only make a draft", "which no agent is given", ()))
+        await self._stage.open_dialog(
+            Picker("No agent here recalls drafts. Write it to", backend, choices, chosen)
+        )
+
     async def _save_note(self, edit: _Edit) -> None:
+        from reclaw_tui.workflows.arranging.targets import reach_of_records
         from reclaw_tui.workflows.capturing import capture_note
 
         try:
@@ -178,10 +206,16 @@ class Editing:
         self._unsaved.drop(edit.action, edit.keys)
         self._state.catch_up()
         self._state.reveal([item.key])
-        self._state.say(f"Captured {quoted(item.title)} as a draft.", "good")
+        self._state.say(
+            f"Captured {quoted(item.title)} as a draft. {reach_of_records(self._state.backend)}", "good"
+        )
 
     def _apply(self, edit: _Edit, options: Options) -> Outcome | UsageError:
         try:
+            if edit.targets:
+                from reclaw_tui.workflows.arranging.decisions import adding
+
+                return adding(self._state.backend, edit.values["Note"], edit.targets).run()
             if edit.merging:
                 return self._decisions.merge(
                     edit.items, edit.values, self._state.options(edit.items, options)
@@ -192,7 +226,9 @@ class Editing:
 
     async def _retry(self, edit: _Edit, error: ReclawError) -> None:
         note = str(error)
-        if isinstance(error, Stale):
+        if edit.form is _CAPTURE:
+            edit.targets = ()
+        if isinstance(error, Stale) and edit.items:
             fresh = [self._state.backend.current(item.key) or item for item in edit.items]
             try:
                 form = self._decisions.merge_form(fresh) if edit.merging else self._decisions.form(fresh[0])

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from reclaw_tui.model.errors import Refused, UsageError
+from reclaw_tui.model.items import MEMORY
 from reclaw_tui.review.overview import Holdings
 from reclaw_tui.text.phrases import listed
 from reclaw_tui.text.safe import visible
@@ -22,6 +23,7 @@ from reclaw_tui.ui.terminal.shell import Shell
 from reclaw_tui.workflows.hosts import open_console
 
 if TYPE_CHECKING:
+    from reclaw_tui.ui.input.arrange_actions import ArrangeActions
     from reclaw_tui.ui.input.past_actions import PastActions
     from reclaw_tui.ui.input.trace_actions import TraceActions
 
@@ -50,8 +52,8 @@ class Handlers:
             "reject_with_reason": deciding.reject_with_reason,
             "defer_until": deciding.defer_until,
             "merge": lambda: editing.merge(deciding.targets()),
-            "edit": lambda: editing.edit(deciding.targets()),
-            "edit_in_editor": lambda: editing.edit(deciding.targets(), outside=True),
+            "edit": lambda: self._edit(editing, outside=False),
+            "edit_in_editor": lambda: self._edit(editing, outside=True),
             "undo": deciding.undo,
             "redo": deciding.redo,
             "capture": editing.capture,
@@ -59,7 +61,12 @@ class Handlers:
             "sync": jobs.sync,
             "mine": jobs.mine,
             "scrub": jobs.scrub,
-            "move": jobs.move,
+            "move": lambda: self._arranging.move(jobs.move),
+            "copy_to": lambda: self._arranging.copy(),
+            "move_up": lambda: self._arranging.step(down=False),
+            "move_down": lambda: self._arranging.step(down=True),
+            "add": lambda: self._arranging.add(editing),
+            "fit": lambda: self._arranging.fit(),
             "tidy": deciding.tidy,
             "triage": deciding.triage,
             "mute": deciding.mute,
@@ -79,13 +86,13 @@ class Handlers:
             "zoom_list": partial(self._zoom, LIST),
             "operator": self._name_operator,
             "mark": self._mark,
-            "mark_all": lambda: state.pane.toggle_all(),
+            "mark_all": self._mark_all,
             "filter": filtering.start,
             "clear": self._clear,
             "down": lambda: self._move(1),
             "up": lambda: self._move(-1),
             "top": lambda: state.pane.move_to(0),
-            "bottom": lambda: state.pane.move_to(len(state.pane.rows)),
+            "bottom": self._to_bottom,
             "page_down": lambda: self._move(max(app.view.areas.rows.height, 1)),
             "page_up": lambda: self._move(-max(app.view.areas.rows.height, 1)),
             "detail_down": lambda: self._scroll_detail(1),
@@ -111,6 +118,29 @@ class Handlers:
         from reclaw_tui.ui.input.past_actions import PastActions
 
         return PastActions(self._state, self._stage, self._deciding)
+
+    @cached_property
+    def _arranging(self) -> "ArrangeActions":
+        from reclaw_tui.ui.input.arrange_actions import ArrangeActions
+
+        return ArrangeActions(self._state, self._stage, self._deciding)
+
+    async def _edit(self, editing: Editing, outside: bool) -> None:
+        pane = self._state.pane
+        branch = pane.current.branch if pane.current and not pane.marks else None
+        is_of_many = branch and branch.file and branch.is_open is not None
+        if is_of_many and (outside or pane.name == MEMORY):
+            await self._arranging.edit(outside)
+        else:
+            await editing.edit(self._deciding.targets(), outside)
+
+    def _mark_all(self) -> None:
+        self._state.reach_all()
+        self._state.pane.toggle_all()
+
+    def _to_bottom(self) -> None:
+        self._state.reach_all()
+        self._state.pane.move_to(len(self._state.pane.rows))
 
     async def _show_prompts(self) -> None:
         from reclaw_tui.ui.input.prompt_actions import show_prompts

@@ -18,13 +18,12 @@ from reclaw_tui.workflows.prompts import AgentPrompt, prompts_in
 async def show_prompts(state: ConsoleState, stage: Stage) -> None:
     """In the project of the cursor's row, or else where the console was started."""
     backend, row = state.backend, state.pane.current
-    item = row.branch.items[0] if row and row.branch else row
+    item = row.branch.items[0] if row and row.branch and row.branch.items else row
     is_of_project = item and item.project.startswith("/") and os.access(item.project, os.X_OK)
     folder = Path(item.project) if item and is_of_project else state.focus.started_in or Path.home()
     stores = backend.queues.entries.document_stores
-    path = next(
-        (stores[key].root / path for key, path in (item.files if item else ()) if key in stores), None
-    )
+    files = [row.branch.file] if row and row.branch and row.branch.file else item.files if item else []
+    path = next((stores[key].root / path for key, path in files if key in stores), None)
     found: list[AgentPrompt] = []
 
     def steps() -> Iterator[Progress]:

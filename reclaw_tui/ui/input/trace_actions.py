@@ -47,7 +47,7 @@ class TraceActions:
     def _row(self) -> Item:
         if (item := self._state.pane.current) is None or item.kind == ANSWER:
             raise Refused("There is no entry here.")
-        if item.branch and item.branch.items[1:]:
+        if item.branch and len(item.branch.items) != 1:
             raise Refused("This row stands for several entries. Go down to one of them.")
         return item.branch.items[0] if item.branch else item
 

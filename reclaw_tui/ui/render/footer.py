@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, MEMORY, WAITING, Item
+from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, MEMORY, WAITING, Branch, Item
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.judging.shapes import is_log
 from reclaw_tui.ui.input.actions import ACTIONS, IN_MEMORY, OVERVIEW, Action
@@ -25,7 +25,12 @@ def _apt_labels(backend: Backend, item: Item, decided: bool) -> dict[str, str]:
         "mute": ("mute", is_log(item)),
         "blame": ("blame", item.pane in (MEMORY, CHANGES) and not item.copies and item.kind != ANSWER),
         "versions": ("versions", bool(item.folder)),
-        "move": ("move", "orphaned" in item.flags),
+        "move": (
+            "move",
+            "orphaned" in item.flags or (item.pane == MEMORY and bool(item.folder) and not decided),
+        ),
+        "add": ("add", item.pane == MEMORY and bool(item.folder) and not decided),
+        "fit": ("fit", item.cut),
         "scrub": ("scrub", "secret" in item.flags),
     }
     own = {} if item.kind == ANSWER else backend.kinds[item.kind].offers(item)
@@ -38,14 +43,41 @@ def _applies_in_memory(backend: Backend, action: Action, item: Item) -> bool:
         "scrub",
         "keep_one",
         "move",
+        "add",
+        "fit",
         "rewind",
         *backend.kinds[item.kind].after_decision,
     )
 
 
+def _of_outline(keymap: Keymap, row: Item, branch: Branch, read_only: bool, width: int) -> Text:
+    """Of a row that is no entry."""
+    is_section, is_file = bool(row.id), branch.depth == 1
+    labels = {
+        "open": "" if branch.is_open is None else "close" if branch.is_open else "open",
+        "fit": "fit" * bool(branch.use and branch.use.is_over),
+        "add": "add" * (is_section or is_file),
+        "move": "move" * (is_section or is_file),
+        "move_up": "up" * is_section,
+        "move_down": "down" * is_section,
+        "edit": "rename" * is_section,
+        "edit_in_editor": "edit file" * is_file,
+        "prompt": "prompt",
+        "filter": "search",
+        "help": "help",
+    }
+    usable = (name for name in labels if keymap.keys(name) and not (read_only and ACTIONS[name].writes))
+    pairs = [(keymap.key(name), labels[name]) for name in usable if labels[name]]
+    while len(pairs) > 1 and sum(len(key) + len(text) + 3 for key, text in pairs) > width + 1:
+        del pairs[-2]
+    return key_hints(*pairs)
+
+
 def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
     item = pane.current
     branch = item.branch if item else None
+    if item and branch and not branch.items:
+        return _of_outline(keymap, item, branch, backend.read_only, width)
     item = branch.items[0]._replace(copies=len(branch.items) - 1) if branch else item
     usual = {"accepted", "active"} if pane.name == MEMORY else WAITING
     decided = item is not None and pane.name != LOG and item.status not in usual
@@ -65,7 +97,7 @@ def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
             return "ask again" * bool(pane.query.answer or pane.query.recall)
         if pane.name == MEMORY and action.writes and not _applies_in_memory(backend, action, item):
             return ""
-        if action.name == "open" and pane.name == CHANGES:
+        if action.name == "open" and pane.name in (CHANGES, MEMORY):
             return "" if not branch or branch.is_open is None else "close" if branch.is_open else "open"
         if action.name in (apt := _apt_labels(backend, item, decided)):
             return apt[action.name]

@@ -11,8 +11,10 @@ from rich.text import Text
 
 from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Branch, Item
+from reclaw_tui.review.arranging.outline import CUT
 from reclaw_tui.review.finding.query import CATEGORY_LABELS
 from reclaw_tui.text.safe import one_line
+from reclaw_tui.ui.render.gauges import gauge
 from reclaw_tui.ui.render.styled import in_tones, padded
 from reclaw_tui.ui.state.pane import GONE
 
@@ -24,6 +26,7 @@ SIGNS = {
     "removed": ("-", "danger"),
     "moved": ("→", "command"),
 }
+_EMPHASIS = re.compile(r"\*\*(?=[^\s/*])([^*]*[^\s/*])\*\*")
 _FLAGS_WIDTH, _LABEL_WIDTH = 11, 20
 # The columns are fitted to so many of a list's rows.
 _SAMPLED = 300
@@ -90,6 +93,14 @@ def columns_for(items: Sequence[Item], width: int) -> Columns:
 
 def row_text(item: Item, columns: Columns, note: str = "", *, selected: bool, marked: bool = False) -> Text:
     """`note` stands at the very end."""
+    if item.kind == CUT:
+        return in_tones(
+            [
+                (">" if selected else " ", "accent"),
+                (f" ── {item.title} ".ljust(columns.width - 2, "─") + " ", "danger"),
+            ],
+            "selected" * selected,
+        )
     if item.branch:
         return _tree_row(
             item.branch,
@@ -99,6 +110,7 @@ def row_text(item: Item, columns: Columns, note: str = "", *, selected: bool, ma
             columns.width,
             selected,
             marked,
+            note,
         )
     note = f"x{item.copies + 1:,}" if item.copies else note
     return _row(item, item.age, columns, note, selected, marked)
@@ -148,9 +160,10 @@ def _tree_row(
     width: int,
     selected: bool,
     marked: bool,
+    note: str,
 ) -> Text:
     is_leaf, counts = branch.is_open is None, Counter(item.change for item in branch.items)
-    sign = SIGNS[change] if is_leaf else ("▾" if branch.is_open else "▸", "muted")
+    sign = SIGNS.get(change, ("•", "muted")) if is_leaf else ("▾" if branch.is_open else "▸", "muted")
     start = [
         (">" if selected else " ", "accent"),
         ("*" if marked else " ", "accent"),
@@ -165,20 +178,29 @@ def _tree_row(
     ]
     flags = [(f"{one_line(text)} ", tone) for text, tone in badges]
     gap = _FLAGS_WIDTH * (not is_leaf) - sum(cell_len(text) for text, _ in flags)
-    end = [(" ", ""), *tally, (" " * gap, ""), *flags]
+    end = [(" ", ""), *tally, (" " * gap, ""), *flags, (note and f"{note} ", "muted")]
+    if branch.size is not None:
+        used = gauge(branch.use) if branch.use and branch.use.limit and not branch.use.left_out else Text()
+        shown = [(used.plain[span.start : span.end], str(span.style)) for span in used.spans]
+        end = [(" ", ""), *shown, (f" {branch.size:>8,} " * bool(branch.size), "muted")]
+    title, stressed = _EMPHASIS.sub(r"\1", title), _EMPHASIS.findall(title)
     room = width - sum(cell_len(text) for text, _ in (*start, *end))
     is_file, is_alarming = branch.depth == 1, branch.remark.startswith(("lost", "deleted"))
     parts = [
         (
-            branch.label,
+            _EMPHASIS.sub(r"\1", branch.label),
             "label" if not branch.depth else "strong" if is_file or marked else "muted" if is_leaf else "",
         ),
         (branch.remark, "danger" if is_alarming else "muted"),
         (title * is_leaf, "strong" if marked else ""),
     ]
-    return in_tones(
+    row = in_tones(
         (*start, *_sharing([part for part in parts if part[0]], room), *end), "selected" if selected else ""
     )
+    for words in stressed:
+        if (at := row.plain.find(one_line(words))) >= 0:
+            row.stylize("strong", at, at + len(one_line(words)))
+    return row
 
 
 def _sharing(parts: Sequence[tuple[str, str]], room: int) -> Iterator[tuple[str, str]]:

@@ -22,8 +22,9 @@ from reclaw_tui.ui.state.overview_pane import OverviewPane
 from reclaw_tui.ui.state.pane import ANSWER, GONE, Pane, Position
 
 # After these, the item is still the one being worked on.
-_STAYING = ("edit", "tidy", "close", "undo", "redo")
-_NOT_COUNTED = ("edit", "tidy", "close", "reopen")
+_ARRANGING = ("move", "copy", "add", "rename", "fit")
+_STAYING = ("edit", "tidy", "close", "undo", "redo", *_ARRANGING)
+_NOT_COUNTED = ("edit", "tidy", "close", "reopen", *_ARRANGING)
 _NO_OPTIONS = Options()
 _REVEALED_AMONG = 8
 
@@ -69,7 +70,7 @@ class ConsoleState:
         query = self.pane.ordered if self.pane.name == LOG else self.focus.narrowed(self.pane.ordered)
         try:
             if self.pane is self.memory:
-                return self._with_edited(self.memory.fetch(query, unfinished=self.filtering))
+                return self._with_edited(self.memory.fetch(query, self.filtering, self.focus.has))
             if self.pane is self.overview:
                 return self.overview.fetch()
             if self.pane is self.changes:
@@ -100,7 +101,12 @@ class ConsoleState:
     def _with_edited(self, rows: list[Item]) -> list[Item]:
         """The row just edited stays under the cursor even if it no longer matches the filter."""
         pane = self.pane
-        if pane.current and pane.current.key == self._edited and pane.index_of(self._edited, rows) is None:
+        if (
+            pane.current
+            and not pane.current.branch
+            and pane.current.key == self._edited
+            and pane.index_of(self._edited, rows) is None
+        ):
             item = self.backend.current(self._edited)
             if item and item.pane == pane.name and (item.status in WAITING or item.pane == MEMORY):
                 rows.insert(min(pane.cursor, len(rows)), item)
@@ -130,6 +136,10 @@ class ConsoleState:
     def fill(self) -> None:
         """Have enough rows below the cursor."""
         if self.pane is self.memory and self.memory.reach_further():
+            self.catch_up()
+
+    def reach_all(self) -> None:
+        if self.pane is self.memory and self.memory.reach_all():
             self.catch_up()
 
     def go_to(self, name: str) -> None:
@@ -180,7 +190,10 @@ class ConsoleState:
         self.set_filter(f"agent:{name}")
 
     def toggle_branch(self, row: Item) -> None:
-        self.changes.tree.toggle(row.key)
+        if self.pane is self.memory:
+            self.memory.toggle(row)
+        else:
+            self.changes.tree.toggle(row.key)
         self.catch_up()
 
     def enter_group(self, row: Item) -> None:
@@ -211,6 +224,8 @@ class ConsoleState:
         try:
             if item.kind == ANSWER:
                 return self.memory.answer_blocks()
+            if item.branch and not item.branch.items:
+                return self.memory.outline_blocks(item, self.keymap.key)
             item = item.branch.items[0] if item.branch and item.branch.is_open is None else item
             blocks = self.backend.detail(item, self.options([item]))
             return self.memory.with_score(item, blocks) if self.pane is self.memory else blocks
@@ -219,7 +234,9 @@ class ConsoleState:
 
     def plain_text(self, item: Item) -> str:
         if item.branch:
-            return "\n".join(map(self.backend.plain_text, item.branch.items))
+            return "\n".join(
+                map(self.backend.plain_text, item.branch.items or self.memory.entries_of([item]))
+            )
         return self.memory.block if item.kind == ANSWER else self.backend.plain_text(item)
 
     def conclude(self, outcome: Outcome) -> None:
@@ -234,6 +251,8 @@ class ConsoleState:
             left = self.pane.marks.keys() - set(settled)
             self.pane.marks = {row.key: row for row in rows if row.key in left}
         self.pane.advance(rows, () if outcome.action in _STAYING else settled)
+        if outcome.action == "add" and settled and (index := self.pane.index_of(settled[0])) is not None:
+            self.pane.move_to(index)
         if outcome.action in ("undo", "edit", "close") and self.pane.name != LOG:
             self.reveal(list(outcome.done[-1].subjects) if outcome.done else [])
         self.last_decided = [done.id for done in outcome.done[:_REVEALED_AMONG]]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from reclaw_tui.model.items import Item
+from reclaw_tui.review.arranging.outline import CUT
 from reclaw_tui.review.finding.query import Query
 
 GONE = "gone"
@@ -150,12 +151,14 @@ class Pane:
             (item := self.current)
             and not self.marks.pop(item.key, None)
             and item.status != GONE
-            and item.kind != ANSWER
+            and item.kind not in (ANSWER, CUT)
         ):
             self.marks[item.key] = item
 
     def toggle_all(self) -> None:
-        everything = {row.key: row for row in self.rows if row.status != GONE and row.kind != ANSWER}
+        everything = {
+            row.key: row for row in self.rows if row.status != GONE and row.kind not in (ANSWER, CUT)
+        }
         self.marks = {} if len(self.marks) == len(everything) else everything
 
     def detail_height(self, lines: int) -> int:

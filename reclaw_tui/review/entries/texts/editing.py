@@ -30,6 +30,8 @@ class FileEdit:
         self._returning: list[str] = []
         self._whole: Parsed | None = None
         self._waiting: set[str] = set()
+        self._reviewed: Parsed | None = None
+        self._is_arranged = False
 
     def entry(self, name: str) -> Entry:
         return self.tracked.current.entries[self.tracked.current.places[name]]
@@ -56,6 +58,16 @@ class FileEdit:
 
     def add(self, lines: Lines, after: int | None = None) -> None:
         self._steps.append(lambda rewriting: rewriting.add(lines, after))
+
+    def arrange(self, step: Callable[[Rewriting], None], waiting: Iterable[str] = ()) -> None:
+        """It reviews nothing: what waited in the file still does, and so do the `waiting` that come."""
+        self._waiting.update(*self.tracked.difference.differing, waiting)
+        self._steps.append(step)
+        self._is_arranged = True
+
+    def set_texts(self, current: Parsed, reviewed: Parsed) -> None:
+        """For a file that is one entry, of which only a part may have been reviewed."""
+        self._whole, self._reviewed = current, reviewed
 
     def bring_back(self, name: str) -> None:
         """What has departed, under its own headings, which come back too if they have left."""
@@ -93,8 +105,8 @@ class FileEdit:
             text = difference.with_entries(NEW, names)
         return text
 
-    def changes(self) -> Iterator[TextChange | FileChange]:
-        """Raises Refused."""
+    def texts(self) -> tuple[Parsed, Parsed]:
+        """What the file and its reviewed text would be. Raises Refused."""
         tracked, form = self.tracked, self.tracked.form
         kept = {change for change in self._kept if change.id not in self._waiting}
         reviewed = tracked.difference.kept(kept) if kept else tracked.reviewed
@@ -105,10 +117,16 @@ class FileEdit:
         if (after := rewriting.result()) is not before:
             if not self._whole:
                 form.store.require_room(before.content, after.content)
-            reviewed = vouched(form, reviewed, before, after, self._waiting)
+            reviewed = self._reviewed or vouched(form, reviewed, before, after, self._waiting)
+        return after, reviewed
+
+    def changes(self) -> Iterator[TextChange | FileChange]:
+        """Raises Refused."""
+        tracked, (after, reviewed) = self.tracked, self.texts()
         yield text_change(tracked, after, reviewed)
-        if after.content.data != tracked.current.content.data:
-            yield from form.store.accompanying(tracked.current.content, after.content)
+        # What is only put elsewhere is not to be forgotten.
+        if after.content.data != tracked.current.content.data and not self._is_arranged:
+            yield from tracked.store.accompanying(tracked.current.content, after.content)
 
 
 def vouched(

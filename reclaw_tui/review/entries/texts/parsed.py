@@ -114,6 +114,10 @@ class Parsed:
         """All that it is above, but for what is only filler."""
         return [one for one in self._families.get(place, ()) if not self.is_filler(one)]
 
+    def family(self, place: int) -> list[int]:
+        """It, and all that it is above."""
+        return [place, *self._families.get(place, ())]
+
     def fillers_under(self, place: int) -> list[int]:
         return list(filter(self.is_filler, self._families.get(place, ())))
 

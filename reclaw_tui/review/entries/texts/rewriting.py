@@ -1,6 +1,6 @@
 """Our own edits to one text: removing, replacing and adding entries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.entries import Lines, Role
@@ -20,7 +20,9 @@ class Rewriting:
         self._removed: set[int] = set()
         self._replaced: dict[int, Lines] = {}
         # By the place of the entry that they follow.
-        self._added: dict[int, list[tuple[Lines, bool]]] = {}
+        self._added: dict[int, list[Piece]] = {}
+        # Whether a heading goes once nothing is left under it.
+        self.prunes = True
 
     def remove(self, name: str) -> None:
         self._removed.add(self.text.places[name])
@@ -30,14 +32,19 @@ class Rewriting:
 
     def add(self, lines: Lines, after: int | None = None, *, apart: bool = False) -> None:
         """Below the entry at that place, or else at the end."""
-        self._added.setdefault(len(self.text.entries) - 1 if after is None else after, []).append(
-            (lines, apart)
+        block = Block(self._form.ids.make(body := "\n".join(lines)), "", now())
+        self.insert(
+            [Piece(block, body + "\n", apart=apart)], len(self.text.entries) - 1 if after is None else after
         )
+
+    def insert(self, pieces: Iterable[Piece], after: int) -> None:
+        """With -1, at the top."""
+        self._added.setdefault(after, []).extend(pieces)
 
     def _emptied(self) -> set[int]:
         """With the headings and the like that are left with nothing under them. A file's title stays."""
         text, going = self.text, set(self._removed)
-        for parent in sorted({n for place in going for n in text.above(place)}, reverse=True):
+        for parent in sorted({n for place in going for n in text.above(place) if self.prunes}, reverse=True):
             is_title = (
                 not parent
                 and text.entries[0].lines[0].startswith("# ")
@@ -59,9 +66,7 @@ class Rewriting:
                 yield Piece(Block(text.ids[place], "", now()), (ending or "\n").join(lines) + ending, place)
             elif place >= 0 and place not in going:
                 yield piece_of(text, place)
-            for lines, apart in self._added.get(place, ()):
-                block = Block(self._form.ids.make(body := "\n".join(lines)), "", now())
-                yield Piece(block, body + "\n", apart=apart)
+            yield from self._added.get(place, ())
 
     def result(self) -> Parsed:
         """Raises Refused if any other entry would no longer read as it does."""

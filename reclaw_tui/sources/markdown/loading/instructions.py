@@ -10,11 +10,15 @@ from reclaw_tui.model.entries import Document, Entry
 from reclaw_tui.model.errors import LeftAlone
 from reclaw_tui.model.loading import ON_DEMAND
 from reclaw_tui.model.statements import ABOVE
+from reclaw_tui.review.entries.documents import NewFile
 from reclaw_tui.sources.markdown.folder import MarkdownFolder
 from reclaw_tui.sources.markdown.loading.catalogue import Catalogue
-from reclaw_tui.sources.markdown.store import MarkdownStore
+from reclaw_tui.sources.markdown.loading.disk import SKILL
+from reclaw_tui.sources.markdown.store import MarkdownStore, front_matter
 from reclaw_tui.storage.discovery.places import exists, key_of
 from reclaw_tui.storage.disk import files
+from reclaw_tui.storage.disk.access import Access
+from reclaw_tui.storage.disk.shared_files import Edit, Updates
 
 KIND = "instructions"
 
@@ -43,6 +47,14 @@ class _Described(MarkdownFolder):
         for path in self._catalogue.under(self.root):
             with suppress(OSError):
                 yield path, self.locate(path).lstat()
+
+    def update(
+        self, path: str, staged_as: str, edit: Edit, updates: Updates, access: Access | None = None
+    ) -> None:
+        """A file that we make is watched at once."""
+        super().update(path, staged_as, edit, updates, access)
+        if self.root / path not in self._catalogue:
+            self._catalogue.refresh()
 
     def tidy_after(self, path: str) -> None:
         """A skill that has gone leaves no empty folder."""
@@ -96,6 +108,12 @@ class Instructions(MarkdownStore):
         load = self.load_of(document.path)
         is_skill = load.when == ON_DEMAND and not load.paths if load else "skills/" in document.path
         return document._replace(loaded=not is_skill, authored=True, day=None, kind=KIND)
+
+    def new_file(self, name: str, about: str) -> NewFile | None:
+        """A skill, in the first of the usual places that its agent looks in."""
+        paths = (f"{folder}skills/{name}/{SKILL}" for folder in ("", ".claude/", ".agents/"))
+        path = next(filter(self.would_list, paths), None)
+        return NewFile(path, (*front_matter(name, about), "")) if path else None
 
     def links_in(self, path: str, text: str) -> list[list[str]]:
         """What these files link to is the project's, and no memory."""

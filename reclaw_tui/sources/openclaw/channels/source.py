@@ -12,7 +12,7 @@ from reclaw_tui.model.logs.events import Event, sides
 from reclaw_tui.model.logs.traces import Log, LogLine
 from reclaw_tui.model.logs.transcripts import Session
 from reclaw_tui.recall.index import fts
-from reclaw_tui.review.abilities import Logged, Spoken
+from reclaw_tui.review.abilities import Logged, Recalling, Spoken
 from reclaw_tui.review.source import Findings, Hit, Search
 from reclaw_tui.sources.openclaw.channels.message_index import MessageIndex, Said, name_of
 from reclaw_tui.text.phrases import first_few
@@ -45,7 +45,7 @@ def message_item(said: Said) -> Item:
     )
 
 
-class Channels(Logged, Spoken):
+class Channels(Logged, Spoken, Recalling):
     name = "channels"
     kinds: ClassVar = {"message": f"{__package__}.kind:MessageKind"}
     is_memory = False
@@ -155,6 +155,13 @@ class Channels(Logged, Spoken):
                 agent.workspace for agent in self._transcripts.agents if agent.id == session.agent
             )
             yield from log_lines(self._transcripts.messages(session), workspace)
+
+    def recipients(self) -> list[str]:
+        from reclaw_tui.sources.openclaw.gateway.connection import check_connection
+        from reclaw_tui.storage.discovery.openclaw_plugins import totalreclaw_duties
+
+        places = self.stores.places
+        return ["OpenClaw"] * (check_connection(places).connected or totalreclaw_duties(places).injects)
 
     def check(self, findings: Findings) -> None:
         from reclaw_tui.sources.openclaw.gateway.connection import check_connection

@@ -8,6 +8,7 @@ from reclaw_tui.model.clock import now
 from reclaw_tui.model.entries import Content, Document, Lines
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.model.logs.traces import NamedSession, Snapshot
+from reclaw_tui.review.entries.documents import NewFile
 from reclaw_tui.sources.markdown.folder import day_of
 from reclaw_tui.sources.markdown.store import MarkdownStore
 from reclaw_tui.sources.openclaw.notes.dreams import Dreams
@@ -33,6 +34,10 @@ class NotesStore(MarkdownStore):
 
     def synced_notes(self) -> SyncedNotes | None:
         return SyncedNotes(self, self.folder)
+
+    def new_file(self, name: str, about: str) -> NewFile:
+        """A name that starts with a date would be a daily note's."""
+        return NewFile(f"memory/{'on-' * name[0].isdigit()}{name}.md")
 
     def is_generated(self, path: str) -> bool:
         return path.startswith("memory/dreaming/")

@@ -1,0 +1,1 @@
+"""The decisions that arrange memory, and where they can put things."""
