@@ -10,7 +10,7 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
-from tests.benchmarks.bench_console import FIRST_ROW, WHOLE_SCREEN
+from tests.benchmarks.bench_console import FIRST_ROW, WHOLE_SCREEN, press
 from tests.benchmarks.measuring import FLOOR, cpu_ms, first_frame, print_table, settle, whole_process
 from tests.support.terminal import Terminal
 
@@ -67,7 +67,17 @@ def live(workspace, flags):
                 file.write(f"\n## Late {number}\n- Appended{number} just now\n")
             terminal.wait_for(f"Appended{number}")
             delays.append(time.perf_counter() - started)
-    return {"An append shows, at worst (s)": max(delays), "Idle (% of a core)": idle}
+        settle(terminal, quiet=1.5)
+        opening, _ = press(terminal, "5")
+        settle(terminal, quiet=1.5)
+        steps = [press(terminal, "j") for _ in range(25)]
+    return {
+        "An append shows, at worst (s)": max(delays),
+        "Idle (% of a core)": idle,
+        "Opening the outline (CPU ms)": opening,
+        "`j` there (CPU ms)": median(cpu for cpu, _ in steps),
+        "`j` there (bytes)": median(sent for _, sent in steps),
+    }
 
 
 def forgetting(workspace, rng):

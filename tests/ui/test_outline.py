@@ -57,7 +57,7 @@ async def test_a_closed_section_is_forgotten_only_once_that_is_confirmed(notes, 
 async def test_a_file_at_twice_its_limit_fits_in_a_few_keys(ws, open_backend):
     ws.reviewed(text := sections(12, 40))
     async with operating(open_backend(), SIZE) as operator:
-        await operator.press("5", "j", "enter")
+        await operator.press("5")
         assert "200%" in operator.screen or "201%" in operator.screen
         assert [row.title for row in operator.state.pane.rows if row.kind == "cut"][
             1

@@ -65,7 +65,9 @@ def about(parcels: Sequence[Parcel]) -> str:
 
 
 def file_name(title: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", title.casefold()))[:_LONGEST_NAME].rstrip("-") or "notes"
+    name = "-".join(re.findall(r"[^\W_]+", title.casefold()))
+    whole_words = name[: _LONGEST_NAME + 1].rpartition("-")[0] if name[_LONGEST_NAME:] else name
+    return whole_words or name[:_LONGEST_NAME] or "notes"
 
 
 def cargo_of(tracked: Tracked, top: int) -> Cargo:

@@ -20,6 +20,7 @@ from reclaw_tui.text.phrases import counted
 CUT = "cut"
 # With so few entries all is open; and beyond so many files, only the agents are shown.
 _FEW, _MANY_FILES = 40, 100
+_QUICK_TO_READ, _PREVIEWED = 600, 12
 _LISTED = "SELECT folder, path, in_prompt, one_entry, size, entries FROM documents WHERE size > 0"
 
 
@@ -47,6 +48,8 @@ class Outline:
         self._agents: dict[str, list[_Listed]] = {}
         self._uses: dict[File, PromptUse] = {}
         self._are_few = False
+        # If only one file is in every prompt, that is open too.
+        self._only_loaded: _Listed | None = None
 
     def set_open(self, row: Item, is_open: bool) -> None:
         self._open[row.key] = is_open
@@ -62,6 +65,8 @@ class Outline:
         for listed in (_Listed._make(row) for row in self._cache.run(_LISTED) if row[0] in keys):
             self._agents[keys[listed.folder]].append(listed)
         every = [one for files in self._agents.values() for one in files]
+        loaded = [one for one in every if one.is_in_prompt]
+        self._only_loaded = loaded[0] if len(loaded) == 1 and loaded[0].entries <= _QUICK_TO_READ else None
         self._are_few = sum(one.entries for one in every) <= _FEW
         self._uses = {(store.key, use.location.name): use for store, use in self._index.scanner.prompt_uses()}
         opens = len(self._agents) == 1 or len(every) <= _MANY_FILES
@@ -93,7 +98,7 @@ class Outline:
         if listed.is_one_entry:
             yield from (_leaf(item, 1, label) for item in self.entries_of(file))
             return
-        use, is_open = self._uses.get(file), self._open.get(key, self._are_few)
+        use, is_open = self._uses.get(file), self._open.get(key, self._are_few or listed == self._only_loaded)
         remark = "left out of the prompt" if use and use.left_out else "in every prompt" * listed.is_in_prompt
         yield self._branch(key, listed, Branch((), 1, label, remark, is_open, file, listed.size, use))
         with suppress(Refused):
@@ -143,6 +148,20 @@ class Outline:
             "folder = ? AND path = ? AND +status = ? ORDER BY line", *file, ACCEPTED
         )
         return self._index.items(rows)
+
+    def first_lines(self, spot: Spot) -> list[str]:
+        """Of a file, from the cache alone: the cursor passes over many."""
+        sql = "SELECT substr(text, 1, 200) FROM entries WHERE folder = ? AND path = ? AND +status = ?"
+        bounds = 0, 2**60
+        if spot.name:
+            text = self._index.tracked(*spot.file).current
+            family = text.family(text.places[spot.name]) if spot.name in text.places else []
+            bounds = (text.entries[family[0]].start + 1, text.entries[family[-1]].end) if family else (0, 0)
+        rows = self._cache.run(
+            f"{sql} AND line BETWEEN ? AND ? ORDER BY line LIMIT ?",
+            [*spot.file, ACCEPTED, *bounds, _PREVIEWED],
+        )
+        return [words.replace("**", "") for (words,) in rows]
 
     def files_of(self, row: Item) -> list[File]:
         """Of an agent's row."""

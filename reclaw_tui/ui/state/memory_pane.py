@@ -174,17 +174,17 @@ class MemoryPane(Pane):
                 Alert(branch.use.warning.replace(str(branch.use.location), branch.use.location.name) + fit)
             )
         with self._backend.lock:
-            if spot and not spot.name:
+            if spot and not spot.name and row.kind != CUT:
                 blocks += section(
                     "", f"{name_of(self._backend, spot.file)}: {reach_of(self._backend, spot.file)}."
                 )
-            first = self.outline.entries_under(row)[:_PAGE] if spot else []
+            first = self.outline.first_lines(spot) if spot else []
         counts = (
             Line(counted(len(files), "file"), tone="muted") if (files := self.outline.files_of(row)) else ""
         )
         return [
             *blocks,
-            *section("", counts, *(Line(one.title, "-", one_line=True) for one in first)),
+            *section("", counts, *(Line(one, "-", one_line=True) for one in first)),
             *self._notice_blocks(),
         ]
 

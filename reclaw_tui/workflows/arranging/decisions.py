@@ -56,6 +56,12 @@ def moving(
                 raise Refused(f"It is in {target.file[1]} already.")
             cargoes = arrangement.take(spots, target.file, stays=copies)
             notes += why, _put(backend, arrangement, cargoes, target)
+        if (
+            not copies
+            and any(cargo.whole for cargo in cargoes)
+            and not backend.queues.entries.document_stores[target.file[0]].index_of("topic.md")
+        ):
+            notes.append("Its front matter and its index line did not go with it.")
         waits = any(one.waits for cargo in cargoes for one in cargo.parcels)
         return _title(cargoes), collapse(" ".join((*notes, "What was not reviewed still waits." * waits)))
 
