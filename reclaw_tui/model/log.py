@@ -44,6 +44,8 @@ _PAST = {
 }
 
 
+# The actions that put entries somewhere. They settle nothing, and each is about all of its entries at once.
+ARRANGING = ("move", "copy", "add", "rename", "fit")
 _OF_CHANGES = {**_PAST, "accept": "Kept", "reject": "Reverted"}
 
 

@@ -9,7 +9,7 @@ from reclaw_tui.journal.history import History
 from reclaw_tui.model.changes import Decision, FileChange, RowChange
 from reclaw_tui.model.errors import NotAnItem, Unreadable
 from reclaw_tui.model.items import QUEUES, WAITING, Item, Progress
-from reclaw_tui.model.log import LogEntry
+from reclaw_tui.model.log import ARRANGING, LogEntry
 from reclaw_tui.recall.index.cache import Cache
 from reclaw_tui.recall.index.record_index import RecordIndex
 from reclaw_tui.recall.rivals import members_of, pair_id
@@ -312,7 +312,7 @@ class Queues:
     def parts_of(self, entry: LogEntry) -> dict[str, tuple[str, str]]:
         """If one decision covered several entries of a file: by its key, the id and the title of each."""
         names = {key: name for key in entry.subjects if (name := name_in(key))}
-        if len(names) < 2 or entry.action == "merge":
+        if len(names) < 2 or entry.action in ("merge", *ARRANGING):
             return {}
         rows = {key: self.entries.table.get(name) for key, name in names.items()}
         unnamed = f"one of {entry.title}"

@@ -1,6 +1,7 @@
 """Moving, copying, adding and fitting. Each is one decision that reviews nothing and loses nothing."""
 
 import os
+import re
 import sys
 
 import pytest
@@ -224,3 +225,26 @@ def test_a_file_at_twice_its_limit_is_fitted(home, everyone, agents, open_backen
     waiting = " ".join(row["text"] for row in agents.waiting())
     assert waiting.count("long hall, row seven.") >= text.count("long hall") if not reviewed else not waiting
     assert (agents("undo").code, list(map(tree, roots))) == (0, before)
+
+
+@pytest.mark.parametrize("path", ["INDEX", ".hermes/memories/MEMORY.md", ".openclaw/workspace/MEMORY.md"])
+def test_what_fit_writes_of_a_part_never_passes_unreviewed_words(home, everyone, agents, open_backend, path):
+    is_flat = "hermes" in path
+    text = "\n§\n".join(lines(90).replace("- ", "").splitlines()) if is_flat else sections(12, 40)
+    file = write(everyone.index if path == "INDEX" else home / path, text)
+    agents.keep_all()
+    write(file, re.sub(r"(Crate|Bin\d\d) (000[0-3]0)", r"\1 planted \2", text))
+    backend = open_backend()
+    store = next(one for one, use in backend.files_report()[0] if use.location == file)
+    fit = decisions.fitting_of(backend, (store.key, file.name))
+    assert not decisions.fitting(backend, fit, fit.proposal()).run().failed
+    assert 'Undid: fitted "MEMORY.md"' in agents("undo").out and agents("redo").code == 0
+    assert agents("reject", "--file", home).code == 0
+    assert [
+        path for path in home.rglob("*.md") if "planted" in f"{path.relative_to(home)}{path.read_text()}"
+    ] == []
+
+
+def test_an_entry_of_hermes_says_what_it_was_under(home, notes, everyone, agents):
+    assert agents("move", notes.id_of("bastion"), "--to", home / ".hermes/memories/MEMORY.md").code == 0
+    assert HermesHome(home / ".hermes").texts[2] == "gate-1 is the bastion: It takes only keys."

@@ -249,6 +249,7 @@ async def test_a_store_that_appears_later_is_picked_up(open_backend):
 async def test_a_captured_note_becomes_the_current_draft(host, backend):
     async with operating(backend) as operator:
         await operator.press("3", "c", *"Summary: Kiln is slow", "enter", *"Fix: Warm the cache", "ctrl+s")
+        await operator.press(*"draft", "enter")
         record = host.draft(operator.current)["manual_record"]
     assert (record["summary"], record["category"]) == ("Kiln is slow", "failure_fix")
 

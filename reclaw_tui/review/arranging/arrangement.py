@@ -14,6 +14,7 @@ from reclaw_tui.review.arranging.cargo import (
     Cargo,
     Parcel,
     about,
+    all_wait,
     at_level,
     block_for,
     cargo_of,
@@ -176,9 +177,11 @@ class Arrangement:
     ) -> Cargo:
         """Returns the line that points to it, in the form of the store `by`."""
         edit = self.edits.of(store.key, new.path)
-        tracked, waits = edit.tracked, all(one.waits for one in parcels if one.is_content)
+        tracked, waits = edit.tracked, all_wait(parcels)
         if tracked.document.is_one_entry:
-            block = block_for(tracked.form, parcels[0])._replace(id=tracked.form.ids.of_file)
+            # Blame follows one of them: what is still to be reviewed goes first.
+            traced = max(parcels, key=lambda one: (one.is_content, one.waits))
+            block = block_for(tracked.form, traced)._replace(id=tracked.form.ids.of_file)
 
             def with_added(old: Parsed, added: Sequence[Parcel]) -> Parsed:
                 start = [*old.content.lines, ""] if old.exists else new.head
@@ -200,7 +203,7 @@ class Arrangement:
             first, *rest = in_form_of(tracked.form, parcels)
             self._place(edit, [*head, first._replace(apart=True), *rest], len(tracked.current.entries) - 1)
         lines = (by or store).pointer_to(store.root / new.path, title, about(parcels))
-        return Cargo([Parcel(lines, lines[0], Block("", "", now()), waits and tracked.document.is_one_entry)])
+        return Cargo([Parcel(lines, lines[0], Block("", "", now()), waits)])
 
     def insert(self, cargoes: Sequence[Cargo], target: Target) -> None:
         """Without a heading, an entry goes under one like its own, and a section to the end."""
@@ -292,7 +295,9 @@ class Arrangement:
                 text, max((n for n in places.headings_of(text) if n < (parent or 0)), default=None)
             )
         else:
-            raise Refused(f"It is at the {'bottom' if down else 'top'} already.")
+            raise Refused(
+                f"It is the {'last' if down else 'first'} of its list. To go further, move it to a heading."
+            )
         moved = [place for top in tops for place in text.family(top)]
 
         def step(rewriting: Rewriting) -> None:

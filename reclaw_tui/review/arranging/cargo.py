@@ -29,6 +29,8 @@ class Parcel(NamedTuple):
     # Whether a blank line stood above it, and its place where it was.
     apart: bool = False
     place: int | None = None
+    # The words of the heading or the bullet above it, if that goes with it.
+    context: str = ""
 
 
 class Cargo(NamedTuple):
@@ -50,16 +52,31 @@ class Cargo(NamedTuple):
 
     @property
     def title(self) -> str:
-        return shorten(plain(self.parcels[0].words), _LONGEST_TITLE)
+        return title_for(self.parcels)
 
 
 def plain(words: str) -> str:
     return collapse(re.sub(r"\]\([^()]*\)|[\[\]*`]", "", words))
 
 
+def _quotable(parcels: Sequence[Parcel]) -> list[Parcel]:
+    """What we write about them counts as reviewed if any of them is, so it must then quote only that."""
+    said = [one for one in parcels if one.level or one.is_content] or list(parcels)
+    return said if all_wait(parcels) else [one for one in said if not one.waits]
+
+
+def all_wait(parcels: Sequence[Parcel]) -> bool:
+    return all(one.waits for one in [one for one in parcels if one.is_content] or parcels)
+
+
+def title_for(parcels: Sequence[Parcel]) -> str:
+    return shorten(plain(_quotable(parcels)[0].words), _LONGEST_TITLE)
+
+
 def about(parcels: Sequence[Parcel]) -> str:
     """Enough for an agent to tell whether to read them."""
-    said = [one for one in parcels[1:] if one.level] or [one for one in parcels if one.is_content]
+    quotable = _quotable(parcels)
+    said = [one for one in quotable[1:] if one.level] or [one for one in quotable if one.is_content]
     each = max(_LONGEST_ABOUT // max(len(said), 1), _LONGEST_NAME)
     return shorten("; ".join(shorten(plain(one.words), each) for one in said[:_DEEPEST]), _LONGEST_ABOUT)
 
@@ -77,17 +94,20 @@ def cargo_of(tracked: Tracked, top: int) -> Cargo:
     # A row says nothing without its table's header.
     header = [n for n in text.above(top) if text.entries[n].role is Role.STRUCTURE]
 
+    places = dict.fromkeys((*header[::-1], *text.family(top)))
+
     def parcel(place: int) -> Parcel:
         one = text.entries[place]
         lines = tuple(line[margin:] if line[:margin].isspace() else line for line in one.lines) * is_markdown
         is_apart = bool(text.gap(place)) or one.role is Role.HEADING
         facts = text.ids[place] in waiting, level_of(one), not one.role.is_structure, is_apart, place
-        return Parcel(lines, one.text, text.blocks[place], *facts)
+        context = text.entries[one.parent].text if one.parent is not None and one.parent in places else ""
+        return Parcel(lines, one.text, text.blocks[place], *facts, context.partition("\n")[0])
 
     above = heading_above(text, top)
     heading = "" if above in (None, title_of(text)) else entry.heading
     whole = (tracked.document.path, entry.lines, "") if tracked.document.is_one_entry else None
-    return Cargo(list(map(parcel, (*header[::-1], *text.family(top)))), heading, whole)
+    return Cargo(list(map(parcel, places)), heading, whole)
 
 
 def heading_parcel(words: str, level: int, under: Sequence[Parcel]) -> Parcel:
@@ -109,14 +129,13 @@ def at_level(cargo: Cargo, level: int) -> Iterator[Parcel]:
 
 def in_form_of(form: Form, parcels: Sequence[Parcel]) -> Iterator[Parcel]:
     """Each with lines that are one entry there."""
-    store, heading = form.store, ""
+    store = form.store
     for one in parcels:
-        heading = one.words if one.level else heading
         if one.lines and not store.separator:
             yield one
         elif one.is_content:
-            # Where there are no headings, the entry must say what it is about.
-            lines = store.lines_for(f"{heading}: {one.words}" if heading and store.separator else one.words)
+            # Where nothing is under anything, the entry must say what it is about.
+            lines = store.lines_for(f"{one.context.rstrip(':.')}: {one.words}" if one.context else one.words)
             path = store.index_of(form.document.path) or form.document.path
             found = store.content_of(path, "\n".join(lines).encode(errors="replace")).entries
             for number, entry in enumerate(found):

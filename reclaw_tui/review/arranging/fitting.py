@@ -10,7 +10,7 @@ from reclaw_tui.model.entries import PromptUse, Role
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.review.arranging import places
 from reclaw_tui.review.arranging.arrangement import Arrangement
-from reclaw_tui.review.arranging.cargo import about, heading_parcel, plain
+from reclaw_tui.review.arranging.cargo import about, heading_parcel, plain, title_for
 from reclaw_tui.review.arranging.places import File, Spot, Target
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.index import EntryIndex
@@ -128,11 +128,12 @@ class Fitting:
             parcels = [one for cargo in cargoes for one in cargo.parcels]
             if (heading := cargoes[0].heading) and not cargoes[0].is_section:
                 parcels.insert(0, heading_parcel(heading, 2, parcels))
-            found = ((one, arrangement.unused(one, part.title, about(parcels))) for one in self._stores())
+            title = title_for(parcels)
+            found = ((one, arrangement.unused(one, title, about(parcels))) for one in self._stores())
             store, new = next((pair for pair in found if pair[1]), (own, None))
             if new is None:
                 raise Refused(f"{own.owner} has no folder beside {self.file[1]} that it reads on demand.")
-            pointers.append(arrangement.write_file(store, new, parcels, part.title, own))
+            pointers.append(arrangement.write_file(store, new, parcels, title, own))
             files[part] = store.key, new.path
         if pointers:
             arrangement.insert(pointers, Target(self.file, POINTERS))

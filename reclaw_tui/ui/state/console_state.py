@@ -7,6 +7,7 @@ from pathlib import Path
 from reclaw_tui.model.detail import Alert, Block, Heading
 from reclaw_tui.model.errors import ReclawError, Refused, UsageError
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, WAITING, WAITING_PANES, Item, Progress
+from reclaw_tui.model.log import ARRANGING
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.deciding.outcome import Outcome
 from reclaw_tui.review.finding.query import ORDERS, parse_query
@@ -22,9 +23,8 @@ from reclaw_tui.ui.state.overview_pane import OverviewPane
 from reclaw_tui.ui.state.pane import ANSWER, GONE, Pane, Position
 
 # After these, the item is still the one being worked on.
-_ARRANGING = ("move", "copy", "add", "rename", "fit")
-_STAYING = ("edit", "tidy", "close", "undo", "redo", *_ARRANGING)
-_NOT_COUNTED = ("edit", "tidy", "close", "reopen", *_ARRANGING)
+_STAYING = ("edit", "tidy", "close", "undo", "redo", *ARRANGING)
+_NOT_COUNTED = ("edit", "tidy", "close", "reopen", *ARRANGING)
 _NO_OPTIONS = Options()
 _REVEALED_AMONG = 8
 

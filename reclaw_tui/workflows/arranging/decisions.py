@@ -12,7 +12,7 @@ from reclaw_tui.review.arranging.places import File, Spot, Target
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.deciding.decisions import Plan
 from reclaw_tui.review.deciding.outcome import Job
-from reclaw_tui.text.phrases import counted
+from reclaw_tui.text.phrases import counted, listed
 from reclaw_tui.text.safe import collapse, well_formed
 from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.workflows.arranging.targets import lasting, name_of, reach_of
@@ -30,23 +30,28 @@ def _job(
     return backend.decisions.apply(action, [Plan("", "", decide)], reason)
 
 
-def _put(backend: Backend, arrangement: Arrangement, cargoes: Sequence[Cargo], target: Target) -> str:
+def _put(backend: Backend, arrangement: Arrangement, cargoes: Sequence[Cargo], target: Target) -> File:
     arrangement.put(cargoes, target)
     store = backend.queues.entries.document_stores[target.file[0]]
     arrangement.require_room((store.key, store.index_of(target.file[1]) or target.file[1]))
-    return f"It is in {name_of(backend, target.file)}, and {reach_of(backend, target.file)}."
+    return target.file
+
+
+def _told(backend: Backend, files: Sequence[File]) -> str:
+    names = listed(name_of(backend, file) for file in files)
+    return f"It is in {names}" + ("." if files[1:] else f", and {reach_of(backend, files[0])}.")
 
 
 def _title(cargoes: Sequence[Cargo]) -> str:
     count = sum(one.is_content for cargo in cargoes for one in cargo.parcels)
-    return counted(count, "entry") if cargoes[1:] else cargoes[0].title
+    return cargoes[0].title + f" and {count - 1:,} more" * bool(cargoes[1:])
 
 
 def moving(
     backend: Backend, spots: Sequence[Spot], targets: Sequence[Target], copies: bool, reason: str = ""
 ) -> Job:
     def plan(arrangement: Arrangement) -> tuple[str, str]:
-        notes: list[str] = []
+        notes, files = list[str](), list[File]()
         for wanted in targets:
             is_within = all(spot.file == wanted.file for spot in spots)
             target, why = (wanted, "") if is_within else lasting(backend, wanted)
@@ -55,7 +60,9 @@ def moving(
             ):
                 raise Refused(f"It is in {target.file[1]} already.")
             cargoes = arrangement.take(spots, target.file, stays=copies)
-            notes += why, _put(backend, arrangement, cargoes, target)
+            notes.append(why)
+            files.append(_put(backend, arrangement, cargoes, target))
+        notes.append(_told(backend, files))
         if (
             not copies
             and any(cargo.whole for cargo in cargoes)
@@ -83,10 +90,9 @@ def adding(backend: Backend, text: str, targets: Sequence[Target]) -> Job:
         raise UsageError("There is nothing to remember.")
 
     def plan(arrangement: Arrangement) -> tuple[str, str]:
-        notes = []
-        for target, why in (lasting(backend, one) for one in targets):
-            notes += [why, _put(backend, arrangement, [Cargo.saying(said)], target)]
-        return collapse(said), collapse(" ".join(notes))
+        chosen = [lasting(backend, one) for one in targets]
+        files = [_put(backend, arrangement, [Cargo.saying(said)], target) for target, _ in chosen]
+        return collapse(said), collapse(" ".join((*(why for _, why in chosen), _told(backend, files))))
 
     return _job(backend, "add", plan)
 

@@ -75,7 +75,7 @@ def reach_of(backend: Backend, file: File) -> str:
     )
     if load and load.when == NEVER:
         return f"no agent is given it, since {load.why}"
-    if not document.loaded or (load and load.when == ON_DEMAND):
+    if not document.loaded or document.is_one_entry or (load and load.when == ON_DEMAND):
         return f"{store.owner} reads it on demand"
     return f"{store.owner} is given it in every prompt"
 
