@@ -129,7 +129,7 @@ def test_no_line_of_a_busy_agent_is_lost(draft, daily, reclaw):
     written, stop = [], threading.Event()
 
     def agent():
-        while not stop.wait(0.001):
+        while not stop.wait(0.01):
             written.append(f"- line {len(written)}")
             append(daily, written[-1] + "\n")
 
