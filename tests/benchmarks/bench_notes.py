@@ -46,13 +46,13 @@ def run(folder, files=1000, each=50):
         "The first look (s)": whole_process(*flags, "queue", "changes")[0] / 1000,
         "First rows, warm (times the floor)": over_floor(FIRST_ROW),
         "Keys are answered, warm (times the floor)": over_floor(WHOLE_SCREEN),
-        **live(workspace, flags),
+        **live(workspace, flags, int(each)),
         **forgetting(folder / "other", rng),
     }
     print_table([f"{int(files) * int(each):,} entries in {int(files):,} files", ""], figures.items())
 
 
-def live(workspace, flags):
+def live(workspace, flags, each):
     delays = []
     with Terminal(*flags) as terminal:
         terminal.wait_for(WHOLE_SCREEN)
@@ -65,7 +65,7 @@ def live(workspace, flags):
             started = time.perf_counter()
             with (workspace / "MEMORY.md").open("a") as file:
                 file.write(f"\n## Late {number}\n- Appended{number} just now\n")
-            terminal.wait_for(f"Appended{number}")
+            terminal.wait_for(f"{each + number + 1:,} entries in")
             delays.append(time.perf_counter() - started)
         settle(terminal, quiet=1.5)
         opening, _ = press(terminal, "5")

@@ -1,7 +1,7 @@
 """A folder of documents, each with many entries. Search, flags, changes, undo and scrub follow from it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -73,8 +73,8 @@ class DocumentStore(ABC):
         self.base = self.root
         # Which of an agent's subagents it belongs to.
         self.subagent = ""
-        # Its source keeps this up to date.
-        self.loads: Mapping[Path, Load] = {}
+        # From a file and a project, what its source's description says of that file.
+        self.loads: Callable[[Path, str], Load | None] = lambda _path, _project: None
 
     @property
     def owner(self) -> str:
@@ -144,7 +144,7 @@ class DocumentStore(ABC):
 
     def load_of(self, path: str) -> Load | None:
         """What its agent's description says of a document."""
-        return self.loads.get(self.root / path)
+        return self.loads(self.root / path, self.project)
 
     def is_exported(self, path: str) -> bool:
         """Whether an import could tell where it belongs."""

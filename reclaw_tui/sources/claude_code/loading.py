@@ -42,8 +42,8 @@ class ClaudeSettings:
 
     def _first(self, *keys: str, among: Iterable[Path] = ()) -> tuple[Any, str]:
         """With the file that sets it."""
-        found = ((lookup(self.files[path], *keys), abbreviated(path)) for path in among or self.files)
-        return next((pair for pair in found if pair[0] is not None), (None, ""))
+        found = ((lookup(self.files[path], *keys), path) for path in among or self.files)
+        return next(((value, abbreviated(path)) for value, path in found if value is not None), (None, ""))
 
     @property
     def why_no_memory(self) -> str:

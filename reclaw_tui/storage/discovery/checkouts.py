@@ -10,8 +10,13 @@ from reclaw_tui.storage.disk import files
 
 
 def git_root(folder: Path) -> Path | None:
-    """Of its own checkout, which may be a worktree."""
-    return next((one for one in (folder, *folder.parents) if os.path.lexists(one / ".git")), None)
+    """Of its own checkout, which may be a worktree. It is asked of every project at each start."""
+    place = str(folder).rstrip("/")
+    while not os.access(f"{place}/.git", os.F_OK):
+        if not place:
+            return None
+        place = place.rpartition("/")[0]
+    return Path(place or "/")
 
 
 def project_at(folder: Path) -> str:

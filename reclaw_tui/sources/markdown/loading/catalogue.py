@@ -18,6 +18,7 @@ class Catalogue(Mapping[Path, Load]):
         self.sessions: Sequence[Session] = ()
         self._described: dict[Session, tuple[Disk, list[Load]]] | None = None
         self._loads: dict[Path, Load] = {}
+        self._early: dict[Path, Load] = {}
         self._under: dict[Path, list[str]] = {}
         self._sought: dict[Path, Path] = {}
         self._trees: dict[Path, Path] = {}
@@ -64,6 +65,17 @@ class Catalogue(Mapping[Path, Load]):
 
     def __getitem__(self, path: Path) -> Load:
         return self._ready()._loads[path]
+
+    def near(self, path: Path, project: str) -> Load | None:
+        """Until all are described, that project's session answers if it can, so a first row need not wait."""
+        if self._described is None:
+            own = (one for one in self.sessions if str(one.folder) == project)
+            loads = (load for one in own for load in self._describe(Disk(Shared()), one) if load.path == path)
+            if (
+                found := self._early.get(path) or min(loads, key=_rank, default=None)
+            ) and found.when == ALWAYS:
+                return self._early.setdefault(path, found)
+        return self.get(path)
 
     def __iter__(self) -> Iterator[Path]:
         return iter(self._ready()._loads)

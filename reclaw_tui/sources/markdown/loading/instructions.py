@@ -75,7 +75,7 @@ class Instructions(MarkdownStore):
 
     def __init__(self, source: str, root: Path, catalogue: Catalogue) -> None:
         super().__init__(_Described(f"{source}/{key_of(root)}/{KIND}", root, catalogue), source, ())
-        self.loads = self._catalogue = catalogue
+        self.loads, self._catalogue = catalogue.near, catalogue
         # Its files are loaded in the projects below it too.
         self.is_above = False
         # If it is not that of the memory stores of its source.

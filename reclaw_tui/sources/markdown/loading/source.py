@@ -72,7 +72,7 @@ class LoadingSource(DocumentSource, Loading, ABC):
         known = len(self._own)
         for store in found:
             if store.key not in self.stores.writers:
-                store.loads, self.stores.writers[store.key] = self.catalogue, store.folder
+                store.loads, self.stores.writers[store.key] = self.catalogue.near, store.folder
                 self._own.append(store)
         return self._own[known:]
 
