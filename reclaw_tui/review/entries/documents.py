@@ -143,8 +143,8 @@ class DocumentStore(ABC):
         return ()
 
     def load_of(self, path: str) -> Load | None:
-        """What its agent's description says of a document."""
-        return self.loads(self.root / path, self.project)
+        """What its agent's description says of a document. Of memory, it names only what is in the prompt."""
+        return self.loads(self.root / path, self.project) if self.instructs or path in self.loaded else None
 
     def is_exported(self, path: str) -> bool:
         """Whether an import could tell where it belongs."""

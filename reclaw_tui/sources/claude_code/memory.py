@@ -9,7 +9,6 @@ from pathlib import Path
 from reclaw_tui.model.changes import checksum
 from reclaw_tui.model.entries import Content, Document, Entry, Lines, PromptUse, Role
 from reclaw_tui.model.errors import Unreadable
-from reclaw_tui.model.loading import Load
 from reclaw_tui.model.logs.traces import NamedSession
 from reclaw_tui.review.entries.documents import NewFile, Reworded, Unlisted
 from reclaw_tui.sources.claude_code.index import INDEX, Index, line_for, links_in, names_in
@@ -55,10 +54,6 @@ class ClaudeMemory(FoundStore):
             with suppress(Unreadable):
                 self._index = stamp, Index(location, lines_in(self.folder.read(INDEX))) if stamp else None
         return self._index[1]
-
-    def load_of(self, path: str) -> Load | None:
-        """A topic file is loaded as its index says."""
-        return super().load_of(path) if path == INDEX else None
 
     def topics(self) -> list[str]:
         return sorted(path for path, status in self.folder.walk() if path != INDEX and path.endswith(".md"))

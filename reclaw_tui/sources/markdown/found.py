@@ -3,7 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from reclaw_tui.model.loading import Session
@@ -70,13 +70,14 @@ class FoundSource(LoadingSource, ABC):
         return list(map(files.stamp_at, self.layout()))
 
     def _find(self) -> list[DocumentStore]:
-        self.disk = Disk(Shared())
+        self.disk, self.project_at = Disk(Shared()), cache(project_at)
         stores = list(self.find_stores())
         return [*stores, *self._work_in(self.working_folders())]
 
     def _work_in(self, folders: Iterable[Path]) -> list[Instructions]:
         self.folders_worked_in |= dict.fromkeys(folders)
-        above = {parent for folder in self.folders_worked_in for parent in Path(project_at(folder)).parents}
+        parents = {Path(self.project_at(folder)).parent for folder in self.folders_worked_in}
+        above = {one for parent in parents for one in (parent, *parent.parents)}
         own, self._above = self.own_sessions(), above
         there = [Session(self.name, self.home, folder) for folder in self.folders_worked_in]
         self.catalogue.sessions = [*own, *there]
@@ -88,7 +89,7 @@ class FoundSource(LoadingSource, ABC):
             checkout = git_root(session.folder) or session.folder
             is_own = store.root.is_relative_to(checkout)
             # Several projects may import what lies outside them all.
-            store.project = str(store.root) if store.is_above else project_at(session.folder) * is_own
+            store.project = str(store.root) if store.is_above else self.project_at(session.folder) * is_own
             # A worktree has its own copy of what its main checkout has.
             store.subagent = checkout.name * (
                 is_own and (checkout / ".git").is_file() and str(checkout) != store.project

@@ -27,12 +27,17 @@ class Catalogue(Mapping[Path, Load]):
         self.unread: dict[Path, str] = {}
 
     def refresh(self) -> None:
+        for _ in self.refreshing():
+            pass
+
+    def refreshing(self) -> Iterator[None]:
         """A session is described again only if something that it asked about has changed."""
         shared, before, described = Shared(), self._described or {}, {}
         for session in self.sessions:
             known = before.get(session)
             if not known or any(shared.stamp(path) != stamp for path, stamp in known[0].asked.items()):
                 known = (disk := Disk(shared)), list(self._describe(disk, session))
+                yield
             described[session] = known
         if described != self._described:
             self._described = described

@@ -96,6 +96,9 @@ class LoadingSource(DocumentSource, Loading, ABC):
     def discover(self, due_only: bool) -> Iterator[Progress]:
         if not due_only or time.monotonic() >= self._next_poll:
             started = time.thread_time()
+            # The first time there is much to describe, and keys are answered in between.
+            for _ in () if self._next_poll else self.catalogue.refreshing():
+                yield Progress("Checking the files", 0)
             self.look_around()
             self._next_poll = time.monotonic() + min((time.thread_time() - started) * _POLL_SHARE, 10)
             yield Progress("Checking the files", 0)
