@@ -37,6 +37,7 @@ class Holdings:
 def _label(context: Context, name: str) -> str:
     """The source of OpenClaw's agents also has the folders that were named by a flag."""
     stores = [store for store in context.queues.entries.document_stores.values() if store.name == name]
+    stores = [store for store in stores if not store.instructs]
     if name != "notes" or not (stores and all(store.agents for store in stores)):
         return name
     return "openclaw" if stores[1:] else stores[0].owner

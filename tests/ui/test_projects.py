@@ -52,3 +52,12 @@ async def test_one_key_shows_what_is_loaded_and_enter_reads_it(shop, open_backen
         assert "Cut from line 201" in operator.screen
         await operator.press("enter", "G")
         assert "Crate 00199" in operator.screen and "Not given: cut from line 201" in operator.screen
+
+
+@in_event_loop
+async def test_the_overview_names_an_agent_of_openclaw_that_has_start_up_files(ws, open_backend):
+    ws.reviewed("- The wiki is on elm.\n")
+    write(ws.root / "SOUL.md", "Be kind.\n")
+    async with operating(open_backend()) as operator:
+        await operator.press("7")
+        await operator.sees("openclaw main")
