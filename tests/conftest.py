@@ -44,6 +44,7 @@ def pytest_configure(config):
 def pytest_collection_finish():
     """The collector would otherwise walk all the modules and tests again and again."""
     gc.freeze()
+    gc.set_threshold(20_000, 10, 20)
     gc.set_threshold(20_000)
 
 

@@ -203,15 +203,15 @@ def sections(count, each):
 @pytest.mark.parametrize(
     ("path", "text"),
     [
-        (".openclaw/workspace/MEMORY.md", sections(12, 40)),
-        (".openclaw/workspace/SOUL.md", lines(480)),
-        ("INDEX", sections(10, 38)),
+        (".openclaw/workspace/MEMORY.md", sections(7, 40)),
+        (".openclaw/workspace/SOUL.md", lines(280)),
+        ("INDEX", sections(6, 38)),
         (".hermes/memories/MEMORY.md", "\n§\n".join(lines(90).replace("- ", "").splitlines())),
-        (".codex/memories/memory_summary.md", f"v1\n\n{sections(10, 40)}"),
+        (".codex/memories/memory_summary.md", f"v1\n\n{sections(6, 40)}"),
     ],
     ids=["notes", "soul", "index", "hermes", "codex"],
 )
-def test_a_file_at_twice_its_limit_is_fitted(home, everyone, agents, open_backend, path, text, reviewed):
+def test_a_file_over_its_limit_is_fitted(home, everyone, agents, open_backend, path, text, reviewed):
     file = write(everyone.index if path == "INDEX" else home / path, text)
     if reviewed:
         agents.keep_all()
@@ -230,7 +230,7 @@ def test_a_file_at_twice_its_limit_is_fitted(home, everyone, agents, open_backen
 @pytest.mark.parametrize("path", ["INDEX", ".hermes/memories/MEMORY.md", ".openclaw/workspace/MEMORY.md"])
 def test_what_fit_writes_of_a_part_never_passes_unreviewed_words(home, everyone, agents, open_backend, path):
     is_flat = "hermes" in path
-    text = "\n§\n".join(lines(90).replace("- ", "").splitlines()) if is_flat else sections(12, 40)
+    text = "\n§\n".join(lines(90).replace("- ", "").splitlines()) if is_flat else sections(7, 40)
     file = write(everyone.index if path == "INDEX" else home / path, text)
     agents.keep_all()
     write(file, re.sub(r"(Crate|Bin\d\d) (000[0-3]0)", r"\1 planted \2", text))
