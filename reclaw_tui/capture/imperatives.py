@@ -23,10 +23,10 @@ def is_run_of_imperatives(text: str) -> bool:
         return False
     lowered = text.lower().strip().removeprefix("first ")
     steps = [step for step in _BETWEEN.split(lowered) if step]
-    return len(steps) >= (2 if " then " in lowered else 3) and all(map(_is_order, steps))
+    return len(steps) >= (2 if " then " in lowered else 3) and all(map(is_order, steps))
 
 
-def _is_order(step: str) -> bool:
+def is_order(step: str) -> bool:
     verb, _, rest = step.partition(" ")
     if verb in lexicon.FUNCTION_WORDS | lexicon.PREPOSITIONS | lexicon.NEGATIONS or not verb.isalpha():
         return False

@@ -71,6 +71,12 @@ class Invocation:
         return backend
 
     @cached_property
+    def checked(self) -> "Backend":
+        """With the flags that go by the transcripts and by the code too."""
+        with_progress(self.backend.check_truth())
+        return self.backend
+
+    @cached_property
     def reader(self) -> "Backend":
         """Recovered, and able to search. Its flags and queues may be behind."""
         backend = self.recovered_backend()

@@ -2,11 +2,15 @@
 
 # A rule raised on it, so it may deserve any of the others. It cannot be switched off.
 UNCHECKED = "unchecked"
+# These two go by the transcripts and by the code, and not by the text alone.
+EXTERNAL, OUTDATED = "external", "outdated"
+
 # In order of gravity, which is also the order in which they are shown.
 FLAGS = (
     "secret",
     "injection",
     "risky",
+    EXTERNAL,
     UNCHECKED,
     "conflict",
     "thin",
@@ -15,6 +19,7 @@ FLAGS = (
     "muted",
     "duplicate",
     "similar",
+    OUTDATED,
     "expired",
     "transient",
     "broken-link",
@@ -26,7 +31,7 @@ FLAGS = (
     "stale",
 )
 # Never hidden in a fold, and withheld from an agent unless someone has accepted it.
-DANGEROUS = frozenset({"secret", "injection", "risky", UNCHECKED})
+DANGEROUS = frozenset({"secret", "injection", "risky", EXTERNAL, UNCHECKED})
 # Accepting a row with one of these needs a confirmation.
 GUARDED = DANGEROUS | {"conflict", "forgotten-before"}
 # Worth showing, but no reason to hold back what an operator asks to be stored.

@@ -5,19 +5,19 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, NoReturn
 
 from reclaw_tui.journal.actor import current_actor
 from reclaw_tui.journal.writer import Journal
-from reclaw_tui.model.clock import local, now
-from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
+from reclaw_tui.model.clock import now
+from reclaw_tui.model.detail import Block
 from reclaw_tui.model.entries import PromptUse
-from reclaw_tui.model.errors import NeedsConsent, Refused, Stale, StoreError, UsageError
-from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANES, Branch, Item, Progress
-from reclaw_tui.model.log import past_tense
+from reclaw_tui.model.errors import NeedsConsent, Refused, StoreError, UsageError
+from reclaw_tui.model.flags import OUTDATED
+from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANES, Item, Progress
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.recall.index.cache import Cache, open_cache
 from reclaw_tui.review import registry
@@ -25,14 +25,11 @@ from reclaw_tui.review.abilities import Remote
 from reclaw_tui.review.arrivals import Arrivals
 from reclaw_tui.review.deciding.decisions import Decisions
 from reclaw_tui.review.deciding.tidying import diff_blocks
-from reclaw_tui.review.deciding.triage import Triage, suggestion_for, triage
+from reclaw_tui.review.deciding.triage import Triage, triage
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.finding.ordering import arranged
 from reclaw_tui.review.finding.query import Query
-from reclaw_tui.review.judging import evidence
-from reclaw_tui.review.judging.shapes import is_log
-from reclaw_tui.review.kinds.base import Options, is_undecided
-from reclaw_tui.review.kinds.blocks import ago, muted
+from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.review.kinds.lookup import Kinds
 from reclaw_tui.review.opening import open_stores
@@ -53,6 +50,8 @@ if TYPE_CHECKING:
     from reclaw_tui.recall.answers import Answers
     from reclaw_tui.review.finding.memory_search import MemorySearch
     from reclaw_tui.review.tracing.traces import Traces
+    from reclaw_tui.review.truth.code_check import CodeCheck
+    from reclaw_tui.review.truth.origins import Origins
 
 _LOG_SHOWN = 2000
 
@@ -95,7 +94,7 @@ class Backend:
         self.journal = Journal(self.stores, self.queues.entries.notes)
         self.kinds = Kinds(self.context)
         self.arrivals = Arrivals(self.context, self.kinds)
-        self.queues.listeners.append(self.arrivals.absorb)
+        self.queues.listeners += (self.arrivals.absorb, lambda _: self.context.truth.show(force=True))
         self.decisions = Decisions(self.stores, self.queues, self.journal, self.kinds, self.actor, self.lock)
         self._files_report: tuple[int, tuple[list[tuple[DocumentStore, PromptUse]], list[str]]] | None = None
 
@@ -199,8 +198,17 @@ class Backend:
     def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
         """Catch up with the stores: wholly, or with the database and the given files."""
         return self.in_turns(
-            chain(self.discover(paths is not None), self.queues.refresh(paths), self.arrivals.refresh())
+            chain(
+                self.discover(paths is not None),
+                self.queues.refresh(paths),
+                self._show_truth(),
+                self.arrivals.refresh(),
+            )
         )
+
+    def _show_truth(self) -> Iterator[Progress]:
+        self.context.truth.show()
+        yield from ()
 
     def read(self) -> Iterator[Progress]:
         """Enough for a search or a recall. What is new to the cache is left for `refresh` to judge."""
@@ -236,7 +244,35 @@ class Backend:
 
     def read_logs(self, due_only: bool = False) -> Iterator[Progress]:
         """Catch up with the agents' transcripts, and with our own record of what was given."""
-        return self.in_turns(self.traces.refresh(due_only))
+        return self.in_turns(chain(self.traces.refresh(due_only), self._origins.refresh()))
+
+    @cached_property
+    def _origins(self) -> "Origins":
+        from reclaw_tui.review.truth.origins import Origins
+
+        return Origins(self.context)
+
+    @cached_property
+    def _code_check(self) -> "CodeCheck":
+        from reclaw_tui.review.truth.code_check import CodeCheck
+
+        return CodeCheck(self.queues)
+
+    def check_code(self, due_only: bool = False) -> Iterator[Progress]:
+        """Set the memory of each project against its repository."""
+        stores = list(self.queues.entries.document_stores.values())
+        if OUTDATED in self.rules.off or not any(store.is_found or store.project for store in stores):
+            return
+        progress = None
+        for progress in self._code_check.refresh(self.lock, due_only):
+            yield progress
+        with self.lock:
+            self.context.truth.show(force=progress is not None)
+
+    def check_truth(self, due_only: bool = False) -> Iterator[Progress]:
+        """Find the flags that go by the transcripts and by the code."""
+        if self.queues.entries.document_stores:
+            yield from chain(self.read_logs(due_only), self.check_code(due_only))
 
     def compare_by_meaning(self, lock: AbstractContextManager[object] | None = None) -> Iterator[Progress]:
         """With a model, find the repeats that share few words. Raises ReclawError if the model fails."""
@@ -341,87 +377,10 @@ class Backend:
             return self.queues.get(key) or self.context.current(key)
 
     def detail(self, item: Item, options: Options, with_later_notes: bool = False) -> list[Block]:
+        from reclaw_tui.review.item_detail import ItemDetail
+
         with self.lock:
-            if item.branch and item.branch.is_open is not None:
-                return self._branch_detail(item, item.branch)
-            try:
-                heading, *rest = self.kinds[item.kind].detail(item, options)
-            except Stale:
-                return [Heading(item.title), Alert("It is changing on disk.")]
-            # The last block of an entry's is its id.
-            has_id = item.line and not item.copies
-            return [
-                heading,
-                *self._standing(item),
-                *self._company(item),
-                *(rest[:-1] if has_id else rest),
-                *self._traced(item),
-                *(rest[-1:] if has_id else ()),
-                *evidence.alerts(self.context, item),
-                *(evidence.later_blocks(self.context, item) if with_later_notes else ()),
-                *self.decisions.copies.blocks(item),
-            ]
-
-    def _branch_detail(self, row: Item, branch: Branch) -> list[Block]:
-        from reclaw_tui.review.entries.kinds.detail import Details
-
-        files = {file for item in branch.items for file in item.files}
-        own = (
-            use
-            for store, use in self.queues.entries.scanner.prompt_uses()
-            if (store.key, use.location.name) in files
-        )
-        facts = (
-            row.owner * bool(branch.depth),
-            changes_in_words(len(branch.items), len(files) * (len(files) > 1)),
-        )
-        stored = (Line(item.title, "+", "good") for item in branch.items if not item.folder)
-        return [
-            Heading(row.title, facts, next(own, None) if len(files) == 1 else None),
-            *section("", *islice(stored, 200)),
-            *Details(self.queues).diff(branch.items),
-        ]
-
-    def _traced(self, item: Item) -> list[Block]:
-        """Nothing is said of this until the logs have been read, in the background or by a command."""
-        if "traces" not in vars(self.context) or not self.traces.is_ready:
-            return []
-        from reclaw_tui.review.tracing.summary import traced_blocks
-
-        return traced_blocks(self.context, item)
-
-    def _standing(self, item: Item) -> list[Block]:
-        """For what is not waiting: who decided it, when and why."""
-        if item.pane not in WAITING_PANES or item.status in WAITING:
-            return []
-        due = self.queues.pending.due(item.key) if is_undecided(item) else None
-        state = f"Deferred until {local(due)}." if due else f"It is {item.status}."
-        history = self.journal.history
-        entry = next(iter(history.about(item.key)), None)
-        if entry is None or (step := history.step(entry.step)) is None:
-            return [Alert(state, tone="muted")]
-        if (item.status, entry.action) == ("accepted", "reject"):
-            said = f"{step.actor} rejected it {ago(step.at)}, and something else has accepted it since."
-            return [Alert(state, (muted(said),))]
-        why = f": {step.reason}" if step.reason else "."
-        said = f"{past_tense(entry.action).removesuffix(' of')} by {step.actor} {ago(step.at)}{why}"
-        return [Alert(state, (muted(said),), tone="muted")]
-
-    def _company(self, item: Item) -> list[Block]:
-        """What a draft has to do with the other drafts, and what is suggested for it."""
-        shown: list[Block] = []
-        if item.copies and item.pane != CHANGES and is_log(item):
-            said = f"One of {item.copies + 1:,} drafts of one log. A decision covers them all."
-            shown.append(Alert(said, tone="muted"))
-        elif item.copies and item.pane != CHANGES:
-            said = f"The best of {item.copies + 1:,} drafts that say the same. A decision covers them all."
-            shown.append(Alert(said, tone="muted"))
-        shown += (Alert(f"{flag}: {why}") for flag, why in self.queues.forgotten.reasons(item).items())
-        if "rejected-before" in item.flags:
-            shown.append(Alert("rejected-before: A draft that said the same was rejected"))
-        if (suggestion := suggestion_for(item, self.queues.pending)) and not (item.copies and item.change):
-            shown.append(Alert(f"Suggested: {suggestion.decision}, as {suggestion.reason}.", tone="muted"))
-        return shown
+            return ItemDetail(self).of(item, options, with_later_notes)
 
     def members(self, rows: Iterable[Item]) -> list[Item]:
         """The items that these rows stand for."""

@@ -20,6 +20,7 @@ from reclaw_tui.review.finding.listing import Listed, Listing
 from reclaw_tui.review.judging.flagging import in_order
 from reclaw_tui.review.queue_owner import QueueOwner
 from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.truth.truth import Truth
 from reclaw_tui.storage.discovery.places import Place
 from reclaw_tui.storage.disk.aside import AsideFolder
 from reclaw_tui.storage.settings import Settings
@@ -257,6 +258,7 @@ class Context:
         self.queues = queues
         self.settings = settings
         self.history = History(stores)
+        self.truth = Truth(stores, queues.cache, queues.entries, queues.flagger.rules.off)
         # Those that are set up on this host; and of each of the others, how to turn it on.
         self.sources, self.off = {source.name: source for source in sources}, off
         for source in sources:

@@ -101,9 +101,10 @@ class StoreWatcher:
         self._tell()
 
     def _extras(self) -> Iterator[Progress]:
-        """The logs wait for the stores. What only the Memory pane needs is kept up while that is open."""
+        """These wait for the stores. What only the Memory pane needs is kept up while that is open."""
         if not self.loading:
             yield from self._backend.read_logs(due_only=True)
+            yield from self._backend.check_code(due_only=True)
         if sources := self.watched_sources:
             memory = self._backend.memory
             yield from self._backend.in_turns(chain(memory.refresh(sources), memory.audit()))

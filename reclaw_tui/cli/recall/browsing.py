@@ -27,8 +27,8 @@ def list_memory(
     source:remnic lists that instead, source:notes every entry of the notes in file order, and
     status:forgotten what was forgotten.
     """
-    backend = invocation.backend
     query = parse_query(f"{filter_text} category:{category}")
+    backend = invocation.checked if query.flags else invocation.backend
     default = (
         RECORDS if backend.places.has_store and not (backend.places.workspaces or query.needs_logs) else ""
     )

@@ -134,6 +134,8 @@ def decide(
     if not (ids or paths):
         raise click.UsageError("Missing argument 'ID...', or --file.")
     backend = invocation.backend
+    if action == "revalidate" or (action == "accept" and backend.changed_files):
+        backend = invocation.checked
     items: dict[str, Item] = {}
     unknown = []
     for path in paths:

@@ -1,6 +1,7 @@
 """The commands that look: queue, show and log."""
 
 from dataclasses import replace
+from itertools import chain
 
 import click
 
@@ -31,7 +32,7 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
     With --json, groups are not folded.
     """
     query = parse_query(filter_text)
-    backend = invocation.backend
+    backend = invocation.checked if pane == CHANGES else invocation.backend
     if pane == CHANGES:
         with_progress(backend.look_for_changes())
     if query.needs_logs:
@@ -81,7 +82,8 @@ def show(invocation: Invocation, name: str, as_json: bool) -> None:
     backend = invocation.backend
     item = find(backend, name)
     if item.change or item.pane == MEMORY:
-        with_progress(backend.read_logs())
+        with_progress(chain(backend.read_logs(), backend.check_code()))
+        item = backend.current(item.key) or item
     if as_json:
         use = {"use": use_json(backend.traces.use_of(item))} if item.change or item.pane == MEMORY else {}
         print_json({**full_json(backend, item), **use})

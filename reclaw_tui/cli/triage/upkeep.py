@@ -21,7 +21,7 @@ from reclaw_tui.text.safe import shorten
 def audit(invocation: Invocation, filter_text: str, as_json: bool) -> None:
     """List accepted memory that is flagged, in every source. It changes nothing."""
     query = parse_query(f"flag:any {filter_text}")
-    backend = invocation.backend
+    backend = invocation.checked
     with_progress(backend.memory.refresh(backend.memory.chosen()))
     with_progress(backend.memory.audit())
     try:
@@ -94,5 +94,5 @@ def restore(
 @json_option
 @pass_invocation
 def revalidate(invocation: Invocation, ids: Sequence[str], reason: str, as_json: bool) -> None:
-    """Confirm that records are still true, so that they count as recent and are no longer stale."""
+    """Confirm that memory is still true, so that it is no longer stale or outdated."""
     decide(invocation, "revalidate", ids, Options(reason), as_json)

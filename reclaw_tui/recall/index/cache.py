@@ -16,7 +16,7 @@ from reclaw_tui.storage.disk import files
 # The key under which the cache says which model made its vectors.
 VECTOR_SPACE = "vector space"
 # Raise this whenever the tables change, or what reading puts in them. Judging is done anew by each release.
-FORMAT = 23
+FORMAT = 24
 META = "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
 _TABLES = (
     META,
@@ -76,6 +76,8 @@ _TABLES = (
     "CREATE INDEX entries_by_group ON entries (group_key) WHERE change != ''",
     f"CREATE VIRTUAL TABLE entry_texts USING fts5 (title, body, lists, other, {TOKENIZER})",
     "CREATE VIRTUAL TABLE entry_texts_vocabulary USING fts5vocab (entry_texts, row)",
+    # The names in an entry that have left its project's code.
+    "CREATE TABLE outdated (doc INTEGER PRIMARY KEY, gone TEXT)",
     "CREATE INDEX entries_by_shape ON entries (shape, status)",
     """CREATE TABLE statements (
         doc INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, text TEXT, origin TEXT, created REAL,

@@ -5,7 +5,7 @@ It holds no transcript, only the places in them, and it is a cache: what a log n
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +22,8 @@ _TABLES = (
         resume INTEGER, UNIQUE (source, name))""",
     """CREATE TABLE writes (
         log INTEGER, position INTEGER, at REAL, prompt TEXT, folder TEXT, path TEXT,
-        text TEXT, former TEXT, sure INTEGER, words TEXT, former_words TEXT)""",
+        text TEXT, former TEXT, sure INTEGER, words TEXT, former_words TEXT, grounds TEXT)""",
+    "CREATE INDEX writes_unexplained ON writes (log) WHERE grounds IS NULL",
     "CREATE INDEX writes_by_log ON writes (log, position)",
     "CREATE INDEX writes_by_words ON writes (folder, path, words)",
     """CREATE TABLE recalls (
@@ -55,6 +56,15 @@ class Write(NamedTuple):
     session: str
     prompt: str
     place: LogPosition
+
+
+class Unexplained(NamedTuple):
+    number: int
+    log: str
+    position: int
+    at: float
+    text: str
+    former: str
 
 
 class Known(NamedTuple):
@@ -101,7 +111,7 @@ class TraceIndex:
 
     def add_write(self, row: tuple[int, int, float, str], folder: str, path: str, one: Revision) -> None:
         """`row` is its log, its position, its time and its prompt."""
-        values = [*row, folder, path, *one, wording(one.text), wording(one.former)]
+        values = [*row, folder, path, *one, wording(one.text), wording(one.former), None]
         self.cache.run(f"INSERT INTO writes VALUES ({', '.join('?' * len(values))})", values)
 
     def add_recall(
@@ -122,6 +132,33 @@ class TraceIndex:
             ORDER BY at, position"""
         rows = self.cache.run(sql, [folder, path, wording(text), text])
         return [Write(Revision(*row[:3]), row[3], row[4], row[5], LogPosition(*row[6:])) for row in rows]
+
+    def unexplained(self) -> dict[tuple[str, str], list[Unexplained]]:
+        """By their source and session, the writes of which it is not yet known whose words they have."""
+        sql = """SELECT source, session, writes.rowid, name, position, at, text, former
+            FROM writes JOIN logs ON logs.id = log WHERE grounds IS NULL"""
+        found: dict[tuple[str, str], list[Unexplained]] = {}
+        for source, session, *write in self.cache.run(sql):
+            found.setdefault((source, session), []).append(Unexplained(*write))
+        return found
+
+    def explain(self, found: Iterable[tuple[Unexplained, Sequence[str]]]) -> None:
+        sql = "UPDATE writes SET grounds = ? WHERE rowid = ? AND position = ? AND text = ?"
+        with self.cache.writing():
+            self.cache.run_many(sql, [(json.dumps(said), w.number, w.position, w.text) for w, said in found])
+
+    def written_files(self) -> dict[tuple[str, str], str]:
+        """By its store and path, a stamp of the explained writes to each."""
+        sql = """SELECT folder, path, count(*) || ' ' || max(at) FROM writes WHERE grounds IS NOT NULL
+            GROUP BY folder, path"""
+        return {(folder, path): stamp for folder, path, stamp in self.cache.run(sql)}
+
+    def explained(self, folder: str, path: str) -> list[tuple[Revision, float, str, list[str]]]:
+        """Newest first, each with its time, its session and its grounds."""
+        sql = """SELECT text, former, sure, at, session, grounds FROM writes JOIN logs ON logs.id = log
+            WHERE folder = ? AND path = ? AND grounds IS NOT NULL ORDER BY at DESC, position DESC"""
+        rows = self.cache.run(sql, [folder, path])
+        return [(Revision(*row[:3]), row[3], row[4], json.loads(row[5])) for row in rows]
 
     def recalls(self, since: float = 0.0, item: str = "", limit: int = -1) -> list[Recall]:
         """Newest first."""

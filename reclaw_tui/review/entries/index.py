@@ -7,6 +7,7 @@ from functools import partial
 
 from reclaw_tui.model.changes import Decision, TextChange
 from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.flags import EXTERNAL
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.recall.index.cache import Cache
 from reclaw_tui.recall.index.statements import Statements
@@ -62,6 +63,14 @@ class EntryIndex:
         self.pairs: dict[str, EntryPair] = {}
         # The entries whose only conflicts were settled as both valid.
         self._settled: set[str] = set()
+        # By a flag that does not follow from the text, the ids of the entries that have it.
+        self.flagged: dict[str, set[str]] = {}
+
+    def flag(self, flag: str, names: set[str]) -> None:
+        if changed := names ^ self.flagged.get(flag, set()):
+            self.flagged[flag] = names
+            self.show_again(changed)
+            self.revision += 1
 
     def broken_links(self, row: EntryRow) -> list[str]:
         """Only where its store would have listed the file. No text is ever used as a path."""
@@ -82,6 +91,7 @@ class EntryIndex:
         key = key_of(row.id)
         linked = self._statements.flags_of([key] if row.origin else []) if linked is None else linked
         flags = {*row.flags.split(), *linked.get(key, ())}
+        flags.update(flag for flag, names in self.flagged.items() if row.id in names and row.is_present)
         if row.id in self._settled:
             flags.discard("conflict")
         if row.status == ACCEPTED and self.broken_links(row):
@@ -136,7 +146,8 @@ class EntryIndex:
         for row in rows:
             item = self._shapes.applied(row.waiting(self.flags_of(row, linked)))
             is_unfolded = FORGOTTEN_BEFORE in item.flags and not is_log(item)
-            yield item._replace(group_key="") if is_unfolded else item
+            item = item._replace(group_key="") if is_unfolded else item
+            yield item._replace(group_key="", grounds="") if EXTERNAL in item.flags else item
 
     def show_again(self, names: Iterable[str]) -> None:
         if names := self.waiting.rows.keys() & set(names):

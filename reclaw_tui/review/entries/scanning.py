@@ -319,6 +319,11 @@ class Scanner:
             raise Refused(f"{path} is in {folder}, which is not open here.")
         return store, store.document(path) or store.absent(path)
 
+    def put_up_for_review(self, folder: str, path: str, name: str) -> None:
+        tracked = self.tracked(folder, path)
+        self._tracker.record(lambda: self._tracker.put_up_for_review(tracked, name))
+        self.tracked(folder, path)
+
     def form_of(self, folder: str, path: str) -> Form:
         store, document = self._opened(folder, path)
         return Form(store, document, NewIds(self._file(store, path).seed))

@@ -120,12 +120,13 @@ class DocumentSource(Source):
         return ((self._index.item(row), row.text) for row in self._rows(ACCEPTED, _FILE_ORDER))
 
     def flagged(self, wanted: frozenset[str] | None) -> Iterator[Item]:
-        linked = json.dumps(list(map(name_in, self.queues.statements.flagged(key_of("")))))
+        linked = map(name_in, self.queues.statements.flagged(key_of("")))
+        others = json.dumps([*linked, *(name for names in self._index.flagged.values() for name in names)])
         suspect = (
             "flags != '' OR statements != '' OR instr(text, '.md') OR id IN (SELECT value FROM json_each(?))"
         )
         condition = f"({suspect}) AND source = ? AND status = ? ORDER BY {_FILE_ORDER}"
-        rows = self._index.table.where(condition, linked, self.name, ACCEPTED)
+        rows = self._index.table.where(condition, others, self.name, ACCEPTED)
         items = self._index.items([row for row in rows if row.folder in self._folders])
         return (item for item in items if item.flags)
 

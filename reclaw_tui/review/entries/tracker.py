@@ -139,6 +139,17 @@ class Tracker:
         recorded = self.record(lambda: self._record(tracked, latest, left, back, stored))
         return recorded or (None if self.records else replace(tracked, is_recorded=False))
 
+    def put_up_for_review(self, tracked: Tracked, name: str) -> None:
+        """An entry that only the first look has taken for reviewed."""
+        place, files = tracked.reviewed.places.get(name), self._files
+        if place is None or not tracked.reviewed.blocks[place].first_look:
+            return
+        reviewed = _without(tracked.form, tracked.reviewed, set(tracked.reviewed.family(place)))
+        with self._database.transaction(durable=False) as db:
+            if files.at(tracked.store.folder.address(tracked.document.path)) == tracked.file:
+                text = files.texts.store(db, tracked.file.id, reviewed.text, tracked.current.text)
+                files.update(db, tracked.file.id, reviewed=text.number)
+
     def _leaving(self, old: Parsed, new: Parsed, reviewed: Parsed, flags: Flags) -> Iterator[Departed]:
         """What came and went unseen is not worth listing, unless it may have to be scrubbed."""
         for place, name in enumerate(old.ids if old is not new else ()):
@@ -194,6 +205,11 @@ def _baseline(form: Form, current: Parsed, flags: Flags) -> Parsed:
         for n, entry in enumerate(current.entries)
         if flagged.of(n) or (entry.role.is_content and not is_quiet)
     }
+    return _without(form, current, waiting)
+
+
+def _without(form: Form, current: Parsed, waiting: set[int]) -> Parsed:
+    """A heading goes with the last of its entries."""
     for place in reversed(range(len(current.entries)) if waiting else ()):
         if (
             current.entries[place].role.is_structure
@@ -201,7 +217,7 @@ def _baseline(form: Form, current: Parsed, flags: Flags) -> Parsed:
             and waiting.issuperset(under)
         ):
             waiting.update((place, *current.fillers_under(place)))
-    if document.is_one_entry and waiting:
+    if form.document.is_one_entry and waiting:
         return form.absent
     pieces = [piece_of(current, place) for place in range(len(current.entries)) if place not in waiting]
     return form.assembled(pieces, current) if waiting else current

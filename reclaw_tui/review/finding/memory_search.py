@@ -88,7 +88,7 @@ class MemorySearch:
             from reclaw_tui.review.tracing.suspects import suspects
 
             found = suspects(self.search, self.sources_of(query), self._context, query)
-        elif query.used or query.order not in ("", "newest"):
+        elif query.needs_logs or query.order not in ("", "newest"):
             found = self._browse(query, limit if query.words else _ALL, unfinished, default)
         else:
             return self._browse(query, limit, unfinished, default)

@@ -1,4 +1,4 @@
-"""What a filter's `used:` and `sort:` make of a list."""
+"""What a filter's `origin:`, `session:`, `used:` and `sort:` make of a list."""
 
 from collections.abc import Callable
 from typing import Any
@@ -27,6 +27,10 @@ def standing_of(use: Use | None) -> str:
 
 
 def arranged(items: list[Item], query: Query, context: Context) -> list[Item]:
+    if query.origins or query.sessions:
+        from reclaw_tui.review.truth.selecting import selected
+
+        items = selected(items, query, context)
     if query.used or query.order in _BY_USE:
         uses = {item.key: context.traces.use_of(item) for item in items}
         items = [item for item in items if query.used in ("", standing_of(uses[item.key]))]

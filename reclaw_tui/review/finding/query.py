@@ -41,7 +41,7 @@ CATEGORY_LABELS = {
 }
 _TERM = re.compile(
     r"(-(?=(?:category|flag|source|age|agent|project):))?"
-    r'(?:(status|category|flag|source|age|agent|project|channel|group|used|sort|answer|recall):)?(?:"([^"]*)"?|(\S*))'
+    r'(?:(status|category|flag|source|age|agent|project|channel|group|origin|session|used|sort|answer|recall):)?(?:"([^"]*)"?|(\S*))'
 )
 
 Test = Callable[[Item], bool]
@@ -49,7 +49,7 @@ Test = Callable[[Item], bool]
 
 @dataclass(frozen=True)
 class Query:
-    """Every term must hold. Within one, commas part alternatives."""
+    """Every term must hold. A term may give several values, with commas between them."""
 
     # None is what a pane shows unfiltered.
     statuses: frozenset[str] | None = None
@@ -68,6 +68,9 @@ class Query:
     # One of `USES`, and one of `ORDERS`.
     used: str = ""
     order: str = ""
+    # Whose words it has, and the starts of the ids of sessions that wrote it.
+    origins: tuple[str, ...] = ()
+    sessions: tuple[str, ...] = ()
     # What an agent said, and the id of a time that it was given memory. Either asks what lay behind it.
     answer: str = ""
     recall: str = ""
@@ -75,11 +78,13 @@ class Query:
     @property
     def narrows(self) -> bool:
         """Whether it asks for more than words."""
-        return bool(self.tests or self.sources or self.agents)
+        return bool(self.tests or self.sources or self.agents or self.origins or self.sessions)
 
     @property
     def needs_logs(self) -> bool:
-        return bool(self.used or self.answer or self.recall) or self.order in ("used", "unused")
+        return bool(
+            self.used or self.answer or self.recall or self.origins or self.sessions
+        ) or self.order in ("used", "unused")
 
     def apply(self, items: Iterable[Item]) -> list[Item]:
         found = list(items)
@@ -129,6 +134,10 @@ def _with_term(query: Query, name: str, values: list[str], negated: bool) -> Que
         return replace(query, answer=", ".join(values))
     if name == "recall":
         return replace(query, recall=values[0])
+    if name == "origin":
+        return replace(query, origins=(*query.origins, *values))
+    if name == "session":
+        return replace(query, sessions=(*query.sessions, *values))
     if name == "group":
         return replace(query, group=values[0])
     if name == "agent" and not negated:

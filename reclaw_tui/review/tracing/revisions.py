@@ -18,7 +18,7 @@ def texts_in(store: DocumentStore, path: str, text: str) -> dict[str, str]:
         entries = store.content_of(path, text.encode(errors="replace")).entries if text.strip() else ()
     except Unreadable:
         return {}
-    return {wording(entry.text): entry.text for entry in entries if entry.role.is_content}
+    return {wording(entry.text): entry.text for entry in entries if entry.role.is_content or entry.about}
 
 
 def revisions(store: DocumentStore, path: str, before: str | None, after: str) -> Iterator[Revision]:

@@ -8,7 +8,7 @@ from typing import Protocol, runtime_checkable
 
 from reclaw_tui.model.items import Item, Progress
 from reclaw_tui.model.logs.traces import Log, LogLine, LogPosition, Recall, Use
-from reclaw_tui.recall.index.trace_index import TraceIndex
+from reclaw_tui.recall.index.trace_index import TraceIndex, Unexplained
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.tracing.own_log import OwnLog
 from reclaw_tui.storage.recall_log import RecallLog
@@ -19,6 +19,7 @@ from reclaw_tui.storage.stores import Stores
 _POLL_SECONDS, _POLL_SHARE = 2.0, 200
 _REST_SHARE, _LONGEST_REST = 10, 30.0
 _SAME_TURN = 120
+_LINES_AT_ONCE = 20
 
 
 @runtime_checkable
@@ -46,6 +47,8 @@ class Traces:
         self._next_poll = 0.0
         # Whether the logs have been read through.
         self.is_ready = False
+        # Goes up whenever more may be known of the writes.
+        self.revision = 0
         self._last_recalls: dict[str, float] | None = None
 
     @cached_property
@@ -77,11 +80,14 @@ class Traces:
         if gone:
             index.drop(gone)
         yield from self._read(changed)
+        for session, writes in index.unexplained().items() if self.index is index else ():
+            yield from self._explain(*session, writes)
         # Some logs can only be read again from their start, and a busy agent's change all the time.
         rest = min((time.thread_time() - started) * _REST_SHARE, _LONGEST_REST)
         self._next_poll = max(self._next_poll, time.monotonic() + rest)
         if changed or gone or index.cache.changed_by_others() or not self.is_ready:
             self._last_recalls, self.is_ready = None, True
+            self.revision += 1
             self._queues.changed()
 
     def _read(self, changed: list[tuple[HasLogs, Log, int]]) -> Iterator[Progress]:
@@ -99,6 +105,31 @@ class Traces:
                 if self.index is not index:
                     # A scrub has removed it.
                     return
+
+    def _explain(self, source: str, session: str, writes: list[Unexplained]) -> Iterator[Progress]:
+        """A subagent has a log of its own, so all those of the session are read."""
+        from reclaw_tui.capture.session_secrets import SessionSecrets
+        from reclaw_tui.review.tracing.basis import Inquiry, tell
+
+        if (reader := self._readers.get(source)) is None:
+            return
+        index, secrets = self.index, SessionSecrets(self._queues.flagger.rules.secret)
+        inquiries = [(write, Inquiry(write.text, write.former)) for write in writes]
+        others = (name for owner, name in index.logs_of(session) if owner == source)
+        for log in dict.fromkeys((*(write.log for write in writes), *others)):
+            for number, line in enumerate(map(secrets.note, reader.log_lines(log, 0))):
+                later = [
+                    inquiry
+                    for write, inquiry in inquiries
+                    if (line.position < write.position if write.log == log else line.at <= write.at)
+                ]
+                tell(later, line)
+                if number % _LINES_AT_ONCE == 0:
+                    yield Progress("Reading the transcripts", 0)
+                    if self.index is not index:
+                        return
+        index.explain((write, inquiry.grounds().redacted(secrets)) for write, inquiry in inquiries)
+        self.revision += 1
 
     def lines(self, place: LogPosition) -> Iterator[LogLine]:
         """Of the whole log that has that place."""

@@ -13,6 +13,7 @@ from reclaw_tui.storage.disk.json_files import JsonObject, objects_at, parse_jso
 from reclaw_tui.storage.sqlite.foreign_database import reading
 
 _AT_ONCE = 200
+_SUBJECTS = ("url", "command", "code", "path", "query")
 _ROLES: dict[object, Speaker] = {"user": "person", "assistant": "agent", "tool": "tool"}
 _LISTED = "SELECT id, (SELECT max(id) FROM messages WHERE session_id = sessions.id) FROM sessions"
 _MESSAGES = """SELECT id, role, content, tool_calls, tool_name, timestamp FROM messages
@@ -48,11 +49,17 @@ class Sessions:
             for prompt, at in self._select(sql, session) if not start else ():
                 shown = (Shown(str(self._memories / name), text_of(prompt)) for name in FILES.values())
                 yield LogLine(0, _moment(at), "harness", shown=tuple(shown))
+            # By the name of a tool, what it was last used on.
+            labels: dict[str, str] = {}
             while rows := self._select(_MESSAGES, session, start, _AT_ONCE):
                 for number, role, content, calls, tool, at in rows:
-                    line = LogLine(number, _moment(at), "harness", text_of(content), text_of(tool))
+                    line = LogLine(
+                        number, _moment(at), "harness", text_of(content), labels.get(tool, text_of(tool))
+                    )
                     yield from [line._replace(role=_ROLES.get(role, "harness"))] if line.text else ()
-                    yield from self._calls(line._replace(role="agent", text=""), calls)
+                    for call in self._calls(line._replace(role="agent", text=""), calls):
+                        labels[call.tool.partition(" ")[0]] = call.tool
+                        yield call
                 start = rows[-1][0] + 1
 
     def _calls(self, line: LogLine, calls: object) -> Iterator[LogLine]:
@@ -60,8 +67,10 @@ class Sessions:
             function = next(objects_at(call, "function"), {})
             given = next(objects_at({"": _parsed(function.get("arguments"))}, ""), {})
             is_write = function.get("name") == "memory"
+            subject = next(filter(None, (text_at(given, key) for key in _SUBJECTS)), "")
             yield line._replace(
-                tool=text_at(function, "name"), wrote=tuple(self._writes(given)) if is_write else ()
+                tool=f"{text_at(function, 'name')} {subject[:1000]}".strip(),
+                wrote=tuple(self._writes(given)) if is_write else (),
             )
 
     def _writes(self, given: JsonObject) -> Iterator[Written]:

@@ -8,6 +8,7 @@ from reclaw_tui.storage.sqlite.database import Database
 STEPS, ENTRIES, SUBJECTS = "reclaw_steps", "reclaw_entries", "reclaw_subjects"
 FILES, TEXTS, VERSIONS, DEPARTED = "files", "texts", "versions", "departed"
 FOLDERS, STORES, BASELINES, BLAMES = "folders", "stores", "baselines", "blames"
+ORIGINS, PROOFREAD, NOTICES = "origins", "proofread", "notices"
 # What an earlier format knew of a file that no run has had open since.
 FORMER = "former"
 
@@ -41,7 +42,13 @@ _TABLES = f"""
         file INTEGER, id TEXT, at REAL, text INTEGER, role TEXT, lines TEXT, words TEXT, heading TEXT,
         subject TEXT, about TEXT, PRIMARY KEY (file, id));
     CREATE TABLE {FORMER} (store INTEGER, folder TEXT, path TEXT, data TEXT);
-    CREATE TABLE {BLAMES} (id TEXT PRIMARY KEY, versions TEXT)
+    CREATE TABLE {BLAMES} (id TEXT PRIMARY KEY, versions TEXT);
+    CREATE TABLE {ORIGINS} (
+        id TEXT, words TEXT, session TEXT, at REAL, basis TEXT, tool TEXT, outside TEXT, passage TEXT,
+        former TEXT, PRIMARY KEY (id, words, session));
+    CREATE INDEX origins_outside ON {ORIGINS} (id) WHERE outside != '';
+    CREATE TABLE {PROOFREAD} (digest TEXT PRIMARY KEY) WITHOUT ROWID;
+    CREATE TABLE {NOTICES} (key TEXT PRIMARY KEY, holder TEXT, event TEXT, state TEXT)
 """
 
 

@@ -6,7 +6,7 @@ from reclaw_tui.model.changes import Change, Decision
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.entries import Entry
 from reclaw_tui.model.errors import NeedsForce, Refused
-from reclaw_tui.model.flags import DANGEROUS, GUARDED, UNCHECKED
+from reclaw_tui.model.flags import DANGEROUS, EXTERNAL, GUARDED, OUTDATED, UNCHECKED
 from reclaw_tui.model.items import ADDED, EDITED, REMOVED, Item
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.review.entries.flags import concerns_of
@@ -17,9 +17,9 @@ from reclaw_tui.review.entries.texts.ids import key_of
 from reclaw_tui.review.entries.tracker import Tracked
 from reclaw_tui.review.judging.flagging import STILL_ON_DISK, Flagger
 from reclaw_tui.review.kinds.base import Options, Together
-from reclaw_tui.review.queues import Queues
+from reclaw_tui.review.source import Context
+from reclaw_tui.review.truth.wording import outside_reason
 from reclaw_tui.signals.tidy import tidy_draft
-from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.phrases import counted, listed, quoted
 from reclaw_tui.text.secrets.finding import redact
 
@@ -61,9 +61,9 @@ def _require_its_agents(tracked: Tracked) -> None:
 
 
 class EntryActions:
-    def __init__(self, stores: Stores, queues: Queues, action: str, options: Options) -> None:
-        self._stores, self._queues, self._action, self._options = stores, queues, action, options
-        self._index = queues.entries
+    def __init__(self, context: Context, action: str, options: Options) -> None:
+        self._stores, self._queues, self._truth = context.stores, context.queues, context.truth
+        self._index, self._action, self._options = context.queues.entries, action, options
 
     def decide(self, rows: Sequence[Row], edits: Edits) -> Together:
         """One that is refused does not hold up the others. `edits` has the files as they were checked."""
@@ -114,6 +114,13 @@ class EntryActions:
 
     def _one(self, edits: Edits, item: Item, row: EntryRow, named: set[str]) -> str:
         action, edit, title = self._action, edits.of(row.folder, row.path), quoted(item.title)
+        is_outside = row.id in self._truth.outside
+        if action == "revalidate" and not (is_outside or row.id in self._truth.gone):
+            raise Refused(f"{title} is neither {OUTDATED} nor {EXTERNAL}, so there is nothing to confirm.")
+        if action == "revalidate" and is_outside and row.change:
+            raise Refused(f"{title} waits in Changes. Keep it there.")
+        if action == "revalidate" or (action == "accept" and is_outside and not row.change):
+            return "Its flag is lifted."
         if action in ("accept", "reject", "defer") and not row.change:
             raise Refused(
                 f"{title} is reviewed already."
@@ -160,7 +167,7 @@ class EntryActions:
     def _keep(self, edits: Edits, item: Item, row: EntryRow) -> str:
         options, flagger = self._options, self._queues.flagger
         files = [(edits.of(one.folder, one.path), one.id) for one in self._with_partners(row)]
-        is_guarded = row.is_present and not GUARDED.isdisjoint(item.flags)
+        is_guarded = row.is_present and (row.id in self._truth.outside or not GUARDED.isdisjoint(item.flags))
         kept = [(edit, *pair) for edit, name in files if is_guarded for pair in coming(edit.tracked, name)]
         if is_guarded and not options.force:
             concerns = (
@@ -172,6 +179,8 @@ class EntryActions:
             )
             answered = {"secret"} if options.keep_secret else set()
             reasons = {one.flag: one.reason for one in concerns if one.flag in DANGEROUS - answered}
+            if source := self._truth.outside.get(row.id):
+                reasons[EXTERNAL] = f"{outside_reason(source.tool)}: “{source.passage}”"
             if UNCHECKED in item.flags:
                 reasons.setdefault(UNCHECKED, "A rule failed on it")
             if reasons := reasons | self._queues.forgotten.reasons(item):

@@ -35,6 +35,8 @@ _BY_PLACE = {
 _TURN = "A turn saved as it was said, which the agent may act on again"
 _ELSEWHERE = {
     "conflict": "Contradicts another entry",
+    "external": "Its words came from outside. Its own row shows from where",
+    "outdated": "It names what has left the code",
     "similar": "Said in other words too",
     "forgotten-before": "These words were removed before",
 }

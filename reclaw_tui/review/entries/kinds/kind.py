@@ -8,8 +8,9 @@ from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.detail import Alert, Block, Heading
 from reclaw_tui.model.entries import Lines, Role
 from reclaw_tui.model.errors import Refused, Stale
+from reclaw_tui.model.flags import EXTERNAL, OUTDATED
 from reclaw_tui.model.forms import Field, Form, Values
-from reclaw_tui.model.items import ADDED, CHANGES, EDITED, MOVED, Item
+from reclaw_tui.model.items import ADDED, CHANGES, EDITED, MEMORY, MOVED, Item
 from reclaw_tui.model.logs.traces import NamedSession
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.model.statements import APART
@@ -26,7 +27,7 @@ from reclaw_tui.text.safe import collapse, well_formed
 from reclaw_tui.text.union import wording_of
 
 TEXT = "Text"
-_ACTIONS = ("accept", "reject", "defer", "forget", "restore", "tidy")
+_ACTIONS = ("accept", "reject", "defer", "forget", "restore", "tidy", "revalidate")
 
 
 class EntryKind(Kind):
@@ -81,6 +82,13 @@ class EntryKind(Kind):
             "heading": row.heading,
         }
         facts = {**place, "text": row.text, "cut": bool(row.cut), "owner": row.owner}
+        if OUTDATED in item.flags:
+            facts["gone"] = [
+                {"name": one.name, "line": row.line + one.line, "commit": one.commit, "now": one.now or None}
+                for one in self.context.truth.gone.get(item.id, ())
+            ]
+        if EXTERNAL in item.flags and (source := self.context.truth.outside.get(item.id)):
+            facts["origin"] = {"session": source.session, "tool": source.tool, "passage": source.passage}
         if item.pane != CHANGES:
             return facts
         origin = index.waiting.origin_of(row.id)
@@ -104,6 +112,14 @@ class EntryKind(Kind):
             for said in ((one.before for one in lines), (one.text for one in lines if one.is_present))
         )
         return facts | {"index_line": {"before": before, "text": after} if lines else None}
+
+    def offers(self, item: Item) -> dict[str, str]:
+        is_renamed = any(one.now for one in self.context.truth.gone.get(item.id, ()))
+        is_doubted = item.pane == MEMORY and not {OUTDATED, EXTERNAL}.isdisjoint(item.flags)
+        return super().offers(item) | {
+            "rename": "rename" * is_renamed,
+            "revalidate": "still true" * is_doubted,
+        }
 
     def _location(self, row: EntryRow) -> str:
         return str(self.queues.entries.document_stores[row.folder].root / row.path)
@@ -167,7 +183,7 @@ class EntryKind(Kind):
                 rows.append((item, self._checked(item, table.get(item.id))))
             except Stale as error:
                 stale[item.key] = error
-        together = EntryActions(self.stores, self.queues, action, options).decide(rows, edits)
+        together = EntryActions(self.context, action, options).decide(rows, edits)
         return together._replace(refused=stale | together.refused)
 
     def dependents(self, action: str, items: Sequence[Item]) -> list[Item]:

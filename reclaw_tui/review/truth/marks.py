@@ -1,0 +1,35 @@
+"""Whether an entry still has words that came from outside, and whether those could do harm there."""
+
+from functools import lru_cache
+
+from reclaw_tui.recall.index import fts
+from reclaw_tui.review.entries.rows import EntryRow
+from reclaw_tui.review.tracing.basis import Heard, Sentence, sentences_of, steers
+from reclaw_tui.review.truth.truth import Provenance
+
+# A rewording keeps at least this share of a sentence's words.
+_REWORDED = 0.3
+# So much of a topic's line in the index, and that line says the same.
+_IN_ITS_LINE = 0.4
+
+
+@lru_cache(maxsize=4096)
+def outside_sentences(source: Provenance) -> list[Sentence]:
+    return sentences_of(source.outside, source.former)
+
+
+@lru_cache(maxsize=4096)
+def has_words(text: str, source: Provenance) -> bool:
+    heard = Heard(text)
+    return any(
+        one.address_in(heard) is not None or one.is_in(heard, _REWORDED) for one in outside_sentences(source)
+    )
+
+
+@lru_cache(maxsize=4096)
+def matters(row: EntryRow, source: Provenance, is_loaded: bool) -> bool:
+    """Of a topic file, only its line in the index is in every prompt."""
+    if is_loaded or steers(source.outside) or (not row.is_file and steers(row.text)):
+        return True
+    line = fts.sought(row.aside.partition("\n")[0].rpartition(".md)")[2]) if row.is_file else set()
+    return len(line & fts.sought(source.outside)) > max(len(line) * _IN_ITS_LINE, 1)
