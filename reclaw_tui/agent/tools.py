@@ -73,8 +73,17 @@ _TOOLS = (
         destroys=True,
     ),
     Tool(
+        "memory_proofread",
+        "Read the notes whole, page by page. Then give an answer, whose findings wait for an operator.",
+        reviewing.proofread,
+        (
+            Argument("start", int, "The next_start of the page before.", default=1, most=10**9),
+            Argument("answer", dict, "Once all is read, the object that the instructions ask for."),
+        ),
+    ),
+    Tool(
         "memory_review",
-        "Read long-term memory page by page, each with the later notes that may overtake it.",
+        "Read a few memories, each with its flags and the later notes that may overtake it.",
         reviewing.review,
         (
             Argument("start", int, "The next_start of the page before.", default=1, most=10**9),

@@ -4,6 +4,7 @@ SECTIONS = {
     "Review": {
         "queue": ("review.listing:queue", "List what is waiting."),
         "status": ("review.status:status", "Count what is waiting, in one line."),
+        "watch": ("review.watch:watch", "Record every version, and tell of danger, while you are away."),
         "show": ("review.listing:show", "Show one item in full."),
         "diff": ("review.past:diff", "Show what has changed in the agents' files."),
         "accept": ("review.deciding:accept", "Keep changes, or accept drafts into memory."),
@@ -24,10 +25,11 @@ SECTIONS = {
         "mute": ("triage.muting:mute", "Reject an item, and whatever has its shape."),
         "tidy": ("triage.backlog:tidy", "Strip wrappers and redact."),
         "audit": ("triage.upkeep:audit", "List accepted memory that is flagged."),
+        "proofread": ("triage.proofread:proofread", "Have your own model find what is no longer true."),
         "forget": ("triage.upkeep:forget", "Take accepted memory out of recall."),
         "restore": ("triage.upkeep:restore", "Bring back what was forgotten or archived."),
         "move": ("triage.moving:move", "Move or copy entries to any agent's file, or move a project."),
-        "revalidate": ("triage.upkeep:revalidate", "Confirm that records are still true."),
+        "revalidate": ("triage.upkeep:revalidate", "Confirm that memory is still true."),
         "scrub": ("triage.scrub:scrub", "Remove an item's secret from everywhere, for good."),
     },
     "Recall": {
@@ -65,8 +67,8 @@ SECTIONS = {
         ),
     },
     "Agent": {
-        "connect": ("agent.connect:connect", "Install the plugin that ties an agent to the queue."),
-        "hook": ("agent.hook:hook", "Answer one of OpenClaw's hooks."),
+        "connect": ("agent.connect:connect", "Tie OpenClaw or Claude Code to the queue."),
+        "hook": ("agent.hook:hook", "Answer a hook of OpenClaw's or Claude Code's."),
         "slash": ("agent.slash:slash", "Answer a /reclaw command from a chat."),
         "mcp": ("agent.tools:mcp", "Serve the agent's tools to any MCP client."),
         "tool": ("agent.tools:tool", "Call one of the agent's tools, with JSON."),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from reclaw_tui.capture.procedures.body import write_procedure
@@ -11,6 +12,7 @@ from reclaw_tui.capture.summarise import summarise
 from reclaw_tui.demo import workspace
 from reclaw_tui.demo.agents import write_agents, write_their_night
 from reclaw_tui.demo.channels import write_channels
+from reclaw_tui.demo.proposals import write_proposals
 from reclaw_tui.demo.week import WEEK, records
 from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.clock import DAY, iso, now
@@ -66,10 +68,13 @@ def demo_backend(folder: Path, settings: Settings, *, read_only: bool = False) -
         for action, title, reason in WEEK["decided"]:
             earlier.decisions.decide(action, [waiting[title]], Options(reason, until=now() + 3 * DAY)).run()
         _write_recalls(earlier)
+        workspace.write_the_night(folder / "workspace")
+        write_their_night(folder)
+        for _ in chain(earlier.refresh(), earlier.check_truth()):
+            pass
+        write_proposals(earlier)
     finally:
         earlier.close()
-    workspace.write_the_night(folder / "workspace")
-    write_their_night(folder)
     return open_backend(read_only=read_only)
 
 

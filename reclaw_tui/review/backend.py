@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Set
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, partial
 from itertools import chain
@@ -17,7 +18,7 @@ from reclaw_tui.model.detail import Block
 from reclaw_tui.model.entries import PromptUse
 from reclaw_tui.model.errors import NeedsConsent, Refused, StoreError, UsageError
 from reclaw_tui.model.flags import OUTDATED
-from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, WAITING, WAITING_PANES, Item, Progress
+from reclaw_tui.model.items import CHANGES, DEFERRED, LOG, REMOVED, WAITING, WAITING_PANES, Item, Progress
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.recall.index.cache import Cache, open_cache
 from reclaw_tui.review import registry
@@ -195,11 +196,19 @@ class Backend:
             if self._scratch:
                 self._scratch.cleanup()
 
-    def refresh(self, paths: Iterable[Path] | None = None) -> Iterator[Progress]:
-        """Catch up with the stores: wholly, or with the database and the given files."""
+    def refresh(
+        self, paths: Iterable[Path] | None = None, hints: Set[Path] = frozenset()
+    ) -> Iterator[Progress]:
+        """Catch up with the stores: wholly, or with the database, the given files, and any poll that is due.
+
+        `hints` are what has changed in and around the agents' own files.
+        """
+        if hints:
+            with self.lock:
+                self.queues.entries.scanner.hint(hints)
         return self.in_turns(
             chain(
-                self.discover(paths is not None),
+                self.discover(paths is not None and not hints),
                 self.queues.refresh(paths),
                 self._show_truth(),
                 self.arrivals.refresh(),
@@ -330,6 +339,11 @@ class Backend:
     def counts(self) -> dict[str, int]:
         """Of the items that wait, however they fold."""
         return {pane: self.queues.pending.counts[pane] for pane in WAITING_PANES}
+
+    def flag_counts(self) -> Counter[str]:
+        """Of what waits. To remove a flagged entry is no danger."""
+        waiting = (item for pane in WAITING_PANES for item in self.queues.pending.unfolded(pane))
+        return Counter(flag for item in waiting if item.change != REMOVED for flag in item.flags)
 
     @property
     def changed_files(self) -> int:

@@ -10,7 +10,7 @@ from reclaw_tui.model.log import past_tense
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.deciding.triage import suggestion_for
 from reclaw_tui.review.judging import evidence
-from reclaw_tui.review.judging.shapes import is_log
+from reclaw_tui.review.judging.shapes import are_copies, is_log
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.kinds.blocks import ago, muted
 from reclaw_tui.review.truth.wording import truth_blocks
@@ -94,7 +94,7 @@ class ItemDetail:
         if item.copies and item.pane != CHANGES and is_log(item):
             said = f"One of {item.copies + 1:,} drafts of one log. A decision covers them all."
             shown.append(Alert(said, tone="muted"))
-        elif item.copies and item.pane != CHANGES:
+        elif item.copies and item.pane != CHANGES and are_copies(item):
             said = f"The best of {item.copies + 1:,} drafts that say the same. A decision covers them all."
             shown.append(Alert(said, tone="muted"))
         shown += (Alert(f"{flag}: {why}") for flag, why in self._queues.forgotten.reasons(item).items())

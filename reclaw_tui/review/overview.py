@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from reclaw_tui.model.clock import DAY, now
 from reclaw_tui.model.entries import PromptUse
-from reclaw_tui.model.items import WAITING_PANES
+from reclaw_tui.model.flags import DANGEROUS, OUTDATED
+from reclaw_tui.model.items import REMOVED, WAITING_PANES
 from reclaw_tui.review.source import Context
 
 WEEKS = 12
@@ -17,7 +18,7 @@ class Holdings:
     entries: int
     # As people call it.
     label: str
-    # By pane, and by flag among those.
+    # By pane, and by flag among those. Outdated entries count whether they wait or not.
     waiting: Counter[str] = field(default_factory=Counter)
     flags: Counter[str] = field(default_factory=Counter)
     uses: list[PromptUse] = field(default_factory=list)
@@ -44,7 +45,7 @@ def _label(context: Context, name: str) -> str:
 
 
 def holdings_of(context: Context) -> list[Holdings]:
-    """Of the sources that hold anything, and of every agent that was found. Call it with the lock held."""
+    """Of the sources that hold anything, and of the agents, danger first. Call it with the lock held."""
     queues, sources = context.queues, context.sources
     found = {
         name: Holdings(name, source.count(), _label(context, name), left_waiting=source.left_waiting())
@@ -54,7 +55,7 @@ def holdings_of(context: Context) -> list[Holdings]:
         item for pane in WAITING_PANES for item in queues.pending.unfolded(pane) if item.agent in found
     ):
         found[item.agent].waiting[item.pane] += 1
-        found[item.agent].flags.update(item.flags)
+        found[item.agent].flags.update(item.flags * (item.change != REMOVED))
     for item in (
         item for pane in WAITING_PANES for item in queues.pending.deferred(pane) if item.agent in found
     ):
@@ -67,8 +68,11 @@ def holdings_of(context: Context) -> list[Holdings]:
     for name, count in queues.cache.run("SELECT source, count(*) FROM entries WHERE cut GROUP BY source"):
         if name in found:
             found[name].cut = count
-    return [
+    for row in filter(None, map(queues.entries.table.get, context.truth.gone)):
+        found[row.source].flags.update([OUTDATED] * (not row.change))
+    held = (
         one
         for name, one in found.items()
         if one.entries or one.waiting or one.deferred or sources[name].is_found
-    ]
+    )
+    return sorted(held, key=lambda one: DANGEROUS.isdisjoint(one.flags))

@@ -68,6 +68,10 @@ class PendingItems:
         item = self._items.get(key)
         return item._replace(status=DEFERRED) if item and key in self._hidden else item
 
+    def every(self) -> Iterable[Item]:
+        """With those that are deferred."""
+        return self._items.values()
+
     def keys(self) -> list[str]:
         return list(self._items)
 

@@ -340,7 +340,7 @@ class Queues:
             return None
         except Unreadable as error:
             found = unreadable(folder, path, error, version_of(content or b""))
-        return found and found._replace(item=found.item._replace(agent=owner.name))
+        return found and found._replace(item=found.item._replace(agent=found.item.agent or owner.name))
 
     def _place(self, key: str, item: Item | None) -> None:
         self.revision += 1

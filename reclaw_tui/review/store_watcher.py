@@ -11,6 +11,7 @@ from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import Progress
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.embedding_worker import EmbeddingWorker
+from reclaw_tui.review.file_events import FileEvents
 from reclaw_tui.review.source import Source
 
 _TICK_MS = 500
@@ -37,6 +38,7 @@ class StoreWatcher:
         self.problem = ""
         self._crash: Exception | None = None
         self._embedder = EmbeddingWorker(backend, report)
+        self._documents, self._watched_at = FileEvents(), -1
 
     @property
     def progress(self) -> Progress | None:
@@ -70,9 +72,11 @@ class StoreWatcher:
 
     def stop(self) -> None:
         self._stop.set()
+        self._documents.stop(wait=False)
         self._embedder.stop()
         if self._thread.is_alive():
             self._thread.join()
+        self._documents.stop()
 
     def _run(self) -> None:
         try:
@@ -85,7 +89,8 @@ class StoreWatcher:
     def _catch_up(self, changed: set[Path] | None) -> None:
         try:
             # After a failure, changes may have been missed.
-            for progress in chain(self._backend.refresh(None if self.problem else changed), self._extras()):
+            steps = self._backend.refresh(None if self.problem else changed, self._documents.take())
+            for progress in chain(steps, self._extras()):
                 self._reading = progress if progress.total > _LONG_JOB else None
                 self._tell()
                 # The pause runs from the end of our step, since the key has had to wait for that.
@@ -103,11 +108,20 @@ class StoreWatcher:
     def _extras(self) -> Iterator[Progress]:
         """These wait for the stores. What only the Memory pane needs is kept up while that is open."""
         if not self.loading:
+            self._watch_documents()
             yield from self._backend.read_logs(due_only=True)
             yield from self._backend.check_code(due_only=True)
         if sources := self.watched_sources:
             memory = self._backend.memory
             yield from self._backend.in_turns(chain(memory.refresh(sources), memory.audit()))
+
+    def _watch_documents(self) -> None:
+        """Only where there are so many that the next poll is far off."""
+        entries = self._backend.queues.entries
+        if self._watched_at != entries.revision and entries.scanner.next_poll > time.monotonic() + 1:
+            with self._backend.lock:
+                self._watched_at, folders = entries.revision, entries.scanner.folders()
+            self._documents.watch(folders)
 
     def _tell(self) -> None:
         state = (self._backend.revision, self._reading, self.problem, self.loading)

@@ -55,6 +55,12 @@ SETTINGS = (
     Setting("semantic.endpoint", "", "An OpenAI-compatible embeddings URL. It is sent your stored text."),
     Setting("semantic.endpoint_model", "", "The model to ask that endpoint for."),
     Setting("semantic.api_key_env", "OPENAI_API_KEY", "The variable that holds that endpoint's key."),
+    Setting(
+        "proofread.command", [], "A program and its arguments, which `proofread` gives its question on stdin."
+    ),
+    Setting("proofread.url", "", "Instead, an OpenAI-compatible URL, such as http://localhost:11434/v1."),
+    Setting("proofread.model", "", "The model to ask at that URL."),
+    Setting("watch.command", [], "A program and its arguments, which `watch` gives each message on stdin."),
     Setting("openclaw.edit_tracked_files", False, "Edit notes that OpenClaw tracks, and keep them trusted."),
     Setting("omegaclaw.dir", "", "An OmegaClaw folder to read, as with --omegaclaw."),
     Setting("omegaclaw.maxRecallItems", 20, "How many items `search` lists."),
@@ -125,7 +131,7 @@ class Settings:
             raise self.error(f"{name} must be a span such as 4h, 1d or 2w")
         return seconds
 
-    def keep(self, name: str, value: bool) -> None:
+    def keep(self, name: str, value: bool | list[str]) -> None:
         """Write one setting to the file, whose comments and layout stay as they are."""
         import tomlkit
 

@@ -17,7 +17,7 @@ _UNITS = (
 def counted(count: int, noun: str) -> str:
     if count == 1:
         return f"1 {noun}"
-    return f"{count:,} {noun[:-1]}ies" if noun.endswith("ry") else f"{count:,} {noun}s"
+    return f"{count:,} {noun[:-1]}ies" if noun.endswith(("ry", "py")) else f"{count:,} {noun}s"
 
 
 def listed(values: Iterable[str], conjunction: str = "and") -> str:

@@ -5,6 +5,7 @@ import pwd
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from reclaw_tui.journal.damage import find_damage
@@ -39,6 +40,8 @@ class Checkup(Findings):
     paths: list[PathReport]
     looked: list[str]
     counts: dict[str, int] = field(default_factory=dict)
+    # Of what waits.
+    flags: dict[str, int] = field(default_factory=dict)
     unreadable: list[dict[str, object]] = field(default_factory=list)
     agents: list["AgentReport"] = field(default_factory=list)
 
@@ -84,7 +87,7 @@ def examine(backend: Backend) -> Checkup:
     }
     reports = [_report(name, place) for name, place in named.items() if place]
     reports += (_report(*place) for source in backend.sources.values() for place in source.places())
-    found = {report.path for report in reports if report.exists}
+    found = {report.path for report in reports}
     looked = map(str, (*places.looked, *places.absent.values()))
     checkup = Checkup(paths=reports, looked=[path for path in looked if path not in found])
     if (user := other_owner(places)) and places.history.parent == data_folder():
@@ -105,7 +108,9 @@ def examine(backend: Backend) -> Checkup:
                 )
         damaged = map(str, find_damage(backend.stores.history))
         checkup.warnings += [said for said in damaged if said not in checkup.warnings]
-        backend.catch_up()
+        for _ in chain(backend.refresh(), backend.check_truth()):
+            pass
+        checkup.flags = dict(backend.flag_counts())
         _count(backend, checkup)
         checkup.agents = list(map(_agent_report, holdings_of(backend.context)))
         checkup.warnings += backend.queues.entries.scanner.problems()

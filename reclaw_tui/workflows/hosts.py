@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.flags import FLAGS
 from reclaw_tui.model.items import WAITING_PANES
 from reclaw_tui.storage.disk.json_files import objects_at, parse_json
 from reclaw_tui.text.safe import shorten
@@ -28,6 +29,8 @@ class HostStatus(NamedTuple):
     problem: str = ""
     # It was still reading its stores.
     is_partial: bool = False
+    # Of what waits. An earlier release gives none.
+    flags: Mapping[str, int] = {}
 
 
 def _remote(*words: str, operator: str = "") -> str:
@@ -48,7 +51,9 @@ def _status_in(name: str, output: str) -> HostStatus:
                 for source, panes in sources.items()
                 if isinstance(panes, dict)
             }
-            return HostStatus(name, waiting, is_partial=answer.get("complete") is False)
+            counts = next(objects_at(answer, "flags"), {})
+            flags = {flag: n for flag in FLAGS if isinstance(n := counts.get(flag), int) and n > 0}
+            return HostStatus(name, waiting, is_partial=answer.get("complete") is False, flags=flags)
     return HostStatus(name, problem="its answer cannot be read")
 
 

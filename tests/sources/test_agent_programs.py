@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.agents import ClaudeProject, codex_summary, write
+from reclaw_tui.workflows.proofreading.models import CLAUDE_CODE as READY_MADE
+from tests.support.agents import ClaudeProject, codex_summary, tree, write
 from tests.support.console import in_event_loop, operating
+from tests.support.host import write_settings
 from tests.support.layouts import CLAUDE_CODE, CODEX, GEMINI, HERMES, markers_in
 from tests.support.models import Model
 from tests.support.sshd import require
@@ -176,3 +178,51 @@ def test_a_corrected_fact_reaches_both_programs_in_three_keys(home, agents, mode
 
     correct()
     assert all("rack is in York." in ask(prompt_of, model, project.folder) for ask in (ask_claude, ask_codex))
+
+
+def test_claude_code_proofreads_with_no_tool_and_leaves_nothing(home, agents, model, programs, monkeypatch):
+    private = write(home / "private.txt", "wombat")
+    write(home / ".claude/CLAUDE.md", "- The numbat rule.\n")
+    (project := ClaudeProject(home)).remember("rack", f"The quokka rack is described in @{private} too.")
+    write_settings(f"[proofread]\ncommand = {json.dumps(READY_MADE)}\n")
+    variables = {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "unused", "PATH": programs}
+    for name in [name for name in os.environ if name.startswith(("ANTHROPIC", "CLAUDE"))]:
+        monkeypatch.delenv(name)
+    for name, value in (variables | {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}).items():
+        monkeypatch.setenv(name, value)
+    model.aside, before = '{"findings": []}', tree(home / ".claude/projects")
+    monkeypatch.chdir(project.folder)
+    assert agents("proofread").code == 0
+    (request,) = model.asides
+    assert (
+        model.requests == [] and "quokka" in request and "wombat" not in request and "numbat" not in request
+    )
+    assert tree(home / ".claude/projects") == before
+    assert [name for name, data in tree(home / ".claude").items() if b"Proofread the memory" in data] == []
+
+
+def test_the_writes_of_claude_code_wait_until_they_are_accepted(home, agents, model, prompt_of):
+    project = ClaudeProject(home)
+    project.remember("kiln", "The kiln stands in the yard.")
+    agents.keep_all()
+    assert agents("connect", "claude-code").code == 0
+    topic, before = (
+        "---\nname: rack\ndescription: The rack\n---\n\nThe quokka rack is in Leeds.\n",
+        tree(project.memory),
+    )
+    line = {"old_string": "see the file", "new_string": "see the file\n- [Rack](rack.md) — the quokka rack"}
+    model.replies = [
+        ("Write", {"file_path": str(project.memory / "rack.md"), "content": topic}),
+        ("Read", {"file_path": str(project.index)}),
+        ("Edit", {"file_path": str(project.index), **line}),
+        ("Write", {"file_path": str(project.folder / "notes.md"), "content": "Mine.\n"}),
+    ]
+    ask_claude(prompt_of, model, project.folder, said := "Remember that the quokka rack is in Leeds.")
+    assert model.requests[-1].count("Queued for review") == 2
+    assert tree(project.memory) == before and (project.folder / "notes.md").exists()
+    assert "quokka" not in ask_claude(prompt_of, model, project.folder)
+    (row,) = agents.waiting("drafts")
+    assert (agents("accept", row["id"]).code, agents.waiting()) == (0, [])
+    assert "the quokka rack" in ask_claude(prompt_of, model, project.folder)
+    (version,) = agents("blame", agents.entry("claude-code", "Leeds")["id"], "--json").json["versions"]
+    assert (version["by"], version["prompt"]) == ("agent:claude-code", said)

@@ -11,6 +11,8 @@ class Model(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.requests, self.replies = [], []
+        # The requests that offer no tool, and what each is answered.
+        self.asides, self.aside = [], "Noted."
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -42,9 +44,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body, server = self.rfile.read(int(self.headers["Content-Length"])).decode(), self.server
         # They also ask for titles and the like, and offer no tools then.
-        if is_turn := bool(json.loads(body).get("tools")):
-            server.requests.append(body)
-        reply = server.replies.pop(0) if is_turn and server.replies else "Noted."
+        is_turn = bool(json.loads(body).get("tools"))
+        (server.requests if is_turn else server.asides).append(body)
+        reply = server.replies.pop(0) if is_turn and server.replies else server.aside
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()

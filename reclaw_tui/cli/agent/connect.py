@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import click
@@ -17,6 +18,7 @@ from reclaw_tui.remote.host.folder import Folder
 from reclaw_tui.sources.openclaw.gateway.connection import Plan, plan_connection, plan_removal
 from reclaw_tui.sources.openclaw.gateway.our_plugin import Launch
 from reclaw_tui.storage.discovery.places import key_of
+from reclaw_tui.storage.discovery.systems import CLAUDE_CODE
 
 # A gateway that runs as a service does not share this shell's environment, and must find the same stores.
 _LOCATING = (
@@ -28,19 +30,25 @@ RESTART = "Unless the gateway reloads by itself, run `openclaw gateway restart` 
 
 
 @click.command()
-@click.argument("agent", type=click.Choice(["openclaw"]))
+@click.argument("agent", type=click.Choice(["openclaw", CLAUDE_CODE]))
 @click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
-@click.option("--remove", is_flag=True, help="Take the plugin out again. Memory and drafts stay.")
+@click.option("--remove", is_flag=True, help="Take the plugin or the hook out again. Memory and drafts stay.")
 @json_option
 @pass_invocation
 def connect(invocation: Invocation, agent: str, dry_run: bool, remove: bool, as_json: bool) -> None:
-    """Install a plugin that forwards the agent's hooks, and offers it the tools and /reclaw.
+    """Tie an agent to the queue.
+
+    OpenClaw gets a plugin that forwards its hooks, and offers it the tools and /reclaw. Claude Code gets a
+    hook, by which its writes to memory wait in Drafts.
 
     The config is backed up first, and keeps its comments. The gateway is not restarted. Run this again
     after upgrading or moving reclaw.
     """
     if not dry_run:
         require_writable(invocation)
+    if agent == CLAUDE_CODE:
+        _connect_claude_code(invocation, dry_run, remove, as_json)
+        return
     places = invocation.places
     plan = plan_removal(places) if remove else plan_connection(places, _launch(invocation))
     changed = bool(plan.written or plan.removed or plan.settings)
@@ -54,16 +62,7 @@ def connect(invocation: Invocation, agent: str, dry_run: bool, remove: bool, as_
             "configs": plan.config.changed,
             "backups": backups,
         }
-        print_json(
-            {
-                "agent": agent,
-                "dry_run": dry_run,
-                "changed": changed,
-                **{name: [str(path) for path in listed] for name, listed in paths.items()},
-                "settings": plan.settings,
-                "notes": plan.notes,
-            }
-        )
+        _print_json(agent, dry_run, changed, paths, plan.settings, plan.notes)
         return
     for verb, done, affected in (("write", "Wrote", plan.written), ("remove", "Removed", plan.removed)):
         for path in affected:
@@ -81,12 +80,65 @@ def connect(invocation: Invocation, agent: str, dry_run: bool, remove: bool, as_
         tell(RESTART)
 
 
-def _launch(invocation: Invocation) -> Launch:
+def _connect_claude_code(invocation: Invocation, dry_run: bool, remove: bool, as_json: bool) -> None:
+    from reclaw_tui.sources.claude_code.held.connection import Connection
+    from reclaw_tui.sources.claude_code.memory_paths import home_folder
+
+    if not (home := Path(home_folder())).is_dir():
+        raise ReclawError(f"Claude Code was not found: there is no folder {home}. Start it once first.")
+    old = Connection.at(home)
+    new = old.with_hook([] if remove else _own_command())
+    changed, notes = new != old, list(filter(None, [new.why_idle]))
+    backups = new.save() if changed and not dry_run else []
+    said = f"{'remove the' if remove else 'add a'} PreToolUse hook"
+    if as_json:
+        paths = {"written": [], "removed": [], "configs": [new.path] * changed, "backups": backups}
+        _print_json(CLAUDE_CODE, dry_run, changed, paths, [said] * changed, notes)
+        return
+    for backup in backups:
+        say(f"Backed up the settings as {backup}")
+    if not changed:
+        say("Claude Code is not connected." if remove else "Claude Code is connected already.")
+    else:
+        say(f"{'Would change' if dry_run else 'Changed'} {new.path}, to {said}.")
+    if changed and not (dry_run or notes):
+        notes.append(
+            f"From its next session on, its writes to memory wait in {'Changes' if remove else 'Drafts'}."
+        )
+    for note in notes:
+        tell(note)
+
+
+def _print_json(
+    agent: str,
+    dry_run: bool,
+    changed: bool,
+    paths: Mapping[str, Iterable[Path]],
+    settings: list[str],
+    notes: list[str],
+) -> None:
+    named = {name: list(map(str, listed)) for name, listed in paths.items()}
+    print_json(
+        {
+            "agent": agent,
+            "dry_run": dry_run,
+            "changed": changed,
+            **named,
+            "settings": settings,
+            "notes": notes,
+        }
+    )
+
+
+def _own_command() -> list[str]:
     # A launcher outlasts upgrades. -P keeps the gateway's working folder, where the agent may write, out of
     # Python's path, as the launcher does.
     folder = Folder.running()
-    command = [str(folder.launcher)] if folder else [sys.executable, "-P", "-m", "reclaw_tui"]
-    command += location_flags(invocation, Path.absolute)
+    return [str(folder.launcher)] if folder else [sys.executable, "-P", "-m", "reclaw_tui"]
+
+
+def _launch(invocation: Invocation) -> Launch:
+    command = _own_command() + location_flags(invocation, Path.absolute)
     # Asking the very command that the plugin will run also shows that it starts.
     listing = subprocess.run([*command, "tool", "--list"], capture_output=True, text=True, check=False)
     if listing.returncode:

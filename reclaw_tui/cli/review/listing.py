@@ -15,6 +15,7 @@ from reclaw_tui.review.entries.describing import SECTION
 from reclaw_tui.review.finding.lookup import find
 from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.review.judging.evidence import owner_of, where
+from reclaw_tui.review.judging.shapes import fold_in_words
 from reclaw_tui.review.kinds.log import step_item
 from reclaw_tui.text.safe import shorten
 
@@ -67,7 +68,7 @@ def queue(invocation: Invocation, pane: str | None, filter_text: str, as_json: b
             ",".join(item.flags if item.status == "pending" else (item.status, *item.flags)),
             item.title
             if item.kind == "unreadable"
-            else shorten(item.title, 80) + f" x{item.copies + 1}" * bool(item.copies),
+            else shorten(item.title, 80) + f" ({fold_in_words(item)})" * bool(item.copies),
         )
         for item in items
     )

@@ -2,11 +2,13 @@
 
 import time
 from collections import Counter
+from itertools import chain
 
 import click
 
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say
+from reclaw_tui.model.flags import FLAGS, danger_in_words
 from reclaw_tui.model.items import CHANGES, WAITING_PANES
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.workflows.opening import start
@@ -19,15 +21,18 @@ _PATIENCE = 3.0
 @json_option
 @pass_invocation
 def status(invocation: Invocation, as_json: bool) -> None:
-    """Count what waits, in one line: for a shell prompt, a login banner or cron."""
+    """Count what waits, in one line and with danger first: for a shell prompt, a login banner or cron."""
     backend = invocation.unopened_backend()
     start(backend)
     deadline = time.monotonic() + _PATIENCE
-    is_complete = all(time.monotonic() < deadline for _ in backend.refresh())
+    # With nothing in any file, no transcript has anything to say.
+    steps = chain(backend.refresh(), backend.read_logs() if backend.queues.entries.document_stores else ())
+    is_complete = all(time.monotonic() < deadline for _ in steps)
     waiting = [item for pane in WAITING_PANES for item in backend.queues.pending.unfolded(pane)]
     panes = dict.fromkeys(WAITING_PANES, 0) | Counter(item.pane for item in waiting)
     deferred = sum(map(backend.deferred_count, WAITING_PANES))
     unread = backend.queues.entries.scanner.problems()
+    flags = backend.flag_counts()
     if as_json:
         sources: dict[str, dict[str, int]] = {}
         for item in waiting:
@@ -38,6 +43,7 @@ def status(invocation: Invocation, as_json: bool) -> None:
                 "panes": panes,
                 "sources": sources,
                 "changed_files": backend.changed_files,
+                "flags": {flag: flags[flag] for flag in FLAGS if flag in flags},
                 "deferred": deferred,
                 "unreadable": len(unread),
                 "complete": is_complete,
@@ -58,4 +64,5 @@ def status(invocation: Invocation, as_json: bool) -> None:
     )
     nothing = "Nothing is waiting" if is_complete and not unread else "Nothing was found waiting"
     said = f"{'At least ' * (not is_complete)}{len(waiting):,} waiting: {counts}" if waiting else nothing
-    say("; ".join(filter(None, (said, *notes))))
+    danger = danger_in_words(flags)
+    say("; ".join(filter(None, (danger and f"Danger: {danger}", said, *notes))))

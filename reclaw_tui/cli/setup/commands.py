@@ -9,6 +9,7 @@ from reclaw_tui.cli.console import keymap_of
 from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, print_table, say
 from reclaw_tui.model.errors import ReclawError
+from reclaw_tui.model.flags import danger_in_words
 from reclaw_tui.storage.discovery.places import exists
 from reclaw_tui.storage.settings import SETTINGS, as_toml, settings_path
 from reclaw_tui.text.phrases import changes_in_words, counted
@@ -76,6 +77,8 @@ def _print_checkup(checkup: Checkup) -> None:
             print_table(rows)
     if checkup.looked and not (checkup.agents or checkup.problems or checkup.warnings):
         say(f"\n{_NONE_FOUND}")
+    elif danger := danger_in_words(checkup.flags):
+        say(f"\nDanger waits for review: {danger}. To see it, run: reclaw")
     elif not checkup.problems:
         say("\nNo problems." + " OpenClaw is connected." * checkup.connected)
 

@@ -20,7 +20,7 @@ from reclaw_tui.review.deciding.reverting import Reverting
 from reclaw_tui.review.deciding.running import Runner, Task
 from reclaw_tui.review.deciding.triage import Triage
 from reclaw_tui.review.entries.conflicts import PAIR_KIND
-from reclaw_tui.review.judging.shapes import is_log, mute_mark
+from reclaw_tui.review.judging.shapes import are_copies, mute_mark
 from reclaw_tui.review.kinds.base import Kind, Options, Ties, Together, is_undecided
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.storage.stores import Stores
@@ -72,7 +72,7 @@ class Decisions:
             for one in (item, *(self._copies(item) if action != "tidy" else ())):
                 if action == "reopen":
                     tasks.append(self._task(one, [one], partial(self._reopen, one)))
-                elif action == "accept" and one is not item and not is_log(item):
+                elif action == "accept" and one is not item and are_copies(item):
                     tasks.append(self._task(one, [one], partial(self._supersede, item, one)))
                 else:
                     tasks.append(self._deciding(action, options, one))

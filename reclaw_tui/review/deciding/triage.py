@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reclaw_tui.model.detail import Block, Line, section
 from reclaw_tui.model.flags import UNCHECKED
 from reclaw_tui.model.items import Item
-from reclaw_tui.review.judging.shapes import is_log
+from reclaw_tui.review.judging.shapes import are_copies, is_log
 from reclaw_tui.review.kinds.blocks import muted
 from reclaw_tui.review.pending_items import PendingItems
 from reclaw_tui.text.phrases import counted
@@ -50,7 +50,7 @@ def suggestion_for(item: Item, pending: PendingItems) -> Suggestion | None:
     if "rejected-before" in item.flags:
         return SUGGESTIONS["rejected-before"]
     leader = pending.leader(item)
-    return SUGGESTIONS["copy"] if leader and leader.key != item.key and not is_log(item) else own
+    return SUGGESTIONS["copy"] if leader and leader.key != item.key and are_copies(item) else own
 
 
 @dataclass

@@ -1,12 +1,14 @@
 """Keeping the cached rows of the documents true to their files."""
 
 import json
+import os
 import time
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence, Set
 from contextlib import nullcontext, suppress
 from enum import IntEnum
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 from reclaw_tui.model.entries import Content, Document, PromptUse
 from reclaw_tui.model.errors import Refused, Unreadable
@@ -87,6 +89,9 @@ class Scanner:
         # By its key, a store's listing when it was last scanned, and whether it was judged then.
         self._listed: dict[str, tuple[Listing, object, bool]] = {}
         self.next_poll = 0.0
+        # The same before each file was given to one store, and the keys of those that have changed since.
+        self._listings: dict[str, Listing] = {}
+        self._hinted: set[str] = set()
         # By their places, the documents that were read last, each with its stamp.
         self._latest: dict[tuple[str, str], tuple[str, Tracked]] = {}
         self._size, self._has_remnants = 0, False
@@ -96,13 +101,36 @@ class Scanner:
         self._listed.clear()
         self._latest, self._size = {}, 0
 
-    def problems(self, name: str = "") -> list[str]:
-        """What was not read, of the sources of that name or of all."""
-        keys = {key for key, store in self.document_stores.items() if name in ("", store.name)}
+    def hint(self, paths: Set[Path]) -> None:
+        """These have changed, so the next scan lists their stores."""
+        named = set(map(str, paths))
+        above = named.union(str(folder) for path in paths for folder in path.parents)
+        self._hinted.update(
+            key
+            for key, store in self.document_stores.items()
+            if (root := str(store.root)) in above or root.rpartition("/")[0] in named
+        )
+
+    def folders(self) -> set[Path]:
+        """Those that hold documents, and those on the way there from their agent's home."""
+        found: set[Path] = set()
+        for key, listing in self._listings.items():
+            store = self.document_stores[key]
+            inner = {one.path.rpartition("/")[0] for one in listing if isinstance(one, Document)}
+            for folder in (store.root / path for path in {"", *inner}):
+                top = store.home if folder.is_relative_to(store.home) else store.root
+                found.update((folder, *folder.parents[: len(folder.parts) - len(top.parts)]))
+        return set(filter(os.path.isdir, found))
+
+    def unread(self) -> list[tuple[DocumentStore, str]]:
         sql = "SELECT folder, problem FROM documents WHERE problem != '' ORDER BY folder, path"
         unlisted = ((key, problem) for key, found in self._unlisted.items() for problem in found)
         found = (*unlisted, *self._cache.run(sql))
-        said = (f"{self.document_stores[key].owner}: {problem}" for key, problem in found if key in keys)
+        return [(self.document_stores[key], problem) for key, problem in found if key in self.document_stores]
+
+    def problems(self, name: str = "") -> list[str]:
+        """What was not read, of the sources of that name or of all."""
+        said = (f"{store.owner}: {problem}" for store, problem in self.unread() if name in ("", store.name))
         return [*said, *filter(None, [self._tracker.problem])]
 
     def prompt_uses(self) -> Iterator[tuple[DocumentStore, PromptUse]]:
@@ -128,19 +156,31 @@ class Scanner:
     def scan(self, *, judges: bool, due_only: bool) -> Generator[Progress, None, bool]:
         """Returns whether anything may have changed.
 
-        Files are polled, since a workspace may hold far more than a system lets us watch.
+        Files are polled, since a system may give no events. Until a poll is due, only a `hint` is followed.
         """
-        if due_only and time.monotonic() < self.next_poll:
+        is_whole, hinted, self._hinted = (
+            not due_only or time.monotonic() >= self.next_poll,
+            self._hinted,
+            set(),
+        )
+        if not (is_whole or hinted):
             return False
-        spent, revision, listings = 0.0, self._stores.history.revision(), dict[str, Listing]()
-        for number, (key, store) in enumerate(list(self.document_stores.items()), 1):
+        spent, revision, listings = 0.0, self._stores.history.revision(), dict(self._listings)
+        due = [
+            one
+            for one in self.document_stores.items()
+            if is_whole or one[0] in hinted or one[0] not in listings
+        ]
+        for number, (key, store) in enumerate(due, 1):
             started = time.thread_time()
             listings[key] = list(store.documents())
             spent += time.thread_time() - started
             if number % _LISTED_AT_ONCE == 0:
                 yield Progress("Checking the files", 0)
-        self.next_poll = time.monotonic() + spent * _POLL_SHARE
+        self.next_poll = time.monotonic() + spent * _POLL_SHARE if is_whole else self.next_poll
+        self._listings = listings = {key: listings[key] for key in self.document_stores if key in listings}
         listings, known = each_once(listings), dict(self._listed)
+        listings = {key: listings[key] for key, _ in due}
         stale = [
             self.document_stores[key]
             for key, found in listings.items()

@@ -38,6 +38,7 @@ CATEGORY_LABELS = {
     "buffer": "buf",
     "preference": "pref",
     "message": "msg",
+    "proposal": "prop",
 }
 _TERM = re.compile(
     r"(-(?=(?:category|flag|source|age|agent|project):))?"

@@ -10,8 +10,11 @@ from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.model.items import CHANGES, Item
 from reclaw_tui.recall.index.cache import Cache
 from reclaw_tui.review.judging.flagging import in_order
+from reclaw_tui.text.phrases import counted
 
 LOG, MUTED, LEARNED = "log-", "muted", "learned"
+# How the group of the proposals that have one piece of evidence starts.
+CAUSE = "cause-"
 LOG_LINES = 4
 _REJECTIONS = 4
 _ONE_BY_ONE = 500
@@ -34,6 +37,18 @@ def log_key(pane: str, shape: str) -> str:
 
 def is_log(item: Item) -> bool:
     return item.group_key.startswith(LOG)
+
+
+def are_copies(item: Item) -> bool:
+    """Whether the drafts of its group say the same, so that one of them is enough."""
+    return not item.group_key.startswith((LOG, CAUSE))
+
+
+def fold_in_words(item: Item) -> str:
+    """What a folded row stands for."""
+    nouns = {LOG: "line", CAUSE: "proposal"}
+    noun = next((noun for start, noun in nouns.items() if item.group_key.startswith(start)), "")
+    return counted(item.copies + 1, noun or ("entry" if item.change else "copy"))
 
 
 class _Standing(NamedTuple):

@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 from reclaw_tui.recall.index import fts
-from reclaw_tui.review.entries.rows import EntryRow
 from reclaw_tui.review.tracing.basis import Heard, Sentence, sentences_of, steers
 from reclaw_tui.review.truth.truth import Provenance
 
@@ -27,9 +26,7 @@ def has_words(text: str, source: Provenance) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def matters(row: EntryRow, source: Provenance, is_loaded: bool) -> bool:
-    """Of a topic file, only its line in the index is in every prompt."""
-    if is_loaded or steers(source.outside) or (not row.is_file and steers(row.text)):
-        return True
-    line = fts.sought(row.aside.partition("\n")[0].rpartition(".md)")[2]) if row.is_file else set()
-    return len(line & fts.sought(source.outside)) > max(len(line) * _IN_ITS_LINE, 1)
+def matters(outside: str, index_line: str) -> bool:
+    """Of sentences from outside, in a file that is not in every prompt. Its line in an index is."""
+    line = fts.sought(index_line.rpartition(".md)")[2])
+    return steers(outside) or len(line & fts.sought(outside)) > max(len(line) * _IN_ITS_LINE, 1)

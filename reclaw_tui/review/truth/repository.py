@@ -50,6 +50,8 @@ class Trail:
     # What has been defined in its place.
     successors: set[str] = field(default_factory=set)
 
+    # Whether a line that has another name in its place was all that changed there.
+    is_exact: bool = False
     # Nothing is known of what was there before this commit.
     reach: int = _DEEPEST
 
@@ -232,14 +234,18 @@ class Repository:
                             new := _in_its_place(name.decode(), text, hunk.added)
                         )
                         trail.successors.update([new] * is_definition)
+                        trail.is_exact |= bool(new) and len(hunk.removed) == len(hunk.added) == 1
 
     def _renamed(self, name: Name, trail: Trail) -> str:
         """What the commit that removed it has called it."""
         changes = trail.changes[trail.removal]
         if name.sort is not Sort.PATH:
             ((new, votes),) = Counter(filter(None, changes)).most_common(1) or [("", 0)]
+            is_agreed = votes >= _ENOUGH_VOTES or (
+                votes * 2 >= len(changes) and (votes > 1 or trail.is_exact)
+            )
             # Only where the definition changes too. To call something else instead is no rename.
-            return new * (new in trail.successors and (votes >= _ENOUGH_VOTES or votes * 2 >= len(changes)))
+            return new * (is_agreed and new in trail.successors)
         moved: dict[str, str] = {}
         with suppress(git.GitFailed):
             renames = self._statuses([self.commits[trail.removal]], "-M", "-l5000", "--diff-filter=R")

@@ -132,7 +132,8 @@ class Truth:
         is_marked = has_words(f"{row.text}\n{row.aside}", source) or (
             row.change == ADDED and not source.former
         )
-        if not (is_marked and matters(row, source, self._is_loaded(row))):
+        said = source.outside if row.is_file else f"{source.outside}\n{row.text}"
+        if not (is_marked and (self._is_loaded(row) or matters(said, row.aside.partition("\n")[0]))):
             return False
         is_new = row.change == ADDED or (
             row.change and has_words(row.text, source) > has_words(row.before, source)

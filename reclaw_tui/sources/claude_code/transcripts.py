@@ -8,6 +8,7 @@ from pathlib import Path
 
 from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.logs.traces import Log, LogLine, Shown, Written
+from reclaw_tui.sources.claude_code.held.holding import QUEUED_START
 from reclaw_tui.sources.markdown.found import folders_in
 from reclaw_tui.sources.markdown.shell_writes import shell_writes
 from reclaw_tui.storage.discovery.places import exists, is_path
@@ -82,7 +83,9 @@ class Transcripts:
         line = line._replace(role="tool", text=output, tool=_label(call))
         given, result = next(objects_at(call, "input"), {}), next(objects_at(row, "toolUseResult"), {})
         tool, path = call.get("name"), self._here(text_at(given, "file_path"))
-        if block.get("is_error") or not (path.endswith(".md") or tool == "Bash"):
+        # A write that our hook has held back is the agent's all the same, once it is accepted.
+        has_failed = block.get("is_error") and QUEUED_START not in output[:300]
+        if has_failed or not (path.endswith(".md") or tool == "Bash"):
             return line
         if tool == "Bash":
             wrote = shell_writes(

@@ -1,14 +1,22 @@
-"""What agents keep for one session. Nobody reviewed it, so no other session is ever given it."""
+"""What agents keep for one session. Nobody reviewed it, so no other session is ever given it.
 
+What an agent or a model asks of the operator is here too.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
 from typing import ClassVar
 
 from reclaw_tui.model.agents import ForgetRequest, SessionMemory
 from reclaw_tui.model.clock import now, parse_time
 from reclaw_tui.model.items import LONGEST_TITLE, MEMORY, Item, searchable
+from reclaw_tui.review.abilities import Scrubbed
 from reclaw_tui.review.finding.listing import Listed, Listing
 from reclaw_tui.review.item_cache import Described
 from reclaw_tui.review.judging.flagging import flags_of
-from reclaw_tui.review.source import Hit, Search, Source
+from reclaw_tui.review.proposals.folder import KIND as CORRECTION
+from reclaw_tui.review.proposals.folder import Proposal, Proposals
+from reclaw_tui.review.source import Hit, Search
 from reclaw_tui.sources.session.memories import PREFIX, SessionMemories
 from reclaw_tui.sources.session.requests import ForgetRequests, sameness_of
 from reclaw_tui.storage.settings import Settings
@@ -54,23 +62,35 @@ def _request(key: str, request: ForgetRequest, version: str) -> Item:
     )
 
 
-class SessionSource(Source):
+class SessionSource(Scrubbed):
     name = "session"
     kinds: ClassVar = {
         "session-memory": f"{__package__}.memory_kind:SessionMemoryKind",
         "forget-request": f"{__package__}.request_kind:ForgetRequestKind",
         "proposal": f"{__package__}.proposal_kind:ProposalKind",
+        CORRECTION: "reclaw_tui.review.proposals.kind:CorrectionKind",
     }
     is_memory = False
 
     def __init__(self, stores: Stores, settings: Settings) -> None:
         super().__init__(stores, settings)
         self.memories, self.requests = SessionMemories(stores.places), ForgetRequests(stores.places)
-        self.folders = self.requests, self.memories
+        self.proposals = Proposals(stores.places)
+        self.folders = self.requests, self.memories, self.proposals
 
-    def describe(self, key: str, path: str, value: ForgetRequest, version: str) -> Described:
+    def describe(self, key: str, path: str, value: ForgetRequest | Proposal, version: str) -> Described:
+        if isinstance(value, Proposal):
+            flags = flags_of(self.queues.flagger.dangers(value.new))
+            # By the key of its store, a run that does not have that open knows to leave it out.
+            return Described(value.item(key, version, flags)._replace(heading=value.folder))
         flags = flags_of(self.queues.flagger.of_text(value.text)) if value.text else ()
         return Described(_request(key, value, version)._replace(flags=flags))
+
+    def place(self, key: str, item: Item | None) -> bool:
+        return bool(item and item.kind == CORRECTION and item.heading not in self.stores.writers)
+
+    def scrubbed_folders(self) -> Sequence[tuple[str, Path]]:
+        return [("proposal", self.proposals.root)]
 
     def expiry(self, memory: SessionMemory) -> float:
         return (parse_time(memory.created_at) or 0.0) + self.settings.span("agent.session_memory_lasts")

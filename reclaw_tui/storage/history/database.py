@@ -48,7 +48,7 @@ _TABLES = f"""
         former TEXT, PRIMARY KEY (id, words, session));
     CREATE INDEX origins_outside ON {ORIGINS} (id) WHERE outside != '';
     CREATE TABLE {PROOFREAD} (digest TEXT PRIMARY KEY) WITHOUT ROWID;
-    CREATE TABLE {NOTICES} (key TEXT PRIMARY KEY, holder TEXT, event TEXT, state TEXT)
+    CREATE TABLE {NOTICES} (key TEXT PRIMARY KEY, holder TEXT, message TEXT, state TEXT)
 """
 
 

@@ -69,7 +69,14 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         _writing("keep_newer", "n", "Keep the newer record and archive the older", _CONFLICTS, "newer"),
         _writing("keep_older", "o", "Keep the older record and archive the newer", _CONFLICTS, "older"),
         _writing("keep_both", "b", "Both are valid: keep them", _CONFLICTS, "both"),
-        _writing("revalidate", "v", "Still true: validate it now", (MEMORY,), "still true"),
+        _writing(
+            "revalidate",
+            "v",
+            "Still true: confirm it, and lift that doubt",
+            (CHANGES, MEMORY),
+            "still true",
+            changes="",
+        ),
         _writing(
             "merge",
             "m",
@@ -115,6 +122,15 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         ),
         _writing(
             "fit", "F", "Fit a file that is over its limit into the prompt", (CHANGES, MEMORY, OVERVIEW)
+        ),
+    ),
+    "Check": (
+        Action("outdated", ("O",), "List the entries that name what has left the code"),
+        _writing(
+            "rename", "N", "Give an outdated name its new one, in every entry that has it", (CHANGES, MEMORY)
+        ),
+        _writing(
+            "proofread", "L", "Have your own model proofread this agent's or project's memory", EVERYWHERE
         ),
     ),
     "Gather": (

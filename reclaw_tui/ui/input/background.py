@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 
 from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.model.items import Progress
@@ -43,6 +43,10 @@ class BackgroundJob:
                     return
         except ReclawError as error:
             self._failure = error
+        finally:
+            # A job that is stopped may have a program to end.
+            if isinstance(self._steps, Generator):
+                self._steps.close()
 
     async def conclude(self) -> None:
         state = self._state

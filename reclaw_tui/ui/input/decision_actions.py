@@ -225,14 +225,14 @@ class DecisionActions:
             title = f"Mute {counted(len(items), 'item')}, as one undo step?"
             await self._stage.open_dialog(Confirmation(title, section("", *_lines(items)), y=("mute", run)))
 
-    def _one_row(self) -> Item:
+    def one_row(self) -> Item:
         item, *others = self.targets()
         if others:
             raise Refused("This is for one entry at a time. Clear the marks, or go down to one.")
         return item
 
     async def keep_one(self) -> None:
-        item, backend = self._one_row(), self._state.backend
+        item, backend = self.one_row(), self._state.backend
         with backend.lock:
             repeats = evidence.linked_items(backend.context, item, SIMILAR)
         if not repeats:
@@ -253,7 +253,7 @@ class DecisionActions:
         await self._stage.open_dialog(Confirmation("Keep one wording?", blocks, y=("keep it", run)))
 
     async def later_notes(self, run: Callable[[Action], Awaitable[None]]) -> None:
-        item, backend = self._one_row(), self._state.backend
+        item, backend = self.one_row(), self._state.backend
         with backend.lock:
             sections = later_notes(backend.queues, item)
         if not sections:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from reclaw_tui.ui.input.arrange_actions import ArrangeActions
     from reclaw_tui.ui.input.past_actions import PastActions
     from reclaw_tui.ui.input.trace_actions import TraceActions
+    from reclaw_tui.ui.input.truth_actions import TruthActions
 
 # The actions that are one decision of the same name, on the marks or the current row.
 _DECISIONS = """accept promote reject defer reopen keep_newer keep_older keep_both revalidate close
@@ -67,6 +68,9 @@ class Handlers:
             "move_down": lambda: self._arranging.step(down=True),
             "add": lambda: self._arranging.add(editing),
             "fit": lambda: self._arranging.fit(),
+            "outdated": lambda: self._checking.outdated(),
+            "rename": lambda: self._checking.rename(),
+            "proofread": lambda: self._checking.proofread(),
             "tidy": deciding.tidy,
             "triage": deciding.triage,
             "mute": deciding.mute,
@@ -124,6 +128,12 @@ class Handlers:
         from reclaw_tui.ui.input.arrange_actions import ArrangeActions
 
         return ArrangeActions(self._state, self._stage, self._deciding)
+
+    @cached_property
+    def _checking(self) -> "TruthActions":
+        from reclaw_tui.ui.input.truth_actions import TruthActions
+
+        return TruthActions(self._state, self._stage, self._deciding)
 
     async def _edit(self, editing: Editing, outside: bool) -> None:
         pane = self._state.pane

@@ -46,6 +46,7 @@ def _applies_in_memory(backend: Backend, action: Action, item: Item) -> bool:
         "add",
         "fit",
         "rewind",
+        "rename",
         *backend.kinds[item.kind].after_decision,
     )
 

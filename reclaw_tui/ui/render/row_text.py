@@ -13,6 +13,7 @@ from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Branch, Item
 from reclaw_tui.review.arranging.outline import CUT
 from reclaw_tui.review.finding.query import CATEGORY_LABELS
+from reclaw_tui.review.judging.shapes import fold_in_words
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui.render.gauges import gauge
 from reclaw_tui.ui.render.styled import in_tones, padded
@@ -112,7 +113,7 @@ def row_text(item: Item, columns: Columns, note: str = "", *, selected: bool, ma
             marked,
             note,
         )
-    note = f"x{item.copies + 1:,}" if item.copies else note
+    note = fold_in_words(item) if item.copies else note
     return _row(item, item.age, columns, note, selected, marked)
 
 

@@ -88,6 +88,7 @@ class ConsoleState:
     @property
     def remark(self) -> str:
         """A line about the current pane as a whole."""
+        outdated = self.outdated
         if self.pane.name == CHANGES:
             uses, problems = self.backend.files_report()
             short = (
@@ -95,8 +96,21 @@ class ConsoleState:
                 for store, use in uses
                 if use.warning and self.focus.has(store.project)
             )
-            return " · ".join((*dict.fromkeys(short), *[f"{len(problems):,} not read"] * bool(problems)))
-        return self.backend.overview(self.pane.name)
+            return " · ".join(
+                filter(
+                    None, (outdated, *dict.fromkeys(short), f"{len(problems):,} not read" * bool(problems))
+                )
+            )
+        is_listed = self.pane.name in (MEMORY, OVERVIEW) and not self.pane.query.flags
+        return (is_listed and outdated) or self.backend.overview(self.pane.name)
+
+    @property
+    def outdated(self) -> str:
+        count = len(self.backend.context.truth.gone)
+        return (
+            f"{count:,} outdated: {self.keymap.key('outdated')} lists {'them' if count > 1 else 'it'}"
+            * bool(count)
+        )
 
     def _with_edited(self, rows: list[Item]) -> list[Item]:
         """The row just edited stays under the cursor even if it no longer matches the filter."""

@@ -102,10 +102,7 @@ def target_at(backend: Backend, spot: Spot) -> Target:
     index = backend.queues.entries
     if listing := index.document_stores[spot.file[0]].index_of(spot.file[1]):
         text = index.tracked(spot.file[0], listing).current
-        lines = (
-            name for name, entry in zip(text.ids, text.entries, strict=True) if entry.about == spot.file[1]
-        )
-        return Target((spot.file[0], listing), after=next(lines, ""))
+        return Target((spot.file[0], listing), after=next(iter(text.lines_about(spot.file[1])), ""))
     text = index.tracked(*spot.file).current
     if spot.name not in text.places:
         return Target(spot.file)

@@ -10,7 +10,7 @@ from reclaw_tui.model.entries import Lines, Role
 from reclaw_tui.model.errors import Refused, Stale
 from reclaw_tui.model.flags import EXTERNAL, OUTDATED
 from reclaw_tui.model.forms import Field, Form, Values
-from reclaw_tui.model.items import ADDED, CHANGES, EDITED, MEMORY, MOVED, Item
+from reclaw_tui.model.items import ADDED, CHANGES, EDITED, MOVED, Item
 from reclaw_tui.model.logs.traces import NamedSession
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.model.statements import APART
@@ -115,9 +115,9 @@ class EntryKind(Kind):
 
     def offers(self, item: Item) -> dict[str, str]:
         is_renamed = any(one.now for one in self.context.truth.gone.get(item.id, ()))
-        is_doubted = item.pane == MEMORY and not {OUTDATED, EXTERNAL}.isdisjoint(item.flags)
+        is_doubted = OUTDATED in item.flags or (EXTERNAL in item.flags and not item.change)
         return super().offers(item) | {
-            "rename": "rename" * is_renamed,
+            "rename": "rename" * (is_renamed and not item.copies),
             "revalidate": "still true" * is_doubted,
         }
 

@@ -56,6 +56,12 @@ class FileEdit:
         self.keep(name)
         self._steps.append(lambda rewriting: rewriting.replace(name, lines))
 
+    def correct(self, name: str, lines: Lines) -> None:
+        """Only a part of the entry was shown, so if it waits, it still does."""
+        if name in self.tracked.difference.changes:
+            self.leave_waiting(name)
+        self._steps.append(lambda rewriting: rewriting.replace(name, lines))
+
     def add(self, lines: Lines, after: int | None = None) -> None:
         self._steps.append(lambda rewriting: rewriting.add(lines, after))
 
@@ -175,10 +181,7 @@ class Edits:
         """With the line that stands for its file."""
         (edit := self.of(folder, path)).remove(name)
         if index := self._index_for(edit):
-            current = index.tracked.current
-            for line in (
-                line for line, entry in zip(current.ids, current.entries, strict=True) if entry.about == path
-            ):
+            for line in index.tracked.current.lines_about(path):
                 index.remove(line)
 
     def reword(self, folder: str, path: str, name: str, text: str, fields: Mapping[str, str]) -> None:
@@ -201,7 +204,7 @@ class Edits:
 
     def bring_back(self, folder: str, path: str, name: str) -> None:
         (edit := self.of(folder, path)).bring_back(name)
-        if (index := self._index_for(edit)) and all(e.about != path for e in index.tracked.current.entries):
+        if (index := self._index_for(edit)) and not index.tracked.current.lines_about(path):
             for line in [one.id for one in index.tracked.departed.values() if one.about == path][-1:]:
                 index.bring_back(line)
 

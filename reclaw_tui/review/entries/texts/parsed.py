@@ -89,6 +89,10 @@ class Parsed:
         """Byte for byte, with their endings, but without a byte order mark."""
         return split_lines(decoded(self.content.data).removeprefix(MARK))
 
+    def lines_about(self, path: str) -> list[str]:
+        """Of an index: the ids of the lines that stand for that file."""
+        return [name for name, entry in zip(self.ids, self.entries, strict=True) if entry.about == path]
+
     def body(self, place: int) -> str:
         return "".join(self.lines[self.entries[place].start : self.entries[place].end])
 

@@ -1,0 +1,1 @@
+"""Corrections that a model has proposed. They wait in Drafts."""

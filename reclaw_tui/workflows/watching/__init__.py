@@ -1,0 +1,1 @@
+"""Guarding memory while the operator is away. It decides nothing."""
