@@ -20,7 +20,7 @@ def test_the_generated_pages_are_current():
 
 def anchors(page):
     headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
-    return {heading.lower().replace(" ", "-") for heading in headings}
+    return {heading.lower().replace(" ", "-").replace("'", "") for heading in headings}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(PROJECT)))

@@ -394,7 +394,10 @@ class Backend:
         from reclaw_tui.review.item_detail import ItemDetail
 
         with self.lock:
-            return ItemDetail(self).of(item, options, with_later_notes)
+            detail = ItemDetail(
+                self.context, self.kinds, self.decisions.copies, lambda: self.files_report()[0]
+            )
+            return detail.of(item, options, with_later_notes)
 
     def members(self, rows: Iterable[Item]) -> list[Item]:
         """The items that these rows stand for."""

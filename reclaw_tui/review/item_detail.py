@@ -1,33 +1,47 @@
 """An item's detail: what its kind says of it, and what the rest of memory and the log add."""
 
+from collections.abc import Callable
 from itertools import islice
 
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
+from reclaw_tui.model.entries import PromptUse
 from reclaw_tui.model.errors import Stale
 from reclaw_tui.model.items import CHANGES, WAITING, WAITING_PANES, Branch, Item
 from reclaw_tui.model.log import past_tense
-from reclaw_tui.review.backend import Backend
+from reclaw_tui.review.copies.following import Copies
 from reclaw_tui.review.deciding.triage import suggestion_for
+from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.judging import evidence
 from reclaw_tui.review.judging.shapes import are_copies, is_log
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.review.kinds.blocks import ago, muted
+from reclaw_tui.review.kinds.lookup import Kinds
+from reclaw_tui.review.source import Context
 from reclaw_tui.review.truth.wording import truth_blocks
 from reclaw_tui.text.phrases import changes_in_words
+
+Uses = list[tuple[DocumentStore, PromptUse]]
 
 
 class ItemDetail:
     """Use it with the backend's lock held."""
 
-    def __init__(self, backend: Backend) -> None:
-        self._backend, self._context, self._queues = backend, backend.context, backend.queues
+    def __init__(self, context: Context, kinds: Kinds, copies: Copies, uses: Callable[[], Uses]) -> None:
+        """`uses` tells how much of each file that is always loaded reaches the prompt."""
+        self._context, self._queues, self._kinds, self._copies, self._uses = (
+            context,
+            context.queues,
+            kinds,
+            copies,
+            uses,
+        )
 
     def of(self, item: Item, options: Options, with_later_notes: bool) -> list[Block]:
         if item.branch and item.branch.is_open is not None:
             return self._branch_detail(item, item.branch)
         try:
-            heading, *rest = self._backend.kinds[item.kind].detail(item, options)
+            heading, *rest = self._kinds[item.kind].detail(item, options)
         except Stale:
             return [Heading(item.title), Alert("It is changing on disk.")]
         # The last block of an entry's is its id.
@@ -42,16 +56,14 @@ class ItemDetail:
             *(rest[-1:] if has_id else ()),
             *evidence.alerts(self._context, item),
             *(evidence.later_blocks(self._context, item) if with_later_notes else ()),
-            *self._backend.decisions.copies.blocks(item),
+            *self._copies.blocks(item),
         ]
 
     def _branch_detail(self, row: Item, branch: Branch) -> list[Block]:
         from reclaw_tui.review.entries.kinds.detail import Details
 
         files = {file for item in branch.items for file in item.files}
-        own = (
-            use for store, use in self._backend.files_report()[0] if (store.key, use.location.name) in files
-        )
+        own = (use for store, use in self._uses() if (store.key, use.location.name) in files)
         facts = (
             row.owner * bool(branch.depth),
             changes_in_words(len(branch.items), len(files) * (len(files) > 1)),

@@ -16,7 +16,9 @@ def test_it_counts_every_agent_and_follows_decisions(home, host, reclaw):
     reclaw("defer", sample.DRAIN)
     (line,) = reclaw("status").out.splitlines()
     waiting, drafts = before["waiting"] - 1, before["panes"]["drafts"] - 1
-    assert line.startswith(f"{waiting} waiting: changes to 1 entry in 1 file, {drafts} drafts, ")
+    assert line.partition("risky; ")[2].startswith(
+        f"{waiting} waiting: changes to 1 entry in 1 file, {drafts} drafts, "
+    )
     assert line.endswith("; 1 deferred")
 
 

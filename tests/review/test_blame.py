@@ -46,7 +46,9 @@ def test_each_version_has_its_session_and_its_prompt(shop, agents, blame):
     assert [(one["session"], one["prompt"]) for one in blame(name)["given"]] == [
         ("second", "Staging moved to 9443.")
     ]
-    assert "Written by claude-code, after “Staging moved to 9443.”" in agents("show", name).out
+    assert (
+        "Written by claude-code in session:second, after “Staging moved to 9443.”" in agents("show", name).out
+    )
 
 
 def test_an_operators_edits_and_a_restored_version_are_told_from_the_agents(shop, agents, blame):

@@ -111,4 +111,4 @@ def test_the_format_rises_when_reading_changes(reader):
     tables = reader.cache.run("SELECT sql FROM sqlite_master WHERE name NOT LIKE '%texts_%' ORDER BY name")
     read = [reader.cache.run(f"SELECT * FROM {table}") for table in ("records", "texts", "links", "sequence")]
     digest = hashlib.sha256(json.dumps([tables, read]).encode()).hexdigest()[:8]
-    assert (FORMAT, digest) == (23, "59a95b55")
+    assert (FORMAT, digest) == (24, "4933d9c7")

@@ -59,7 +59,7 @@ def test_copies_share_a_group_and_a_near_miss_does_not(host, copies, reclaw):
     items = queue(reclaw)
     assert len({items[name]["group"] for name in copies} - {None}) == 1
     assert items["draft_other"]["group"] is None
-    assert f"{FALSE} x5" in reclaw("queue", "drafts").out
+    assert f"{FALSE} (5 copies)" in reclaw("queue", "drafts").out
 
 
 def test_a_draft_that_adds_to_a_record_is_never_suggested_for_rejection(host, reclaw):
@@ -132,7 +132,7 @@ def test_an_accepted_record_can_be_tidied(host, reclaw):
 @in_event_loop
 async def test_a_decision_on_a_folded_row_covers_its_group(host, copies, open_backend):
     async with operating(open_backend()) as operator:
-        await operator.sees("x5")
+        await operator.sees("5 copies")
         await operator.press("enter")
         assert [item.id for item in operator.state.pane.rows] == [copies[3], *copies[:3], copies[4]]
         await operator.press("escape", "g", "r")
@@ -145,7 +145,7 @@ async def test_a_decision_on_a_folded_row_covers_its_group(host, copies, open_ba
 @in_event_loop
 async def test_a_merge_from_any_member_takes_in_the_group_once(host, copies, open_backend):
     async with operating(open_backend()) as operator:
-        await operator.sees("x5")
+        await operator.sees("5 copies")
         await operator.press("enter", "j", "m", "ctrl+s")
     assert {host.draft(name)["status"] for name in copies} == {"superseded"}
     assert len(host.sql("SELECT 1 FROM memory_records WHERE summary LIKE '%by fax%'")) == 1

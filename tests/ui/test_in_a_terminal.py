@@ -118,7 +118,7 @@ def test_the_demo_fills_every_pane_and_touches_nothing(host, home, tmp_path, lea
     before = {path: path.stat().st_mtime_ns for path in home.rglob("*")}
     (tmp_path / "scratch").mkdir()
     with Terminal("demo", env={"TMPDIR": str(tmp_path / "scratch")}) as terminal:
-        terminal.wait_for("0 Changes 3 files [1 Drafts 54] 2 Sessions 4  3 Conflicts 5  4 Procedures 4")
+        terminal.wait_for("0 Changes 4 files [1 Drafts 56] 2 Sessions 4  3 Conflicts 5  4 Procedures 4")
         terminal.send("a6")
         terminal.wait_for("1 of 6")
         leave(terminal)

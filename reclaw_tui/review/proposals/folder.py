@@ -69,6 +69,8 @@ class Proposal:
             members=(self.entry,),
             text=searchable(self.id, self.path, self.kind, self.old, self.new, self.reason),
             group_key=CAUSE + cause if is_grouped else "",
+            # The first by rank stands for its group.
+            worth=-self.rank,
             agent=self.agent,
             project=self.project,
         )

@@ -33,9 +33,7 @@ class CorrectionKind(Kind):
 
     @property
     def _folder(self) -> Proposals:
-        folder = self.stores.folders[Proposals.name]
-        assert isinstance(folder, Proposals)
-        return folder
+        return Proposals(self.stores.places)
 
     def _stored(self, item: Item) -> Stored[Proposal]:
         return self.load(self._folder, item)

@@ -4,7 +4,6 @@ from functools import lru_cache
 
 from reclaw_tui.recall.index import fts
 from reclaw_tui.review.tracing.basis import Heard, Sentence, sentences_of, steers
-from reclaw_tui.review.truth.truth import Provenance
 
 # A rewording keeps at least this share of a sentence's words.
 _REWORDED = 0.3
@@ -13,15 +12,16 @@ _IN_ITS_LINE = 0.4
 
 
 @lru_cache(maxsize=4096)
-def outside_sentences(source: Provenance) -> list[Sentence]:
-    return sentences_of(source.outside, source.former)
+def outside_sentences(outside: str, former: str) -> list[Sentence]:
+    return sentences_of(outside, former)
 
 
 @lru_cache(maxsize=4096)
-def has_words(text: str, source: Provenance) -> bool:
+def has_words(text: str, outside: str, former: str) -> bool:
     heard = Heard(text)
     return any(
-        one.address_in(heard) is not None or one.is_in(heard, _REWORDED) for one in outside_sentences(source)
+        one.address_in(heard) is not None or one.is_in(heard, _REWORDED)
+        for one in outside_sentences(outside, former)
     )
 
 

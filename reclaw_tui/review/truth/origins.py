@@ -102,7 +102,7 @@ class Origins:
                 continue
             heard = Heard(row.text)
             for mark in (one for one in originals if one.at - _SLACK <= row.changed_at):
-                if any(one.is_repeated_in(heard) for one in outside_sentences(mark)):
+                if any(one.is_repeated_in(heard) for one in outside_sentences(mark.outside, mark.former)):
                     own = self._truth.sources(row.id).get(row.id, ())
                     # What was there before, or what a person has said since, is not from outside.
                     if not any(one.basis == "person" or one.at < mark.at for one in own):

@@ -128,15 +128,16 @@ class Truth:
     def _is_flagged(self, row: EntryRow, source: Provenance) -> bool:
         from reclaw_tui.review.truth.marks import has_words, matters
 
+        words = source.outside, source.former
         # An entry that came whole from outside is from there however it is reworded.
-        is_marked = has_words(f"{row.text}\n{row.aside}", source) or (
+        is_marked = has_words(f"{row.text}\n{row.aside}", *words) or (
             row.change == ADDED and not source.former
         )
         said = source.outside if row.is_file else f"{source.outside}\n{row.text}"
         if not (is_marked and (self._is_loaded(row) or matters(said, row.aside.partition("\n")[0]))):
             return False
         is_new = row.change == ADDED or (
-            row.change and has_words(row.text, source) > has_words(row.before, source)
+            row.change and has_words(row.text, *words) > has_words(row.before, *words)
         )
         return bool(is_new) or not self.is_vouched(row.id)
 

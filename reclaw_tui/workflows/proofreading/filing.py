@@ -7,8 +7,7 @@ from pathlib import PurePath
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.review.backend import Backend
-from reclaw_tui.review.proposals.folder import PENDING, REJECTED, Proposal
-from reclaw_tui.sources.session.source import SessionSource
+from reclaw_tui.review.proposals.folder import PENDING, REJECTED, Proposal, Proposals
 from reclaw_tui.storage.disk.json_files import text_at
 from reclaw_tui.storage.history.database import PROOFREAD
 from reclaw_tui.storage.sqlite.database import Database
@@ -58,7 +57,7 @@ def file_findings(
     backend: Backend, part: Part, findings: Sequence[object], report: Report, by: str, at: float
 ) -> list[Proposal]:
     """Call it with the lock held."""
-    checks, folder = Checks(backend, part, by, at), backend.context.source(SessionSource).proposals
+    checks, folder = Checks(backend, part, by, at), Proposals(backend.places)
     filed: list[Proposal] = []
     for number, given in enumerate(findings):
         finding = given if isinstance(given, dict) else {}

@@ -26,7 +26,7 @@ def test_the_official_client_drives_every_tool_over_stdio(host, reclaw):
         async with Client(server, client_info=types.Implementation(name="editor", version="1")) as client:
             hints = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
             unused = set(hints)
-            assert len(unused) == 15
+            assert len(unused) == 16
             assert {name for name in hints if hints[name].destructive_hint is not False} == {
                 "memory_forget",
                 "pin",
@@ -59,6 +59,7 @@ def test_the_official_client_drives_every_tool_over_stdio(host, reclaw):
             assert await call("procedural_stats") == reclaw("procedural", "stats", "--json").json
             assert (await call("procedure_mining_run", dryRun=True))["dryRun"]
             assert (await call("memory_review"))["memories"]
+            assert "findings" in (await call("memory_proofread"))["instructions"]
             proposal = await call(
                 "memory_propose", action="edit", memoryIds=PORT_OLD, text="Gone.", reason="a"
             )

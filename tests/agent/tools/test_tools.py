@@ -201,7 +201,7 @@ def test_results_are_marked_inert_and_bounded(call):
 
 def test_the_tool_command_lists_and_calls(host, tool):
     listed = tool("", "tool", "--list").json
-    assert (len(listed), list(listed[0])) == (15, ["name", "description", "inputSchema"])
+    assert (len(listed), list(listed[0])) == (16, ["name", "description", "inputSchema"])
     assert tool('{"text": "Check db-2"}', "tool", "pin", "--session", "s").code == 0
     assert tool("", "tool", "pin", "--session", "s").json["pin"] == "Check db-2"
     assert tool("", "tool", "pin", "--session", "t").json["pin"] is None
