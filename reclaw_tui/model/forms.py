@@ -24,6 +24,8 @@ class Form:
     # What saving does, such as "save" or "merge and accept".
     verb: str
     fields: tuple[Field, ...]
+    # What the detail warned of, since the form covers that.
+    warnings: tuple[str, ...] = ()
 
     def saying(self, text: str) -> Values:
         """As in a commit message: the first line is the title, and any others are the body."""

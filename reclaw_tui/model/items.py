@@ -21,6 +21,9 @@ DEFERRED = "deferred"
 
 ADDED, EDITED, REMOVED, MOVED = "added", "edited", "removed", "moved"
 
+# The key of a store, and a path within it.
+File = tuple[str, str]
+
 LONGEST_TITLE = 200
 # The filter reads this much of an item; all waiting items are held in memory.
 _SEARCHED = 4000

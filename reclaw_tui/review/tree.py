@@ -8,14 +8,12 @@ from functools import partial
 from typing import NamedTuple
 
 from reclaw_tui.model.flags import DANGEROUS, FLAGS
-from reclaw_tui.model.items import CHANGES, Branch, Item
+from reclaw_tui.model.items import CHANGES, Branch, File, Item
 
 KIND = "branch"
 _LOG = "log-"
 # Up to so many changes are shown at once; and beyond so many files, the agents are.
 _FEW, _MANY_FILES = 12, 100
-
-File = tuple[str, str]
 
 
 class FileState(NamedTuple):
@@ -167,7 +165,8 @@ class _Growing:
             remark = _move_of(leaves[0]) or state.fate or "with its index line" * has_line
             yield _leaf(leaves[0], 1, label, remark)
         else:
-            remark = ", ".join(filter(None, (state.fate, "in every prompt" * state.is_in_prompt)))
+            in_prompt = in_whose_prompt(leaves[0].item.owner)
+            remark = ", ".join(filter(None, (state.fate, in_prompt * state.is_in_prompt)))
             yield from self._branch(
                 key, _items(leaves), 1, label, remark, self._are_few, partial(self._of_file, key, leaves)
             )
@@ -197,6 +196,11 @@ class _Growing:
             opens = len(leaves) <= _FEW and not is_log
             own_key = f"{key}:{name if is_log else (label, named[label])}"
             yield from self._branch(own_key, _items(own), 2, label, "a log" * is_log, opens, under)
+
+
+def in_whose_prompt(owner: str) -> str:
+    """A subagent's files stand among its project's."""
+    return "in that subagent's prompt" if "/" in owner else "in every prompt"
 
 
 def day_of(path: str) -> int:

@@ -12,8 +12,9 @@ def union_of_procedures(procedures: Sequence[Procedure]) -> Procedure:
     """Step by step: a step that another says more fully is said once, in the fuller words."""
     none: list[Step] = []
     steps = reduce(lambda woven, other: union_in_order(woven, other.steps, _one_step), procedures, none)
-    stepless = [procedure.title for procedure in procedures[1:] if not procedure.steps]
-    return Procedure(union_of_texts([procedures[0].title, *stepless]), tuple(steps))
+    # What stands between a title and its steps is mostly a warning, and must not be lost with the title.
+    said = [one.title.partition("\n")[2].strip() if one.steps else one.title for one in procedures[1:]]
+    return Procedure(union_of_texts([procedures[0].title, *filter(None, said)]), tuple(steps))
 
 
 def _one_step(first: Step, second: Step) -> Step | None:

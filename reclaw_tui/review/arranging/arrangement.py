@@ -8,6 +8,7 @@ from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.entries import Lines, Role
 from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.items import File
 from reclaw_tui.model.texts import Block
 from reclaw_tui.review.arranging import places
 from reclaw_tui.review.arranging.cargo import (
@@ -23,7 +24,7 @@ from reclaw_tui.review.arranging.cargo import (
     in_form_of,
     piece_for,
 )
-from reclaw_tui.review.arranging.places import File, Spot, Target
+from reclaw_tui.review.arranging.places import Spot, Target
 from reclaw_tui.review.entries.documents import DocumentStore, NewFile
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.texts.editing import FileEdit
@@ -52,11 +53,8 @@ class Arrangement:
     def _line_for(self, file: File) -> Spot | None:
         """In the index, if that is a file which has one there."""
         if index := self._stores[file[0]].index_of(file[1]):
-            text = self.edits.of(file[0], index).tracked.current
-            lines = (
-                name for name, entry in zip(text.ids, text.entries, strict=True) if entry.about == file[1]
-            )
-            return Spot((file[0], index), name) if (name := next(lines, "")) else None
+            lines = self.edits.of(file[0], index).tracked.current.lines_about(file[1])
+            return Spot((file[0], index), lines[0]) if lines else None
         return None
 
     def take(self, spots: Sequence[Spot], target: File, *, stays: bool = False) -> list[Cargo]:
@@ -128,7 +126,7 @@ class Arrangement:
             line = self.write_file(store, new._replace(path=target.file[1]), parcels, name)
             if not (text.exists or self._line_for(target.file)):
                 self._list([line], Target((store.key, store.index_of(target.file[1]))))
-        elif store.index_of("topic.md") == target.file[1]:
+        elif store.index_path == target.file[1]:
             own = {id(cargo) for cargo in cargoes if cargo.parcels[0].block.id in text.places}
             self._list(
                 [cargo if id(cargo) in own else self._as_topic(store, cargo) for cargo in cargoes], target

@@ -136,7 +136,7 @@ def in_form_of(form: Form, parcels: Sequence[Parcel]) -> Iterator[Parcel]:
         elif one.is_content:
             # Where nothing is under anything, the entry must say what it is about.
             lines = store.lines_for(f"{one.context.rstrip(':.')}: {one.words}" if one.context else one.words)
-            path = store.index_of(form.document.path) or form.document.path
+            path = store.front_of(form.document.path)
             found = store.content_of(path, "\n".join(lines).encode(errors="replace")).entries
             for number, entry in enumerate(found):
                 is_apart = bool(number) and entry.start > found[number - 1].end

@@ -8,10 +8,11 @@ from reclaw_tui.model.audience import Audience
 from reclaw_tui.model.clock import DAY, now
 from reclaw_tui.model.entries import PromptUse, Role
 from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.items import File
 from reclaw_tui.review.arranging import places
 from reclaw_tui.review.arranging.arrangement import Arrangement
 from reclaw_tui.review.arranging.cargo import about, heading_parcel, plain, title_for
-from reclaw_tui.review.arranging.places import File, Spot, Target
+from reclaw_tui.review.arranging.places import Spot, Target
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.texts.parsed import Parsed

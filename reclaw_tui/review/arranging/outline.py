@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from reclaw_tui.model.entries import PromptUse, Role
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.model.items import MEMORY, Branch, Item
+from reclaw_tui.model.items import MEMORY, Branch, File, Item
 from reclaw_tui.recall.index.cache import Cache
-from reclaw_tui.review.arranging.places import File, Spot, title_of
+from reclaw_tui.review.arranging.places import Spot, title_of
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.rows import ACCEPTED
 from reclaw_tui.review.entries.texts.parsed import Parsed
-from reclaw_tui.review.tree import KIND, day_of
+from reclaw_tui.review.tree import KIND, day_of, in_whose_prompt
 from reclaw_tui.text.phrases import counted
 
 # The kind of the row that marks where a file is cut.
@@ -99,7 +99,11 @@ class Outline:
             yield from (_leaf(item, 1, label) for item in self.entries_of(file))
             return
         use, is_open = self._uses.get(file), self._open.get(key, self._are_few or listed == self._only_loaded)
-        remark = "left out of the prompt" if use and use.left_out else "in every prompt" * listed.is_in_prompt
+        remark = (
+            "left out of the prompt"
+            if use and use.left_out
+            else in_whose_prompt(store.owner) * listed.is_in_prompt
+        )
         yield self._branch(key, listed, Branch((), 1, label, remark, is_open, file, listed.size, use))
         with suppress(Refused):
             if is_open:

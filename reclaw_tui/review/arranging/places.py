@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from reclaw_tui.model.entries import Entry, Role
 from reclaw_tui.model.errors import Stale
+from reclaw_tui.model.items import File
 from reclaw_tui.review.entries.texts.parsed import Parsed
 
-# A store's key, and a path in it.
-File = tuple[str, str]
 _USUAL_LEVEL = 2
 
 

@@ -62,6 +62,8 @@ class DocumentStore(ABC):
     is_rewritten = False
     # The kinds of file that it lists. Each has its own first look, so that a new kind floods nobody.
     kinds: tuple[str, ...] = ("memory",)
+    # If each of its other documents is one entry with a line in one of them, that one.
+    index_path = ""
     # What stands between two entries, if that is always the same.
     separator = ""
 
@@ -120,7 +122,11 @@ class DocumentStore(ABC):
 
     def index_of(self, path: str) -> str:
         """The document in which a line may stand for this one. That line comes and goes with it."""
-        return ""
+        return self.index_path * (path != self.index_path)
+
+    def front_of(self, path: str) -> str:
+        """Its index, if it has one, and else itself: the document through which the agent learns of it."""
+        return self.index_of(path) or path
 
     def lines_for(self, text: str) -> Lines:
         """A new entry that says that."""

@@ -83,9 +83,13 @@ class EntryRow(NamedTuple):
         return "" if self.source == NOTES else self.source + self.owner.partition("/")[2]
 
     @property
-    def _leads(self) -> bool:
-        """Whether its first paragraph is what it says, and the rest is reasons."""
-        return bool(self.claim) and self.text.startswith(self.claim)
+    def _opening(self) -> str:
+        """A file's own title; or its first paragraph, if that is what it says and the rest is reasons."""
+        if self.is_file and self.text.startswith("# "):
+            return self.text[2:].partition("\n")[0]
+        return (
+            self.text.partition("\n\n")[0] if self.claim and self.text.startswith(self.claim) else self.text
+        )
 
     def statement(self) -> Statement | None:
         if not (self.origin and self.status == ACCEPTED):
@@ -102,7 +106,7 @@ class EntryRow(NamedTuple):
             id=self.id,
             kind=KIND,
             pane=MEMORY,
-            title=shorten(self.text.partition("\n\n")[0] if self._leads else self.text, LONGEST_TITLE),
+            title=shorten(self._opening, LONGEST_TITLE),
             status=self.status,
             created=self.created,
             version=self.version,

@@ -1,5 +1,6 @@
 """A proposal of a model's, as a draft."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
@@ -45,7 +46,7 @@ class CorrectionKind(Kind):
     def _diff(self, proposal: Proposal, is_waiting: bool) -> Iterator[Line]:
         where = self._place(proposal.folder, proposal.path, proposal.line)
         yield Line(where + ", in every prompt" * (proposal.rank == IN_PROMPT), tone="accent")
-        yield from blocks.difference(proposal.old, proposal.new)
+        yield from blocks.difference(_bulleted(proposal.old), _bulleted(proposal.new))
         yield blocks.muted(f"{proposal.kind.capitalize()}. {proposal.reason}")
         try:
             if is_waiting and any(map(_deletes_file, applying(self.queues.entries, proposal).changes)):
@@ -66,11 +67,16 @@ class CorrectionKind(Kind):
                 item.title,
                 ("a sample: no model was asked" if first.by == SAMPLE else f"proposed by {first.by}",),
             ),
-            SideBySide(changes, Section(cited, (Line(first.evidence),))) if first.evidence else changes,
+            SideBySide(changes, Section(cited, (Line(_bulleted(first.evidence)),)))
+            if first.evidence
+            else changes,
             *[Alert(shared, tone="muted")] * bool(others),
             *blocks.alerts(self.queues.flagger.of_text(first.new) if item.flags else ()),
             *section("", blocks.muted(f"{item.id}, {blocks.ago(first.created_at)}")),
         ]
+
+    def offers(self, item: Item) -> dict[str, str]:
+        return {"merge": "", "triage": "", "edit": "edit" * (not item.copies)}
 
     def facts(self, item: Item) -> dict[str, object]:
         return {"path": str(self._folder.locate(item.path)), "content": asdict(self._stored(item).value)}
@@ -108,6 +114,11 @@ class CorrectionKind(Kind):
         if (stored := self._stored(item)).value.status == ACCEPTED:
             raise Refused("The proposal was carried out. Undo that in the Log.")
         return Decision("reopen", item.title, (item.key,), (self._folder.with_status(stored, PENDING),))
+
+
+def _bulleted(text: str) -> str:
+    """Beside a diff's own signs, a dash would read as one more."""
+    return re.sub(r"(?m)^(\s*)[-+] ", r"\1• ", text)
 
 
 def _deletes_file(change: Change) -> bool:

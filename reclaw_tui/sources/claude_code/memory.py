@@ -33,6 +33,8 @@ class MemoryFolder(FoundFolder):
 
 
 class ClaudeMemory(FoundStore):
+    index_path = INDEX
+
     def __init__(self, key: str, root: Path, project: Project | None = None) -> None:
         super().__init__(MemoryFolder(key, root), "claude-code", (INDEX,))
         self.project, self.is_orphaned = project or ("", False)
@@ -176,9 +178,6 @@ class ClaudeMemory(FoundStore):
 
     def pointer_to(self, file: Path, title: str, about: str) -> Lines:
         return (f"- {line_for(file.relative_to(self.root).as_posix(), title, about)}",)
-
-    def index_of(self, path: str) -> str:
-        return INDEX * (path != INDEX)
 
     def prompt_use(self, content: Content) -> PromptUse | None:
         if (index := self.index) is None:

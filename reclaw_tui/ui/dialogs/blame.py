@@ -64,7 +64,7 @@ class BlameDialog(Choosing):
             )
         former = found.versions[number - 2].text if number > 1 else None
         lines = wording.version_lines(found.versions[number - 1], former)
-        return [*section("", *lines), *section("", muted(use_in_words(found.use)))]
+        return [*section("", *lines), *section("", muted(use_in_words(found.use)) if found.use else "")]
 
     def keys(self) -> list[tuple[str, str]]:
         choice = self._choices[self.cursor]
@@ -74,16 +74,16 @@ class BlameDialog(Choosing):
         return [*[("enter", "transcript")] * bool(choice.place), *restoring, ("j k", "move"), ("q", "close")]
 
     async def press(self, key: str) -> None:
-        name = action.name if (action := self._keymap.action("memory", key)) else ""
-        choice, self.refusal = self._choices[self.cursor], ""
+        name = self.action_of(key, self._keymap)
+        choice = self._choices[self.cursor]
         if key in ("q", *CANCEL_KEYS) or name == "blame":
             await self.close()
         elif key == "enter":
             await self._read(choice)
         elif name == "reopen" and choice.number:
             await self._restore(choice)
-        elif not self.navigate(name):
-            self.refusal = one_line(f"{key} does nothing until this is closed.")
+        else:
+            self.navigate(key, name)
 
 
 def _row(choice: Choice, is_alone: bool) -> Text:

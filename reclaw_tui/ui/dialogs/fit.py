@@ -77,7 +77,7 @@ class FitDialog(Choosing):
         return [("y", f"move {len(self._chosen):,}"), ("space", "tick"), ("j k", "choose"), ("q", "cancel")]
 
     async def press(self, key: str) -> None:
-        name, self.refusal = action.name if (action := self._keymap.action("memory", key)) else "", ""
+        name = self.action_of(key, self._keymap)
         if key in ("q", "n", *CANCEL_KEYS):
             await self.close()
         elif key == "y" and self._chosen:
@@ -90,7 +90,7 @@ class FitDialog(Choosing):
             except Refused as error:
                 self._chosen ^= {self._fitting.parts[self.cursor]}
                 self.refusal = one_line(str(error))
-        elif not self.navigate(name):
-            self.refusal = (
-                "Nothing is ticked." if key == "y" else one_line(f"{key} does nothing until this is closed.")
-            )
+        elif key == "y":
+            self.refusal = "Nothing is ticked."
+        else:
+            self.navigate(key, name)

@@ -14,7 +14,7 @@ from reclaw_tui.ui.render.prompt_rows import name_of, share_of, summary_of
 from reclaw_tui.ui.render.styled import joined, styled
 from reclaw_tui.workflows.prompts import AgentPrompt, PromptFile
 
-_PREVIEWED = 400
+_PREVIEWED, _LONGEST_NAME = 400, 42
 _WHEN = {ALWAYS: "In every prompt", NEVER: "Never loaded"}
 
 
@@ -47,7 +47,7 @@ class LoadedDialog(Choosing):
             joined(
                 share_of(files, one),
                 styled(" cut " if files[0].loss else "     ", "danger"),
-                one_line(name_of(files, folder)),
+                one_line(name_of(files, folder, _LONGEST_NAME)),
             )
             if files
             else joined(styled(one_line(one.owner), "label"), styled(f"  {summary_of(one)}", "muted"))
@@ -67,7 +67,9 @@ class LoadedDialog(Choosing):
         if not files:
             cut = (f"{file.load.path.name}: {file.loss}" for file in prompt.files if file.loss)
             return section(
-                "", "Its files, in the order of loading.", *(Line(one, tone="danger") for one in cut)
+                "",
+                "Its files follow in the order of loading. Enter shows all that is in every prompt.",
+                *(Line(one, tone="danger") for one in cut),
             )
         first, load = files[0], files[0].load
         said = Line(f"{_WHEN.get(load.when, 'On demand')}: {load.why}.")
@@ -91,10 +93,10 @@ class LoadedDialog(Choosing):
         return [("enter", "read"), ("j k", "move"), ("q", "close")]
 
     async def press(self, key: str) -> None:
-        name, self.refusal = action.name if (action := self._keymap.action("memory", key)) else "", ""
+        name = self.action_of(key, self._keymap)
         if key in ("q", *CANCEL_KEYS) or name == "prompt":
             await self.close()
         elif key == "enter":
             await self._read(*self._reading(), self.cursor)
-        elif not self.navigate(name):
-            self.refusal = one_line(f"{key} does nothing until this is closed.")
+        else:
+            self.navigate(key, name)

@@ -1,22 +1,20 @@
-"""Choosing where something goes."""
+"""Narrowing where something goes."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 
-from textual.app import ComposeResult
+from rich.text import Text
 
 from reclaw_tui.model.detail import Block, section
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.text.safe import one_line
-from reclaw_tui.ui.dialogs.choosing import Choosing
+from reclaw_tui.ui.dialogs.choosing import Narrowing
 from reclaw_tui.ui.render.styled import joined, styled
-from reclaw_tui.ui.terminal import fields
 from reclaw_tui.workflows.arranging.targets import Choice, headings_in, name_of, reach_of
 
-_MOVES = {"down": 1, "ctrl+n": 1, "up": -1, "ctrl+p": -1, "pagedown": 10, "pageup": -10}
 _SHOWN = 200
 
 
-class Picker(Choosing):
+class Picker(Narrowing):
     most_detail = 4
 
     def __init__(
@@ -28,35 +26,17 @@ class Picker(Choosing):
         named: Callable[[str], Iterable[Choice]] | None = None,
     ) -> None:
         """`named` gives what could be made of the words that are typed."""
-        super().__init__(title)
+        super().__init__(title, "Type to narrow" + ", or to name a new heading or file" * bool(named))
         self._backend, self._choices, self._then, self._named = backend, choices, then, named
-        self._input = fields.line_field(
-            placeholder="Type to narrow" + ", or to name a new heading or file" * bool(named)
-        )
-        self._narrow()
+        self.follow()
 
-    def content(self) -> ComposeResult:
-        yield self._input
-        yield from super().content()
-
-    @property
-    def field(self) -> fields.TextField:
-        return self._input
-
-    def _narrow(self) -> None:
-        self._typed = typed = self._input.value.strip()
+    def rows_for(self, typed: str) -> list[Text]:
         words = typed.casefold().split()
         found = [one for one in self._choices if all(word in one.label.casefold() for word in words)]
         self._shown = [*found[:_SHOWN], *(self._named(typed) if typed and self._named else ())]
-        self.rows = [
+        return [
             joined(one_line(one.label), styled(f"  {one_line(one.remark)}", "muted")) for one in self._shown
         ]
-        self.cursor = 0
-
-    def draw(self) -> None:
-        if self._input.value.strip() != self._typed:
-            self._narrow()
-        super().draw()
 
     def detail(self) -> list[Block]:
         if not self._shown:
@@ -71,18 +51,15 @@ class Picker(Choosing):
         return [("enter", "choose"), ("up down", "move"), ("tab", "its headings"), ("esc", "cancel")]
 
     async def press(self, key: str) -> None:
-        if self._input.value.strip() != self._typed:
-            self._narrow()
+        self.follow()
         chosen = self._shown[self.cursor] if self._shown else None
-        if key in _MOVES:
-            self.move(_MOVES[key])
-        elif key == "enter" and chosen:
+        if key == "enter" and chosen:
             await self.close()
             await self._then(chosen)
         elif key == "tab" and chosen and len(chosen.targets) == 1:
             with self._backend.lock:
                 self._choices = [chosen, *headings_in(self._backend, chosen.targets[0].file)]
-            self._input.value = ""
-            self._narrow()
+            self.input.value, self.words = "", None
+            self.follow()
         else:
             await super().press(key)

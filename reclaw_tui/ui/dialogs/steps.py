@@ -23,6 +23,7 @@ _MOVES = {"j": 1, "down": 1, "k": -1, "up": -1, "g": -10_000, "G": 10_000}
 _SHIFTS = {"J": 1, "shift+down": 1, "K": -1, "shift+up": -1}
 # The cursor's place when it is on the title.
 _ON_TITLE = -1
+_WARNINGS_SHOWN = 5
 
 
 def has_steps(form: Form, values: Values) -> bool:
@@ -39,7 +40,7 @@ class StepsDialog(Dialog):
     def __init__(self, form: Form, values: Values, note: str, finish: Finish) -> None:
         """As FormDialog, for a form that `has_steps`."""
         super().__init__(form.title, "form")
-        self._verb = form.verb
+        self._verb, self._warnings = form.verb, form.warnings[:_WARNINGS_SHOWN]
         self._note_text = note
         self._finish = finish
         self._original = {field.label: field.value for field in form.fields}
@@ -102,8 +103,15 @@ class StepsDialog(Dialog):
         text = f"{index + 1}. " * (index != _ON_TITLE) + step.intent + " (optional)" * step.optional
         tone = "selected" if chosen else "strong" if index == _ON_TITLE else ""
         below = (("$", step.tool_call, "command"), ("expect", step.expected, "muted"))
+        # A title's further lines are mostly warnings.
+        first, *rest = filter(str.strip, text.split("\n")) if text.strip() else [""]
         return [
-            joined("> " if chosen else "  ", cell(text, self.width - 2, tone)),
+            joined("> " if chosen else "  ", cell(first, self.width - 2, tone)),
+            *(
+                joined("  ", line)
+                for one in rest
+                for line in wrapped(styled(one_line(one), "warning"), self.width - 2)
+            ),
             *(
                 joined(" " * 5, cell(f"{lead} {part}", self.width - 5, how))
                 for lead, part, how in below
@@ -121,7 +129,8 @@ class StepsDialog(Dialog):
         for index, (label, name) in enumerate(zip(self._labels, self._texts(), strict=False)):
             chosen = index == self._typing
             label.show([styled(f"{'>' if chosen else ' '}{name}", "accent" if chosen else "muted")])
-        note = wrapped(styled(self._note_text, "danger"), self.width)
+        warnings = [cell(f"! {warning}", self.width, "warning") for warning in self._warnings]
+        note = [*warnings, *wrapped(styled(self._note_text, "danger"), self.width)]
         if self._typing is None:
             moves = self.key_line(
                 ("enter", "edit"), ("a", "add"), ("d", "delete"), ("J K", "move"), ("o", "optional")

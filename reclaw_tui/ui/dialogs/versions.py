@@ -45,10 +45,10 @@ class VersionsDialog(Choosing):
         ]
 
     async def press(self, key: str) -> None:
-        name, self.refusal = action.name if (action := self._keymap.action("memory", key)) else "", ""
+        name = self.action_of(key, self._keymap)
         if key in ("q", *CANCEL_KEYS) or name == "versions":
             await self.close()
         elif name == "rewind" and self.cursor:
             await self._rewind(self._versions[self.cursor])
-        elif not self.navigate(name):
-            self.refusal = one_line(f"{key} does nothing until this is closed.")
+        else:
+            self.navigate(key, name)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from reclaw_tui.model.errors import NeedsConsent, Refused, UsageError
-from reclaw_tui.model.items import MEMORY, Item, Progress
+from reclaw_tui.model.items import MEMORY, File, Item, Progress
 from reclaw_tui.review.arranging.fitting import Fitting, Part
 from reclaw_tui.review.arranging.outline import spot_of
-from reclaw_tui.review.arranging.places import File, Spot
+from reclaw_tui.review.arranging.places import Spot
 from reclaw_tui.review.deciding.outcome import Job, Outcome
 from reclaw_tui.text.phrases import counted, quoted
 from reclaw_tui.ui.dialogs.base import Then
@@ -131,7 +131,7 @@ class ArrangeActions:
         """The cursor's; or else, if that is within its limit, the first that is not."""
         row, stores = self._state.pane.current, self._backend.queues.entries.document_stores
         own = row and (row.branch.file if row.branch else next(iter(row.files), None))
-        own = (own[0], stores[own[0]].index_of(own[1]) or own[1]) if own else None
+        own = (own[0], stores[own[0]].front_of(own[1])) if own else None
         uses = self._backend.files_report()[0]
         over = [
             (store.key, use.location.relative_to(store.root).as_posix())

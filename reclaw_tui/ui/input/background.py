@@ -50,7 +50,7 @@ class BackgroundJob:
 
     async def conclude(self) -> None:
         state = self._state
-        state.progress, state.result_waits = None, False
+        state.progress, state.result_waits, state.is_deciding = None, False, False
         if self._failure:
             raise self._failure
         before = state.pane.current

@@ -1,15 +1,12 @@
 """From a key to a decision: what is asked on the way, and what is shown after."""
 
-from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import replace
 from functools import partial
 from typing import Protocol, TypeVar
 
 from reclaw_tui.model.clock import local, now, parse_until
-from reclaw_tui.model.detail import Alert, Block, Line, section
+from reclaw_tui.model.detail import Alert, Line, section
 from reclaw_tui.model.errors import NeedsForce, Refused, UnknownOrder, UsageError
-from reclaw_tui.model.flags import GUARDED
 from reclaw_tui.model.forms import Form, Values
 from reclaw_tui.model.items import CHANGES, LOG, MEMORY, Item, Progress
 from reclaw_tui.model.statements import SIMILAR
@@ -19,9 +16,16 @@ from reclaw_tui.review.judging import evidence
 from reclaw_tui.review.judging.later_notes import later_notes
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.store_watcher import StoreWatcher
-from reclaw_tui.text.phrases import changes_in_words, counted, quoted, relative
-from reclaw_tui.text.safe import shorten
+from reclaw_tui.text.phrases import counted, quoted, relative
 from reclaw_tui.ui.dialogs.base import Dialog, Then
+from reclaw_tui.ui.dialogs.confirmations import (
+    bulk_confirmation,
+    entries_in_words,
+    flag_confirmation,
+    lines_of,
+    named,
+    which_side,
+)
 from reclaw_tui.ui.dialogs.consent import consent_dialog
 from reclaw_tui.ui.dialogs.later_notes import LaterNotes
 from reclaw_tui.ui.dialogs.linked import LinkedRecords
@@ -30,7 +34,6 @@ from reclaw_tui.ui.dialogs.reading import Confirmation, Reading
 from reclaw_tui.ui.dialogs.suggestions import Suggestions
 from reclaw_tui.ui.input.actions import IN_MEMORY, Action
 from reclaw_tui.ui.render.panels import DETAIL
-from reclaw_tui.ui.render.row_text import SIGNS
 from reclaw_tui.ui.state.console_state import ConsoleState
 from reclaw_tui.ui.state.pane import ANSWER
 from reclaw_tui.workflows.editor import Edited
@@ -38,8 +41,6 @@ from reclaw_tui.workflows.editor import Edited
 Result = TypeVar("Result")
 # Larger jobs run in the background, with progress.
 _AT_ONCE = 25
-_EXAMPLES = 5
-_LINES_LISTED = 200
 _SKIPS_LISTED = 200
 _IN_CHANGES = {"accept": "keep", "reject": "revert"}
 _VERBS = {
@@ -66,56 +67,6 @@ class Stage(Protocol):
     def outside(self, work: Callable[[], Result]) -> Result: ...
 
     def edit_outside(self, form: Form, values: Values) -> Edited: ...
-
-
-def flag_confirmation(
-    error: NeedsForce,
-    verb: str,
-    options: Options,
-    then: Callable[[Options], Awaitable[None]],
-    can_redact: bool,
-) -> Confirmation:
-    """A secret is redacted unless the operator insists, and a draft's rival can be replaced."""
-    forced = replace(options, force=True)
-    redacts = can_redact and "secret" in error.reasons
-    answers = {"y": (f"{verb} redacted" if redacts else f"{verb} anyway", partial(then, forced))}
-    if redacts:
-        # Not K, which scrolls the detail everywhere else.
-        answers["!"] = ("keep the secret", partial(then, replace(forced, keep_secret=True)))
-    if can_redact and error.rivals:
-        answers["R"] = (
-            f"replace {counted(len(error.rivals), 'old record')}",
-            partial(then, replace(forced, replace=True)),
-        )
-    alerts: list[Block] = [
-        Alert(f"{flag}: {reason}", tone="danger") for flag, reason in error.reasons.items()
-    ]
-    return Confirmation(
-        f"{verb.capitalize()} it anyway?",
-        [
-            *section("", str(error)),
-            *alerts,
-            *section("It contradicts", *(Line(rival, "-") for rival in error.rivals)),
-        ],
-        **answers,
-    )
-
-
-def _which_side(
-    error: UnknownOrder, options: Options, then: Callable[[Options], Awaitable[None]]
-) -> Confirmation:
-    sides = list(zip(("left", "right"), error.sides.items(), strict=True))
-    return Confirmation(
-        "Which one holds?",
-        [
-            *section("", str(error)),
-            *(block for name, side in sides for block in section(name.title(), side[1])),
-        ],
-        **{
-            name[0]: (f"keep the {name}", partial(then, replace(options, side=side[0])))
-            for name, side in sides
-        },
-    )
 
 
 class DecisionActions:
@@ -162,7 +113,7 @@ class DecisionActions:
 
         verb = self._verb(action)
         await self._stage.open_dialog(
-            Prompt(f"{verb.capitalize()} {_named(items)}", verb, _reason_preview, reject)
+            Prompt(f"{verb.capitalize()} {named(items)}", verb, _reason_preview, reject)
         )
 
     async def defer_until(self) -> None:
@@ -171,7 +122,7 @@ class DecisionActions:
         async def defer(text: str) -> None:
             await self._run("defer", items, Options(until=parse_until(text)))
 
-        await self._stage.open_dialog(Prompt(f"Defer {_named(items)} until", "defer", _until_preview, defer))
+        await self._stage.open_dialog(Prompt(f"Defer {named(items)} until", "defer", _until_preview, defer))
 
     async def open_row(self) -> None:
         state, item = self._state, self._state.pane.current
@@ -195,7 +146,7 @@ class DecisionActions:
             await self._decide("tidy", items, Options())
         elif diff := self._state.backend.tidy_diff(items[0]):
             run = partial(self._run, "tidy", items, Options())
-            await self._stage.open_dialog(Confirmation(f"Tidy {_named(items)}?", diff, y=("tidy", run)))
+            await self._stage.open_dialog(Confirmation(f"Tidy {named(items)}?", diff, y=("tidy", run)))
         else:
             raise Refused("It is tidy already.")
 
@@ -223,7 +174,7 @@ class DecisionActions:
             await run()
         else:
             title = f"Mute {counted(len(items), 'item')}, as one undo step?"
-            await self._stage.open_dialog(Confirmation(title, section("", *_lines(items)), y=("mute", run)))
+            await self._stage.open_dialog(Confirmation(title, section("", *lines_of(items)), y=("mute", run)))
 
     def one_row(self) -> Item:
         item, *others = self.targets()
@@ -286,8 +237,8 @@ class DecisionActions:
             return False
         under = [backend.current(item.key) or item for item in under]
         verb, run = self._verb(action), partial(self._run, action, [*items, *under], options)
-        blocks = [*section("", *_lines(items)), *section("What is under it goes too", *_lines(under))]
-        title = f"{verb.capitalize()} {_entries([*items, *under])}, as one undo step?"
+        blocks = [*section("", *lines_of(items)), *section("What is under it goes too", *lines_of(under))]
+        title = f"{verb.capitalize()} {entries_in_words([*items, *under])}, as one undo step?"
         await self._stage.open_dialog(Confirmation(title, blocks, y=(verb, run)))
         return True
 
@@ -301,31 +252,7 @@ class DecisionActions:
         if len(items) == 1 or (is_one_row and pane.name == CHANGES):
             await run()
             return
-        flagged = (
-            sum(
-                not (GUARDED - {"conflict"} if item.change else GUARDED).isdisjoint(item.flags)
-                for item in items
-            )
-            if action in ("accept", "promote")
-            else 0
-        )
-        titles = [Line(shorten(item.title, 70), SIGNS.get(item.change, "-")[0]) for item in items[:_EXAMPLES]]
-        more = Line(f"and {len(items) - _EXAMPLES:,} more", tone="muted") if len(items) > _EXAMPLES else ""
-        blocks = section("", *titles, more)
-        if len(files := Counter(item.files[0] for item in items if item.change and item.files)) > 1:
-            blocks = section(
-                "", *(f"{path}: {counted(n, 'entry')}" for (_, path), n in files.most_common(_LINES_LISTED))
-            )
-        if flagged:
-            blocks.append(Alert(f"Skips {counted(flagged, 'flagged item')}, to be accepted one by one."))
-        if action == "accept" and items[0].pane == "drafts":
-            blocks.append(Alert("Of two that contradict each other, skips the second.", tone="muted"))
-        if action == "accept" and not items[0].change and any("duplicate" in item.flags for item in items):
-            blocks.append(Alert("Skips any that is stored already, word for word."))
-        blocks += section("", Line("One undo takes all of it back.", tone="muted"))
-        verb = self._verb(action)
-        title = f"{verb.capitalize()} {_named(items)}?"
-        await self._stage.open_dialog(Confirmation(title, blocks, y=(verb.split()[0], run)))
+        await self._stage.open_dialog(bulk_confirmation(action, self._verb(action), items, run))
 
     async def _run(self, action: str, items: list[Item], options: Options) -> None:
         async def conclude(outcome: Outcome) -> None:
@@ -343,7 +270,7 @@ class DecisionActions:
                 )
             elif len(items) == 1 and isinstance(error, UnknownOrder):
                 await self._stage.open_dialog(
-                    _which_side(error, options, partial(self._run, "keep-side", items))
+                    which_side(error, options, partial(self._run, "keep-side", items))
                 )
             else:
                 await self.conclude(outcome, partial(the_rest, {failed.id for failed in outcome.failed}))
@@ -364,6 +291,7 @@ class DecisionActions:
         if job.total <= _AT_ONCE:
             await self._stage.write(job.run, then)
         else:
+            self._state.is_deciding = True
             self._stage.run_behind(
                 Progress(job.outcome.action, 0, job.total), job.steps, partial(then, job.outcome)
             )
@@ -382,24 +310,6 @@ class DecisionActions:
                     0, Alert("What is flagged is taken one at a time, on its own row.", tone="muted")
                 )
             await self._stage.open_dialog(Reading(outcome.summary, skipped))
-
-
-def _lines(items: list[Item]) -> list[Line]:
-    ordered = sorted(items, key=lambda item: (item.source, item.place, item.line))[:_LINES_LISTED]
-    lines = [Line(item.title, SIGNS.get(item.change, "-")[0]) for item in ordered]
-    more = len(items) - len(ordered)
-    return lines + [Line(f"and {more:,} more", tone="muted")] * bool(more)
-
-
-def _named(items: list[Item]) -> str:
-    count = sum(1 + item.copies for item in items)
-    if count == 1:
-        return quoted(items[0].title)
-    return _entries(items) if items[0].change else counted(count, "item")
-
-
-def _entries(items: list[Item]) -> str:
-    return changes_in_words(len(items), len({file for item in items for file in item.files}))
 
 
 def _reason_preview(text: str) -> str:

@@ -12,10 +12,11 @@ from reclaw_tui.review.deciding.outcome import Outcome
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import shorten
+from reclaw_tui.ui.dialogs.confirmations import flag_confirmation
 from reclaw_tui.ui.dialogs.consent import consent_dialog
 from reclaw_tui.ui.dialogs.form import FormDialog
 from reclaw_tui.ui.dialogs.steps import StepsDialog, has_steps
-from reclaw_tui.ui.input.decision_actions import Stage, flag_confirmation
+from reclaw_tui.ui.input.decision_actions import Stage
 from reclaw_tui.ui.state.console_state import ConsoleState
 
 _EDITABLE = ("accepted", "active")

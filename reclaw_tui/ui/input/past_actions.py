@@ -6,7 +6,7 @@ from functools import cache, partial
 from reclaw_tui.model.clock import local, now, parse_since
 from reclaw_tui.model.detail import Alert, Block, section
 from reclaw_tui.model.errors import Refused, UsageError
-from reclaw_tui.model.items import Progress
+from reclaw_tui.model.items import File, Progress
 from reclaw_tui.text.phrases import counted, relative
 from reclaw_tui.ui.dialogs.base import Then
 from reclaw_tui.ui.dialogs.prompt import Prompt
@@ -14,7 +14,7 @@ from reclaw_tui.ui.dialogs.reading import Confirmation
 from reclaw_tui.ui.dialogs.versions import VersionsDialog
 from reclaw_tui.ui.input.decision_actions import DecisionActions, Stage
 from reclaw_tui.ui.state.console_state import ConsoleState
-from reclaw_tui.workflows.past.choosing import File, known_files
+from reclaw_tui.workflows.past.choosing import known_files
 from reclaw_tui.workflows.past.differences import FileDiff
 from reclaw_tui.workflows.past.rewinding import rewinding, rewinds_to
 from reclaw_tui.workflows.past.versions import FileVersion, diff_blocks, versions_of_file

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from reclaw_tui.model.items import MEMORY
 from reclaw_tui.ui.input.actions import OVERVIEW, PANES
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.styled import fitted, in_tones, joined, styled
@@ -15,25 +14,33 @@ _NOTHING = Text()
 
 
 def tabs(keymap: Keymap, counts: Mapping[str, str], active: str, width: int) -> dict[str, Text]:
-    """No name is cut. Until they fit, one after another is left out: first those of empty panes."""
+    """No name is cut. To fit, they do without their keys, and then without the word after a count."""
     panes = (*PANES, OVERVIEW)
-    unnamed = sorted(
-        (pane for pane in reversed(panes) if pane != active),
-        key=lambda pane: (pane in counts, pane == MEMORY),
-    )
 
-    def tab(pane: str, is_named: bool) -> Text:
-        key, count = "".join(keymap.keys(f"pane_{pane}")[:1]), counts.get(pane, "")
+    def tab(pane: str, has_key: bool, has_unit: bool) -> Text:
+        key = "".join(keymap.keys(f"pane_{pane}")[:1]) * has_key
+        count = counts.get(pane, "") if has_unit else counts.get(pane, "").partition(" ")[0]
         if pane == active:
-            return styled(f"[{key} {pane.capitalize()} {count}".rstrip() + "]", "tab")
-        name = f" {pane.capitalize()}{' ' * bool(count)}" if is_named else ":" * bool(count)
-        return in_tones([(f" {key}", "muted"), (name, ""), (f"{count} ", "accent")])
+            return styled(f"[{' '.join(filter(None, (key, pane.capitalize(), count)))}]", "tab")
+        parts = [(f"{key} " * bool(key), "muted"), (pane.capitalize(), ""), (f" {count}".rstrip(), "accent")]
+        if has_unit:
+            return in_tones([(" ", ""), *parts, (" ", "")])
+        return in_tones(
+            [*parts, ("│" * (pane != panes[-1] and panes[panes.index(pane) + 1] != active), "border")]
+        )
 
-    for count in range(len(unnamed) + 1):
-        drawn = {pane: tab(pane, pane not in unnamed[:count]) for pane in panes}
+    for style in ((True, True), (False, True), (False, False)):
+        drawn = {pane: tab(pane, *style) for pane in panes}
         if sum(one.cell_len for one in drawn.values()) <= width:
             return drawn
-    return {active: drawn[active]}
+    # On a very narrow screen they scroll, and a mark says on which side there are more.
+    shown = list(panes)
+    while shown[1:] and sum(drawn[pane].cell_len for pane in shown) + 2 > width:
+        shown.pop(0 if shown.index(active) * 2 >= len(shown) else -1)
+    first, last = panes.index(shown[0]), panes.index(shown[-1])
+    before, after = panes[:first][-1:], panes[last + 1 :][:1]
+    marks = [dict.fromkeys(side, styled(mark, "muted")) for side, mark in ((before, "<"), (after, ">"))]
+    return marks[0] | {pane: drawn[pane] for pane in shown} | marks[1]
 
 
 def border(

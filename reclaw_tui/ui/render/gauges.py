@@ -18,7 +18,7 @@ def gauge(use: PromptUse, width: int = 10) -> Text:
         return in_tones([("left out", "danger") if use.left_out else (f"{use.size:,} chars", "muted")])
     share = use.size / use.limit
     tone = "danger" if use.is_over else "good" if share < _NEARLY_FULL else "warning"
-    return joined(bar(share, tone, width), styled(f" {share:.0%}", tone))
+    return joined(bar(share, tone, width), styled(f" {share:>4.0%}", tone))
 
 
 def bar(share: float, tone: str, width: int = 10) -> Text:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from rich.text import Text
 
 from reclaw_tui.model.detail import Alert, Block, Line, section
-from reclaw_tui.model.flags import FLAGS, GUARDED
+from reclaw_tui.model.flags import DANGEROUS, FLAGS, GUARDED, danger_in_words
 from reclaw_tui.review.overview import WEEKS, Holdings
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.text.safe import one_line
@@ -21,23 +21,27 @@ from reclaw_tui.workflows.hosts import HostStatus
 _NAME, _COUNT, _PROMPT = 16, 7, 18
 _FILES_SHOWN = 12
 # Below these widths there is no room for the growth, and none for the prompt.
-_FOR_GROWTH, _FOR_PROMPT = 76, 56
+_FOR_GROWTH, _FOR_PROMPT = 100, 70
+_DANGER = 9
 
 
-def _line(name: Text, holds: str, waits: Text, prompt: Text, growth: Text, flags: Text, width: int) -> Text:
+def _line(name: Text, danger: Text, holds: str, waits: Text, rest: Sequence[Text], width: int) -> Text:
+    """The rest are its prompt, its growth and its flags."""
     counts = joined(f"{holds:>{_COUNT}}", " " * (_COUNT - waits.cell_len), waits, "  ")
+    prompt, growth, flags = rest
     wide = [fitted(prompt, _PROMPT)] * (width >= _FOR_PROMPT) + [fitted(growth, WEEKS + 2)] * (
         width >= _FOR_GROWTH
     )
-    return fitted(joined(name, counts, *wide, flags), width)
+    start = joined(name, " " * (_DANGER - danger.cell_len), danger, counts, *wide)
+    # No flag's name is cut. The detail has them all.
+    ends = (span.end for span in flags.spans if start.cell_len + span.end - 2 <= width)
+    return fitted(joined(start, flags[: max(ends, default=0)].copy()), width + 2)[:width]
 
 
 def header(width: int) -> Text:
-    names = map(styled, ("waits", "prompt", f"{WEEKS} weeks", "flags"))
-    waits, prompt, growth, flags = names
-    return styled(
-        _line(styled("  agent".ljust(_NAME)), "holds", waits, prompt, growth, flags, width).plain, "muted"
-    )
+    names = ("waits", "danger", "prompt", f"{WEEKS} weeks", "flags  ")
+    waits, danger, *rest = (in_tones([(name, "muted")]) for name in names)
+    return styled(_line(styled("  agent".ljust(_NAME)), danger, "holds", waits, rest, width).plain, "muted")
 
 
 def _flags(counts: Mapping[str, int]) -> Text:
@@ -46,6 +50,14 @@ def _flags(counts: Mapping[str, int]) -> Text:
         for flag in FLAGS
         if flag in counts
     )
+
+
+def _flag_lines(counts: Mapping[str, int]) -> list[Line]:
+    others = ", ".join(
+        f"{counts[flag]:,} {flag}" for flag in FLAGS if flag in counts and flag not in DANGEROUS
+    )
+    lines = Line(danger_in_words(counts), "Danger", "danger"), Line(others, "Flags ")
+    return [line for line in lines if line.text]
 
 
 def _by_pane(status: HostStatus) -> Counter[str]:
@@ -65,17 +77,12 @@ def row(subject: Subject, width: int, is_selected: bool = False) -> Text:
     )
     total = (_by_pane(subject) if isinstance(subject, HostStatus) else subject.waiting).total()
     waits = styled(f"{total:,}", "accent" if total else "muted")
+    dangers = sum(count for flag, count in subject.flags.items() if flag in DANGEROUS)
+    danger = styled(f"{dangers:,}" * bool(dangers), "danger")
     if isinstance(subject, Holdings):
         prompt = gauge(use) if (use := subject.fullest) else Text()
-        line = _line(
-            start,
-            f"{subject.entries:,}",
-            waits,
-            prompt,
-            styled(sparkline(subject.growth), "label"),
-            _flags(subject.flags),
-            width,
-        )
+        rest = prompt, styled(sparkline(subject.growth), "label"), _flags(subject.flags)
+        line = _line(start, danger, f"{subject.entries:,}", waits, rest, width)
     elif subject.waiting is None:
         line = fitted(
             joined(
@@ -87,7 +94,8 @@ def row(subject: Subject, width: int, is_selected: bool = False) -> Text:
         )
     else:
         said = styled(_panes(_by_pane(subject)) + ", so far" * subject.is_partial, "muted")
-        line = fitted(joined(start, " " * (2 * _COUNT - waits.cell_len), waits, "  ", said), width)
+        counts = joined(" " * (_DANGER - danger.cell_len), danger, " " * (2 * _COUNT - waits.cell_len), waits)
+        line = fitted(joined(start, counts, "  ", said), width)
     return selected(line) if is_selected else line
 
 
@@ -99,7 +107,7 @@ def _of_host(status: HostStatus) -> list[Block]:
     if status.problem:
         return [Alert(f"{status.name}: {status.problem.rstrip('.')}.")]
     lines = (Line(_panes(panes), f"{source:<12}") for source, panes in (status.waiting or {}).items())
-    return section("Waiting", *lines) or section(
+    return section("", *_flag_lines(status.flags)) + section("Waiting", *lines) or section(
         "", "Asking it…" if status.waiting is None else "Nothing waits there."
     )
 
@@ -110,7 +118,12 @@ def _of_agent(held: Holdings) -> list[Block]:
     holds = f"{counted(held.entries, 'entry')}, {gained:,} of them from the last {WEEKS - 1} weeks"
     cut = [Alert(f"{counted(held.cut, 'entry')} should be in its prompt, and will not be.")] * bool(held.cut)
     return [
-        *section("", Line(holds, "Holds"), Line("; ".join(filter(None, waiting)) or "nothing", "Waits")),
+        *section(
+            "",
+            *_flag_lines(held.flags),
+            Line("; ".join(filter(None, waiting)) or "nothing", "Waits "),
+            Line(holds, "Holds "),
+        ),
         *cut,
     ]
 

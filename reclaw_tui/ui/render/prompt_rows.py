@@ -19,10 +19,13 @@ def summary_of(prompt: AgentPrompt) -> str:
     return f"{prompt.loaded:,} characters from {counted(count, 'file')}"
 
 
-def name_of(files: Sequence[PromptFile], folder: Path) -> str:
+def name_of(files: Sequence[PromptFile], folder: Path, most: int = 4096) -> str:
     path = Path(os.path.commonpath([file.load.path for file in files]))
     is_inside = path.is_relative_to(folder) and not Path.home().is_relative_to(folder)
     name = str(path.relative_to(folder)) if is_inside else abbreviated(path)
+    if len(name) > most and len(path.parts) > 3:
+        # Its end tells what it is.
+        name = "/".join(("…", *path.parts[-2 + bool(files[1:]) :]))
     return f"{counted(len(files), 'file')} in {name}" if files[1:] else name
 
 

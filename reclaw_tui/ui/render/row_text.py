@@ -28,7 +28,7 @@ SIGNS = {
     "moved": ("→", "command"),
 }
 _EMPHASIS = re.compile(r"\*\*(?=[^\s/*])([^*]*[^\s/*])\*\*")
-_FLAGS_WIDTH, _LABEL_WIDTH = 11, 20
+_FLAGS_WIDTH, _LABEL_WIDTH, _LEAST_SHOWN = 11, 20, 12
 # The columns are fitted to so many of a list's rows.
 _SAMPLED = 300
 # What the other columns must leave for the title and the flags.
@@ -47,7 +47,11 @@ class Columns(NamedTuple):
 
 def _agent_of(item: Item) -> str:
     """An OpenClaw agent goes by its own name."""
-    return item.owner.rpartition(" ")[2] if item.agent == "notes" and not item.project else item.agent
+    return (
+        item.owner.rpartition(" ")[2] or "openclaw"
+        if item.agent == "notes" and not item.project
+        else item.agent
+    )
 
 
 def _project_of(item: Item) -> str:
@@ -61,6 +65,8 @@ def _kind_of(item: Item) -> str:
     if not (item.line or item.pane == CHANGES):
         return CATEGORY_LABELS.get(item.category, item.category)
     name = item.source.partition(":")[2].rpartition("/")[2].removesuffix(".md") or item.source
+    # Each subagent has an index of the same name.
+    name = item.owner.partition("/")[2] or name if name == "MEMORY" else name
     return re.sub(r"^\d{4}-(?=\d\d-\d\d)", "", name)
 
 
@@ -70,24 +76,24 @@ def _source_of(item: Item) -> str:
 
 
 def columns_for(items: Sequence[Item], width: int) -> Columns:
+    """A column that would cut most of its names is dropped. The detail has them."""
     items = items[:: len(items) // _SAMPLED + 1]
 
     def widest(texts: Iterable[str], most: int, alone: bool = False) -> int:
-        found = set(texts)
-        return min(max(map(cell_len, found)), most) if len(found) > (not alone) else 0
+        sizes = sorted(map(cell_len, found := list(texts)))
+        is_worth_it = len(set(found)) > (not alone) and sizes[len(sizes) * 3 // 4] <= most
+        return min(sizes[-1], most) if is_worth_it else 0
 
-    is_wide = width >= _ROOM_FOR_ALL_FLAGS
+    most = 24 if width >= _ROOM_FOR_ALL_FLAGS else 14
     columns = Columns(
         width,
-        widest(filter(None, (_agent_of(item) for item in items)), 11 if is_wide else 6),
-        widest(map(_project_of, items), 14 if is_wide else 8),
-        widest(map(_kind_of, items), 14 if is_wide else 7, alone=True),
-        widest(filter(None, map(_source_of, items)), 9),
+        widest(filter(None, map(_agent_of, items)), most),
+        widest(map(_project_of, items), most),
+        widest(map(_kind_of, items), most, alone=True),
+        widest(filter(None, map(_source_of, items)), 12),
     )
     for name in ("source", "project", "agent", "kind"):
-        if width - sum(size + 1 for size in columns[1:] if size) - 8 < (
-            _LEAST_ROOM if name != "kind" else 24
-        ):
+        if width - sum(size + 1 for size in columns[1:] if size) - 8 < _LEAST_ROOM:
             columns = columns._replace(**{name: 0})
     return columns
 
@@ -149,7 +155,9 @@ def _row(item: Item, age: str, columns: Columns, note: str, selected: bool, mark
     end = [(" ", ""), *badges, (note and f"{note} ", "strong" if item.copies else "muted")]
     room = columns.width - sum(cell_len(text) for text, _ in (*start, *end))
     tone = "muted" if item.status in (GONE, "undone") else "strong" if marked else ""
-    return in_tones((*start, (padded(item.title, room), tone), *end), "selected" if selected else "")
+    return in_tones(
+        (*start, (padded(_EMPHASIS.sub(r"\1", item.title), room), tone), *end), "selected" if selected else ""
+    )
 
 
 @lru_cache(maxsize=512)
@@ -196,7 +204,8 @@ def _tree_row(
         (title * is_leaf, "strong" if marked else ""),
     ]
     row = in_tones(
-        (*start, *_sharing([part for part in parts if part[0]], room), *end), "selected" if selected else ""
+        (*start, *_sharing([part for part in parts if part[0]], room, branch.label.endswith(".md")), *end),
+        "selected" if selected else "",
     )
     for words in stressed:
         if (at := row.plain.find(one_line(words))) >= 0:
@@ -204,14 +213,19 @@ def _tree_row(
     return row
 
 
-def _sharing(parts: Sequence[tuple[str, str]], room: int) -> Iterator[tuple[str, str]]:
+def _sharing(parts: Sequence[tuple[str, str]], room: int, is_name: bool) -> Iterator[tuple[str, str]]:
     """Each leaves the next its share, and short ones line up."""
     for number, (text, tone) in enumerate(parts, 1):
         rest = sum(cell_len(other) for other, _ in parts[number:])
+        # A name that is cut tells nothing, and the detail has the rest.
+        share = room - 2 if number == 1 and is_name else room // 2
         size = (
-            min(max(cell_len(text), _LABEL_WIDTH * (number == 1)), max(room - rest - 2, room // 2))
+            min(max(cell_len(text), _LABEL_WIDTH * (number == 1)), max(room - rest - 2, share))
             if rest
             else room
         )
+        if number > 1 and min(cell_len(text), _LEAST_SHOWN) > size:
+            yield " " * max(room, 0), ""
+            return
         yield padded(text, size) + "  " * bool(rest), tone
         room -= size + 2

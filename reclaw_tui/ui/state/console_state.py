@@ -50,6 +50,7 @@ class ConsoleState:
         self.filtering = False
         # Of a bulk action, while it runs.
         self.progress: Progress | None = None
+        self.is_deciding = False
         # Whether that has ended, while a filter or a dialog had the keys.
         self.result_waits = False
         # Until the first key, the cursor keeps to the top while rows arrive.
@@ -131,7 +132,9 @@ class ConsoleState:
         if self.pane.revision != self.backend.revision:
             if not self.touched and (self.pane is self.overview or not self.pane.rows):
                 self._choose_pane()
-            (self.pane.follow if self.touched else self.pane.restart)(self._rows())
+            # What the operator's own bulk action has decided has not gone by surprise.
+            take = self.pane.advance if self.is_deciding else self.pane.follow
+            (take if self.touched else self.pane.restart)(self._rows())
 
     def _choose_pane(self) -> None:
         counts, was_shown = self.focus.tally.counts, self.pane.revision >= 0
@@ -231,10 +234,7 @@ class ConsoleState:
 
     def detail(self, item: Item) -> list[Block]:
         if item.status == GONE:
-            return [
-                Heading(item.title),
-                Alert("It has been decided." if self.progress else "It was decided or removed elsewhere."),
-            ]
+            return [Heading(item.title), Alert("It was decided or removed elsewhere.")]
         try:
             if item.kind == ANSWER:
                 return self.memory.answer_blocks()

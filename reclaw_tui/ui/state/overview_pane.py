@@ -1,5 +1,6 @@
 """The overview: a row for each agent here, and for each other host."""
 
+from reclaw_tui.model.flags import DANGEROUS
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.overview import Holdings, holdings_of
@@ -29,6 +30,7 @@ class OverviewPane(Pane):
         self.hosts.ask()
         subjects: dict[str, Subject] = {f"agent:{one.agent}": one for one in self.holdings}
         subjects |= {f"host:{name}": status for name, status in self.hosts.statuses.items()}
+        subjects = dict(sorted(subjects.items(), key=lambda pair: DANGEROUS.isdisjoint(pair[1].flags)))
         # One that has gone stays under the cursor until that moves.
         self._subjects |= subjects
         return [Item(key, key, OVERVIEW, OVERVIEW, key.partition(":")[2], "pending", 0.0) for key in subjects]

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.entries import Role
 from reclaw_tui.model.errors import Refused, UsageError
+from reclaw_tui.model.items import File
 from reclaw_tui.review.arranging.arrangement import Arrangement
 from reclaw_tui.review.arranging.cargo import Cargo
 from reclaw_tui.review.arranging.fitting import Fitting, Part
-from reclaw_tui.review.arranging.places import File, Spot, Target
+from reclaw_tui.review.arranging.places import Spot, Target
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.deciding.decisions import Plan
 from reclaw_tui.review.deciding.outcome import Job
@@ -33,7 +34,7 @@ def _job(
 def _put(backend: Backend, arrangement: Arrangement, cargoes: Sequence[Cargo], target: Target) -> File:
     arrangement.put(cargoes, target)
     store = backend.queues.entries.document_stores[target.file[0]]
-    arrangement.require_room((store.key, store.index_of(target.file[1]) or target.file[1]))
+    arrangement.require_room((store.key, store.front_of(target.file[1])))
     return target.file
 
 
@@ -66,7 +67,7 @@ def moving(
         if (
             not copies
             and any(cargo.whole for cargo in cargoes)
-            and not backend.queues.entries.document_stores[target.file[0]].index_of("topic.md")
+            and not backend.queues.entries.document_stores[target.file[0]].index_path
         ):
             notes.append("Its front matter and its index line did not go with it.")
         waits = any(one.waits for cargo in cargoes for one in cargo.parcels)
@@ -130,7 +131,7 @@ def fitting_of(backend: Backend, file: File) -> Fitting:
         row = index.table.get(name) if backend.traces.is_ready else None
         return use.times if row and (use := backend.traces.use_of(row.item())) else 0
 
-    return Fitting(index, (file[0], index.document_stores[file[0]].index_of(file[1]) or file[1]), uses_of)
+    return Fitting(index, (file[0], index.document_stores[file[0]].front_of(file[1])), uses_of)
 
 
 def fitting(backend: Backend, fit: Fitting, chosen: set[Part]) -> Job:

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.items import File
 from reclaw_tui.model.loading import NEVER, ON_DEMAND
 from reclaw_tui.review.abilities import Loading, Recalling
 from reclaw_tui.review.arranging import places
 from reclaw_tui.review.arranging.cargo import file_name
-from reclaw_tui.review.arranging.places import File, Target
+from reclaw_tui.review.arranging.places import Target
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.storage.discovery.places import expand, is_path
 from reclaw_tui.text.phrases import abbreviated, listed
@@ -70,7 +71,7 @@ def reach_of(backend: Backend, file: File) -> str:
     """As a clause."""
     store = backend.queues.entries.document_stores[file[0]]
     load, document = (
-        store.load_of(store.index_of(file[1]) or file[1]),
+        store.load_of(store.front_of(file[1])),
         store.document(file[1]) or store.absent(file[1]),
     )
     if load and load.when == NEVER:
@@ -117,7 +118,7 @@ def headings_in(backend: Backend, file: File) -> Iterator[Choice]:
 def choices_near(backend: Backend, file: File, copies: bool) -> list[Choice]:
     """A move most often stays in its file, and a copy most often goes to another agent."""
     stores = backend.queues.entries.document_stores
-    own, home = stores[file[0]], (file[0], stores[file[0]].index_of(file[1]) or file[1])
+    own, home = stores[file[0]], (file[0], stores[file[0]].front_of(file[1]))
     sql = "SELECT folder, path, in_prompt FROM documents WHERE size > 0 AND NOT one_entry"
     rows = [row for row in backend.cache.run(sql) if row[0] in stores and not stores[row[0]].is_rewritten]
     rows.sort(key=lambda row: (not row[2], stores[row[0]].owner != own.owner, row[:2]))
@@ -131,7 +132,7 @@ def choices_near(backend: Backend, file: File, copies: bool) -> list[Choice]:
 def new_choices(backend: Backend, file: File, typed: str) -> Iterator[Choice]:
     """A heading or a file of that name."""
     store = backend.queues.entries.document_stores[file[0]]
-    home = (file[0], store.index_of(file[1]) or file[1])
+    home = (file[0], store.front_of(file[1]))
     if not store.separator:
         yield Choice(f"New heading: {typed}", home[1], (Target(home, typed),))
     if (new := store.new_file(file_name(typed.removesuffix(".md")), "")) and not store.instructs:

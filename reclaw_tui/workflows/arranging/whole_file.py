@@ -5,8 +5,8 @@ from pathlib import Path
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.clock import now
 from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.items import File
 from reclaw_tui.model.texts import Block
-from reclaw_tui.review.arranging.places import File
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.deciding.decisions import Plan
 from reclaw_tui.review.deciding.outcome import Outcome

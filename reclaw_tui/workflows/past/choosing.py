@@ -5,14 +5,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from reclaw_tui.model.errors import Refused
-from reclaw_tui.model.items import CHANGES, Item
+from reclaw_tui.model.items import CHANGES, File, Item
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.finding.query import parse_query
 from reclaw_tui.storage.discovery.places import expand, is_path
 from reclaw_tui.text.phrases import abbreviated, listed
-
-# A store's key, and a path in it.
-File = tuple[str, str]
 
 
 def location_of(backend: Backend, file: File) -> Path:

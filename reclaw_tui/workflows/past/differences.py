@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.items import File
 from reclaw_tui.model.texts import ABSENT, Text
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.entries.rows import file_states
 from reclaw_tui.review.entries.tracker import Tracked
 from reclaw_tui.storage.history.files import Files
-from reclaw_tui.workflows.past.choosing import File, changes_of, files_of, location_of
+from reclaw_tui.workflows.past.choosing import changes_of, files_of, location_of
 
 
 class FileDiff(NamedTuple):

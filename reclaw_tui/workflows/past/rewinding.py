@@ -8,12 +8,12 @@ from reclaw_tui.model.clock import local
 from reclaw_tui.model.entries import Entry
 from reclaw_tui.model.errors import Refused, Stale
 from reclaw_tui.model.flags import DANGEROUS
+from reclaw_tui.model.items import File
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.deciding.decisions import Plan
 from reclaw_tui.review.deciding.outcome import Job
 from reclaw_tui.review.entries.flags import concerns_of
 from reclaw_tui.text.phrases import counted
-from reclaw_tui.workflows.past.choosing import File
 from reclaw_tui.workflows.past.differences import FileDiff, diffs_since
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from reclaw_tui.model.detail import Block, section
 from reclaw_tui.model.errors import Refused, Unreadable
+from reclaw_tui.model.items import File
 from reclaw_tui.model.texts import ABSENT
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.entries.kinds.diff import diff_lines
@@ -13,7 +14,7 @@ from reclaw_tui.review.entries.versions import Seen, versions_of, words_of
 from reclaw_tui.review.tracing.entry_versions import by_whom
 from reclaw_tui.text.diff import differing
 from reclaw_tui.text.secrets.finding import redact
-from reclaw_tui.workflows.past.choosing import File, location_of
+from reclaw_tui.workflows.past.choosing import location_of
 from reclaw_tui.workflows.past.differences import FileDiff
 
 _MOST_LISTED, _MOST_LINES = 200, 400

@@ -46,7 +46,7 @@ def version_lines(version: Version, former: str | None) -> list[Line]:
     elif version.basis:
         lines.append(Line(_BASES[version.basis]))
     source = ", ".join(filter(None, (version.evidence, version.session and f"session {version.session}")))
-    return [*lines, muted(f"From {source}." if source else "Nothing shows who wrote this, or why.")]
+    return [*lines, *[muted(f"From {source}.")] * bool(source)]
 
 
 def giver(recall: Recall) -> str:

@@ -112,13 +112,15 @@ class Details:
         use = tracked.store.prompt_use(tracked.current.content) if tracked.document.loaded else None
         moment = row.changed_at if row.change else row.created
         state = item.change or row.change or ("written" if row.status == ACCEPTED else row.status)
-        when = "at an unknown time" if row.guessed else relative(now() - moment)
+        when = "" if row.guessed else f" {relative(now() - moment)}"
         place = APART.join(
             filter(
                 None, (f"{row.path}:{row.line}" if row.is_present or row.change else row.path, row.heading)
             )
         )
-        shown: list[Block] = [Heading(place, (row.owner, f"{state} {when}"), use)]
+        shown: list[Block] = [
+            Heading(place, (row.owner, f"{state}{when}" * (bool(when) or state != "written")), use)
+        ]
         if row.change:
             shown += self.diff([self._queues.pending.get(item.key) or item], alone=True) or section(
                 "", row.text

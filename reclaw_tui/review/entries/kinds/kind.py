@@ -116,10 +116,15 @@ class EntryKind(Kind):
     def offers(self, item: Item) -> dict[str, str]:
         is_renamed = any(one.now for one in self.context.truth.gone.get(item.id, ()))
         is_doubted = OUTDATED in item.flags or (EXTERNAL in item.flags and not item.change)
-        return super().offers(item) | {
-            "rename": "rename" * (is_renamed and not item.copies),
-            "revalidate": "still true" * is_doubted,
-        }
+        # One change seldom has another to merge with, and the footer is short.
+        return (
+            super().offers(item)
+            | ({"merge": ""} if item.change else {})
+            | {
+                "rename": "rename" * (is_renamed and not item.copies),
+                "revalidate": "still true" * is_doubted,
+            }
+        )
 
     def _location(self, row: EntryRow) -> str:
         return str(self.queues.entries.document_stores[row.folder].root / row.path)

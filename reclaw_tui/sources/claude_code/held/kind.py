@@ -83,6 +83,9 @@ class HeldWriteKind(Kind):
             shown += section(f"{'Adds' if before is None else 'Changes'} {path}", *lines)
         return shown + section("", blocks.muted(f"{item.id}, in {abbreviated(Path(write.root))}"))
 
+    def offers(self, item: Item) -> dict[str, str]:
+        return {"merge": ""}
+
     def row_facts(self, item: Item) -> dict[str, object]:
         try:
             return {"applies": not self._obstacle(self._stored(item).value)}

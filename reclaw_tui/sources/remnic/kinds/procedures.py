@@ -2,21 +2,24 @@
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from reclaw_tui.capture.procedures.body import parse_procedure, write_procedure
 from reclaw_tui.capture.procedures.clusters import MINED_TITLE
+from reclaw_tui.capture.procedures.gaps import gaps
 from reclaw_tui.capture.procedures.step_text import HINT, STEPS, TITLE, steps_as_text, steps_from_text
-from reclaw_tui.capture.procedures.steps import steps_taken
+from reclaw_tui.capture.procedures.steps import is_observation, steps_taken
 from reclaw_tui.capture.procedures.union import union_of_procedures
 from reclaw_tui.model.detail import Block
 from reclaw_tui.model.errors import UsageError
-from reclaw_tui.model.forms import Field, Values
+from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.model.memories import Memory, Procedure
+from reclaw_tui.review.judging.flagging import guarded
 from reclaw_tui.review.kinds.base import Options, is_undecided
 from reclaw_tui.sources.remnic.kinds.memories import MemoryKind
 from reclaw_tui.sources.remnic.kinds.procedure_detail import procedure_detail
+from reclaw_tui.sources.remnic.procedures.concerns import procedure_concerns
 from reclaw_tui.sources.remnic.procedures.plugin_recall import excerpt
 from reclaw_tui.text.words import overlap, stems
 
@@ -75,6 +78,30 @@ class ProcedureKind(MemoryKind):
 
     def union(self, bodies: Sequence[str]) -> str:
         return write_procedure(union_of_procedures([parse_procedure(body) for body in bodies]))
+
+    def merge_form(self, items: Sequence[Item]) -> Form:
+        form = super().merge_form(items)
+        union = parse_procedure(body := self.union([self.stored(item).value.body for item in items]))
+        said = [
+            f"Step {number} is {flag}: {reason}"
+            for number, step in enumerate(union.steps, 1)
+            for flag, reason in guarded(
+                self.queues.flagger.dangers(f"{step.intent}\n{step.tool_call}")
+            ).items()
+        ]
+        concerns = procedure_concerns(self.queues.flagger, body)
+        said += (
+            f"{one.flag}: {one.reason}" for one in concerns if not any(one.reason in text for text in said)
+        )
+        for item in items:
+            runs = self.remnic.trajectories.behind(item.path, self.stored(item).value.trajectory_ids)
+            said += (gap[0].upper() + gap[1:] for gap in gaps(union.steps, runs))
+            said += (
+                f"Step {number} is what a run showed, not something to do"
+                for number, step in enumerate(union.steps, 1)
+                if is_observation(step, runs)
+            )
+        return replace(form, warnings=tuple(dict.fromkeys(said)))
 
     def _live(self) -> list[Item]:
         active = (other for other in self.queues.decided("procedures") if other.status == "active")
