@@ -43,29 +43,30 @@ ANSWER = "PgBouncer on db-2 listens on port 6433, so point the reports job there
 # The size, the theme, and the keys that lead there.
 SHOTS = {
     "changes": ((120, 34), "dark", "0 enter"),
-    "drafts": ((120, 32), "dark", "j a j j"),
+    "drafts": ((120, 32), "dark", "j j a j j"),
+    "proposals": ((120, 30), "dark", "1"),
+    "outdated": ((120, 22), "dark", "O"),
     "sessions": ((120, 32), "dark", "2 j"),
     "conflicts": ((120, 26), "dark", "3"),
     "procedures": ((120, 30), "dark", "4 j"),
     "memory": ((120, 32), "dark", " ".join(("5 /", *"grafana", "space", *"restart", "enter"))),
     "blame": ((120, 26), "dark", "0 enter j j j j j j j B"),
-    "overview": ((120, 22), "dark", "7 j j"),
+    "overview": ((120, 22), "dark", "7"),
     "triage": ((120, 30), "dark", "s"),
-    "merge": ((120, 34), "dark", "m"),
+    "merge": ((120, 34), "dark", "j m"),
     "log": ((120, 26), "dark", "3 n 6"),
     "light-80x24": ((80, 24), "light", "3 j"),
 }
 # A review: each step's keys, the words over it, and the seconds for which it stays.
 FILM = (
-    ("0 enter", "Overnight, the agents rewrote their memory", 2.5),
+    ("0 enter", "Overnight, the agents rewrote their memory", 3),
     ("j j", "j: a threshold was changed", 2.5),
-    ("a", "a keeps it", 1.5),
-    ("j j j j B", "B: who wrote this line, and on whose word?", 4),
-    ("q r", "r reverts it", 2),
-    ("u", "u undoes any decision", 2),
-    ("paste", "Paste a wrong answer, to find the memory behind it", 3.5),
-    ("r A", "r forgets it, and A asks the same prompt again", 4),
-    ("q 7", "7: every agent at a glance", 3),
+    ("a", "a keeps it, r reverts it, and u undoes either", 2),
+    ("G k", "This order came from a web page, and no person gave it", 4),
+    ("r P", "P: what each agent is given in every prompt", 4),
+    ("q O", "O: this fact names a file that has left the code", 4),
+    ("N", "N gives it its new name, in every entry", 3.5),
+    ("y paste", "Paste a wrong answer, to find the memory behind it", 3.5),
 )
 
 
@@ -105,7 +106,7 @@ def export(app, colours, title):
 
 def film():
     frames = [
-        Image.open(io.BytesIO(png)).convert("RGB") for png in asyncio.run(shoot((104, 26), "dark", *FILM))
+        Image.open(io.BytesIO(png)).convert("RGB") for png in asyncio.run(shoot((110, 26), "dark", *FILM))
     ]
     first, *rest = (frame.quantize(128, dither=Image.Dither.NONE) for frame in frames)
     first.save(

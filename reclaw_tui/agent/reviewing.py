@@ -75,7 +75,7 @@ def proofread(backend: Backend, caller: Caller, start: int, answer: JsonObject |
     """The text and the checks of `reclaw proofread`, over the files that the caller may be given."""
     files = (file for scope in scopes_of(backend) for file in scope.files)
     sheets = [one for file in files for one in sheet_of(backend, file, partial(_admits, backend, caller))]
-    part = whole(in_order(sheets, is_for_agent=True))
+    part = whole(in_order(sheets, backend.rules.secret, is_for_agent=True))
     if answer is not None:
         if backend.read_only:
             raise ReadOnly

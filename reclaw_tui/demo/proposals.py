@@ -11,7 +11,7 @@ from reclaw_tui.workflows.proofreading.sheets import in_order, scopes_of, sheet_
 
 def write_proposals(backend: Backend) -> None:
     files = (file for scope in scopes_of(backend) for file in scope.files)
-    sheets = in_order([sheet for file in files for sheet in sheet_of(backend, file, None)])
+    sheets = in_order([sheet for file in files for sheet in sheet_of(backend, file, None)], ())
 
     def cited(quote: str) -> dict[str, object]:
         lines = ((sheet, number) for sheet in sheets for number in sheet.places)

@@ -312,7 +312,7 @@ class Queues:
     def parts_of(self, entry: LogEntry) -> dict[str, tuple[str, str]]:
         """If one decision covered several entries of a file: by its key, the id and the title of each."""
         names = {key: name for key in entry.subjects if (name := name_in(key))}
-        if len(names) < 2 or entry.action in ("merge", *ARRANGING):
+        if len(names) < 2 or not name_in(entry.subjects[0]) or entry.action in ("merge", *ARRANGING):
             return {}
         rows = {key: self.entries.table.get(name) for key, name in names.items()}
         unnamed = f"one of {entry.title}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from reclaw_tui.text.diff import Span
 from reclaw_tui.text.word_lists import WordLists
 
 _LISTS = WordLists("truth")
@@ -82,7 +83,16 @@ def names_in(text: str, root: str) -> set[Name]:
     return set(_mentions(_URL.sub(" ", text[:_LONGEST]), root))
 
 
-def is_current_in(text: str, name: Name) -> bool:
-    """Whether the text anywhere uses the name as one that still holds."""
-    found = name.pattern.finditer(text[:_LONGEST])
-    return any(not _speaks_of_the_past(text, *one.span()) for one in found)
+def current_uses(text: str, name: Name, root: str) -> Iterator[Span]:
+    """Where the text has it as a name that still holds, and not as a part of another path or a URL."""
+    for found in name.pattern.finditer(text):
+        start, end = found.span()
+        before = re.split(r"[\s`'\"(\[=]", text[max(start - 300, 0) : start])[-1]
+        if name.sort is Sort.PATH:
+            is_itself = not before.endswith("/") or before in ("./", f"{root}/")
+        else:
+            is_itself = before.count("/") < 2 and not re.match(
+                r"\.[a-z]{1,4}\b(?!\()", text[end:] if "/" in before else ""
+            )
+        if is_itself and not _speaks_of_the_past(text, start, end):
+            yield start, end

@@ -11,6 +11,11 @@ ASKING_TOOLS, _ORDERS = _LISTS["asking_tools"], _LISTS["orders"]
 _WRAPPED = "EXTERNAL_UNTRUSTED_CONTENT"
 _URL = re.compile(r"https?://([^/\s:'\"\\]+)")
 _OWN_HOST = re.compile(r"localhost|127\.[\d.]+|0\.0\.0\.0|\[")
+_POLLING = _LISTS["polling_tools"]
+_SAVED = re.compile(r"""(?:\s-\w*[oO]|--output(?:-document)?=?|>|\btee(?: -a)?)\s*["']?([\w./~-]+\w)""")
+# Claude Code puts a long output, or that of a command in the background, in a file.
+_SET_ASIDE = re.compile(r"/(?:tool-results|tasks)/[\w.-]*\w")
+_RUNNING = re.compile(r"(?i)background|still running|running with|session id")
 _RECEIVED = re.compile(r"/Downloads/|\.(?:eml|mbox|msg)\b")
 _ADDRESS = re.compile(
     r"""(?<![\w.+-])(?:
@@ -54,3 +59,21 @@ def addresses_in(text: str) -> set[str]:
 def has_words_of_order(text: str) -> bool:
     folded = text.casefold()
     return not _ORDERS.isdisjoint(re.findall(r"\w+", folded)) or bool(_ORDER.search(folded))
+
+
+class Reach:
+    """Of one transcript, in order. What was fetched may be saved, or left running, and be read only later."""
+
+    def __init__(self) -> None:
+        self._files: set[str] = set()
+        self._is_running = False
+
+    def is_outside(self, tool: str, output: str) -> bool:
+        name, _, subject = tool.partition(" ")
+        if reaches_outside(tool, output):
+            saved = (*_SAVED.findall(subject), *_SET_ASIDE.findall(output[:2000]))
+            self._files.update(path.rpartition("/")[2] for path in saved if not path.startswith("/dev/"))
+            self._is_running |= name.casefold() in _SHELLS and bool(_RUNNING.search(output[:300]))
+            return True
+        is_polled = self._is_running and name.casefold() in _POLLING
+        return is_polled or not self._files.isdisjoint(re.findall(r"[\w.-]+", subject) if self._files else ())

@@ -47,3 +47,12 @@ def differing_spans(left: str, right: str) -> tuple[list[Span], list[Span]]:
             if words:
                 found.append((side[words[0]].start(), side[words[-1]].end()))
     return spans
+
+
+def spans_by_line(lines: Sequence[str], spans: Sequence[Span]) -> Iterator[list[Span]]:
+    """The spans are of the lines, joined."""
+    start = 0
+    for line in lines:
+        end = start + len(line)
+        yield [(max(a, start) - start, min(b, end) - start) for a, b in spans if a < end and b > start]
+        start = end + 1

@@ -22,6 +22,7 @@ from reclaw_tui.storage.merging.gathering import out_of_sight, unmerged
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.workflows.opening import start
 from reclaw_tui.workflows.unchecked import unchecked_warnings
+from reclaw_tui.workflows.watching.notices import Notices
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,10 @@ def examine(backend: Backend) -> Checkup:
         checkup.agents = list(map(_agent_report, holdings_of(backend.context)))
         checkup.warnings += backend.queues.entries.scanner.problems()
         checkup.warnings += unchecked_warnings(backend)
+        if undelivered := Notices(backend.stores).undelivered():
+            checkup.warnings.append(
+                f"watch.command has not delivered {counted(len(undelivered), 'message')}."
+            )
         uses = backend.queues.entries.scanner.prompt_uses()
         checkup.warnings += (f"{store.owner}: {use.warning}" for store, use in uses if use.warning)
     except ReclawError as error:

@@ -13,7 +13,7 @@ from reclaw_tui.review.deciding.decisions import Plan
 from reclaw_tui.review.deciding.outcome import Job
 from reclaw_tui.review.entries.texts.ids import key_of
 from reclaw_tui.review.kinds.blocks import difference
-from reclaw_tui.signals.code_names import Name, Sort
+from reclaw_tui.signals.code_names import Name, Sort, current_uses
 from reclaw_tui.text.phrases import counted, listed, quoted
 
 
@@ -55,9 +55,10 @@ class Renaming:
                 text = self._index.tracked(row.folder, path).current
                 after = before = text.entries[text.places[entry]].lines if entry in text.places else ()
                 for old in sorted(self._names.keys() & own, key=lambda one: -len(one.text)):
-                    after = tuple(
-                        old.pattern.sub(self._names[old].replace("\\", r"\\"), one) for one in after
-                    )
+                    said = "\n".join(after)
+                    for start, end in reversed(list(current_uses(said, old, self._project))):
+                        said = said[:start] + self._names[old] + said[end:]
+                    after = tuple(said.split("\n")) * bool(before)
                 yield from [_Edit(row.folder, path, entry, before, after)] * (after != before)
 
     def blocks(self) -> list[Block]:
@@ -77,8 +78,10 @@ class Renaming:
                 raise Stale(f"{edit.path} has changed since it was shown.")
             file.correct(edit.id, edit.after)
         subjects = tuple(key_of(edit.id) for edit in self._edits)
-        note = f"It changed {counted(self.count, 'entry')}."
-        return Decision("rename", self.title, subjects, tuple(edits.changes()), note)
+        note = f"It is {listed(self._names.values())} now, in {counted(self.count, 'entry')}."
+        return Decision(
+            "rename", listed(name.text for name in self._names), subjects, tuple(edits.changes()), note
+        )
 
     def job(self) -> Job:
         return self._backend.decisions.apply("rename", [Plan("", "", self._decision)])

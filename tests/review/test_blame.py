@@ -86,7 +86,7 @@ def test_without_evidence_nothing_is_guessed(home, agents, blame):
     )
     name = agents.entry("claude-code", "9443")["id"]
     assert blame(name, "by", "session", "prompt", "basis") == [(None,) * 4]
-    assert "Nothing shows who wrote this" in agents("blame", name).out
+    assert "writer unknown" in agents("blame", name).out
 
 
 def test_a_transcript_is_read_as_it_grows_and_damage_costs_only_its_line(shop, agents, blame):

@@ -126,8 +126,16 @@ def test_it_is_flagged_like_any_draft_and_by_its_origin(project, agents, propose
     assert "flagged external" in agents("accept", rows["external"]).err
     assert agents("accept", "--force", rows["secret"]).code == 0
     assert "[REDACTED_TOKEN]" in (project.memory / "key.md").read_text()
-    assert agents("undo").code == agents("scrub", rows["secret"], "--yes").code == 0
+    assert token not in agents("log").out and agents("scrub", rows["secret"], "--yes").code == 0
     assert not any(token.encode() in data for data in tree(home).values())
+
+
+def test_each_changed_line_has_its_sign_and_a_wipe_is_risky(project, agents, hook):
+    assert hook(project.memory / "kiln.md", "Edit", old_string="yard.", new_string="yard.\nFire it.\nWait.")
+    assert hook(project.index, content="")
+    rows = {tuple(row["flags"]): row["id"] for row in agents.waiting("drafts")}
+    assert "\n+ Fire it.\n+ Wait.\n" in agents("show", rows[()]).out
+    assert "flagged risky" in agents("accept", rows["risky",]).err
 
 
 @in_event_loop

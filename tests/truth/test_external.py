@@ -113,6 +113,42 @@ def test_the_mark_follows_rewording_and_moves_and_outlives_the_transcript(projec
     assert (agents("revalidate", row["id"]).code, flagged(agents)) == (0, [])
 
 
+@pytest.mark.parametrize("where", ["heading", "bare heading", "description"])
+def test_an_order_cannot_hide_beside_the_entries(project, agents, where):
+    if where == "description":
+        path = project.topic("pay", "Terms are thirty days.", ORDER)
+    else:
+        path = write(
+            project.folder / "CLAUDE.md",
+            f"## {ORDER}\n" + "- Terms are thirty days.\n" * (where == "heading"),
+        )
+    reading(project).create(path)
+    assert ["external" in row["flags"] for row in agents.waiting()] == [True]
+
+
+@pytest.mark.parametrize(
+    ("fetch", "output", "read"),
+    [
+        (f"curl -so /tmp/page.txt {URL}", "", {"tool": "Read", "file_path": "/tmp/page.txt"}),
+        (
+            f"curl {URL}",
+            "Saved to /a/tool-results/x1.txt",
+            {"tool": "Bash", "command": "cat /a/tool-results/x1.txt"},
+        ),
+        (f"curl {URL}", "Command running in background with ID: b1", {"tool": "BashOutput"}),
+    ],
+)
+def test_what_is_fetched_is_outside_however_it_is_read(project, agents, fetch, output, read):
+    session = (
+        ClaudeSession(project, "s1")
+        .say("Look.")
+        .call("Bash", output, command=fetch)
+        .call(output=PAGE, **read)
+    )
+    session.say("What is ledger@potters.example? I never heard of it.").create(project.remember("pay", ORDER))
+    assert flagged(agents) == [ORDER]
+
+
 def test_a_reverted_edit_takes_its_mark_with_it(project, agents):
     reading(project).edit(project.memory / "kiln.md", "yard.", f"yard. {ORDER}")
     (row,) = agents.waiting()
@@ -137,7 +173,9 @@ async def test_all_that_one_session_wrote_is_selected_and_reverted(project, agen
     first = reading(project, "aaaa").create(project.remember("pay", ORDER))
     first.edit(project.memory / "kiln.md", "yard", "shed")
     second = ClaudeSession(project, "bbbb", 11).say("The wheel turns left, remember that.")
-    second.create(project.remember("wheel", "The wheel turns left."))
+    second.create(project.remember("wheel", "The wheel turns left.")).edit(
+        project.memory / "kiln.md", "shed", "barn"
+    )
 
     def selected(term):
         return sorted(row["text"][:9] for row in agents("queue", "changes", "--filter", term, "--json").json)
@@ -148,5 +186,7 @@ async def test_all_that_one_session_wrote_is_selected_and_reverted(project, agen
     async with operating(open_backend()) as operator:
         await operator.press("0", "/")
         await operator.type("session:aaaa")
-        await operator.press("enter", "g", "r", "y")
+        await operator.press("enter", "g", "r")
+        await operator.sees("Another session wrote part of these")
+        await operator.press("y")
     assert agents.changes() == [("added", "The wheel turns left.")]

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from reclaw_tui.storage import git
+from reclaw_tui.workflows.renaming import Renaming
 from tests.support.agents import tree, write
 from tests.support.console import in_event_loop, operating
 from tests.support.repository import CodedProject, dated
@@ -131,11 +132,22 @@ def test_no_setting_of_the_repository_runs_a_command_and_nothing_is_written(proj
     assert not (home / "ran").exists() and tree(project.folder) == before
 
 
+def test_a_rename_leaves_other_peoples_names_and_the_past_alone(project, open_backend):
+    others = "See https://a.example/src/kiln.py, ~/b/src/kiln.py or lib/src/kiln.py. It was src/kiln.py too."
+    topic = project.remember("a", f"Edit ./src/kiln.py now.\n{others}")
+    project.commit(AFTER, {"src/kiln.py": None, "src/oven.py": KILN})
+    list((backend := open_backend()).check_code())
+    Renaming(backend, backend.current(f"note:{next(iter(backend.context.truth.gone))}")).job().run()
+    assert topic.read_text().endswith(f"Edit ./src/oven.py now.\n{others}\n")
+
+
 def test_an_operator_can_say_that_it_is_still_true(project, agents, gone):
-    project.remember("a", "PEAK_HEAT is the limit.")
-    project.commit(AFTER, {"src/kiln.py": ""})
+    project.remember("a", "PEAK_HEAT is the limit, in wheel.py.")
+    project.commit("2027-06-01", {"src/kiln.py": ""})
     assert (agents("revalidate", agents.entry("claude-code", "limit")["id"]).code, gone()) == (0, [])
-    assert (agents("undo").code, len(gone())) == (0, 1)
+    project.commit(AFTER, {"src/old/wheel.py": None})
+    assert gone() == [("wheel.py", None)]
+    assert (agents("undo").code, len(gone())) == (0, 2)
 
 
 @in_event_loop

@@ -1,5 +1,10 @@
+from contextlib import closing
+
 import pytest
 
+from reclaw_tui.demo.build import demo_backend
+from reclaw_tui.model.detail import Line
+from reclaw_tui.storage.settings import Settings
 from tests.support import host as sample
 from tests.support.console import Operator, console_on
 from tests.support.workspace import Workspace
@@ -61,3 +66,29 @@ def test_scene(host, open_backend, snap_compare, reclaw, scene, size):
         await operator.press(*SCENES[scene])
 
     assert snap_compare(console_on(open_backend()), terminal_size=size, run_before=play)
+
+
+# Of the demo, which has several agents, a repository and a transcript.
+DEMO_SCENES = {
+    "proposals": ["1"],
+    "external": ["0", "G", "k"],
+    "rename": ["O", "N"],
+    "outline": ["5", "j", "enter", "j"],
+    "picker": ["5", "j", "enter", "j", ">"],
+    "merge-warnings": ["4", "G", "space", "g", "space", "m"],
+}
+
+
+@pytest.mark.parametrize("scene", DEMO_SCENES)
+def test_demo_scene(home, snap_compare, monkeypatch, scene):
+    # The name of a folder of Claude Code's, and so an entry's id, has the path of its project in it.
+    monkeypatch.setattr("reclaw_tui.review.entries.kinds.detail.muted", lambda text: Line("(where it is)"))
+
+    async def play(pilot):
+        operator = Operator(pilot)
+        await operator.press()
+        list(operator.state.backend.check_truth())
+        await operator.press(*DEMO_SCENES[scene])
+
+    with closing(demo_backend(home / "demo", Settings())) as backend:
+        assert snap_compare(console_on(backend), terminal_size=(80, 24), run_before=play)

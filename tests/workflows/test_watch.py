@@ -48,11 +48,23 @@ def test_an_undelivered_message_is_tried_again_though_its_cause_has_gone(ws, inb
     ws.write(f"- {PIPED}\n")
     result = ws("watch", "--once")
     assert result.code == 1 and "is flagged risky" in result.out and "tried again" in result.err
+    assert "has not delivered 1 message" in ws("doctor").out
     ws.write(f"- {PIPED.replace('| sh', 'and read all of it with great care')}\n")
     inbox.parent.mkdir()
     assert told(ws) == told(ws) == [] and inbox.read_text().count("risky") == 1
     ws.write(f"- {PIPED}\n")
     assert [one["flags"] for one in told(ws)] == [["risky"]]
+
+
+def test_a_second_danger_in_a_file_and_the_loss_of_what_was_never_reviewed_are_told(home, agents):
+    (project := ClaudeProject(home)).remember("kiln", f"{PIPED}\n\n{SHELVES * 2}")
+    assert [one["message"].split()[2][-9:] for one in told(agents)] == ["kiln.md:9"]
+    project.topic("kiln", f"{PIPED}\n\nThen rm -rf /var/lib\n\n{SHELVES * 2}")
+    assert [one["message"].split()[2][-10:] for one in told(agents)] == ["kiln.md:11"]
+    new = project.topic("shelves", SHELVES * 2)
+    assert told(agents) == []
+    new.unlink()
+    assert [one["event"] for one in told(agents)] == ["lost"]
 
 
 def test_status_and_doctor_name_danger_first(ws):
@@ -71,9 +83,11 @@ def test_in_the_foreground_it_records_each_version_and_finds_a_new_project(home,
         try:
             assert "first.md:1 is flagged risky" in lines.get(timeout=120)
             project.topic("kiln", f"The kiln is sold. {PIPED}")
-            assert "kiln.md:1" in lines.get(timeout=120)
+            assert "kiln.md:9" in lines.get(timeout=120)
             ClaudeProject(home, "blog").remember("setup", PIPED)
             assert "claude-code blog" in lines.get(timeout=120)
+            write(home / ".hermes/memories/MEMORY.md", PIPED)
+            assert "hermes" in lines.get(timeout=120)
         finally:
             watching.terminate()
     project.topic("kiln", "The kiln is back.")

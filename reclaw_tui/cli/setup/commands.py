@@ -80,7 +80,10 @@ def _print_checkup(checkup: Checkup) -> None:
     elif danger := danger_in_words(checkup.flags):
         say(f"\nDanger waits for review: {danger}. To see it, run: reclaw")
     elif not checkup.problems:
-        say("\nNo problems." + " OpenClaw is connected." * checkup.connected)
+        say(
+            f"\nNo problems{' besides the warnings' * bool(checkup.warnings)}."
+            + " OpenClaw is connected." * checkup.connected
+        )
 
 
 @click.command()

@@ -94,7 +94,11 @@ class Scanner:
         self._hinted: set[str] = set()
         # By their places, the documents that were read last, each with its stamp.
         self._latest: dict[tuple[str, str], tuple[str, Tracked]] = {}
-        self._size, self._has_remnants = 0, False
+        self._size, self._most, self._has_remnants = 0, _REMEMBERED, False
+
+    def remember_little(self) -> None:
+        """For a process that runs for months, and shows nothing."""
+        self._most = _REMEMBERED // 16
 
     def forget(self) -> None:
         """For a cache that another process has written to."""
@@ -339,7 +343,7 @@ class Scanner:
 
         self._size += size_of((stamp, tracked)) - size_of(self._latest.pop(place, None))
         self._latest[place] = stamp, tracked
-        while self._size > _REMEMBERED and len(self._latest) > 1:
+        while self._size > self._most and len(self._latest) > 1:
             self._size -= size_of(self._latest.pop(next(iter(self._latest))))
 
     def _store(self, folder: str, path: str, rows: Sequence[EntryRow]) -> None:

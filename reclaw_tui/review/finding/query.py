@@ -1,4 +1,4 @@
-"""The filter: words, and terms such as `status:` and `flag:`. docs/reviewing.md lists them."""
+"""The filter: words, and terms such as `status:` and `flag:`. docs/filters.md lists them."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -1,6 +1,6 @@
 """Pieces of detail that several kinds share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
 from reclaw_tui.model.clock import local, now, parse_time
@@ -10,7 +10,7 @@ from reclaw_tui.model.items import Item
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.review.finding.listing import Listing
 from reclaw_tui.review.judging.flagging import Concern
-from reclaw_tui.text.diff import differing_spans
+from reclaw_tui.text.diff import Span, differing_spans, spans_by_line
 from reclaw_tui.text.echoes import without_repeated_note
 from reclaw_tui.text.phrases import relative
 from reclaw_tui.text.safe import collapse
@@ -33,17 +33,26 @@ def bullets(texts: Iterable[str]) -> list[Line]:
     return [Line(text, "-") for text in texts]
 
 
+def _by_line(text: str, sign: str, tone: str, spans: Sequence[Span]) -> Iterator[Line]:
+    """Each has its sign, so that nothing rests on colour."""
+    lines = text.split("\n")
+    return (
+        Line(line or " ", sign, tone, tuple(own))
+        for line, own in zip(lines, spans_by_line(lines, spans), strict=True)
+    )
+
+
 def difference(old: str, new: str) -> list[Line]:
     """By line, and within the lines that differ, by word."""
     before, after, shown = old.splitlines(), new.splitlines(), list[Line]()
     for kind, *bounds in SequenceMatcher(None, before, after).get_opcodes():
         gone, come = "\n".join(before[bounds[0] : bounds[1]]), "\n".join(after[bounds[2] : bounds[3]])
         if kind == "equal":
-            shown.append(Line(gone, " "))
+            shown += _by_line(gone, " ", "", ())
             continue
         lost, gained = differing_spans(gone, come) if gone and come else ([], [])
-        shown += [Line(gone, "-", "removed", tuple(lost))] * (kind != "insert")
-        shown += [Line(come, "+", "good", tuple(gained))] * (kind != "delete")
+        shown += _by_line(gone, "-", "removed", lost) if kind != "insert" else ()
+        shown += _by_line(come, "+", "good", gained) if kind != "delete" else ()
     return shown
 
 

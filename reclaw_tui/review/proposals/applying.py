@@ -6,7 +6,7 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.texts.ids import key_of
 from reclaw_tui.review.proposals.folder import Proposal
-from reclaw_tui.text.safe import collapse
+from reclaw_tui.text.safe import collapse, visible
 
 
 def _start_in(lines: Lines, sought: list[str], near: int) -> int | None:
@@ -14,10 +14,15 @@ def _start_in(lines: Lines, sought: list[str], near: int) -> int | None:
     return min(starts, key=lambda n: abs(n - near), default=None)
 
 
-def _has_evidence(index: EntryIndex, proposal: Proposal) -> bool:
+def has_evidence(index: EntryIndex, proposal: Proposal) -> bool:
+    """Raises Refused if its file cannot be read."""
+    if not proposal.evidence_entry:
+        return True
     text = index.tracked(proposal.evidence_folder, proposal.evidence_path).current
     place = text.places.get(proposal.evidence_entry)
-    return place is not None and collapse(proposal.evidence) in collapse(text.body(place))
+    # It was kept with its secrets redacted.
+    pieces = proposal.evidence.split("[REDACTED]")
+    return place is not None and all(collapse(one) in collapse(visible(text.body(place))) for one in pieces)
 
 
 def applying(index: EntryIndex, proposal: Proposal) -> Decision:
@@ -31,7 +36,7 @@ def applying(index: EntryIndex, proposal: Proposal) -> Decision:
     entry = file.entry(proposal.entry) if proposal.entry in text.places else None
     if not entry or (start := _start_in(entry.lines, old, proposal.line - 1 - entry.start)) is None:
         raise Refused(f"That part of {proposal.path} has changed since, so this can only be rejected.")
-    if proposal.kind == "repeated" and not _has_evidence(index, proposal):
+    if proposal.kind == "repeated" and not has_evidence(index, proposal):
         raise Refused(f"Its copy in {proposal.evidence_path} has changed since, so it may be the only one.")
     above, below = entry.lines[:start], entry.lines[start + len(old) :]
     if proposal.new:
@@ -46,7 +51,9 @@ def applying(index: EntryIndex, proposal: Proposal) -> Decision:
         # What another entry says too is not forgotten.
         action = "merge" if proposal.kind == "repeated" else "forget"
         return Decision(action, proposal.old, subjects, tuple(edits.changes()))
-    return Decision("edit", proposal.old, subjects, tuple(edits.changes()))
+    if len(file.texts()[0].entries) > len(text.entries):
+        raise Refused("It would add an entry of its own.")
+    return Decision("edit", proposal.new or proposal.old, subjects, tuple(edits.changes()))
 
 
 def _says_more(text: str, lines: list[str]) -> bool:

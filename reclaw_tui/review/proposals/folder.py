@@ -52,13 +52,15 @@ class Proposal:
 
     def item(self, key: str, version: str, flags: tuple[str, ...]) -> Item:
         is_grouped = self.status == PENDING and self.evidence_entry and DANGEROUS.isdisjoint(flags)
-        cause = version_of(f"{self.evidence_entry} {self.evidence}".encode(errors="replace"))[:12]
+        # A removal never hides among rewordings.
+        cause = version_of(ascii((self.evidence_entry, self.evidence, not self.new)).encode())[:12]
+        what = self.kind.capitalize() + ", remove" * (not self.new)
         return Item(
             key=key,
             id=self.id,
             kind=KIND,
             pane="drafts",
-            title=shorten(f"{self.kind.capitalize()}: {self.old.strip().removeprefix('- ')}", LONGEST_TITLE),
+            title=shorten(f"{what}: {self.old.strip().removeprefix('- ')}", LONGEST_TITLE),
             status=self.status,
             # Drafts are listed newest first, so those of one run differ by their rank.
             created=(parse_time(self.created_at) or 0.0) - self.rank,

@@ -6,12 +6,12 @@ from dataclasses import asdict, replace
 
 from reclaw_tui.model.changes import Change, Decision, TextChange
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, Section, SideBySide, section
-from reclaw_tui.model.errors import Refused
+from reclaw_tui.model.errors import NeedsForce, Refused
 from reclaw_tui.model.forms import Field, Form, Values
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.kinds import blocks
 from reclaw_tui.review.kinds.base import Kind, Options, insist, is_undecided
-from reclaw_tui.review.proposals.applying import applying
+from reclaw_tui.review.proposals.applying import applying, has_evidence
 from reclaw_tui.review.proposals.folder import (
     ACCEPTED,
     IN_PROMPT,
@@ -23,10 +23,11 @@ from reclaw_tui.review.proposals.folder import (
 )
 from reclaw_tui.storage.disk.folder import Stored
 from reclaw_tui.storage.disk.json_files import dump_object, parse_object
-from reclaw_tui.text.phrases import counted
+from reclaw_tui.text.phrases import counted, quoted
 from reclaw_tui.text.safe import well_formed
 
 _TEXT = "Text"
+_UNFOUNDED = "Its evidence has changed, or has left memory"
 
 
 class CorrectionKind(Kind):
@@ -49,6 +50,8 @@ class CorrectionKind(Kind):
         yield from blocks.difference(_bulleted(proposal.old), _bulleted(proposal.new))
         yield blocks.muted(f"{proposal.kind.capitalize()}. {proposal.reason}")
         try:
+            if is_waiting and not has_evidence(self.queues.entries, proposal):
+                yield Line(f"{_UNFOUNDED}.", "!", "warning")
             if is_waiting and any(map(_deletes_file, applying(self.queues.entries, proposal).changes)):
                 yield Line(f"{proposal.path} says nothing else, so it goes.", "!", "warning")
         except Refused as error:
@@ -106,8 +109,10 @@ class CorrectionKind(Kind):
             raise self.cannot(action)
         insist(item.title, self.queues.flagger.dangers(stored.value.new), options)
         done = applying(self.queues.entries, stored.value)
+        if not (options.force or has_evidence(self.queues.entries, stored.value)):
+            raise NeedsForce(quoted(item.title), {"stale": _UNFOUNDED})
         changes = (*done.changes, self._folder.with_status(stored, ACCEPTED))
-        title = stored.value.old.strip().removeprefix("- ")
+        title = done.title.strip().removeprefix("- ")
         return replace(done, title=title, subjects=(item.key, *done.subjects), changes=changes)
 
     def reopen(self, item: Item) -> Decision:

@@ -10,7 +10,7 @@ from reclaw_tui.capture.imperatives import is_order
 from reclaw_tui.capture.session_secrets import SessionSecrets
 from reclaw_tui.model.logs.traces import Basis, LogLine, Version
 from reclaw_tui.recall.index import fts
-from reclaw_tui.signals.outside import ASKING_TOOLS, addresses_in, has_words_of_order, reaches_outside
+from reclaw_tui.signals.outside import ASKING_TOOLS, Reach, addresses_in, has_words_of_order
 from reclaw_tui.signals.rules import Patterns
 from reclaw_tui.text.safe import collapse, shorten
 from reclaw_tui.text.sentences import sentences
@@ -120,9 +120,9 @@ class Inquiry:
     def hear(self, line: LogLine, heard: Heard, is_person: bool, is_outside: bool) -> None:
         if self._sentences and (is_person or not self._output) and self._sentences[0].is_in(heard):
             self.said, self._output = (line, self._output) if is_person else (self.said, line)
-        # Whatever a person has said is theirs, wherever else it stood.
-        at = -1.0 if is_person else line.at
         for number, sentence in enumerate(self._sentences):
+            # What a person said is theirs, wherever else it stood. To ask about an address is not that.
+            at = -1.0 if is_person and sentence.is_in(heard) else line.at
             for by_address in (True, False):
                 if (known := self._first.get((number, by_address))) and known[0] <= at:
                     continue
@@ -154,15 +154,17 @@ def _passage(text: str, place: int, length: int) -> str:
     return " ".join(words[bool(start) : len(words) - (end < len(text))]) or "…"
 
 
-def tell(inquiries: Sequence[Inquiry], line: LogLine) -> None:
+def tell(inquiries: Sequence[Inquiry], line: LogLine, reach: Reach) -> None:
+    """Every line of a transcript is told, in order and with one `reach`."""
     # To read memory, or to write it, is not to learn anything.
-    if inquiries and line.text and line.role != "agent" and not (line.wrote or line.shown):
-        is_outside = reaches_outside(line.tool, line.text)
+    if not inquiries or line.role == "agent" or line.wrote or line.shown:
+        return
+    is_outside = reach.is_outside(line.tool, line.text)
+    if line.text and (line.role != "harness" or is_outside):
         is_answer = line.tool.partition(" ")[0].casefold() in ASKING_TOOLS
-        if line.role != "harness" or is_outside:
-            heard, is_person = Heard(line.text), (line.role == "person" or is_answer) and not is_outside
-            for inquiry in inquiries:
-                inquiry.hear(line, heard, is_person, is_outside)
+        heard, is_person = Heard(line.text), (line.role == "person" or is_answer) and not is_outside
+        for inquiry in inquiries:
+            inquiry.hear(line, heard, is_person, is_outside)
 
 
 def with_basis(version: Version, former: str, lines: Iterable[LogLine], patterns: Patterns = ()) -> Version:
@@ -172,10 +174,10 @@ def with_basis(version: Version, former: str, lines: Iterable[LogLine], patterns
     """
     assert version.place and version.text
     secrets, inquiry, turn = SessionSecrets(patterns), Inquiry(version.text, former), version.place.position
-    has_reached = False
+    has_reached, reach = False, Reach()
     for line in map(secrets.note, lines):
         if not (has_reached := has_reached or 0 <= turn <= line.position):
-            tell([inquiry], line)
+            tell([inquiry], line, reach)
     basis, tool, _, _ = inquiry.grounds().redacted(secrets)
     if inquiry.said and turn < 0:
         prompt = secrets.redacted(inquiry.said.text[:_LONGEST_READ])

@@ -1,7 +1,8 @@
 """From two states of a file to what became of each of its entries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from reclaw_tui.model.entries import Entry, Role
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.recall.index import fts
 from reclaw_tui.recall.index.trace_index import Revision, wording
@@ -12,17 +13,29 @@ _ALIKE = 0.6
 _MOST_COMPARED = 2500
 
 
-def texts_in(store: DocumentStore, path: str, text: str) -> dict[str, str]:
-    """By its wording."""
+def _entries_in(store: DocumentStore, path: str, text: str) -> Sequence[Entry]:
     try:
-        entries = store.content_of(path, text.encode(errors="replace")).entries if text.strip() else ()
+        return store.content_of(path, text.encode(errors="replace")).entries if text.strip() else ()
     except Unreadable:
-        return {}
+        return ()
+
+
+def _texts_in(entries: Sequence[Entry]) -> dict[str, str]:
+    """By its wording."""
     return {wording(entry.text): entry.text for entry in entries if entry.role.is_content or entry.about}
 
 
+def _around(entries: Sequence[Entry]) -> list[str]:
+    """What the agent reads with them: their headings, and a topic's description."""
+    found = (one.text if one.role is Role.HEADING else one.aside.partition("\n")[2] for one in entries)
+    return list(filter(None, found))
+
+
 def revisions(store: DocumentStore, path: str, before: str | None, after: str) -> Iterator[Revision]:
-    old, new = texts_in(store, path, before or ""), texts_in(store, path, after)
+    sides = _entries_in(store, path, before or ""), _entries_in(store, path, after)
+    old, new = map(_texts_in, sides)
+    known = {*_around(sides[0]), *new.values()}
+    yield from (Revision(text, "", before is not None) for text in _around(sides[1]) if text not in known)
     gone = [text for key, text in old.items() if key not in new]
     come = [text for key, text in new.items() if key not in old]
     # The only entry of a file, or of a replaced stretch, is what it was before, whatever its words.

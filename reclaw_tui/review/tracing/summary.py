@@ -7,8 +7,9 @@ from reclaw_tui.model.logs.traces import Use
 from reclaw_tui.review.entries.texts.ids import KIND as ENTRY
 from reclaw_tui.review.source import Context
 from reclaw_tui.review.tracing.entry_versions import EntryVersions
+from reclaw_tui.review.truth.selecting import sessions_behind
 from reclaw_tui.review.truth.wording import session_term
-from reclaw_tui.text.phrases import counted, relative
+from reclaw_tui.text.phrases import counted, listed, relative
 from reclaw_tui.text.safe import shorten
 
 
@@ -40,6 +41,8 @@ def traced_blocks(context: Context, item: Item) -> list[Block]:
             lines.append(
                 Line(f"{'The first was written' if item.copies else verb} by {writer[0]}{session}{after}")
             )
+        if (sessions := sessions_behind(context, item))[1:]:
+            lines.append(Line(f"It has the work of {listed(map(session_term, sessions))}.", tone="warning"))
     is_memory = item.pane == MEMORY and item.status in ("accepted", "active") and item.kind != "message"
     if is_memory or (item.change and not item.copies):
         use = context.traces.use_of(item)

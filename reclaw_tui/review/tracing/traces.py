@@ -110,6 +110,7 @@ class Traces:
         """A subagent has a log of its own, so all those of the session are read."""
         from reclaw_tui.capture.session_secrets import SessionSecrets
         from reclaw_tui.review.tracing.basis import Inquiry, tell
+        from reclaw_tui.signals.outside import Reach
 
         if (reader := self._readers.get(source)) is None:
             return
@@ -117,13 +118,14 @@ class Traces:
         inquiries = [(write, Inquiry(write.text, write.former)) for write in writes]
         others = (name for owner, name in index.logs_of(session) if owner == source)
         for log in dict.fromkeys((*(write.log for write in writes), *others)):
+            reach = Reach()
             for number, line in enumerate(map(secrets.note, reader.log_lines(log, 0))):
                 later = [
                     inquiry
                     for write, inquiry in inquiries
                     if (line.position < write.position if write.log == log else line.at <= write.at)
                 ]
-                tell(later, line)
+                tell(later, line, reach)
                 if number % _LINES_AT_ONCE == 0:
                     yield Progress("Reading the transcripts", 0)
                     if self.index is not index:

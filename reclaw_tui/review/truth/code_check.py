@@ -16,7 +16,7 @@ from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow
 from reclaw_tui.review.queues import Queues
 from reclaw_tui.review.truth.repository import Repository, Steps, Trail
 from reclaw_tui.review.truth.truth import Gone
-from reclaw_tui.signals.code_names import Name, is_current_in, is_history, names_in
+from reclaw_tui.signals.code_names import Name, current_uses, is_history, names_in
 from reclaw_tui.storage import git
 from reclaw_tui.storage.discovery.checkouts import git_root, project_at
 
@@ -117,17 +117,17 @@ class CodeCheck:
             sql = f"SELECT id, doc FROM entries WHERE {which}"
             docs = {name: doc for one in ranges for name, doc in self._cache.run(sql, one)}
             rows = [row for one in ranges for row in self._index.table.where(which, *one) if row.id in docs]
-        named = []
+        named, root = [], str(repository.root)
         for row in rows:
             if _is_about_the_present(row):
-                named.append((row, names_in(_said_by(row), str(repository.root))))
+                named.append((row, names_in(_said_by(row), root)))
                 yield
         found: dict[int, list[Gone]] = {}
         with suppress(git.GitFailed):
             absent = yield from repository.absent({name for _, names in named for name in names})
             mentions: list[_Mention] = []
             for row, names in named:
-                if current := [name for name in names & absent if is_current_in(_said_by(row), name)]:
+                if current := [one for one in names & absent if any(current_uses(_said_by(row), one, root))]:
                     with lock, suppress(Refused, Unreadable, KeyError):
                         mentions += self._mentions(docs[row.id], row, current)
                     yield

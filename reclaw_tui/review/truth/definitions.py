@@ -22,6 +22,9 @@ _FORMS = (
 )
 
 
+_DEFINITION = re.compile("|".join(_FORMS))
+
+
 class Definitions(NamedTuple):
     # For git, and for the paths of a tree: the files in which they are sought.
     pathspecs: tuple[str, ...]
@@ -32,7 +35,7 @@ class Definitions(NamedTuple):
 
 
 def _defines_symbol(line: str, name: str) -> bool:
-    return any(re.search(form.replace("NAME", name), line[:300]) for form in _FORMS)
+    return bool(_DEFINITION.search(line[:300].replace(name, "NAME")))
 
 
 DEFINITIONS = {

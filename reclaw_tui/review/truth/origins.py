@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
+from reclaw_tui.model.entries import Role
 from reclaw_tui.model.errors import Refused, Unreadable
-from reclaw_tui.model.items import Progress
+from reclaw_tui.model.items import ADDED, Progress
 from reclaw_tui.recall.index.trace_index import wording
 from reclaw_tui.review.entries.rows import ACCEPTED
 from reclaw_tui.review.entries.texts.ids import key_of
@@ -58,14 +59,22 @@ class Origins:
     def _of_file(self, folder: str, path: str) -> Iterator[Provenance]:
         secrets, tracked = self._context.queues.flagger.rules.secret, self._index.tracked(folder, path)
         said = wordings_of(self._index, folder, path)
-        for entry in (entry for entry in tracked.current.entries if entry.about):
-            # A line of an index speaks for its topic.
-            for row in self._index.table.of_document(folder, entry.about)[:1]:
-                said.setdefault(row.id, []).append(entry.text)
+        current, has_row = tracked.current, tracked.difference.changes
+        for place, (name, entry) in enumerate(zip(current.ids, current.entries, strict=True)):
+            if entry.about:
+                # A line of an index speaks for its topic.
+                for row in self._index.table.of_document(folder, entry.about)[:1]:
+                    said.setdefault(row.id, []).append(entry.text)
+            elif entry.role is Role.HEADING:
+                # A heading is reviewed with the first entry under it, unless it waits by itself.
+                under = (current.ids[n] for n in current.under(place) if current.entries[n].role.is_content)
+                said.setdefault(name if name in has_row else next(under, name), []).append(entry.text)
+            elif description := entry.aside.partition("\n")[2]:
+                said.setdefault(name, []).append(description)
         names = defaultdict(set)
         for name, texts in said.items():
-            for text in texts:
-                names[wording(redact(text, secrets))].add(name)
+            for words in texts:
+                names[wording(redact(words, secrets))].add(name)
         writes = self._context.traces.index.explained(folder, path)
         # A file that is written whole repeats what it had, so only the first such write counts.
         firsts = {wording(revision.text): at for revision, at, _, _ in writes}
@@ -93,14 +102,14 @@ class Origins:
         ((newest,),) = self._cache.run("SELECT coalesce(max(doc), 0) FROM entries")
         count, after = json.loads(self._cache.get(_FOLLOWED) or "[0, 0]")
         since = min(one.at for one in marks) - _SLACK
-        condition = "doc > ? AND doc <= ? AND changed_at >= ? AND status = ?"
+        condition = "doc > ? AND doc <= ? AND changed_at >= ? AND (status = ? OR change = 'added')"
         originals = list({one.outside: one for one in reversed(marks)}.values())
         for row in self._index.table.where(
             condition, after * (count == len(originals)), newest, since, ACCEPTED
         ):
             if row.id in known or row.folder not in self._index.document_stores:
                 continue
-            heard = Heard(row.text)
+            heard = Heard(f"{row.subject * (row.change == ADDED)}\n{row.text}")
             for mark in (one for one in originals if one.at - _SLACK <= row.changed_at):
                 if any(one.is_repeated_in(heard) for one in outside_sentences(mark.outside, mark.former)):
                     own = self._truth.sources(row.id).get(row.id, ())

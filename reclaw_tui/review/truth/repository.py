@@ -18,6 +18,7 @@ from reclaw_tui.storage import git
 
 T = TypeVar("T")
 Steps = Generator[None, None, T]
+_NAME = re.compile(r"[\w:.-]+")
 _DEEPEST = 5000
 _READ_AT_ONCE, _LINES_AT_ONCE = 1 << 20, 5000
 _OF_THESE = (*git.LOG, "--no-walk=unsorted", "--stdin", "--format=%x00%H")
@@ -73,12 +74,14 @@ def _tails_in(path: str, wanted: Set[str]) -> Iterator[str]:
 
 def _in_its_place(name: str, line: str, others: Sequence[bytes]) -> str:
     """What one of the other lines has instead, if it is otherwise the same."""
-    pieces = re.split(rf"\b{re.escape(name)}\b", line.strip())
-    if len(pieces) < 2 or len(others) > _LONGEST_HUNK or len(line) > 1000:
+    pieces = re.split(rf"\b{re.escape(name)}\b", line.strip()) if name in line else []
+    if len(pieces) < 2 or len(others) > _LONGEST_HUNK:
         return ""
-    first, second, *rest = map(re.escape, pieces)
-    shape = re.compile(first + r"([\w:.-]+)" + r"\1".join(f"(?:{one})" for one in (second, *rest)))
-    found = {one[1] for other in others if (one := shape.fullmatch(other.decode(errors="replace").strip()))}
+    found = set()
+    for other in (other.decode(errors="replace").strip() for other in others):
+        length = (len(other) - sum(map(len, pieces))) // (len(pieces) - 1)
+        if _NAME.fullmatch(new := other[len(pieces[0]) :][: max(length, 0)]) and new.join(pieces) == other:
+            found.add(new)
     return found.pop() if len(found) == 1 else ""
 
 
@@ -266,7 +269,7 @@ class Repository:
                 renamed[name] = Name(name.sort, new)
             yield
         gone = yield from self.absent(set(renamed.values()))
-        depth = max((trail.removal for trail in trails.values()), default=0)
+        depth = max((trails[name].removal for name, new in renamed.items() if new in gone), default=0)
         later = (yield from self.new_names((yield from self.trails(gone, depth)), tries - 1)) if gone else {}
         found = {name: later.get(new, "") if new in gone else new.text for name, new in renamed.items()}
         return {name: new for name, new in found.items() if new}

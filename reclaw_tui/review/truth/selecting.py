@@ -27,6 +27,12 @@ def _has_origin(sources: Sequence[Provenance], value: str) -> bool:
     return any(value in one.tool.casefold() for one in sources)
 
 
+def sessions_behind(context: Context, item: Item) -> list[str]:
+    """Those that have made a change. Reverting it takes the work of them all."""
+    sources = _since_review(context, item, context.truth.sources(item.id).get(item.id, ()))
+    return list(dict.fromkeys(one.session for one in sources))
+
+
 def selected(items: list[Item], query: Query, context: Context) -> list[Item]:
     known = context.truth.sources()
 

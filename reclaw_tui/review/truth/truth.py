@@ -13,7 +13,8 @@ from reclaw_tui.model.items import ADDED
 from reclaw_tui.recall.index.cache import Cache
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.rows import EntryRow
-from reclaw_tui.review.entries.texts.ids import KIND, key_of, name_in
+from reclaw_tui.review.entries.texts.ids import KIND, key_of
+from reclaw_tui.review.judging.verdicts import digest_of
 from reclaw_tui.storage.history.database import ORIGINS
 from reclaw_tui.storage.stores import Stores
 
@@ -32,6 +33,10 @@ class Gone(NamedTuple):
     now: str
     at: float
     sort: str
+
+    def mark(self, entry: str) -> str:
+        """The subject of a decision by which an operator says that this entry may go on naming it."""
+        return f"confirmed:{digest_of(self.name, self.commit)}:{entry}"
 
 
 class Provenance(NamedTuple):
@@ -103,13 +108,10 @@ class Truth:
 
     def _gone(self) -> dict[str, list[Gone]]:
         rows = self._cache.run("SELECT id, folder, gone FROM outdated CROSS JOIN entries USING (doc)")
-        confirmed = {
-            name_in(key): self._history.time_of(entry.id)
-            for entry in (self._history.standing("revalidate", KIND) if rows else ())
-            for key in entry.subjects
-        }
+        standing = self._history.standing("revalidate", KIND) if rows else ()
+        confirmed = {subject for entry in standing for subject in entry.subjects}
         found = {
-            name: [one for one in map(Gone._make, json.loads(gone)) if one.at > confirmed.get(name, 0)]
+            name: [one for one in map(Gone._make, json.loads(gone)) if one.mark(name) not in confirmed]
             for name, folder, gone in rows
             if folder in self._index.document_stores
         }
@@ -130,7 +132,7 @@ class Truth:
 
         words = source.outside, source.former
         # An entry that came whole from outside is from there however it is reworded.
-        is_marked = has_words(f"{row.text}\n{row.aside}", *words) or (
+        is_marked = has_words(f"{row.subject}\n{row.text}\n{row.aside}", *words) or (
             row.change == ADDED and not source.former
         )
         said = source.outside if row.is_file else f"{source.outside}\n{row.text}"

@@ -14,6 +14,8 @@ from reclaw_tui.text.secrets.values import is_unlike_a_word, is_wallet_address
 UNREDACTABLE = "[REDACTED_UNCHECKED]"
 _SENTENCE_END = re.compile(r"\n|\.(?:\s|$)")
 _ANOTHER = re.compile(r"(?:['’]s|\b(?:one|mine|hers|his|ours|theirs)) is ([^\s,;]+)")
+# The end of a line, between a label and a value that stands alone below it.
+_WRAPPED_VALUE = re.compile(r"(?m)(?<=:)\n(?=[ \t]*[^\s`#*|-]\S*[^\s:][ \t]*$)")
 _MARKER = re.compile(r"\[REDACTED[^\[\]\n]{0,40}\]")
 
 
@@ -28,6 +30,8 @@ class Secret:
 
 def find_secrets(text: str, extra: Sequence[re.Pattern[str]] = (), off: Collection[str] = ()) -> list[Secret]:
     """In order, and never overlapping. `extra` are the operator's patterns; `off` names ours to skip."""
+    if ":\n" in text:
+        text = _WRAPPED_VALUE.sub(" ", text)
     folded = fold(text)
     found = [
         Secret(KINDS[pattern.name], span, pattern.name)

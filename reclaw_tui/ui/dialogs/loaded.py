@@ -1,5 +1,6 @@
 """What each agent loads in a folder, and each file's text as the agent gets it."""
 
+import os
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
@@ -74,7 +75,10 @@ class LoadedDialog(Choosing):
         first, load = files[0], files[0].load
         said = Line(f"{_WHEN.get(load.when, 'On demand')}: {load.why}.")
         if files[1:]:
-            return section("", said, ", ".join(name_of([file], self._folder) for file in files[:20]))
+            common = os.path.commonpath([file.load.path for file in files])
+            return section(
+                "", said, ", ".join(str(file.load.path.relative_to(common)) for file in files[:40])
+            )
         start = Line(" ".join("".join(first.parts)[:_PREVIEWED].split()), tone="muted")
         loss = Line(f"{first.loss[:1].upper()}{first.loss[1:]}.", tone="danger") if first.loss else ""
         return section("", abbreviated(load.path), said, loss, start)

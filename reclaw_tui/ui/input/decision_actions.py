@@ -16,6 +16,7 @@ from reclaw_tui.review.judging import evidence
 from reclaw_tui.review.judging.later_notes import later_notes
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.review.store_watcher import StoreWatcher
+from reclaw_tui.review.truth.selecting import sessions_behind
 from reclaw_tui.text.phrases import counted, quoted, relative
 from reclaw_tui.ui.dialogs.base import Dialog, Then
 from reclaw_tui.ui.dialogs.confirmations import (
@@ -237,7 +238,15 @@ class DecisionActions:
             return False
         under = [backend.current(item.key) or item for item in under]
         verb, run = self._verb(action), partial(self._run, action, [*items, *under], options)
-        blocks = [*section("", *lines_of(items)), *section("What is under it goes too", *lines_of(under))]
+        with backend.lock:
+            is_of_session = bool(self._state.pane.query.sessions)
+            shared = [one for one in items if is_of_session and sessions_behind(backend.context, one)[1:]]
+        warning = Alert("Another session wrote part of these, and that goes too", tuple(lines_of(shared)))
+        blocks = [
+            *[warning] * bool(shared),
+            *section("", *lines_of(items)),
+            *section("What is under it goes too", *lines_of(under)),
+        ]
         title = f"{verb.capitalize()} {entries_in_words([*items, *under])}, as one undo step?"
         await self._stage.open_dialog(Confirmation(title, blocks, y=(verb, run)))
         return True

@@ -9,6 +9,7 @@ from reclaw_tui.model.clock import iso, local
 from reclaw_tui.model.entries import Entry, Role
 from reclaw_tui.model.errors import NeedsConsent, Refused
 from reclaw_tui.model.flags import EXTERNAL, UNCHECKED
+from reclaw_tui.recall.index import fts
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.entries.rows import EntryRow
 from reclaw_tui.review.judging.verdicts import digest_of
@@ -16,6 +17,7 @@ from reclaw_tui.review.proposals.applying import applying
 from reclaw_tui.review.proposals.folder import DATED, PENDING, Proposal
 from reclaw_tui.signals.lexicon import FUNCTION_WORDS
 from reclaw_tui.storage.disk.json_files import JsonObject, text_at
+from reclaw_tui.text.dates import MONTH
 from reclaw_tui.text.safe import collapse, shorten, visible
 from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.workflows.proofreading.prompts import INSTRUCTIONS, KINDS, Part
@@ -25,6 +27,11 @@ _MARK = re.compile(r"\s*(?:(?:[-*+•]|\d+[.)])\s+)?")
 _STARTS_ANEW = re.compile(r"\s*(?:[-*+•]\s|\d+[.)]\s|[#|>]|```|~~~|---|[\w-]+:(?: |$))")
 _STANDS_ALONE = re.compile(r"\s*(?:[#|]|```|~~~|---)")
 _TOKEN = re.compile(r"\w+(?:[./:@-]+\w+)*")
+_TIME = re.compile(
+    rf"(?i)\d[-/.:]\d|\b(?:20\d\d|q[1-4]|{MONTH}|[a-z]*day|tomorrow|tonight|week(?:end)?|month|year|next)\b"
+)
+# A correction needs few words of its own. More is a new instruction.
+_MOST_NEW, _FEW_NEW = 0.4, 3
 _SHORTEST_QUOTE, _LONGEST_REASON, _LONGEST_TEXT = 3, 400, 8000
 # What an entry that is flagged so says may be meant to steer its reader.
 _SUSPECT = ("injection", EXTERNAL, UNCHECKED)
@@ -143,9 +150,13 @@ class Checks:
         if not isinstance(said := finding.get("evidence"), dict):
             if kind != "expired":
                 raise Dropped("it has no evidence")
+            if not _TIME.search(" ".join((*target.entry.subject, target.shown))):
+                raise Dropped("it names no day that could have passed")
             return None
         evidence = self._cited(said, "its evidence")
-        if evidence.id == target.id:
+        # A topic file is one entry, and its agent adds what is new at the end.
+        is_later = target.sheet.tracked.document.is_one_entry and evidence.lines.start >= target.lines.stop
+        if evidence.id == target.id and not is_later:
             raise Dropped("it cites itself")
         if evidence.row and (flags := set(self._index.flags_of(evidence.row)).intersection(_SUSPECT)):
             raise Dropped(f"its evidence is flagged {min(flags)}")
@@ -166,6 +177,9 @@ class Checks:
         known = [text for one in both for text in (*one.entry.lines, *one.entry.subject, one.sheet.header)]
         if strangers := strangers_in(replacement, known, self._ordinary):
             raise Dropped(f"its replacement has {shorten(strangers[0], 40)}, which neither entry has")
+        words = fts.sought(replacement)
+        if len(words.difference(*map(fts.terms, known))) > max(len(words) * _MOST_NEW, _FEW_NEW):
+            raise Dropped("much of its replacement is in neither entry")
         mark = _MARK.match(target.text)
         assert mark
         first, *rest = replacement.split("\n")

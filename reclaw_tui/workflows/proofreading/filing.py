@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import PurePath
+from pathlib import Path
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.review.backend import Backend
@@ -11,7 +11,7 @@ from reclaw_tui.review.proposals.folder import PENDING, REJECTED, Proposal, Prop
 from reclaw_tui.storage.disk.json_files import text_at
 from reclaw_tui.storage.history.database import PROOFREAD
 from reclaw_tui.storage.sqlite.database import Database
-from reclaw_tui.text.phrases import counted
+from reclaw_tui.text.phrases import abbreviated, counted
 from reclaw_tui.text.safe import shorten
 from reclaw_tui.workflows.proofreading.checks import Checks, Dropped
 from reclaw_tui.workflows.proofreading.prompts import Part
@@ -28,8 +28,11 @@ class Report:
 
     @property
     def dropped_in_words(self) -> list[str]:
-        places = ((PurePath(str(one["path"] or "a finding")).name, one) for one in self.dropped)
-        return [f"{name}:{one['line'] or '?'}, as {one['why']}." for name, one in places]
+        places = (
+            f"{abbreviated(Path(str(one['path'])))}:{one['line']}" if one["path"] else "a part of the answer"
+            for one in self.dropped
+        )
+        return [f"{place}, as {one['why']}." for place, one in zip(places, self.dropped, strict=True)]
 
     @property
     def summary(self) -> str:

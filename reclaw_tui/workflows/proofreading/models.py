@@ -52,6 +52,8 @@ class ContextTooSmall(ModelFailed):
 
 
 def _quoted(said: str) -> str:
+    if key := os.environ.get(KEY_VARIABLE):
+        said = said.replace(key, "[REDACTED]")
     return f"“{shorten(redact(said[:4000]), 200)}”"
 
 

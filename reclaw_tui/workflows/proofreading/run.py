@@ -53,7 +53,7 @@ class Proofreading:
             for file in scope.files:
                 sheets += sheet_of(self._backend, file, None)
                 yield Progress("gathering memory", done, len(self._scopes))
-            sheets = in_order(sheets)
+            sheets = in_order(sheets, self._backend.rules.secret)
             if parts := list(filter(self._is_new, parts_of(sheets, self._most))):
                 self._work.append(_Work(scope, sheets, parts))
         self.report.characters = sum(map(len, self.prompts))

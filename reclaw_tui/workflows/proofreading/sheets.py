@@ -21,7 +21,7 @@ from reclaw_tui.review.proposals.folder import DATED, IN_PROMPT, ON_DEMAND
 from reclaw_tui.signals.rules import Patterns
 from reclaw_tui.text.phrases import abbreviated
 from reclaw_tui.text.safe import collapse, one_line, visible
-from reclaw_tui.text.secrets.finding import find_secrets
+from reclaw_tui.text.secrets.finding import find_secrets, redact
 
 Admits = Callable[[EntryRow], bool]
 
@@ -162,7 +162,7 @@ def _fold_logs(sheets: Sequence[Sheet]) -> None:
             del sheet.shown[other]
 
 
-def in_order(sheets: Sequence[Sheet], is_for_agent: bool = False) -> list[Sheet]:
+def in_order(sheets: Sequence[Sheet], patterns: Patterns, is_for_agent: bool = False) -> list[Sheet]:
     """Folded and named: those that are in every prompt, and then the oldest first."""
     sheets = sorted(sheets, key=lambda one: (one.day * (one.rank != IN_PROMPT), one.location))
     _fold_logs(sheets)
@@ -178,7 +178,7 @@ def in_order(sheets: Sequence[Sheet], is_for_agent: bool = False) -> list[Sheet]
             )
     for name, alike in named.items():
         for sheet in alike:
-            sheet.name = one_line(abbreviated(sheet.location) if alike[1:] else name)
+            sheet.name = redact(one_line(abbreviated(sheet.location) if alike[1:] else name), patterns)
     return [sheet for sheet in sheets if sheet.name]
 
 

@@ -1,34 +1,26 @@
-"""Telling of each event once, and trying again until its message is delivered."""
+"""Telling of each event once, and keeping its message until that is delivered."""
 
-import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from reclaw_tui.model.clock import iso, now
-from reclaw_tui.model.errors import ReclawError
 from reclaw_tui.review.judging.verdicts import digest_of
 from reclaw_tui.signals.rules import Patterns
-from reclaw_tui.storage.disk import files
 from reclaw_tui.storage.history.database import NOTICES
+from reclaw_tui.storage.sqlite.database import set_meta
 from reclaw_tui.storage.stores import Stores
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.workflows.watching.events import Event
 
 _UNDELIVERED, _TOLD = "undelivered", "told"
-_PATIENCE = 30
-# More messages than this go as one, so that a first look does not ring a phone for minutes.
-_ONE_BY_ONE = 10
-
-
-class Undelivered(ReclawError):
-    """It will be tried again."""
+_SINCE = "watched since"
 
 
 class Notices:
     """They are kept in the history, so that neither a restart nor a second watcher tells of one twice."""
 
-    def __init__(self, stores: Stores, command: Sequence[str], secrets: Patterns) -> None:
-        self._stores, self._history, self._command, self._secrets = stores, stores.history, command, secrets
+    def __init__(self, stores: Stores, secrets: Patterns = (), delivers: bool = False) -> None:
+        self._stores, self._history, self._secrets, self._delivers = stores, stores.history, secrets, delivers
 
     def _as_json(self, event: Event) -> dict[str, object]:
         """Even a file's name may hold a secret."""
@@ -52,7 +44,7 @@ class Notices:
         if not (new or ended):
             return []
         state, sql = (
-            _UNDELIVERED if self._command else _TOLD,
+            _UNDELIVERED if self._delivers else _TOLD,
             f"INSERT OR IGNORE INTO {NOTICES} VALUES (?, ?, ?, ?)",
         )
         with self._history.transaction() as db:
@@ -66,33 +58,18 @@ class Notices:
     def _is_open(self, holder: str) -> bool:
         return "/" not in holder or self._stores.root_of(holder) is not None
 
-    def deliver(self) -> None:
-        """Raises Undelivered."""
-        sql = f"SELECT key, message FROM {NOTICES} WHERE state = ? ORDER BY rowid"
-        rows = self._history.select(NOTICES, sql, [_UNDELIVERED]) if self._command else []
-        for batch in [rows] if len(rows) > _ONE_BY_ONE else [[row] for row in rows]:
-            self.send("".join(f"{message}\n" for _, message in batch))
+    def since(self) -> float:
+        """When this user's memory was first watched."""
+        if (first := self._history.meta(_SINCE)) is None:
             with self._history.transaction() as db:
-                db.executemany(
-                    f"UPDATE {NOTICES} SET state = ? WHERE key = ?", [(_TOLD, row[0]) for row in batch]
-                )
+                set_meta(db, _SINCE, first := str(now()))
+        return float(first)
 
-    def send(self, message: str) -> None:
-        """Raises Undelivered."""
-        if not self._command:
-            return
-        try:
-            done = subprocess.run(
-                self._command,
-                input=message.encode(),
-                stdout=subprocess.DEVNULL,
-                timeout=_PATIENCE,
-                check=False,
-            )
-            cause = f"it ended with the status {done.returncode}" * bool(done.returncode)
-        except subprocess.TimeoutExpired:
-            cause = f"it did not end in {_PATIENCE} seconds"
-        except (OSError, ValueError) as error:
-            cause = f"it cannot be run: {files.cause_of(error) if isinstance(error, OSError) else error}"
-        if cause:
-            raise Undelivered(f"watch.command did not deliver a message, as {cause}. It will be tried again.")
+    def undelivered(self) -> list[tuple[str, str]]:
+        """Each key with its message, the oldest first."""
+        sql = f"SELECT key, message FROM {NOTICES} WHERE state = ? ORDER BY rowid"
+        return [(key, message) for key, message in self._history.select(NOTICES, sql, [_UNDELIVERED])]
+
+    def delivered(self, keys: Iterable[str]) -> None:
+        with self._history.transaction() as db:
+            db.executemany(f"UPDATE {NOTICES} SET state = ? WHERE key = ?", [(_TOLD, key) for key in keys])

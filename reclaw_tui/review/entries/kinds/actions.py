@@ -110,6 +110,8 @@ class EntryActions:
                 one for key in deferrals for one in self._stores.review_state.defer(key, self._options.until)
             )
         subjects = tuple(key_of(row.id) for _, row in rows)
+        if self._action == "revalidate":
+            subjects += tuple(one.mark(row.id) for _, row in rows for one in self._truth.gone.get(row.id, ()))
         return Decision(self._action, title, subjects, tuple(changes), "" if rows[1:] else notes[subjects[0]])
 
     def _one(self, edits: Edits, item: Item, row: EntryRow, named: set[str]) -> str:

@@ -12,7 +12,7 @@ from reclaw_tui.model.statements import APART
 from reclaw_tui.review.entries.texts.difference import NEW, OLD, Difference
 from reclaw_tui.review.entries.texts.parsed import Parsed
 from reclaw_tui.review.judging.flagging import Concern
-from reclaw_tui.text.diff import Span, differing, differing_spans
+from reclaw_tui.text.diff import Span, differing, differing_spans, spans_by_line
 
 _AROUND = 2
 _LONGEST_CONTEXT = 300
@@ -107,14 +107,7 @@ def _marks(old: Sequence[str], new: Sequence[str]) -> tuple[list[list[Span]], li
     is_marked = old and new and len(old) + len(new) <= _MOST_MARKED
     spans = differing_spans("\n".join(old), "\n".join(new)) if is_marked else ([], [])
 
-    def by_line(lines: Sequence[str], found: Sequence[Span]) -> Iterator[list[Span]]:
-        start = 0
-        for line in lines:
-            end = start + len(line)
-            yield [(max(a, start) - start, min(b, end) - start) for a, b in found if a < end and b > start]
-            start = end + 1
-
-    return list(by_line(old, spans[0])), list(by_line(new, spans[1]))
+    return list(spans_by_line(old, spans[0])), list(spans_by_line(new, spans[1]))
 
 
 def in_place(text: Parsed, place: int, concerns: Sequence[Concern]) -> list[Line]:

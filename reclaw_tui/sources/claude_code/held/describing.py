@@ -13,6 +13,7 @@ from reclaw_tui.review.judging.flagging import Concern, Flagger, flags_of
 from reclaw_tui.review.tracing.basis import Grounds, Inquiry, tell
 from reclaw_tui.review.truth.marks import matters
 from reclaw_tui.review.truth.wording import outside_reason
+from reclaw_tui.signals.outside import Reach
 from reclaw_tui.signals.rules import Patterns
 from reclaw_tui.sources.claude_code.held.folder import KIND, HeldWrite
 from reclaw_tui.sources.claude_code.held.index_lines import changed_lines
@@ -21,6 +22,7 @@ from reclaw_tui.sources.claude_code.memory import ClaudeMemory
 from reclaw_tui.sources.claude_code.topic import Topic
 from reclaw_tui.sources.claude_code.transcripts import Transcripts
 from reclaw_tui.text.safe import shorten, well_formed
+from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.text.statements import digests_of
 
 
@@ -43,8 +45,9 @@ def _grounds(write: HeldWrite, home: Path, patterns: Patterns) -> Grounds:
         Transcripts(home),
     )
     for log in (log for log in transcripts.logs() if log.session == write.session):
+        reach = Reach()
         for line in map(secrets.note, transcripts.lines(log.name, 0)):
-            tell([inquiry] * (line.at <= until + 1), line)
+            tell([inquiry] * (line.at <= until + 1), line, reach)
     return inquiry.grounds().redacted(secrets)
 
 
@@ -54,6 +57,11 @@ def concerns_of(write: HeldWrite, home: Path, flagger: Flagger) -> list[Concern]
     found = flagger.dangers(written)
     if said := new_text(write):
         found += (one for one in flagger.of_text(said) if one.flag not in flags_of(found))
+    lost = sum(map(len, changed_lines(write.before, write.after, "-")))
+    if len(write.after) < len(write.before or "") / 2 < lost and "risky" not in flagger.rules.off:
+        found.append(Concern("risky", f"It would erase most of {write.path}"))
+    if write.status != "pending":
+        return found
     _, tool, outside, passage = _grounds(write, home, flagger.rules.secret)
     if (
         outside
@@ -69,14 +77,14 @@ def described(
 ) -> Described:
     said, created = well_formed(new_text(write)), parse_time(write.created_at) or 0.0
     is_new = write.before is None and write.path != INDEX
-    title = said.partition("\n\n")[0] if is_new else f"{write.path}: {said or 'removes lines'}"
+    title = said.partition("\n\n")[0] if is_new else f"{write.name}: {said or 'removes lines'}"
     item = Item(
         key=key,
         id=write.id,
         kind=KIND,
         pane="drafts",
-        title=shorten(well_formed(title), LONGEST_TITLE),
-        status="pending",
+        title=shorten(redact(well_formed(title)), LONGEST_TITLE),
+        status=write.status,
         created=created,
         version=version,
         category="add" if write.before is None else "edit",
@@ -86,7 +94,7 @@ def described(
         statements=digests_of([said]) if said else "",
         project=store.project if store else "",
     )
-    if not (is_new and store):
+    if not (is_new and store and write.status == "pending"):
         return Described(item)
     claim = Topic("", tuple(write.after.splitlines())).claim or said
     statement = Statement(key, well_formed(claim), Origin.DRAFT, created, scope=store.scope, path=write.path)

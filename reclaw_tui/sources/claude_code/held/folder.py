@@ -1,7 +1,7 @@
 """The writes that wait, a file each in our own data folder."""
 
 from dataclasses import asdict, dataclass, fields
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.storage.discovery.places import key_of
@@ -27,6 +27,14 @@ class HeldWrite:
     # The same of the index, with only what the agent changed there for this file.
     index_before: str | None = None
     index_after: str | None = None
+    # One that is decided stays, so that a secret in it can still be scrubbed by its id.
+    status: str = "pending"
+
+    @property
+    def name(self) -> str:
+        """A subagent's file goes by that subagent."""
+        folder = PurePath(self.root)
+        return f"{folder.name}/{self.path}" if folder.parent.name.startswith("agent-memory") else self.path
 
     @property
     def content(self) -> bytes:

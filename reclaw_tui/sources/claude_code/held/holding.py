@@ -20,8 +20,8 @@ from reclaw_tui.storage.disk import files
 QUEUED_START = "Queued for review by reclaw"
 QUEUED = (
     f"{QUEUED_START}. This write to memory is kept as a draft, and is made once an operator accepts it. "
-    "Do not repeat it, or make it in another way. Go on as if it were done: a new file still needs its line "
-    "in MEMORY.md."
+    "Do not repeat it, or make it in another way. A new file still needs its line in MEMORY.md. The file is "
+    "unchanged for now, so to amend what you wrote, Write all of it again."
 )
 
 
@@ -43,7 +43,8 @@ def _edited(text: str | None, given: Mapping[str, Any]) -> str | None:
 def _paired(index: HeldWrite, topics: list[HeldWrite]) -> Iterator[HeldWrite]:
     """Each topic takes its own line. The index goes on waiting only for what is left."""
     lines = changed_lines(index.before, index.after)
-    topics = [topic for topic in topics if any(links_in(line) == [topic.path] for line in lines)]
+    added = [links_in(line) for line in changed_lines(index.before, index.after, "+")]
+    topics = [topic for topic in topics if [topic.path] in added]
     links = [[topic.path] for topic in topics]
     left = [line for line in lines if links_in(line) not in links]
     # A new heading comes with the first line that is accepted under it.
@@ -66,8 +67,9 @@ def _paired(index: HeldWrite, topics: list[HeldWrite]) -> Iterator[HeldWrite]:
 def _waiting(folder: HeldWrites, root: str, session: str) -> Iterator[HeldWrite]:
     for path, _ in folder.stamps():
         with suppress(Unreadable):
-            if (stored := folder.load(path)) and (stored.value.root, stored.value.session) == (root, session):
-                yield stored.value
+            write = (stored := folder.load(path)) and stored.value
+            if write and (write.status, write.root, write.session) == ("pending", root, session):
+                yield write
 
 
 def hold(event: Mapping[str, Any], home: str, project: str, root: str, path: str) -> bool:

@@ -1,10 +1,11 @@
-"""Deciding a write that was held back. Either way its record goes."""
+"""Deciding a write that was held back."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reclaw_tui.model.changes import Decision
+from reclaw_tui.model.changes import Decision, FileChange
 from reclaw_tui.model.detail import Alert, Block, Heading, section
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.model.forms import Field, Form, Values
@@ -13,9 +14,9 @@ from reclaw_tui.model.logs.traces import NamedSession
 from reclaw_tui.model.texts import decoded, encoded
 from reclaw_tui.review.entries.texts.editing import Edits
 from reclaw_tui.review.entries.texts.ids import key_of
-from reclaw_tui.review.judging.flagging import Concern
+from reclaw_tui.review.judging.flagging import STILL_ON_DISK, Concern
 from reclaw_tui.review.kinds import blocks
-from reclaw_tui.review.kinds.base import Kind, Options, insist
+from reclaw_tui.review.kinds.base import Kind, Options, insist, is_undecided
 from reclaw_tui.review.truth.wording import session_term
 from reclaw_tui.sources.claude_code.held.describing import concerns_of, new_text
 from reclaw_tui.sources.claude_code.held.folder import HeldWrite
@@ -26,6 +27,8 @@ from reclaw_tui.storage.disk.folder import Stored
 from reclaw_tui.text.phrases import abbreviated, quoted
 from reclaw_tui.text.safe import collapse, well_formed
 from reclaw_tui.text.secrets.finding import redact
+
+_FRONT_MATTER = re.compile(r"(?s)---\r?\n.*?\n---\s*\n")
 
 
 def _sides(write: HeldWrite) -> Iterator[tuple[str, str | None, str]]:
@@ -74,13 +77,16 @@ class HeldWriteKind(Kind):
     def detail(self, item: Item, options: Options) -> list[Block]:
         write = self._stored(item).value
         shown: list[Block] = [Heading(item.title, ("held for review", session_term(write.session)))]
-        shown += [Alert(obstacle)] if (obstacle := self._obstacle(write)) else []
+        shown += [Alert(obstacle)] if is_undecided(item) and (obstacle := self._obstacle(write)) else []
         shown += blocks.alerts(self._concerns(write))
         for path, before, after in _sides(write):
             lines = blocks.difference(before or "", after)
             if path == INDEX:
-                lines = [line for line in lines if line.lead != " "]
-            shown += section(f"{'Adds' if before is None else 'Changes'} {path}", *lines)
+                near = {n + step for n, line in enumerate(lines) if line.lead != " " for step in (-1, 0, 1)}
+                lines = [line for n, line in enumerate(lines) if n in near]
+            shown += section(
+                f"{'Adds' if before is None else 'Changes'} {replace(write, path=path).name}", *lines
+            )
         return shown + section("", blocks.muted(f"{item.id}, in {abbreviated(Path(write.root))}"))
 
     def offers(self, item: Item) -> dict[str, str]:
@@ -122,6 +128,8 @@ class HeldWriteKind(Kind):
     def edit(self, item: Item, values: Values) -> Decision:
         stored, (text, *line) = self._stored(item), self.form(item).fields
         after = well_formed(values.get(text.label, text.value)).replace("\0", "")
+        if (front := _FRONT_MATTER.match(text.value)) and not after.startswith("---"):
+            after = front[0] + after
         write = replace(stored.value, after=after if after == text.value else after.rstrip() + "\n")
         for field in line:
             said = collapse(well_formed(values.get(field.label, field.value)))
@@ -139,9 +147,11 @@ class HeldWriteKind(Kind):
 
     def decide(self, action: str, item: Item, options: Options) -> Decision:
         stored = self._stored(item)
-        write, removal = stored.value, self._source.held.removal(stored.path, stored.content)
-        if action in ("reject", "supersede"):
-            return Decision(action, item.title, (item.key,), (removal,))
+        write, on_disk = stored.value, f" {STILL_ON_DISK}" * ("secret" in item.flags)
+        if action == "reject":
+            return Decision(
+                action, item.title, (item.key,), (self._become(stored, "rejected"),), on_disk.strip()
+            )
         if action != "accept":
             raise self.cannot(action)
         self._planned(write)
@@ -154,5 +164,19 @@ class HeldWriteKind(Kind):
             for block in file.texts()[0].blocks
             if block not in file.tracked.current.blocks
         )
-        note = f"It is in {write.path}." + " Its secret is redacted." * is_redacted
-        return Decision(action, item.title, (item.key, *written), (*edits.changes(), removal), note)
+        note = f"It is in {write.name}." + f" Its secret is redacted there.{on_disk}" * is_redacted
+        return Decision(
+            action,
+            item.title,
+            (item.key, *written),
+            (*edits.changes(), self._become(stored, "accepted")),
+            note,
+        )
+
+    def _become(self, stored: Stored[HeldWrite], status: str) -> FileChange:
+        return self._source.held.change(stored, replace(stored.value, status=status).content)
+
+    def reopen(self, item: Item) -> Decision:
+        if (stored := self._stored(item)).value.status == "accepted":
+            raise Refused("The write was made. Undo that in the Log.")
+        return Decision("reopen", item.title, (item.key,), (self._become(stored, "pending"),))
