@@ -108,6 +108,7 @@ def test_tools_keep_their_arguments():
 
 def test_settings_actions_flags_kinds_and_sources_keep_their_names(home, host, open_backend):
     (home / ".hermes").mkdir()
+    (home / ".claude/projects").mkdir(parents=True)
     write_settings(f'[backboard]\nenabled = true\n[omegaclaw]\ndir = "{home}"\n')
     assert missing("list", lists(open_backend())) == {}
 

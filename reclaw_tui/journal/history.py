@@ -28,10 +28,11 @@ def _text(column: str) -> str:
     return f"coalesce(CAST({column} AS TEXT), '')"
 
 
-# One decision can cover many entries of a file, and counts as that many.
+# One decision can cover many entries of a file, and counts as that many. A key with @ is a deferral's.
 _ITEMS = """
-    SELECT coalesce(sum(CASE e.action WHEN 'merge' THEN 1 ELSE
-        max(1, (SELECT count(*) FROM reclaw_subjects WHERE entry = e.id AND item GLOB 'note:*')) END), 0)
+    SELECT coalesce(sum(CASE WHEN e.action IN ('merge', 'move', 'copy', 'add', 'fit') THEN 1 ELSE max(1, (
+        SELECT count(*) FROM reclaw_subjects WHERE entry = e.id AND item GLOB 'note:*' AND item NOT GLOB '*@*'
+    )) END), 0)
     FROM reclaw_entries e WHERE e.step = s.id
 """
 _STEPS = f"""

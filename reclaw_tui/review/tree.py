@@ -11,6 +11,7 @@ from reclaw_tui.model.flags import DANGEROUS, FLAGS
 from reclaw_tui.model.items import CHANGES, Branch, File, Item
 
 KIND = "branch"
+FIRST_LOOK = "first look"
 _LOG = "log-"
 # Up to so many changes are shown at once; and beyond so many files, the agents are.
 _FEW, _MANY_FILES = 12, 100
@@ -108,6 +109,7 @@ class _Growing:
             max(item.created for item in items),
             str(hash(frozenset((item.key, item.version) for item in items))),
             flags=tuple(flag for flag in FLAGS if flag in flags),
+            cut=any(item.cut for item in items),
             agent=items[0].agent,
             project=items[0].project,
             owner=items[0].owner,
@@ -162,7 +164,8 @@ class _Growing:
         state, key = self._states.get(file, FileState()), f"file:{file}"
         if state.is_one_entry and len(leaves) == 1:
             has_line = any(one.is_index_line for one in leaves[0].item.partners)
-            remark = _move_of(leaves[0]) or state.fate or "with its index line" * has_line
+            fate = state.fate * (state.fate != FIRST_LOOK)
+            remark = _move_of(leaves[0]) or fate or "with its index line" * has_line
             yield _leaf(leaves[0], 1, label, remark)
         else:
             in_prompt = in_whose_prompt(leaves[0].item.owner)
@@ -200,7 +203,7 @@ class _Growing:
 
 def in_whose_prompt(owner: str) -> str:
     """A subagent's files stand among its project's."""
-    return "in that subagent's prompt" if "/" in owner else "in every prompt"
+    return "in its prompt" if "/" in owner else "in every prompt"
 
 
 def day_of(path: str) -> int:

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -68,6 +69,18 @@ def test_the_shell_completes_commands_and_ids(host, reclaw):
     assert complete("reclaw", "--state-dir", str(host.root), "accept", "draft_33") == [
         f"plain,{sample.DRAIN}"
     ]
+
+
+def test_the_hook_lets_other_files_pass_without_loading_the_commands(home):
+    event = {"tool_name": "Write", "cwd": str(home), "tool_input": {"file_path": str(home / "shop/a.py")}}
+    run = subprocess.run(
+        [sys.executable, "-X", "importtime", *RECLAW[1:], "hook", "PreToolUse"],
+        input=json.dumps(event),
+        capture_output=True,
+        text=True,
+    )
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert (run.returncode, run.stdout, imported & {"click", "sqlite3"}) == (0, "", set())
 
 
 @pytest.mark.parametrize(

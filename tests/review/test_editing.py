@@ -71,3 +71,9 @@ def test_editing_a_goal_retitles_the_linked_records(host, backend):
     draft = host.draft(sample.TAKEN_KEY)
     assert draft["session_summary"]["summary_text"].startswith("Goal: Wiki rollback\n")
     assert draft["linked_records"][0]["summary"] == "Wiki rollback decision"
+
+
+def test_merged_procedures_keep_what_stands_under_each_title():
+    steps = (Step(intent="Restart db-1"),)
+    first, second = Procedure("Restart it", steps), Procedure("Bounce it\nNever during the backup.", steps)
+    assert "Never during the backup." in union_of_procedures([first, second]).title

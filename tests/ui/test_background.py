@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from reclaw_tui.review.deciding.running import Runner
+from reclaw_tui.ui.input.background import BackgroundJob
 from reclaw_tui.ui.state import pane as pane_module
 from tests.support.console import in_event_loop, operating
 
@@ -83,3 +84,20 @@ async def test_a_key_never_lands_where_the_end_of_a_job_moved_the_cursor(rejecti
         await operator.press("r")
         assert operator.state.pane.name == "drafts"
         assert "Nothing was done" in operator.message
+
+
+@in_event_loop
+async def test_a_row_that_ones_own_job_has_decided_is_never_called_gone(rejecting, gate, monkeypatch):
+    async with rejecting() as operator:
+        state, seen = operator.state, set()
+        conclude = BackgroundJob.conclude
+
+        async def look_first(job):
+            state.follow()
+            seen.update(row.status for row in state.pane.rows)
+            await conclude(job)
+
+        monkeypatch.setattr(BackgroundJob, "conclude", look_first)
+        gate.set()
+        await operator.sees("Rejected 30 items.")
+        assert pane_module.GONE not in seen

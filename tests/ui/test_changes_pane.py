@@ -12,7 +12,7 @@ SIZE = (80, 24)
 async def test_it_opens_on_changes_and_can_be_cleared(ws, open_backend):
     ws.write(TEXT)
     async with operating(open_backend(), SIZE) as operator:
-        await operator.sees("[0 Changes 1 file]")
+        await operator.sees("[Changes 3]")
         assert "in every prompt" in operator.screen and "a keep  r revert" in operator.screen
         assert "of 12,000 characters loaded" in operator.screen
         await operator.press("a")
@@ -167,3 +167,29 @@ async def test_the_gauge_leaves_room_to_say_that_the_detail_goes_on(ws, open_bac
     async with operating(open_backend(), (72, 24)) as operator:
         await operator.sees("MEMORY.md:")
         assert any("%" in line and "more lines: J" in line for line in operator.screen.splitlines())
+
+
+@in_event_loop
+async def test_one_removal_soon_after_the_first_look_is_not_most_of_the_file(ws, open_backend):
+    ws.write(TEXT)
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.sees("first look")
+        ws.write(TEXT.replace("- db-2 is the replica.\n", ""))
+        await operator.sees("+2 -1")
+        assert "lost" not in operator.screen
+
+
+@in_event_loop
+async def test_reverting_the_first_look_says_that_the_text_is_not_new(ws, open_backend):
+    ws.write(TEXT)
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.press("r")
+        await operator.sees("This deletes 3 entries from before reclaw first looked.")
+
+
+@in_event_loop
+async def test_the_log_counts_each_deferred_entry_once(ws, open_backend):
+    ws.write(TEXT)
+    async with operating(open_backend(), SIZE) as operator:
+        await operator.press("d")
+        assert operator.state.backend.journal.history.steps()[0].count == 3

@@ -61,3 +61,19 @@ async def test_the_overview_names_an_agent_of_openclaw_that_has_start_up_files(w
     async with operating(open_backend()) as operator:
         await operator.press("7")
         await operator.sees("openclaw main")
+
+
+@in_event_loop
+async def test_outside_every_project_the_prompt_view_shows_one(shop, home, agents, open_backend):
+    agents.keep_all()
+    async with operating(open_backend(), (80, 24), home) as operator:
+        await operator.press("7", "P")
+        await operator.sees("What each agent loads in ~/kiln")
+
+
+@in_event_loop
+async def test_a_search_of_files_alone_claims_to_give_the_agent_nothing(shop, open_backend):
+    async with operating(open_backend(), (80, 24)) as operator:
+        await operator.press("5", "/", *"quokka", "enter")
+        await operator.sees("The quokka rack")
+        assert "the agent" not in operator.state.pane.rows[0].title

@@ -4,7 +4,12 @@ import re
 
 import pytest
 
+from reclaw_tui.model.items import WAITING_PANES, Item
 from reclaw_tui.review.finding.query import Query
+from reclaw_tui.ui.input.actions import OVERVIEW, PANES
+from reclaw_tui.ui.input.keymap import Keymap
+from reclaw_tui.ui.render import chrome
+from reclaw_tui.ui.render.row_text import columns_for
 from reclaw_tui.ui.render.themes import TERMINAL, THEMES, theme_named
 from tests.support import host as sample
 from tests.support.agents import HermesHome
@@ -118,3 +123,28 @@ def test_the_theme_follows_the_terminal(monkeypatch, name, colours, variables, t
     for variable, value in variables.items():
         monkeypatch.setenv(variable, value)
     assert theme_named(name, colours) is theme and theme.keys() == TERMINAL.keys()
+
+
+@pytest.mark.parametrize("width", [38, 58, 78, 138])
+def test_no_tab_is_cut_to_a_stub(width):
+    counts = dict.fromkeys(WAITING_PANES, 1234)
+    for active in (*PANES, OVERVIEW):
+        tabs = chrome.tabs(Keymap({}), counts, 56, active, width)
+        assert (
+            sum(tab.cell_len for tab in tabs.values()) <= width and active.capitalize() in tabs[active].plain
+        )
+        assert all(pane.capitalize() in tab.plain or tab.plain in "<>" for pane, tab in tabs.items())
+
+
+def test_a_column_is_dropped_before_its_names_are_cut():
+    items = [
+        Item(
+            f"k{n}", "", "note", "memory", "A fact.", "accepted", 0.0, agent=agent, project=f"/srv/{project}"
+        )
+        for n, (agent, project) in enumerate(
+            [("claude-code", "harbour-timetables"), ("hermes", "kiln-firing-schedule")]
+        )
+    ]
+    wide, narrow = columns_for(items, 138), columns_for(items, 78)
+    assert (wide.agent, wide.project) == (len("claude-code"), len("kiln-firing-schedule"))
+    assert (narrow.agent, narrow.project) == (len("claude-code"), 0)

@@ -1,4 +1,5 @@
 from contextlib import closing
+from itertools import chain
 
 import pytest
 
@@ -87,7 +88,10 @@ def test_demo_scene(home, snap_compare, monkeypatch, scene):
     async def play(pilot):
         operator = Operator(pilot)
         await operator.press()
-        list(operator.state.backend.check_truth())
+        # The console does these in the background, where they would race with the picture.
+        backend = operator.state.backend
+        list(backend.check_truth())
+        list(backend.in_turns(chain(backend.memory.refresh(backend.memory.chosen()), backend.memory.audit())))
         await operator.press(*DEMO_SCENES[scene])
 
     with closing(demo_backend(home / "demo", Settings())) as backend:

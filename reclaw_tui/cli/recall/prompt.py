@@ -8,10 +8,10 @@ from reclaw_tui.cli.invocation import Invocation, pass_invocation
 from reclaw_tui.cli.output import json_option, print_json, say, tell
 from reclaw_tui.model.errors import UsageError
 from reclaw_tui.review.finding.query import is_of
-from reclaw_tui.text.phrases import listed
+from reclaw_tui.text.phrases import abbreviated, listed
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui.render.prompt_rows import name_of, share_of, summary_of
-from reclaw_tui.workflows.prompts import AgentPrompt, PromptFile, prompts_in
+from reclaw_tui.workflows.prompts import AgentPrompt, PromptFile, known_projects, prompts_in
 
 
 def _file_json(file: PromptFile) -> dict[str, object]:
@@ -43,7 +43,8 @@ def prompt(invocation: Invocation, folder: Path, agent: str, as_json: bool) -> N
     Sizes are characters, and a bar is a file's share of what that agent is given.
     """
     folder = folder.resolve()
-    every = list(prompts_in(invocation.recovered_backend(), folder))
+    backend = invocation.recovered_backend()
+    every = list(prompts_in(backend, folder))
     found = [one for one in every if is_of(one.agent, one.owner, (agent.casefold(),))]
     if agent and not found:
         known = f" Use {listed([one.owner for one in every], 'or')}." if every else ""
@@ -62,3 +63,5 @@ def prompt(invocation: Invocation, folder: Path, agent: str, as_json: bool) -> N
         _print(one, folder)
     if not found:
         tell("No agent was found. To see where reclaw looked: reclaw doctor")
+    elif not backend.project_of(folder) and (projects := known_projects(backend)):
+        tell(f"This folder is no project. To see one: reclaw prompt {abbreviated(projects[0])}")

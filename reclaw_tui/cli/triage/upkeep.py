@@ -10,6 +10,7 @@ from reclaw_tui.cli.output import json_option, print_json, print_table, tell, wi
 from reclaw_tui.cli.review.deciding import decide, finish, reason_option
 from reclaw_tui.model.errors import ReclawError, UsageError
 from reclaw_tui.review.finding.query import parse_query
+from reclaw_tui.review.judging.evidence import where
 from reclaw_tui.review.kinds.base import Options
 from reclaw_tui.text.safe import shorten
 
@@ -47,7 +48,13 @@ def audit(invocation: Invocation, filter_text: str, as_json: bool) -> None:
         )
         return
     print_table(
-        (backend.queues.public_id(item), source, ",".join(item.flags), shorten(item.title, 80))
+        (
+            backend.queues.public_id(item),
+            source,
+            ",".join(item.flags),
+            where(item) * bool(item.line),
+            shorten(item.title, 80),
+        )
         for source, item in found
     )
     if not found:

@@ -18,6 +18,7 @@ from reclaw_tui.review.entries.tracker import Tracked, departure
 from reclaw_tui.review.judging.flagging import in_order
 from reclaw_tui.review.judging.shapes import log_key
 from reclaw_tui.review.judging.verdicts import digest_of
+from reclaw_tui.review.tree import FIRST_LOOK
 from reclaw_tui.storage.history.files import Departed
 from reclaw_tui.text.lines import MARK
 from reclaw_tui.text.shapes import shape_of
@@ -42,9 +43,16 @@ def fate_of(tracked: Tracked) -> str:
         return "deleted"
     blocks = tracked.current.blocks
     changes = tracked.difference.changes.values()
-    if blocks and all(one.kind == ADDED and blocks[one.places[NEW][0]].first_look for one in changes):
-        return "first look"
-    if not tracked.reviewed.exists:
+    unseen = (
+        [block for one in changes if one.kind == ADDED and (block := blocks[one.places[NEW][0]]).first_look]
+        if blocks
+        else []
+    )
+    if len(unseen) == len(changes):
+        return FIRST_LOOK
+    # What has waited since the first look is in no reviewed text, but the file had it.
+    old += sum(len(block.text) for block in unseen)
+    if not (tracked.reviewed.exists or unseen):
         return "created"
     if tracked.reviewed.is_marked != tracked.current.is_marked and abs(old - new) == len(MARK.encode()):
         return f"{'gained a' if new > old else 'lost its'} byte order mark"

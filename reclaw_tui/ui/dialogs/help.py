@@ -13,6 +13,8 @@ _FILTERS = {
     "source:stdin": "part of where it came from; in the Log, who",
     "source:notes": "in Memory: totalreclaw, remnic, notes or channels",
     "agent:hermes": "whose it is; project:shop is part of its project's folder",
+    "origin:external": "whose words it has; or person, or agent",
+    "session:4f2a": "what one session wrote, by the start of its id",
     "used:never": "or yes; or unknown, where there is no record",
     "sort:used": "or unused, oldest, flags or file",
     "channel:discord": "in Memory: what was said on a channel",
@@ -28,7 +30,8 @@ def _table(label: str, rows: list[tuple[str, str]]) -> list[Block]:
 
 def help_dialog(keymap: Keymap, pane: str) -> Reading:
     blocks: list[Block] = []
-    for group, actions in GROUPS.items():
+    # A newcomer looks for these first.
+    for group, actions in sorted(GROUPS.items(), key=lambda pair: pair[0] != "Move"):
         blocks += _table(group, [(" ".join(keymap.keys(a.name)), a.help) for a in actions if pane in a.panes])
     blocks += _table("Filters", list(_FILTERS.items()))
     blocks += section("", Line("Remap keys in the settings file; see: reclaw config", tone="muted"))

@@ -24,7 +24,7 @@ class LaterNotes(Reading):
         pane: str,
         run: Callable[[Action], Awaitable[None]],
     ) -> None:
-        super().__init__("Later notes on this", ())
+        super().__init__("Later notes on this", (), wide=True)
         self._item, self._sections, self._keymap, self._pane, self._run = item, sections, keymap, pane, run
         self._own = Section(evidence.where(item), (Line(text),))
         self._show(0)

@@ -7,7 +7,7 @@ from pathlib import Path
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, Section, section
 from reclaw_tui.model.loading import ALWAYS, NEVER
 from reclaw_tui.text.phrases import abbreviated
-from reclaw_tui.text.safe import one_line
+from reclaw_tui.text.safe import one_line, shorten
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS
 from reclaw_tui.ui.dialogs.choosing import Choosing
 from reclaw_tui.ui.input.keymap import Keymap
@@ -69,7 +69,8 @@ class LoadedDialog(Choosing):
             cut = (f"{file.load.path.name}: {file.loss}" for file in prompt.files if file.loss)
             return section(
                 "",
-                "Its files follow in the order of loading. Enter shows all that is in every prompt.",
+                "Its files follow in the order of loading, with their sizes and shares of the prompt. "
+                "Enter shows all that is in every prompt.",
                 *(Line(one, tone="danger") for one in cut),
             )
         first, load = files[0], files[0].load
@@ -79,7 +80,7 @@ class LoadedDialog(Choosing):
             return section(
                 "", said, ", ".join(str(file.load.path.relative_to(common)) for file in files[:40])
             )
-        start = Line(" ".join("".join(first.parts)[:_PREVIEWED].split()), tone="muted")
+        start = Line(shorten("".join(first.parts)[: _PREVIEWED * 2], _PREVIEWED), tone="muted")
         loss = Line(f"{first.loss[:1].upper()}{first.loss[1:]}.", tone="danger") if first.loss else ""
         return section("", abbreviated(load.path), said, loss, start)
 

@@ -242,8 +242,11 @@ class DecisionActions:
             is_of_session = bool(self._state.pane.query.sessions)
             shared = [one for one in items if is_of_session and sessions_behind(backend.context, one)[1:]]
         warning = Alert("Another session wrote part of these, and that goes too", tuple(lines_of(shared)))
+        older = sum(one.change == "added" and one.is_undated for one in items)
+        was_there = Alert(f"This deletes {counted(older, 'entry')} from before reclaw first looked.")
         blocks = [
             *[warning] * bool(shared),
+            *[was_there] * bool(older),
             *section("", *lines_of(items)),
             *section("What is under it goes too", *lines_of(under)),
         ]

@@ -12,15 +12,21 @@ from reclaw_tui.ui.dialogs.loaded import LoadedDialog
 from reclaw_tui.ui.dialogs.reading import Reading
 from reclaw_tui.ui.input.decision_actions import Stage
 from reclaw_tui.ui.state.console_state import ConsoleState
-from reclaw_tui.workflows.prompts import AgentPrompt, prompts_in
+from reclaw_tui.workflows.prompts import AgentPrompt, known_projects, prompts_in
+
+
+def _usual_folder(state: ConsoleState) -> Path:
+    """Where the console was started. Outside every project that would show no project's memory."""
+    here = state.focus.started_in or Path.home()
+    return here if state.focus.project else next(iter(known_projects(state.backend)), here)
 
 
 async def show_prompts(state: ConsoleState, stage: Stage) -> None:
-    """In the project of the cursor's row, or else where the console was started."""
+    """In the project of the cursor's row, or else in the usual one."""
     backend, row = state.backend, state.pane.current
     item = row.branch.items[0] if row and row.branch and row.branch.items else row
     is_of_project = item and item.project.startswith("/") and os.access(item.project, os.X_OK)
-    folder = Path(item.project) if item and is_of_project else state.focus.started_in or Path.home()
+    folder = Path(item.project) if item and is_of_project else _usual_folder(state)
     stores = backend.queues.entries.document_stores
     files = [row.branch.file] if row and row.branch and row.branch.file else item.files if item else []
     path = next((stores[key].root / path for key, path in files if key in stores), None)

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from rich.text import Text
 
+from reclaw_tui.model.items import CHANGES
+from reclaw_tui.text.phrases import counted
 from reclaw_tui.ui.input.actions import OVERVIEW, PANES
 from reclaw_tui.ui.input.keymap import Keymap
 from reclaw_tui.ui.render.styled import fitted, in_tones, joined, styled
@@ -13,13 +15,14 @@ TOP, MIDDLE, BOTTOM = "╭╮", "├┤", "╰╯"
 _NOTHING = Text()
 
 
-def tabs(keymap: Keymap, counts: Mapping[str, str], active: str, width: int) -> dict[str, Text]:
-    """No name is cut. To fit, they do without their keys, and then without the word after a count."""
+def tabs(keymap: Keymap, counts: Mapping[str, int], files: int, active: str, width: int) -> dict[str, Text]:
+    """No name is cut. To fit, they do without their keys, and then Changes counts no files."""
     panes = (*PANES, OVERVIEW)
 
     def tab(pane: str, has_key: bool, has_unit: bool) -> Text:
         key = "".join(keymap.keys(f"pane_{pane}")[:1]) * has_key
-        count = counts.get(pane, "") if has_unit else counts.get(pane, "").partition(" ")[0]
+        count = f"{counts[pane]:,}" if counts.get(pane) else ""
+        count = counted(files, "file") if has_unit and files and pane == CHANGES else count
         if pane == active:
             return styled(f"[{' '.join(filter(None, (key, pane.capitalize(), count)))}]", "tab")
         parts = [(f"{key} " * bool(key), "muted"), (pane.capitalize(), ""), (f" {count}".rstrip(), "accent")]

@@ -92,6 +92,8 @@ def footer(keymap: Keymap, pane: Pane, backend: Backend, width: int) -> Text:
             return ""
         if pane.name == OVERVIEW:
             return {"open": "open" * bool(item), "help": "help", "quit": "quit"}.get(action.name, "")
+        if action.name == "sync" and backend.places.state_dir is None:
+            return ""
         if item is None and action.name != "ask_again":
             return action.labels.get(pane.name, action.name) if action.name in _ROWLESS else ""
         if item is None or action.name == "ask_again":

@@ -35,7 +35,9 @@ def _line(name: Text, danger: Text, holds: str, waits: Text, rest: Sequence[Text
     start = joined(name, " " * (_DANGER - danger.cell_len), danger, counts, *wide)
     # No flag's name is cut. The detail has them all.
     ends = (span.end for span in flags.spans if start.cell_len + span.end - 2 <= width)
-    return fitted(joined(start, flags[: max(ends, default=0)].copy()), width + 2)[:width]
+    end = max(ends, default=0)
+    shown = flags if end == len(flags) else joined(flags[: max(end - 2, 0)].copy(), styled("…", "muted"))
+    return fitted(joined(start, shown), width + 2)[:width]
 
 
 def header(width: int) -> Text:
@@ -114,15 +116,13 @@ def _of_host(status: HostStatus) -> list[Block]:
 
 def _of_agent(held: Holdings) -> list[Block]:
     waiting = (_panes(held.waiting), f"{held.deferred:,} deferred" * bool(held.deferred), held.left_waiting)
-    gained = held.entries - held.growth[0] if held.growth else 0
-    holds = f"{counted(held.entries, 'entry')}, {gained:,} of them from the last {WEEKS - 1} weeks"
     cut = [Alert(f"{counted(held.cut, 'entry')} should be in its prompt, and will not be.")] * bool(held.cut)
     return [
         *section(
             "",
             *_flag_lines(held.flags),
             Line("; ".join(filter(None, waiting)) or "nothing", "Waits "),
-            Line(holds, "Holds "),
+            Line(counted(held.entries, "entry"), "Holds "),
         ),
         *cut,
     ]

@@ -56,7 +56,7 @@ class Painter:
         pane.detail_top = max(0, min(pane.detail_top, len(detail.lines) - areas.detail.height))
         more = len(detail.lines) - pane.detail_top - areas.detail.height
         titles = Titles(
-            view.tab_line(self._tab_counts(counts), pane.name),
+            view.tab_line(counts, state.focus.tally.files, pane.name),
             view.place,
             self._narrowing(width),
             self._position(),
@@ -67,13 +67,6 @@ class Painter:
         status = self._status_lines(width, sum(counts.values()))
         view.show(titles, self._rows(areas.rows), detail.lines[pane.detail_top :], status)
         view.footer.show([footer(state.keymap, pane, state.backend, width)])
-
-    def _tab_counts(self, counts: dict[str, int]) -> dict[str, str]:
-        files = self._state.focus.tally.files
-        shown = {pane: f"{count:,}" for pane, count in counts.items() if count}
-        if files:
-            shown[CHANGES] = counted(files, "file")
-        return shown
 
     def _columns_for(self, width: int) -> Columns:
         """They change with the list, but not as its rows are decided."""

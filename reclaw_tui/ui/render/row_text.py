@@ -32,7 +32,7 @@ _FLAGS_WIDTH, _LABEL_WIDTH, _LEAST_SHOWN = 11, 20, 12
 # The columns are fitted to so many of a list's rows.
 _SAMPLED = 300
 # What the other columns must leave for the title and the flags.
-_LEAST_ROOM, _ROOM_FOR_ALL_FLAGS = 46, 100
+_LEAST_ROOM, _ROOM_FOR_ALL_FLAGS = 42, 100
 
 
 class Columns(NamedTuple):

@@ -48,13 +48,15 @@ class View(Vertical):
         rows = [
             row_text(item, columns, selected=not n) for n, item in enumerate(items[: self.areas.rows.height])
         ]
-        self.show(Titles(self.tab_line({}, items[0].pane if items else USUAL_PANE), self.place), rows, (), ())
+        self.show(
+            Titles(self.tab_line({}, 0, items[0].pane if items else USUAL_PANE), self.place), rows, (), ()
+        )
         self.footer.show(())
 
-    def tab_line(self, counts: Mapping[str, str], active: str) -> Text:
+    def tab_line(self, counts: Mapping[str, int], files: int, active: str) -> Text:
         width = self.areas.rows.width or self.body.size.width - 2
-        if (state := (counts, active, width)) != self._tabs[0]:
-            self.tabs = chrome.tabs(self._keymap, counts, active, width)
+        if (state := (dict(counts), files, active, width)) != self._tabs[0]:
+            self.tabs = chrome.tabs(self._keymap, counts, files, active, width)
             self._tabs = state, joined(*self.tabs.values())
         return self._tabs[1]
 

@@ -94,6 +94,7 @@ class ConsoleState:
             uses, problems = self.backend.files_report()
             short = (
                 f"{store.owner}: {use.location.name} is {'left out' if use.left_out else 'cut'}"
+                + f", {self.keymap.key('fit')} fits it" * use.is_over
                 for store, use in uses
                 if use.warning and self.focus.has(store.project)
             )
@@ -161,6 +162,7 @@ class ConsoleState:
 
     def go_to(self, name: str) -> None:
         self.pane, self.last_decided = self.panes[name], []
+        self.zoom *= name != OVERVIEW
         (self.pane.restart if name == LOG else self.pane.advance)(self._rows())
 
     def set_filter(self, text: str) -> bool:

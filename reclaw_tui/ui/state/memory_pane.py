@@ -67,9 +67,9 @@ class MemoryPane(Pane):
             return list({item.key: item for some in found for item in some}.values())
 
     def _stored_sources(self) -> tuple[str, ...]:
-        return tuple(
-            one.name for one in self._backend.memory.chosen() if not one.document_stores and one.count()
-        )
+        """A remote one is not counted, since that would take the network."""
+        stored = (one for one in self._backend.memory.chosen() if not one.document_stores)
+        return tuple(one.name for one in stored if one.is_remote or one.count())
 
     def _stored(self, limit: int) -> list[Item]:
         names = self._stored_sources()
@@ -112,7 +112,8 @@ class MemoryPane(Pane):
         self._matches = {row.hit.item.key: row.hit.match for row in found if row.hit.match}
         self.cut_short = len(found) == limit
         rows = [row.item for row in found]
-        if self._answer is None:
+        # An agent that reads only its own files is given nothing by a search.
+        if self._answer is None or not (self._given.block or self._stored_sources()):
             return rows
         gets = "not all reaches the agent" if self._given.notes else "what the agent gets"
         title = f"{_in_words(self._answer.verdict)}: {gets}"

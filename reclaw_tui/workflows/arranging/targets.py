@@ -76,6 +76,8 @@ def reach_of(backend: Backend, file: File) -> str:
     )
     if load and load.when == NEVER:
         return f"no agent is given it, since {load.why}"
+    if store.subagent and document.loaded and not document.is_one_entry:
+        return f"the subagent {store.subagent} is given it in every prompt"
     if not document.loaded or document.is_one_entry or (load and load.when == ON_DEMAND):
         return f"{store.owner} reads it on demand"
     return f"{store.owner} is given it in every prompt"

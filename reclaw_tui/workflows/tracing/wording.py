@@ -35,8 +35,14 @@ def who(version: Version) -> str:
     return f"{name} ({kind})" if name else "an agent" if kind else "writer unknown"
 
 
+def _near_changes(lines: list[Line]) -> list[Line]:
+    """In a long topic, the one line that changed would be far below the fold."""
+    first = next((n for n, line in enumerate(lines) if line.lead.strip()), 0)
+    return lines if first < 3 else [muted(f"{counted(first - 1, 'line')} as before"), *lines[first - 1 :]]
+
+
 def version_lines(version: Version, former: str | None) -> list[Line]:
-    lines = difference(former or "", version.text or "")
+    lines = _near_changes(difference(former or "", version.text or ""))
     if version.prompt:
         lines.append(Line(f"“{version.prompt}”", "After", "strong", lead_tone="muted"))
     if version.basis == "tool":

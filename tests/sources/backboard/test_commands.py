@@ -114,6 +114,16 @@ def test_export_sends_each_record_once_and_never_a_secret(service, host, reclaw)
 
 
 @in_event_loop
+async def test_the_outline_of_an_agents_files_has_the_remote_memories_too(service, ws, open_backend):
+    ws.write("- Reports are short.\n")
+    service.add(BILLING)
+    async with operating(open_backend()) as operator:
+        await operator.press("5")
+        await operator.sees("Reports are short.")
+        await operator.sees(BILLING)
+
+
+@in_event_loop
 async def test_the_memory_pane_searches_edits_and_forgets_without_sending_what_is_typed(
     service, open_backend
 ):

@@ -138,7 +138,8 @@ class EntryActions:
             for one in (rows := self._with_partners(row)):
                 edits.of(one.folder, one.path).revert(one.id)
             if not edit.tracked.reviewed.exists and named.issuperset(edit.tracked.difference.changes):
-                return f"{row.path} was new, and is deleted.{on_disk}"
+                was = "was there before reclaw first looked" if row.guessed else "was new"
+                return f"{row.path} {was}, and is deleted.{on_disk}"
             if row.change == EDITED:
                 return f"The reviewed text is back in {row.path}.{on_disk}"
             home = next(
