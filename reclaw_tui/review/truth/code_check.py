@@ -132,6 +132,7 @@ class CodeCheck:
                         mentions += self._mentions(docs[row.id], row, current)
                     yield
             found = yield from _gone(repository, mentions)
+        repository.drop_patches()
         with lock, self._cache.writing():
             self._cache.run("DELETE FROM outdated WHERE doc NOT IN (SELECT doc FROM entries)")
             self._cache.run_many("DELETE FROM outdated WHERE doc = ?", list(zip(docs.values())))

@@ -21,6 +21,7 @@ Steps = Generator[None, None, T]
 _NAME = re.compile(r"[\w:.-]+")
 _DEEPEST = 5000
 _READ_AT_ONCE, _LINES_AT_ONCE = 1 << 20, 5000
+_BYTES_KEPT = 2 << 20
 _OF_THESE = (*git.LOG, "--no-walk=unsorted", "--stdin", "--format=%x00%H")
 _PATCHES = (*_OF_THESE, "--patch", "--unified=0")
 # So many changed lines that agree make a rename, however many others were only deleted.
@@ -93,6 +94,10 @@ class Repository:
         self._is_there: dict[Name, bool] = {}
         # The depth of the commit at which git last stopped, as it does for want of a file's content.
         self._reach = _DEEPEST
+        self._kept: dict[Sort, tuple[int, list[Hunk]]] = {}
+
+    def drop_patches(self) -> None:
+        self._kept.clear()
 
     @cached_property
     def _head(self) -> str:
@@ -166,6 +171,20 @@ class Repository:
         except git.GitFailed:
             self._reach = at
 
+    def _hunks_of(self, sort: Sort, depth: int) -> Iterator[Hunk | None]:
+        """Each link of a chain of renames asks for the same commits again, so a small answer is kept."""
+        known, kept = self._kept.get(sort, (-1, []))
+        if depth <= known:
+            yield from (hunk for hunk in kept if hunk.depth < depth)
+            return
+        kept, room = [], _BYTES_KEPT
+        for hunk in self._hunks(depth, DEFINITIONS[sort].pathspecs):
+            if hunk and (room := room - sum(map(len, (*hunk.removed, *hunk.added)))) > 0:
+                kept.append(hunk)
+            yield hunk
+        if room > 0 and self._reach == _DEEPEST:
+            self._kept[sort] = depth, kept
+
     def added_lines(self, paths: Iterable[str]) -> Steps[dict[str, int]]:
         """Each line that these files have had, with the depth of the commit that first had it."""
         found: dict[str, int] = {}
@@ -221,7 +240,7 @@ class Repository:
         self, sort: Sort, wanted: set[str], depth: int, trails: dict[str, Trail]
     ) -> Steps[None]:
         rules, sought = DEFINITIONS[sort], {text.encode() for text in wanted}
-        for hunk in self._hunks(depth, rules.pathspecs):
+        for hunk in self._hunks_of(sort, depth):
             if hunk is None:
                 yield
                 continue
