@@ -1,5 +1,6 @@
 """What is worth telling an operator who is away. No event quotes memory, so none can hold a secret."""
 
+import json
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -96,8 +97,10 @@ class Events:
 
     def _losses(self) -> dict[File, str]:
         stores = self._backend.stores
-        recent = ", ".join(map(str, stores.files.changed_since(max(self._since, now() - DAY) - 1)))
-        unreviewed = stores.files.where(f"id IN ({recent}) AND (seen != reviewed OR seen = 0)")
+        recent = json.dumps(list(stores.files.changed_since(max(self._since, now() - DAY) - 1)))
+        # As a parameter, since SQLite keeps each different statement compiled.
+        sql = "id IN (SELECT value FROM json_each(?)) AND (seen != reviewed OR seen = 0)"
+        unreviewed = stores.files.where(sql, recent)
         known, self._of_texts = self._of_texts, {}
         for one in unreviewed:
             key = one.id, one.stamp

@@ -1,5 +1,6 @@
 """Looking at memory whenever it changes, and otherwise sleeping."""
 
+import gc
 import sys
 import threading
 import time
@@ -33,6 +34,8 @@ def _forget_texts() -> None:
     for value in (value for module in modules for value in list(vars(module).values())):
         if isinstance(value, _MEMO) and value.cache_info().maxsize:
             value.cache_clear()
+    # Commands collect seldom, for speed. One that runs for months would never come to its old cycles.
+    gc.collect()
 
 
 class Watch:
