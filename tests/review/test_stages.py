@@ -112,3 +112,15 @@ def test_the_format_rises_when_reading_changes(reader):
     read = [reader.cache.run(f"SELECT * FROM {table}") for table in ("records", "texts", "links", "sequence")]
     digest = hashlib.sha256(json.dumps([tables, read]).encode()).hexdigest()[:8]
     assert (FORMAT, digest) == (24, "4933d9c7")
+
+
+def test_a_decision_leaves_the_backlog_of_comparing_to_the_refresh(host, open_backend):
+    for number in range(70):
+        host.add_draft(f"draft_{number:03}", f"Crate {number} holds spare fuses")
+    backend = open_backend()
+    backend.cache.run("UPDATE statements SET title_due = 1 WHERE origin = 'draft'")
+    backend.decisions.decide("reject", backend.items("drafts", Query())[:1], Options()).run()
+    due = "SELECT count(*) FROM statements WHERE title_due"
+    assert backend.cache.run(due)[0][0] > 60
+    list(backend.refresh())
+    assert backend.cache.run(due) == [(0,)]

@@ -17,6 +17,8 @@ from reclaw_tui.text.shapes import shape_of
 
 _WHAT = "Comparing"
 _AT_ONCE = 200
+# Each is a search of the records, and a key waits for the whole batch.
+_DRAFTS_AT_ONCE = 2
 # So many drafts are compared again with a decision. The next refresh does the rest.
 _DRAFTS_AFFECTED = 50
 _AMONG = "doc IN (SELECT value FROM json_each(?))"
@@ -65,9 +67,14 @@ class Comparing:
 
     def titles(self, most: int = -1) -> Iterator[Progress]:
         """Records come first, since each may call for drafts to be compared again."""
-        for origin in (Origin.RECORD, Origin.DRAFT):
-            # A record meets the latest few that were filed before it, so a whole store goes oldest first.
-            yield from self._in_batches(f"title_due AND origin = '{origin}'", self._by_title, most, most >= 0)
+        records, drafts = (f"title_due AND origin = '{one}'" for one in (Origin.RECORD, Origin.DRAFT))
+        is_of_decision = most >= 0
+        # A record meets the latest few that were filed before it, so a whole store goes oldest first.
+        yield from self._in_batches(records, self._by_title, most, is_of_decision)
+        if is_of_decision and self._count_due(drafts, most + 1) > most:
+            # That is a backlog, which no decision should wait for.
+            most = _DRAFTS_AT_ONCE
+        yield from self._in_batches(drafts, self._by_title, most, is_of_decision, _DRAFTS_AT_ONCE)
 
     def _by_title(self, batch: dict[int, Statement]) -> None:
         self._cache.run(f"UPDATE statements SET title_due = 0 WHERE {_AMONG}", [json.dumps(list(batch))])
@@ -81,15 +88,23 @@ class Comparing:
         for step, work in ((NEW, self._count), (COUNTED, self._compare)):
             yield from self._in_batches(f"step < {COMPARED} AND step = {step}", work, most, newest_first=True)
 
+    def _count_due(self, due: str, most: int) -> int:
+        sql = f"SELECT count(*) FROM (SELECT 1 FROM statements WHERE {due} LIMIT ?)"
+        return int(self._cache.run(sql, [most])[0][0])
+
     def _in_batches(
-        self, due: str, work: Callable[[dict[int, Statement]], None], most: int, newest_first: bool
+        self,
+        due: str,
+        work: Callable[[dict[int, Statement]], None],
+        most: int,
+        newest_first: bool,
+        at_once: int = _AT_ONCE,
     ) -> Iterator[Progress]:
-        waiting = f"FROM statements WHERE {due}"
-        ((total,),) = self._cache.run(f"SELECT count(*) FROM (SELECT 1 {waiting} LIMIT ?)", [most])
-        for done in range(0, total, _AT_ONCE):
+        waiting, total = f"FROM statements WHERE {due}", self._count_due(due, most)
+        for done in range(0, total, at_once):
             with self._cache.writing():
                 sql = f"SELECT doc, {COLUMNS} {waiting} ORDER BY doc {'DESC' * newest_first} LIMIT ?"
-                rows = self._cache.run(sql, [min(total - done, _AT_ONCE)])
+                rows = self._cache.run(sql, [min(total - done, at_once)])
                 work({row[0]: Statement(*row[1:]) for row in rows})
             yield Progress(_WHAT, done, total)
 
