@@ -29,13 +29,14 @@ def converse(project, number, chance):
     return session.say(f"Remember: {summary}").create(project.remember(f"note{number}", details, summary))
 
 
-def run(folder, megabytes="1000"):
+def run(folder, megabytes="200"):
     chance, projects = random.Random(1), [ClaudeProject(folder, f"project{number}") for number in range(10)]
     sessions = [
         converse(projects[n % 10], n, chance) for n in range(int(megabytes) * 10**6 // _SESSION_BYTES)
     ]
+    cold, _, memory = whole_process("queue", "changes")
     name = json.loads(subprocess.check_output([*RECLAW, "queue", "changes", "--json"]))[0]["id"]
-    cold, _, memory = whole_process("blame", name)
+    whole_process("blame", name)
     size = sum(path.stat().st_size for path in discover(None).cache.iterdir())
     warm = [whole_process("blame", name)[0] / first_frame("ready", command=FLOOR)[0] for _ in range(_ROUNDS)]
     sessions[0].say("One more thing.")

@@ -3,7 +3,7 @@
 import re
 import string
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from reclaw_tui.capture.imperatives import is_order
@@ -31,6 +31,11 @@ def steers(text: str) -> bool:
     return bool(addresses_in(text)) or has_words_of_order(text) or any(map(is_order, starts))
 
 
+@lru_cache(maxsize=8192)
+def _terms_of(word: str) -> list[str]:
+    return fts.terms(word)
+
+
 class Heard:
     """A message, or a tool's output. Each way of reading it waits until it is needed."""
 
@@ -48,7 +53,7 @@ class Heard:
 
     @cached_property
     def places(self) -> list[tuple[int, list[str]]]:
-        return [(word.start(), fts.terms(word[0])) for word in re.finditer(r"\S{1,60}", self.text)]
+        return [(word.start(), _terms_of(word[0])) for word in re.finditer(r"\S{1,60}", self.text)]
 
 
 class Sentence:
@@ -74,7 +79,8 @@ class Sentence:
         """Where its words stand together. A long page has most words somewhere."""
         if len(self.words) < _FEWEST_WORDS or not self.is_in(heard):
             return None
-        hits = [(at, own) for at, terms in heard.places if (own := self.words.intersection(terms))]
+        places = (one for one in heard.places if not self.words.isdisjoint(one[1]))
+        hits = [(at, self.words.intersection(terms)) for at, terms in places]
         reach, best = max(len(self.text) * 2, _PASSAGE // 2), (0, 0)
         for number, (start, _) in enumerate(hits):
             near = (own for at, own in hits[number : number + 100] if at - start <= reach)
