@@ -201,7 +201,9 @@ def test_claude_code_proofreads_with_no_tool_and_leaves_nothing(home, agents, mo
     assert [name for name, data in tree(home / ".claude").items() if b"Proofread the memory" in data] == []
 
 
-def test_the_writes_of_claude_code_wait_until_they_are_accepted(home, agents, model, prompt_of):
+def test_the_writes_of_claude_code_wait_until_they_are_accepted(home, agents, model, prompt_of, monkeypatch):
+    # Blame sets our times against those of the program's own transcript.
+    monkeypatch.delenv("RECLAW_NOW")
     project = ClaudeProject(home)
     project.remember("kiln", "The kiln stands in the yard.")
     agents.keep_all()

@@ -23,7 +23,7 @@ def upgrade():
         start(backend)
 
 
-@pytest.mark.parametrize(("fault", "step"), [(die, 3), (fill_disk, 5)])
+@pytest.mark.parametrize(("fault", "step"), [(die, 5), (fill_disk, 7)])
 def test_an_upgrade_that_is_cut_short_is_finished_by_the_next_start(home, monkeypatch, fault, step):
     monkeypatch.chdir(home.parent)
 

@@ -62,6 +62,7 @@ def test_scene(host, open_backend, snap_compare, reclaw, scene, size):
     async def play(pilot):
         operator = Operator(pilot)
         await operator.press()
+        await operator.until(lambda: not operator.controller.watcher.loading)
         # The detail says more once the transcripts have been read, which the console does in the background.
         list(operator.state.backend.read_logs())
         await operator.press(*SCENES[scene])
@@ -88,6 +89,7 @@ def test_demo_scene(home, snap_compare, monkeypatch, scene):
     async def play(pilot):
         operator = Operator(pilot)
         await operator.press()
+        await operator.until(lambda: not operator.controller.watcher.loading)
         # The console does these in the background, where they would race with the picture.
         backend = operator.state.backend
         list(backend.check_truth())
