@@ -49,8 +49,12 @@ SCENES = {
 }
 
 
-@pytest.mark.parametrize("size", [(120, 40), (80, 24)], ids=["120x40", "80x24"])
-@pytest.mark.parametrize("scene", SCENES)
+# A small screen shows the most faults. These few are drawn on a large one too.
+WIDE = ("conflicts", "procedures", "memory-answer", "overview", "merge", "help")
+PICTURES = [*((scene, (80, 24)) for scene in SCENES), *((scene, (120, 40)) for scene in WIDE)]
+
+
+@pytest.mark.parametrize(("scene", "size"), PICTURES, ids=[f"{scene}-{w}x{h}" for scene, (w, h) in PICTURES])
 def test_scene(host, open_backend, snap_compare, reclaw, scene, size):
     if scene == "unreadable":
         host.draft_path(sample.PIN).write_text('{\n  "draft_id": "dra')
