@@ -10,7 +10,7 @@ from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
 from reclaw_tui.review.judging.shapes import CAUSE
 from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.disk.folder import Stored, version_of
-from reclaw_tui.storage.disk.json_files import JsonFolder, dump_object, parse_object
+from reclaw_tui.storage.disk.json_files import FlatJsonFolder, dump_object, parse_object
 from reclaw_tui.text.safe import shorten
 
 KIND = "correction"
@@ -78,14 +78,11 @@ class Proposal:
         )
 
 
-class Proposals(JsonFolder[Proposal]):
+class Proposals(FlatJsonFolder[Proposal]):
     name = "own/proposals"
 
     def __init__(self, places: Places) -> None:
         super().__init__(places.history.parent / "proposals")
-
-    def holds(self, path: str) -> bool:
-        return path.endswith(".json") and "/" not in path and not path.startswith(".")
 
     def parse(self, path: str, content: bytes) -> Proposal:
         data = {**parse_object(content), "id": path.removesuffix(".json")}

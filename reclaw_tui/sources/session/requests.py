@@ -8,7 +8,7 @@ from reclaw_tui.model.changes import FileChange
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.storage.discovery.places import Places
 from reclaw_tui.storage.disk.folder import Stored, version_of
-from reclaw_tui.storage.disk.json_files import JsonFolder, dump_object, parse_object, text_of
+from reclaw_tui.storage.disk.json_files import FlatJsonFolder, dump_object, parse_object, text_of
 from reclaw_tui.storage.totalreclaw.drafts import STATUSES
 from reclaw_tui.text.phrases import listed
 
@@ -22,14 +22,11 @@ def sameness_of(request: ForgetRequest) -> str:
     return version_of(wish.encode(errors="replace"))
 
 
-class ForgetRequests(JsonFolder[ForgetRequest]):
+class ForgetRequests(FlatJsonFolder[ForgetRequest]):
     name = "forget-requests"
 
     def __init__(self, places: Places) -> None:
         super().__init__(places.buffers.path / "reclaw-forget-requests")
-
-    def holds(self, path: str) -> bool:
-        return path.endswith(".json") and "/" not in path and not path.startswith(".")
 
     def parse(self, path: str, content: bytes) -> ForgetRequest:
         data = {**parse_object(content), "id": path.removesuffix(".json")}

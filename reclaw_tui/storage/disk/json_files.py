@@ -137,3 +137,10 @@ class JsonFolder(Folder[T]):
             else:
                 patched.pop(name, None)
         return dump_object(patched)
+
+
+class FlatJsonFolder(JsonFolder[T]):
+    """Its items are the JSON files directly in it that are not hidden."""
+
+    def holds(self, path: str) -> bool:
+        return path.endswith(".json") and "/" not in path and not path.startswith(".")

@@ -5,7 +5,7 @@ from pathlib import Path, PurePath
 
 from reclaw_tui.model.errors import Unreadable
 from reclaw_tui.storage.discovery.places import key_of
-from reclaw_tui.storage.disk.json_files import JsonFolder, dump_object, parse_object
+from reclaw_tui.storage.disk.json_files import FlatJsonFolder, dump_object, parse_object
 
 KIND = "held-write"
 
@@ -41,13 +41,10 @@ class HeldWrite:
         return dump_object(asdict(self))
 
 
-class HeldWrites(JsonFolder[HeldWrite]):
+class HeldWrites(FlatJsonFolder[HeldWrite]):
     def __init__(self, data: Path, home: Path) -> None:
         super().__init__(data / "held" / key_of(home))
         self.name = f"claude-code/{key_of(home)}/held"
-
-    def holds(self, path: str) -> bool:
-        return path.endswith(".json") and "/" not in path and not path.startswith(".")
 
     def parse(self, path: str, content: bytes) -> HeldWrite:
         data = {**parse_object(content), "id": path.removesuffix(".json")}
