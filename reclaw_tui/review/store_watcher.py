@@ -18,6 +18,8 @@ _TICK_MS = 500
 _GIVING_WAY_SECONDS = 0.1
 # More items than this are read with progress.
 _LONG_JOB = 500
+# How long the first rows may be held back, with and without a cache to show.
+_WARM_SECONDS, _COLD_SECONDS = 0.03, 0.8
 
 
 class StoreWatcher:
@@ -51,11 +53,15 @@ class StoreWatcher:
     def head_start(self) -> None:
         """Read for a moment on the caller's thread, so that a small store is whole on the first frame.
 
-        A large one could not be, so its first rows are shown as soon as there are any.
+        A large one could not be, so its first rows are shown as soon as there are any. The moment is
+        counted in our own work, since a busy machine does not make a store large.
         """
-        deadline = time.monotonic() + (0.03 if self._has_rows() or self._backend.queues.is_cached else 0.4)
+        seconds = _WARM_SECONDS if self._has_rows() or self._backend.queues.is_cached else _COLD_SECONDS
+        work_ends, patience_ends = time.thread_time() + seconds, time.monotonic() + 4 * seconds
         self.loading = any(
-            time.monotonic() > deadline or (progress.total > _LONG_JOB and self._has_rows())
+            time.thread_time() > work_ends
+            or time.monotonic() > patience_ends
+            or (progress.total > _LONG_JOB and self._has_rows())
             for progress in self._backend.refresh()
         )
 

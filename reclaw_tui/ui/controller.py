@@ -16,6 +16,7 @@ from reclaw_tui.review.store_watcher import StoreWatcher
 from reclaw_tui.text.phrases import first_few
 from reclaw_tui.ui.dialogs.base import CANCEL_KEYS, Dialog, Then
 from reclaw_tui.ui.input import mouse
+from reclaw_tui.ui.input.actions import EVERYWHERE
 from reclaw_tui.ui.input.background import SAVING, BackgroundJob
 from reclaw_tui.ui.input.decision_actions import Result
 from reclaw_tui.ui.input.editing import Editing
@@ -116,10 +117,22 @@ class Controller:
             if key.startswith("alt+") and typed and not self.state.keymap.elsewhere(key):
                 await self._guarded(self._press("escape"))
                 await self._guarded(self._press_after_escape(key_name("", typed), event.time))
+            elif self._is_ahead_of_rows(key):
+                # The rest of a typed word would be decisions on rows that arrive meanwhile.
+                self._deaf_until = event.time + _BURST_SECONDS
+                self.state.say("The stores are still being read, so nothing was done.", "warning")
+                self._redraw()
             else:
                 await self._guarded(self._press(key))
         if self.state.result_waits:
             await self._job_ended()
+
+    def _is_ahead_of_rows(self, key: str) -> bool:
+        state = self.state
+        if not state.loading or state.pane.rows or self.dialog or state.filtering:
+            return False
+        action = state.keymap.action(state.pane.name, key)
+        return bool(action and action.writes and action.panes != EVERYWHERE)
 
     def point(self, event: events.MouseEvent) -> None:
         if self.dialog:

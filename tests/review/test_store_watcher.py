@@ -13,7 +13,8 @@ from tests.survival.checks import add_plain_drafts
 @pytest.mark.parametrize(("added", "shown", "loading"), [(0, 14, False), (600, 50, True)])
 def test_the_first_frame_waits_only_for_a_small_store(host, monkeypatch, added, shown, loading):
     add_plain_drafts(host, added)
-    monkeypatch.setattr(time, "monotonic", lambda: 0.0)
+    for clock in ("monotonic", "thread_time"):
+        monkeypatch.setattr(time, clock, lambda: 0.0)
     with closing(Backend(discover(), load_settings())) as backend:
         backend.open()
         (watcher := StoreWatcher(backend, lambda: None)).head_start()

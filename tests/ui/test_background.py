@@ -2,6 +2,7 @@ import threading
 from contextlib import asynccontextmanager
 
 import pytest
+from textual import events
 
 from reclaw_tui.review.deciding.running import Runner
 from reclaw_tui.ui.input.background import BackgroundJob
@@ -101,3 +102,19 @@ async def test_a_row_that_ones_own_job_has_decided_is_never_called_gone(rejectin
         gate.set()
         await operator.sees("Rejected 30 items.")
         assert pane_module.GONE not in seen
+
+
+@in_event_loop
+async def test_a_word_typed_ahead_of_the_rows_decides_nothing(backend):
+    async with operating(backend) as operator:
+        await operator.press("4")
+        state, waiting = operator.state, backend.counts()
+        rows, state.pane.rows, state.loading = state.pane.rows, [], True
+        first, *rest = (events.Key(key, key) for key in "earea")
+        await operator.controller.take(first)
+        state.pane.rows, state.loading = rows, False
+        for key in rest:
+            key.time = first.time
+            await operator.controller.take(key)
+        assert operator.message == "The stores are still being read, so nothing was done."
+        assert (backend.counts(), operator.controller.dialog) == (waiting, None)
