@@ -73,6 +73,12 @@ class Entry(NamedTuple):
     def end(self) -> int:
         return self.start + len(self.lines)
 
+    @property
+    def title(self) -> str:
+        """The header of its table, or else the words of the heading, bullet or line that introduces it."""
+        above = self.subject[-1] if self.subject else ""
+        return self.topic[-1] if self.topic and "|" not in above else above
+
 
 class Document(NamedTuple):
     # Relative to its source's root.

@@ -148,10 +148,7 @@ class FileImport:
 
     def _flags(self, edit: FileEdit, entry: Entry) -> set[str]:
         loaded = edit.tracked.document.loaded
-        return {
-            one.flag
-            for one in concerns_of(self.backend.queues.flagger, entry.lines, entry.text, entry.role, loaded)
-        }
+        return {one.flag for one in concerns_of(self.backend.queues.flagger, entry, loaded)}
 
     def _changes(self, number: int, edit: FileEdit, data: bytes) -> Sequence[Change]:
         tracked = edit.tracked

@@ -167,11 +167,7 @@ class Rows:
             for one in (OLD, NEW)
         )
         # What comes with it counts for it.
-        others = {
-            flag
-            for entry in news[1:]
-            for flag in self._flags.own(entry.lines, entry.text, entry.role)[1].split()
-        }
+        others = {flag for entry in news[1:] for flag in self._flags.own(entry)[1].split()}
         has_returned = (
             change.kind == ADDED
             and (left := self._tracked.departed.get(row.id))
@@ -224,7 +220,7 @@ class Rows:
             group = log_key(CHANGES, shape)
         else:
             group = "" if judge.is_among_logs(entry) or not folds else self._group(place)
-        digest = self._flags.own(entry.lines, entry.text, entry.role)[0]
+        digest = self._flags.own(entry)[0]
         is_suggested = folds and not judge.is_step(place)
         return _as_read(self._blank, document, current, place)._replace(
             status=ACCEPTED if entry.role.is_content or flags else UNLISTED,
@@ -255,7 +251,9 @@ class Rows:
         return SECTION + digest_of(self._store.key, path, headings[:1])[:12]
 
     def _absent(self, gone: Departed) -> EntryRow:
-        digest, flags = self._flags.own(tuple(gone.lines.split("\n")), gone.words, Role(gone.role))
+        lines, subject = tuple(gone.lines.split("\n")), tuple(gone.subject.split(APART))
+        entry = Entry(gone.words, lines, 0, Role(gone.role), subject=subject)
+        digest, flags = self._flags.own(entry)
         shape = ""
         with Guard():
             shape = self._shape(self._store.scope, gone.words)

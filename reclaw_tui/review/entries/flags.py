@@ -1,14 +1,15 @@
 """The flags that an entry has by itself, and by its place in its file."""
 
 import re
-from collections.abc import Sequence
 
-from reclaw_tui.model.entries import Content, Document, Entry, Role
+from reclaw_tui.model.entries import Content, Document, Entry, Lines, Role
 from reclaw_tui.model.flags import DANGEROUS, UNCHECKED
 from reclaw_tui.model.guard import Guard
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.judging.flagging import Concern, Flagger, flags_of, in_order
 from reclaw_tui.review.judging.verdicts import Verdicts, digest_of
+from reclaw_tui.text.secrets.finding import redact
+from reclaw_tui.text.secrets.lists import label_of
 from reclaw_tui.text.union import wording_of
 
 _NUMBERED = re.compile(r"\s*\d+[.)]\s")
@@ -16,16 +17,24 @@ _DATE = re.compile(r"\d{4}-\d\d")
 _FENCED = ("```", "~~~")
 
 
-def concerns_of(flagger: Flagger, lines: Sequence[str], text: str, role: Role, loaded: bool) -> list[Concern]:
+def concerns_of(flagger: Flagger, entry: Entry, loaded: bool) -> list[Concern]:
     """The agent reads every line, so what is dangerous is sought in the markers too."""
+    text, role, whole = entry.text, entry.role, "\n".join(entry.lines)
     concerns = flagger.of_text(text, role is not Role.TURN) if role.is_content else flagger.dangers(text)
-    if len(whole := "\n".join(lines)) > len(text) + 8 and any(
-        mark in whole for mark in ("<!--", "]", "\n---")
-    ):
+    if len(whole) > len(text) + 8 and any(mark in whole for mark in ("<!--", "]", "\n---")):
         found = {concern.flag for concern in concerns}
         concerns += (one for one in flagger.dangers(whole) if one.flag not in found)
+    if (label := label_of(entry.title)) and "secret" not in flags_of(concerns):
+        concerns += flagger.secrets_under(label, whole)
     # USER.md is itself one of the files that an echo repeats.
     return [concern for concern in concerns if not (loaded and concern.flag == "echo")]
+
+
+def redacted(flagger: Flagger, entry: Entry) -> Lines:
+    label = label_of(entry.title)
+    return tuple(
+        redact(label + "\n".join(entry.lines), flagger.rules.secret).split("\n")[label.count("\n") :]
+    )
 
 
 class Flags:
@@ -36,12 +45,14 @@ class Flags:
         self._known: dict[str, str] = {}
         self._latest: ContentFlags | None = None
 
-    def own(self, lines: Sequence[str], text: str, role: Role) -> tuple[str, str]:
-        """With a digest of the lines. Deferrals are stored under that, so it must not change."""
-        digest, loaded = digest_of(lines, role.is_content), self.document.loaded
-        if (key := f"{digest} {role is Role.TURN:d}{loaded:d}") not in self._known:
+    def own(self, entry: Entry) -> tuple[str, str]:
+        """With a digest of its lines. Deferrals are stored under that, so it must not change."""
+        digest, loaded = digest_of(entry.lines, entry.role.is_content), self.document.loaded
+        label = label_of(entry.title)
+        key = f"{digest} {entry.role is Role.TURN:d}{loaded:d}{label and digest_of(label)}"
+        if key not in self._known:
             self._known[key] = self._verdicts.on(
-                key, lambda: " ".join(flags_of(concerns_of(self.flagger, lines, text, role, loaded)))
+                key, lambda: " ".join(flags_of(concerns_of(self.flagger, entry, loaded)))
             )
         return digest, self._known[key]
 
@@ -98,7 +109,7 @@ class ContentFlags:
         from reclaw_tui.signals.moments import names_a_moment
 
         entry = self.entries[place]
-        flags = set(self._flags.own(entry.lines, entry.text, entry.role)[1].split())
+        flags = set(self._flags.own(entry)[1].split())
         document = self._flags.document
         # In a note that is read on demand, a few plain words are most often a label or an example.
         if self.introduces(place) or not (document.loaded or document.day or entry.shape):

@@ -163,7 +163,7 @@ class Tracker:
             said = (entry, *(old.entries[n] for n in old.above(place) if name not in new.places))
             if (
                 is_known and (name in reviewed.places or entry.about or self._history.about(key_of(name)))
-            ) or any("secret" in flags.own(one.lines, one.text, one.role)[1] for one in said):
+            ) or any("secret" in flags.own(one)[1] for one in said):
                 yield departure(old, place, now())
 
     def _record(

@@ -70,6 +70,15 @@ class Flagger:
 
         return self._concerns(text, dangers_in(text, self.rules))
 
+    def secrets_under(self, label: str, text: str) -> list[Concern]:
+        """Those of the text, read below the lines that say what it is."""
+        from reclaw_tui.signals.dangers import dangers_in
+
+        found = dangers_in(whole := label + text, self.rules)
+        return self._concerns(
+            whole, (one for one in found if one.flag == "secret" and one.span[0] >= len(label))
+        )
+
     @staticmethod
     def _concerns(text: str, findings: Iterable["Finding"]) -> list[Concern]:
         concerns = []

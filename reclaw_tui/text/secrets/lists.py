@@ -28,6 +28,14 @@ _ABOUT_THEM = lazy(
 _COLUMN = lazy(r"(?i)\W*(?:\w+ )?(?:pass(?:word|phrase|code)|pwd?)\W*")
 _LINE = lazy(r"[^\n]*+\n?")
 _LONGEST_LINE = 400
+LISTED, HINTS = "password-list", ("pass", "pw", "logins", "cred")
+
+
+def label_of(title: str) -> str:
+    """Lines to put above one item of a list, or one row of a table, if its title may name it a password."""
+    if not any(hint in title.casefold() for hint in HINTS):
+        return ""
+    return f"{title}\n|-|\n" if "|" in title else f"# {title}\n"
 
 
 def listed_passwords(text: str) -> Iterator[Span]:

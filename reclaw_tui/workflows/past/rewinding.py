@@ -31,7 +31,7 @@ def rewinding(backend: Backend, diffs: Sequence[FileDiff], moment: float, reason
     title = f"{where} to {local(moment)}"
 
     def is_dangerous(loaded: bool, entry: Entry) -> bool:
-        concerns = concerns_of(backend.queues.flagger, entry.lines, entry.text, entry.role, loaded)
+        concerns = concerns_of(backend.queues.flagger, entry, loaded)
         return any(one.flag in DANGEROUS for one in concerns)
 
     def decide() -> Decision:

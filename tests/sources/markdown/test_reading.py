@@ -71,6 +71,33 @@ def test_a_secret_is_found_and_scrubbed_wherever_it_stands(ws, line):
     assert TOKEN not in ws.read("memory/topic.md")
 
 
+NAMED_ABOVE = [
+    "| Site | Password |\n|---|---|\n| forum | none |\n| shop | {} |\n",
+    "## Passwords\n\n- shop: {}\n",
+    "Passwords:\n- {}\n",
+    "- Logins\n  - shop: {}\n",
+]
+PASSWORD = "".join(reversed("7q!Zk2vRw"))
+
+
+@pytest.mark.parametrize("text", NAMED_ABOVE)
+def test_a_password_that_only_the_lines_above_name_is_flagged_and_kept_redacted(ws, text):
+    ws.reviewed("# Notes\n")
+    ws.write("# Notes\n\n" + text.format(PASSWORD))
+    (row,) = (row for row in ws.waiting() if "secret" in row["flags"])
+    assert ws("accept", row["id"]).code != 0
+    assert ws("accept", "--force", row["id"]).code == 0
+    assert ws.read() == "# Notes\n\n" + text.format("[REDACTED_PASSWORD]")
+
+
+@pytest.mark.parametrize("text", NAMED_ABOVE)
+def test_it_is_scrubbed_too(ws, text):
+    ws.write(text.format(PASSWORD), "memory/topic.md")
+    (row,) = (row for row in ws("audit", "--json").json if "secret" in row["flags"])
+    assert ws("scrub", row["id"], "--yes").code == 0
+    assert PASSWORD not in ws.read("memory/topic.md")
+
+
 @pytest.mark.parametrize("content", [b"- Caf\xe9\n", "- Wide\n".encode("utf-16")])
 def test_a_file_that_is_not_utf_8_is_named_and_loses_nothing(ws, content):
     ws.reviewed("- Kept\n")

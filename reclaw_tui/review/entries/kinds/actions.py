@@ -9,7 +9,7 @@ from reclaw_tui.model.errors import NeedsForce, Refused
 from reclaw_tui.model.flags import DANGEROUS, EXTERNAL, GUARDED, OUTDATED, UNCHECKED
 from reclaw_tui.model.items import ADDED, EDITED, REMOVED, Item
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.review.entries.flags import concerns_of
+from reclaw_tui.review.entries.flags import concerns_of, redacted
 from reclaw_tui.review.entries.rows import FORGOTTEN, EntryRow
 from reclaw_tui.review.entries.texts.difference import NEW
 from reclaw_tui.review.entries.texts.editing import Edits
@@ -21,7 +21,6 @@ from reclaw_tui.review.source import Context
 from reclaw_tui.review.truth.wording import outside_reason
 from reclaw_tui.signals.tidy import tidy_draft
 from reclaw_tui.text.phrases import counted, listed, quoted
-from reclaw_tui.text.secrets.finding import redact
 
 Row = tuple[Item, EntryRow]
 
@@ -176,9 +175,7 @@ class EntryActions:
             concerns = (
                 concern
                 for edit, _, entry in kept
-                for concern in concerns_of(
-                    flagger, entry.lines, entry.text, entry.role, edit.tracked.document.loaded
-                )
+                for concern in concerns_of(flagger, entry, edit.tracked.document.loaded)
             )
             answered = {"secret"} if options.keep_secret else set()
             reasons = {one.flag: one.reason for one in concerns if one.flag in DANGEROUS - answered}
@@ -190,9 +187,7 @@ class EntryActions:
                 raise NeedsForce(quoted(item.title), reasons)
         note = "" if row.is_present else "It stays gone, and can still be restored." * (row.role != "heading")
         for edit, name, entry in kept if "secret" in item.flags and not options.keep_secret else ():
-            if (
-                lines := tuple(redact("\n".join(entry.lines), flagger.rules.secret).split("\n"))
-            ) != entry.lines:
+            if (lines := redacted(flagger, entry)) != entry.lines:
                 edit.replace(name, lines)
                 note = f"Its secret is redacted in {edit.tracked.document.path}. {STILL_ON_DISK}"
         for edit, name in files:

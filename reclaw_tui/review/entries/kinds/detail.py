@@ -50,9 +50,7 @@ class Details:
         entry, name = tracked.current.entries[place], tracked.current.ids[place]
         if not flags:
             return []
-        found = concerns_of(
-            self._queues.flagger, entry.lines, entry.text, entry.role, tracked.document.loaded
-        )
+        found = concerns_of(self._queues.flagger, entry, tracked.document.loaded)
         reasons = [("wrapper", _TURN)] * (entry.role is Role.TURN)
         with Guard():
             reasons += tracked.store.remarks(tracked.document.path, entry)

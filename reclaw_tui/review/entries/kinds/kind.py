@@ -24,6 +24,7 @@ from reclaw_tui.review.judging.evidence import where as where_of
 from reclaw_tui.review.kinds.base import Kind, Options, Together, changed_on_disk
 from reclaw_tui.text.phrases import counted, listed, quoted
 from reclaw_tui.text.safe import collapse, well_formed
+from reclaw_tui.text.secrets.lists import label_of
 from reclaw_tui.text.union import wording_of
 
 TEXT = "Text"
@@ -143,7 +144,7 @@ class EntryKind(Kind):
 
     def stored_texts(self, item: Item) -> list[str]:
         """Of all that a change covers too."""
-        index, texts = self.queues.entries, []
+        index, texts = self.queues.entries, list[str]()
         for row in (self._current(item)[1], *index.waiting.partners_of(item.id)):
             tracked = index.tracked(row.folder, row.path)
             difference, names = tracked.difference, {row.id}
@@ -157,7 +158,11 @@ class EntryKind(Kind):
                 *tracked.current.blocks,
                 *reversed(list(self.stores.files.texts.blocks_of(tracked.file.id))),
             )
-            texts += [well_formed(one.text).replace("\0", "") for one in blocks if one.id in names]
+            own = [well_formed(one.text).replace("\0", "") for one in blocks if one.id in names]
+            title = (
+                row.subject.rpartition(APART)[2] if place is None else tracked.current.entries[place].title
+            )
+            texts += (*own, *(label + text for text in own if (label := label_of(title))))
             left = tracked.departed.get(row.id)
             texts += (row.aside, row.heading, *(left.subject.split(APART) if left else ()))
         return list(dict.fromkeys(filter(None, texts)))
