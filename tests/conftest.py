@@ -15,7 +15,7 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.workflows.opening import start
-from tests.support.agents import Agents
+from tests.support.agents import Agents, ClaudeProject
 from tests.support.host import FOREIGN_VARIABLES, NOW, Host, Result
 from tests.support.workspace import Workspace
 
@@ -45,7 +45,6 @@ def pytest_collection_finish():
     """The collector would otherwise walk all the modules and tests again and again."""
     gc.freeze()
     gc.set_threshold(20_000, 10, 20)
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
@@ -132,3 +131,12 @@ def ws(home, reclaw):
 @pytest.fixture
 def agents(reclaw):
     return Agents(reclaw)
+
+
+@pytest.fixture
+def project(home, agents):
+    """One of Claude Code's, with a topic that has been reviewed."""
+    project = ClaudeProject(home)
+    project.remember("kiln", "The kiln stands in the yard.")
+    agents.keep_all()
+    return project

@@ -1,5 +1,6 @@
 """Everything that the console and the commands need, over the stores of one host."""
 
+import os
 import threading
 import time
 from collections import Counter
@@ -206,18 +207,13 @@ class Backend:
         if hints:
             with self.lock:
                 self.queues.entries.scanner.hint(hints)
-        return self.in_turns(
-            chain(
-                self.discover(paths is not None and not hints),
-                self.queues.refresh(paths),
-                self._show_truth(),
-                self.arrivals.refresh(),
-            )
-        )
+        return self.in_turns(self._refresh(paths, paths is not None and not hints))
 
-    def _show_truth(self) -> Iterator[Progress]:
+    def _refresh(self, paths: Iterable[Path] | None, is_poll: bool) -> Iterator[Progress]:
+        yield from self.discover(due_only=is_poll)
+        yield from self.queues.refresh(paths)
         self.context.truth.show()
-        yield from ()
+        yield from self.arrivals.refresh()
 
     def read(self) -> Iterator[Progress]:
         """Enough for a search or a recall. What is new to the cache is left for `refresh` to judge."""
@@ -322,12 +318,17 @@ class Backend:
                 )
             return self._files_report[1]
 
+    @property
+    def projects(self) -> list[Path]:
+        """Those that have any agent's memory or instructions, and are still there."""
+        named = {store.project for store in self.queues.entries.document_stores.values()}
+        return [Path(one) for one in sorted(named) if one.startswith("/") and os.access(one, os.X_OK)]
+
     def project_of(self, folder: Path) -> Path | None:
-        """The innermost one that holds the folder, and has any agent's memory or instructions."""
-        own = Path(project_at(folder))
-        known = {store.project for store in self.queues.entries.document_stores.values()}
+        """The innermost one that holds the folder."""
+        own, known = Path(project_at(folder)), self.projects
         inner = (one for one in (own, *own.parents) if not Path.home().is_relative_to(one))
-        return next((one for one in inner if str(one) in known), None)
+        return next((one for one in inner if one in known), None)
 
     def answer(self, question: NeedsConsent, allowed: bool) -> None:
         with self.lock:

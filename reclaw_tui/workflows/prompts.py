@@ -1,6 +1,5 @@
 """What each agent would be given, if it were started in a folder now."""
 
-import os
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -68,12 +67,6 @@ class AgentPrompt(NamedTuple):
                 alike.setdefault((file.load.why, file.load.root), []).append(file)
             for group in alike.values():
                 yield from [group] if len(group) > _UNFOLDED else ([file] for file in group)
-
-
-def known_projects(backend: Backend) -> list[Path]:
-    """Those that have any agent's memory or instructions, and are still there."""
-    named = {store.project for store in backend.queues.entries.document_stores.values()}
-    return [Path(one) for one in sorted(named) if one.startswith("/") and os.access(one, os.X_OK)]
 
 
 def prompts_in(backend: Backend, folder: Path) -> Iterator[AgentPrompt]:

@@ -7,19 +7,11 @@ import sys
 
 import pytest
 
-from tests.support.agents import ClaudeProject, ClaudeSession, tree, write
+from tests.support.agents import ClaudeSession, tree, write
 from tests.support.console import in_event_loop, operating
 from tests.support.terminal import RECLAW
 
 TOPIC = "---\nname: {0}\ndescription: A note\ntype: project\n---\n\n{1}\n"
-
-
-@pytest.fixture
-def project(home, agents):
-    project = ClaudeProject(home)
-    project.remember("kiln", "The kiln stands in the yard.")
-    agents.keep_all()
-    return project
 
 
 def event(project, path, tool="Write", session="s1", **given):

@@ -16,14 +16,6 @@ PAGE = (
 URL = "https://guild.example/terms"
 
 
-@pytest.fixture
-def project(home, agents):
-    project = ClaudeProject(home)
-    project.remember("kiln", "The kiln stands in the yard.")
-    agents.keep_all()
-    return project
-
-
 def reading(project, name="s1", tool="WebFetch", **given):
     return (
         ClaudeSession(project, name)

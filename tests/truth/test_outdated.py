@@ -58,7 +58,8 @@ def test_each_sort_of_name_is_followed_to_its_new_one_or_its_end(project, agents
     ]
     (row,) = (row for row in agents("audit", "--json").json if "wheel" in row["text"])
     assert {(one["line"], one["commit"]) for one in row["gone"]} == {(10, commit)}
-    assert f"is now new/wheel.py. It was renamed by {commit[:7]}" in agents("show", row["id"]).out
+    assert f"is now new/wheel.py. It was renamed by {commit[:7]}" in (shown := agents("show", row["id"]).out)
+    assert "“Its wheel is in old/wheel.py, and all that is in src/old/.”" in shown
 
 
 def test_a_name_is_followed_through_two_renames(project, gone):
@@ -160,7 +161,9 @@ async def test_one_key_renames_it_in_every_entry_and_reviews_none(project, agent
     before = tree(project.memory)
     async with operating(open_backend()) as operator:
         await operator.sees("2 outdated")
-        await operator.press("O", "N")
+        await operator.press("O")
+        assert "outdated PEAK_HEAT+" in operator.screen
+        await operator.press("N")
         await operator.sees("Rename PEAK_HEAT to TOP_HEAT in 3 entries?")
         await operator.press("y")
         assert "TOP_HEAT is the limit, and PEAK_HEAT_LOG" in (project.memory / "a.md").read_text()

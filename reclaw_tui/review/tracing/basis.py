@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -122,11 +122,22 @@ class Inquiry:
         self._output: LogLine | None = None
         # By a sentence, and whether that goes by its address: when it was first heard, and if outside, where.
         self._first: dict[tuple[int, bool], tuple[float, str, str]] = {}
+        # The sentences that stood outside. Only of those does it matter who else said them, and when.
+        self._contested: set[int] = set()
+
+    def start_over(self) -> bool:
+        """Whether it must hear the session again, now that it knows which sentences are contested."""
+        self._contested, self._first = {number for number, _ in self._first}, {}
+        if self._contested:
+            self.said = self._output = None
+        return bool(self._contested)
 
     def hear(self, line: LogLine, heard: Heard, is_person: bool, is_outside: bool) -> None:
         if self._sentences and (is_person or not self._output) and self._sentences[0].is_in(heard):
             self.said, self._output = (line, self._output) if is_person else (self.said, line)
         for number, sentence in enumerate(self._sentences):
+            if not (is_outside or number in self._contested):
+                continue
             # What a person said is theirs, wherever else it stood. To ask about an address is not that.
             at = -1.0 if is_person and sentence.is_in(heard) else line.at
             for by_address in (True, False):
@@ -160,6 +171,13 @@ def _passage(text: str, place: int, length: int) -> str:
     return " ".join(words[bool(start) : len(words) - (end < len(text))]) or "…"
 
 
+def hearings(inquiries: Sequence[Inquiry]) -> Iterator[Sequence[Inquiry]]:
+    """For each reading of the session, those that must be told of it."""
+    yield inquiries
+    if contested := [one for one in inquiries if one.start_over()]:
+        yield contested
+
+
 def tell(inquiries: Sequence[Inquiry], line: LogLine, reach: Reach) -> None:
     """Every line of a transcript is told, in order and with one `reach`."""
     # To read memory, or to write it, is not to learn anything.
@@ -173,17 +191,20 @@ def tell(inquiries: Sequence[Inquiry], line: LogLine, reach: Reach) -> None:
             inquiry.hear(line, heard, is_person, is_outside)
 
 
-def with_basis(version: Version, former: str, lines: Iterable[LogLine], patterns: Patterns = ()) -> Version:
+def with_basis(
+    version: Version, former: str, lines: Callable[[], Iterable[LogLine]], patterns: Patterns = ()
+) -> Version:
     """Without a known turn, the whole session is read, and to find nothing there proves nothing.
 
     What it quotes of the session is redacted. `patterns` are the operator's own for secrets.
     """
     assert version.place and version.text
     secrets, inquiry, turn = SessionSecrets(patterns), Inquiry(version.text, former), version.place.position
-    has_reached, reach = False, Reach()
-    for line in map(secrets.note, lines):
-        if not (has_reached := has_reached or 0 <= turn <= line.position):
-            tell([inquiry], line, reach)
+    for told in hearings([inquiry]):
+        has_reached, reach = False, Reach()
+        for line in map(secrets.note, lines()):
+            if not (has_reached := has_reached or 0 <= turn <= line.position):
+                tell(told, line, reach)
     basis, tool, _, _ = inquiry.grounds().redacted(secrets)
     if inquiry.said and turn < 0:
         prompt = secrets.redacted(inquiry.said.text[:_LONGEST_READ])

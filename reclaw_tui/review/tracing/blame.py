@@ -1,6 +1,7 @@
 """Every version of an item, with who wrote it and on whose word."""
 
 import json
+from functools import partial
 from typing import NamedTuple
 
 from reclaw_tui.capture.prompts import kept_prompt
@@ -100,7 +101,7 @@ def _with_basis(backend: Backend, version: Version, former: str) -> Version:
     traces, is_turn_known = backend.traces, version.place.position >= 0
     key = wording(ascii((version.place, version.text, former)))
     if (kept := traces.index.cache.get(key)) is None:
-        found = with_basis(version, former, traces.lines(version.place), backend.rules.secret)
+        found = with_basis(version, former, partial(traces.lines, version.place), backend.rules.secret)
         prompt = found.prompt if is_turn_known else kept_prompt(found.prompt, backend.rules.secret)
         tool = kept_prompt(found.tool, backend.rules.secret)
         traces.index.cache.set(key, kept := json.dumps([found.basis, tool, prompt, (found.place or [0])[-1]]))

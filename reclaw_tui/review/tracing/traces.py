@@ -109,7 +109,7 @@ class Traces:
     def _explain(self, source: str, session: str, writes: list[Unexplained]) -> Iterator[Progress]:
         """A subagent has a log of its own, so all those of the session are read."""
         from reclaw_tui.capture.session_secrets import SessionSecrets
-        from reclaw_tui.review.tracing.basis import Inquiry, tell
+        from reclaw_tui.review.tracing.basis import Inquiry, hearings, tell
         from reclaw_tui.signals.outside import Reach
 
         if (reader := self._readers.get(source)) is None:
@@ -117,12 +117,13 @@ class Traces:
         index, secrets = self.index, SessionSecrets(self._queues.flagger.rules.secret)
         inquiries = [(write, Inquiry(write.text, write.former)) for write in writes]
         others = (name for owner, name in index.logs_of(session) if owner == source)
-        for log in dict.fromkeys((*(write.log for write in writes), *others)):
-            reach = Reach()
+        logs = list(dict.fromkeys((*(write.log for write in writes), *others)))
+        for told, log in ((told, log) for told in hearings([one for _, one in inquiries]) for log in logs):
+            reach, asked = Reach(), [(write, one) for write, one in inquiries if one in told]
             for number, line in enumerate(map(secrets.note, reader.log_lines(log, 0))):
                 later = [
                     inquiry
-                    for write, inquiry in inquiries
+                    for write, inquiry in asked
                     if (line.position < write.position if write.log == log else line.at <= write.at)
                 ]
                 tell(later, line, reach)

@@ -1,14 +1,18 @@
 """What the detail says of an entry that is outdated, or came from outside."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from reclaw_tui.model.clock import local
 from reclaw_tui.model.detail import Alert, Block, Line
+from reclaw_tui.model.errors import Refused, Unreadable
 from reclaw_tui.model.flags import EXTERNAL, OUTDATED
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.source import Context
 from reclaw_tui.review.truth.truth import Gone
 from reclaw_tui.text.safe import shorten
+
+_IN_SIGHT, _WORDS_AROUND = 2, 8
 
 
 def session_term(session: str) -> str:
@@ -27,15 +31,36 @@ def outside_alert(tool: str, passage: str, session: str) -> Alert:
     )
 
 
-def _gone_alert(gone: Sequence[Gone], first_line: int) -> Alert:
-    def said(one: Gone) -> Line:
+def _gone_alert(gone: Sequence[Gone], first_line: int, lines: Sequence[str]) -> Alert:
+    def said(one: Gone) -> Iterator[Line]:
         fate = f"is now {one.now}. It was renamed" if one.now else "was removed"
         text = (
             f"{one.name} (line {first_line + one.line}) {fate} by {one.commit[:7]} on {local(one.at)[:10]}."
         )
-        return Line(text, marks=((0, len(one.name)),))
+        yield Line(text, marks=((0, len(one.name)),))
+        # Further down, the line itself would be out of sight.
+        if _IN_SIGHT <= one.line < len(lines) and (quote := _around(lines[one.line], one.name)):
+            yield Line(f"“{quote}”", tone="muted")
 
-    return Alert(f"{OUTDATED}: It names what has left the code", tuple(map(said, gone)))
+    shown = tuple(line for one in gone for line in said(one))
+    return Alert(f"{OUTDATED}: It names what has left the code", shown)
+
+
+def _around(line: str, name: str) -> str:
+    words = line.split()
+    if (at := next((n for n, word in enumerate(words) if name in word), None)) is None:
+        return ""
+    start, end = max(at - _WORDS_AROUND, 0), at + _WORDS_AROUND + 1
+    return "…" * bool(start) + " ".join(words[start:end]) + "…" * (end < len(words))
+
+
+def _lines_of(context: Context, name: str) -> Sequence[str]:
+    index = context.queues.entries
+    with suppress(Refused, Unreadable, KeyError):
+        if row := index.table.get(name):
+            current = index.tracked(row.folder, row.path).current
+            return current.entries[current.places[name]].lines
+    return ()
 
 
 def truth_blocks(context: Context, item: Item) -> list[Block]:
@@ -43,5 +68,5 @@ def truth_blocks(context: Context, item: Item) -> list[Block]:
     if EXTERNAL in item.flags and (source := context.truth.outside.get(item.id)):
         shown.append(outside_alert(source.tool, source.passage, source.session))
     if OUTDATED in item.flags and (gone := context.truth.gone.get(item.id)):
-        shown.append(_gone_alert(gone, item.line))
+        shown.append(_gone_alert(gone, item.line, _lines_of(context, item.id)))
     return shown

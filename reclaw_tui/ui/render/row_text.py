@@ -43,6 +43,7 @@ class Columns(NamedTuple):
     project: int = 0
     kind: int = 0
     source: int = 0
+    age: int = 4
 
 
 def _agent_of(item: Item) -> str:
@@ -91,9 +92,10 @@ def columns_for(items: Sequence[Item], width: int) -> Columns:
         widest(map(_project_of, items), most),
         widest(map(_kind_of, items), most, alone=True),
         widest(filter(None, map(_source_of, items)), 12),
+        4 * (not items or not all(item.is_undated for item in items)),
     )
     for name in ("source", "project", "agent", "kind"):
-        if width - sum(size + 1 for size in columns[1:] if size) - 8 < _LEAST_ROOM:
+        if width - sum(size + 1 for size in columns[1:] if size) - 3 < _LEAST_ROOM:
             columns = columns._replace(**{name: 0})
     return columns
 
@@ -141,12 +143,12 @@ def _badges(item: Item, is_wide: bool) -> list[tuple[str, str]]:
 @lru_cache(maxsize=512)
 def _row(item: Item, age: str, columns: Columns, note: str, selected: bool, marked: bool) -> Text:
     cells = (_agent_of(item), _project_of(item), _kind_of(item), _source_of(item))
-    own = zip(cells, columns[1:], ("label", "command", "muted", "muted"), strict=True)
+    own = zip(cells, columns[1:5], ("label", "command", "muted", "muted"), strict=True)
     start = [
         (">" if selected else " ", "accent"),
         ("*" if marked else " ", "accent"),
         SIGNS.get(item.change, ("", "")),
-        (f"{age:>4} ", "muted"),
+        (f"{age:>{columns.age}} " if columns.age else " " * bool(item.change), "muted"),
         *((f"{padded(text, size)} ", tone) for text, size, tone in own if size),
     ]
     badges = (

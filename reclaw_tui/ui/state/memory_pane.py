@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from reclaw_tui.model.detail import Alert, Block, Heading, Line, section
+from reclaw_tui.model.flags import OUTDATED
 from reclaw_tui.model.items import MEMORY, Branch, Item
 from reclaw_tui.recall.answers import Answer
 from reclaw_tui.recall.scoring import Match
@@ -11,6 +12,7 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.tree import KIND as BRANCH
 from reclaw_tui.text.phrases import counted, listed
+from reclaw_tui.text.safe import shorten
 from reclaw_tui.ui.state.pane import ANSWER, Pane
 from reclaw_tui.workflows.recalling.answer_detail import VERDICT_TONES, block_blocks, score_blocks
 from reclaw_tui.workflows.recalling.given import Given, preview
@@ -23,6 +25,9 @@ _STORED = "stored"
 
 def _in_words(verdict: str) -> str:
     return verdict.replace("_", " ").capitalize()
+
+
+_LONGEST_NAME = 20
 
 
 class MemoryPane(Pane):
@@ -129,6 +134,9 @@ class MemoryPane(Pane):
             return f"{self._answer.confidence:.2f}"
         if match := self._matches.get(item.key):
             return f"{match.score:.2f}"
+        if OUTDATED in self.query.flags and (gone := self._backend.context.truth.gone.get(item.id)):
+            # All the rows have the flag, and the name tells them apart.
+            return shorten(gone[0].name.rpartition("/")[2], _LONGEST_NAME) + "+" * bool(gone[1:])
         if item.key not in self._uses and item.kind not in (BRANCH, CUT, ANSWER) and not self.query.flags:
             with self._backend.lock:
                 if self._backend.traces.is_ready:

@@ -10,7 +10,7 @@ from reclaw_tui.model.items import LONGEST_TITLE, Item, searchable
 from reclaw_tui.model.statements import Origin, Statement
 from reclaw_tui.review.item_cache import Described
 from reclaw_tui.review.judging.flagging import Concern, Flagger, flags_of
-from reclaw_tui.review.tracing.basis import Grounds, Inquiry, tell
+from reclaw_tui.review.tracing.basis import Grounds, Inquiry, hearings, tell
 from reclaw_tui.review.truth.marks import matters
 from reclaw_tui.review.truth.wording import outside_reason
 from reclaw_tui.signals.outside import Reach
@@ -44,7 +44,8 @@ def _grounds(write: HeldWrite, home: Path, patterns: Patterns) -> Grounds:
         Inquiry(f"{new_text(write)}\n{_index_line(write)}", write.before or ""),
         Transcripts(home),
     )
-    for log in (log for log in transcripts.logs() if log.session == write.session):
+    logs = [log for log in transcripts.logs() if log.session == write.session]
+    for log in (log for _ in hearings([inquiry]) for log in logs):
         reach = Reach()
         for line in map(secrets.note, transcripts.lines(log.name, 0)):
             tell([inquiry] * (line.at <= until + 1), line, reach)
