@@ -19,7 +19,13 @@ def is_loopback(host: str) -> bool:
 
 def direct_transport(url: "httpx.URL") -> "httpx.HTTPTransport | None":
     """For a client of this host. A client that is given a transport reads no proxy variable."""
+    import ssl
+
     import httpx
 
-    # Over TLS, SSL_CERT_FILE must still be read.
-    return httpx.HTTPTransport(trust_env=url.scheme == "https") if is_loopback(url.host) else None
+    if not is_loopback(url.host):
+        return None
+    if url.scheme == "https":
+        return httpx.HTTPTransport()
+    # Loading the certificates takes longer than the request. This context trusts none.
+    return httpx.HTTPTransport(verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
