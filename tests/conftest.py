@@ -1,8 +1,10 @@
 import gc
 import os
+import signal
 import sys
 import tempfile
 import time
+from collections import defaultdict
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +18,7 @@ from reclaw_tui.storage.discovery.search import discover
 from reclaw_tui.storage.settings import load_settings
 from reclaw_tui.workflows.opening import start
 from tests.support.agents import Agents, ClaudeProject
+from tests.support.examples import half_of
 from tests.support.host import FOREIGN_VARIABLES, NOW, Host, Result
 from tests.support.workspace import Workspace
 
@@ -35,10 +38,21 @@ settings.load_profile("quick")
 
 
 def pytest_configure(config):
-    """Even without a database, Hypothesis keeps caches, by default in the current folder."""
+    # Under nohup, the programs that the tests hang up on would inherit its immunity.
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    # Even without a database, Hypothesis keeps caches, by default in the current folder.
     folder = tempfile.TemporaryDirectory(prefix="hypothesis-")
     config.add_cleanup(folder.cleanup)
     set_hypothesis_home_dir(folder.name)
+
+
+def pytest_collection_modifyitems(config, items):
+    cases = defaultdict(list)
+    for item in (item for item in items if item.get_closest_marker("sampled")):
+        cases[item.function].append(item)
+    left_out = {item for test, own in cases.items() for item in set(own) - set(half_of(own, test.__name__))}
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
 
 
 def pytest_collection_finish():

@@ -27,6 +27,7 @@ def changed(**fields):
     return lambda text: json.dumps({**json.loads(text), **fields}).encode()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [

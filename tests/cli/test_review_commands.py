@@ -118,6 +118,7 @@ def test_a_deferred_draft_is_hidden_until_due_and_untouched(host, reclaw, monkey
     assert sample.DRAIN in ids(reclaw("queue", "--json"))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("action", ["accept", "reject", "defer"])
 @pytest.mark.parametrize("name", [sample.DRAIN, sample.TAKEN_ID, sample.WRITTEN_DEPLOY])
 def test_reopening_puts_an_item_back_and_can_be_undone(host, reclaw, action, name):

@@ -30,12 +30,14 @@ def redirected(redirection, *arguments):
     return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
 
 
+@pytest.mark.sampled
 @each_way
 def test_a_reader_that_has_left_ends_it_in_silence(host, unread_pipe, arguments):
     run = subprocess.run([*RECLAW, *arguments], stdout=unread_pipe, stderr=subprocess.PIPE)
     assert (run.returncode, run.stderr) == (128 + signal.SIGPIPE, b"")
 
 
+@pytest.mark.sampled
 @each_way
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="There is no /dev/full.")
 def test_output_to_a_full_disk_fails_in_one_sentence(host, arguments):
@@ -43,6 +45,7 @@ def test_output_to_a_full_disk_fails_in_one_sentence(host, arguments):
     assert (run.returncode, run.stderr) == (1, "reclaw: Cannot write the output: no space left on device.\n")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "arguments", [("show", sample.DRAIN), ("export",), ("search", "-"), ("tool", "memory_list")], ids=" ".join
 )

@@ -143,6 +143,7 @@ def look_and_decide(run, host, name, decision, excuse=None):
     assert host.state() == before
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "pattern",
     [
@@ -258,6 +259,7 @@ def test_spoiled_runs(host, reset, run, data):
     run("procedural", "mine")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("where", ["transcript", "index", "event", "table"])
 @examples(2)
 @given(

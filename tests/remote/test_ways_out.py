@@ -48,6 +48,7 @@ def test_ctrl_c_ends_it(session):
         terminal.send("\x03")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGQUIT], ids=lambda n: n.name)
 def test_a_signal_with_a_dialog_open(session, home, number):
     with session(console(), 128 + number) as terminal:

@@ -127,6 +127,7 @@ def test_a_topic_goes_to_another_project_as_it_is(home, everyone, agents):
     assert kiln.index.read_text().endswith("- [rack](rack.md) — where the rack is\n")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("target", "cause"),
     [
@@ -199,6 +200,7 @@ def sections(count, each):
     return "".join(f"## Hall {n}\n{lines(each).replace('Crate', f'Bin{n:02}')}\n" for n in range(count))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("reviewed", [True, False])
 @pytest.mark.parametrize(
     ("path", "text"),

@@ -95,6 +95,7 @@ def test_a_first_look_does_not_take_it_as_reviewed(home, reclaw, break_rule):
     assert [row["title"] for row in reclaw("queue", "changes", "--json").json] == [FACT]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("rule", [*OF_TEXT, *OF_STATEMENTS, *OF_RECORDS, "signals.flags.is_momentary"])
 def test_a_draft_needs_force_and_its_record_stays_unchecked(host, reclaw, break_rule, rule):
     host.add_draft("draft_kiln", FACT, FACT)

@@ -1,7 +1,8 @@
 """What every source of memory must do. A new source fails here until it has a line in PLANTS."""
 
 import json
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
+from functools import cache
 from typing import NamedTuple
 
 import pytest
@@ -73,14 +74,15 @@ def stores(host, home, monkeypatch):
     )
     monkeypatch.setenv("BACKBOARD_API_KEY", KEY)
 
-    def call(tool, session="one", **given):
-        toolbox = Toolbox(discover(), False, print)
-        try:
-            return toolbox.call(tool, given, Caller("bot", session))
-        finally:
-            toolbox.close()
+    @cache
+    def toolbox():
+        return closed.enter_context(closing(Toolbox(discover(), False, print)))
 
-    yield Stores(host, omega, service, call)
+    def call(tool, session="one", **given):
+        return toolbox().call(tool, given, Caller("bot", session))
+
+    with ExitStack() as closed:
+        yield Stores(host, omega, service, call)
     service.stop()
 
 

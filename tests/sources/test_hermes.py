@@ -122,6 +122,7 @@ INAPPLICABLE = [
 ]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("payload", UNKNOWN + INAPPLICABLE)
 def test_what_is_unknown_or_does_not_apply_is_shown_and_never_applied(hermes, agents, payload):
     record, before = hermes.propose("feed0001", **payload), tree(hermes.root)

@@ -56,7 +56,9 @@ class Terminal:
 
     @property
     def text(self):
-        return "\n".join(self.screen.display)
+        # The emulator's own `display` measures every cell, which takes far longer.
+        rows = (self.screen.buffer[y] for y in range(self.screen.lines))
+        return "\n".join("".join([row[x].data for x in range(self.screen.columns)]) for row in rows)
 
     @property
     def modes(self):

@@ -13,7 +13,9 @@ import signal
 import sqlite3
 import sys
 import traceback
-from itertools import count
+from functools import partial
+
+from tests.support.examples import is_quick
 
 _CALLS = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link", "os.chown", "os.truncate")
 _STATEMENTS = ("COMMIT", "PRAGMA journal_mode")
@@ -95,15 +97,20 @@ def in_child(work):
     return result
 
 
-def at_each_write(work, fault, step=1):
-    """Run `work` once for each of its writes, with the fault there. Yields what each run returns."""
+def at_each_write(work, fault, reset, step):
+    """Run `work` once for each of its writes, with the fault there. Yields what each run returns.
 
-    def interrupted():
+    The quick profile takes the first write, the last, and one in `step` of the others.
+    """
+
+    def interrupted(nth):
         os.urandom, writes = seeded_bytes(), _Writes(nth, fault)
         return work(), writes.seen
 
-    for nth in count(1, step):
-        result = in_child(interrupted)
-        if result != KILLED and result[1] < nth:
-            return
+    _, last = in_child(partial(interrupted, 0))
+    reset()
+    # Counted from the end, so that work of different lengths is hit at different steps.
+    for nth in sorted({1, *range(last, 0, -step if is_quick() else -1)}):
+        result = in_child(partial(interrupted, nth))
         yield result if result == KILLED else result[0]
+        reset()

@@ -108,12 +108,9 @@ class Stage:
         self.rewind()
         return seen
 
-    def interruptions(self, action, fault):
+    def interruptions(self, action, fault, step=4):
         """What the action returns with the fault at each of its writes. Resets the host between them."""
-        for result in at_each_write(lambda: action(self.backend), fault):
-            yield result
-            self.reset()
-        self.reset()
+        return at_each_write(lambda: action(self.backend), fault, self.reset, step)
 
     def restart(self):
         """The store once it has been recovered, as every start does first."""

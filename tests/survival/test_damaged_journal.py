@@ -44,6 +44,7 @@ def statuses(reclaw, *options):
     return {step["id"]: step["status"] for step in reclaw("log", "--json", *options).json}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("state", ["pending", "done"])
 @pytest.mark.parametrize("changes", DAMAGE, ids=range(len(DAMAGE)))
 def test_other_decisions_go_on_and_the_entry_is_named_and_kept(host, reclaw, changes, state):
@@ -135,6 +136,7 @@ def decided(host, request):
         yield stage, json.loads(row["changes"])
 
 
+@pytest.mark.sampled
 @examples(15)
 @given(state=st.sampled_from(("pending", "done")), data=st.data())
 def test_no_mutation_of_an_entry_blocks_the_next_decision(host, decided, state, data):

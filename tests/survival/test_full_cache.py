@@ -48,6 +48,7 @@ def waiting(reclaw):
     return {item["id"] for item in reclaw("queue", "--json").json}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("after", [0, 1, 2, 3, 5, 8, 13, 21, 34])
 def test_whenever_the_cache_fills_every_decision_is_made(host, reclaw, after):
     furnish(host)

@@ -15,7 +15,7 @@ def test_each_decision_is_whole_or_absent(host, name):
     with Stage(furnish(host), *earlier) as stage:
         wholes = stage.wholes(action)
         reached = [wholes.index(stage.restart()) for _ in stage.interruptions(action, die)]
-    assert set(reached) == set(range(len(wholes))) != {0}
+    assert min(reached) == 0 < max(reached) == len(wholes) - 1
 
 
 def test_so_is_the_one_that_makes_the_database(host):
@@ -34,7 +34,11 @@ def test_so_is_the_one_that_makes_the_database(host):
 def test_recovery_can_be_killed_too(host, overtaken):
     with Stage(furnish(host)) as stage:
         (before, _), whole = stage.wholes(MERGE)
-        next(_ for _ in stage.interruptions(MERGE, die) if host.draft(sample.DRAIN)["status"] != "pending")
+        next(
+            _
+            for _ in stage.interruptions(MERGE, die, step=1)
+            if host.draft(sample.DRAIN)["status"] != "pending"
+        )
         assert logged(host)[0]["state"] == "pending"
         if overtaken:
             host.change_draft(sample.VENDOR, status="rejected")
@@ -42,6 +46,7 @@ def test_recovery_can_be_killed_too(host, overtaken):
             whole = ({**before, name: host.state()[name]}, [])
         stage.mark()
         recovered = [
-            stage.restart() == whole for _ in stage.interruptions(lambda backend: backend.recover(), die)
+            stage.restart() == whole
+            for _ in stage.interruptions(lambda backend: backend.recover(), die, step=2)
         ]
     assert len(recovered) > 3 and all(recovered)

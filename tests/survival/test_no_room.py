@@ -15,6 +15,7 @@ from tests.survival.scenes import ACCEPT, MERGE, SCENES, furnish
 from tests.survival.stage import Stage
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", ["merge", "promote", "add to the notes", "undo a closing"])
 def test_whenever_the_disk_fills_the_operator_is_told_the_truth(host, name):
     action, earlier = SCENES[name]

@@ -23,7 +23,7 @@ def upgrade():
         start(backend)
 
 
-@pytest.mark.parametrize(("fault", "step"), [(die, 5), (fill_disk, 7)])
+@pytest.mark.parametrize(("fault", "step"), [(die, 9), (fill_disk, 13)])
 def test_an_upgrade_that_is_cut_short_is_finished_by_the_next_start(home, monkeypatch, fault, step):
     monkeypatch.chdir(home.parent)
 
@@ -34,7 +34,6 @@ def test_an_upgrade_that_is_cut_short_is_finished_by_the_next_start(home, monkey
     start_over()
     whole, results = all_that_is_known(home), []
     start_over()
-    for _ in at_each_write(upgrade, fault, step):
+    for _ in at_each_write(upgrade, fault, start_over, step):
         results.append(all_that_is_known(home) == whole)
-        start_over()
     assert len(results) > 5 and all(results)

@@ -162,7 +162,7 @@ async def test_one_key_renames_it_in_every_entry_and_reviews_none(project, agent
     async with operating(open_backend()) as operator:
         await operator.sees("2 outdated")
         await operator.press("O")
-        assert "outdated PEAK_HEAT+" in operator.screen
+        await operator.sees("outdated PEAK_HEAT+")
         await operator.press("N")
         await operator.sees("Rename PEAK_HEAT to TOP_HEAT in 3 entries?")
         await operator.press("y")

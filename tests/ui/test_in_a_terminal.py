@@ -174,6 +174,7 @@ def test_a_store_that_cannot_be_opened_is_named_after_the_screen_is_given_back(h
     assert b"flags.secret has a bad regular expression" in terminal.raw.rpartition(b"\x1b[?1049l")[2]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("broken", "arguments"),
     [

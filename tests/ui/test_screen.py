@@ -49,6 +49,7 @@ async def test_a_draft_and_a_conflict_are_said_once(host, ws, open_backend):
         assert [operator.screen.count(f"runs on Debian {n}") for n in (11, 13)] == [1, 1]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("keys", ["e", "c", "R", "z", "4e", "3m"])
 @in_event_loop
 async def test_a_form_fits_the_smallest_terminal(backend, keys):

@@ -7,6 +7,7 @@ from tests.support.terminal import RECLAW, Terminal
 CTRL_Z = "\x1a"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("between", ["", "bg; sleep 0.5;"], ids=["fg", "bg"])
 @pytest.mark.parametrize("wrapper", ["", "sh -c '\"$@\"; exit $?' sh"], ids=["alone", "wrapped"])
 def test_ctrl_z_gives_the_terminal_back_until_fg(host, wrapper, between):

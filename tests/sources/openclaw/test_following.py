@@ -42,6 +42,7 @@ def agent_appends(notes):
         path.write_text(f"{path.read_text()}{THEIRS}\n")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("busy", [False, True])
 @pytest.mark.parametrize("way", ["forget", "replace", "conflict", "merge"])
 def test_every_way_out_of_recall_takes_the_lines(drafts, notes, reclaw, open_backend, way, busy):

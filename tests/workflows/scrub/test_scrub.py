@@ -115,6 +115,7 @@ def test_a_secret_that_only_the_journal_still_holds(host, open_backend, reclaw, 
     assert traces(tmp_path) == []
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", ["trc_other", "procedure-leak", "agent:leak", "fact-fa", "fact-na"])
 def test_any_item_that_holds_it_will_do(host, everywhere, reclaw, tmp_path, name):
     host.add_memory("procedures/d/p.md", memory("procedure-leak", TEXT).replace(": fact", ": procedure"))
