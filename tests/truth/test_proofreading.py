@@ -243,6 +243,7 @@ def test_a_server_is_asked_and_each_of_its_failures_is_named(notes, server):
         "refused": choice(refusal="No."),
         "cut off": choice('{"findings": [', "length"),
         "it read only 300 tokens": choice('{"findings": []}', tokens=300),
+        "it read only 4,096 tokens": choice('{"findings": []}', tokens=4096),
         "is too small": (400, {"error": {"code": "context_length_exceeded"}}),
         "status 404": (404, {"error": "no such model"}),
     }

@@ -39,6 +39,8 @@ _TOO_LONG = re.compile(
 )
 # No language takes more characters for a token, so a server that counts fewer has cut the prompt.
 _CHARACTERS_A_TOKEN, _FEWEST_TOKENS = 7, 256
+# Contexts come in powers of two, which a whole prompt all but never is.
+_SMALLEST_CONTEXT = 2048
 _FINDINGS = re.compile(r'\{\s*"findings"')
 Waiting = Generator[None, None, str]
 
@@ -61,6 +63,12 @@ def _failure(whom: str, what: str, said: str) -> ModelFailed:
     if _TOO_LONG.search(said[:4000]):
         return ContextTooSmall(f"The context of {whom} is too small: {_quoted(said)}.")
     return ModelFailed(f"{whom} {what}" + (f": {_quoted(said)}." if said.strip() else "."))
+
+
+def _was_cut(tokens: int, sent: int) -> bool:
+    """Ollama drops what does not fit, and answers all the same. Only its count of tokens tells."""
+    fills_a_context = tokens >= _SMALLEST_CONTEXT and tokens.bit_count() == 1
+    return fills_a_context or _FEWEST_TOKENS <= tokens < sent / _CHARACTERS_A_TOKEN
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -229,11 +237,7 @@ class Model(NamedTuple):
             raise _failure(self.name, "did not answer as an OpenAI-compatible server does", body) from None
         choice, usage = next(objects_at(response, "choices"), {}), next(objects_at(response, "usage"), {})
         message, reason = next(objects_at(choice, "message"), {}), choice.get("finish_reason")
-        # Ollama drops what does not fit, and answers all the same.
-        if (
-            isinstance(tokens := usage.get("prompt_tokens"), int)
-            and _FEWEST_TOKENS <= tokens < sent / _CHARACTERS_A_TOKEN
-        ):
+        if isinstance(tokens := usage.get("prompt_tokens"), int) and _was_cut(tokens, sent):
             raise ContextTooSmall(f"The context of {self.name} is too small: it read only {tokens:,} tokens.")
         if text_at(message, "refusal") or reason == "content_filter":
             raise _failure(self.name, "refused", text_at(message, "refusal"))
