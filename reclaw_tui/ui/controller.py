@@ -1,6 +1,7 @@
 """The running console. Every key is dealt with in full before the next is read, so a burst is safe."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -61,6 +62,7 @@ class Controller:
         unread = first_few(backend.queues.entries.scanner.problems())
         self.state.say(" ".join(filter(None, (*notices, unread, *self.editing.interrupted()))), "warning")
         self.painter.draw()
+        self._shown_at = app.view.first_rows_at or time.monotonic()
         app.call_after_refresh(self.watcher.start)
 
     def stop(self) -> None:
@@ -117,22 +119,24 @@ class Controller:
             if key.startswith("alt+") and typed and not self.state.keymap.elsewhere(key):
                 await self._guarded(self._press("escape"))
                 await self._guarded(self._press_after_escape(key_name("", typed), event.time))
-            elif self._is_ahead_of_rows(key):
+            elif self._is_ahead_of_rows(key, event.time):
                 # The rest of a typed word would be decisions on rows that arrive meanwhile.
-                self._deaf_until = event.time + _BURST_SECONDS
-                self.state.say("The stores are still being read, so nothing was done.", "warning")
+                self._deaf_until = max(event.time + _BURST_SECONDS, self._shown_at)
+                self.state.say(f"{key} came before the rows were shown, so nothing was done.", "warning")
                 self._redraw()
             else:
                 await self._guarded(self._press(key))
         if self.state.result_waits:
             await self._job_ended()
 
-    def _is_ahead_of_rows(self, key: str) -> bool:
+    def _is_ahead_of_rows(self, key: str, at: float) -> bool:
+        """Whether it would decide what the operator cannot have seen."""
         state = self.state
-        if not state.loading or state.pane.rows or self.dialog or state.filtering:
+        action = None if self.dialog or state.filtering else state.keymap.action(state.pane.name, key)
+        if not (action and action.writes):
             return False
-        action = state.keymap.action(state.pane.name, key)
-        return bool(action and action.writes and action.panes != EVERYWHERE)
+        is_unread = state.loading and not state.pane.rows and action.panes != EVERYWHERE
+        return is_unread or at < self._shown_at
 
     def point(self, event: events.MouseEvent) -> None:
         if self.dialog:

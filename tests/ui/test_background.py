@@ -116,5 +116,5 @@ async def test_a_word_typed_ahead_of_the_rows_decides_nothing(backend):
         for key in rest:
             key.time = first.time
             await operator.controller.take(key)
-        assert operator.message == "The stores are still being read, so nothing was done."
+        assert operator.message == "e came before the rows were shown, so nothing was done."
         assert (backend.counts(), operator.controller.dialog) == (waiting, None)

@@ -2,6 +2,7 @@ import os
 import shlex
 import signal
 import sys
+import time
 
 import pytest
 
@@ -160,9 +161,15 @@ def test_esc_joined_to_a_decision_decides_nothing(host):
     assert host.state() == before
 
 
-def test_keys_typed_before_the_first_frame_are_taken(host):
+def test_keys_typed_before_the_first_frame_move_and_decide_nothing(host):
+    before = host.state()
     with Terminal() as terminal:
-        terminal.send("jr")
+        terminal.send("jray")
+        terminal.wait_for("r came before the rows were shown")
+        assert host.state() == before
+        # What follows within a burst is dropped too.
+        time.sleep(0.1)
+        terminal.send("r")
         terminal.wait_for("Rejected")
     assert [host.draft(name)["status"] for name in (sample.DRAIN, sample.VENDOR)] == ["pending", "rejected"]
 

@@ -1,6 +1,7 @@
 """The main screen's widgets: the panels and the status line as one, over a footer or a filter."""
 
 import socket
+import time
 from collections.abc import Callable, Mapping, Sequence
 
 from rich.text import Text
@@ -30,6 +31,8 @@ class View(Vertical):
         self._tabs: tuple[object, Text] = (None, Text())
         self.areas = Areas(Region(), Region())
         self._panels = Panels()
+        # When the first frame was drawn, if it had rows.
+        self.first_rows_at = 0.0
         self.body, self.footer = Lines(draw, "body"), Lines(draw, "footer")
         self._slash = Lines(lambda: self._slash.show([styled(" /", "accent")]), "slash")
         # Its field is mounted when it is first needed.
@@ -52,6 +55,7 @@ class View(Vertical):
             Titles(self.tab_line({}, 0, items[0].pane if items else USUAL_PANE), self.place), rows, (), ()
         )
         self.footer.show(())
+        self.first_rows_at = self.first_rows_at or time.monotonic() * bool(rows)
 
     def tab_line(self, counts: Mapping[str, int], files: int, active: str) -> Text:
         width = self.areas.rows.width or self.body.size.width - 2
