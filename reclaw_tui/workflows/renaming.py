@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reclaw_tui.model.changes import Decision
 from reclaw_tui.model.detail import Block, section
-from reclaw_tui.model.entries import Lines
+from reclaw_tui.model.entries import Lines, Role
 from reclaw_tui.model.errors import Refused, Stale
 from reclaw_tui.model.items import Item
 from reclaw_tui.review.backend import Backend
@@ -41,13 +41,19 @@ class Renaming:
         self.count = len(self._edits)
 
     def _planned(self) -> Iterator[_Edit]:
+        """Of each entry, with the headings above it and its line in an index."""
+        seen: set[tuple[str, str, str]] = set()
         for name, gone in self._backend.context.truth.gone.items():
             own = [Name(Sort(one.sort), one.name) for one in gone]
             row = self._index.table.get(name)
             if row is None or row.project != self._project or self._names.keys().isdisjoint(own):
                 continue
             tracked = self._index.tracked(row.folder, row.path)
-            places = [(row.path, name)]
+            current = tracked.current
+            above = current.above(current.places[name]) if name in current.places else ()
+            headings = (current.ids[n] for n in above if current.entries[n].role is Role.HEADING)
+            places = [(row.path, one) for one in (*headings, name) if (row.folder, row.path, one) not in seen]
+            seen.update((row.folder, *place) for place in places)
             if index := tracked.store.index_of(row.path):
                 lines = self._index.tracked(row.folder, index).current.lines_about(row.path)
                 places += ((index, line) for line in lines)

@@ -171,3 +171,14 @@ async def test_one_key_renames_it_in_every_entry_and_reviews_none(project, agent
     assert agents.changes() == [("added", "Lower TOP_HEAT before fire_kiln() in winter.")]
     assert [one["name"] for one in agents.waiting()[0]["gone"]] == ["fire_kiln"]
     assert (agents("undo").code, tree(project.memory)) == (0, before)
+
+
+def test_a_rename_takes_in_the_heading_above(project, open_backend):
+    project.commit(
+        "2026-11-02", {"CLAUDE.md": "## On src/kiln.py\n\n- Edit src/kiln.py.\n- Lint src/kiln.py.\n"}
+    )
+    project.commit(AFTER, {"src/kiln.py": None, "src/oven.py": KILN})
+    project.remember("a", "Owls hoot.")
+    list((backend := open_backend()).check_code())
+    Renaming(backend, backend.current(f"note:{next(iter(backend.context.truth.gone))}")).job().run()
+    assert (project.folder / "CLAUDE.md").read_text().count("src/oven.py") == 3

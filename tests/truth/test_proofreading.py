@@ -300,3 +300,22 @@ async def test_the_key_asks_first_can_be_stopped_and_shows_the_evidence(notes, m
         assert "MEMORY.md:3, in every prompt" in operator.screen and "MEMORY.md:4" in operator.screen
         await operator.press("a")
     assert "Kestrel" not in notes.read()
+
+
+def test_an_answer_that_names_no_file_does_not_count_as_a_reading(notes, model):
+    model.finds(1, None, {"file": 3})
+    assert len(notes("proofread", "--json").json["dropped"]) == 3
+    model.finds(GOOD)
+    assert len(notes("proofread", "--json").json["proposed"]) == 1
+
+
+def test_an_index_is_sent_with_its_topics_and_no_bullet_loses_its_parent(project, agents, model):
+    topic = project.remember(
+        "plan", "- Buy clay\n  - from the quarry\n\nThe clay has come.", hook="clay is due"
+    )
+    line = topic.read_text().split("\n").index("- Buy clay") + 1
+    cited = {"file": "plan.md", "line": line, "quote": "Buy clay", "kind": "done", "replacement": None}
+    model.finds(cited | {"evidence": {"file": "plan.md", "line": line + 3, "quote": "has come"}})
+    (dropped,) = agents("proofread", "--json").json["dropped"]
+    assert "entries under it" in dropped["why"]
+    assert "=== MEMORY.md (in every prompt)" in model.prompts[0] and "clay is due" in model.prompts[0]

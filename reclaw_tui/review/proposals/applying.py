@@ -8,6 +8,8 @@ from reclaw_tui.review.entries.texts.ids import key_of
 from reclaw_tui.review.proposals.folder import Proposal
 from reclaw_tui.text.safe import collapse, visible
 
+_HAS_CHILDREN = "It has entries under it, which would lose their place."
+
 
 def _start_in(lines: Lines, sought: list[str], near: int) -> int | None:
     starts = (n for n in range(len(lines)) if list(lines[n : n + len(sought)]) == sought)
@@ -25,6 +27,10 @@ def has_evidence(index: EntryIndex, proposal: Proposal) -> bool:
     return place is not None and all(collapse(one) in collapse(visible(text.body(place))) for one in pieces)
 
 
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def applying(index: EntryIndex, proposal: Proposal) -> Decision:
     """Raises Refused if it does not apply."""
     place = proposal.folder, proposal.path
@@ -39,13 +45,16 @@ def applying(index: EntryIndex, proposal: Proposal) -> Decision:
     if proposal.kind == "repeated" and not has_evidence(index, proposal):
         raise Refused(f"Its copy in {proposal.evidence_path} has changed since, so it may be the only one.")
     above, below = entry.lines[:start], entry.lines[start + len(old) :]
+    following = next(filter(str.strip, below), "")
+    if not proposal.new and _depth(following) > _depth(old[0]):
+        raise Refused(_HAS_CHILDREN)
     if proposal.new:
         file.correct(proposal.entry, (*above, *proposal.new.split("\n"), *below))
     elif _says_more(entry.text, old) if file.tracked.document.is_one_entry else (above or below):
         is_apart = above and below and not above[-1].strip() and not below[0].strip()
         file.correct(proposal.entry, (*above, *below[bool(is_apart) :]))
     elif text.under(text.places[proposal.entry]):
-        raise Refused("It has entries under it, which would lose their place.")
+        raise Refused(_HAS_CHILDREN)
     else:
         edits.remove(*place, proposal.entry)
         # What another entry says too is not forgotten.

@@ -9,6 +9,7 @@ from reclaw_tui.model.errors import ReadOnly
 from reclaw_tui.model.items import Progress
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.judging.verdicts import digest_of
+from reclaw_tui.storage.disk.json_files import text_at
 from reclaw_tui.storage.sqlite.database import set_meta
 from reclaw_tui.text.phrases import counted
 from reclaw_tui.workflows.proofreading.filing import Read, Report, file_findings
@@ -105,6 +106,7 @@ class Proofreading:
         started, total, done = now(), len(self.prompts), 0
         self.report.characters = 0
         for _, sheets, parts in self._work:
+            is_read = True
             for part in parts:
                 self.report.characters += len(part.prompt)
                 asking = self._model.findings(part.prompt)
@@ -113,7 +115,7 @@ class Proofreading:
                         yield Progress("proofreading", done, total)
                         next(asking)
                 except StopIteration as answered:
-                    self._file(part, answered.value, started)
+                    is_read &= self._file(part, answered.value, started)
                 except ModelFailed as error:
                     self.failure = self._with_advice(error, part)
                     return
@@ -121,16 +123,23 @@ class Proofreading:
                     asking.close()
                 done += 1
             with self._backend.lock:
-                self._read.add(digest for sheet in sheets for digest in sheet.digests)
+                self._read.add(digest for sheet in sheets for digest in sheet.digests if is_read)
 
-    def _file(self, part: Part, findings: list[object], started: float) -> None:
+    def _file(self, part: Part, findings: list[object], started: float) -> bool:
+        """Whether it counts as read. It does not if no finding so much as names one of its files."""
         assert self._model
         with self._backend.lock:
             filed = file_findings(self._backend, part, findings, self.report, self._model.short_name, started)
+            names = {name for sheet in part.sheets for name in (sheet.name, str(sheet.location))}
+            if findings and not any(
+                isinstance(one, dict) and text_at(one, "file") in names for one in findings
+            ):
+                return False
             # What it has written itself is not new to it.
             sheets = {(one.tracked.store.key, one.tracked.document.path): one for one in part.sheets}
             own = (sheets[one.folder, one.path].digest(line) for one in filed for line in one.new.split("\n"))
             self._read.add((part.digest, *own))
+        return True
 
     def _with_advice(self, error: ModelFailed, part: Part) -> ModelFailed:
         if not isinstance(error, ContextTooSmall):

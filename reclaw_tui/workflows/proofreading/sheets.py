@@ -116,8 +116,10 @@ def scopes_of(backend: Backend) -> list[Scope]:
             owner, is_of_project = store.owner.partition("/")[0], project.startswith("/")
             key = project if is_of_project else (owner, project, store.is_found or store.root)
             label = abbreviated(Path(project)) if is_of_project else owner
-            scopes.setdefault(key, Scope(label, project, [])).files.append((folder, path, project))
-    return list(scopes.values())
+            # An index that has only the lines of its files has no entry of its own.
+            own = [(folder, one, project) for one in (store.index_of(path), path) if one]
+            scopes.setdefault(key, Scope(label, project, [])).files.extend(own)
+    return [scope._replace(files=list(dict.fromkeys(scope.files))) for scope in scopes.values()]
 
 
 def _redacted_lines(lines: Sequence[str], patterns: Patterns) -> list[str]:
