@@ -74,10 +74,9 @@ class Entry(NamedTuple):
         return self.start + len(self.lines)
 
     @property
-    def title(self) -> str:
-        """The header of its table, or else the words of the heading, bullet or line that introduces it."""
-        above = self.subject[-1] if self.subject else ""
-        return self.topic[-1] if self.topic and "|" not in above else above
+    def titles(self) -> tuple[str, ...]:
+        """The headings, bullets and line that introduce it, or its table's header. The innermost is last."""
+        return self.subject if not self.topic or (self.subject and "|" in self.subject[-1]) else self.topic
 
 
 class Document(NamedTuple):

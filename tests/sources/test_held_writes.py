@@ -57,7 +57,7 @@ def test_the_settings_are_backed_up_keep_their_own_and_are_taken_back(project, r
     for given, is_held in ((event(project, project.index, content="- a\n"), True), ("{", False)):
         done = subprocess.run(command, shell=True, input=given, capture_output=True, text=True, check=True)
         assert ("Queued for review" in done.stdout) == is_held
-    assert (reclaw("connect", "claude-code", "--remove").code, json.loads(settings.read_text())) == (0, own)
+    assert (reclaw("connect", "claude-code", "--remove").code, settings.read_text()) == (0, text)
     write(settings, "{oops")
     assert "Nothing was changed" in reclaw("connect", "claude-code").err
 
@@ -141,3 +141,12 @@ async def test_it_appears_in_an_open_console(project, open_backend):
         await operator.sees("Adds wheel.md")
         await operator.press("1", "a", "a")
     assert (project.memory / "wheel.md").exists()
+
+
+def test_a_password_that_is_added_under_an_old_heading_is_flagged(project, agents, hook):
+    topic, password = project.remember("logins", "## Passwords\n- old: see vault"), "Zk" + "7q!2vRw"
+    agents.keep_all()
+    assert hook(topic, "Edit", old_string="see vault", new_string=f"see vault\n- shop: {password}")
+    (row,) = agents("queue", "drafts", "--json").json
+    assert "secret" in row["flags"] and agents("accept", row["id"]).code != 0
+    assert agents("accept", "--force", row["id"]).code == 0 and password not in topic.read_text()

@@ -24,14 +24,14 @@ def concerns_of(flagger: Flagger, entry: Entry, loaded: bool) -> list[Concern]:
     if len(whole) > len(text) + 8 and any(mark in whole for mark in ("<!--", "]", "\n---")):
         found = {concern.flag for concern in concerns}
         concerns += (one for one in flagger.dangers(whole) if one.flag not in found)
-    if (label := label_of(entry.title)) and "secret" not in flags_of(concerns):
+    if (label := label_of(entry.titles)) and "secret" not in flags_of(concerns):
         concerns += flagger.secrets_under(label, whole)
     # USER.md is itself one of the files that an echo repeats.
     return [concern for concern in concerns if not (loaded and concern.flag == "echo")]
 
 
 def redacted(flagger: Flagger, entry: Entry) -> Lines:
-    label = label_of(entry.title)
+    label = label_of(entry.titles)
     return tuple(
         redact(label + "\n".join(entry.lines), flagger.rules.secret).split("\n")[label.count("\n") :]
     )
@@ -48,7 +48,7 @@ class Flags:
     def own(self, entry: Entry) -> tuple[str, str]:
         """With a digest of its lines. Deferrals are stored under that, so it must not change."""
         digest, loaded = digest_of(entry.lines, entry.role.is_content), self.document.loaded
-        label = label_of(entry.title)
+        label = label_of(entry.titles)
         key = f"{digest} {entry.role is Role.TURN:d}{loaded:d}{label and digest_of(label)}"
         if key not in self._known:
             self._known[key] = self._verdicts.on(

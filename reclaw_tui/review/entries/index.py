@@ -14,6 +14,7 @@ from reclaw_tui.recall.index.statements import Statements
 from reclaw_tui.recall.rivals import BOTH_VALID
 from reclaw_tui.review.entries.conflicts import PAIR_KIND, EntryPair
 from reclaw_tui.review.entries.documents import DocumentStore
+from reclaw_tui.review.entries.labelled import require_labels
 from reclaw_tui.review.entries.notes import Notes
 from reclaw_tui.review.entries.rows import ACCEPTED, EntryRow, newest_changes
 from reclaw_tui.review.entries.scanning import Scanner
@@ -202,7 +203,9 @@ class EntryIndex:
 
     def edits(self, places: Iterable[tuple[str, str]] = ()) -> Edits:
         """These files are read first, and what waits of them is brought up to date."""
-        edits = Edits(partial(self.tracked, show=False), self.files.texts.load)
+        edits = Edits(
+            partial(self.tracked, show=False), self.files.texts.load, partial(require_labels, self._flagger)
+        )
         with self._cache.writing():
             for place in places:
                 with suppress(Refused):

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 
 from reclaw_tui.text.diff import Span
 from reclaw_tui.text.patterns import lazy
-from reclaw_tui.text.secrets.values import could_be_a_password, is_unlike_a_word
+from reclaw_tui.text.secrets.values import could_be_a_password, is_string_of_words, is_unlike_a_word
 
 _TITLE = lazy(
-    r"(?i)\b(?:(?P<plain>pass(?:word|phrase|code)(?:s| list)|pws)|logins|credentials|creds)"
+    r"(?i)\b(?:(?P<plain>pass(?:word|phrase|code)(?:s| list)|pws)|logins|credentials|creds|api keys)"
     r"(?: (?:for|of|on|to|in|at|i|we|s?he|they|used|tried)\b[^\n:.]{0,40}?| \([^)\n]{1,40}\))?"
     r"""(?:["']? ?[:=] ?[\[(](?=["'])|[*_]{0,2}(?::[*_]{0,2}| (?:are|were)\b:?)[ \t]*"""
     r"|[*_.]{0,2}[ \t]*(?=\r?$))"
@@ -25,17 +27,31 @@ _ABOUT_THEM = lazy(
     r"(?i)\b(?:policy|length|rotat\w+|expir\w+|stor\w+|kept|manager|location|where|owner|hash\w*|algorithm"
     r"|format|status|user(?:name)?|host|url|port|path|file|notes?|see|min\w*|max\w*|id)\W*$"
 )
-_COLUMN = lazy(r"(?i)\W*(?:\w+ )?(?:pass(?:word|phrase|code)|pwd?)\W*")
+_COLUMN = lazy(
+    r"(?i)\W*(?:\w+ )?(?:(?P<plain>pass(?:word|phrase|code)|pwd?)|pass|secret(?: key)?|api (?:key|token))"
+    r"(?: \([^)]{1,40}\))?\W*"
+)
+_CELL = lazy(r"(?:\\\||[^|\s])(?:(?:\\\||[^|])*(?:\\\||[^|\s]))?|(?<=\|)(?= *\|)")
+_HEADING = lazy(r"(#{1,6}) ")
 _LINE = lazy(r"[^\n]*+\n?")
 _LONGEST_LINE = 400
-LISTED, HINTS = "password-list", ("pass", "pw", "logins", "cred")
+LISTED, HINTS = "password-list", ("pass", "pw", "logins", "cred", "api ", "secret")
 
 
-def label_of(title: str) -> str:
-    """Lines to put above one item of a list, or one row of a table, if its title may name it a password."""
-    if not any(hint in title.casefold() for hint in HINTS):
+@lru_cache(maxsize=256)
+def label_of(titles: tuple[str, ...]) -> str:
+    """Lines to put above one item of a list, or one row of a table, if its titles may name it a password.
+
+    The innermost title comes last. Of the others, only one that plainly says so counts.
+    """
+    if not any(hint in " ".join(titles).casefold() for hint in HINTS):
         return ""
-    return f"{title}\n|-|\n" if "|" in title else f"# {title}\n"
+    if "|" in titles[-1]:
+        return f"{titles[-1]}\n|-|\n"
+    outer = (title for title in titles[:-1] if (found := _TITLE.regex.search(title)) and found["plain"])
+    return "".join(
+        f"{'#' * level} {title}\n" for level, title in enumerate([*islice(outer, 1), titles[-1]], 1)
+    )
 
 
 def listed_passwords(text: str) -> Iterator[Span]:
@@ -50,6 +66,9 @@ def listed_passwords(text: str) -> Iterator[Span]:
         elif ":" in title[0] or _is_heading(text, title.start()):
             spans, position = _in_the_lines_below(text, position + 1, plain=plain)
             yield from spans
+            if plain and (heading := _HEADING.regex.match(text, text.rfind("\n", 0, title.start()) + 1)):
+                spans, position = _in_the_section(text, position, len(heading[1]))
+                yield from spans
     if "|" in text:
         yield from _in_columns(text)
 
@@ -102,17 +121,48 @@ def _in_the_lines_below(text: str, position: int, *, plain: bool) -> tuple[list[
     return spans, position
 
 
+def _in_the_section(text: str, position: int, level: int) -> tuple[list[Span], int]:
+    """Of the bullets that follow a sentence or a lower heading, where a plain word may be anything."""
+    spans: list[Span] = []
+    while position < len(text) and (line := _LINE.regex.match(text, position)):
+        if ((heading := _HEADING.regex.match(line[0])) and len(heading[1]) <= level) or _TITLE.regex.search(
+            line[0].rstrip()
+        ):
+            break
+        if len(line[0]) <= _LONGEST_LINE and re.match(_BULLET, line[0]):
+            spans += filter(None, [_value(line[0].rstrip(), position, plain=False)])
+        position = line.end()
+    return spans, position
+
+
+def _in_a_cell(cell: str, start: int, *, plain: bool) -> Iterator[Span]:
+    """It may hold a phrase, or several passwords. An ordinary word before the last is a user's name."""
+    if plain and cell.count(" ") > 1 and cell.islower() and cell.replace(" ", "").isalpha():
+        yield from [(start, start + len(cell))] * is_string_of_words(cell)
+        return
+    cuts = [
+        0,
+        *(edge for gap in re.finditer(r" / |[,;] (?![^(]*\))", cell) for edge in gap.span()),
+        len(cell),
+    ]
+    for begin, end in zip(cuts[::2], cuts[1::2], strict=True):
+        is_plain = plain and end == len(cell) and cell[begin - 2 : begin] not in (", ", "; ")
+        yield from filter(None, [_value(cell[begin:end], start + begin, plain=is_plain)])
+
+
 def _in_columns(text: str) -> Iterator[Span]:
-    columns: list[int] = []
+    # By its number, whether an ordinary word is a password there.
+    columns: dict[int, bool] = {}
     previous: list[re.Match[str]] = []
     for line in _LINE.regex.finditer(text):
         is_row = "|" in line[0] and len(line[0]) <= _LONGEST_LINE
-        cells = list(re.finditer(r"[^|\s](?:[^|]*[^|\s])?|(?<=\|)(?= *\|)", line[0])) if is_row else []
+        cells = list(_CELL.regex.finditer(line[0])) if is_row else []
         if not cells:
-            columns = []
+            columns = {}
         elif re.fullmatch(r"[\s|:-]+", line[0]):
-            columns = [number for number, cell in enumerate(previous) if _COLUMN.regex.fullmatch(cell[0])]
+            headers = enumerate(_COLUMN.regex.fullmatch(cell[0]) for cell in previous)
+            columns = {number: bool(header["plain"]) for number, header in headers if header}
         else:
-            found = (cells[number] for number in columns if number < len(cells))
-            yield from filter(None, (_value(c[0], line.start() + c.start(), plain=True) for c in found))
+            for number, cell in ((number, cells[number]) for number in columns if number < len(cells)):
+                yield from _in_a_cell(cell[0], line.start() + cell.start(), plain=columns[number])
         previous = cells

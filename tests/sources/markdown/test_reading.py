@@ -1,6 +1,7 @@
 import pytest
 
 from reclaw_tui.sources.markdown.reader import entries_in
+from reclaw_tui.text.secrets.finding import redact
 from tests.support.workspace import Workspace
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -76,6 +77,8 @@ NAMED_ABOVE = [
     "## Passwords\n\n- shop: {}\n",
     "Passwords:\n- {}\n",
     "- Logins\n  - shop: {}\n",
+    "## Passwords\n\n### Staging\n\nThese are shared.\n\n- shop: {}\n",
+    "| Site | API key (live) |\n|---|---|\n| shop | {} |\n",
 ]
 PASSWORD = "".join(reversed("7q!Zk2vRw"))
 
@@ -96,6 +99,23 @@ def test_it_is_scrubbed_too(ws, text):
     (row,) = (row for row in ws("audit", "--json").json if "secret" in row["flags"])
     assert ws("scrub", row["id"], "--yes").code == 0
     assert PASSWORD not in ws.read("memory/topic.md")
+
+
+def test_no_decision_parts_it_from_its_label_until_it_is_tidied(ws):
+    ws.write(text := f"# Notes\n\nPasswords:\n\n- shop: {PASSWORD}\n\n## Else\n\n- Owls hoot.\n")
+    label, secret = ws.id_of("Passwords"), ws.id_of("shop")
+    parting = [("reject", label), ("forget", label), ("move", secret, "--to", "MEMORY.md", "--under", "Else")]
+    assert [(words, said) for words in parting if "part a password" not in (said := ws(*words).err)] == []
+    assert ws.read() == text
+    assert ws("tidy", secret).code == ws("forget", label).code == 0
+    assert "- shop: [REDACTED_PASSWORD]\n" in ws.read()
+
+
+@pytest.mark.parametrize("cell", ["{0} / x{0}", "ab1\\|{0}", "walnut ferry candle moss"])
+def test_nothing_is_left_of_a_cell_of_passwords(cell):
+    table = "| Site | Password |\n|---|---|\n| shop | {} |\n| forum | kept in the safe |\n"
+    left = redact(table.format(cell.format(PASSWORD))).replace("[REDACTED_PASSWORD]", "").replace(" / ", "")
+    assert left == table.format("")
 
 
 @pytest.mark.parametrize("content", [b"- Caf\xe9\n", "- Wide\n".encode("utf-16")])

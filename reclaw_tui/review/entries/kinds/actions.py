@@ -10,6 +10,8 @@ from reclaw_tui.model.flags import DANGEROUS, EXTERNAL, GUARDED, OUTDATED, UNCHE
 from reclaw_tui.model.items import ADDED, EDITED, REMOVED, Item
 from reclaw_tui.model.records import Draft, Record
 from reclaw_tui.review.entries.flags import concerns_of, redacted
+from reclaw_tui.review.entries.index import EntryIndex
+from reclaw_tui.review.entries.labelled import named_above
 from reclaw_tui.review.entries.rows import FORGOTTEN, EntryRow
 from reclaw_tui.review.entries.texts.difference import NEW
 from reclaw_tui.review.entries.texts.editing import Edits
@@ -29,10 +31,14 @@ def removes(action: str, row: EntryRow) -> bool:
     return row.is_present and (action == "forget" or (action, row.change) == ("reject", ADDED))
 
 
-def tidied(row: EntryRow, flagger: Flagger) -> str:
-    record = tidy_draft(Draft(row.id, Record("environment_state", row.text, row.text)), flagger.rules).content
+def tidied(row: EntryRow, index: EntryIndex, flagger: Flagger) -> str:
+    text, current = row.text, index.tracked(row.folder, row.path).current
+    if row.id in current.places:
+        for value in named_above(flagger, current.entries[current.places[row.id]]):
+            text = text.replace(value, "[REDACTED_PASSWORD]")
+    record = tidy_draft(Draft(row.id, Record("environment_state", text, text)), flagger.rules).content
     assert isinstance(record, Record)
-    return record.details or row.text
+    return record.details or text
 
 
 def coming(tracked: Tracked, name: str) -> Iterator[tuple[str, Entry]]:
@@ -84,7 +90,7 @@ class EntryActions:
         changes: list[Change] = []
         for place, edit in edits.files.items():
             try:
-                changes += edit.changes()
+                changes += edits.changes(edit)
             except Refused as error:
                 concerned = [item.key for item, row in rows if place in self._places_of(row)]
                 refused |= dict.fromkeys(concerned or [item.key for item, _ in rows], error)
@@ -160,7 +166,7 @@ class EntryActions:
             edits.bring_back(row.folder, row.path, row.id)
             return f"It is back in {row.path}."
         if action == "tidy" and row.id in edit.tracked.current.places:
-            if (text := tidied(row, self._queues.flagger)) == row.text:
+            if (text := tidied(row, self._queues.entries, self._queues.flagger)) == row.text:
                 raise Refused(f"{title} is unchanged.")
             edits.reword(row.folder, row.path, row.id, text, {})
             return on_disk.strip()

@@ -159,10 +159,10 @@ class EntryKind(Kind):
                 *reversed(list(self.stores.files.texts.blocks_of(tracked.file.id))),
             )
             own = [well_formed(one.text).replace("\0", "") for one in blocks if one.id in names]
-            title = (
-                row.subject.rpartition(APART)[2] if place is None else tracked.current.entries[place].title
+            titles = (
+                tuple(row.subject.split(APART)) if place is None else tracked.current.entries[place].titles
             )
-            texts += (*own, *(label + text for text in own if (label := label_of(title))))
+            texts += (*own, *(label + text for text in own if (label := label_of(titles))))
             left = tracked.departed.get(row.id)
             texts += (row.aside, row.heading, *(left.subject.split(APART) if left else ()))
         return list(dict.fromkeys(filter(None, texts)))
@@ -241,7 +241,8 @@ class EntryKind(Kind):
     def tidying(self, item: Item) -> tuple[Draft, Draft]:
         _, row = self._present(item)
         before, after = (
-            Draft(row.id, Record("note", "", text)) for text in (row.text, tidied(row, self.queues.flagger))
+            Draft(row.id, Record("note", "", text))
+            for text in (row.text, tidied(row, self.queues.entries, self.queues.flagger))
         )
         return before, after
 

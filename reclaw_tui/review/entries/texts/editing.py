@@ -3,7 +3,7 @@
 Keeping changes only the reviewed text, and reverting only the file. An edit of our own changes both alike.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 
 from reclaw_tui.model.changes import FileChange, Rewrite, TextChange
 from reclaw_tui.model.clock import now
@@ -32,6 +32,11 @@ class FileEdit:
         self._waiting: set[str] = set()
         self._reviewed: Parsed | None = None
         self._is_arranged = False
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it changes some entries of the file, rather than none or the whole."""
+        return bool(self._steps or self._reverted) and not self._whole
 
     def entry(self, name: str) -> Entry:
         return self.tracked.current.entries[self.tracked.current.places[name]]
@@ -162,8 +167,14 @@ def text_change(tracked: Tracked, after: Parsed, reviewed: Parsed, optional: boo
 class Edits:
     """To the files of one decision."""
 
-    def __init__(self, track: Callable[[str, str], Tracked], load: Callable[[int], Text]) -> None:
-        self._track, self._load = track, load
+    def __init__(
+        self,
+        track: Callable[[str, str], Tracked],
+        load: Callable[[int], Text],
+        check: Callable[[Collection[FileEdit]], None],
+    ) -> None:
+        """`check` may refuse what is planned."""
+        self._track, self._load, self._check = track, load, check
         self.files: dict[tuple[str, str], FileEdit] = {}
 
     def of(self, folder: str, path: str) -> FileEdit:
@@ -175,7 +186,7 @@ class Edits:
     def again(self) -> "Edits":
         """With nothing planned, over the files as they were read for this."""
         read = {place: edit.tracked for place, edit in self.files.items()}
-        return Edits(lambda *place: read.get(place) or self._track(*place), self._load)
+        return Edits(lambda *place: read.get(place) or self._track(*place), self._load, self._check)
 
     def remove(self, folder: str, path: str, name: str) -> None:
         """With the line that stands for its file."""
@@ -213,5 +224,7 @@ class Edits:
         index = self.of(store.key, path) if (path := store.index_of(edit.tracked.document.path)) else None
         return index if index and index.tracked.current.exists else None
 
-    def changes(self) -> Iterable[TextChange | FileChange]:
-        return [change for edit in self.files.values() for change in edit.changes()]
+    def changes(self, only: FileEdit | None = None) -> Iterable[TextChange | FileChange]:
+        """Raises Refused."""
+        self._check(edits := [only] if only else self.files.values())
+        return [change for edit in edits for change in edit.changes()]

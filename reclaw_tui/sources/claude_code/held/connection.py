@@ -3,6 +3,7 @@
 import json
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -83,6 +84,16 @@ class Connection(NamedTuple):
         }
         return self._replace(settings=settings)
 
+    def _encoded(self) -> bytes:
+        """In their owner's own layout, if a backup has the very same settings."""
+        for backup in sorted(self.path.parent.glob("settings.json.reclaw-*.bak"), reverse=True):
+            with suppress(Unreadable):
+                if (content := files.read(backup)) and parse_object(content) == self.settings:
+                    return content
+        return (json.dumps(self.settings, indent=2, ensure_ascii=False) + "\n").encode(
+            errors="backslashreplace"
+        )
+
     def save(self) -> list[Path]:
         """Returns the backup, if there was anything to back up."""
         stamp = "".join(filter(str.isdigit, iso(now())))
@@ -91,8 +102,7 @@ class Connection(NamedTuple):
         try:
             if self.content is not None:
                 files.create(backup, self.content)
-            text = json.dumps(self.settings, indent=2, ensure_ascii=False) + "\n"
-            files.write_atomically(self.path.resolve(), text.encode(errors="backslashreplace"))
+            files.write_atomically(self.path.resolve(), self._encoded())
         except OSError as error:
             raise ReclawError(f"Cannot write {self.path}: {files.cause_of(error)}.") from None
         return [backup] * (self.content is not None)

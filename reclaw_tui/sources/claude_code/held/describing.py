@@ -56,6 +56,10 @@ def concerns_of(write: HeldWrite, home: Path, flagger: Flagger) -> list[Concern]
     """The agent reads the front matter and the index line too."""
     written = "\n".join((*changed_lines(write.before, write.after, "+"), _index_line(write)))
     found = flagger.dangers(written)
+    if "secret" not in flags_of(found):
+        # What names it a password may have been in the file before.
+        secrets = (one for one in flagger.dangers(write.after) if one.flag == "secret")
+        found += (one for one in secrets if one.quote[slice(*one.marks[0])] not in (write.before or ""))
     if said := new_text(write):
         found += (one for one in flagger.of_text(said) if one.flag not in flags_of(found))
     lost = sum(map(len, changed_lines(write.before, write.after, "-")))

@@ -53,7 +53,7 @@ def merged(before: str | None, after: str, current: str | None) -> str | None:
             while at < len(lines) and lines[at].rstrip() not in known and line.strip():
                 at += 1
             if line.strip() or not lines[at:]:
-                lines.insert(at, line)
+                lines.insert(at, line.rstrip("\r\n") + "\r\n" if "\r\n" in (current or "") else line)
                 at += 1
         elif place is not None and line.strip():
             at = place + 1
