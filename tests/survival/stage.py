@@ -108,7 +108,7 @@ class Stage:
         self.rewind()
         return seen
 
-    def interruptions(self, action, fault, step=4):
+    def interruptions(self, action, fault, step=5):
         """What the action returns with the fault at each of its writes. Resets the host between them."""
         return at_each_write(lambda: action(self.backend), fault, self.reset, step)
 

@@ -137,7 +137,8 @@ class CodeCheck:
             self._cache.run("DELETE FROM outdated WHERE doc NOT IN (SELECT doc FROM entries)")
             self._cache.run_many("DELETE FROM outdated WHERE doc = ?", list(zip(docs.values())))
             stored = [
-                (doc, json.dumps(sorted(gone, key=lambda one: one.line))) for doc, gone in found.items()
+                (doc, json.dumps(sorted(gone, key=lambda one: (one.line, one.name))))
+                for doc, gone in found.items()
             ]
             self._cache.run_many("INSERT INTO outdated VALUES (?, ?)", stored)
             for memory, _ in memories:
