@@ -202,14 +202,17 @@ class Answers:
     def _conflict(self, usable: list[Match], ranked: list[Match]) -> list[Match]:
         """Only a pair of the Conflicts pane, and only if it is what the query is about."""
         known = {match.document.id: match for match in ranked if match.document.kind == "record"}
-        for match in usable:
+        records = [cast(Record, match.document.value) for match in known.values()]
+        for number, match in enumerate(usable):
             if _answers_less(match, usable[0]):
                 continue
             if match.score < usable[0].score - self.settings.conflict_window:
                 break
             value = match.document.value
             is_record = match.document.kind == "record"
-            for rival in rivals(self._stores, self.index, cast(Record, value)) if is_record else ():
+            # A hook has no time for a search for each of many matches that are equally good.
+            among = [one for one in records if one is not value and number < _MATCHED] if number else None
+            for rival in rivals(self._stores, self.index, cast(Record, value), among) if is_record else ():
                 if self.is_for(rival, self._audience) and not self.index.links.successor_of(rival):
                     return [match, known.get(rival.id) or scored(document_of(rival), 0, 0, 0, now())]
         return []

@@ -1,6 +1,7 @@
 """Pairs of accepted records that disagree: their keys, and whether an operator has let both stand."""
 
 import hashlib
+from collections.abc import Sequence
 
 from reclaw_tui.model.records import Record
 from reclaw_tui.recall.index.record_index import RecordIndex
@@ -36,11 +37,16 @@ def both_valid(stores: Stores, one: Record, other: Record) -> bool:
     )
 
 
-def rivals(stores: Stores, index: RecordIndex, record: Record) -> list[Record]:
-    """The records that this one is paired with in the Conflicts pane, deferred or not, or is about to be."""
+def rivals(
+    stores: Stores, index: RecordIndex, record: Record, among: Sequence[Record] | None = None
+) -> list[Record]:
+    """The records that this one is paired with in the Conflicts pane, deferred or not, or is about to be.
+
+    Those that it is about to be paired with take a search, unless they are sought only `among` these.
+    """
     names = {name for pair in index.links.pairs([record.id]) for name in pair} - {record.id}
     found = {name: stores.records.get(name) for name in sorted(names)}
-    if index.statements.has_uncompared_records and (alike := index.alike(record)):
+    if index.statements.has_uncompared_records and (alike := index.alike(record) if among is None else among):
         # These rules are slow to import, and a recall from a store that is judged does without them.
         from reclaw_tui.signals.pairs.rivals import contradicting
 

@@ -11,6 +11,7 @@ import pytest
 from reclaw_tui.agent.toolbox import Toolbox
 from reclaw_tui.model.agents import Caller
 from reclaw_tui.recall.index.cache import FORMAT
+from reclaw_tui.recall.index.record_index import RecordIndex
 from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.finding.query import Query
 from reclaw_tui.review.judging import verdicts
@@ -124,3 +125,13 @@ def test_a_decision_leaves_the_backlog_of_comparing_to_the_refresh(host, open_ba
     assert backend.cache.run(due)[0][0] > 60
     list(backend.refresh())
     assert backend.cache.run(due) == [(0,)]
+
+
+def test_a_first_recall_searches_once_for_rivals_however_many_matches_tie(host, reclaw, monkeypatch):
+    for number in range(20):
+        host.add_record(
+            f"trc_{number}", f"Quokka pen {number} is swept", f"Quokka pen {number} is swept daily."
+        )
+    searches, alike = [], RecordIndex.alike
+    monkeypatch.setattr(RecordIndex, "alike", lambda *given: searches.append(given) or alike(*given))
+    assert (reclaw("recall", "quokka", "--json").json["verdict"], len(searches)) == ("context_found", 1)

@@ -11,7 +11,6 @@ from reclaw_tui.model.clock import parse_time
 from reclaw_tui.model.items import Progress
 from reclaw_tui.model.records import Record, Summary
 from reclaw_tui.model.statements import Origin, Statement
-from reclaw_tui.recall import ranking
 from reclaw_tui.recall.documents import Document, document_of
 from reclaw_tui.recall.index.cache import VECTOR_SPACE, Cache
 from reclaw_tui.recall.index.links import Links
@@ -22,7 +21,7 @@ from reclaw_tui.storage.totalreclaw.tables import Table
 
 _SCANNED_AT_ONCE = 2000
 _INDEXED_AT_ONCE = 100
-_ALIKE, _LONGEST_QUERY = 12, 400
+_ALIKE, _LONGEST_QUERY = 60, 400
 _MOST_INSERTED = 50
 _STAMP = "records stamp"
 
@@ -146,9 +145,10 @@ class RecordIndex:
 
     def alike(self, record: Record) -> list[Record]:
         """By their words alone. These stand in for its relatives while records are still to be compared."""
-        found = ranking.rank(self, f"{record.summary} {record.details}"[:_LONGEST_QUERY], _ALIKE, {})
-        values = (match.document.value for match in found if match.document.id != record.id)
-        return [value for value in values if isinstance(value, Record)]
+        wanted = self.texts.wanted(f"{record.summary} {record.details}"[:_LONGEST_QUERY], {})
+        found = (self.stored(doc) for doc in self.texts.candidates(wanted, _ALIKE))
+        others = (one for one in found if isinstance(one, Record) and one.id != record.id)
+        return [one for one in others if not self.links.successor_of(one)]
 
     def update_summaries(self, ids: Iterable[str]) -> None:
         with self.cache.writing():
