@@ -18,7 +18,7 @@ KIND = "correction"
 SAMPLE = "sample"
 PENDING, ACCEPTED, REJECTED = _STATUSES = ("pending", "accepted", "rejected")
 # Of a proposal about a file that is in every prompt, one that is read on demand, and a dated note.
-RANKS = IN_PROMPT, ON_DEMAND, DATED = range(3)
+IN_PROMPT, ON_DEMAND, DATED = range(3)
 
 
 @dataclass(frozen=True, slots=True)
