@@ -130,7 +130,7 @@ def test_a_decision_leaves_the_backlog_of_comparing_to_the_refresh(host, open_ba
 def test_a_first_recall_searches_once_for_rivals_however_many_matches_tie(host, reclaw, monkeypatch):
     for number in range(20):
         host.add_record(
-            f"trc_{number}", f"Quokka pen {number} is swept", f"Quokka pen {number} is swept daily."
+            f"trc_{number}", f"Quokka pen-{number} is swept", f"Quokka pen-{number} is swept daily."
         )
     searches, alike = [], RecordIndex.alike
     monkeypatch.setattr(RecordIndex, "alike", lambda *given: searches.append(given) or alike(*given))
