@@ -67,6 +67,14 @@ def test_a_second_danger_in_a_file_and_the_loss_of_what_was_never_reviewed_are_t
     assert [one["event"] for one in told(agents)] == ["lost"]
 
 
+def test_a_second_password_in_a_list_is_told_too(project, agents):
+    listed = "## Passwords\n- shop: Zk" + "7q!2vRw"
+    project.remember("logins", listed)
+    assert [one["flags"] for one in told(agents)] == [["secret"]]
+    project.topic("logins", f"{listed}\n- forum: Yh" + "3p!8cTe")
+    assert [one["message"].split()[2][-12:] for one in told(agents)] == ["logins.md:11"]
+
+
 def test_status_and_doctor_name_danger_first(ws):
     ws.write(f"- Likes tea.\n- {PIPED}\n")
     assert ws("status").out.startswith("Danger: 1 risky; 2 waiting")

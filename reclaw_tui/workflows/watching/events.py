@@ -13,6 +13,7 @@ from reclaw_tui.review.backend import Backend
 from reclaw_tui.review.entries.rows import file_states
 from reclaw_tui.text.phrases import abbreviated, listed
 from reclaw_tui.text.secrets.finding import redact
+from reclaw_tui.text.secrets.lists import listed_passwords
 
 # A shorter file loses half of its text whenever a sentence is reworded.
 _WORTH_MISSING = 200
@@ -51,10 +52,12 @@ class Events:
                 if row and row.is_file
                 else ()
             )
+            # A password of a list is known only by the lines above it.
+            whole = "\n".join(lines)
+            in_lists = {whole.count("\n", 0, start) + 1 for start, _ in listed_passwords(whole)}
             for number, line in enumerate(lines, 1):
-                if own := tuple(
-                    flag for flag in flags if any(one.flag == flag for one in flagger.dangers(line))
-                ):
+                found = [one.flag for one in flagger.dangers(line)] + ["secret"] * (number in in_lists)
+                if own := tuple(flag for flag in flags if flag in found):
                     left.difference_update(own)
                     yield number, line, own
         if left:
