@@ -69,6 +69,9 @@ every_source = pytest.mark.parametrize("name", PLANTS)
 def stores(host, home, monkeypatch):
     service, omega = StandIn(), Omega(home / "omega")
     (host.root / "openclaw.json").write_text("{}")
+    # Judging the sample's drafts would be most of each test's time.
+    for draft in host.draft_path("any").parent.glob("*.json"):
+        draft.unlink()
     write_settings(
         f'[backboard]\nenabled = true\nbase_url = "{service.url}"\n[omegaclaw]\ndir = "{omega.root}"'
     )
