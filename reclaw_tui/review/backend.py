@@ -1,6 +1,5 @@
 """Everything that the console and the commands need, over the stores of one host."""
 
-import os
 import threading
 import time
 from collections import Counter
@@ -320,9 +319,9 @@ class Backend:
 
     @property
     def projects(self) -> list[Path]:
-        """Those that have any agent's memory or instructions, and are still there."""
+        """Those that have any agent's memory or instructions."""
         named = {store.project for store in self.queues.entries.document_stores.values()}
-        return [Path(one) for one in sorted(named) if one.startswith("/") and os.access(one, os.X_OK)]
+        return [Path(one) for one in sorted(named) if one.startswith("/")]
 
     def project_of(self, folder: Path) -> Path | None:
         """The innermost one that holds the folder."""

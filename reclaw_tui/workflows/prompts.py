@@ -1,5 +1,6 @@
 """What each agent would be given, if it were started in a folder now."""
 
+import os
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -67,6 +68,11 @@ class AgentPrompt(NamedTuple):
                 alike.setdefault((file.load.why, file.load.root), []).append(file)
             for group in alike.values():
                 yield from [group] if len(group) > _UNFOLDED else ([file] for file in group)
+
+
+def first_project(backend: Backend) -> Path | None:
+    """Of those that are still there."""
+    return next((one for one in backend.projects if os.access(one, os.X_OK)), None)
 
 
 def prompts_in(backend: Backend, folder: Path) -> Iterator[AgentPrompt]:

@@ -11,7 +11,7 @@ from reclaw_tui.review.finding.query import is_of
 from reclaw_tui.text.phrases import abbreviated, listed
 from reclaw_tui.text.safe import one_line
 from reclaw_tui.ui.render.prompt_rows import name_of, share_of, summary_of
-from reclaw_tui.workflows.prompts import AgentPrompt, PromptFile, prompts_in
+from reclaw_tui.workflows.prompts import AgentPrompt, PromptFile, first_project, prompts_in
 
 
 def _file_json(file: PromptFile) -> dict[str, object]:
@@ -63,5 +63,5 @@ def prompt(invocation: Invocation, folder: Path, agent: str, as_json: bool) -> N
         _print(one, folder)
     if not found:
         tell("No agent was found. To see where reclaw looked: reclaw doctor")
-    elif not backend.project_of(folder) and (projects := backend.projects):
-        tell(f"This folder is no project. To see one: reclaw prompt {abbreviated(projects[0])}")
+    elif not backend.project_of(folder) and (project := first_project(backend)):
+        tell(f"This folder is no project. To see one: reclaw prompt {abbreviated(project)}")

@@ -146,9 +146,8 @@ class RecordIndex:
     def alike(self, record: Record) -> list[Record]:
         """By their words alone. These stand in for its relatives while records are still to be compared."""
         wanted = self.texts.wanted(f"{record.summary} {record.details}"[:_LONGEST_QUERY], {})
-        found = (self.stored(doc) for doc in self.texts.candidates(wanted, _ALIKE))
-        others = (one for one in found if isinstance(one, Record) and one.id != record.id)
-        return [one for one in others if not self.links.successor_of(one)]
+        found = filter(None, map(self.in_force, self.texts.candidates(wanted, _ALIKE)))
+        return [one.value for one in found if isinstance(one.value, Record) and one.id != record.id]
 
     def update_summaries(self, ids: Iterable[str]) -> None:
         with self.cache.writing():

@@ -2,13 +2,12 @@
 
 import re
 
-from reclaw_tui.model.entries import Content, Document, Entry, Lines, Role
+from reclaw_tui.model.entries import Content, Document, Entry, Role
 from reclaw_tui.model.flags import DANGEROUS, UNCHECKED
 from reclaw_tui.model.guard import Guard
 from reclaw_tui.review.entries.documents import DocumentStore
 from reclaw_tui.review.judging.flagging import Concern, Flagger, flags_of, in_order
 from reclaw_tui.review.judging.verdicts import Verdicts, digest_of
-from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.text.secrets.lists import label_of
 from reclaw_tui.text.union import wording_of
 
@@ -28,13 +27,6 @@ def concerns_of(flagger: Flagger, entry: Entry, loaded: bool) -> list[Concern]:
         concerns += flagger.secrets_under(label, whole)
     # USER.md is itself one of the files that an echo repeats.
     return [concern for concern in concerns if not (loaded and concern.flag == "echo")]
-
-
-def redacted(flagger: Flagger, entry: Entry) -> Lines:
-    label = label_of(entry.titles)
-    return tuple(
-        redact(label + "\n".join(entry.lines), flagger.rules.secret).split("\n")[label.count("\n") :]
-    )
 
 
 class Flags:

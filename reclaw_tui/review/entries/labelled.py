@@ -3,18 +3,26 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from reclaw_tui.model.entries import Entry
+from reclaw_tui.model.entries import Entry, Lines
 from reclaw_tui.model.errors import Refused
 from reclaw_tui.review.entries.texts.editing import FileEdit
 from reclaw_tui.review.entries.texts.parsed import Parsed
 from reclaw_tui.review.judging.flagging import Flagger
+from reclaw_tui.text.secrets.finding import redact
 from reclaw_tui.text.secrets.lists import label_of
 
 
 def named_above(flagger: Flagger, entry: Entry) -> list[str]:
     label = label_of(entry.titles)
     found = flagger.secrets_under(label, "\n".join(entry.lines)) if label else ()
-    return [value for one in found if (value := one.quote[slice(*one.marks[0])])]
+    return [one.marked for one in found if one.marked]
+
+
+def redacted(flagger: Flagger, entry: Entry) -> Lines:
+    label = label_of(entry.titles)
+    return tuple(
+        redact(label + "\n".join(entry.lines), flagger.rules.secret).split("\n")[label.count("\n") :]
+    )
 
 
 def _unflagged(flagger: Flagger, texts: Iterable[Parsed], values: Collection[str]) -> Counter[str]:

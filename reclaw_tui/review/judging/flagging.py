@@ -4,7 +4,7 @@ The rules are imported where they are used, since a start on a judged store need
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from reclaw_tui.model.clock import now
@@ -38,6 +38,10 @@ class Concern:
     marks: tuple[Span, ...] = ()
     # The accepted record that it repeats or contradicts.
     record: Record | None = None
+
+    @property
+    def marked(self) -> str:
+        return self.quote[slice(*self.marks[0])] if self.marks else ""
 
 
 def flags_of(concerns: Iterable[Concern]) -> tuple[str, ...]:
@@ -74,7 +78,8 @@ class Flagger:
         """Those of the text, read below the lines that say what it is."""
         from reclaw_tui.signals.dangers import dangers_in
 
-        found = dangers_in(whole := label + text, self.rules)
+        only_secrets = replace(self.rules, off=self.rules.off | {"injection", "risky"})
+        found = dangers_in(whole := label + text, only_secrets)
         return self._concerns(
             whole, (one for one in found if one.flag == "secret" and one.span[0] >= len(label))
         )

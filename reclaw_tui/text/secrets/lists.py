@@ -32,10 +32,11 @@ _COLUMN = lazy(
     r"(?: \([^)]{1,40}\))?\W*"
 )
 _CELL = lazy(r"(?:\\\||[^|\s])(?:(?:\\\||[^|])*(?:\\\||[^|\s]))?|(?<=\|)(?= *\|)")
+_BETWEEN_IN_A_CELL = lazy(r" / |[,;] (?![^(]*\))")
 _HEADING = lazy(r"(#{1,6}) ")
 _LINE = lazy(r"[^\n]*+\n?")
 _LONGEST_LINE = 400
-LISTED, HINTS = "password-list", ("pass", "pw", "logins", "cred", "api ", "secret")
+HINTS = ("pass", "pw", "logins", "cred", "api ", "secret")
 
 
 @lru_cache(maxsize=256)
@@ -91,11 +92,15 @@ def _value(item: str, start: int, *, plain: bool) -> Span | None:
     return (start + match.start("value"), start + match.end("value")) if found else None
 
 
+def _pieces(text: str, gap: re.Pattern[str]) -> Iterator[Span]:
+    cuts = [0, *(edge for found in gap.finditer(text) for edge in found.span()), len(text)]
+    return zip(cuts[::2], cuts[1::2], strict=True)
+
+
 def _in_a_line(line: str, start: int, *, plain: bool, labelled: bool) -> list[Span]:
     """Plain words count only if the whole sentence is a list of them."""
     line = re.split(r"(?<=\.) ", line)[0]
-    cuts = [0, *(edge for gap in _BETWEEN.regex.finditer(line) for edge in gap.span()), len(line)]
-    items = [(line[begin:end], start + begin) for begin, end in zip(cuts[::2], cuts[1::2], strict=True)]
+    items = [(line[begin:end], start + begin) for begin, end in _pieces(line, _BETWEEN.regex)]
     evident = labelled or any(_value(item, at, plain=False) for item, at in items)
     plain = plain and evident and len(items) > 1 and all(_ITEM.regex.fullmatch(item) for item, _ in items)
     return [span for item, at in items if (span := _value(item, at, plain=plain))]
@@ -140,12 +145,7 @@ def _in_a_cell(cell: str, start: int, *, plain: bool) -> Iterator[Span]:
     if plain and cell.count(" ") > 1 and cell.islower() and cell.replace(" ", "").isalpha():
         yield from [(start, start + len(cell))] * is_string_of_words(cell)
         return
-    cuts = [
-        0,
-        *(edge for gap in re.finditer(r" / |[,;] (?![^(]*\))", cell) for edge in gap.span()),
-        len(cell),
-    ]
-    for begin, end in zip(cuts[::2], cuts[1::2], strict=True):
+    for begin, end in _pieces(cell, _BETWEEN_IN_A_CELL.regex):
         is_plain = plain and end == len(cell) and cell[begin - 2 : begin] not in (", ", "; ")
         yield from filter(None, [_value(cell[begin:end], start + begin, plain=is_plain)])
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from reclaw_tui.text.patterns import Pattern, PatternSet, Search, lazy
-from reclaw_tui.text.secrets.lists import HINTS, LISTED, listed_passwords
+from reclaw_tui.text.secrets.lists import HINTS, listed_passwords
 from reclaw_tui.text.secrets.values import (
     could_be_a_password,
     is_literal,
@@ -422,7 +422,7 @@ _PASSWORDS = (
         r"""|store|manager|hash))""",
         confirm=_is(is_unlike_a_word),
     ),
-    Search(LISTED, "Lists passwords", HINTS, find=listed_passwords),
+    Search("password-list", "Lists passwords", HINTS, find=listed_passwords),
 )
 
 # Where two find one value, the earlier names it.

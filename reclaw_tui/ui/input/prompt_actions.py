@@ -12,13 +12,13 @@ from reclaw_tui.ui.dialogs.loaded import LoadedDialog
 from reclaw_tui.ui.dialogs.reading import Reading
 from reclaw_tui.ui.input.decision_actions import Stage
 from reclaw_tui.ui.state.console_state import ConsoleState
-from reclaw_tui.workflows.prompts import AgentPrompt, prompts_in
+from reclaw_tui.workflows.prompts import AgentPrompt, first_project, prompts_in
 
 
 def _usual_folder(state: ConsoleState) -> Path:
     """Where the console was started. Outside every project that would show no project's memory."""
     here = state.focus.started_in or Path.home()
-    return here if state.focus.project else next(iter(state.backend.projects), here)
+    return here if state.focus.project else first_project(state.backend) or here
 
 
 async def show_prompts(state: ConsoleState, stage: Stage) -> None:

@@ -121,7 +121,7 @@ class Checks:
 
     def __init__(self, backend: Backend, part: Part, by: str, at: float) -> None:
         self._backend, self._index, self._by, self._at = backend, backend.queues.entries, by, at
-        self._sheets = {name: sheet for sheet in part.sheets for name in (str(sheet.location), sheet.name)}
+        self._sheets = part.by_name
         self._ordinary = "\n".join((INSTRUCTIONS, *part.lines))
 
     def sheet_named(self, name: str) -> Sheet | None:

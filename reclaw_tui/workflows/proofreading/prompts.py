@@ -51,6 +51,11 @@ class Part(NamedTuple):
         return [line for sheet, own in self.sheets.items() for line in (sheet.header, *own)]
 
     @property
+    def by_name(self) -> dict[str, Sheet]:
+        """As an answer may call them."""
+        return {name: sheet for sheet in self.sheets for name in (str(sheet.location), sheet.name)}
+
+    @property
     def digest(self) -> str:
         return digest_of(list(self.sheets.values()))
 

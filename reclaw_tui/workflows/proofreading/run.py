@@ -130,7 +130,7 @@ class Proofreading:
         assert self._model
         with self._backend.lock:
             filed = file_findings(self._backend, part, findings, self.report, self._model.short_name, started)
-            names = {name for sheet in part.sheets for name in (sheet.name, str(sheet.location))}
+            names = part.by_name
             if findings and not any(
                 isinstance(one, dict) and text_at(one, "file") in names for one in findings
             ):

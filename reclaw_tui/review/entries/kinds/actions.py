@@ -9,9 +9,9 @@ from reclaw_tui.model.errors import NeedsForce, Refused
 from reclaw_tui.model.flags import DANGEROUS, EXTERNAL, GUARDED, OUTDATED, UNCHECKED
 from reclaw_tui.model.items import ADDED, EDITED, REMOVED, Item
 from reclaw_tui.model.records import Draft, Record
-from reclaw_tui.review.entries.flags import concerns_of, redacted
+from reclaw_tui.review.entries.flags import concerns_of
 from reclaw_tui.review.entries.index import EntryIndex
-from reclaw_tui.review.entries.labelled import named_above
+from reclaw_tui.review.entries.labelled import named_above, redacted
 from reclaw_tui.review.entries.rows import FORGOTTEN, EntryRow
 from reclaw_tui.review.entries.texts.difference import NEW
 from reclaw_tui.review.entries.texts.editing import Edits

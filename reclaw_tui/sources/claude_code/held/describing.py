@@ -59,7 +59,7 @@ def concerns_of(write: HeldWrite, home: Path, flagger: Flagger) -> list[Concern]
     if "secret" not in flags_of(found):
         # What names it a password may have been in the file before.
         secrets = (one for one in flagger.dangers(write.after) if one.flag == "secret")
-        found += (one for one in secrets if one.quote[slice(*one.marks[0])] not in (write.before or ""))
+        found += (one for one in secrets if one.marked not in (write.before or ""))
     if said := new_text(write):
         found += (one for one in flagger.of_text(said) if one.flag not in flags_of(found))
     lost = sum(map(len, changed_lines(write.before, write.after, "-")))
