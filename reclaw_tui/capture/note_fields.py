@@ -13,6 +13,7 @@ from reclaw_tui.capture.shell import (
     script_commands,
     without_prompt,
 )
+from reclaw_tui.text.lines import indentation
 
 _LABELS = {
     "category": "category type kind",
@@ -127,7 +128,7 @@ def _settings_lines(lines: list[str]) -> set[int]:
 
 
 def _is_parent(line: str, below: str) -> bool:
-    deeper = len(below) - len(below.lstrip()) > len(line) - len(line.lstrip())
+    deeper = len(indentation(below)) > len(indentation(line))
     return deeper and bool(_PARENT.fullmatch(line)) and not _label(line.strip())
 
 

@@ -44,3 +44,7 @@ def without_markup(lines: Sequence[str]) -> Iterator[int]:
             if in_comment or line.rstrip().endswith("-->"):
                 continue
         yield number
+
+
+def indentation(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]

@@ -32,6 +32,7 @@ from reclaw_tui.review.entries.texts.form import piece_from
 from reclaw_tui.review.entries.texts.ids import key_of
 from reclaw_tui.review.entries.texts.parsed import Parsed
 from reclaw_tui.review.entries.texts.rewriting import Rewriting
+from reclaw_tui.text.lines import indentation
 from reclaw_tui.text.phrases import quoted
 from reclaw_tui.text.safe import collapse
 
@@ -255,7 +256,7 @@ class Arrangement:
     def _place(self, edit: FileEdit, parcels: Sequence[Parcel], after: int, beside: str = "") -> None:
         """What only moves within its file keeps its id."""
         text, form, moved = edit.tracked.current, edit.tracked.form, set(self._gone)
-        margin = (first := edit.entry(beside).lines[0])[: len(first) - len(first.lstrip())] if beside else ""
+        margin = indentation(edit.entry(beside).lines[0]) if beside else ""
         pieces = []
         for one in parcels:
             is_own = one.block.id in text.places and one.block.id in moved

@@ -10,6 +10,7 @@ from reclaw_tui.model.texts import Block
 from reclaw_tui.review.arranging.places import heading_above, level_of, title_of
 from reclaw_tui.review.entries.texts.form import Form, Piece
 from reclaw_tui.review.entries.tracker import Tracked
+from reclaw_tui.text.lines import indentation
 from reclaw_tui.text.safe import collapse, shorten
 
 _DEEPEST, _LONGEST_TITLE, _LONGEST_ABOUT, _LONGEST_NAME = 6, 50, 110, 40
@@ -90,7 +91,7 @@ def file_name(title: str) -> str:
 def cargo_of(tracked: Tracked, top: int) -> Cargo:
     text, waiting = tracked.current, tracked.difference.differing[1]
     entry, is_markdown = text.entries[top], not (tracked.store.separator or tracked.document.is_one_entry)
-    margin = len(entry.lines[0]) - len(entry.lines[0].lstrip())
+    margin = len(indentation(entry.lines[0]))
     # A row says nothing without its table's header.
     header = [n for n in text.above(top) if text.entries[n].role is Role.STRUCTURE]
 

@@ -6,6 +6,7 @@ from reclaw_tui.model.errors import Refused
 from reclaw_tui.review.entries.index import EntryIndex
 from reclaw_tui.review.entries.texts.ids import key_of
 from reclaw_tui.review.proposals.folder import Proposal
+from reclaw_tui.text.lines import indentation
 from reclaw_tui.text.safe import collapse, visible
 
 _HAS_CHILDREN = "It has entries under it, which would lose their place."
@@ -27,10 +28,6 @@ def has_evidence(index: EntryIndex, proposal: Proposal) -> bool:
     return place is not None and all(collapse(one) in collapse(visible(text.body(place))) for one in pieces)
 
 
-def _depth(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
 def applying(index: EntryIndex, proposal: Proposal) -> Decision:
     """Raises Refused if it does not apply."""
     place = proposal.folder, proposal.path
@@ -46,7 +43,7 @@ def applying(index: EntryIndex, proposal: Proposal) -> Decision:
         raise Refused(f"Its copy in {proposal.evidence_path} has changed since, so it may be the only one.")
     above, below = entry.lines[:start], entry.lines[start + len(old) :]
     following = next(filter(str.strip, below), "")
-    if not proposal.new and _depth(following) > _depth(old[0]):
+    if not proposal.new and len(indentation(following)) > len(indentation(old[0])):
         raise Refused(_HAS_CHILDREN)
     if proposal.new:
         file.correct(proposal.entry, (*above, *proposal.new.split("\n"), *below))

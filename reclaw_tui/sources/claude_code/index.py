@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from reclaw_tui.model.entries import Lines, PromptUse
 from reclaw_tui.sources.markdown.words import BULLET
-from reclaw_tui.text.lines import without_markup
+from reclaw_tui.text.lines import indentation, without_markup
 
 INDEX = "MEMORY.md"
 _MOST_LINES, _MOST_CHARACTERS = 200, 25_000
@@ -83,5 +83,5 @@ class Index:
 
 
 def _is_sibling(line: str, below: str) -> bool:
-    indents = [len(one) - len(one.lstrip()) for one in (line, below)]
+    indents = [len(indentation(one)) for one in (line, below)]
     return indents[1] <= indents[0] and bool(BULLET.match(below) or below.lstrip().startswith("<!--"))

@@ -4,6 +4,7 @@ import re
 from textwrap import dedent
 
 from reclaw_tui.model.entries import Lines
+from reclaw_tui.text.lines import indentation
 
 BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d{1,9}[.)])(?:[ \t]+|$)")
 HEADING = re.compile(r"[ \t]*(#{1,6})(?:[ \t]+|$)")
@@ -74,7 +75,3 @@ def reworded(lines: Lines, text: str) -> Lines:
     written = [lead + head, *(line and hanging + line for line in rest)]
     written[-1] += last[len(_without_trailers(last)) :]
     return *lines[:skipped], *written
-
-
-def indentation(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]

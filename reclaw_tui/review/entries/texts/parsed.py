@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from reclaw_tui.model.entries import Content, Entry, Role
 from reclaw_tui.model.texts import ABSENT, Block, Text, decoded
-from reclaw_tui.text.lines import MARK, split_lines
+from reclaw_tui.text.lines import MARK, indentation, split_lines
 from reclaw_tui.text.safe import collapse
 
 _FENCE = re.compile(r"^\s*(?:```|~~~)", re.MULTILINE)
@@ -32,7 +32,7 @@ def wording_in(entry: Entry) -> str:
     parts: list[str] = []
     margin = len(bullet[0].expandtabs(4)) if lines and (bullet := _BULLET.match(lines[0])) else 0
     for line in filter(str.strip, lines):
-        indent = line[: len(line) - len(line.lstrip())]
+        indent = indentation(line)
         is_code = len(indent.expandtabs(4)) >= margin + _CODE_INDENT
         # Indentation says what a line belongs to, unless that only continues the line above.
         lead = "\n" + indent if not parts or is_code or _OWN_LINE.match(line) else " "
